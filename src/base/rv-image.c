@@ -1,0 +1,112 @@
+#include "rv-image.h"
+
+RvImage *rv_image_new(int width, int height, int channels)
+{
+    g_assert(width > 0 && height > 0 && channels > 0);
+    RvImage *image = g_atomic_rc_box_new(RvImage);
+    *image = (RvImage){width, height, channels, g_new0(float, (gsize)width *height *channels)};
+    return image;
+}
+
+RvImage *rv_image_new_like(const RvImage *size, int channels)
+{
+    return rv_image_new(size->width, size->height, channels);
+}
+
+RvImage *rv_image_new_filled(int width, int height, float value)
+{
+    RvImage *image = rv_image_new(width, height, 1);
+    rv_image_rescale(image, 0, value);
+    return image;
+}
+
+RvImage *rv_image_copy(const RvImage *image)
+{
+    RvImage *copy = rv_image_new_like(image, image->channels);
+    memcpy(copy->data, image->data, rv_image_area(image) * image->channels * sizeof(float));
+    return copy;
+}
+
+RvImage *rv_image_copy_channel(const RvImage *image, int channel)
+{
+    const RvImage plane = {image->width, image->height, 1, rv_image_plane(image, channel)};
+    return rv_image_copy(&plane);
+}
+
+RvImage *rv_image_ref(const RvImage *image)
+{
+    return g_atomic_rc_box_acquire((gpointer)image);
+}
+
+static void clear_image(gpointer image)
+{
+    g_free(((RvImage *)image)->data);
+}
+
+void rv_image_unref(RvImage *image)
+{
+    if (image)
+        g_atomic_rc_box_release_full(image, clear_image);
+}
+
+void rv_image_replace(RvImage **slot, RvImage *image)
+{
+    rv_image_unref(*slot);
+    *slot = image;
+}
+
+void rv_image_rescale(RvImage *image, float factor, float offset)
+{
+    const gsize count = rv_image_area(image) * image->channels;
+    for (gsize i = 0; i < count; i++)
+        image->data[i] = image->data[i] * factor + offset;
+}
+
+float rv_image_length(const RvImage *image, float percent)
+{
+    return percent / 100 * sqrtf((float)rv_image_area(image));
+}
+
+RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
+{
+    g_assert(width > 0 && height > 0);
+    RvPicture *picture = g_atomic_rc_box_new(RvPicture);
+    *picture = (RvPicture){width, height, has_alpha, g_malloc0((gsize)width * height * 4)};
+    return picture;
+}
+
+RvPicture *rv_picture_ref(const RvPicture *picture)
+{
+    return g_atomic_rc_box_acquire((gpointer)picture);
+}
+
+static void clear_picture(gpointer picture)
+{
+    g_free(((RvPicture *)picture)->pixels);
+}
+
+void rv_picture_unref(RvPicture *picture)
+{
+    if (picture)
+        g_atomic_rc_box_release_full(picture, clear_picture);
+}
+
+RvPicture *rv_picture_from_image(const RvImage *image)
+{
+    RvPicture *picture = rv_picture_new(image->width, image->height, FALSE);
+    for (gsize i = 0; i < rv_image_area(image); i++) {
+        for (int c = 0; c < 3; c++)
+            picture->pixels[4 * i + c] = rv_to_byte(rv_image_plane(image, MIN(c, image->channels - 1))[i]);
+        picture->pixels[4 * i + 3] = 255;
+    }
+    return picture;
+}
+
+void rv_fit_area(int *width, int *height, double pixels)
+{
+    const double scale = sqrt(pixels / ((double)*width * *height));
+    if (scale >= 1)
+        return;
+    *width = MAX(1, (int)lround(*width * scale));
+    *height = MAX(1, (int)lround(*height * scale));
+}

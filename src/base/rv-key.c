@@ -1,0 +1,33 @@
+#include "rv-key.h"
+
+#include "rv-error.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <xxhash.h>
+
+void rv_key_add(RvKey *key, const void *bytes, gsize size)
+{
+    *key = XXH3_64bits_withSeed(bytes, size, *key);
+}
+
+void rv_key_add_number(RvKey *key, guint64 number)
+{
+    rv_key_add(key, &number, sizeof number);
+}
+
+void rv_key_add_text(RvKey *key, const char *text)
+{
+    rv_key_add(key, text, strlen(text) + 1);
+}
+
+gboolean rv_key_add_file(RvKey *key, const char *path, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return rv_fail(error, RV_ERROR_FAILED, "%s", g_strerror(errno));
+    const guint64 facts[] = {status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec};
+    rv_key_add(key, facts, sizeof facts);
+    return TRUE;
+}

@@ -1,0 +1,165 @@
+#include "rv-layer.h"
+
+#include "rv-parallel.h"
+#include "rv-statistics.h"
+
+static void subtract_multiple(float *values, const float *direction, float factor, gsize count)
+{
+    for (gsize i = 0; i < count; i++)
+        values[i] -= factor * direction[i];
+}
+
+/* Power iteration, with the earlier components kept out. @scores holds them, and receives the next. */
+static void find_component(const RvImage *centred, RvImage *scores, int component)
+{
+    const gsize area = rv_image_area(centred);
+    float *score = rv_image_plane(scores, component);
+    g_autofree float *next = g_new(float, area);
+    for (gsize i = 0; i < area; i++)
+        score[i] = cosf((float)(component + 1) * RV_PI * (float)i / (float)area);
+    for (int iteration = 0; iteration < 10; iteration++) {
+        memset(next, 0, area * sizeof *next);
+        for (int c = 0; c < centred->channels; c++)
+            subtract_multiple(next, rv_image_plane(centred, c),
+                              -rv_dot(rv_image_plane(centred, c), score, area), area);
+        for (int c = 0; c < component; c++)
+            subtract_multiple(next, rv_image_plane(scores, c), rv_dot(rv_image_plane(scores, c), next, area),
+                              area);
+        const float length = sqrtf(rv_dot(next, next, area)) + 1e-12f;
+        for (gsize i = 0; i < area; i++)
+            score[i] = next[i] / length;
+    }
+}
+
+static RvPicture *principal_colours(const RvImage *features)
+{
+    const gsize area = rv_image_area(features);
+    g_autoptr(RvImage) centred = rv_image_copy(features);
+    for (int c = 0; c < centred->channels; c++) {
+        float *plane = rv_image_plane(centred, c);
+        const float mean = rv_mean(plane, area);
+        for (gsize i = 0; i < area; i++)
+            plane[i] -= mean;
+    }
+    g_autoptr(RvImage) scores = rv_image_new_like(features, 3);
+    for (int component = 0; component < 3; component++)
+        find_component(centred, scores, component);
+    rv_image_rescale(scores, 0.25f * sqrtf((float)area), 0.5f);
+    return rv_picture_from_image(scores);
+}
+
+static float usual_magnitude(const RvImage *image)
+{
+    const gsize count = rv_image_area(image) * image->channels;
+    const float most =
+        rv_max(rv_quantile(image->data, count, 0.995f), -rv_quantile(image->data, count, 0.005f));
+    return most > 0 ? most : 1;
+}
+
+RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *picture, RvRegion region)
+{
+    RvLayer *layer = g_atomic_rc_box_new(RvLayer);
+    *layer = (RvLayer){.kind = kind, .region = region, .high = 1};
+    if (kind == RV_KIND_COLOUR || kind == RV_KIND_FEATURES) {
+        layer->picture = picture                  ? rv_picture_ref(picture)
+                         : kind == RV_KIND_COLOUR ? rv_picture_from_image(image)
+                                                  : principal_colours(image);
+        layer->width = layer->picture->width;
+        layer->height = layer->picture->height;
+        return layer;
+    }
+    layer->image = rv_image_ref(image);
+    layer->width = image->width;
+    layer->height = image->height;
+    if (kind == RV_KIND_LABEL)
+        layer->high = RV_MAP_SIZE - 1;
+    else if (kind != RV_KIND_NEARNESS && kind != RV_KIND_WEIGHT && kind != RV_KIND_MASK)
+        layer->high = usual_magnitude(image);
+    if (kind == RV_KIND_SIGNED)
+        layer->low = -layer->high;
+    return layer;
+}
+
+RvLayer *rv_layer_ref(const RvLayer *layer)
+{
+    return g_atomic_rc_box_acquire((gpointer)layer);
+}
+
+static void clear_layer(gpointer data)
+{
+    RvLayer *layer = data;
+    rv_image_unref(layer->image);
+    rv_picture_unref(layer->picture);
+}
+
+void rv_layer_unref(RvLayer *layer)
+{
+    if (layer)
+        g_atomic_rc_box_release_full(layer, clear_layer);
+}
+
+RvColourMap rv_layer_usual_map(const RvLayer *layer)
+{
+    switch (layer->kind) {
+    case RV_KIND_NEARNESS:
+        return RV_MAP_MAGMA;
+    case RV_KIND_WEIGHT:
+        return RV_MAP_CIVIDIS;
+    case RV_KIND_MASK:
+        return RV_MAP_GREY;
+    case RV_KIND_SIGNED:
+        return RV_MAP_DIVERGING;
+    case RV_KIND_LABEL:
+        return RV_MAP_LABELS;
+    default:
+        return RV_MAP_VIRIDIS;
+    }
+}
+
+typedef struct {
+    const RvLayer *layer;
+    const RvImage *values;
+    const guint8 *table;
+    RvPicture *out;
+} Painting;
+
+static void paint_row(const void *job, int y)
+{
+    const Painting *painting = job;
+    const RvLayer *layer = painting->layer;
+    const RvImage *values = painting->values;
+    guint8 *pixel = rv_picture_row(painting->out, y);
+    const float v = ((float)y + 0.5f) * (float)values->height / (float)painting->out->height - 0.5f;
+    for (int x = 0; x < painting->out->width; x++, pixel += 4) {
+        const float u = ((float)x + 0.5f) * (float)values->width / (float)painting->out->width - 0.5f;
+        const float value = layer->kind == RV_KIND_LABEL ? rv_image_at(values, 0, rv_round(u), rv_round(v))
+                                                         : rv_image_sample(values, 0, u, v);
+        memcpy(pixel, painting->table + 4 * rv_to_byte((value - layer->low) / (layer->high - layer->low)), 4);
+        if (layer->kind == RV_KIND_VECTOR)
+            rv_vector_colour(value / layer->high, rv_image_sample(values, 1, u, v) / layer->high, pixel);
+    }
+}
+
+static RvPicture *paint_values(const RvLayer *layer, RvColourMap map, int width, int height)
+{
+    const gboolean shrinks = width < layer->width && layer->kind != RV_KIND_LABEL;
+    g_autoptr(RvImage) values =
+        shrinks ? rv_image_resize(layer->image, width, height, RV_FILTER_LINEAR) : rv_image_ref(layer->image);
+    const Painting painting = {layer, values, rv_colour_map(map), rv_picture_new(width, height, FALSE)};
+    rv_parallel_rows(height, paint_row, &painting);
+    return painting.out;
+}
+
+RvPicture *rv_layer_paint(const RvLayer *layer, RvColourMap map, int width, int height)
+{
+    const RvRect place = rv_region_pixels(layer->region, width, height);
+    g_autoptr(RvPicture) part = layer->picture ? rv_picture_resize(layer->picture, place.width, place.height)
+                                               : paint_values(layer, map, place.width, place.height);
+    if (place.width == width && place.height == height)
+        return g_steal_pointer(&part);
+    RvPicture *whole = rv_picture_new(width, height, TRUE);
+    for (int y = 0; y < place.height; y++)
+        memcpy(rv_picture_row(whole, place.y + y) + 4 * place.x, rv_picture_row(part, y),
+               (gsize)place.width * 4);
+    return whole;
+}

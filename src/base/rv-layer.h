@@ -1,0 +1,39 @@
+/* A layer: pixels together with what they mean, ready to be shown. */
+#pragma once
+
+#include "rv-colour-map.h"
+#include "rv-resample.h"
+
+typedef enum {
+    RV_KIND_COLOUR,
+    RV_KIND_NEARNESS, /* 0 is far and 1 is near. */
+    RV_KIND_VARIANCE,
+    RV_KIND_WEIGHT, /* 0 to 1. */
+    RV_KIND_MASK,   /* 0 to 1. */
+    RV_KIND_VECTOR, /* Two channels. */
+    RV_KIND_AMOUNT, /* Any other quantity from 0 up. */
+    RV_KIND_SIGNED,
+    RV_KIND_LABEL,    /* Small whole numbers that name something. */
+    RV_KIND_FEATURES, /* Many channels; a layer shows their three principal components as colour. */
+} RvKind;
+
+typedef struct {
+    RvKind kind;
+    RvImage *image; /* Either this or the picture. Colour is always a picture. */
+    RvPicture *picture;
+    int width, height;
+    RvRegion region; /* The part of the source that it covers. */
+    float low, high; /* The values at the two ends of the colour map. */
+} RvLayer;
+
+/* References whichever of @image and @picture is given. */
+RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *picture, RvRegion region);
+RvLayer *rv_layer_ref(const RvLayer *layer);
+void rv_layer_unref(RvLayer *layer);
+
+RvColourMap rv_layer_usual_map(const RvLayer *layer);
+
+/* The layer as it looks, in its place in a picture of that size. */
+RvPicture *rv_layer_paint(const RvLayer *layer, RvColourMap map, int width, int height);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLayer, rv_layer_unref)

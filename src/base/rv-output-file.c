@@ -1,0 +1,96 @@
+#include "rv-output-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+gboolean rv_fail_errno(GError **error)
+{
+    return rv_fail(error, RV_ERROR_FAILED, "%s", g_strerror(errno));
+}
+
+gboolean rv_check_free(const char *path, GError **error)
+{
+    GStatBuf status;
+    if (g_lstat(path, &status) != 0)
+        return TRUE;
+    rv_fail(error, RV_ERROR_EXISTS, _("This file already exists"));
+    return rv_blame(error, path);
+}
+
+char *rv_file_identity(const char *path)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return NULL;
+    return g_strdup_printf("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, (guint64)status.st_dev,
+                           (guint64)status.st_ino);
+}
+
+gboolean rv_check_readable(const char *path, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
+        return rv_fail_errno(error);
+    if (S_ISDIR(status.st_mode))
+        return rv_fail(error, RV_ERROR_FAILED, _("This is a folder, not a file"));
+    if (!S_ISREG(status.st_mode))
+        return rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file"));
+    return status.st_size > 0 || rv_fail(error, RV_ERROR_FAILED, _("The file is empty"));
+}
+
+static gboolean fill(int descriptor, RvWriteFunc write, const void *data, GError **error)
+{
+    FILE *stream = fdopen(descriptor, "wb");
+    gboolean done = write(stream, data, error);
+    if (done && (ferror(stream) || fflush(stream) != 0 || fsync(descriptor) != 0))
+        done = rv_fail_errno(error);
+    if (fclose(stream) != 0 && done)
+        done = rv_fail_errno(error);
+    return done;
+}
+
+static gboolean publish(const char *partial, const char *path, gboolean overwrite, GError **error)
+{
+    /* Without the flag, GIO refuses to replace a file that appeared while this one was being written. */
+    g_autoptr(GFile) from = g_file_new_for_path(partial);
+    g_autoptr(GFile) to = g_file_new_for_path(path);
+    return g_file_move(from, to, G_FILE_COPY_NO_FALLBACK_FOR_MOVE | (overwrite ? G_FILE_COPY_OVERWRITE : 0),
+                       NULL, NULL, NULL, error);
+}
+
+gboolean rv_write_file(const char *path, gboolean overwrite, RvWriteFunc write, const void *data,
+                       GError **error)
+{
+    if (!overwrite && !rv_check_free(path, error))
+        return FALSE;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file"));
+        return rv_blame(error, path);
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *partial = g_build_filename(folder, ".relievo-XXXXXX", NULL);
+    const int descriptor =
+        g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (descriptor < 0) {
+        rv_fail_errno(error);
+        return rv_blame(error, path);
+    }
+    if (fill(descriptor, write, data, error) && rv_check_not_cancelled(error) &&
+        publish(partial, path, overwrite, error))
+        return TRUE;
+    g_unlink(partial);
+    return rv_blame(error, path);
+}
+
+static gboolean write_vector(FILE *stream, const void *data, GError **error)
+{
+    const GOutputVector *vector = data;
+    return fwrite(vector->buffer, 1, vector->size, stream) == vector->size || rv_fail_errno(error);
+}
+
+gboolean rv_write_bytes(const char *path, gboolean overwrite, const void *bytes, gsize size, GError **error)
+{
+    return rv_write_file(path, overwrite, write_vector, &(GOutputVector){bytes, size}, error);
+}

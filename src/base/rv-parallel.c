@@ -1,0 +1,85 @@
+#include "rv-parallel.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+    RvRowFunc function;
+    const void *job;
+    GCancellable *cancellable;
+    int rows, chunk;
+    int next_row; /* Atomic. */
+    int finished_rows;
+    GMutex lock;
+    GCond all_finished;
+} Batch;
+
+static int chosen_threads;
+
+void rv_parallel_set_threads(int threads)
+{
+    g_atomic_int_set(&chosen_threads, threads);
+}
+
+int rv_parallel_threads(void)
+{
+    const int threads = g_atomic_int_get(&chosen_threads);
+    return threads > 0 ? threads : (int)g_get_num_processors();
+}
+
+static void clear_batch(gpointer data)
+{
+    Batch *batch = data;
+    g_mutex_clear(&batch->lock);
+    g_cond_clear(&batch->all_finished);
+}
+
+static void take_rows(Batch *batch)
+{
+    int taken = 0, first;
+    while ((first = g_atomic_int_add(&batch->next_row, batch->chunk)) < batch->rows) {
+        const int end = MIN(first + batch->chunk, batch->rows);
+        for (int row = first; row < end && !g_cancellable_is_cancelled(batch->cancellable); row++)
+            batch->function(batch->job, row);
+        taken += end - first;
+    }
+    g_mutex_lock(&batch->lock);
+    batch->finished_rows += taken;
+    g_cond_signal(&batch->all_finished);
+    g_mutex_unlock(&batch->lock);
+}
+
+/* A helper may start after its batch has ended, which is why batches are counted references. */
+static void help(gpointer batch, gpointer unused G_GNUC_UNUSED)
+{
+    take_rows(batch);
+    g_atomic_rc_box_release_full(batch, clear_batch);
+}
+
+static gpointer new_pool(gpointer unused G_GNUC_UNUSED)
+{
+    return g_thread_pool_new(help, NULL, (int)MAX(g_get_num_processors(), 4), TRUE, NULL);
+}
+
+void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
+{
+    static GOnce pool = G_ONCE_INIT;
+    const int threads = MAX(1, MIN(rv_parallel_threads(), rows));
+    Batch *batch = g_atomic_rc_box_new0(Batch);
+    *batch = (Batch){.function = function,
+                     .job = job,
+                     .cancellable = g_cancellable_get_current(),
+                     .rows = rows,
+                     .chunk = MAX(1, rows / (threads * 16))};
+    g_mutex_init(&batch->lock);
+    g_cond_init(&batch->all_finished);
+
+    for (int i = 1; i < threads; i++)
+        g_thread_pool_push(g_once(&pool, new_pool, NULL), g_atomic_rc_box_acquire(batch), NULL);
+    take_rows(batch);
+
+    g_mutex_lock(&batch->lock);
+    while (batch->finished_rows < rows)
+        g_cond_wait(&batch->all_finished, &batch->lock);
+    g_mutex_unlock(&batch->lock);
+    g_atomic_rc_box_release_full(batch, clear_batch);
+}

@@ -1,0 +1,5 @@
+/* What both programs do first. */
+#pragma once
+
+/* Sets up the locale, translations and the allocator. */
+void rv_program_init(void);

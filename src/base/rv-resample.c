@@ -1,0 +1,159 @@
+#include "rv-resample.h"
+
+#include "rv-parallel.h"
+
+/* For each output position along one axis, the source positions that make it. */
+typedef struct {
+    int taps;
+    int *first;
+    float *weights;
+} Axis;
+
+typedef struct {
+    Axis across, down;
+    const RvImage *image;
+    const RvPicture *picture;
+    RvRect part;
+    int width;
+    RvImage *out_image;
+    RvPicture *out_picture;
+} Resize;
+
+RvRect rv_region_pixels(RvRegion region, int width, int height)
+{
+    const int x = rv_clamp_index(rv_round(region.left * (float)width), width);
+    const int y = rv_clamp_index(rv_round(region.top * (float)height), height);
+    return (RvRect){x, y, CLAMP(rv_round(region.right * (float)width) - x, 1, width - x),
+                    CLAMP(rv_round(region.bottom * (float)height) - y, 1, height - y)};
+}
+
+static Axis plan_axis(int from, int to, RvFilter filter)
+{
+    const double step = (double)from / to, stretch = MAX(step, 1);
+    const double reach = stretch * (filter == RV_FILTER_CUBIC ? 2 : 1);
+    const int taps = MIN((int)ceil(2 * reach), from);
+    const Axis axis = {taps, g_new(int, to), g_new(float, (gsize)to *taps)};
+    for (int i = 0; i < to; i++) {
+        const double centre = (i + 0.5) * step - 0.5;
+        float *weights = axis.weights + (gsize)i * taps, sum = 0;
+        axis.first[i] = rv_clamp_index((int)floor(centre - reach) + 1, from - taps + 1);
+        for (int t = 0; t < taps; t++) {
+            const float x = (float)((axis.first[i] + t - centre) / stretch);
+            sum += weights[t] = filter == RV_FILTER_CUBIC ? rv_cubic(x) : rv_max(1 - fabsf(x), 0);
+        }
+        for (int t = 0; t < taps; t++)
+            weights[t] /= sum;
+    }
+    return axis;
+}
+
+static void run_resize(Resize *resize, int height, RvFilter filter, RvRowFunc row)
+{
+    resize->across = plan_axis(resize->part.width, resize->width, filter);
+    resize->down = plan_axis(resize->part.height, height, filter);
+    rv_parallel_rows(height, row, resize);
+    g_free(resize->across.first);
+    g_free(resize->across.weights);
+    g_free(resize->down.first);
+    g_free(resize->down.weights);
+}
+
+RV_VECTORISED static void resize_image_row(const void *job, int y)
+{
+    const Resize *resize = job;
+    const int width = resize->part.width, taps = resize->across.taps;
+    g_autofree float *blend = g_new(float, width);
+    for (int c = 0; c < resize->image->channels; c++) {
+        memset(blend, 0, width * sizeof *blend);
+        for (int t = 0; t < resize->down.taps; t++) {
+            const float weight = resize->down.weights[y * resize->down.taps + t];
+            const float *row =
+                rv_image_row(resize->image, c, resize->part.y + resize->down.first[y] + t) + resize->part.x;
+            for (int x = 0; x < width; x++)
+                blend[x] += weight * row[x];
+        }
+        float *out = rv_image_row(resize->out_image, c, y);
+        for (int t = 0; t < taps; t++)
+            for (int x = 0; x < resize->width; x++)
+                out[x] += resize->across.weights[x * taps + t] * blend[resize->across.first[x] + t];
+    }
+}
+
+static RvImage *resize_part(const RvImage *image, RvRect part, int width, int height, RvFilter filter)
+{
+    if (part.width == image->width && part.height == image->height && width == part.width &&
+        height == part.height)
+        return rv_image_copy(image);
+    Resize resize = {.image = image,
+                     .part = part,
+                     .width = width,
+                     .out_image = rv_image_new(width, height, image->channels)};
+    run_resize(&resize, height, filter, resize_image_row);
+    return resize.out_image;
+}
+
+RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter)
+{
+    return resize_part(image, (RvRect){0, 0, image->width, image->height}, width, height, filter);
+}
+
+RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size)
+{
+    return rv_image_resize(image, size->width, size->height, RV_FILTER_LINEAR);
+}
+
+RvImage *rv_image_crop(const RvImage *image, RvRegion region)
+{
+    const RvRect part = rv_region_pixels(region, image->width, image->height);
+    return resize_part(image, part, part.width, part.height, RV_FILTER_LINEAR);
+}
+
+RV_VECTORISED static void resize_picture_row(const void *job, int y)
+{
+    const Resize *resize = job;
+    const int count = 4 * resize->part.width, taps = resize->across.taps;
+    g_autofree float *blend = g_new0(float, count);
+    for (int t = 0; t < resize->down.taps; t++) {
+        const float weight = resize->down.weights[y * resize->down.taps + t] / 255;
+        const guint8 *restrict row =
+            rv_picture_row(resize->picture, resize->part.y + resize->down.first[y] + t) + 4 * resize->part.x;
+        for (int i = 0; i < count; i++)
+            blend[i] += weight * (float)row[i];
+    }
+    for (int x = 0; x < resize->width; x++) {
+        const float *pixels = blend + 4 * resize->across.first[x];
+        float sum[4] = {0};
+        for (int t = 0; t < taps; t++)
+            for (int c = 0; c < 4; c++)
+                sum[c] += resize->across.weights[x * taps + t] * pixels[4 * t + c];
+        if (resize->out_picture)
+            for (int c = 0; c < 4; c++)
+                rv_picture_row(resize->out_picture, y)[4 * x + c] = rv_to_byte(sum[c]);
+        else
+            for (int c = 0; c < resize->out_image->channels; c++)
+                rv_image_row(resize->out_image, c, y)[x] = rv_clamp(sum[c], 0, 1);
+    }
+}
+
+RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
+                             RvFilter filter)
+{
+    Resize resize = {.picture = picture,
+                     .part = rv_region_pixels(region, picture->width, picture->height),
+                     .width = width,
+                     .out_image = rv_image_new(width, height, picture->has_alpha ? 4 : 3)};
+    run_resize(&resize, height, filter, resize_picture_row);
+    return resize.out_image;
+}
+
+RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height)
+{
+    if (width == picture->width && height == picture->height)
+        return rv_picture_ref(picture);
+    Resize resize = {.picture = picture,
+                     .part = {0, 0, picture->width, picture->height},
+                     .width = width,
+                     .out_picture = rv_picture_new(width, height, picture->has_alpha)};
+    run_resize(&resize, height, RV_FILTER_LINEAR, resize_picture_row);
+    return resize.out_picture;
+}

@@ -1,0 +1,38 @@
+/* Changing size. When shrinking, the filter widens so that every source pixel counts. */
+#pragma once
+
+#include "rv-image.h"
+
+typedef enum { RV_FILTER_LINEAR, RV_FILTER_CUBIC } RvFilter;
+
+/* A part of a picture, in fractions of its width and height. */
+typedef struct {
+    float left, top, right, bottom;
+} RvRegion;
+
+#define RV_WHOLE ((RvRegion){0, 0, 1, 1})
+
+/* The same in whole pixels; never empty. */
+typedef struct {
+    int x, y, width, height;
+} RvRect;
+
+RvRect rv_region_pixels(RvRegion region, int width, int height);
+
+RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter);
+RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size);
+RvImage *rv_image_crop(const RvImage *image, RvRegion region);
+
+/* Three channels, and a fourth if the picture has alpha. */
+RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
+                             RvFilter filter);
+
+/* Returns a new reference to @picture itself if it has that size already. */
+RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height);
+
+/* Keys' cubic with a = -0.5, which interpolates. */
+static inline float rv_cubic(float x)
+{
+    x = fabsf(x);
+    return x < 1 ? (1.5f * x - 2.5f) * x * x + 1 : x < 2 ? ((-0.5f * x + 2.5f) * x - 4) * x + 2 : 0;
+}

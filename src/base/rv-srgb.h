@@ -1,0 +1,28 @@
+/* The sRGB transfer curve and luma. */
+#pragma once
+
+#include "rv-math.h"
+
+float rv_srgb_to_linear(float encoded);
+float rv_srgb_from_linear(float linear);
+
+enum { RV_SRGB_STEPS = 16384 };
+
+/* The same curve for bytes. There and back returns every byte unchanged. */
+typedef struct {
+    float to_linear[256];
+    guint8 from_linear[RV_SRGB_STEPS + 1];
+} RvSrgbTables;
+
+const RvSrgbTables *rv_srgb_tables(void);
+
+static inline guint8 rv_srgb_byte(const RvSrgbTables *tables, float linear)
+{
+    return tables->from_linear[(int)(rv_clamp(linear, 0, 1) * RV_SRGB_STEPS + 0.5f)];
+}
+
+/* BT.601 weights on encoded values, which is what both papers mean by luminance. */
+static inline float rv_luma(float red, float green, float blue)
+{
+    return 0.299f * red + 0.587f * green + 0.114f * blue;
+}

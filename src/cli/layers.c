@@ -1,0 +1,68 @@
+#include "rv-cli.h"
+#include "rv-export.h"
+
+static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int position, GError **error)
+{
+    const RvStep *step = rv_plan_add(plan, id, RV_FULL_SIZE);
+    if (!rv_step_makes(step, id.output))
+        return TRUE;
+    int count = 1;
+    if (!id.stage->full_size) {
+        g_autoptr(RvResult) result = rv_evaluate(&cli->evaluator, plan, step, error);
+        if (!result)
+            return FALSE;
+        count = rv_result_count_layers(result, id);
+    }
+    for (; id.channel < count; id.channel++) {
+        g_autofree char *name = rv_layer_id_name(id);
+        g_autofree char *file = g_strdup_printf("%02d-%s.png", position, name);
+        g_autofree char *path = g_build_filename(cli->output, file, NULL);
+        if (!rv_export(&cli->evaluator, plan, &(RvExport){id, FALSE, path, cli->overwrite}, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean write_layers(RvCli *cli, const RvSource *source, int frame, GError **error)
+{
+    if (frame < 0 || frame >= source->extent.frames)
+        return rv_fail(error, RV_ERROR_USAGE, _("There is no frame %d; the frames are 0 to %d"), frame,
+                       source->extent.frames - 1);
+    g_autoptr(RvPlan) plan = rv_cli_plan(cli, source, frame);
+    const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
+    if (stereo->absence)
+        return rv_fail(error, RV_ERROR_FAILED, "%s", stereo->absence->message);
+    int position = 0;
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
+        if (!rv_step_needs_stage(stereo, *stage))
+            continue;
+        position++;
+        for (int output = 0; (*stage)->outputs[output].id; output++)
+            if (!write_output(cli, plan, (RvLayerId){*stage, output}, position, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static RvExit run(RvCli *cli, char **words)
+{
+    int frame = 0;
+    const GOptionEntry options[] = {
+        {"frame", 0, 0, G_OPTION_ARG_INT, &frame, N_("The video's frame, counted from 0"), "N"}, {0}};
+    g_autoptr(GError) error = NULL;
+    if (!rv_cli_parse(cli, words, options, 1, &error) ||
+        (cli->arguments[1] && !rv_fail(&error, RV_ERROR_USAGE, _("This command takes one input"))))
+        return rv_cli_report(error);
+    g_autoptr(RvSource) source = rv_source_open(cli->arguments[0], &error);
+    if (source && !write_layers(cli, source, frame, &error))
+        rv_blame(&error, cli->arguments[0]);
+    return error ? rv_cli_report(error) : RV_EXIT_DONE;
+}
+
+const RvCommand rv_layers_command = {
+    "layers",
+    N_("INPUT -o FOLDER [--frame N]"),
+    N_("Write every layer of the method's stages as a picture"),
+    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS,
+    run,
+};

@@ -1,0 +1,45 @@
+#include "config.h"
+#include "rv-cli.h"
+#include "rv-program.h"
+
+static const RvCommand *const commands[] = {&rv_depth_command, &rv_convert_command, &rv_layers_command,
+                                            &rv_parameters_command};
+
+static char *describe_commands(void)
+{
+    GString *text =
+        g_string_new(_("Turns photos and videos into stereo 3D.\n\nCommands (each has its own --help):\n"));
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "  relievo-cli %s %s\n      %s\n", commands[i]->name,
+                               _(commands[i]->synopsis), _(commands[i]->summary));
+    return g_string_free(text, FALSE);
+}
+
+int main(int argc, char **argv)
+{
+    rv_program_init();
+    g_set_prgname("relievo-cli");
+    const char *name = argc > 1 ? argv[1] : "";
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(name, commands[i]->name)) {
+            RvCli cli = {.command = commands[i]};
+            const RvExit status = commands[i]->run(&cli, argv + 1);
+            rv_cli_clear(&cli);
+            return (int)status;
+        }
+    }
+    if (g_str_equal(name, "--version")) {
+        g_print("relievo-cli %s\n", VERSION);
+        return RV_EXIT_DONE;
+    }
+    g_autofree char *help = describe_commands();
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, name)) {
+        g_autofree char *choices = rv_cli_describe_choices();
+        g_print("%s\n%s", help, choices);
+        return RV_EXIT_DONE;
+    }
+    if (*name)
+        g_printerr(_("relievo-cli: there is no command “%s”\n\n"), name);
+    g_printerr("%s", help);
+    return RV_EXIT_USAGE;
+}

@@ -1,0 +1,145 @@
+#include "rv-cli.h"
+
+#include "rv-parallel.h"
+
+#include <unistd.h>
+
+/* Enough for the few frames that neighbour the one being made. */
+#define CACHE_BUDGET ((gsize)192 << 20)
+
+static void print_progress(const char *activity, double fraction, gpointer data)
+{
+    RvCli *cli = data;
+    const gboolean terminal = isatty(STDERR_FILENO), finished = fraction >= 1;
+    const gint64 now = g_get_monotonic_time(), interval = terminal ? G_USEC_PER_SEC / 5 : 5 * G_USEC_PER_SEC;
+    if (finished && terminal)
+        g_printerr("\r\033[K");
+    if (finished || now - cli->last_report < interval)
+        return;
+    cli->last_report = now;
+    g_printerr(terminal ? "\r\033[K%s: %.0f %%" : "%s: %.0f %%\n", activity, 100 * fraction);
+}
+
+static gboolean make_settings(RvCli *cli, GError **error)
+{
+    const RvMethod *method = cli->method ? rv_method_find(cli->method, error) : rv_methods;
+    if (!method)
+        return FALSE;
+    cli->settings = rv_method_settings(method);
+    for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
+        if (!rv_settings_assign(cli->settings, *assignment, error))
+            return FALSE;
+    return TRUE;
+}
+
+static void add_common_options(RvCli *cli, GOptionContext *context)
+{
+    const GOptionEntry always[] = {
+        {"threads", 0, 0, G_OPTION_ARG_INT, &cli->threads,
+         N_("Use N threads instead of one for each processor"), "N"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL},
+        {0},
+    };
+    const GOptionEntry output[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &cli->output,
+         N_("The file to write, or a folder if it ends in /"), N_("OUT")},
+        {"overwrite", 0, 0, G_OPTION_ARG_NONE, &cli->overwrite,
+         N_("Replace existing files, but never an input"), NULL},
+        {0},
+    };
+    const GOptionEntry settings[] = {
+        {"method", 0, 0, G_OPTION_ARG_STRING, &cli->method, N_("How depth is found"), N_("NAME")},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->assignments, N_("Set a parameter; may be repeated"),
+         N_("STAGE.PARAMETER=VALUE")},
+        {0},
+    };
+    if (cli->command->takes & RV_TAKES_OUTPUT)
+        g_option_context_add_main_entries(context, output, NULL);
+    if (cli->command->takes & RV_TAKES_SETTINGS) {
+        g_autofree char *choices = rv_cli_describe_choices();
+        g_option_context_add_main_entries(context, settings, NULL);
+        g_option_context_set_description(context, choices);
+    }
+    g_option_context_add_main_entries(context, always, NULL);
+}
+
+gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error)
+{
+    const RvCommand *command = cli->command;
+    g_autofree char *synopsis = g_strconcat(command->name, " ", _(command->synopsis), NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(synopsis);
+    g_option_context_set_summary(context, _(command->summary));
+    if (own)
+        g_option_context_add_main_entries(context, own, NULL);
+    add_common_options(cli, context);
+    g_auto(GStrv) copy = g_strdupv(words);
+    if (!g_option_context_parse_strv(context, &copy, error))
+        return FALSE;
+    if (!cli->arguments)
+        cli->arguments = g_new0(char *, 1);
+    if (g_strv_length(cli->arguments) < least ||
+        ((command->takes & RV_TAKES_OUTPUT) && (!cli->output || !*cli->output)))
+        return rv_fail(error, RV_ERROR_USAGE, _("Usage: relievo-cli %s"), synopsis);
+    if (cli->threads < 0 || cli->threads > 1024)
+        return rv_fail(error, RV_ERROR_USAGE, _("--threads takes 1 to 1024"));
+    rv_parallel_set_threads(cli->threads);
+    cli->last_report = g_get_monotonic_time();
+    cli->evaluator = (RvEvaluator){.cache = rv_cache_new(CACHE_BUDGET), .progress = {print_progress, cli}};
+    return make_settings(cli, error);
+}
+
+void rv_cli_clear(RvCli *cli)
+{
+    g_strfreev(cli->arguments);
+    g_strfreev(cli->assignments);
+    g_free(cli->output);
+    g_free(cli->method);
+    g_clear_pointer(&cli->settings, rv_settings_free);
+    g_clear_pointer(&cli->evaluator.cache, rv_cache_free);
+}
+
+gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **error)
+{
+    return !value ||
+           rv_settings_parse(cli->settings, rv_setting_find(rv_pipeline(), name, NULL), value, error);
+}
+
+RvExit rv_cli_report(const GError *error)
+{
+    const gboolean usage =
+        error->domain == G_OPTION_ERROR || g_error_matches(error, RV_ERROR, RV_ERROR_USAGE);
+    const char *hint =
+        g_error_matches(error, RV_ERROR, RV_ERROR_EXISTS) ? _("; --overwrite replaces it") : "";
+    g_autofree char *message = g_utf8_make_valid(error->message, -1);
+    g_printerr("relievo-cli: %s%s\n", message, hint);
+    return usage ? RV_EXIT_USAGE : RV_EXIT_FAILED;
+}
+
+RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame)
+{
+    RvPlan *plan = rv_plan_new(cli->settings, source, frame);
+    const RvStep *depth = rv_plan_add(plan, rv_layer_named("depth"), RV_FULL_SIZE);
+    if (depth->lack && !depth->absence && !cli->told_of_lack) {
+        g_printerr(_("relievo-cli: going on with the other cues. %s\n"), depth->lack->message);
+        cli->told_of_lack = TRUE;
+    }
+    return plan;
+}
+
+char *rv_cli_describe_choices(void)
+{
+    GString *text = g_string_new(_("Methods (the first is the default):\n"));
+    for (const RvMethod *method = rv_methods; method->id; method++)
+        g_string_append_printf(text, "  %-15s %s\n", method->id, _(method->summary));
+    g_string_append(text, _("\nFormats (the first is the default):\n"));
+    for (const RvChoice *format = rv_setting_find(rv_pipeline(), "stereo.format", NULL).parameter->choices;
+         format->id; format++)
+        g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
+    g_string_append(text, _("\nParameters (“relievo-cli parameters” explains each):"));
+    const RvStage *stage = NULL;
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting); stage = setting.stage)
+        g_string_append_printf(text, "%s %s.%s", setting.stage == stage ? "" : "\n ", setting.stage->id,
+                               setting.parameter->id);
+    g_string_append_c(text, '\n');
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,18 @@
+sources = files(
+  'rv-cache.c',
+  'rv-evaluate.c',
+  'rv-export.c',
+  'rv-plan.c',
+  'rv-settings.c',
+  'rv-stage.c',
+  'rv-worker.c',
+)
+engine_dep = declare_dependency(
+  link_with: static_library(
+    'engine',
+    sources,
+    dependencies: [base_dep, media_dep],
+  ),
+  include_directories: '.',
+  dependencies: [base_dep, media_dep],
+)

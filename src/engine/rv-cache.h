@@ -1,0 +1,20 @@
+/* Results by key. Nothing is ever invalidated: the least recently used leave to keep a byte budget.
+ * Any thread may use one. */
+#pragma once
+
+#include "rv-stage.h"
+
+typedef struct RvCache RvCache;
+
+RvCache *rv_cache_new(gsize budget);
+void rv_cache_free(RvCache *cache);
+
+/* A new reference, or NULL. */
+RvResult *rv_cache_find(RvCache *cache, RvKey key);
+
+/* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
+void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
+
+gsize rv_cache_bytes(RvCache *cache);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvCache, rv_cache_free)

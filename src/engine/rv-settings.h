@@ -1,0 +1,58 @@
+/* The value of every parameter of a pipeline. With the source, settings decide every pixel. */
+#pragma once
+
+#include "rv-stage.h"
+
+typedef struct RvSettings RvSettings;
+
+RvSettings *rv_settings_new(RvPipeline pipeline);
+RvSettings *rv_settings_copy(const RvSettings *settings);
+void rv_settings_free(RvSettings *settings);
+
+RvPipeline rv_settings_pipeline(const RvSettings *settings);
+
+/* The stage's own struct. */
+const void *rv_settings_of(const RvSettings *settings, const RvStage *stage);
+
+/* A parameter together with its stage. */
+typedef struct {
+    const RvStage *stage;
+    const RvParameter *parameter;
+} RvSetting;
+
+/* Takes "stage.parameter". The parameter is NULL, with RV_ERROR_USAGE, if there is none. */
+RvSetting rv_setting_find(RvPipeline pipeline, const char *name, GError **error);
+
+/* Steps @setting, which starts zeroed, through all of a pipeline. */
+gboolean rv_setting_next(RvPipeline pipeline, RvSetting *setting);
+
+gboolean rv_parameter_is_text(const RvParameter *parameter);
+
+/* Whether @text, as the value of @parameter, is a path. */
+gboolean rv_parameter_names_path(const RvParameter *parameter, const char *text);
+
+/* What may be typed for a parameter, such as "0 to 20". Empty for free text. */
+char *rv_parameter_describe_range(const RvParameter *parameter);
+
+/* For every type but texts. Setting clamps to the range. */
+double rv_settings_number(const RvSettings *settings, RvSetting setting);
+void rv_settings_set_number(RvSettings *settings, RvSetting setting, double value);
+
+/* For every type, in the same form under any locale. Parsing fails with RV_ERROR_USAGE. */
+char *rv_settings_format(const RvSettings *settings, RvSetting setting);
+gboolean rv_settings_parse(RvSettings *settings, RvSetting setting, const char *text, GError **error);
+
+/* Takes "stage.parameter=value". */
+gboolean rv_settings_assign(RvSettings *settings, const char *assignment, GError **error);
+
+/* By name, for names and values that the program itself supplies. */
+const char *rv_settings_text(const RvSettings *settings, const char *name);
+void rv_settings_set(RvSettings *settings, const char *name, const char *text);
+
+void rv_settings_take(RvSettings *settings, const RvSettings *from, RvSetting setting);
+gboolean rv_settings_agree(const RvSettings *a, const RvSettings *b, RvSetting setting);
+gboolean rv_settings_equal(const RvSettings *a, const RvSettings *b);
+
+void rv_settings_add_to_key(const RvSettings *settings, const RvStage *stage, RvKey *key);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvSettings, rv_settings_free)

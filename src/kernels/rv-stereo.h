@@ -1,0 +1,36 @@
+/* Two views from a picture and its nearness, packed into one picture. Rows are made as they are needed,
+ * so no whole view is ever held. */
+#pragma once
+
+#include "rv-anaglyph.h"
+#include "rv-resample.h"
+#include "rv-warp.h"
+
+typedef enum { RV_LEFT, RV_RIGHT } RvEye;
+
+typedef struct {
+    const RvPicture *picture;
+    const RvImage *nearness;
+    RvRect place;    /* Only this part is warped. */
+    RvWarp warps[2]; /* By eye. */
+} RvStereoPair;
+
+typedef enum {
+    RV_PACK_ANAGLYPH,
+    RV_PACK_BESIDE,
+    RV_PACK_ABOVE,
+    RV_PACK_ROWS,
+    RV_PACK_ALONE,
+} RvPacking;
+
+typedef struct {
+    RvPacking packing;
+    RvEye first;     /* The view on the left, on top, in the even rows, or alone. */
+    gboolean halved; /* Each view is squeezed to half its width or height, rounded up. */
+    RvGlasses glasses;
+} RvLayout;
+
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout);
+
+/* 1 where either view had to be filled. */
+RvImage *rv_stereo_holes(const RvStereoPair *pair);

@@ -1,0 +1,108 @@
+#include "rv-source.h"
+
+#include "rv-output-file.h"
+#include "rv-still.h"
+
+#include <glib/gstdio.h>
+
+static RvSource *new_source(void)
+{
+    RvSource *source = g_atomic_rc_box_new0(RvSource);
+    g_mutex_init(&source->video_lock);
+    return source;
+}
+
+static void hold_still(RvSource *source, RvPicture *still)
+{
+    g_clear_pointer(&source->video, rv_video_free);
+    source->still = still;
+    if (still)
+        source->extent = (RvExtent){still->width, still->height, 1};
+}
+
+static char *content_type_of(const char *path)
+{
+    guchar start[4096];
+    FILE *file = g_fopen(path, "rbe");
+    const gsize size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file)
+        fclose(file);
+    gboolean uncertain;
+    g_autofree char *type = g_content_type_guess(NULL, start, size, &uncertain);
+    return uncertain ? g_content_type_guess(path, start, size, NULL) : g_steal_pointer(&type);
+}
+
+static gboolean load(RvSource *source, GError **error)
+{
+    if (!rv_check_readable(source->path, error) || !rv_key_add_file(&source->key, source->path, error))
+        return FALSE;
+    g_autofree char *type = content_type_of(source->path);
+    const gboolean is_image = g_str_has_prefix(type, "image/");
+    if (!is_image || g_str_equal(type, "image/gif")) {
+        source->video = rv_video_open(source->path, &source->extent, error);
+        source->is_video = !is_image || source->extent.frames > 1;
+        if (!source->video || source->is_video)
+            return source->video != NULL;
+    }
+    hold_still(source, rv_still_read(source->path, error));
+    return source->still != NULL;
+}
+
+RvSource *rv_source_open(const char *path, GError **error)
+{
+    g_autoptr(RvSource) source = new_source();
+    g_autofree char *folder = g_get_current_dir();
+    source->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    if (!load(source, error)) {
+        rv_blame(error, path);
+        return NULL;
+    }
+    return g_steal_pointer(&source);
+}
+
+RvSource *rv_source_new_for_picture(const RvPicture *picture)
+{
+    RvSource *source = new_source();
+    hold_still(source, rv_picture_ref(picture));
+    rv_key_add_number(&source->key, picture->width);
+    rv_key_add(&source->key, picture->pixels, (gsize)picture->width * picture->height * 4);
+    return source;
+}
+
+RvSource *rv_source_ref(const RvSource *source)
+{
+    return g_atomic_rc_box_acquire((gpointer)source);
+}
+
+static void clear_source(gpointer data)
+{
+    RvSource *source = data;
+    rv_picture_unref(source->still);
+    g_clear_pointer(&source->video, rv_video_free);
+    g_mutex_clear(&source->video_lock);
+    g_free(source->path);
+}
+
+void rv_source_unref(RvSource *source)
+{
+    if (source)
+        g_atomic_rc_box_release_full(source, clear_source);
+}
+
+RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
+{
+    g_assert(number >= 0 && number < source->extent.frames);
+    if (source->still)
+        return rv_picture_ref(source->still);
+    g_mutex_lock(&source->video_lock);
+    RvPicture *picture = rv_video_frame(source->video, number, error);
+    g_mutex_unlock(&source->video_lock);
+    if (!picture)
+        g_prefix_error(error, _("Frame %d: "), number);
+    return picture;
+}
+
+double rv_source_time(const RvSource *source, int number)
+{
+    return source->video ? rv_video_time(source->video, number) : 0;
+}

@@ -1,0 +1,120 @@
+#include "rv-video-look.h"
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+#include <libavutil/display.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
+
+int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
+{
+    rv_filter_chain_close(chain);
+    chain->graph = avfilter_graph_alloc();
+    g_autofree char *text = g_strdup_printf(
+        "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:pixel_aspect=1/1,%s,buffersink@out",
+        model->width, model->height, model->format, description);
+    int status = avfilter_graph_parse_ptr(chain->graph, text, NULL, NULL, NULL);
+    if (status >= 0)
+        status = avfilter_graph_config(chain->graph, NULL);
+    if (status < 0) {
+        rv_filter_chain_close(chain);
+        return status;
+    }
+    chain->in = avfilter_graph_get_filter(chain->graph, "buffer@in");
+    chain->out = avfilter_graph_get_filter(chain->graph, "buffersink@out");
+    return 0;
+}
+
+void rv_filter_chain_close(RvFilterChain *chain)
+{
+    avfilter_graph_free(&chain->graph);
+}
+
+static const int32_t *display_matrix(const AVStream *video)
+{
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+    const AVPacketSideData *data = av_packet_side_data_get(
+        video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    return data ? (const void *)data->data : NULL;
+#else
+    return (const void *)av_stream_get_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+#endif
+}
+
+void rv_video_look_init(RvVideoLook *look, AVFormatContext *container, AVStream *video)
+{
+    /* By the signs of the two terms of the matrix that are not zero. */
+    static const char *const level[2][2] = {{"null", "vflip"}, {"hflip", "hflip,vflip"}};
+    static const char *const sideways[2][2] = {{"transpose=cclock_flip", "transpose=clock"},
+                                               {"transpose=cclock", "transpose=clock_flip"}};
+    const AVRational aspect = av_guess_sample_aspect_ratio(container, video, NULL);
+    const double stretch = aspect.num > 0 ? CLAMP(av_q2d(aspect), 0.1, 10) : 1;
+    const int width = MAX(1, (int)lround(video->codecpar->width * stretch)), height = video->codecpar->height;
+    const int32_t *m = display_matrix(video);
+    if (m && llabs(m[1]) > llabs(m[0]))
+        *look = (RvVideoLook){
+            .width = height, .height = width, .turn = sideways[m[1] < 0][m[3] < 0], .sideways = TRUE};
+    else
+        *look =
+            (RvVideoLook){.width = width, .height = height, .turn = m ? level[m[0] < 0][m[4] < 0] : "null"};
+}
+
+void rv_video_look_clear(RvVideoLook *look)
+{
+    rv_filter_chain_close(&look->chain);
+}
+
+static void guess_missing_tags(AVFrame *frame, gboolean hdr)
+{
+    if (frame->colorspace == AVCOL_SPC_UNSPECIFIED &&
+        !(av_pix_fmt_desc_get(frame->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)))
+        frame->colorspace = hdr                                           ? AVCOL_SPC_BT2020_NCL
+                            : frame->width >= 1280 || frame->height > 576 ? AVCOL_SPC_BT709
+                                                                          : AVCOL_SPC_SMPTE170M;
+    if (hdr && frame->color_primaries == AVCOL_PRI_UNSPECIFIED)
+        frame->color_primaries = AVCOL_PRI_BT2020;
+}
+
+static char *describe_chain(const RvVideoLook *look, gboolean hdr)
+{
+    /* Reference white is 203 nits. zscale refuses odd sizes in 4:2:0, hence the first step. */
+    const char *tone_map = hdr ? "format=yuv444p16le,zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
+                                 "tonemap=mobius:desat=0,zscale=t=bt709,format=gbrp,"
+                               : "";
+    return g_strdup_printf("%sscale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int,format=rgb0,%s",
+                           tone_map, look->sideways ? look->height : look->width,
+                           look->sideways ? look->width : look->height, look->turn);
+}
+
+RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error)
+{
+    const gboolean hdr =
+        frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67;
+    guess_missing_tags(frame, hdr);
+    const int kind[] = {frame->width, frame->height,     frame->format,
+                        hdr,          frame->colorspace, frame->color_range};
+    int status = 0;
+    if (!look->chain.graph || memcmp(kind, look->chain_fits, sizeof kind) != 0) {
+        g_autofree char *description = describe_chain(look, hdr);
+        memcpy(look->chain_fits, kind, sizeof kind);
+        status = rv_filter_chain_open(&look->chain, frame, description);
+    }
+    AVFrame *shown = av_frame_alloc();
+    if (status >= 0)
+        status = av_buffersrc_write_frame(look->chain.in, frame);
+    if (status >= 0)
+        status = av_buffersink_get_frame(look->chain.out, shown);
+    RvPicture *picture = NULL;
+    if (status >= 0) {
+        picture = rv_picture_new(look->width, look->height, FALSE);
+        av_image_copy_plane(picture->pixels, 4 * look->width, shown->data[0], shown->linesize[0],
+                            4 * look->width, look->height);
+        for (gsize i = 0; i < (gsize)look->width * look->height; i++)
+            picture->pixels[4 * i + 3] = 255;
+    } else {
+        rv_fail(error, RV_ERROR_FAILED, _("The video's colours cannot be converted (%s)"),
+                av_err2str(status));
+    }
+    av_frame_free(&shown);
+    return picture;
+}

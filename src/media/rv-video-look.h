@@ -1,0 +1,30 @@
+/* From stored frames to what a player shows: progressive, square pixels, upright, sRGB. */
+#pragma once
+
+#include "rv-image.h"
+#include "rv-video-index.h"
+
+#include <libavfilter/avfilter.h>
+
+typedef struct {
+    AVFilterGraph *graph;
+    AVFilterContext *in, *out;
+} RvFilterChain;
+
+/* @description is the product's own text, never a user's. Frames must be shaped like @model. */
+int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description);
+void rv_filter_chain_close(RvFilterChain *chain);
+
+typedef struct {
+    int width, height; /* As displayed. */
+    const char *turn;  /* The filters that bring it upright. */
+    gboolean sideways;
+    RvFilterChain chain;
+    int chain_fits[6]; /* The kind of frame that the chain was built for. */
+} RvVideoLook;
+
+void rv_video_look_init(RvVideoLook *look, AVFormatContext *container, AVStream *video);
+void rv_video_look_clear(RvVideoLook *look);
+
+/* Fills in the colour tags that @frame lacks. */
+RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error);

@@ -1,0 +1,282 @@
+#include "rv-video.h"
+
+#include "rv-still.h"
+#include "rv-video-look.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+
+/* Stages read a few frames either side of theirs, and people step backwards. */
+enum { REMEMBERED = 8, UNKNOWN = -1 };
+
+typedef struct {
+    int number;
+    AVFrame *frame;
+    RvPicture *picture; /* Made when first asked for. */
+} Memory;
+
+struct RvVideo {
+    char *path;
+    AVFormatContext *container;
+    AVStream *stream;
+    AVCodecContext *decoder;
+    AVPacket *packet;
+    double time_base;
+    RvVideoIndex index;
+    RvVideoLook look;
+    gboolean interlaced;
+    RvFilterChain deinterlacer;
+    int decoded;   /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
+    gboolean lost; /* The decoder must jump before it is read. */
+    Memory memory[REMEMBERED];
+};
+
+static gint64 time_of(const RvVideo *video, int number)
+{
+    return g_array_index(video->index.times, gint64, number);
+}
+
+static int number_at(const RvVideo *video, gint64 time)
+{
+    int low = 0, high = (int)video->index.times->len;
+    while (low < high) {
+        const int middle = (low + high) / 2;
+        if (time_of(video, middle) == time)
+            return middle;
+        if (time_of(video, middle) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return UNKNOWN;
+}
+
+static int decode(RvVideo *video, AVFrame *frame)
+{
+    int status;
+    while ((status = avcodec_receive_frame(video->decoder, frame)) == AVERROR(EAGAIN)) {
+        status = av_read_frame(video->container, video->packet);
+        if (status == AVERROR_EOF)
+            status = avcodec_send_packet(video->decoder, NULL);
+        else if (status >= 0 && video->packet->stream_index == video->stream->index)
+            status = avcodec_send_packet(video->decoder, video->packet);
+        av_packet_unref(video->packet);
+        /* A jump may land on packets that lean on earlier ones. A frame that stays missing is caught later.
+         */
+        if (status < 0 && status != AVERROR_INVALIDDATA)
+            break;
+    }
+    return status;
+}
+
+/* The next frame that the index knows, with its number in place of its timestamp. */
+static int decode_numbered(RvVideo *video, AVFrame *frame)
+{
+    int status;
+    while ((status = decode(video, frame)) >= 0 || status == AVERROR_INVALIDDATA) {
+        const int number = video->index.seekable ? number_at(video, frame->pts) : video->decoded + 1;
+        if (status >= 0 && number != UNKNOWN) {
+            frame->pts = video->decoded = number;
+            break;
+        }
+    }
+    return status;
+}
+
+static int next_frame(RvVideo *video, AVFrame *frame)
+{
+    if (!video->interlaced)
+        return decode_numbered(video, frame);
+    RvFilterChain *chain = &video->deinterlacer;
+    int status;
+    while ((status = chain->graph ? av_buffersink_get_frame(chain->out, frame) : AVERROR(EAGAIN)) ==
+           AVERROR(EAGAIN)) {
+        status = decode_numbered(video, frame);
+        if (status >= 0 && !chain->graph)
+            status = rv_filter_chain_open(chain, frame, "bwdif=mode=send_frame:deint=interlaced,settb=1/1");
+        if (status >= 0 || (status == AVERROR_EOF && chain->graph))
+            status = av_buffersrc_add_frame(chain->in, status >= 0 ? frame : NULL);
+        if (status < 0)
+            break;
+    }
+    return status;
+}
+
+static void forget_position(RvVideo *video)
+{
+    avcodec_flush_buffers(video->decoder);
+    rv_filter_chain_close(&video->deinterlacer);
+    video->decoded = UNKNOWN;
+}
+
+/* Reopening is the one way back to the start that every container has. */
+static gboolean rewind_video(RvVideo *video, GError **error)
+{
+    avformat_close_input(&video->container);
+    forget_position(video);
+    video->container = rv_container_open(video->path, &video->stream, error);
+    return video->container != NULL;
+}
+
+static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
+{
+    if (key <= 0 || !video->container)
+        return rewind_video(video, error);
+    const RvKeyFrame *target = &g_array_index(video->index.key_frames, RvKeyFrame, key);
+    const gboolean by_display_time = av_match_name("mov", video->container->iformat->name) ||
+                                     av_match_name("matroska", video->container->iformat->name);
+    forget_position(video);
+    return av_seek_frame(video->container, video->stream->index,
+                         by_display_time ? target->shown : target->decoded, AVSEEK_FLAG_BACKWARD) >= 0 ||
+           rewind_video(video, error);
+}
+
+static int key_frame_before(const RvVideo *video, int number)
+{
+    int key = video->index.seekable ? (int)video->index.key_frames->len - 1 : 0;
+    while (key > 0 && g_array_index(video->index.key_frames, RvKeyFrame, key).shown > time_of(video, number))
+        key--;
+    return key;
+}
+
+static void remember(RvVideo *video, AVFrame *frame)
+{
+    Memory *memory = &video->memory[frame->pts % REMEMBERED];
+    memory->number = (int)frame->pts;
+    g_clear_pointer(&memory->picture, rv_picture_unref);
+    av_frame_unref(memory->frame);
+    av_frame_move_ref(memory->frame, frame);
+}
+
+/* Decodes until @number is remembered or has been passed. Frames before the first key frame after a jump
+ * lack their references, and the deinterlacer's first lacks its neighbour: neither kind is kept. */
+static int decode_until(RvVideo *video, int number, int first_trusted)
+{
+    AVFrame *frame = av_frame_alloc();
+    int status = 0;
+    gint64 reached = UNKNOWN;
+    while (reached < number && rv_check_not_cancelled(NULL) && (status = next_frame(video, frame)) >= 0) {
+        reached = frame->pts;
+        if (reached >= first_trusted)
+            remember(video, frame);
+        av_frame_unref(frame);
+    }
+    av_frame_free(&frame);
+    return status;
+}
+
+static gboolean reach(RvVideo *video, int number, GError **error)
+{
+    const Memory *memory = &video->memory[number % REMEMBERED];
+    int key = key_frame_before(video, MAX(number - video->interlaced, 0));
+    int status = 0;
+    const gboolean ahead = !video->lost && video->decoded - video->interlaced < number;
+    if (ahead &&
+        (number - video->decoded <= REMEMBERED || key <= key_frame_before(video, MAX(video->decoded, 0))))
+        status = decode_until(video, number, 0);
+
+    /* Some containers land after the place asked for, so each failure starts further back. */
+    for (int step = 1; memory->number != number; key -= step, step *= 8) {
+        video->lost = TRUE;
+        if (!rv_check_not_cancelled(error) || !jump_to_key_frame(video, key, error))
+            return FALSE;
+        const gint64 start = key > 0 ? g_array_index(video->index.key_frames, RvKeyFrame, key).shown : 0;
+        status = decode_until(video, number, key > 0 ? number_at(video, start) + video->interlaced : 0);
+        if (key <= 0 || step > 64)
+            break;
+    }
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    if (memory->number != number)
+        return rv_fail_av(error, status < 0 ? status : AVERROR_INVALIDDATA);
+    video->lost = FALSE;
+    return TRUE;
+}
+
+RvPicture *rv_video_frame(RvVideo *video, int number, GError **error)
+{
+    Memory *memory = &video->memory[number % REMEMBERED];
+    if (memory->number != number && !reach(video, number, error))
+        return NULL;
+    if (!memory->picture)
+        memory->picture = rv_video_look_apply(&video->look, memory->frame, error);
+    return memory->picture ? rv_picture_ref(memory->picture) : NULL;
+}
+
+static gboolean open_decoder(RvVideo *video, GError **error)
+{
+    const AVCodecParameters *parameters = video->stream->codecpar;
+    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    if (!codec)
+        return rv_fail(error, RV_ERROR_FAILED, _("There is no decoder for this video's codec, %s"),
+                       avcodec_get_name(parameters->codec_id));
+    video->decoder = avcodec_alloc_context3(codec);
+    avcodec_parameters_to_context(video->decoder, parameters);
+    video->decoder->pkt_timebase = video->stream->time_base;
+    video->decoder->thread_count = 0;
+    video->interlaced = parameters->field_order > AV_FIELD_PROGRESSIVE;
+    const int status = avcodec_open2(video->decoder, codec, NULL);
+    return status >= 0 || rv_fail_av(error, status);
+}
+
+/* Without usable timestamps only decoding tells how many frames there are. */
+static gboolean count_frames(RvVideo *video, GError **error)
+{
+    if (!rewind_video(video, error))
+        return FALSE;
+    const AVRational rate = av_guess_frame_rate(video->container, video->stream, NULL);
+    video->time_base = rate.num > 0 ? 1 / av_q2d(rate) : 0.04;
+    g_array_set_size(video->index.times, 0);
+    AVFrame *frame = av_frame_alloc();
+    while (rv_check_not_cancelled(NULL) && decode_numbered(video, frame) >= 0)
+        g_array_append_val(video->index.times, frame->pts);
+    av_frame_free(&frame);
+    return rv_check_not_cancelled(error);
+}
+
+RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)
+{
+    g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
+    video->path = g_strdup(path);
+    video->packet = av_packet_alloc();
+    video->lost = TRUE;
+    for (int i = 0; i < REMEMBERED; i++)
+        video->memory[i] = (Memory){UNKNOWN, av_frame_alloc(), NULL};
+
+    video->container = rv_container_open(path, &video->stream, error);
+    if (!video->container || !rv_video_index_read(&video->index, video->container, video->stream, error))
+        return NULL;
+    video->time_base = av_q2d(video->stream->time_base);
+    rv_video_look_init(&video->look, video->container, video->stream);
+    if (!rv_check_picture_size(video->look.width, video->look.height, error) || !open_decoder(video, error) ||
+        (!video->index.seekable && !count_frames(video, error)))
+        return NULL;
+    if (video->index.times->len == 0) {
+        rv_fail(error, RV_ERROR_FAILED, _("The video has no frames"));
+        return NULL;
+    }
+    *extent = (RvExtent){video->look.width, video->look.height, (int)video->index.times->len};
+    return g_steal_pointer(&video);
+}
+
+void rv_video_free(RvVideo *video)
+{
+    for (int i = 0; i < REMEMBERED; i++) {
+        av_frame_free(&video->memory[i].frame);
+        rv_picture_unref(video->memory[i].picture);
+    }
+    rv_filter_chain_close(&video->deinterlacer);
+    rv_video_look_clear(&video->look);
+    rv_video_index_clear(&video->index);
+    av_packet_free(&video->packet);
+    avcodec_free_context(&video->decoder);
+    avformat_close_input(&video->container);
+    g_free(video->path);
+    g_free(video);
+}
+
+double rv_video_time(const RvVideo *video, int number)
+{
+    return ((double)time_of(video, number) - (double)time_of(video, 0)) * video->time_base;
+}

@@ -1,0 +1,31 @@
+# Each folder is a static library that sees only the folders it names, so a wrong include fails to build.
+system = {}
+foreach name, version : {
+  'gio-2.0': '2.74',
+  'gdk-pixbuf-2.0': '2.42',
+  'gexiv2': '0.14',
+  'lcms2': '2',
+  'libavcodec': '59',
+  'libavfilter': '8',
+  'libavformat': '59',
+  'libavutil': '57',
+  'libjpeg': '1',
+  'libpng': '1.6',
+  'libxxhash': '0.8',
+  'OpenEXR': '3.1',
+  'epoxy': '1.5',
+  'gtk4': '4.8',
+  'libadwaita-1': '1.2',
+}
+  system += {name: dependency(name, version: '>= ' + version, include_type: 'system')}
+endforeach
+math = cc.find_library('m')
+ffmpeg = [system['libavcodec'], system['libavfilter'], system['libavformat'], system['libavutil']]
+codecs = [system['gexiv2'], system['lcms2'], system['libjpeg'], system['libpng'], system['OpenEXR']]
+
+subdir('base')
+subdir('kernels')
+subdir('media')
+subdir('engine')
+subdir('stages')
+subdir('cli')

@@ -1,0 +1,84 @@
+#include "rv-map-file.h"
+#include "rv-stages.h"
+#include "rv-upsample.h"
+
+enum { PICTURE, COLOUR, FUSED, VARIANCE };
+enum { NEARNESS, UNCERTAINTY };
+
+typedef struct {
+    float edge_tolerance;
+    const char *file;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"edge-tolerance", N_("Edge tolerance"),
+     N_("At a depth edge, a pixel follows the neighbours whose colour is about this close. At 0 the map is "
+        "simply enlarged."),
+     RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"file", N_("Finished map"),
+     N_("A depth map to take as it is, white near, in place of every stage above."), RV_FIELD(FILE, file)},
+    {0},
+};
+
+static gboolean reads(const void *parameters_, int input, int output)
+{
+    const Parameters *p = parameters_;
+    return !*p->file && input != (output == NEARNESS ? VARIANCE : FUSED);
+}
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    const Parameters *p = survey->parameters;
+    return !*p->file || rv_key_add_file(&survey->key, p->file, error) || rv_blame(error, p->file);
+}
+
+/* Twice the deviation in nearness, so that white is an error of half the whole range. */
+static RvImage *uncertainty_from(const RvImage *variance)
+{
+    RvImage *uncertainty = rv_image_new_like(variance, 1);
+    for (gsize i = 0; i < rv_image_area(variance); i++)
+        uncertainty->data[i] = rv_min(2 * sqrtf(variance->data[i]) / RV_LEVELS, 1);
+    return uncertainty;
+}
+
+static gboolean take_file(RvRun *run, const char *path, GError **error)
+{
+    g_autoptr(RvImage) map =
+        run->output == NEARNESS ? rv_map_read_nearness(path, FALSE, error) : rv_image_new(1, 1, 1);
+    if (map)
+        run->result->images[run->output] = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
+    return map != NULL;
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    if (*p->file)
+        return take_file(run, p->file, error);
+    const gboolean is_depth = run->output == NEARNESS;
+    const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
+    g_autoptr(RvImage) map =
+        is_depth ? rv_image_ref(run->images[FUSED]) : uncertainty_from(run->images[VARIANCE]);
+    RvImage *out = run->result->images[run->output] = rv_image_new(run->width, run->height, 1);
+    rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
+                is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
+    return TRUE;
+}
+
+const RvStage rv_depth_stage = {
+    .id = "depth",
+    .title = N_("Depth"),
+    .summary = N_("The finished depth, brought to full size along the picture's edges."),
+    .inputs =
+        (const RvInput[]){
+            {"source.picture"}, {"working.colour"}, {"fusion.nearness"}, {"fusion.variance"}, {0}},
+    .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
+                                  {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .full_size = TRUE,
+    .reads = reads,
+    .survey = survey,
+    .run = run,
+};

@@ -1,0 +1,78 @@
+#include "rv-flow.h"
+#include "rv-stages.h"
+#include "rv-statistics.h"
+
+enum { PREVIOUS, CURRENT, NEXT };
+enum { VECTORS, RESIDUAL };
+
+typedef struct {
+    RvFlowOptions flow;
+    float cut;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"finest-level", N_("Finest level"),
+     N_("How often the picture is halved for the last search. Lower is finer and slower."),
+     RV_FIELD(COUNT, flow.finest_level), RV_RANGE(1, 0, 3)},
+    {"iterations", N_("Iterations"), N_("The most steps that one patch takes towards its match."),
+     RV_FIELD(COUNT, flow.iterations), RV_RANGE(8, 1, 32)},
+    {"smoothness", N_("Smoothness"), N_("How strongly neighbours are made to move alike."),
+     RV_FIELD(NUMBER, flow.smoothness), RV_RANGE(1, 0, 8), .curved = TRUE},
+    {"cut", N_("Cut threshold"),
+     N_("If the next frame, moved back along the flow, correlates less than this with this one, the shot "
+        "ends here and the previous frame is used."),
+     RV_FIELD(NUMBER, cut), RV_RANGE(0.75, 0, 1)},
+    {0},
+};
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    return survey->present != RV_BIT(CURRENT) ||
+           rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no motion"));
+}
+
+/* Returns FALSE, having stored nothing, if there is a cut between the frames. */
+static gboolean track(RvRun *run, int neighbour)
+{
+    const Parameters *p = run->parameters;
+    const RvImage *current = run->images[CURRENT];
+    g_autoptr(RvImage) flow = rv_flow(current, run->images[neighbour], &p->flow);
+    g_autoptr(RvImage) residual = rv_flow_pull(run->images[neighbour], flow);
+    const gsize area = rv_image_area(current);
+    if (rv_correlation(current->data, residual->data, area) < p->cut)
+        return FALSE;
+    for (gsize i = 0; i < area; i++)
+        residual->data[i] = RV_LEVELS * fabsf(residual->data[i] - current->data[i]);
+    rv_image_rescale(flow, (float)(neighbour - CURRENT) / rv_image_length(flow, 1), 0);
+    run->result->images[VECTORS] = g_steal_pointer(&flow);
+    run->result->images[RESIDUAL] = g_steal_pointer(&residual);
+    return TRUE;
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    if ((run->images[NEXT] && track(run, NEXT)) || (run->images[PREVIOUS] && track(run, PREVIOUS)))
+        return TRUE;
+    run->result->images[VECTORS] = rv_image_new_like(run->images[CURRENT], 2);
+    run->result->images[RESIDUAL] = rv_image_new_like(run->images[CURRENT], 1);
+    return TRUE;
+}
+
+const RvStage rv_flow_stage = {
+    .id = "flow",
+    .title = N_("Optical flow"),
+    .summary = N_("Where each pixel goes in the next frame, found coarse to fine by dense inverse search."),
+    .reference = "Li et al., eq. 1, 2",
+    .inputs = (const RvInput[]){{"working.luminance", -1, TRUE},
+                                {"working.luminance", 0, FALSE},
+                                {"working.luminance", 1, TRUE},
+                                {0}},
+    .outputs = (const RvOutput[]){{"vectors", N_("Motion vectors"), RV_KIND_VECTOR, RV_UNIT_SIZE},
+                                  {"residual", N_("What the flow leaves unexplained"), RV_KIND_AMOUNT,
+                                   RV_UNIT_LEVELS},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = survey,
+    .run = run,
+};

@@ -1,0 +1,124 @@
+#include "rv-measured-cue.h"
+#include "rv-parallel.h"
+#include "rv-statistics.h"
+
+enum { SKY_DISTANCE = RV_CUE_MEASUREMENT, GROUND_DISTANCE, CLASSES };
+enum { SKY, GROUND, OTHER, N_CLASSES };
+
+typedef struct {
+    float top, bottom, sigma, other_range, horizon;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"top", N_("Sky band"), N_("The mean colour of this much of the top is the colour of sky or ceiling."),
+     RV_FIELD(NUMBER, top), RV_RANGE(20, 1, 50), .unit = N_("% of height")},
+    {"bottom", N_("Ground band"),
+     N_("The mean colour of this much of the bottom is the colour of ground or floor."),
+     RV_FIELD(NUMBER, bottom), RV_RANGE(20, 1, 50), .unit = N_("% of height")},
+    {"sigma", N_("Colour tolerance"), N_("σH: how far a colour may lie from that of its class."),
+     RV_FIELD(NUMBER, sigma), RV_RANGE(8, 1, 80), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"other-range", N_("Range of other colours"),
+     N_("For anything else the colour distance is uniform up to this, by default the diagonal of the colour "
+        "cube."),
+     RV_FIELD(NUMBER, other_range), RV_RANGE(441.673, 50, 2000), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"horizon", N_("Farthest ground"), N_("c: the depth value of ground in the top row."),
+     RV_FIELD(NUMBER, horizon), RV_RANGE(64, 0, 255), .unit = RV_UNIT_LEVELS},
+    {0},
+};
+
+typedef struct {
+    const Parameters *p;
+    const RvImage *colour;
+    float class_colours[2][3];
+    RvImage *chances; /* A channel for each class. */
+    RvImage *const *outputs;
+} Height;
+
+static void mean_colour(const RvImage *colour, float percent, gboolean at_bottom, float *mean)
+{
+    const int rows = MAX(1, rv_round(percent / 100 * (float)colour->height));
+    for (int c = 0; c < 3; c++)
+        mean[c] = rv_mean(rv_image_row(colour, c, at_bottom ? colour->height - rows : 0),
+                          (gsize)rows * colour->width);
+}
+
+/* Eq. 10 and 25 to 27. */
+static void classify_row(const void *job, int y)
+{
+    const Height *h = job;
+    const float peak = 1 / (h->p->sigma * sqrtf(2 * RV_PI));
+    for (gsize i = (gsize)y * h->colour->width; i < (gsize)(y + 1) * h->colour->width; i++) {
+        float likelihood[N_CLASSES] = {[OTHER] = 1 / h->p->other_range};
+        for (int k = SKY; k <= GROUND; k++) {
+            float squares = 0;
+            for (int c = 0; c < 3; c++)
+                squares += rv_square(RV_LEVELS * (rv_image_plane(h->colour, c)[i] - h->class_colours[k][c]));
+            h->outputs[SKY_DISTANCE + k]->data[i] = sqrtf(squares);
+            likelihood[k] = peak * rv_decay(0.5f * squares / rv_square(h->p->sigma));
+        }
+        const int likelier = likelihood[SKY] >= likelihood[GROUND] ? SKY : GROUND;
+        h->outputs[CLASSES]->data[i] = (float)(likelihood[likelier] >= likelihood[OTHER] ? likelier : OTHER);
+        for (int k = 0; k < N_CLASSES; k++)
+            rv_image_plane(h->chances, k)[i] =
+                likelihood[k] / (likelihood[SKY] + likelihood[GROUND] + likelihood[OTHER]);
+    }
+}
+
+/* Eq. 7 and 30. Rows go from the bottom up, because other things stand on what is below them. */
+static void estimate_row(const Height *h, int y)
+{
+    const int width = h->colour->width, last = h->colour->height - 1;
+    const float ground = rv_mix(h->p->horizon / RV_LEVELS, 1, last > 0 ? (float)y / (float)last : 1);
+    float *nearness = h->outputs[RV_CUE_NEARNESS]->data;
+    for (gsize i = (gsize)y * width; i < (gsize)(y + 1) * width; i++) {
+        const float values[N_CLASSES] = {0, ground, y < last ? nearness[i + width] : 1};
+        const int chosen = (int)h->outputs[CLASSES]->data[i];
+        float mean = 0, variance = 0;
+        for (int k = 0; k < N_CLASSES; k++)
+            mean += rv_image_plane(h->chances, k)[i] * values[k];
+        for (int k = 0; k < N_CLASSES; k++)
+            variance += rv_image_plane(h->chances, k)[i] * rv_square(RV_LEVELS * (values[k] - mean));
+        nearness[i] = values[chosen];
+        h->outputs[RV_CUE_POSTERIOR]->data[i] = rv_image_plane(h->chances, chosen)[i];
+        h->outputs[RV_CUE_VARIANCE]->data[i] = variance;
+    }
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    const RvImage *colour = run->images[0];
+    g_autoptr(RvImage) chances = rv_image_new_like(colour, N_CLASSES);
+    Height height = {
+        .p = run->parameters, .colour = colour, .chances = chances, .outputs = run->result->images};
+    for (int output = 0; output <= CLASSES; output++)
+        run->result->images[output] = rv_image_new_like(colour, 1);
+    mean_colour(colour, height.p->top, FALSE, height.class_colours[SKY]);
+    mean_colour(colour, height.p->bottom, TRUE, height.class_colours[GROUND]);
+    rv_parallel_rows(colour->height, classify_row, &height);
+    for (int y = colour->height - 1; y >= 0; y--)
+        estimate_row(&height, y);
+    return TRUE;
+}
+
+static const char *const class_labels[] = {N_("Sky or ceiling"), N_("Ground or floor"), N_("Other"), NULL};
+
+static const RvOutput outputs[] = {
+    RV_ESTIMATE_OUTPUTS,
+    {"sky-distance", N_("Distance to the sky's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
+    {"ground-distance", N_("Distance to the ground's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
+    {"classes", N_("Classes"), RV_KIND_LABEL, .labels = class_labels},
+    {0},
+};
+
+const RvStage rv_height_stage = {
+    .id = "height",
+    .title = N_("Height"),
+    .summary = N_("Sky is far, ground comes nearer towards the bottom, and everything else is as near as "
+                  "what it stands on."),
+    .reference = "Li et al., eq. 5–7, 10, 25–27, 30",
+    .inputs = (const RvInput[]){{"working.colour"}, {0}},
+    .outputs = outputs,
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .run = run,
+};

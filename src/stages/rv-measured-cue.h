@@ -1,0 +1,32 @@
+/* What the motion and defocus cues share: both scale one measurement and give it the same posterior. */
+#pragma once
+
+#include "rv-posterior.h"
+#include "rv-stages.h"
+
+enum { RV_CUE_NEARNESS, RV_CUE_POSTERIOR, RV_CUE_VARIANCE, RV_CUE_MEASUREMENT };
+
+/* clang-format off */
+#define RV_ESTIMATE_OUTPUTS \
+    {"nearness", N_("Estimate"), RV_KIND_NEARNESS}, \
+    {"posterior", N_("Posterior of the estimate"), RV_KIND_AMOUNT}, \
+    {"variance", N_("Probability variance (PV)"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE}
+
+#define RV_SCALING_PARAMETERS(usual_floor, highest_floor, measurement_unit) \
+    {"percentile", N_("Nearest percentile"), \
+     N_("The scale factor α makes the measurement at this percentile the nearest depth."), \
+     RV_FIELD(NUMBER, scaling.percentile), RV_RANGE(99, 50, 100), .unit = "%"}, \
+    {"floor", N_("Noise floor"), \
+     N_("No smaller measurement becomes the nearest depth, so that noise is not stretched."), \
+     RV_FIELD(NUMBER, scaling.floor), RV_RANGE(usual_floor, 0.01, highest_floor), \
+     .unit = (measurement_unit), .curved = TRUE}, \
+    {"lowest", N_("Lowest depth"), N_("The posterior runs from this value to 255."), \
+     RV_FIELD(COUNT, scaling.lowest), RV_RANGE(1, 1, 128), .unit = RV_UNIT_LEVELS}
+/* clang-format on */
+
+static inline void rv_store_estimate(RvResult *result, RvEstimate estimate)
+{
+    result->images[RV_CUE_NEARNESS] = estimate.nearness;
+    result->images[RV_CUE_POSTERIOR] = estimate.posterior;
+    result->images[RV_CUE_VARIANCE] = estimate.variance;
+}

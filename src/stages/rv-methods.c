@@ -1,0 +1,54 @@
+#include "rv-pipeline.h"
+
+const RvMethod rv_methods[] = {
+    {"cues", N_("Cue fusion"), N_("Li et al. as published: motion, defocus and height, fused by reliability"),
+     "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
+    {"linear", N_("Equal weights"), N_("The plain average of motion, defocus and height"),
+     "fusion.rule=equal fusion.motion=1 fusion.defocus=1 fusion.height=1"},
+    {"motion", N_("Motion alone"), N_("What moves fast is near; needs a video"),
+     "fusion.rule=equal fusion.motion=1"},
+    {"defocus", N_("Defocus alone"), N_("What is sharp is near"), "fusion.rule=equal fusion.defocus=1"},
+    {"height", N_("Height alone"), N_("What stands low in the picture is near"),
+     "fusion.rule=equal fusion.height=1"},
+    {"colour", N_("Colour alone"), N_("Warm colours are near"), "fusion.rule=equal fusion.colour=1"},
+    {0},
+};
+
+const RvMethod *rv_method_find(const char *id, GError **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const RvMethod *method = rv_methods; method->id; method++) {
+        if (g_ascii_strcasecmp(method->id, id) == 0)
+            return method;
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", method->id);
+    }
+    rv_fail(error, RV_ERROR_USAGE, _("There is no method “%s”; choose from %s"), id, known->str);
+    return NULL;
+}
+
+/* Sets each parameter that @method names: to the method's value, or to that of @instead if given. */
+static void set_named(const RvMethod *method, RvSettings *settings, const RvSettings *instead)
+{
+    g_auto(GStrv) words = g_strsplit_set(method->values, " =", -1);
+    for (char **word = words; *word; word += 2) {
+        if (instead)
+            rv_settings_take(settings, instead, rv_setting_find(rv_pipeline(), word[0], NULL));
+        else
+            rv_settings_set(settings, word[0], word[1]);
+    }
+}
+
+void rv_method_apply(const RvMethod *method, RvSettings *settings)
+{
+    g_autoptr(RvSettings) defaults = rv_settings_new(rv_pipeline());
+    for (const RvMethod *other = rv_methods; other->id; other++)
+        set_named(other, settings, defaults);
+    set_named(method, settings, NULL);
+}
+
+RvSettings *rv_method_settings(const RvMethod *method)
+{
+    RvSettings *settings = rv_settings_new(rv_pipeline());
+    set_named(method, settings, NULL);
+    return settings;
+}

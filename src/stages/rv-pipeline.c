@@ -1,0 +1,66 @@
+#include "rv-pipeline.h"
+
+#include "rv-stages.h"
+
+typedef struct {
+    const RvStage *stage;
+    gboolean is_cue;
+    const RvStage *(*declare)(const RvStage *const *cues); /* Given the cues above it. */
+} Entry;
+
+static const Entry entries[] = {
+    {.stage = &rv_source_stage},
+    {.stage = &rv_working_stage},
+    {.stage = &rv_flow_stage},
+    {.stage = &rv_motion_stage, .is_cue = TRUE},
+    {.stage = &rv_defocus_stage, .is_cue = TRUE},
+    {.stage = &rv_height_stage, .is_cue = TRUE},
+    {.stage = &rv_colour_stage, .is_cue = TRUE},
+    {.declare = rv_reliability_stage_new},
+    {.declare = rv_fusion_stage_new},
+    {.stage = &rv_depth_stage},
+    {.stage = &rv_stereo_stage},
+};
+
+static gpointer assemble(gpointer data)
+{
+    const RvStage **stages = data, *cues[RV_MOST_CUES + 1] = {0};
+    int n_cues = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(entries); i++) {
+        stages[i] = entries[i].declare ? entries[i].declare(cues) : entries[i].stage;
+        if (entries[i].is_cue) {
+            g_assert(n_cues < RV_MOST_CUES);
+            cues[n_cues++] = stages[i];
+        }
+    }
+    return data;
+}
+
+RvPipeline rv_pipeline(void)
+{
+    static const RvStage *stages[G_N_ELEMENTS(entries) + 1];
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, assemble, (gpointer)stages);
+}
+
+RvLayerId rv_layer_named(const char *name)
+{
+    const RvLayerId id = rv_pipeline_find_layer(rv_pipeline(), name);
+    g_assert(id.stage);
+    return id;
+}
+
+gboolean rv_cue_has_posterior(const RvStage *cue)
+{
+    g_autofree char *name = g_strconcat(cue->id, ".posterior", NULL);
+    return rv_pipeline_find_layer((const RvStage *[]){cue, NULL}, name).stage != NULL;
+}
+
+const char *rv_lasting_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_intern_string(text);
+}

@@ -1,0 +1,25 @@
+/* The product's one pipeline, and the methods: named sets of parameter values over it. */
+#pragma once
+
+#include "rv-settings.h"
+
+RvPipeline rv_pipeline(void);
+
+/* By a name that the program itself supplies. */
+RvLayerId rv_layer_named(const char *name);
+
+typedef struct {
+    const char *id, *title, *summary;
+    const char *values; /* Assignments, parted by spaces. */
+} RvMethod;
+
+/* Ends with an empty entry. The first is the default. */
+extern const RvMethod rv_methods[];
+
+/* Fails with RV_ERROR_USAGE. */
+const RvMethod *rv_method_find(const char *id, GError **error);
+
+/* Sets the parameters in which methods differ. The rest, such as the stereo format, stay as they are. */
+void rv_method_apply(const RvMethod *method, RvSettings *settings);
+
+RvSettings *rv_method_settings(const RvMethod *method);

@@ -1,0 +1,19 @@
+#include "rv-stages.h"
+
+static gboolean run(RvRun *run, GError **error)
+{
+    g_autoptr(RvPicture) frame = rv_source_frame(run->source, run->frame, error);
+    if (frame)
+        run->result->pictures[0] = rv_picture_resize(frame, run->width, run->height);
+    return frame != NULL;
+}
+
+const RvStage rv_source_stage = {
+    .id = "source",
+    .title = N_("Source"),
+    .summary = N_("The photo or video frame, upright and in sRGB."),
+    .outputs = (const RvOutput[]){{"picture", N_("Picture"), RV_KIND_COLOUR}, {0}},
+    .full_size = TRUE,
+    .survey = rv_survey_frame,
+    .run = run,
+};

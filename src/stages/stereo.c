@@ -1,0 +1,133 @@
+#include "rv-stages.h"
+#include "rv-stereo.h"
+
+enum { PICTURE, NEARNESS };
+enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES };
+enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
+
+typedef struct {
+    int format;
+    float parallax, convergence;
+    int eyes, fill;
+    float margin;
+} Parameters;
+
+static const RvChoice formats[] = {
+    {"anaglyph", N_("Anaglyph, red and cyan")},
+    {"green-magenta", N_("Anaglyph, green and magenta")},
+    {"amber-blue", N_("Anaglyph, amber and blue")},
+    {"grey", N_("Anaglyph, grey, red and cyan")},
+    {"sbs", N_("Side by side")},
+    {"half-sbs", N_("Side by side, half width")},
+    {"cross", N_("Side by side, cross-eyed")},
+    {"tb", N_("Top and bottom")},
+    {"half-tb", N_("Top and bottom, half height")},
+    {"interleaved", N_("Interleaved rows")},
+    {"left", N_("Left eye")},
+    {"right", N_("Right eye")},
+    {0},
+};
+
+static const RvLayout layouts[G_N_ELEMENTS(formats) - 1] = {
+    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_RED_CYAN},
+    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREEN_MAGENTA},
+    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_AMBER_BLUE},
+    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREY},
+    {RV_PACK_BESIDE},
+    {RV_PACK_BESIDE, .halved = TRUE},
+    {RV_PACK_BESIDE, RV_RIGHT},
+    {RV_PACK_ABOVE},
+    {RV_PACK_ABOVE, .halved = TRUE},
+    {RV_PACK_ROWS},
+    {RV_PACK_ALONE},
+    {RV_PACK_ALONE, RV_RIGHT},
+};
+
+static const RvChoice eyes[] = {
+    {"both", N_("Both")}, {"left", N_("Left only")}, {"right", N_("Right only")}, {0}};
+static const RvChoice fills[] = {
+    {"blend", N_("Blend")}, {"mirror", N_("Mirror")}, {"stretch", N_("Stretch")}, {0}};
+
+static const RvParameter parameters[] = {
+    {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format),
+     .choices = formats},
+    {"parallax", N_("Parallax"),
+     N_("The strength of the effect: how much further apart the views are for the nearest than for the "
+        "farthest."),
+     RV_FIELD(NUMBER, parallax), RV_RANGE(2, 0, 20), .unit = N_("% of width"), .curved = TRUE},
+    {"convergence", N_("Convergence"),
+     N_("The nearness that lies on the screen. Anything nearer comes out of it."),
+     RV_FIELD(NUMBER, convergence), RV_RANGE(0.5, 0, 1)},
+    {"eyes", N_("Synthesised views"), N_("With one, the other eye sees the source untouched."),
+     RV_FIELD(CHOICE, eyes), .choices = eyes},
+    {"fill", N_("Fill"), N_("How the background is continued into what a near thing uncovers."),
+     RV_FIELD(CHOICE, fill), .choices = fills},
+    {"margin", N_("Edge margin"),
+     N_("This much beyond a depth edge moves with the foreground, which prevents a halo. Rounded up to whole "
+        "pixels."),
+     RV_FIELD(NUMBER, margin), RV_RANGE(0.12, 0, 1), .unit = RV_UNIT_SIZE, .curved = TRUE},
+    {0},
+};
+
+static RvStereoPair pair_of(const RvRun *run)
+{
+    const Parameters *p = run->parameters;
+    const float separation = p->parallax / 100 * (float)run->width;
+    const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
+    const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
+    return (RvStereoPair){
+        run->pictures[PICTURE],
+        run->images[NEARNESS],
+        {0, 0, run->width, run->height},
+        {{separation * left_share, p->convergence, margin, p->fill},
+         {separation * (left_share - 1), p->convergence, margin, p->fill}},
+    };
+}
+
+static RvImage *parallax_of(const Parameters *p, const RvStereoPair *pair)
+{
+    RvImage *parallax = rv_image_new_like(pair->nearness, 1);
+    for (int y = pair->place.y; y < pair->place.y + pair->place.height; y++)
+        for (int x = pair->place.x; x < pair->place.x + pair->place.width; x++)
+            if (rv_picture_row(pair->picture, y)[4 * x + 3] > 0)
+                rv_image_row(parallax, 0, y)[x] =
+                    p->parallax * (rv_image_row(pair->nearness, 0, y)[x] - p->convergence);
+    return parallax;
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    const Parameters *p = run->parameters;
+    const RvStereoPair pair = pair_of(run);
+    const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
+    if (run->output == PARALLAX)
+        run->result->images[PARALLAX] = parallax_of(p, &pair);
+    else if (run->output == HOLES)
+        run->result->images[HOLES] = rv_stereo_holes(&pair);
+    else
+        run->result->pictures[run->output] =
+            rv_stereo_pack(&pair, run->output == PACKED ? &layouts[p->format] : &alone);
+    return TRUE;
+}
+
+static const RvOutput outputs[] = {
+    {"picture", N_("Stereo picture"), RV_KIND_COLOUR, .own_shape = TRUE},
+    {"left", N_("Left view"), RV_KIND_COLOUR},
+    {"right", N_("Right view"), RV_KIND_COLOUR},
+    {"parallax", N_("Parallax"), RV_KIND_SIGNED, N_("% of width")},
+    {"holes", N_("Filled holes"), RV_KIND_MASK},
+    {0},
+};
+
+const RvStage rv_stereo_stage = {
+    .id = "stereo",
+    .title = N_("Stereo"),
+    .summary = N_("Moves each pixel sideways by its depth to make the two eyes' views, and fills what opens "
+                  "from the background."),
+    .inputs = (const RvInput[]){{"source.picture"}, {"depth.nearness"}, {0}},
+    .outputs = outputs,
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .full_size = TRUE,
+    .run = run,
+};

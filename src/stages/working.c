@@ -1,0 +1,44 @@
+#include "rv-filters.h"
+#include "rv-stages.h"
+
+enum { COLOUR, LUMINANCE };
+
+typedef struct {
+    float megapixels;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"megapixels", N_("Working size"),
+     N_("Depth is computed on at most this many pixels, in previews and exports alike."),
+     RV_FIELD(NUMBER, megapixels), RV_RANGE(0.25, 0.01, 2.1), .unit = N_("megapixels"), .curved = TRUE},
+    {0},
+};
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    g_autoptr(RvPicture) frame = rv_source_frame(run->source, run->frame, error);
+    if (!frame)
+        return FALSE;
+    RvRect size = rv_region_pixels(run->result->region, frame->width, frame->height);
+    rv_fit_area(&size.width, &size.height, 1e6 * p->megapixels);
+    RvImage *colour =
+        rv_picture_to_image(frame, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
+    colour->channels = 3;
+    run->result->images[COLOUR] = colour;
+    run->result->images[LUMINANCE] = rv_luminance(colour);
+    return TRUE;
+}
+
+const RvStage rv_working_stage = {
+    .id = "working",
+    .title = N_("Working picture"),
+    .summary = N_("The smaller copy that every cue reads."),
+    .outputs = (const RvOutput[]){{"colour", N_("Colour"), RV_KIND_COLOUR},
+                                  {"luminance", N_("Luminance"), RV_KIND_MASK},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = rv_survey_frame,
+    .run = run,
+};
