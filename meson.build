@@ -52,3 +52,5 @@ configure_file(
 config_include = include_directories('.')
 
 subdir('src')
+subdir('po')
+subdir('tests')

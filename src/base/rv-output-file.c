@@ -19,6 +19,14 @@ gboolean rv_check_free(const char *path, GError **error)
     return rv_blame(error, path);
 }
 
+char *rv_file_stem(const char *path)
+{
+    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
 char *rv_file_identity(const char *path)
 {
     GStatBuf status;

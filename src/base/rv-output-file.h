@@ -17,6 +17,9 @@ gboolean rv_write_bytes(const char *path, gboolean overwrite, const void *bytes,
 /* Fails as rv_write_file() would, so that a caller can find out before the work. */
 gboolean rv_check_free(const char *path, GError **error);
 
+/* The file's name without its folder and extension. */
+char *rv_file_stem(const char *path);
+
 /* A text that two names of one file share, or NULL if there is no such file. */
 char *rv_file_identity(const char *path);
 

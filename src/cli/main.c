@@ -3,7 +3,7 @@
 #include "rv-program.h"
 
 static const RvCommand *const commands[] = {&rv_depth_command, &rv_convert_command, &rv_layers_command,
-                                            &rv_parameters_command};
+                                            &rv_render_command, &rv_parameters_command};
 
 static char *describe_commands(void)
 {

@@ -3,6 +3,7 @@ sources = files(
   'layers.c',
   'main.c',
   'parameters.c',
+  'render.c',
   'rv-batch.c',
   'rv-cli.c',
 )

@@ -16,14 +16,6 @@ static gboolean is_folder(const char *out)
     return g_str_has_suffix(out, "/") || g_file_test(out, G_FILE_TEST_IS_DIR);
 }
 
-static char *stem_of(const char *path)
-{
-    char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
-    if (dot && dot != name)
-        *dot = '\0';
-    return name;
-}
-
 /* Some file systems take names that differ only in case for the same. */
 static char *folded(const char *name)
 {
@@ -38,7 +30,7 @@ static GStrv choose_names(char **inputs)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GStrv names = g_new0(char *, g_strv_length(inputs) + 1);
     for (int i = 0; inputs[i]; i++) {
-        names[i] = stem_of(inputs[i]);
+        names[i] = rv_file_stem(inputs[i]);
         char *key = folded(names[i]);
         g_hash_table_replace(stems, key, GINT_TO_POINTER(g_hash_table_contains(stems, key)));
     }

@@ -31,7 +31,8 @@ struct RvCommand {
     RvExit (*run)(RvCli *cli, char **words);
 };
 
-extern const RvCommand rv_depth_command, rv_convert_command, rv_layers_command, rv_parameters_command;
+extern const RvCommand rv_depth_command, rv_convert_command, rv_layers_command, rv_render_command,
+    rv_parameters_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);

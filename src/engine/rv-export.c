@@ -41,7 +41,7 @@ gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *e
     const RvExtent *extent = &plan->source->extent;
     const gboolean own_shape = export->layer.stage->full_size || rv_layer_id_output(export->layer)->own_shape;
     g_autoptr(RvPicture) picture =
-        rv_layer_paint(layer, rv_layer_usual_map(layer), own_shape ? layer->width : extent->width,
-                       own_shape ? layer->height : extent->height);
+        rv_layer_paint(layer, export->has_map ? export->map : rv_layer_usual_map(layer),
+                       own_shape ? layer->width : extent->width, own_shape ? layer->height : extent->height);
     return rv_picture_write(picture, export->path, export->overwrite, error);
 }

@@ -9,6 +9,8 @@ typedef struct {
     gboolean as_map;
     const char *path;
     gboolean overwrite;
+    gboolean has_map; /* Paints with this map instead of the layer's usual one. */
+    RvColourMap map;
 } RvExport;
 
 /* Refuses to replace the source or a file that the settings name, even when asked to overwrite. */

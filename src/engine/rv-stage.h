@@ -29,7 +29,9 @@ typedef struct {
     gsize offset;            /* Into the stage's own struct. */
     double usual, low, high; /* The default and the range. Texts start empty. */
     const char *unit;
-    gboolean curved; /* The slider gives more room to small values. */
+    gboolean curved;    /* The slider gives more room to small values. */
+    gboolean of_source; /* It describes one source, and is dropped when another is opened. */
+    gboolean hidden;    /* The window edits it by other means than a row. */
     const RvChoice *choices;
     gboolean (*check)(const char *text, GError **error); /* For texts with a grammar. */
 } RvParameter;

@@ -202,6 +202,11 @@ void rv_worker_free(RvWorker *worker)
     g_free(worker);
 }
 
+RvCache *rv_worker_cache(RvWorker *worker)
+{
+    return worker->evaluator.cache;
+}
+
 static gboolean needs_key(const GArray *targets, RvKey key)
 {
     for (guint i = 0; i < targets->len; i++)

@@ -34,6 +34,8 @@ RvWorker *rv_worker_new(gsize cache_budget, const RvWorkerCallbacks *callbacks, 
 /* Cancels the work and waits for the thread to notice. */
 void rv_worker_free(RvWorker *worker);
 
+RvCache *rv_worker_cache(RvWorker *worker);
+
 /* Asks for @targets, an array of RvTarget, in order. Never waits. The running stage is cancelled unless a
  * target needs its key. A @draft does not cancel another draft, or a steady drag would show nothing. */
 void rv_worker_submit(RvWorker *worker, const RvPlan *plan, GArray *targets, gboolean draft);

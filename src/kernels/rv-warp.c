@@ -32,7 +32,7 @@ static void sharpen_edge(Row *row, const float *nearness, int first, int last)
         row->nearness[x] = rv_max(row->nearness[x], nearness[near]);
 }
 
-static void sharpen_edges(Row *row, const float *nearness)
+static void sharpen_edges(Row *row, const guint8 *pixels, const float *nearness)
 {
     const float gain = fabsf(row->warp->gain);
     const int widest_edge = 4 + row->width / 100;
@@ -43,7 +43,8 @@ static void sharpen_edges(Row *row, const float *nearness)
             last++;
         if (last - first > widest_edge)
             memset(row->joined + first, 1, last - first);
-        else if ((nearness[last] - nearness[first]) * sign > torn_shift)
+        else if ((nearness[last] - nearness[first]) * sign > torn_shift && pixels[4 * first + 3] &&
+                 pixels[4 * last + 3])
             sharpen_edge(row, nearness, first, last);
     }
 }
@@ -194,7 +195,7 @@ void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const float *nearness
     memcpy(row.nearness, nearness, width * sizeof *nearness);
     for (int x = 0; x < width; x++)
         row.front[x] = uncovered;
-    sharpen_edges(&row, nearness);
+    sharpen_edges(&row, pixels, nearness);
     draw_surfaces(&row, pixels);
     paint(&row, pixels, out, holes);
 }

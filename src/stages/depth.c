@@ -16,7 +16,8 @@ static const RvParameter parameters[] = {
         "simply enlarged."),
      RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"file", N_("Finished map"),
-     N_("A depth map to take as it is, white near, in place of every stage above."), RV_FIELD(FILE, file)},
+     N_("A depth map to take as it is, white near, in place of every stage above."), RV_FIELD(FILE, file),
+     .of_source = TRUE},
     {0},
 };
 

@@ -17,8 +17,8 @@ stages_dep = declare_dependency(
   link_with: static_library(
     'stages',
     sources,
-    dependencies: [engine_dep, kernels_dep],
+    dependencies: [engine_dep, library_dep],
   ),
   include_directories: '.',
-  dependencies: [engine_dep, kernels_dep],
+  dependencies: [engine_dep, library_dep],
 )

@@ -1,0 +1,42 @@
+# Sourced by the other scripts: installs what a fresh Debian 12 or later lacks, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+    build-essential meson ninja-build pkgconf gettext libxml2-utils
+    libgtk-4-dev libadwaita-1-dev libepoxy-dev libgdk-pixbuf-2.0-dev libpng-dev libjpeg-dev liblcms2-dev
+    libgexiv2-dev libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev
+    # Needed only when running: picture formats, icons and OpenGL.
+    shared-mime-info heif-gdk-pixbuf libavif-gdk-pixbuf webp-pixbuf-loader librsvg2-common
+    adwaita-icon-theme libgl1 libgl1-mesa-dri libegl1 libgles2
+)
+
+install_packages() {
+    local package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian; assuming that its equivalents of these are installed: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build FOLDER [MESON OPTIONS]. Standard output is left to the program that runs next.
+build() {
+    local folder=$root/$1
+    shift
+    [[ -f $folder/build.ninja ]] || meson setup "$folder" "$root" "$@" >&2
+    ninja -C "$folder" -n | grep -q 'no work to do' || ninja -C "$folder" >&2
+}
+
+set_up() {
+    install_packages "${build_packages[@]}" "$@"
+    build build
+}

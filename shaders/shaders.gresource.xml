@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/relievo/Relievo/shaders">
+    <file>layer.vert</file>
+    <file>layer.frag</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,9 @@
+#include "rv-application.h"
+#include "rv-program.h"
+
+int main(int argc, char **argv)
+{
+    rv_program_init();
+    g_autoptr(RvApplication) application = rv_application_new();
+    return g_application_run(G_APPLICATION(application), argc, argv);
+}

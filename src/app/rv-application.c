@@ -1,0 +1,78 @@
+#include "rv-application.h"
+
+#include "config.h"
+#include "rv-window.h"
+
+struct _RvApplication {
+    AdwApplication parent;
+};
+
+G_DEFINE_FINAL_TYPE(RvApplication, rv_application, ADW_TYPE_APPLICATION)
+
+static RvWindow *present_window(GApplication *application)
+{
+    RvWindow *window = g_object_new(RV_TYPE_WINDOW, "application", application, NULL);
+    gtk_window_present(GTK_WINDOW(window));
+    return window;
+}
+
+static void activate(GApplication *application)
+{
+    present_window(application);
+}
+
+static void open_files(GApplication *application, GFile **files, int count, const char *hint G_GNUC_UNUSED)
+{
+    for (int i = 0; i < count; i++)
+        rv_document_open(rv_window_get_document(present_window(application)), files[i]);
+}
+
+static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                       gpointer application)
+{
+    AdwAboutWindow *about =
+        g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", gtk_application_get_active_window(application),
+                     "application-name", "Relievo", "application-icon", APPLICATION_ID, "version", VERSION,
+                     "license-type", GTK_LICENSE_GPL_3_0, "comments",
+                     _("Turns photos and videos into stereo 3D, and shows its work."), NULL);
+    adw_about_window_add_legal_section(about, _("Sample photo"), "Rachel Michetti", GTK_LICENSE_CUSTOM,
+                                       "CC0 1.0");
+    gtk_window_present(GTK_WINDOW(about));
+}
+
+static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer application)
+{
+    /* Closing each window lets it ask about unsaved work and lets exports finish. */
+    g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+    for (const GList *window = windows; window; window = window->next)
+        gtk_window_close(window->data);
+}
+
+static void startup(GApplication *application)
+{
+    static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
+    G_APPLICATION_CLASS(rv_application_parent_class)->startup(application);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
+    gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",
+                                          (const char *[]){"<Control>q", NULL});
+    gtk_window_set_default_icon_name(APPLICATION_ID);
+}
+
+static void rv_application_class_init(RvApplicationClass *class)
+{
+    G_APPLICATION_CLASS(class)->startup = startup;
+    G_APPLICATION_CLASS(class)->activate = activate;
+    G_APPLICATION_CLASS(class)->open = open_files;
+}
+
+static void rv_application_init(RvApplication *self)
+{
+    g_application_set_option_context_summary(
+        G_APPLICATION(self), _("Turns photos and videos into stereo 3D, and shows its work."));
+}
+
+RvApplication *rv_application_new(void)
+{
+    return g_object_new(RV_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                        G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
+}

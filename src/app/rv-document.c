@@ -1,0 +1,310 @@
+#include "rv-document.h"
+
+#include "rv-picture-file.h"
+
+enum { OPENED, CHANGED, FAILED, N_SIGNALS };
+enum { MOST_UNDONE = 500, DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
+
+static guint signals[N_SIGNALS];
+
+typedef struct {
+    const RvMethod *method;
+    RvSettings *settings;
+} State;
+
+struct _RvDocument {
+    GObject parent;
+    RvSource *source;
+    GCancellable *opening;
+    int frame;
+    GArray *history; /* Of State. */
+    guint present;
+    RvSettings *method_values;
+    const RvParameter *series; /* The number that was changed last, and when. */
+    gint64 series_time;
+    guint drag_timer;
+};
+
+G_DEFINE_FINAL_TYPE(RvDocument, rv_document, G_TYPE_OBJECT)
+
+static State *current(RvDocument *self)
+{
+    return &g_array_index(self->history, State, self->present);
+}
+
+void rv_document_refresh(RvDocument *self)
+{
+    g_clear_pointer(&self->method_values, rv_settings_free);
+    self->method_values = rv_method_settings(current(self)->method);
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+static void end_drag(gpointer data)
+{
+    RvDocument *self = data;
+    self->drag_timer = 0;
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+static void announce_drag(RvDocument *self)
+{
+    g_clear_handle_id(&self->drag_timer, g_source_remove);
+    self->drag_timer = g_timeout_add_once(DRAG_PAUSE_MS, end_drag, self);
+    g_signal_emit(self, signals[CHANGED], 0);
+}
+
+/* Makes @settings, which it takes, the present, unless that would change nothing. */
+static gboolean record(RvDocument *self, const RvMethod *method, RvSettings *settings, gboolean replaces_last)
+{
+    if (method == current(self)->method && rv_settings_equal(settings, current(self)->settings)) {
+        rv_settings_free(settings);
+        return FALSE;
+    }
+    const State state = {method, settings};
+    g_array_set_size(self->history, replaces_last ? self->present : self->present + 1);
+    g_array_append_val(self->history, state);
+    if (self->history->len > MOST_UNDONE)
+        g_array_remove_index(self->history, 0);
+    self->present = self->history->len - 1;
+    self->series = NULL;
+    return TRUE;
+}
+
+static void commit(RvDocument *self, const RvMethod *method, RvSettings *settings)
+{
+    if (record(self, method, settings, FALSE))
+        rv_document_refresh(self);
+}
+
+static void start_history(RvDocument *self, const RvMethod *method, RvSettings *settings)
+{
+    const State state = {method, settings};
+    g_array_set_size(self->history, 0);
+    g_array_append_val(self->history, state);
+    self->present = 0;
+    self->series = NULL;
+}
+
+static void take_source(RvDocument *self, RvSource *source)
+{
+    /* Settings carry over to the next picture, except those that describe this one. */
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        if (setting.parameter->of_source)
+            rv_settings_take(settings, self->method_values, setting);
+    start_history(self, current(self)->method, settings);
+    rv_source_unref(self->source);
+    self->source = source;
+    self->frame = 0;
+}
+
+static void release_source(gpointer source)
+{
+    rv_source_unref(source);
+}
+
+static void load(GTask *task, gpointer self G_GNUC_UNUSED, gpointer path, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    g_cancellable_push_current(cancellable);
+    RvSource *source = rv_source_open(path, &error);
+    g_cancellable_pop_current(cancellable);
+    if (source)
+        g_task_return_pointer(task, source, release_source);
+    else
+        g_task_return_error(task, error);
+}
+
+static void finish_opening(GObject *object, GAsyncResult *result, gpointer unused G_GNUC_UNUSED)
+{
+    RvDocument *self = RV_DOCUMENT(object);
+    g_autoptr(GError) error = NULL;
+    RvSource *source = g_task_propagate_pointer(G_TASK(result), &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return;
+    g_clear_object(&self->opening);
+    if (source)
+        take_source(self, source);
+    else
+        g_signal_emit(self, signals[FAILED], 0, error->message);
+    g_signal_emit(self, signals[OPENED], 0);
+    rv_document_refresh(self);
+}
+
+static void stop_opening(RvDocument *self)
+{
+    g_cancellable_cancel(self->opening);
+    g_clear_object(&self->opening);
+}
+
+void rv_document_open(RvDocument *self, GFile *file)
+{
+    if (!g_file_peek_path(file)) {
+        g_signal_emit(self, signals[FAILED], 0, _("Only local files can be used"));
+        return;
+    }
+    stop_opening(self);
+    self->opening = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(self, self->opening, finish_opening, NULL);
+    g_task_set_task_data(task, g_file_get_path(file), g_free);
+    g_task_run_in_thread(task, load);
+    rv_document_refresh(self);
+}
+
+void rv_document_open_sample(RvDocument *self)
+{
+    g_autoptr(GBytes) bytes = g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
+    g_autoptr(RvPicture) picture = rv_picture_decode(bytes, NULL);
+    stop_opening(self);
+    take_source(self, rv_source_new_for_picture(picture));
+    g_signal_emit(self, signals[OPENED], 0);
+    rv_document_refresh(self);
+}
+
+gboolean rv_document_is_opening(RvDocument *self)
+{
+    return self->opening != NULL;
+}
+
+const RvSource *rv_document_get_source(RvDocument *self)
+{
+    return self->source;
+}
+
+const RvSettings *rv_document_get_settings(RvDocument *self)
+{
+    return current(self)->settings;
+}
+
+const RvMethod *rv_document_get_method(RvDocument *self)
+{
+    return current(self)->method;
+}
+
+int rv_document_get_frame(RvDocument *self)
+{
+    return self->frame;
+}
+
+gboolean rv_document_is_dragging(RvDocument *self)
+{
+    return self->drag_timer != 0;
+}
+
+void rv_document_set_frame(RvDocument *self, int frame)
+{
+    frame = self->source ? rv_clamp_index(frame, self->source->extent.frames) : 0;
+    if (frame == self->frame)
+        return;
+    self->frame = frame;
+    announce_drag(self);
+}
+
+void rv_document_set_method(RvDocument *self, const RvMethod *method)
+{
+    if (method == current(self)->method)
+        return;
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    rv_method_apply(method, settings);
+    commit(self, method, settings);
+}
+
+void rv_document_set_number(RvDocument *self, RvSetting setting, double value)
+{
+    const gint64 now = g_get_monotonic_time();
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    rv_settings_set_number(settings, setting, value);
+    if (!record(self, current(self)->method, settings,
+                self->series == setting.parameter && now - self->series_time < SERIES_PAUSE_US))
+        return;
+    self->series = setting.parameter;
+    self->series_time = now;
+    announce_drag(self);
+}
+
+void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
+{
+    g_autoptr(RvSettings) settings = rv_settings_copy(current(self)->settings);
+    g_autoptr(GError) error = NULL;
+    if (rv_settings_parse(settings, setting, text, &error))
+        commit(self, current(self)->method, g_steal_pointer(&settings));
+    else
+        g_signal_emit(self, signals[FAILED], 0, error->message);
+}
+
+void rv_document_reset(RvDocument *self, RvSetting setting)
+{
+    g_autofree char *usual = rv_settings_format(self->method_values, setting);
+    rv_document_set_text(self, setting, usual);
+}
+
+gboolean rv_document_is_reset(RvDocument *self, RvSetting setting)
+{
+    return rv_settings_agree(current(self)->settings, self->method_values, setting);
+}
+
+gboolean rv_document_can_undo(RvDocument *self)
+{
+    return self->present > 0;
+}
+
+gboolean rv_document_can_redo(RvDocument *self)
+{
+    return self->present + 1 < self->history->len;
+}
+
+static void travel(RvDocument *self, int steps)
+{
+    self->present = rv_clamp_index((int)self->present + steps, (int)self->history->len);
+    self->series = NULL;
+    rv_document_refresh(self);
+}
+
+void rv_document_undo(RvDocument *self)
+{
+    travel(self, -1);
+}
+
+void rv_document_redo(RvDocument *self)
+{
+    travel(self, 1);
+}
+
+static void clear_state(gpointer state)
+{
+    rv_settings_free(((State *)state)->settings);
+}
+
+static void finalize(GObject *object)
+{
+    RvDocument *self = RV_DOCUMENT(object);
+    g_clear_handle_id(&self->drag_timer, g_source_remove);
+    rv_source_unref(self->source);
+    g_array_unref(self->history);
+    rv_settings_free(self->method_values);
+    G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);
+}
+
+static void rv_document_class_init(RvDocumentClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    signals[OPENED] =
+        g_signal_new("opened", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[CHANGED] =
+        g_signal_new("changed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[FAILED] = g_signal_new("failed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void rv_document_init(RvDocument *self)
+{
+    self->history = g_array_new(FALSE, FALSE, sizeof(State));
+    g_array_set_clear_func(self->history, clear_state);
+    start_history(self, rv_methods, rv_method_settings(rv_methods));
+    self->method_values = rv_method_settings(rv_methods);
+}
+
+RvDocument *rv_document_new(void)
+{
+    return g_object_new(RV_TYPE_DOCUMENT, NULL);
+}

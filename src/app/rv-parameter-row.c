@@ -1,0 +1,241 @@
+#include "rv-parameter-row.h"
+
+#include "rv-widgets.h"
+
+struct _RvParameterRow {
+    GtkBox parent;
+    GtkLabel *title, *unit;
+    GtkBox *heading;
+    GtkWidget *reset;
+
+    RvDocument *document;
+    RvSetting setting;
+    GtkWidget *control; /* Shows the value. */
+    GtkRange *slider;   /* From 0 to 1; numbers only. */
+    gboolean showing, sliding;
+};
+
+G_DEFINE_FINAL_TYPE(RvParameterRow, rv_parameter_row, GTK_TYPE_BOX)
+
+static double curve_of(const RvParameter *parameter)
+{
+    return parameter->curved ? 2.5 : 1;
+}
+
+static int digits_of(const RvParameter *parameter)
+{
+    return parameter->type == RV_PARAMETER_COUNT
+               ? 0
+               : CLAMP(3 + parameter->curved - (int)ceil(log10(parameter->high - parameter->low)), 0, 3);
+}
+
+static void show_path(RvParameterRow *self, const char *text)
+{
+    const RvParameter *parameter = self->setting.parameter;
+    g_autofree char *name =
+        rv_parameter_names_path(parameter, text) ? g_filename_display_basename(text) : NULL;
+    const char *label = name ? name : _("None");
+    for (const RvChoice *choice = parameter->choices; choice && choice->id; choice++)
+        if (g_str_equal(choice->id, text) || (!*text && choice == parameter->choices))
+            label = _(choice->label);
+    gtk_label_set_text(GTK_LABEL(self->control), label);
+}
+
+static void show_value(RvParameterRow *self)
+{
+    const RvParameter *parameter = self->setting.parameter;
+    const RvSettings *settings = rv_document_get_settings(self->document);
+    g_autofree char *text = rv_settings_format(settings, self->setting);
+    const double value = rv_parameter_is_text(parameter) ? 0 : rv_settings_number(settings, self->setting);
+    self->showing = TRUE;
+    if (self->slider) {
+        gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
+        if (!self->sliding)
+            gtk_range_set_value(self->slider,
+                                pow(fmax(value - parameter->low, 0) / (parameter->high - parameter->low),
+                                    1 / curve_of(parameter)));
+    } else if (parameter->type == RV_PARAMETER_SWITCH) {
+        gtk_switch_set_active(GTK_SWITCH(self->control), value != 0);
+    } else if (parameter->type == RV_PARAMETER_CHOICE) {
+        gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control), (guint)value);
+    } else if (parameter->type == RV_PARAMETER_TEXT) {
+        gtk_editable_set_text(GTK_EDITABLE(self->control), text);
+    } else {
+        show_path(self, text);
+    }
+    self->showing = FALSE;
+    gtk_widget_set_sensitive(self->reset, !rv_document_is_reset(self->document, self->setting));
+}
+
+static void set_number(RvParameterRow *self, double value)
+{
+    if (!self->showing)
+        rv_document_set_number(self->document, self->setting, value);
+}
+
+static void slide(RvParameterRow *self)
+{
+    const RvParameter *parameter = self->setting.parameter;
+    const double value = parameter->low + (parameter->high - parameter->low) *
+                                              pow(gtk_range_get_value(self->slider), curve_of(parameter));
+    const double precision = pow(10, digits_of(parameter));
+    self->sliding = TRUE;
+    set_number(self, round(value * precision) / precision);
+    self->sliding = FALSE;
+}
+
+static void type_number(RvParameterRow *self)
+{
+    /* Leaving the field must not round a value that has more digits than it shows. */
+    const double typed = gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->control));
+    const double held = rv_settings_number(rv_document_get_settings(self->document), self->setting);
+    if (fabs(typed - held) > 0.5 * pow(10, -digits_of(self->setting.parameter)))
+        set_number(self, typed);
+}
+
+static void flip(RvParameterRow *self)
+{
+    set_number(self, gtk_switch_get_active(GTK_SWITCH(self->control)));
+}
+
+static void pick(RvParameterRow *self)
+{
+    set_number(self, gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control)));
+}
+
+static void set_text(gpointer row, const char *text)
+{
+    RvParameterRow *self = row;
+    rv_document_set_text(self->document, self->setting, text);
+}
+
+static void type_text(RvParameterRow *self)
+{
+    set_text(self, gtk_editable_get_text(GTK_EDITABLE(self->control)));
+}
+
+static void browse(GtkWidget *row, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+    const RvParameter *p = RV_PARAMETER_ROW(row)->setting.parameter;
+    rv_choose_file(row, _(p->label),
+                   p->type == RV_PARAMETER_FILE ? GTK_FILE_CHOOSER_ACTION_OPEN
+                                                : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                   set_text);
+}
+
+static void use_choice(GtkWidget *row, const char *action G_GNUC_UNUSED, GVariant *id)
+{
+    set_text(row, g_variant_get_string(id, NULL));
+}
+
+static void reset_value(RvParameterRow *self)
+{
+    rv_document_reset(self->document, self->setting);
+}
+
+static void build_number(RvParameterRow *self, const RvParameter *parameter)
+{
+    const int digits = digits_of(parameter);
+    self->control =
+        gtk_spin_button_new_with_range(parameter->low, parameter->high, pow(10, -MAX(digits - 1, 0)));
+    g_object_set(self->control, "digits", digits, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0,
+                 NULL);
+    gtk_box_insert_child_after(self->heading, self->control, GTK_WIDGET(self->unit));
+    g_signal_connect_swapped(self->control, "value-changed", G_CALLBACK(type_number), self);
+
+    const double step =
+        parameter->type == RV_PARAMETER_COUNT ? fmax(0.01, 1 / (parameter->high - parameter->low)) : 0.01;
+    self->slider = GTK_RANGE(gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, 0, 1, step));
+    gtk_range_set_round_digits(self->slider, -1);
+    rv_set_accessible_name(self->slider, _(parameter->label));
+    gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->slider));
+    g_signal_connect_swapped(self->slider, "value-changed", G_CALLBACK(slide), self);
+}
+
+static void build_choice(RvParameterRow *self, const RvParameter *parameter)
+{
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    for (const RvChoice *choice = parameter->choices; choice->id; choice++)
+        gtk_string_list_append(labels, _(choice->label));
+    self->control = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
+    gtk_box_append(GTK_BOX(self), self->control);
+    g_signal_connect_swapped(self->control, "notify::selected", G_CALLBACK(pick), self);
+}
+
+static void build_path(RvParameterRow *self, const RvParameter *parameter)
+{
+    self->control = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                                 PANGO_ELLIPSIZE_MIDDLE, NULL);
+    if (!parameter->choices) {
+        gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_BUTTON, "child", self->control, "action-name",
+                                                   "row.browse", NULL));
+        return;
+    }
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (const RvChoice *choice = parameter->choices; choice->id; choice++) {
+        g_autofree char *action = g_strconcat("row.use::", choice->id, NULL);
+        g_menu_append(menu, _(choice->label), action);
+    }
+    g_menu_append(menu, _("Choose…"), "row.browse");
+    gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->control, "menu-model",
+                                               menu, "always-show-arrow", TRUE, NULL));
+}
+
+static void build_control(RvParameterRow *self, const RvParameter *parameter)
+{
+    switch (parameter->type) {
+    case RV_PARAMETER_NUMBER:
+    case RV_PARAMETER_COUNT:
+        build_number(self, parameter);
+        break;
+    case RV_PARAMETER_SWITCH:
+        self->control = g_object_new(GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+        gtk_box_insert_child_after(self->heading, self->control, GTK_WIDGET(self->unit));
+        g_signal_connect_swapped(self->control, "notify::active", G_CALLBACK(flip), self);
+        break;
+    case RV_PARAMETER_CHOICE:
+        build_choice(self, parameter);
+        break;
+    case RV_PARAMETER_TEXT:
+        self->control = gtk_entry_new();
+        gtk_box_append(GTK_BOX(self), self->control);
+        g_signal_connect_swapped(self->control, "activate", G_CALLBACK(type_text), self);
+        break;
+    default:
+        build_path(self, parameter);
+    }
+}
+
+GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting)
+{
+    const RvParameter *parameter = setting.parameter;
+    RvParameterRow *self =
+        g_object_new(RV_TYPE_PARAMETER_ROW, "name", parameter->id, "tooltip-text", _(parameter->help), NULL);
+    self->document = document;
+    self->setting = setting;
+    gtk_label_set_text(self->title, _(parameter->label));
+    gtk_label_set_text(self->unit, parameter->unit ? _(parameter->unit) : "");
+    build_control(self, parameter);
+    rv_set_accessible_name(self->control, _(parameter->label));
+    show_value(self);
+    g_signal_connect_object(document, "changed", G_CALLBACK(show_value), self, G_CONNECT_SWAPPED);
+    return GTK_WIDGET(self);
+}
+
+static void rv_parameter_row_class_init(RvParameterRowClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("parameter-row"));
+    gtk_widget_class_bind_template_child(widget, RvParameterRow, title);
+    gtk_widget_class_bind_template_child(widget, RvParameterRow, unit);
+    gtk_widget_class_bind_template_child(widget, RvParameterRow, heading);
+    gtk_widget_class_bind_template_child(widget, RvParameterRow, reset);
+    gtk_widget_class_bind_template_callback(widget, reset_value);
+    gtk_widget_class_install_action(widget, "row.browse", NULL, browse);
+    gtk_widget_class_install_action(widget, "row.use", "s", use_choice);
+}
+
+static void rv_parameter_row_init(RvParameterRow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

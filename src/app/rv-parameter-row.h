@@ -1,0 +1,11 @@
+/* The controls of one parameter, built from its entry in the stage's table. */
+#pragma once
+
+#include "rv-document.h"
+
+#include <gtk/gtk.h>
+
+#define RV_TYPE_PARAMETER_ROW (rv_parameter_row_get_type())
+G_DECLARE_FINAL_TYPE(RvParameterRow, rv_parameter_row, RV, PARAMETER_ROW, GtkBox)
+
+GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting);

@@ -1,0 +1,95 @@
+#include "rv-widgets.h"
+
+#include "rv-output-file.h"
+
+static void release_picture(gpointer picture)
+{
+    rv_picture_unref(picture);
+}
+
+GdkTexture *rv_texture_new(const RvPicture *picture)
+{
+    const gsize stride = (gsize)picture->width * 4;
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(picture->pixels, stride * picture->height,
+                                                         release_picture, rv_picture_ref(picture));
+    return gdk_memory_texture_new(picture->width, picture->height, GDK_MEMORY_R8G8B8A8, bytes, stride);
+}
+
+void rv_show_picture(GtkPicture *widget, const RvPicture *picture)
+{
+    g_autoptr(GdkTexture) texture = picture ? rv_texture_new(picture) : NULL;
+    gtk_picture_set_paintable(widget, GDK_PAINTABLE(texture));
+}
+
+GtkWidget *rv_thumbnail_new(int width, int height, GtkPicture **picture)
+{
+    /* An overlay does not measure what lies over it, so the picture's own size stays out of the layout. */
+    GtkWidget *frame =
+        g_object_new(GTK_TYPE_OVERLAY, "width-request", width, "height-request", height, "overflow",
+                     GTK_OVERFLOW_HIDDEN, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_CENTER, NULL);
+    *picture = GTK_PICTURE(gtk_picture_new());
+    gtk_overlay_add_overlay(GTK_OVERLAY(frame), GTK_WIDGET(*picture));
+    gtk_widget_add_css_class(frame, "thumbnail");
+    return frame;
+}
+
+void rv_set_accessible_name(gpointer widget, const char *name)
+{
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void rv_toast(gpointer widget, const char *text)
+{
+    gtk_widget_activate_action(widget, "win.toast", "s", text);
+}
+
+typedef struct {
+    GWeakRef widget;
+    RvChosenFunc chosen;
+} Question;
+
+static void answer(GtkNativeDialog *dialog, int response, Question *question)
+{
+    g_autoptr(GObject) widget = g_weak_ref_get(&question->widget);
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
+    if (widget && file && g_file_peek_path(file))
+        question->chosen(widget, g_file_peek_path(file));
+    else if (widget && file)
+        rv_toast(widget, _("Only local files can be used"));
+    g_weak_ref_clear(&question->widget);
+    g_free(question);
+    g_object_unref(dialog);
+}
+
+static void show_dialog(gpointer dialog)
+{
+    gtk_native_dialog_show(dialog);
+}
+
+GtkFileChooser *rv_choose_file(gpointer widget, const char *title, GtkFileChooserAction action,
+                               RvChosenFunc chosen)
+{
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(widget)), action, NULL, NULL);
+    Question *question = g_new(Question, 1);
+    g_weak_ref_init(&question->widget, widget);
+    question->chosen = chosen;
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    g_signal_connect(dialog, "response", G_CALLBACK(answer), question);
+    g_idle_add_once(show_dialog, dialog);
+    return GTK_FILE_CHOOSER(dialog);
+}
+
+void rv_suggest_name(GtkFileChooser *chooser, const char *source_path, const char *ending)
+{
+    g_autofree char *stem = rv_file_stem(source_path ? source_path : "sample");
+    g_autofree char *shown = g_filename_display_name(stem);
+    g_autofree char *name = g_strconcat(shown, ending, NULL);
+    gtk_file_chooser_set_current_name(chooser, name);
+    if (source_path) {
+        g_autoptr(GFile) source = g_file_new_for_path(source_path);
+        g_autoptr(GFile) folder = g_file_get_parent(source);
+        gtk_file_chooser_set_current_folder(chooser, folder, NULL);
+    }
+}

@@ -1,0 +1,15 @@
+/* The main window. It only connects its parts. */
+#pragma once
+
+#include "rv-viewer.h"
+
+#include <adwaita.h>
+
+#define RV_TYPE_WINDOW (rv_window_get_type())
+G_DECLARE_FINAL_TYPE(RvWindow, rv_window, RV, WINDOW, AdwApplicationWindow)
+
+RvDocument *rv_window_get_document(RvWindow *self);
+RvPreview *rv_window_get_preview(RvWindow *self);
+RvViewer *rv_window_get_viewer(RvWindow *self);
+
+void rv_window_show_error(RvWindow *self, const char *message);

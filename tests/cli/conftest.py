@@ -1,0 +1,37 @@
+"""Gives each test an empty folder to work in, and prints the results as TAP for meson."""
+import itertools
+from pathlib import Path
+
+import pytest
+
+numbers = itertools.count(1)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+def report_line(report: pytest.TestReport | pytest.CollectReport) -> None:
+    print(f"{'ok' if report.passed else 'not ok'} {next(numbers)} {report.nodeid}", flush=True)
+    for line in report.longreprtext.splitlines():
+        print(f"# {line}")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # The terminal reporter, which is turned off, would have declared these.
+    config.option.verbose = 0
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if report.failed:
+        report_line(report)
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    if report.when == "call" or report.failed:
+        report_line(report)
+
+
+def pytest_sessionfinish() -> None:
+    print(f"1..{next(numbers) - 1}")

@@ -1,0 +1,43 @@
+"""Running the product and its independent checkers."""
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLE = ROOT / "data" / "sample.jpg"
+
+
+def cli(command: str, *more: str | Path, status: int = 0, **environment: str) -> subprocess.CompletedProcess[str]:
+    words = [os.environ["RELIEVO_CLI"], *shlex.split(command), *more]
+    done = subprocess.run(words, capture_output=True, text=True, errors="replace", env=os.environ | environment)
+    assert done.returncode == status and "Sanitizer" not in done.stderr, done.stderr
+    return done
+
+
+def tool(command: str) -> None:
+    subprocess.run(shlex.split(command), check=True, stdout=subprocess.DEVNULL)
+
+
+def ffmpeg(arguments: str) -> None:
+    tool(f"ffmpeg -nostdin -v error -y {arguments}")
+
+
+def read(path: str | Path) -> np.ndarray:
+    return np.asarray(Image.open(path)).astype(float)
+
+
+def photo(path: str | Path = "photo.png", size: tuple[int, int] = (120, 80)) -> np.ndarray:
+    Image.open(SAMPLE).resize(size, Image.LANCZOS).save(path)
+    return read(path)
+
+
+def write_map(path: str | Path, values: np.ndarray) -> None:
+    Image.fromarray(np.round(values * 65535).astype(np.uint16)).save(path)
+
+
+def listing(folder: str = ".") -> list[str]:
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())

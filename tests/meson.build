@@ -1,0 +1,50 @@
+environment = environment({
+  'LC_ALL': 'C.UTF-8',
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'MALLOC_PERTURB_': '0',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'RELIEVO_CLI': cli.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+support = declare_dependency(
+  link_with: static_library('support', 'rv-test.c', dependencies: stages_dep),
+  dependencies: stages_dep,
+)
+
+foreach name, needs : {
+  'engine': [],
+  'filters': [],
+  'flow': [],
+  'li': [],
+  'pipeline': [],
+  'stereo': [],
+  'video': [],
+  'view': [view_dep],
+}
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support, needs])
+  test(name, program, env: environment, protocol: 'tap', timeout: 900)
+endforeach
+
+test(
+  'window',
+  find_program('under-xvfb'),
+  args: executable('test-window', 'test-window.c', 'rv-driver.c', dependencies: [support, app_dep]),
+  env: environment,
+  protocol: 'tap',
+  timeout: 900,
+  is_parallel: false,
+)
+
+foreach name : ['commands', 'files']
+  test(
+    'cli-' + name,
+    find_program('under-pytest'),
+    args: files('cli' / 'test_' + name + '.py'),
+    depends: cli,
+    env: environment,
+    protocol: 'tap',
+    timeout: 1800,
+  )
+endforeach

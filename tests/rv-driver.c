@@ -1,0 +1,154 @@
+#include "rv-driver.h"
+
+#include "rv-application.h"
+
+void rv_driver_pump(void)
+{
+    for (int i = 0; i < 100 && g_main_context_iteration(NULL, FALSE); i++)
+        continue;
+    g_usleep(2000);
+}
+
+/* Waits until the X server has handed over all input so far, and the window has been laid out and drawn. */
+static void catch_up(gpointer widget)
+{
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(widget);
+    gdk_display_sync(gdk_display_get_default());
+    for (int frame = 0; frame < 2; frame++) {
+        const gint64 before = gdk_frame_clock_get_frame_counter(clock);
+        gtk_widget_queue_draw(widget);
+        RV_WAIT_UNTIL(gdk_frame_clock_get_frame_counter(clock) > before);
+    }
+}
+
+RvWindow *rv_driver_new_window(void)
+{
+    if (!g_application_get_default()) {
+        g_assert_true(g_application_register(G_APPLICATION(rv_application_new()), NULL, NULL));
+        g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-recent-files-enabled",
+                     FALSE, NULL);
+    }
+    RvWindow *window = g_object_new(RV_TYPE_WINDOW, "application", g_application_get_default(), NULL);
+    gtk_window_present(GTK_WINDOW(window));
+    catch_up(window);
+    return window;
+}
+
+void rv_driver_settle(RvWindow *window)
+{
+    do {
+        RV_WAIT_UNTIL(rv_preview_is_settled(rv_window_get_preview(window)));
+        catch_up(window);
+    } while (!rv_preview_is_settled(rv_window_get_preview(window)));
+}
+
+void rv_driver_open(RvWindow *window, const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    rv_document_open(rv_window_get_document(window), file);
+    rv_driver_settle(window);
+}
+
+static GtkWidget *search(GtkWidget *widget, const char *name, GType type)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return NULL;
+    if (name ? g_str_equal(gtk_widget_get_name(widget), name) ||
+                   g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), name) == 0
+             : G_TYPE_CHECK_INSTANCE_TYPE(widget, type))
+        return widget;
+    GtkWidget *found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = search(child, name, type);
+    return found;
+}
+
+GtkWidget *rv_driver_find(gpointer root, const char *name)
+{
+    return search(root, name, 0);
+}
+
+GtkWidget *rv_driver_find_type(gpointer root, GType type)
+{
+    return search(root, NULL, type);
+}
+
+GtkWindow *rv_driver_find_dialog(gpointer parent)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *window = windows; window; window = window->next)
+        if (gtk_window_get_transient_for(window->data) == parent && gtk_widget_get_mapped(window->data))
+            return window->data;
+    return NULL;
+}
+
+void rv_driver_send(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_free(rv_test_command("xdotool %s", words));
+    gdk_display_sync(gdk_display_get_default());
+    rv_driver_pump();
+}
+
+/* With no window manager, every window lies at the screen's corner. */
+static void locate(GtkWidget *widget, double x, double y, int *screen_x, int *screen_y)
+{
+    g_assert_nonnull(widget);
+    GtkNative *native = gtk_widget_get_native(widget);
+    double left, top;
+    catch_up(native);
+    gtk_native_get_surface_transform(native, &left, &top);
+    gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x * gtk_widget_get_width(widget),
+                                     y * gtk_widget_get_height(widget), &x, &y);
+    *screen_x = (int)(left + x);
+    *screen_y = (int)(top + y);
+}
+
+void rv_driver_point(gpointer widget, double x, double y)
+{
+    int screen_x, screen_y;
+    locate(widget, x, y, &screen_x, &screen_y);
+    rv_driver_send("mousemove %d %d", screen_x, screen_y);
+    catch_up(gtk_widget_get_native(widget));
+}
+
+void rv_driver_click(gpointer widget)
+{
+    rv_driver_point(widget, 0.5, 0.5);
+    rv_driver_send("click 1");
+}
+
+void rv_driver_answer_file_dialog(gpointer window, const char *path)
+{
+    RV_WAIT_UNTIL(rv_driver_find_dialog(window));
+    GtkWindow *dialog = rv_driver_find_dialog(window);
+    rv_driver_point(dialog, 0.5, 0.5);
+    rv_driver_send("key ctrl+l ctrl+a");
+    RV_WAIT_UNTIL(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
+    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(dialog)), path);
+    /* The dialog ignores Return until it has looked at the folder. */
+    for (int tick = 0; rv_driver_find_dialog(window) == dialog; tick++) {
+        g_assert_cmpint(tick, <, 60000);
+        if (tick % 300 == 150)
+            rv_driver_send("key Return");
+        rv_driver_pump();
+    }
+}
+
+gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance)
+{
+    int screen_x, screen_y;
+    locate(widget, x, y, &screen_x, &screen_y);
+    g_autofree char *text = rv_test_command(
+        "import -silent -window root -crop 1x1+%d+%d -format '%%[fx:255*r] %%[fx:255*g] %%[fx:255*b]' info:",
+        screen_x, screen_y);
+    char *next = text;
+    gboolean close = TRUE;
+    for (int c = 0; c < 3; c++)
+        close &= fabs(g_ascii_strtod(next, &next) - rgb[c]) <= tolerance;
+    return close;
+}

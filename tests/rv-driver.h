@@ -1,0 +1,39 @@
+/* Drives the real window as a person does: input goes through the X server, and pixels come back from it. */
+#pragma once
+
+#include "rv-test.h"
+#include "rv-window.h"
+
+/* Runs the main loop until @condition holds. The limit only ends a test that would hang. */
+#define RV_WAIT_UNTIL(condition)                                                                             \
+    for (const gint64 rv_limit = g_get_monotonic_time() + 240 * G_TIME_SPAN_SECOND; !(condition);            \
+         rv_driver_pump())                                                                                   \
+    g_assert_true(g_get_monotonic_time() < rv_limit)
+
+void rv_driver_pump(void);
+
+RvWindow *rv_driver_new_window(void);
+
+/* Opens @path and waits for all its layers. */
+void rv_driver_open(RvWindow *window, const char *path);
+void rv_driver_settle(RvWindow *window);
+
+/* The visible widget under @root with this widget name or template id, or NULL. */
+GtkWidget *rv_driver_find(gpointer root, const char *name);
+GtkWidget *rv_driver_find_type(gpointer root, GType type);
+
+/* The visible window that is transient for @parent, or NULL. */
+GtkWindow *rv_driver_find_dialog(gpointer parent);
+
+/* Arguments of xdotool. */
+void rv_driver_send(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Moves the pointer to these fractions of @widget. */
+void rv_driver_point(gpointer widget, double x, double y);
+void rv_driver_click(gpointer widget);
+
+/* Types @path into the file dialog that is opening over @window, and accepts it. */
+void rv_driver_answer_file_dialog(gpointer window, const char *path);
+
+/* Whether the screen shows @rgb, give or take @tolerance, at these fractions of @widget. */
+gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance);

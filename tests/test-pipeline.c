@@ -1,0 +1,171 @@
+/* What must hold for every stage, driven by the tables alone. */
+#include "rv-parallel.h"
+#include "rv-test.h"
+
+static RvSource *open_clip(void)
+{
+    g_autofree char *path = rv_test_path("clip.mkv");
+    g_free(rv_test_command(
+        "ffmpeg -v error -y -f lavfi -i testsrc2=s=96x64:r=5 -vf scroll=h=0.02 -frames:v 3 -c:v ffv1 '%s'",
+        path));
+    return rv_source_open(path, NULL);
+}
+
+static RvSettings *settings_for(const RvMethod *method)
+{
+    return rv_method_settings(method);
+}
+
+static void check_values(const RvImage *image, RvKind kind)
+{
+    const gboolean bounded =
+        kind == RV_KIND_NEARNESS || kind == RV_KIND_WEIGHT || kind == RV_KIND_MASK || kind == RV_KIND_COLOUR;
+    const gboolean is_signed = kind == RV_KIND_SIGNED || kind == RV_KIND_VECTOR || kind == RV_KIND_FEATURES;
+    for (gsize i = 0; i < rv_image_area(image) * image->channels; i++) {
+        const float value = image->data[i];
+        if (!isfinite(value) || (!is_signed && value < -1e-4f) || (bounded && value > 1.0001f))
+            g_error("a layer of kind %d holds %g", kind, value);
+    }
+}
+
+/* Returns a hash of all the stage's outputs. */
+static RvKey check_stage(RvCache *cache, RvPlan *plan, const RvStage *stage)
+{
+    RvKey pixels = 0;
+    for (RvLayerId id = {stage}; rv_layer_id_output(id)->id; id.output++) {
+        const RvStep *step = rv_plan_add(plan, id, RV_FULL_SIZE);
+        if (!rv_step_makes(step, id.output))
+            continue;
+        g_test_message("%s.%s", stage->id, rv_layer_id_output(id)->id);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(RvResult) result = rv_evaluate(&(RvEvaluator){cache}, plan, step, &error);
+        g_assert_no_error(error);
+        g_autoptr(RvLayer) layer = rv_result_layer(result, id, &error);
+        g_assert_no_error(error);
+        g_autoptr(RvPicture) painted = rv_layer_paint(layer, rv_layer_usual_map(layer), 9, 7);
+        const RvImage *image = result->images[id.output];
+        if (image) {
+            check_values(image, layer->kind);
+            rv_key_add(&pixels, image->data, rv_image_area(image) * image->channels * sizeof(float));
+        }
+        rv_key_add(&pixels, painted->pixels, 9 * 7 * 4);
+    }
+    return pixels;
+}
+
+static RvKey check_method(const RvMethod *method, const RvSource *source, int frame)
+{
+    g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
+    g_autoptr(RvSettings) settings = settings_for(method);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, frame);
+    const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
+    RvKey pixels = 0;
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++)
+        if (rv_step_needs_stage(stereo, *stage))
+            rv_key_add_number(&pixels, check_stage(cache, plan, *stage));
+    return pixels;
+}
+
+static void test_tables(void)
+{
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
+        g_assert_true(rv_pipeline_find_stage(rv_pipeline(), (*stage)->id) == *stage);
+        g_assert_true(g_str_has_suffix((*stage)->summary, "."));
+        for (const RvInput *input = (*stage)->inputs; input && input->layer; input++) {
+            const RvStage *upstream = rv_layer_named(input->layer).stage;
+            g_assert_null(rv_pipeline_find_stage(stage, upstream->id));
+        }
+    }
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);) {
+        const RvParameter *p = setting.parameter;
+        g_assert_true(rv_stage_find_parameter(setting.stage, p->id) == p);
+        g_assert_true(p->label && g_str_has_suffix(p->help, "."));
+        g_assert_cmpuint(p->offset, <, setting.stage->parameters_size);
+        if (p->type <= RV_PARAMETER_COUNT)
+            g_assert_true(p->low <= p->usual && p->usual <= p->high && p->low < p->high);
+    }
+}
+
+static void test_awkward_sizes(gconstpointer method)
+{
+    static const int sizes[][2] = {{1, 1}, {2, 37}, {301, 3}, {33, 31}};
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        g_autoptr(RvPicture) picture =
+            i == 3 ? rv_picture_new(33, 31, TRUE) : rv_test_picture(sizes[i][0], sizes[i][1]);
+        g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+        g_assert_cmpuint(check_method(method, source, 0), !=, 0);
+    }
+}
+
+static void test_threads_do_not_matter(gconstpointer method)
+{
+    g_autoptr(RvSource) source = open_clip();
+    rv_parallel_set_threads(1);
+    const RvKey alone = check_method(method, source, 1);
+    rv_parallel_set_threads(4);
+    g_assert_cmpuint(check_method(method, source, 1), ==, alone);
+    rv_parallel_set_threads(0);
+}
+
+static double highest_value(const RvParameter *parameter)
+{
+    int count = 0;
+    while (parameter->choices && parameter->choices[count].id)
+        count++;
+    return parameter->type == RV_PARAMETER_CHOICE   ? count - 1
+           : parameter->type == RV_PARAMETER_SWITCH ? 1
+                                                    : parameter->high;
+}
+
+/* Both ends of every range give sound layers, and different keys. */
+static void test_extremes(gconstpointer data)
+{
+    const RvStage *stage = data;
+    g_autoptr(RvSource) source = open_clip();
+    g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
+    for (const RvParameter *parameter = stage->parameters; parameter->id; parameter++) {
+        if (rv_parameter_is_text(parameter))
+            continue;
+        RvKey keys[2];
+        for (int end = 0; end < 2; end++) {
+            g_autoptr(RvSettings) settings = settings_for(rv_methods);
+            rv_settings_set_number(settings, (RvSetting){stage, parameter},
+                                   end ? highest_value(parameter) : parameter->low);
+            g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);
+            check_stage(cache, plan, stage);
+            const RvStep *step = rv_plan_add(plan, (RvLayerId){stage}, RV_FULL_SIZE);
+            keys[end] = step->absence ? (RvKey)end : step->key;
+        }
+        g_assert_cmpuint(keys[0], !=, keys[1]);
+    }
+}
+
+static void test_method_keeps_other_settings(void)
+{
+    g_autoptr(RvSettings) settings = rv_test_settings("colour", "stereo.parallax=3", NULL);
+    g_autoptr(RvSettings) expected = rv_test_settings("cues", "stereo.parallax=3", NULL);
+    rv_method_apply(rv_method_find("cues", NULL), settings);
+    g_assert_true(rv_settings_equal(settings, expected));
+}
+
+static void add_case(const char *group, const char *id, gconstpointer data, GTestDataFunc test)
+{
+    g_autofree char *path = g_strdup_printf("/pipeline/%s/%s", group, id);
+    g_test_add_data_func(path, data, test);
+}
+
+int main(int argc, char **argv)
+{
+    rv_test_init(&argc, &argv);
+    g_test_add_func("/pipeline/tables", test_tables);
+    g_test_add_func("/pipeline/method-keeps-other-settings", test_method_keeps_other_settings);
+    for (const RvMethod *method = rv_methods; method->id; method++) {
+        if (!g_str_equal(method->id, "motion"))
+            add_case("awkward-sizes", method->id, method, test_awkward_sizes);
+        add_case("threads-do-not-matter", method->id, method, test_threads_do_not_matter);
+    }
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++)
+        if ((*stage)->parameters)
+            add_case("extremes", (*stage)->id, *stage, test_extremes);
+    return g_test_run();
+}

@@ -1,0 +1,119 @@
+/* View synthesis against known geometry. */
+#include "rv-srgb.h"
+#include "rv-stereo.h"
+#include "rv-test.h"
+
+enum { WIDTH = 100 };
+
+static const guint8 red[] = {255, 0, 0, 255}, blue[] = {0, 0, 255, 255}, purple[] = {128, 0, 128, 255};
+
+static void test_sub_pixel_shift(void)
+{
+    guint8 pixels[WIDTH][4], out[WIDTH][4];
+    float nearness[WIDTH];
+    for (int x = 0; x < WIDTH; x++) {
+        memset(pixels[x], rv_round(128 + 100 * sinf(0.3f * (float)x)), 4);
+        nearness[x] = 0.5f + 0.004f * (float)x;
+    }
+    rv_warp_row(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
+    /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
+    for (int x = 5; x < WIDTH; x++)
+        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.2);
+}
+
+/* A red bar from 40 to 59 before blue, with a mixed pixel at each side as a camera would record. */
+static void test_occlusion_and_fill(gconstpointer fill)
+{
+    guint8 pixels[WIDTH][4], out[WIDTH][4];
+    float nearness[WIDTH], holes[WIDTH];
+    for (int x = 0; x < WIDTH; x++) {
+        memcpy(pixels[x], x >= 40 && x < 60 ? red : x == 39 || x == 60 ? purple : blue, 4);
+        nearness[x] = x >= 40 && x < 60 ? 1 : x == 39 || x == 60 ? 0.3f : 0;
+    }
+    for (int shift = -12; shift <= 12; shift += 24) {
+        memset(holes, 0, sizeof holes);
+        rv_warp_row(&(RvWarp){(float)shift, 0, 1, GPOINTER_TO_INT(fill)}, pixels[0], nearness, WIDTH, out[0],
+                    holes);
+        for (int x = 0; x < WIDTH; x++) {
+            const int origin = x - shift;
+            if (origin >= 40 && origin < 60)
+                g_assert_cmpmem(out[x], 4, red, 4);
+            if (origin < 38 || origin > 61)
+                g_assert_cmpmem(out[x], 4, blue, 4);
+            g_assert_cmpfloat(holes[x], ==, x >= 39 && x <= 60 && (origin < 39 || origin > 60));
+        }
+    }
+}
+
+static void test_transparency_hides_nothing(void)
+{
+    guint8 pixels[WIDTH][4] = {{0}}, out[WIDTH][4];
+    float nearness[WIDTH];
+    for (int x = 0; x < WIDTH; x++) {
+        nearness[x] = x >= 40 && x < 60 ? 0 : 0.5f;
+        if (nearness[x] == 0)
+            memcpy(pixels[x], red, 4);
+    }
+    rv_warp_row(&(RvWarp){20, 0.5f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
+    for (int x = 0; x < WIDTH; x++)
+        if (x < 29 || x > 50 || (x > 30 && x < 49))
+            g_assert_cmpint(out[x][3], ==, x > 30 && x < 49 ? 255 : 0);
+}
+
+static void test_no_parallax_is_the_source(void)
+{
+    g_autoptr(RvPicture) picture = rv_test_picture(67, 45);
+    g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+    g_autoptr(RvSettings) settings = rv_test_settings("cues", "stereo.parallax=0", "stereo.format=tb", NULL);
+    g_autoptr(RvLayer) layer = rv_test_layer(source, 0, settings, "stereo.picture");
+    for (int half = 0; half < 2; half++)
+        g_assert_cmpmem(rv_picture_row(layer->picture, 45 * half), 67 * 45 * 4, picture->pixels, 67 * 45 * 4);
+}
+
+static void test_anaglyph_in_linear_light(void)
+{
+    const guint8 left[] = {200, 100, 50, 255}, right[] = {30, 160, 90, 255};
+    /* Linear: left .5776 .1274 .0319, right .0130 .3515 .1022. Dubois's sums are .3010 .2326 .0731. */
+    guint8 out[4];
+    rv_anaglyph_row(RV_GLASSES_RED_CYAN, left, right, 1, out);
+    const float worked[] = {0.3010f, 0.2326f, 0.0731f};
+    for (int c = 0; c < 3; c++)
+        g_assert_cmpfloat_with_epsilon(out[c], 255 * rv_srgb_from_linear(worked[c]), 0.7);
+
+    const guint8 white[] = {255, 255, 255, 255}, black[] = {0, 0, 0, 255};
+    const int left_lens[] = {0, 1, 0, 0}, right_lens[] = {2, 2, 2, 1};
+    for (int glasses = RV_GLASSES_RED_CYAN; glasses <= RV_GLASSES_GREY; glasses++) {
+        rv_anaglyph_row(glasses, white, black, 1, out);
+        g_assert_true(out[left_lens[glasses]] == 255 && out[right_lens[glasses]] == 0);
+    }
+}
+
+/* Any map at all must give a view made only of the source's colours. */
+static void test_wild_maps(void)
+{
+    for (guint32 seed = 1; seed <= 300; seed++) {
+        const int width = 1 + (int)(seed * 7 % WIDTH);
+        g_autoptr(RvImage) nearness = rv_test_noise(width, 1, 1, seed);
+        g_autofree guint8 *pixels = g_malloc((gsize)width * 4);
+        g_autofree guint8 *out = g_malloc0((gsize)width * 4);
+        memset(pixels, 77, (gsize)width * 4);
+        rv_warp_row(&(RvWarp){((float)seed - 150.5f) / 3, 0.4f, (int)seed % 4, seed % 3}, pixels,
+                    nearness->data, width, out, NULL);
+        g_assert_cmpmem(out, width * 4, pixels, width * 4);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    rv_test_init(&argc, &argv);
+    g_test_add_func("/stereo/sub-pixel-shift", test_sub_pixel_shift);
+    g_test_add_data_func("/stereo/no-halo/blend", GINT_TO_POINTER(RV_FILL_BLEND), test_occlusion_and_fill);
+    g_test_add_data_func("/stereo/no-halo/mirror", GINT_TO_POINTER(RV_FILL_MIRROR), test_occlusion_and_fill);
+    g_test_add_data_func("/stereo/no-halo/stretch", GINT_TO_POINTER(RV_FILL_STRETCH),
+                         test_occlusion_and_fill);
+    g_test_add_func("/stereo/transparency-hides-nothing", test_transparency_hides_nothing);
+    g_test_add_func("/stereo/no-parallax-is-the-source", test_no_parallax_is_the_source);
+    g_test_add_func("/stereo/anaglyph-in-linear-light", test_anaglyph_in_linear_light);
+    g_test_add_func("/stereo/wild-maps", test_wild_maps);
+    return g_test_run();
+}

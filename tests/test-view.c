@@ -1,0 +1,95 @@
+/* The shaders under surfaceless EGL, as desktop OpenGL and as OpenGL ES, against painting in plain C. */
+#include "rv-renderer.h"
+#include "rv-test.h"
+
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+
+enum { WIDTH = 64, HEIGHT = 48 };
+
+static void draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view,
+                 RvPicture *out)
+{
+    rv_renderer_draw(renderer, layer, photo, view);
+    for (int y = 0; y < HEIGHT; y++)
+        glReadPixels(0, HEIGHT - 1 - y, WIDTH, 1, GL_RGBA, GL_UNSIGNED_BYTE, rv_picture_row(out, y));
+    g_assert_cmphex(glGetError(), ==, GL_NO_ERROR);
+}
+
+static void check_kind(RvRenderer *renderer, RvKind kind, int tolerance)
+{
+    g_autoptr(RvImage) values = rv_test_noise(WIDTH / 2, HEIGHT / 2,
+                                              kind == RV_KIND_COLOUR   ? 3
+                                              : kind == RV_KIND_VECTOR ? 2
+                                                                       : 1,
+                                              1);
+    if (kind == RV_KIND_SIGNED || kind == RV_KIND_VECTOR)
+        rv_image_rescale(values, 900, -400);
+    for (gsize i = 0; kind == RV_KIND_LABEL && i < rv_image_area(values); i++)
+        values->data[i] = floorf(6 * values->data[i]);
+    g_autoptr(RvLayer) layer = rv_layer_new(kind, values, NULL, RV_WHOLE);
+    g_autoptr(RvPicture) expected = rv_layer_paint(layer, rv_layer_usual_map(layer), WIDTH, HEIGHT);
+    g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
+    draw(renderer, layer, NULL, &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, rv_layer_usual_map(layer), 1},
+         drawn);
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
+        g_assert_cmpint(abs(drawn->pixels[i] - expected->pixels[i]), <=, tolerance);
+}
+
+static void check_placing_and_opacity(RvRenderer *renderer)
+{
+    g_autoptr(RvImage) white = rv_image_new_filled(4, 4, 1);
+    g_autoptr(RvImage) grey = rv_image_new_filled(4, 4, 0.2f);
+    g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_MASK, white, NULL, (RvRegion){0, 0.5f, 1, 1});
+    g_autoptr(RvLayer) photo = rv_layer_new(RV_KIND_COLOUR, grey, NULL, RV_WHOLE);
+    g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
+    draw(renderer, layer, photo, &(RvView){WIDTH, HEIGHT, {10, 4, 20, 20}, RV_MAP_GREY, 0.25f, {1, 0, 0}},
+         drawn);
+    g_assert_cmpint(rv_picture_row(drawn, 10)[4 * 9], ==, 255);
+    g_assert_cmpint(rv_picture_row(drawn, 13)[4 * 10], ==, 51);
+    g_assert_cmpint(rv_picture_row(drawn, 14)[4 * 10], ==, 102);
+    g_assert_cmpint(rv_picture_row(drawn, 24)[4 * 10], ==, 255);
+}
+
+static void test_api(gconstpointer data)
+{
+    const EGLenum api = GPOINTER_TO_UINT(data);
+    if (!g_test_subprocess()) {
+        /* epoxy remembers one API's functions for the life of a process. */
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+        g_test_trap_assert_passed();
+        return;
+    }
+    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    g_assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(api));
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
+                              api == EGL_OPENGL_API ? 3 : 0, EGL_NONE};
+    g_assert_true(eglMakeCurrent(display, NULL, NULL, eglCreateContext(display, NULL, NULL, version)));
+    GLuint framebuffer, storage;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glGenRenderbuffers(1, &storage);
+    glBindRenderbuffer(GL_RENDERBUFFER, storage);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, WIDTH, HEIGHT);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+
+    g_autoptr(GError) error = NULL;
+    RvRenderer *renderer = rv_renderer_new(&error);
+    g_assert_no_error(error);
+    /* One step of a colour map is up to three levels. */
+    check_kind(renderer, RV_KIND_COLOUR, 2);
+    check_kind(renderer, RV_KIND_NEARNESS, 3);
+    check_kind(renderer, RV_KIND_SIGNED, 3);
+    check_kind(renderer, RV_KIND_VECTOR, 1);
+    check_kind(renderer, RV_KIND_LABEL, 0);
+    check_placing_and_opacity(renderer);
+    rv_renderer_free(renderer);
+}
+
+int main(int argc, char **argv)
+{
+    rv_test_init(&argc, &argv);
+    g_test_add_data_func("/view/opengl", GUINT_TO_POINTER(EGL_OPENGL_API), test_api);
+    g_test_add_data_func("/view/opengl-es", GUINT_TO_POINTER(EGL_OPENGL_ES_API), test_api);
+    return g_test_run();
+}
