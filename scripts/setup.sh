@@ -6,6 +6,7 @@ build_packages=(
     build-essential meson ninja-build pkgconf gettext libxml2-utils
     libgtk-4-dev libadwaita-1-dev libepoxy-dev libgdk-pixbuf-2.0-dev libpng-dev libjpeg-dev liblcms2-dev
     libgexiv2-dev libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev
+    libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev ca-certificates
     # Needed only when running: picture formats, icons and OpenGL.
     shared-mime-info heif-gdk-pixbuf libavif-gdk-pixbuf webp-pixbuf-loader librsvg2-common
     adwaita-icon-theme libgl1 libgl1-mesa-dri libegl1 libgles2
@@ -28,6 +29,25 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Debian has no OpenVINO. Intel's wheel holds the C library, but under versioned names and with no .pc file.
+install_openvino() {
+    local version=2026.5.1 folder=$root/.deps/openvino
+    export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$root/.deps
+    pkg-config --exists 'openvino >= 2024' && return
+    install_packages python3-pip
+    echo "Installing OpenVINO $version" >&2
+    /usr/bin/python3 -m pip install --quiet --root-user-action=ignore --no-deps --upgrade --target "$root/.deps" "openvino==$version" >&2
+    ln -sf "$(basename "$folder"/libs/libopenvino_c.so.*)" "$folder/libs/libopenvino_c.so"
+    cat >"$root/.deps/openvino.pc" <<END
+prefix=\${pcfiledir}/openvino
+Name: OpenVINO
+Description: OpenVINO's C API
+Version: $version
+Cflags: -I\${prefix}/include
+Libs: -L\${prefix}/libs -Wl,-rpath,\${prefix}/libs -lopenvino_c
+END
+}
+
 # build FOLDER [MESON OPTIONS]. Standard output is left to the program that runs next.
 build() {
     local folder=$root/$1
@@ -38,5 +58,6 @@ build() {
 
 set_up() {
     install_packages "${build_packages[@]}" "$@"
+    install_openvino
     build build
 }

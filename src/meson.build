@@ -9,9 +9,14 @@ foreach name, version : {
   'libavfilter': '8',
   'libavformat': '59',
   'libavutil': '57',
+  'libcurl': '7.85',
   'libjpeg': '1',
   'libpng': '1.6',
   'libxxhash': '0.8',
+  'json-glib-1.0': '1.6',
+  'matio': '1.5',
+  'openvino': '2024',
+  'sqlite3': '3.35',
   'OpenEXR': '3.1',
   'epoxy': '1.5',
   'gtk4': '4.8',
@@ -26,6 +31,7 @@ codecs = [system['gexiv2'], system['lcms2'], system['libjpeg'], system['libpng']
 subdir('base')
 subdir('kernels')
 subdir('media')
+subdir('networks')
 subdir('library')
 subdir('engine')
 subdir('stages')

@@ -1,6 +1,7 @@
 #include "rv-document.h"
 
 #include "rv-picture-file.h"
+#include "rv-project.h"
 
 enum { OPENED, CHANGED, FAILED, N_SIGNALS };
 enum { MOST_UNDONE = 500, DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
@@ -89,9 +90,7 @@ static void take_source(RvDocument *self, RvSource *source)
 {
     /* Settings carry over to the next picture, except those that describe this one. */
     RvSettings *settings = rv_settings_copy(current(self)->settings);
-    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        if (setting.parameter->of_source)
-            rv_settings_take(settings, self->method_values, setting);
+    rv_settings_forget_source(settings);
     start_history(self, current(self)->method, settings);
     rv_source_unref(self->source);
     self->source = source;

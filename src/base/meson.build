@@ -6,10 +6,12 @@ sources = files(
   'rv-layer.c',
   'rv-output-file.c',
   'rv-parallel.c',
+  'rv-paths.c',
   'rv-program.c',
   'rv-resample.c',
   'rv-srgb.c',
   'rv-statistics.c',
+  'rv-text-file.c',
 )
 base_dep = declare_dependency(
   link_with: static_library(

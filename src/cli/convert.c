@@ -21,7 +21,7 @@ const RvCommand rv_depth_command = {
     "depth",
     N_("INPUT… -o OUT [--uncertainty OUT]"),
     N_("Write depth as 16-bit grey PNG, white near"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS,
+    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     run_depth,
 };
 
@@ -46,6 +46,6 @@ const RvCommand rv_convert_command = {
     "convert",
     N_("INPUT… -o OUT [--format NAME] [--depth FILE]"),
     N_("Write stereo pictures as PNG, JPEG or TIFF"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS,
+    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     run_convert,
 };

@@ -63,6 +63,6 @@ const RvCommand rv_layers_command = {
     "layers",
     N_("INPUT -o FOLDER [--frame N]"),
     N_("Write every layer of the method's stages as a picture"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS,
+    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     run,
 };

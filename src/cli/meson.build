@@ -1,8 +1,12 @@
 sources = files(
   'convert.c',
+  'evaluate.c',
   'layers.c',
+  'library.c',
   'main.c',
+  'models.c',
   'parameters.c',
+  'project.c',
   'render.c',
   'rv-batch.c',
   'rv-cli.c',
@@ -11,6 +15,6 @@ cli = executable(
   'relievo-cli',
   sources,
   include_directories: config_include,
-  dependencies: stages_dep,
+  dependencies: [stages_dep, system['json-glib-1.0']],
   install: true,
 )

@@ -1,5 +1,6 @@
 #include "rv-cli.h"
 
+#include "rv-output-file.h"
 #include "rv-parallel.h"
 
 #include <unistd.h>
@@ -20,15 +21,48 @@ static void print_progress(const char *activity, double fraction, gpointer data)
     g_printerr(terminal ? "\r\033[K%s: %.0f %%" : "%s: %.0f %%\n", activity, 100 * fraction);
 }
 
-static gboolean make_settings(RvCli *cli, GError **error)
+RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
 {
-    const RvMethod *method = cli->method ? rv_method_find(cli->method, error) : rv_methods;
+    const RvMethod *method = name           ? rv_method_find(name, error)
+                             : cli->project ? cli->project->method
+                                            : rv_methods;
     if (!method)
-        return FALSE;
-    cli->settings = rv_method_settings(method);
+        return NULL;
+    cli->method_used = method;
+    g_autoptr(RvSettings) settings =
+        cli->project ? rv_settings_copy(cli->project->settings) : rv_method_settings(method);
+    if (cli->project && method != cli->project->method)
+        rv_method_apply(method, settings);
+    if (cli->library)
+        rv_settings_set(settings, "retrieval.library", cli->library);
     for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
-        if (!rv_settings_assign(cli->settings, *assignment, error))
-            return FALSE;
+        if (!rv_settings_assign(settings, *assignment, error))
+            return NULL;
+    return g_steal_pointer(&settings);
+}
+
+/* For other sources a project is a preset: what was painted on its own would be wrong on them. */
+static gboolean take_project(RvCli *cli, GError **error)
+{
+    const gboolean takes_sources = (cli->command->takes & RV_TAKES_SOURCES) != 0;
+    if (takes_sources && !cli->project_file && cli->arguments[0] && !cli->arguments[1] &&
+        rv_is_project_name(cli->arguments[0]))
+        cli->project_file = g_steal_pointer(&cli->arguments[0]);
+    if (!cli->project_file)
+        return TRUE;
+    if (!(cli->project = rv_project_read(cli->project_file, error)))
+        return FALSE;
+    if (takes_sources && !cli->arguments[0]) {
+        g_free(cli->arguments);
+        cli->arguments = g_strdupv((char *[]){cli->project->source, NULL});
+        return TRUE;
+    }
+    /* A source that is no longer where the project says has been moved, and is the one that is given. */
+    g_autofree char *own = rv_file_identity(cli->project->source);
+    g_autofree char *given = takes_sources && !cli->arguments[1] ? rv_file_identity(cli->arguments[0]) : NULL;
+    if (!(given && (!own || g_str_equal(own, given))) && rv_settings_forget_source(cli->project->settings))
+        g_printerr(_("relievo-cli: the project's strokes, maps and chosen examples are left out: they apply "
+                     "only when its own source is the one input\n"));
     return TRUE;
 }
 
@@ -49,6 +83,10 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
     };
     const GOptionEntry settings[] = {
         {"method", 0, 0, G_OPTION_ARG_STRING, &cli->method, N_("How depth is found"), N_("NAME")},
+        {"library", 0, 0, G_OPTION_ARG_FILENAME, &cli->library,
+         N_("The library of examples: a folder, or “starter”"), N_("LIBRARY")},
+        {"project", 0, 0, G_OPTION_ARG_FILENAME, &cli->project_file,
+         N_("Take the settings from a project, and the input too if none is given"), N_("FILE")},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->assignments, N_("Set a parameter; may be repeated"),
          N_("STAGE.PARAMETER=VALUE")},
         {0},
@@ -61,6 +99,12 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
         g_option_context_set_description(context, choices);
     }
     g_option_context_add_main_entries(context, always, NULL);
+}
+
+gboolean rv_cli_fail_usage(const RvCli *cli, GError **error)
+{
+    return rv_fail(error, RV_ERROR_USAGE, _("Usage: relievo-cli %s %s"), cli->command->name,
+                   _(cli->command->synopsis));
 }
 
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error)
@@ -77,15 +121,18 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
         return FALSE;
     if (!cli->arguments)
         cli->arguments = g_new0(char *, 1);
+    if (!take_project(cli, error))
+        return FALSE;
     if (g_strv_length(cli->arguments) < least ||
         ((command->takes & RV_TAKES_OUTPUT) && (!cli->output || !*cli->output)))
-        return rv_fail(error, RV_ERROR_USAGE, _("Usage: relievo-cli %s"), synopsis);
+        return rv_cli_fail_usage(cli, error);
     if (cli->threads < 0 || cli->threads > 1024)
         return rv_fail(error, RV_ERROR_USAGE, _("--threads takes 1 to 1024"));
     rv_parallel_set_threads(cli->threads);
     cli->last_report = g_get_monotonic_time();
     cli->evaluator = (RvEvaluator){.cache = rv_cache_new(CACHE_BUDGET), .progress = {print_progress, cli}};
-    return make_settings(cli, error);
+    cli->settings = rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error);
+    return cli->settings != NULL;
 }
 
 void rv_cli_clear(RvCli *cli)
@@ -94,6 +141,9 @@ void rv_cli_clear(RvCli *cli)
     g_strfreev(cli->assignments);
     g_free(cli->output);
     g_free(cli->method);
+    g_free(cli->library);
+    g_free(cli->project_file);
+    g_clear_pointer(&cli->project, rv_project_free);
     g_clear_pointer(&cli->settings, rv_settings_free);
     g_clear_pointer(&cli->evaluator.cache, rv_cache_free);
 }
@@ -102,6 +152,15 @@ gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **er
 {
     return !value ||
            rv_settings_parse(cli->settings, rv_setting_find(rv_pipeline(), name, NULL), value, error);
+}
+
+gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error)
+{
+    *depth_is = !g_strcmp0(text, "distance")   ? RV_DEPTH_DISTANCE
+                : !g_strcmp0(text, "nearness") ? RV_DEPTH_NEARNESS
+                                               : RV_DEPTH_UNSAID;
+    return !text || *depth_is != RV_DEPTH_UNSAID ||
+           rv_fail(error, RV_ERROR_USAGE, _("--depth-is takes distance or nearness"));
 }
 
 RvExit rv_cli_report(const GError *error)
@@ -115,14 +174,19 @@ RvExit rv_cli_report(const GError *error)
     return usage ? RV_EXIT_USAGE : RV_EXIT_FAILED;
 }
 
-RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame)
+void rv_cli_tell_of_lack(RvCli *cli, RvPlan *plan)
 {
-    RvPlan *plan = rv_plan_new(cli->settings, source, frame);
     const RvStep *depth = rv_plan_add(plan, rv_layer_named("depth"), RV_FULL_SIZE);
     if (depth->lack && !depth->absence && !cli->told_of_lack) {
         g_printerr(_("relievo-cli: going on with the other cues. %s\n"), depth->lack->message);
         cli->told_of_lack = TRUE;
     }
+}
+
+RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame)
+{
+    RvPlan *plan = rv_plan_new(cli->settings, source, frame);
+    rv_cli_tell_of_lack(cli, plan);
     return plan;
 }
 

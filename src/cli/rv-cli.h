@@ -2,7 +2,8 @@
 #pragma once
 
 #include "rv-evaluate.h"
-#include "rv-pipeline.h"
+#include "rv-pairs.h"
+#include "rv-project.h"
 
 typedef enum { RV_EXIT_DONE, RV_EXIT_FAILED, RV_EXIT_USAGE } RvExit;
 
@@ -14,16 +15,23 @@ typedef struct {
     char *output;
     gboolean overwrite;
     int threads;
-    char *method;
+    char *method, *library, *project_file;
     char **assignments;
 
+    RvProject *project;
+    const RvMethod *method_used;
     RvSettings *settings;
     RvEvaluator evaluator;
     gboolean told_of_lack;
     gint64 last_report;
 } RvCli;
 
-typedef enum { RV_TAKES_OUTPUT = 1, RV_TAKES_SETTINGS = 2 } RvCommonOptions;
+typedef enum {
+    RV_TAKES_OUTPUT = 1,
+    RV_TAKES_SETTINGS = 2,
+    RV_TAKES_METHODS = 4, /* Several, parted by commas. */
+    RV_TAKES_SOURCES = 8, /* Its arguments are photos or videos, which a project may stand in for. */
+} RvCommonOptions;
 
 struct RvCommand {
     const char *name, *synopsis, *summary;
@@ -31,20 +39,38 @@ struct RvCommand {
     RvExit (*run)(RvCli *cli, char **words);
 };
 
-extern const RvCommand rv_depth_command, rv_convert_command, rv_layers_command, rv_render_command,
-    rv_parameters_command;
+extern const RvCommand rv_depth_command, rv_convert_command, rv_layers_command, rv_evaluate_command,
+    rv_project_command, rv_library_command, rv_models_command, rv_render_command, rv_parameters_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);
 void rv_cli_clear(RvCli *cli);
 
+/* Fails with the command's synopsis. */
+gboolean rv_cli_fail_usage(const RvCli *cli, GError **error);
+
 /* Sets a parameter from an option that stands for it, if that was given. */
 gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **error);
+
+/* clang-format off */
+#define RV_DEPTH_IS_OPTION(text) \
+    {"depth-is", 0, 0, G_OPTION_ARG_STRING, text, N_("Whether white in the maps is far or near"), \
+     "distance|nearness"}
+/* clang-format on */
+
+/* @text is NULL if the option was not given. */
+gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error);
 
 /* Prints @error and returns the exit status for it. */
 RvExit rv_cli_report(const GError *error);
 
-/* A plan for one frame. The first time, it says what the depth must do without. */
+/* What the options ask for, with the method @name, or if that is NULL the project's or the default. */
+RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error);
+
+/* The first time, says what the depth must do without. */
+void rv_cli_tell_of_lack(RvCli *cli, RvPlan *plan);
+
+/* A plan for one frame, which does that too. */
 RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame);
 
 /* The methods and formats, for the help. */

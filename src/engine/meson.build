@@ -3,6 +3,7 @@ sources = files(
   'rv-evaluate.c',
   'rv-export.c',
   'rv-plan.c',
+  'rv-score.c',
   'rv-settings.c',
   'rv-stage.c',
   'rv-worker.c',

@@ -58,8 +58,7 @@ static RvResult *run_step(Evaluation *evaluation, const RvStep *step, GError **e
         return NULL;
     }
     result->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-    if (result->details)
-        g_variant_take_ref(result->details);
+
     rv_cache_add(evaluator->cache, step->key, result);
     return g_steal_pointer(&result);
 }

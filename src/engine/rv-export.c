@@ -9,13 +9,12 @@ static gboolean is_file(const char *path, const char *identity)
     return g_strcmp0(other, identity) == 0;
 }
 
-gboolean rv_check_not_input(const RvSettings *settings, const RvSource *source, const char *path,
-                            GError **error)
+gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error)
 {
     g_autofree char *identity = rv_file_identity(path);
     if (!identity)
         return TRUE;
-    gboolean is_input = is_file(source->path, identity);
+    gboolean is_input = is_file(source, identity);
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(settings), &setting);) {
         g_autofree char *value = rv_settings_format(settings, setting);
         is_input |= rv_parameter_names_path(setting.parameter, value) && is_file(value, identity);
@@ -28,7 +27,7 @@ gboolean rv_check_not_input(const RvSettings *settings, const RvSource *source, 
 
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error)
 {
-    if (!rv_check_not_input(plan->settings, plan->source, export->path, error) ||
+    if (!rv_check_not_input(plan->settings, plan->source->path, export->path, error) ||
         (!export->overwrite && !rv_check_free(export->path, error)))
         return FALSE;
     g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, export->layer, error);

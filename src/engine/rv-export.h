@@ -17,5 +17,4 @@ typedef struct {
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
 
 /* That refusal on its own. */
-gboolean rv_check_not_input(const RvSettings *settings, const RvSource *source, const char *path,
-                            GError **error);
+gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error);

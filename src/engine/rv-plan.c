@@ -65,7 +65,7 @@ static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *surv
         return FALSE;
     }
     note_lack(step, upstream->absence ? upstream->absence : upstream->lack);
-    if (!survey->absence)
+    if (!survey->absence || g_error_matches(upstream->absence, RV_ERROR, RV_ERROR_MISSING))
         survey->absence = upstream->absence;
     if (rv_step_makes(upstream, layer.output)) {
         step->inputs[index] = upstream;
@@ -88,6 +88,7 @@ static void work_out(RvPlan *plan, RvStep *step)
     survey.present = step->present;
     if (stage->survey && !stage->survey(&survey, &step->absence))
         return;
+    step->unmade = survey.unmade;
     const gint64 shape[] = {step->output, step->width, step->height, (gint64)step->present};
     step->key = survey.key;
     rv_key_add_text(&step->key, stage->id);
@@ -147,5 +148,5 @@ gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage)
 gboolean rv_step_makes(const RvStep *step, int output)
 {
     const guint64 only_with = step->stage->outputs[output].only_with;
-    return !step->absence && (!only_with || (only_with & step->present));
+    return !step->absence && !(step->unmade >> output & 1) && (!only_with || (only_with & step->present));
 }

@@ -13,7 +13,7 @@ struct RvStep {
     RvKey key;
     GError *absence; /* Why it cannot run, or NULL. */
     GError *lack;    /* It runs, but without something upstream that the user could install. */
-    guint64 present;
+    guint64 present, unmade;
     const RvStep *inputs[RV_MOST_PORTS]; /* NULL where absent or not read. */
     int input_outputs[RV_MOST_PORTS];
 };

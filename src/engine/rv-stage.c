@@ -19,7 +19,8 @@ static void clear_result(gpointer data)
         rv_image_unref(result->images[i]);
         rv_picture_unref(result->pictures[i]);
     }
-    g_clear_pointer(&result->details, g_variant_unref);
+    if (result->details)
+        result->free_details(result->details);
 }
 
 void rv_result_unref(RvResult *result)
@@ -30,7 +31,7 @@ void rv_result_unref(RvResult *result)
 
 gsize rv_result_bytes(const RvResult *result)
 {
-    gsize bytes = sizeof *result + (result->details ? g_variant_get_size(result->details) : 0);
+    gsize bytes = sizeof *result + result->details_bytes;
     for (int i = 0; i < RV_MOST_PORTS; i++) {
         if (result->images[i])
             bytes += rv_image_area(result->images[i]) * result->images[i]->channels * sizeof(float);

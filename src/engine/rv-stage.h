@@ -7,7 +7,7 @@
 #include "rv-layer.h"
 #include "rv-source.h"
 
-enum { RV_MOST_PORTS = 48 }; /* Inputs or outputs of one stage. */
+enum { RV_MOST_PORTS = 64 }; /* Inputs or outputs of one stage. */
 
 typedef enum {
     RV_PARAMETER_NUMBER, /* float */
@@ -32,6 +32,7 @@ typedef struct {
     gboolean curved;    /* The slider gives more room to small values. */
     gboolean of_source; /* It describes one source, and is dropped when another is opened. */
     gboolean hidden;    /* The window edits it by other means than a row. */
+    gboolean is_list;   /* A text of items parted by semicolons. */
     const RvChoice *choices;
     gboolean (*check)(const char *text, GError **error); /* For texts with a grammar. */
 } RvParameter;
@@ -56,8 +57,10 @@ typedef struct {
 typedef struct {
     RvImage *images[RV_MOST_PORTS]; /* Each output is one or the other. */
     RvPicture *pictures[RV_MOST_PORTS];
-    RvRegion region;   /* Starts as that of the first input. */
-    GVariant *details; /* What is not pixels, such as which examples were chosen. */
+    RvRegion region;  /* Starts as that of the first input. */
+    gpointer details; /* What is not pixels, such as which examples were chosen. */
+    GDestroyNotify free_details;
+    gsize details_bytes;
     double seconds;
 } RvResult;
 
@@ -73,9 +76,11 @@ typedef struct {
     const void *parameters;
     const RvSource *source;
     int frame;
-    guint64 present;       /* A bit for each input. */
-    const GError *absence; /* Why the first absent optional input is absent, or NULL. */
-    RvKey key;             /* Add whatever else the run will read: the source, a file, a model. */
+    guint64 present; /* A bit for each input. */
+    const GError
+        *absence;   /* Why an optional input is absent, or NULL. What could be installed comes first. */
+    guint64 unmade; /* Set a bit for each output that these parameters leave out. */
+    RvKey key;      /* Add whatever else the run will read: the source, a file, a model. */
 } RvSurvey;
 
 typedef struct {
@@ -100,6 +105,9 @@ struct RvStage {
     const RvOutput *outputs; /* The first stands for the stage. */
     const RvParameter *parameters;
     gsize parameters_size;
+
+    const char *cue_title; /* For a cue whose stage is called otherwise. */
+    gboolean is_artists;   /* A cue that the user supplies, which counts under every method. */
 
     /* Works at the size of the output instead of the working size, and makes one output at a time. */
     gboolean full_size;

@@ -1,13 +1,24 @@
 sources = files(
+  'rv-align.c',
   'rv-anaglyph.c',
+  'rv-descriptors.c',
+  'rv-edge-width.c',
+  'rv-field.c',
   'rv-filters.c',
   'rv-flow-refine.c',
   'rv-flow.c',
+  'rv-geodesic.c',
+  'rv-joint-filter.c',
+  'rv-match.c',
+  'rv-parallax.c',
   'rv-posterior.c',
+  'rv-sky.c',
+  'rv-spread.c',
   'rv-stereo.c',
   'rv-suppress.c',
   'rv-upsample.c',
   'rv-warp.c',
+  'rv-weiszfeld.c',
 )
 kernels_dep = declare_dependency(
   link_with: static_library(

@@ -98,12 +98,19 @@ static gboolean ends_early(const AVFormatContext *container, AVStream *video, gi
            (double)container->duration / AV_TIME_BASE - 0.1 - (rate.num > 0 ? 2 / av_q2d(rate) : 1);
 }
 
+/* AVI stores no display order and a program stream stamps only some frames. FFmpeg guesses the rest, and
+ * after a jump it guesses differently. */
+static gboolean has_true_timestamps(const AVFormatContext *container, const AVStream *video)
+{
+    const char *format = container->iformat->name;
+    return !g_str_equal(format, "mpeg") && !(g_str_equal(format, "avi") && video->codecpar->video_delay > 0);
+}
+
 gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AVStream *video, GError **error)
 {
-    *index = (RvVideoIndex){
-        g_array_new(FALSE, FALSE, sizeof(gint64)), g_array_new(FALSE, FALSE, sizeof(RvKeyFrame)),
-        /* AVI stores no display order, so FFmpeg's timestamps for reordered frames are guesses. */
-        !(g_str_equal(container->iformat->name, "avi") && video->codecpar->video_delay > 0)};
+    *index =
+        (RvVideoIndex){g_array_new(FALSE, FALSE, sizeof(gint64)),
+                       g_array_new(FALSE, FALSE, sizeof(RvKeyFrame)), has_true_timestamps(container, video)};
     AVPacket *packet = av_packet_alloc();
     gint64 packets = 0;
     double last_second = 0;

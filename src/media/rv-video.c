@@ -121,9 +121,7 @@ static gboolean rewind_video(RvVideo *video, GError **error)
 
 static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
 {
-    /* A program stream stamps only some frames, and FFmpeg's guesses for the rest are wrong just after a
-     * jump. */
-    key -= video->container && g_str_equal(video->container->iformat->name, "mpeg");
+
     if (key <= 0 || !video->container)
         return rewind_video(video, error);
     const RvKeyFrame *target = &g_array_index(video->index.key_frames, RvKeyFrame, key);

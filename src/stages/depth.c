@@ -2,7 +2,7 @@
 #include "rv-stages.h"
 #include "rv-upsample.h"
 
-enum { PICTURE, COLOUR, FUSED, VARIANCE };
+enum { PICTURE, COLOUR, FUSED, VARIANCE, SHARPENED };
 enum { NEARNESS, UNCERTAINTY };
 
 typedef struct {
@@ -24,7 +24,7 @@ static const RvParameter parameters[] = {
 static gboolean reads(const void *parameters_, int input, int output)
 {
     const Parameters *p = parameters_;
-    return !*p->file && input != (output == NEARNESS ? VARIANCE : FUSED);
+    return !*p->file && (input < FUSED || (input == VARIANCE) == (output == UNCERTAINTY));
 }
 
 static gboolean survey(RvSurvey *survey, GError **error)
@@ -51,6 +51,20 @@ static gboolean take_file(RvRun *run, const char *path, GError **error)
     return map != NULL;
 }
 
+/* Bars and transparent areas have no depth, and get the usual convergence. */
+static void fill_outside(const RvPicture *picture, RvRect place, float value, RvImage *map)
+{
+    for (int y = 0; y < map->height; y++) {
+        const gboolean in_bar = y < place.y || y >= place.y + place.height;
+        if (!in_bar && !picture->has_alpha && place.width == map->width)
+            continue;
+        for (int x = 0; x < map->width; x++)
+            if (in_bar || x < place.x || x >= place.x + place.width ||
+                rv_picture_row(picture, y)[4 * x + 3] == 0)
+                rv_image_row(map, 0, y)[x] = value;
+    }
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
@@ -58,11 +72,15 @@ static gboolean run(RvRun *run, GError **error)
         return take_file(run, p->file, error);
     const gboolean is_depth = run->output == NEARNESS;
     const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
-    g_autoptr(RvImage) map =
-        is_depth ? rv_image_ref(run->images[FUSED]) : uncertainty_from(run->images[VARIANCE]);
+    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[run->images[SHARPENED] ? SHARPENED : FUSED])
+                                      : uncertainty_from(run->images[VARIANCE]);
     RvImage *out = run->result->images[run->output] = rv_image_new(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
+    fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
+    /* The part between the bars, which is all that the stereo stage may move. */
+    run->result->details = g_memdup2(&place, sizeof place);
+    run->result->free_details = g_free;
     return TRUE;
 }
 
@@ -70,9 +88,12 @@ const RvStage rv_depth_stage = {
     .id = "depth",
     .title = N_("Depth"),
     .summary = N_("The finished depth, brought to full size along the picture's edges."),
-    .inputs =
-        (const RvInput[]){
-            {"source.picture"}, {"working.colour"}, {"fusion.nearness"}, {"fusion.variance"}, {0}},
+    .inputs = (const RvInput[]){{"source.picture"},
+                                {"working.colour"},
+                                {"fusion.nearness"},
+                                {"fusion.variance"},
+                                {"edges.nearness", .optional = TRUE},
+                                {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},
                                   {0}},

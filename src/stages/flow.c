@@ -3,11 +3,12 @@
 #include "rv-statistics.h"
 
 enum { PREVIOUS, CURRENT, NEXT };
-enum { VECTORS, RESIDUAL };
+enum { VECTORS, RESIDUAL, BACKWARD };
 
 typedef struct {
     RvFlowOptions flow;
     float cut;
+    gboolean backward;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -22,17 +23,20 @@ static const RvParameter parameters[] = {
      N_("If the next frame, moved back along the flow, correlates less than this with this one, the shot "
         "ends here and the previous frame is used."),
      RV_FIELD(NUMBER, cut), RV_RANGE(0.75, 0, 1)},
+    {"backward", N_("Also backward"), N_("Also follows each pixel into the previous frame, as a check."),
+     RV_FIELD(SWITCH, backward)},
     {0},
 };
 
 static gboolean survey(RvSurvey *survey, GError **error)
 {
+    survey->unmade = ((const Parameters *)survey->parameters)->backward ? 0 : RV_BIT(BACKWARD);
     return survey->present != RV_BIT(CURRENT) ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no motion"));
 }
 
 /* Returns FALSE, having stored nothing, if there is a cut between the frames. */
-static gboolean track(RvRun *run, int neighbour)
+static gboolean track(RvRun *run, int neighbour, int output)
 {
     const Parameters *p = run->parameters;
     const RvImage *current = run->images[CURRENT];
@@ -44,17 +48,23 @@ static gboolean track(RvRun *run, int neighbour)
     for (gsize i = 0; i < area; i++)
         residual->data[i] = RV_LEVELS * fabsf(residual->data[i] - current->data[i]);
     rv_image_rescale(flow, (float)(neighbour - CURRENT) / rv_image_length(flow, 1), 0);
-    run->result->images[VECTORS] = g_steal_pointer(&flow);
-    run->result->images[RESIDUAL] = g_steal_pointer(&residual);
+    run->result->images[output] = g_steal_pointer(&flow);
+    if (output == VECTORS)
+        run->result->images[RESIDUAL] = g_steal_pointer(&residual);
     return TRUE;
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    if ((run->images[NEXT] && track(run, NEXT)) || (run->images[PREVIOUS] && track(run, PREVIOUS)))
-        return TRUE;
-    run->result->images[VECTORS] = rv_image_new_like(run->images[CURRENT], 2);
-    run->result->images[RESIDUAL] = rv_image_new_like(run->images[CURRENT], 1);
+    RvImage **out = run->result->images;
+    const gboolean went_ahead = run->images[NEXT] && track(run, NEXT, VECTORS);
+    if (!went_ahead && !(run->images[PREVIOUS] && track(run, PREVIOUS, VECTORS))) {
+        out[VECTORS] = rv_image_new_like(run->images[CURRENT], 2);
+        out[RESIDUAL] = rv_image_new_like(run->images[CURRENT], 1);
+    }
+    if (((const Parameters *)run->parameters)->backward &&
+        !(went_ahead && run->images[PREVIOUS] && track(run, PREVIOUS, BACKWARD)))
+        out[BACKWARD] = rv_image_new_like(run->images[CURRENT], 2);
     return TRUE;
 }
 
@@ -67,10 +77,12 @@ const RvStage rv_flow_stage = {
                                 {"working.luminance", 0, FALSE},
                                 {"working.luminance", 1, TRUE},
                                 {0}},
-    .outputs = (const RvOutput[]){{"vectors", N_("Motion vectors"), RV_KIND_VECTOR, RV_UNIT_SIZE},
-                                  {"residual", N_("What the flow leaves unexplained"), RV_KIND_AMOUNT,
-                                   RV_UNIT_LEVELS},
-                                  {0}},
+    .outputs =
+        (const RvOutput[]){
+            {"vectors", N_("Motion vectors"), RV_KIND_VECTOR, RV_UNIT_SIZE},
+            {"residual", N_("What the flow leaves unexplained"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
+            {"backward", N_("Motion since the previous frame"), RV_KIND_VECTOR, RV_UNIT_SIZE},
+            {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .survey = survey,

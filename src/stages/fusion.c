@@ -1,26 +1,32 @@
+#include "rv-marks.h"
 #include "rv-stages.h"
 
-/* For each cue. Only cues with a posterior have the last two. */
-enum { ESTIMATE, OWN_VARIANCE, SUPPRESSED, RELIABILITY, INPUTS_EACH };
-enum { NEARNESS, VARIANCE, WINNER, CONFLICT, N_SHARED_OUTPUTS };
-enum { CUE_WEIGHT, OUTPUTS_EACH };
-enum { RULE_RELIABILITY, RULE_EQUAL };
+/* For each cue, as pairs of nearness and variance. The brush is the input after them. */
+enum { OWN = 0, SUPPRESSED = 2, CALIBRATED = 4, INPUTS_EACH = 6 };
+enum { NEARNESS, VARIANCE, WINNER, CONFLICT, FIRST_WEIGHT };
+enum { RULE_RELIABILITY, RULE_EQUAL, RULE_CALIBRATED };
 
 typedef struct {
     int rule;
-    float floor;
+    float floor, conflict;
     float trust[RV_MOST_CUES];
 } Parameters;
 
-static const RvChoice rules[] = {
-    {"reliability", N_("By reliability (Li et al.)")}, {"equal", N_("Equal weights")}, {0}};
+static const RvChoice rules[] = {{"reliability", N_("By reliability (Li et al.)")},
+                                 {"equal", N_("Equal weights")},
+                                 {"calibrated", N_("By calibrated variance")},
+                                 {0}};
 
 static const RvParameter shared_parameters[] = {
     {"rule", N_("Rule"),
-     N_("Reliability weighs the suppressed cues by 1 / RV. Equal weights average the raw estimates."),
+     N_("Reliability weighs the suppressed cues by 1 / RV. Equal weights average the raw estimates. "
+        "Calibrated weighs the aligned cues by 1 / their calibrated variance."),
      RV_FIELD(CHOICE, rule), .choices = rules},
     {"floor", N_("Variance floor"), N_("Added to every variance, since the height cue's can be 0."),
      RV_FIELD(NUMBER, floor), RV_RANGE(1, 0.01, 5000), .unit = RV_UNIT_VARIANCE, .curved = TRUE},
+    {"conflict", N_("Doubt from conflict"),
+     N_("How much of the cues' disagreement is added to the fused variance."), RV_FIELD(NUMBER, conflict),
+     RV_RANGE(0, 0, 4), .curved = TRUE},
 };
 
 static const RvOutput shared_outputs[] = {
@@ -30,22 +36,45 @@ static const RvOutput shared_outputs[] = {
     {"conflict", N_("Conflict between cues"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
 };
 
+static const RvStage *cues[RV_MOST_CUES];
 static gboolean suppressed[RV_MOST_CUES];
+static int n_cues;
 
+/* The first of the two inputs that the rule takes from a cue. */
+static int input_of(const Parameters *p, int cue)
+{
+    return cue * INPUTS_EACH + (p->rule == RULE_CALIBRATED                       ? CALIBRATED
+                                : p->rule == RULE_RELIABILITY && suppressed[cue] ? SUPPRESSED
+                                                                                 : OWN);
+}
+
+/* A cue's own estimate is always read, because only it says why the cue is absent. */
 static gboolean reads(const void *parameters, int input, int output G_GNUC_UNUSED)
 {
     const Parameters *p = parameters;
     const int cue = input / INPUTS_EACH;
-    const gboolean wants_suppressed = suppressed[cue] && p->rule == RULE_RELIABILITY;
-    return p->trust[cue] > 0 && (input % INPUTS_EACH < SUPPRESSED || wants_suppressed);
+    return cue == n_cues ||
+           (p->trust[cue] > 0 && (input % INPUTS_EACH == OWN || input / 2 == input_of(p, cue) / 2));
 }
 
 static gboolean survey(RvSurvey *survey, GError **error)
 {
-    if (survey->present)
+    const Parameters *p = survey->parameters;
+    gboolean any = FALSE;
+    for (int cue = 0; cue < n_cues; cue++) {
+        const gboolean present = (survey->present & RV_BIT(input_of(p, cue))) != 0;
+        survey->unmade |= present ? 0 : RV_BIT(FIRST_WEIGHT + cue);
+        any |= present;
+    }
+    /* Only the calibrated rule is meant to make do with whatever is installed. */
+    const gboolean lacks = g_error_matches(survey->absence, RV_ERROR, RV_ERROR_MISSING);
+    if (any && (!lacks || p->rule == RULE_CALIBRATED))
         return TRUE;
+    gboolean wanted = FALSE;
+    for (int cue = 0; cue < n_cues; cue++)
+        wanted |= p->trust[cue] > 0 && !cues[cue]->is_artists;
     return rv_fail(error, RV_ERROR_FAILED, "%s",
-                   survey->absence ? survey->absence->message : _("Every cue is turned off"));
+                   wanted && survey->absence ? survey->absence->message : _("Every cue is turned off"));
 }
 
 typedef struct {
@@ -60,8 +89,7 @@ static void fuse_pixel(const Parameters *p, const Vote *votes, int count, gsize 
     float total = 0, nearness = 0, variance = 0, conflict = 0;
     int winner = 0;
     for (int v = 0; v < count; v++)
-        total += votes[v].weight[i] =
-            p->trust[votes[v].cue] / (p->rule == RULE_EQUAL ? 1 : votes[v].variance[i] + p->floor);
+        total += votes[v].weight[i];
     for (int v = 0; v < count; v++) {
         const float weight = votes[v].weight[i] /= total;
         nearness += weight * votes[v].nearness[i];
@@ -69,43 +97,88 @@ static void fuse_pixel(const Parameters *p, const Vote *votes, int count, gsize 
         winner = weight > votes[winner].weight[i] ? v : winner;
     }
     for (int v = 0; v < count; v++)
-        conflict += votes[v].weight[i] * rv_square(votes[v].nearness[i] - nearness);
+        conflict += votes[v].weight[i] * rv_square(RV_LEVELS * (votes[v].nearness[i] - nearness));
     out[NEARNESS]->data[i] = nearness;
-    out[VARIANCE]->data[i] = variance;
+    out[VARIANCE]->data[i] = variance + p->conflict * conflict;
     out[WINNER]->data[i] = (float)votes[winner].cue;
-    out[CONFLICT]->data[i] = RV_LEVELS * sqrtf(conflict);
+    out[CONFLICT]->data[i] = sqrtf(conflict);
+}
+
+/* The brush is the last cue, because pushing and flattening start from what the others say. It takes all the
+ * weight where it covers. */
+static void add_brush(const GArray *marks, const RvImage *cover, RvImage **out)
+{
+    rv_marks_paint(marks, out[NEARNESS]);
+    for (gsize i = 0; i < rv_image_area(cover); i++) {
+        const float rest = 1 - cover->data[i];
+        for (int cue = 0; cue < n_cues; cue++)
+            if (out[FIRST_WEIGHT + cue])
+                out[FIRST_WEIGHT + cue]->data[i] *= rest;
+        out[VARIANCE]->data[i] *= rest * rest;
+        out[WINNER]->data[i] = rest < 0.5f ? (float)n_cues : out[WINNER]->data[i];
+    }
+    out[FIRST_WEIGHT + n_cues] = rv_image_ref(cover);
+}
+
+static RvImage *weigh(const Parameters *p, int cue, const RvImage *variance, const GArray *marks)
+{
+    RvImage *weight = rv_image_new_like(variance, 1);
+    /* Equal weights would drown a map that the artist has chosen. */
+    const gboolean equal = p->rule == RULE_EQUAL && !cues[cue]->is_artists;
+    for (gsize i = 0; i < rv_image_area(weight); i++)
+        weight->data[i] =
+            rv_max(p->trust[cue], 1e-6f) / (equal ? RV_BLIND_VARIANCE : variance->data[i] + p->floor);
+    if (marks)
+        rv_marks_weigh(marks, cues[cue]->id, weight);
+    return weight;
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
+    const Parameters *p = run->parameters;
+    const int brush = n_cues * INPUTS_EACH;
+    const GArray *marks = run->inputs[brush] ? run->inputs[brush]->details : NULL;
     RvImage **out = run->result->images;
     const RvImage *size = NULL;
     Vote votes[RV_MOST_CUES];
     int count = 0;
-    for (int cue = 0; cue < RV_MOST_CUES; cue++) {
-        const RvImage *const *in = run->images + cue * INPUTS_EACH;
-        if (!in[ESTIMATE])
+    for (int cue = 0; cue < n_cues; cue++) {
+        const RvImage *const *in = run->images + input_of(p, cue);
+        if (!in[NEARNESS])
             continue;
-        size = in[ESTIMATE];
-        RvImage *weight = out[N_SHARED_OUTPUTS + cue * OUTPUTS_EACH + CUE_WEIGHT] =
-            rv_image_new_like(size, 1);
-        votes[count++] = (Vote){cue, in[in[SUPPRESSED] ? SUPPRESSED : ESTIMATE]->data,
-                                in[in[RELIABILITY] ? RELIABILITY : OWN_VARIANCE]->data, weight->data};
+        size = out[FIRST_WEIGHT + cue] = weigh(p, cue, in[VARIANCE], marks);
+        votes[count++] = (Vote){cue, in[NEARNESS]->data, in[VARIANCE]->data, size->data};
     }
     g_assert(size);
-    for (int output = 0; output < N_SHARED_OUTPUTS; output++)
+    for (int output = 0; output < FIRST_WEIGHT; output++)
         out[output] = rv_image_new_like(size, 1);
     for (gsize i = 0; i < rv_image_area(size); i++)
-        fuse_pixel(run->parameters, votes, count, i, out);
+        fuse_pixel(p, votes, count, i, out);
+    if (marks)
+        add_brush(marks, run->images[brush], out);
     return TRUE;
 }
 
-const RvStage *rv_fusion_stage_new(const RvStage *const *cues)
+static void declare_inputs(int cue, RvInput *in)
+{
+    static const char *const layers[INPUTS_EACH] = {"%s.nearness",
+                                                    "%s.variance",
+                                                    "reliability.%s-suppressed",
+                                                    "reliability.%s-rv",
+                                                    "calibration.%s-aligned",
+                                                    "calibration.%s-variance"};
+    for (int i = 0; i < INPUTS_EACH; i++)
+        in[i] = (RvInput){
+            rv_lasting_text(layers[i / 2 == SUPPRESSED / 2 && !suppressed[cue] ? i % 2 : i], cues[cue]->id),
+            .optional = TRUE};
+}
+
+const RvStage *rv_fusion_stage_new(const RvStage *const *all_cues)
 {
     static RvInput inputs[RV_MOST_PORTS];
     static RvOutput outputs[RV_MOST_PORTS];
     static RvParameter parameters[G_N_ELEMENTS(shared_parameters) + RV_MOST_CUES + 1];
-    static const char *titles[RV_MOST_CUES + 1];
+    static const char *titles[RV_MOST_CUES + 2];
     static const RvStage stage = {
         .id = "fusion",
         .title = N_("Fusion"),
@@ -122,28 +195,25 @@ const RvStage *rv_fusion_stage_new(const RvStage *const *cues)
     memcpy(outputs, shared_outputs, sizeof shared_outputs);
     memcpy(parameters, shared_parameters, sizeof shared_parameters);
     outputs[WINNER].labels = titles;
-    for (int cue = 0; cues[cue]; cue++) {
-        const char *id = cues[cue]->id, *title = _(cues[cue]->title);
-        RvInput *in = inputs + cue * INPUTS_EACH;
-        titles[cue] = cues[cue]->title;
-        suppressed[cue] = rv_cue_has_posterior(cues[cue]);
-        in[ESTIMATE] = in[SUPPRESSED] = (RvInput){rv_lasting_text("%s.nearness", id), .optional = TRUE};
-        in[OWN_VARIANCE] = in[RELIABILITY] = (RvInput){rv_lasting_text("%s.variance", id), .optional = TRUE};
-        if (suppressed[cue]) {
-            in[SUPPRESSED].layer = rv_lasting_text("reliability.%s-suppressed", id);
-            in[RELIABILITY].layer = rv_lasting_text("reliability.%s-rv", id);
-        }
-        outputs[N_SHARED_OUTPUTS + cue * OUTPUTS_EACH + CUE_WEIGHT] =
-            (RvOutput){rv_lasting_text("%s-weight", id), rv_lasting_text(_("%s, weight"), title),
-                       RV_KIND_WEIGHT, .only_with = RV_BIT(cue * INPUTS_EACH)};
-        parameters[G_N_ELEMENTS(shared_parameters) + cue] =
-            (RvParameter){id,
+    for (; all_cues[n_cues]; n_cues++) {
+        const RvStage *cue = cues[n_cues] = all_cues[n_cues];
+        const char *title = titles[n_cues] = rv_cue_title(cue);
+        suppressed[n_cues] = rv_cue_has_posterior(cue);
+        declare_inputs(n_cues, inputs + n_cues * INPUTS_EACH);
+        outputs[FIRST_WEIGHT + n_cues] = (RvOutput){rv_lasting_text("%s-weight", cue->id),
+                                                    rv_lasting_text(_("%s, weight"), title), RV_KIND_WEIGHT};
+        parameters[G_N_ELEMENTS(shared_parameters) + n_cues] =
+            (RvParameter){cue->id,
                           rv_lasting_text(_("Trust: %s"), title),
                           N_("Multiplies this cue's weight. At 0 the cue is left out."),
                           RV_PARAMETER_NUMBER,
-                          offsetof(Parameters, trust) + cue * sizeof(float),
-                          RV_RANGE(0, 0, 10),
+                          offsetof(Parameters, trust) + n_cues * sizeof(float),
+                          RV_RANGE(cue->is_artists, 0, 10),
                           .curved = TRUE};
     }
+    titles[n_cues] = N_("Brush");
+    inputs[n_cues * INPUTS_EACH] = (RvInput){"brush.cover", .optional = TRUE};
+    outputs[FIRST_WEIGHT + n_cues] = (RvOutput){"brush-weight", N_("Brush, weight"), RV_KIND_WEIGHT,
+                                                .only_with = RV_BIT(n_cues * INPUTS_EACH)};
     return &stage;
 }

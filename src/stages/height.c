@@ -1,15 +1,28 @@
 #include "rv-measured-cue.h"
 #include "rv-parallel.h"
+#include "rv-sky.h"
+#include "rv-spread.h"
 #include "rv-statistics.h"
 
-enum { SKY_DISTANCE = RV_CUE_MEASUREMENT, GROUND_DISTANCE, CLASSES };
+enum { COLOUR, GUIDE };
+enum { SKY_DISTANCE = RV_CUE_MEASUREMENT, GROUND_DISTANCE, CLASSES, OPEN_SKY };
+enum { COLUMNS, REGIONS, RAMP };
 enum { SKY, GROUND, OTHER, N_CLASSES };
 
 typedef struct {
-    float top, bottom, sigma, other_range, horizon;
+    int style;
+    float top, bottom, sigma, other_range, horizon, reach, contrast;
 } Parameters;
 
+static const RvChoice styles[] = {{"columns", N_("By columns (Li et al.)")},
+                                  {"regions", N_("By regions")},
+                                  {"ramp", N_("A bare ramp")},
+                                  {0}};
+
 static const RvParameter parameters[] = {
+    {"style", N_("Style"),
+     N_("Regions leave no streaks: the sky is far, and the rest is a ramp evened out within each region."),
+     RV_FIELD(CHOICE, style), .choices = styles},
     {"top", N_("Sky band"), N_("The mean colour of this much of the top is the colour of sky or ceiling."),
      RV_FIELD(NUMBER, top), RV_RANGE(20, 1, 50), .unit = N_("% of height")},
     {"bottom", N_("Ground band"),
@@ -23,6 +36,10 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, other_range), RV_RANGE(441.673, 50, 2000), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"horizon", N_("Farthest ground"), N_("c: the depth value of ground in the top row."),
      RV_FIELD(NUMBER, horizon), RV_RANGE(64, 0, 255), .unit = RV_UNIT_LEVELS},
+    {"reach", N_("Reach"), N_("For regions: how far the ramp is evened out."), RV_FIELD(NUMBER, reach),
+     RV_RANGE(15, 0, 60), .unit = RV_UNIT_SIZE},
+    {"contrast", N_("Region contrast"), N_("For regions: an edge this strong ends one."),
+     RV_FIELD(NUMBER, contrast), RV_RANGE(60, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {0},
 };
 
@@ -84,9 +101,50 @@ static void estimate_row(const Height *h, int y)
     }
 }
 
+static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+{
+    return input == COLOUR || ((const Parameters *)parameters_)->style == REGIONS;
+}
+
+static gboolean survey(RvSurvey *survey, GError **error G_GNUC_UNUSED)
+{
+    const int style = ((const Parameters *)survey->parameters)->style;
+    survey->unmade =
+        (style == COLUMNS ? 0 : RV_BIT(SKY_DISTANCE) | RV_BIT(GROUND_DISTANCE) | RV_BIT(CLASSES)) |
+        (style == REGIONS ? 0 : RV_BIT(OPEN_SKY));
+    return TRUE;
+}
+
+static void estimate_from_ramp(RvRun *run)
+{
+    const Parameters *p = run->parameters;
+    const RvImage *guide = run->images[GUIDE];
+    RvImage *nearness = rv_image_new_like(run->images[COLOUR], 1), *variance = rv_image_new_like(nearness, 1);
+    for (int y = 0; y < nearness->height; y++)
+        for (int x = 0; x < nearness->width; x++)
+            rv_image_row(nearness, 0, y)[x] = ((float)y + 0.5f) / (float)nearness->height;
+    if (p->style == REGIONS) {
+        const float skyline = 0.1f;
+        g_autoptr(RvImage) even =
+            rv_spread(nearness, guide, rv_image_length(guide, p->reach), p->contrast / RV_LEVELS);
+        const RvImage *sky = run->result->images[OPEN_SKY] = rv_find_sky(guide);
+        for (gsize i = 0; i < rv_image_area(sky); i++)
+            nearness->data[i] =
+                (1 - sky->data[i]) * rv_mix(skyline, 1, (nearness->data[i] + even->data[i]) / 2);
+    }
+    /* Far things crowd together in nearness, so errors are larger in front. */
+    for (gsize i = 0; i < rv_image_area(variance); i++)
+        variance->data[i] = RV_BLIND_VARIANCE * rv_mix(0.5f, 1, nearness->data[i]);
+    rv_store_gaussian(run->result, nearness, variance);
+}
+
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    const RvImage *colour = run->images[0];
+    if (((const Parameters *)run->parameters)->style != COLUMNS) {
+        estimate_from_ramp(run);
+        return TRUE;
+    }
+    const RvImage *colour = run->images[COLOUR];
     g_autoptr(RvImage) chances = rv_image_new_like(colour, N_CLASSES);
     Height height = {
         .p = run->parameters, .colour = colour, .chances = chances, .outputs = run->result->images};
@@ -107,6 +165,7 @@ static const RvOutput outputs[] = {
     {"sky-distance", N_("Distance to the sky's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
     {"ground-distance", N_("Distance to the ground's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
     {"classes", N_("Classes"), RV_KIND_LABEL, .labels = class_labels},
+    {"sky", N_("Open sky"), RV_KIND_MASK},
     {0},
 };
 
@@ -116,9 +175,11 @@ const RvStage rv_height_stage = {
     .summary = N_("Sky is far, ground comes nearer towards the bottom, and everything else is as near as "
                   "what it stands on."),
     .reference = "Li et al., eq. 5–7, 10, 25–27, 30",
-    .inputs = (const RvInput[]){{"working.colour"}, {0}},
+    .inputs = (const RvInput[]){{"working.colour"}, {"guidance.colour"}, {0}},
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .reads = reads,
+    .survey = survey,
     .run = run,
 };

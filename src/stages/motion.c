@@ -1,16 +1,82 @@
+#include "rv-align.h"
 #include "rv-filters.h"
 #include "rv-measured-cue.h"
+#include "rv-parallax.h"
+
+enum { FORWARD, BACKWARD, LUMINANCE, NETWORK, HEIGHT };
+enum { SPEED, PARALLAX };
 
 typedef struct {
+    int measure;
     RvScaling scaling;
+    float noise;
 } Parameters;
 
-static const RvParameter parameters[] = {RV_SCALING_PARAMETERS(0.2, 5, RV_UNIT_SIZE), {0}};
+static const RvChoice measures[] = {{"speed", N_("Speed (Li et al.)")}, {"parallax", N_("Parallax")}, {0}};
+
+static const RvParameter parameters[] = {
+    {"measure", N_("Measure"),
+     N_("Parallax takes out the camera's turning and zooming, and is silent while the camera stands still."),
+     RV_FIELD(CHOICE, measure), .choices = measures},
+    RV_SCALING_PARAMETERS(0.2, 5, RV_UNIT_SIZE),
+    {"noise", N_("Error of the flow"), N_("For parallax: the flow's error where it is at its best."),
+     RV_FIELD(NUMBER, noise), RV_RANGE(0.02, 0.002, 1), .unit = RV_UNIT_SIZE, .curved = TRUE},
+    {0},
+};
+
+static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+{
+    return input == FORWARD || ((const Parameters *)parameters_)->measure == PARALLAX;
+}
+
+/* The frames after and before each give a depth. Where they disagree, neither is believed. */
+static void merge(RvParallax *forward, const RvParallax *backward)
+{
+    for (gsize i = 0; i < rv_image_area(forward->nearness); i++) {
+        const float ahead = forward->precision->data[i], behind = backward->precision->data[i],
+                    total = ahead + behind + 1e-12f;
+        const float difference = backward->nearness->data[i] - forward->nearness->data[i],
+                    share = behind / total;
+        forward->nearness->data[i] += share * difference;
+        forward->precision->data[i] = 1 / (1 / total + 2 * share * (1 - share) * rv_square(difference));
+    }
+}
+
+static void estimate_by_parallax(RvRun *run)
+{
+    const Parameters *p = run->parameters;
+    const RvImage *guess = run->images[run->images[NETWORK] ? NETWORK : HEIGHT];
+    RvParallax parallax = rv_parallax(run->images[FORWARD], guess, run->images[LUMINANCE], p->noise);
+    if (run->images[BACKWARD]) {
+        RvParallax backward = rv_parallax(run->images[BACKWARD], guess, run->images[LUMINANCE], p->noise);
+        merge(&parallax, &backward);
+        rv_parallax_clear(&backward);
+    }
+    /* Where nothing is known the division by next to no travel gives wild values, which must not set the
+     * range. */
+    RvImage *variance = rv_image_new_like(guess, 1);
+    for (gsize i = 0; i < rv_image_area(guess); i++) {
+        const float precision = parallax.precision->data[i];
+        parallax.nearness->data[i] = rv_mix(0.5f, parallax.nearness->data[i], precision / (precision + 2));
+        variance->data[i] = rv_min(rv_square(RV_LEVELS) / (precision + 1e-12f), RV_SILENT_VARIANCE);
+    }
+    RvAlignment unit = rv_align_to_unit(parallax.nearness, NULL);
+    if (unit.gain > 1)
+        unit = (RvAlignment){1, 0.5f - (0.5f - unit.offset) / unit.gain};
+    rv_alignment_apply(unit, parallax.nearness);
+    rv_store_gaussian(run->result, rv_image_ref(parallax.nearness), variance);
+    run->result->images[RV_CUE_MEASUREMENT] = rv_magnitude(parallax.flow);
+    rv_parallax_clear(&parallax);
+}
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
-    RvImage *speed = rv_magnitude(run->images[0]);
+    if (p->measure == PARALLAX) {
+        estimate_by_parallax(run);
+        return TRUE;
+    }
+    RvImage *speed = rv_magnitude(run->images[FORWARD]);
     run->result->images[RV_CUE_MEASUREMENT] = speed;
     rv_store_estimate(run->result, rv_estimate_from_measurement(speed, &p->scaling));
     return TRUE;
@@ -21,11 +87,17 @@ const RvStage rv_motion_stage = {
     .title = N_("Motion"),
     .summary = N_("Near things cross the picture faster than far ones."),
     .reference = "Li et al., eq. 3, 8, 23, 30",
-    .inputs = (const RvInput[]){{"flow.vectors"}, {0}},
+    .inputs = (const RvInput[]){{"flow.vectors"},
+                                {"flow.backward", .optional = TRUE},
+                                {"working.luminance"},
+                                {"network.nearness", .optional = TRUE},
+                                {"height.nearness"},
+                                {0}},
     .outputs = (const RvOutput[]){RV_ESTIMATE_OUTPUTS,
                                   {"measurement", N_("Speed"), RV_KIND_AMOUNT, RV_UNIT_SIZE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .reads = reads,
     .run = run,
 };

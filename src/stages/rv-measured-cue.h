@@ -24,6 +24,17 @@ enum { RV_CUE_NEARNESS, RV_CUE_POSTERIOR, RV_CUE_VARIANCE, RV_CUE_MEASUREMENT };
      RV_FIELD(COUNT, scaling.lowest), RV_RANGE(1, 1, 128), .unit = RV_UNIT_LEVELS}
 /* clang-format on */
 
+/* For an estimate with a Gaussian posterior. Takes both images. */
+static inline void rv_store_gaussian(RvResult *result, RvImage *nearness, RvImage *variance)
+{
+    RvImage *posterior = rv_image_new_like(variance, 1);
+    for (gsize i = 0; i < rv_image_area(variance); i++)
+        posterior->data[i] = 1 / sqrtf(2 * RV_PI * variance->data[i] + 1);
+    result->images[RV_CUE_NEARNESS] = nearness;
+    result->images[RV_CUE_POSTERIOR] = posterior;
+    result->images[RV_CUE_VARIANCE] = variance;
+}
+
 static inline void rv_store_estimate(RvResult *result, RvEstimate estimate)
 {
     result->images[RV_CUE_NEARNESS] = estimate.nearness;

@@ -1,6 +1,20 @@
 #include "rv-pipeline.h"
 
 const RvMethod rv_methods[] = {
+    {"auto", N_("Automatic"), N_("Every cue at hand, fused by calibrated reliability"),
+     "bars.detect=true flow.backward=true motion.measure=parallax defocus.measure=edge-width "
+     "height.style=regions "
+     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 fusion.rule=calibrated "
+     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 edges.radius=1.2"},
+    {"network", N_("Network"), N_("The depth network alone"),
+     "bars.detect=true fusion.rule=equal fusion.network=1"},
+    {"examples", N_("Depth by example"),
+     N_("Jeong et al. as published: depth from similar pictures in a library"),
+     "fusion.rule=equal fusion.examples=1"},
+    {"median", N_("Median of examples"), N_("Konrad et al.: the median of the examples that HOG finds"),
+     "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
+     "guidance.iterations=0 "
+     "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
     {"cues", N_("Cue fusion"), N_("Li et al. as published: motion, defocus and height, fused by reliability"),
      "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
     {"linear", N_("Equal weights"), N_("The plain average of motion, defocus and height"),
@@ -11,6 +25,8 @@ const RvMethod rv_methods[] = {
     {"height", N_("Height alone"), N_("What stands low in the picture is near"),
      "fusion.rule=equal fusion.height=1"},
     {"colour", N_("Colour alone"), N_("Warm colours are near"), "fusion.rule=equal fusion.colour=1"},
+    {"ramp", N_("Ramp"), N_("The bottom is near, whatever the picture shows: the baseline to beat"),
+     "height.style=ramp fusion.rule=equal fusion.height=1"},
     {0},
 };
 

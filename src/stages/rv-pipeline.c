@@ -10,21 +10,35 @@ typedef struct {
 
 static const Entry entries[] = {
     {.stage = &rv_source_stage},
+    {.stage = &rv_bars_stage},
     {.stage = &rv_working_stage},
+    {.stage = &rv_guidance_stage},
+    {.stage = &rv_features_stage},
+    {.stage = &rv_network_stage, .is_cue = TRUE},
+    {.stage = &rv_height_stage, .is_cue = TRUE},
+    {.stage = &rv_defocus_stage, .is_cue = TRUE},
     {.stage = &rv_flow_stage},
     {.stage = &rv_motion_stage, .is_cue = TRUE},
-    {.stage = &rv_defocus_stage, .is_cue = TRUE},
-    {.stage = &rv_height_stage, .is_cue = TRUE},
     {.stage = &rv_colour_stage, .is_cue = TRUE},
+    {.stage = &rv_retrieval_stage},
+    {.stage = &rv_matching_stage},
+    {.stage = &rv_regression_stage},
+    {.stage = &rv_examples_stage, .is_cue = TRUE},
+    {.stage = &rv_imported_stage, .is_cue = TRUE},
+    {.stage = &rv_brush_stage},
     {.declare = rv_reliability_stage_new},
+    {.declare = rv_calibration_stage_new},
     {.declare = rv_fusion_stage_new},
+    {.stage = &rv_edges_stage},
     {.stage = &rv_depth_stage},
     {.stage = &rv_stereo_stage},
 };
 
+static const RvStage *cues[RV_MOST_CUES + 1];
+
 static gpointer assemble(gpointer data)
 {
-    const RvStage **stages = data, *cues[RV_MOST_CUES + 1] = {0};
+    const RvStage **stages = data;
     int n_cues = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(entries); i++) {
         stages[i] = entries[i].declare ? entries[i].declare(cues) : entries[i].stage;
@@ -41,6 +55,17 @@ RvPipeline rv_pipeline(void)
     static const RvStage *stages[G_N_ELEMENTS(entries) + 1];
     static GOnce once = G_ONCE_INIT;
     return g_once(&once, assemble, (gpointer)stages);
+}
+
+RvPipeline rv_cues(void)
+{
+    rv_pipeline();
+    return cues;
+}
+
+const char *rv_cue_title(const RvStage *cue)
+{
+    return _(cue->cue_title ? cue->cue_title : cue->title);
 }
 
 RvLayerId rv_layer_named(const char *name)

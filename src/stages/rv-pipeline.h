@@ -5,6 +5,18 @@
 
 RvPipeline rv_pipeline(void);
 
+/* Its stages that are cues. */
+RvPipeline rv_cues(void);
+
+/* Translated. */
+const char *rv_cue_title(const RvStage *cue);
+
+/* What a value of network.model stands for with the models that are installed now. */
+const char *rv_network_model(const char *setting);
+
+/* Likewise for retrieval.library: a folder, or the starter library. */
+const char *rv_chosen_library(const char *setting);
+
 /* By a name that the program itself supplies. */
 RvLayerId rv_layer_named(const char *name);
 

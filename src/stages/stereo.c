@@ -75,10 +75,11 @@ static RvStereoPair pair_of(const RvRun *run)
     const float separation = p->parallax / 100 * (float)run->width;
     const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
     const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
+    const RvRect *between_bars = run->inputs[NEARNESS]->details;
     return (RvStereoPair){
         run->pictures[PICTURE],
         run->images[NEARNESS],
-        {0, 0, run->width, run->height},
+        between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
         {{separation * left_share, p->convergence, margin, p->fill},
          {separation * (left_share - 1), p->convergence, margin, p->fill}},
     };

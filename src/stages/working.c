@@ -1,7 +1,7 @@
 #include "rv-filters.h"
 #include "rv-stages.h"
 
-enum { COLOUR, LUMINANCE };
+enum { COLOUR, LUMINANCE, OPACITY };
 
 typedef struct {
     float megapixels;
@@ -14,6 +14,18 @@ static const RvParameter parameters[] = {
     {0},
 };
 
+/* Whatever colour a file keeps under its transparent areas must not reach the cues. */
+static RvPicture *lay_on_grey(const RvPicture *picture)
+{
+    RvPicture *laid = rv_picture_new(picture->width, picture->height, TRUE);
+    for (gsize i = 0; i < (gsize)4 * picture->width * picture->height; i++) {
+        const int alpha = picture->pixels[i | 3];
+        laid->pixels[i] =
+            (guint8)(i % 4 == 3 ? alpha : (picture->pixels[i] * alpha + 160 * (255 - alpha) + 127) / 255);
+    }
+    return laid;
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
@@ -22,8 +34,11 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     RvRect size = rv_region_pixels(run->result->region, frame->width, frame->height);
     rv_fit_area(&size.width, &size.height, 1e6 * p->megapixels);
+    g_autoptr(RvPicture) seen = frame->has_alpha ? lay_on_grey(frame) : rv_picture_ref(frame);
     RvImage *colour =
-        rv_picture_to_image(frame, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
+        rv_picture_to_image(seen, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
+    run->result->images[OPACITY] =
+        frame->has_alpha ? rv_image_copy_channel(colour, 3) : rv_image_new_filled(size.width, size.height, 1);
     colour->channels = 3;
     run->result->images[COLOUR] = colour;
     run->result->images[LUMINANCE] = rv_luminance(colour);
@@ -34,8 +49,10 @@ const RvStage rv_working_stage = {
     .id = "working",
     .title = N_("Working picture"),
     .summary = N_("The smaller copy that every cue reads."),
+    .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"colour", N_("Colour"), RV_KIND_COLOUR},
                                   {"luminance", N_("Luminance"), RV_KIND_MASK},
+                                  {"opacity", N_("Opacity"), RV_KIND_MASK},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

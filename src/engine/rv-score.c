@@ -1,0 +1,103 @@
+#include "rv-score.h"
+
+#include "rv-resample.h"
+#include "rv-statistics.h"
+
+typedef struct {
+    float distrust, error;
+} Ranked;
+
+static int compare_distrust(const void *a, const void *b)
+{
+    const float first = ((const Ranked *)a)->distrust, second = ((const Ranked *)b)->distrust;
+    return (first > second) - (first < second);
+}
+
+/* The area under the sparsification curve. Tied pixels share their errors, so a flat map scores as chance. */
+static double error_kept(Ranked *pixels, gsize count)
+{
+    qsort(pixels, count, sizeof *pixels, compare_distrust);
+    const gsize skipped = count / 50;
+    double sum = 0, area = 0;
+    for (gsize first = 0, end; first < count; first = end) {
+        double tied = 0;
+        for (end = first; end < count && pixels[end].distrust == pixels[first].distrust; end++)
+            tied += pixels[end].error;
+        for (gsize i = first; i < end; i++) {
+            sum += tied / (double)(end - first);
+            area += i >= skipped ? sum / (double)(i + 1) : 0;
+        }
+    }
+    return area / (double)(count - skipped);
+}
+
+static double skill_of(Ranked *pixels, gsize count)
+{
+    const double by_distrust = error_kept(pixels, count);
+    double mean = 0;
+    for (gsize i = 0; i < count; i++) {
+        pixels[i].distrust = pixels[i].error;
+        mean += pixels[i].error / (double)count;
+    }
+    const double possible = mean - error_kept(pixels, count);
+    return possible > 0 ? (mean - by_distrust) / possible : 0;
+}
+
+static double edges_of(const RvImage *truth, const RvImage *guess)
+{
+    const int gap = MAX(1, (int)rint(truth->width / 100.0));
+    g_autofree float *true_steps = g_new(float, 2 * rv_image_area(truth));
+    g_autofree float *steps = g_new(float, 2 * rv_image_area(truth));
+    gsize count = 0;
+    for (int down = 0; down < 2; down++) {
+        const gsize reach = down ? (gsize)gap * truth->width : (gsize)gap;
+        for (gsize i = 0; i + reach < rv_image_area(truth); i++) {
+            true_steps[count] = truth->data[i + reach] - truth->data[i];
+            steps[count] = guess->data[i + reach] - guess->data[i];
+            count += !isnan(true_steps[count]) && (down || (int)(i % truth->width) + gap < truth->width);
+        }
+    }
+    return count > 1 ? rv_correlation(steps, true_steps, count) : 0;
+}
+
+static double deviation_of(const float *values, gsize count, double mean)
+{
+    double sum = 0;
+    for (gsize i = 0; i < count; i++)
+        sum += (values[i] - mean) * (values[i] - mean);
+    return sqrt(sum / (double)count);
+}
+
+gboolean rv_score(const RvImage *truth, const RvImage *nearness, const RvImage *uncertainty, RvScore *score)
+{
+    g_autoptr(RvImage) guess_map = rv_image_resize_like(nearness, truth);
+    g_autoptr(RvImage) distrust = rv_image_resize_like(uncertainty, truth);
+    g_autofree float *real = g_new(float, rv_image_area(truth));
+    g_autofree float *guess = g_new(float, rv_image_area(truth));
+    g_autofree Ranked *ranked = g_new(Ranked, rv_image_area(truth));
+    gsize count = 0;
+    double farthest = INFINITY;
+    for (gsize i = 0; i < rv_image_area(truth); i++) {
+        real[count] = truth->data[i];
+        guess[count] = guess_map->data[i];
+        ranked[count].distrust = distrust->data[i];
+        farthest = fmin(farthest, truth->data[i]);
+        count += !isnan(truth->data[i]);
+    }
+    if (count < 2)
+        return FALSE;
+    *score = (RvScore){.c = rv_correlation(guess, real, count), .edges = edges_of(truth, guess_map)};
+    const double real_mean = rv_mean(real, count), guess_mean = rv_mean(guess, count),
+                 spread = deviation_of(guess, count, guess_mean);
+    /* An inverted map must not be rescued by a negative scale. */
+    const double scale = spread > 0 ? fmax(score->c, 0) * deviation_of(real, count, real_mean) / spread : 0;
+    for (gsize i = 0; i < count; i++) {
+        const double fitted = fmax(scale * (guess[i] - guess_mean) + real_mean, farthest),
+                     ratio = fitted > 0 ? real[i] / fitted : 1;
+        score->absrel += fabs(ratio - 1) / (double)count;
+        score->delta1 += (ratio < 1.25 && ratio > 1 / 1.25) / (double)count;
+        ranked[i].error = (float)fabs(fitted - real[i]);
+    }
+    score->skill = skill_of(ranked, count);
+    return TRUE;
+}

@@ -1,0 +1,19 @@
+/* Bringing one map to the scale of another. */
+#pragma once
+
+#include "rv-image.h"
+
+typedef struct {
+    float gain, offset;
+    float correlation; /* Among the pixels that the fit trusts. */
+} RvAlignment;
+
+/* Matches the mean and deviation of @map to those of @reference, counting pixels by @weights (optional) and
+ * less where the two still differ by much. The gain is never negative. */
+RvAlignment rv_align(const RvImage *map, const RvImage *reference, const RvImage *weights);
+
+/* The straight map that takes nearly all of @map, where @opacity (optional) is over a half, to 0…1. */
+RvAlignment rv_align_to_unit(const RvImage *map, const RvImage *opacity);
+
+/* In place, and kept within 0…1. */
+void rv_alignment_apply(RvAlignment alignment, RvImage *map);

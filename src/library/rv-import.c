@@ -1,0 +1,118 @@
+#include "rv-import.h"
+
+#include "rv-mat.h"
+#include "rv-output-file.h"
+#include "rv-still.h"
+
+gboolean rv_import_survey(const char *source, const char *depth_folder, RvImportSurvey *survey,
+                          GError **error)
+{
+    *survey = (RvImportSurvey){0};
+    if (!g_file_test(source, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(RvNyu) nyu = rv_nyu_open(source, &survey->with_depth, error);
+        return nyu != NULL;
+    }
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(source, depth_folder, error);
+    for (guint i = 0; pairs && i < pairs->len; i++) {
+        const RvPair *pair = pairs->pdata[i];
+        ++*(pair->depth ? &survey->with_depth : &survey->without_depth);
+        survey->ambiguous |= rv_pair_is_ambiguous(pair);
+    }
+    return pairs &&
+           (pairs->len > 0 || rv_fail(error, RV_ERROR_FAILED, _("There are no pictures in this folder")) ||
+            rv_blame(error, source));
+}
+
+static gboolean skip(RvImport *import, GError *reason)
+{
+    import->failed++;
+    import->skipped(reason, import->data);
+    g_error_free(reason);
+    return TRUE;
+}
+
+/* FALSE only if the import cannot go on. */
+static gboolean store(RvLibrary *library, const RvExample *example, RvImport *import, GError **error)
+{
+    gboolean is_new;
+    GError *failure = NULL;
+    if (rv_check_not_cancelled(&failure) && rv_library_add(library, example, &is_new, &failure)) {
+        ++*(is_new ? &import->added : &import->known);
+        return TRUE;
+    }
+    if (g_error_matches(failure, RV_ERROR, RV_ERROR_ABSENT))
+        return rv_blame(&failure, example->name) || skip(import, failure);
+    g_propagate_error(error, failure);
+    return FALSE;
+}
+
+static gboolean is_upright(int width, int height, int other_width, int other_height)
+{
+    const double turned = fabs(log((double)width * other_width / height / other_height));
+    const double straight = fabs(log((double)width * other_height / height / other_width));
+    return turned > 0.02 || straight < 0.1;
+}
+
+static gboolean read_pair(const RvPair *pair, const RvImport *import, RvExample *example, GError **error)
+{
+    example->name = g_strdup(pair->name);
+    example->origin = !pair->depth || import->model_labelled ? RV_MODEL_LABELLED : RV_MEASURED;
+    if (!pair->depth && !import->label)
+        return rv_fail(error, RV_ERROR_FAILED, _("This picture has no depth map")) ||
+               rv_blame(error, pair->picture);
+    if (!(example->picture = rv_still_read(pair->picture, error)))
+        return rv_blame(error, pair->picture);
+    const RvImage *map = example->nearness = pair->depth
+                                                 ? rv_depth_file_read(pair->depth, import->depth_is, error)
+                                                 : import->label(example->picture, import->data, error);
+    return map && (is_upright(example->picture->width, example->picture->height, map->width, map->height) ||
+                   rv_fail(error, RV_ERROR_FAILED, _("The map lies sideways to its picture")) ||
+                   rv_blame(error, pair->depth));
+}
+
+static gboolean import_folder(RvLibrary *library, const char *folder, RvImport *import, GError **error)
+{
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, import->depth_folder, error);
+    for (guint i = 0; pairs && i < pairs->len; i++) {
+        if (rv_pair_is_ambiguous(pairs->pdata[i]) && import->depth_is == RV_DEPTH_UNSAID)
+            return rv_fail_ambiguous(folder, error);
+        g_autoptr(RvExample) example = g_new0(RvExample, 1);
+        g_autoptr(GError) failure = NULL;
+        if (read_pair(pairs->pdata[i], import, example, &failure)) {
+            if (!store(library, example, import, error))
+                return FALSE;
+        } else if (g_error_matches(failure, RV_ERROR, RV_ERROR_MISSING) ||
+                   g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return FALSE;
+        } else {
+            skip(import, g_steal_pointer(&failure));
+        }
+        rv_progress_report(&import->progress, _("Importing"), (i + 1.0) / pairs->len);
+    }
+    return pairs != NULL;
+}
+
+static gboolean import_nyu(RvLibrary *library, const char *path, RvImport *import, GError **error)
+{
+    int count = 0;
+    g_autoptr(RvNyu) nyu = rv_nyu_open(path, &count, error);
+    g_autofree char *stem = rv_file_stem(path);
+    for (int i = 0; nyu && i < count; i++) {
+        g_autoptr(RvExample) example = g_new0(RvExample, 1);
+        example->name = g_strdup_printf("%s-%05d", stem, i + 1);
+        if (!rv_nyu_read(nyu, i, &example->picture, &example->nearness, error))
+            return FALSE;
+        rv_distance_to_nearness(example->nearness);
+        if (!store(library, example, import, error))
+            return FALSE;
+        rv_progress_report(&import->progress, _("Importing"), (i + 1.0) / count);
+    }
+    return nyu != NULL;
+}
+
+gboolean rv_import(RvLibrary *library, const char *source, RvImport *import, GError **error)
+{
+    return g_file_test(source, G_FILE_TEST_IS_DIR) ? import_folder(library, source, import, error)
+                                                   : import_nyu(library, source, import, error);
+}

@@ -1,0 +1,22 @@
+sources = files(
+  'rv-models.c',
+  'rv-net.c',
+  'rv-networks.c',
+)
+models = gnome.compile_resources(
+  'rv-model-resources',
+  meson.project_source_root() / 'data/models/models.gresource.xml',
+  source_dir: meson.project_source_root() / 'data/models',
+  c_name: 'rv_models',
+)
+networks_dep = declare_dependency(
+  link_with: static_library(
+    'networks',
+    sources,
+    models,
+    c_args: '-Wno-overlength-strings',
+    dependencies: [base_dep, system['libcurl'], system['openvino']],
+  ),
+  include_directories: '.',
+  dependencies: base_dep,
+)

@@ -1,0 +1,26 @@
+/* Running the networks on a picture. Each is loaded on first use and kept. Any thread may call these. */
+#pragma once
+
+#include "rv-image.h"
+#include "rv-models.h"
+
+enum {
+    RV_FEATURE_LAYERS = 4, /* DINOv2's layers 3, 6, 9 and 12, each after the final norm. */
+    RV_FEATURE_WIDTH = 384,
+    RV_USUAL_PATCHES = 588,
+};
+
+/* A pixel for each of about @patches patches, whatever the shape of @colour, and all the layers' channels. */
+RvImage *rv_features(const RvImage *colour, int patches, GError **error);
+
+RvImage *rv_features_last_layer(const RvImage *features);
+
+/* The project's head, at 8 pixels a patch. Two channels: nearness with a mean near 0 and a deviation near 1,
+ * and the logarithm of its expected absolute error. */
+RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
+
+typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES } RvModelInput;
+
+/* Any ONNX model that maps a picture to one map, which comes at the model's own size and scale. Errors name
+ * @path. */
+RvImage *rv_depth_model(const char *path, RvModelInput input, const RvImage *colour, GError **error);

@@ -1,0 +1,137 @@
+#include "rv-geodesic.h"
+#include "rv-marks.h"
+#include "rv-parallel.h"
+#include "rv-stages.h"
+
+enum { COVER, TRUST };
+
+typedef struct {
+    const char *strokes;
+    float spread, contrast;
+} Parameters;
+
+static gboolean check_strokes(const char *text, GError **error)
+{
+    g_autoptr(GArray) strokes = rv_strokes_parse(text, error);
+    return strokes != NULL;
+}
+
+static const RvParameter parameters[] = {
+    {"strokes", N_("Strokes"), N_("Each is “TOOL AMOUNT RADIUS FRAME X,Y…”, and semicolons part them."),
+     RV_FIELD(TEXT, strokes), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .check = check_strokes},
+    {"spread", N_("Spread"), N_("How far a stroke reaches where no edge stops it."), RV_FIELD(NUMBER, spread),
+     RV_RANGE(3, 1, 30), .unit = N_("radii"), .curved = TRUE},
+    {"contrast", N_("Stopping contrast"), N_("An edge this strong stops a stroke."),
+     RV_FIELD(NUMBER, contrast), RV_RANGE(24, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {0},
+};
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    rv_key_add_number(&survey->key, survey->frame);
+    return *((const Parameters *)survey->parameters)->strokes ||
+           rv_fail(error, RV_ERROR_ABSENT, _("Nothing has been painted"));
+}
+
+typedef struct {
+    const Parameters *p;
+    const RvImage *guide;
+    RvRegion region;
+    const GArray *strokes;
+    GArray *marks;
+} Brushing;
+
+static RvPoint to_pixels(const Brushing *b, const RvStroke *stroke, guint index)
+{
+    const RvPoint point = g_array_index(stroke->points, RvPoint, index);
+    return (RvPoint){(point.x - b->region.left) / (b->region.right - b->region.left) * (float)b->guide->width,
+                     (point.y - b->region.top) / (b->region.bottom - b->region.top) *
+                         (float)b->guide->height};
+}
+
+static RvRect box_around(const Brushing *b, const RvStroke *stroke, float reach)
+{
+    RvRegion bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (guint i = 0; i < stroke->points->len; i++) {
+        const RvPoint point = to_pixels(b, stroke, i);
+        bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
+                            rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
+    }
+    const int left = rv_clamp_index((int)(bounds.left - reach), b->guide->width),
+              top = rv_clamp_index((int)(bounds.top - reach), b->guide->height);
+    return (RvRect){left, top, rv_clamp_index((int)(bounds.right + reach), b->guide->width) - left + 1,
+                    rv_clamp_index((int)(bounds.bottom + reach), b->guide->height) - top + 1};
+}
+
+/* Only the line itself is a source, so a wide brush that overhangs an edge does not paint beyond it. */
+static void draw_line(const Brushing *b, const RvStroke *stroke, RvRect box, RvImage *cost)
+{
+    for (guint i = 0; i < stroke->points->len; i++) {
+        const RvPoint from = to_pixels(b, stroke, i > 0 ? i - 1 : 0), to = to_pixels(b, stroke, i);
+        const int steps = 1 + (int)hypotf(to.x - from.x, to.y - from.y);
+        for (int step = 0; step <= steps; step++) {
+            const int x = (int)floorf(rv_mix(from.x, to.x, (float)step / (float)steps)) - box.x;
+            const int y = (int)floorf(rv_mix(from.y, to.y, (float)step / (float)steps)) - box.y;
+            if (x >= 0 && y >= 0 && x < box.width && y < box.height)
+                rv_image_row(cost, 0, y)[x] = 0;
+        }
+    }
+}
+
+static void spread_stroke(const void *job, int index)
+{
+    const Brushing *b = job;
+    const RvStroke *stroke = &g_array_index(b->strokes, RvStroke, index);
+    const RvTerrain terrain = {1 + rv_image_length(b->guide, stroke->radius * b->p->spread),
+                               b->p->contrast / RV_LEVELS, 0.12f * b->p->contrast / RV_LEVELS};
+    const RvRect box = box_around(b, stroke, terrain.reach);
+    RvImage *mask = rv_image_new_filled(box.width, box.height, 1);
+    draw_line(b, stroke, box, mask);
+    rv_geodesic(mask, b->guide, box, &terrain);
+    for (gsize i = 0; i < rv_image_area(mask); i++)
+        mask->data[i] = 1 - rv_smoothstep(0.4f, 1, mask->data[i]);
+    g_array_index(b->marks, RvMark, index) = (RvMark){stroke->tool, stroke->cue, stroke->amount, box, mask};
+}
+
+static void clear_mark(gpointer mark)
+{
+    rv_image_unref(((RvMark *)mark)->mask);
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    g_autoptr(GArray) strokes = rv_strokes_parse(p->strokes, NULL);
+    for (guint i = strokes->len; i-- > 0;)
+        if (g_array_index(strokes, RvStroke, i).frame != run->frame)
+            g_array_remove_index(strokes, i);
+    GArray *marks = run->result->details = g_array_new(FALSE, TRUE, sizeof(RvMark));
+    run->result->free_details = (GDestroyNotify)g_array_unref;
+    g_array_set_clear_func(marks, clear_mark);
+    g_array_set_size(marks, strokes->len);
+    rv_parallel_rows((int)strokes->len, spread_stroke,
+                     &(Brushing){p, run->images[0], run->result->region, strokes, marks});
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    for (guint i = 0; i < marks->len; i++)
+        run->result->details_bytes += rv_image_area(g_array_index(marks, RvMark, i).mask) * sizeof(float);
+    for (int output = COVER; output <= TRUST; output++)
+        rv_marks_cover(marks, output == TRUST,
+                       run->result->images[output] = rv_image_new_like(run->images[0], 1));
+    return TRUE;
+}
+
+const RvStage rv_brush_stage = {
+    .id = "brush",
+    .title = N_("Brush"),
+    .summary = N_("Your strokes, spread along the picture's regions up to its edges. The fusion takes them "
+                  "as certain."),
+    .inputs = (const RvInput[]){{"guidance.colour"}, {0}},
+    .outputs = (const RvOutput[]){{"cover", N_("Depth strokes"), RV_KIND_MASK},
+                                  {"trust", N_("Trust strokes"), RV_KIND_MASK},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = survey,
+    .run = run,
+};

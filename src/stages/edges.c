@@ -1,0 +1,79 @@
+#include "rv-filters.h"
+#include "rv-joint-filter.h"
+#include "rv-stages.h"
+
+enum { COLOUR, FUSED };
+enum { NEARNESS, STEPS };
+enum { TAPS_EACH_WAY = 4 };
+
+typedef struct {
+    float radius, sigma_colour, least_step, ramp;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"radius", N_("Radius"),
+     N_("How far a depth edge may move to meet the picture's. At 0 this stage is left out."),
+     RV_FIELD(NUMBER, radius), RV_RANGE(0, 0, 4), .unit = RV_UNIT_SIZE},
+    {"sigma-colour", N_("Colour falloff"), N_("Neighbours count less from about this difference."),
+     RV_FIELD(NUMBER, sigma_colour), RV_RANGE(25, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"least-step", N_("Least step"),
+     N_("Gentler changes of depth are left alone, so that texture is not copied into them."),
+     RV_FIELD(NUMBER, least_step), RV_RANGE(8, 1, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"ramp", N_("Slope of a blurred edge"),
+     N_("A pixel on a steeper slope is neither foreground nor background, and has little say."),
+     RV_FIELD(NUMBER, ramp), RV_RANGE(10, 1, 255), .unit = N_("levels per % of size"), .curved = TRUE},
+    {0},
+};
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    return ((const Parameters *)survey->parameters)->radius > 0 ||
+           rv_fail(error, RV_ERROR_ABSENT, _("The edges are left as they are"));
+}
+
+/* 1 beside a step in depth. A plane, however steep, equals its own blur and gets 0. */
+static RvImage *find_steps(const RvImage *map, float sigma, float least_step)
+{
+    g_autoptr(RvImage) bend = rv_gaussian(map, sigma);
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        bend->data[i] = fabsf(bend->data[i] - map->data[i]);
+    RvImage *steps = rv_gaussian(bend, sigma);
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        steps->data[i] = rv_smoothstep(0.05f * least_step, 0.15f * least_step, steps->data[i]);
+    return steps;
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    const Parameters *p = run->parameters;
+    const RvImage *fused = run->images[FUSED];
+    const int radius = MAX(1, rv_round(rv_image_length(fused, p->radius)));
+    g_autoptr(RvImage) gradient = rv_gradient(fused, 0);
+    g_autoptr(RvImage) say = rv_magnitude(gradient);
+    const float steepness = RV_LEVELS * rv_image_length(fused, 1) / p->ramp;
+    for (gsize i = 0; i < rv_image_area(say); i++)
+        say->data[i] = 1 / (1 + rv_square(steepness * say->data[i]));
+    const RvJointFilter filter = {radius, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
+                                  p->sigma_colour / RV_LEVELS, say};
+    RvImage *nearness = run->result->images[NEARNESS] =
+        rv_weighted_median(fused, run->images[COLOUR], &filter);
+    const RvImage *steps = run->result->images[STEPS] =
+        find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
+    for (gsize i = 0; i < rv_image_area(fused); i++)
+        nearness->data[i] = rv_mix(fused->data[i], nearness->data[i], steps->data[i]);
+    return TRUE;
+}
+
+const RvStage rv_edges_stage = {
+    .id = "edges",
+    .title = N_("Edges"),
+    .summary = N_("Sharpens each step in depth and moves it onto the picture's own edge."),
+    .inputs = (const RvInput[]){{"working.colour"}, {"fusion.nearness"}, {0}},
+    .outputs = (const RvOutput[]){{"nearness", N_("Sharpened depth"), RV_KIND_NEARNESS},
+                                  {"steps", N_("Where it acts"), RV_KIND_MASK},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = survey,
+    .run = run,
+};

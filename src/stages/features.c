@@ -1,0 +1,47 @@
+#include "rv-networks.h"
+#include "rv-stages.h"
+
+enum { LAST_LAYER, ALL_LAYERS };
+
+typedef struct {
+    int patches;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"patches", N_("Patches"),
+     N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
+     RV_FIELD(COUNT, patches), RV_RANGE(RV_USUAL_PATCHES, 48, 2400), .curved = TRUE},
+    {0},
+};
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    g_autofree char *path = rv_model_path(&rv_models[RV_DINOV2]);
+    return rv_model_check_installed(&rv_models[RV_DINOV2], error) &&
+           rv_key_add_file(&survey->key, path, error);
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    RvImage *layers = run->result->images[ALL_LAYERS] = rv_features(run->images[0], p->patches, error);
+    if (layers)
+        run->result->images[LAST_LAYER] = rv_features_last_layer(layers);
+    return layers != NULL;
+}
+
+const RvStage rv_features_stage = {
+    .id = "features",
+    .title = N_("Features"),
+    .summary =
+        N_("DINOv2 describes what each patch shows, once for all stages. Like colours mean like things."),
+    .reference = "Jeong et al., section 3.1",
+    .inputs = (const RvInput[]){{"working.colour"}, {0}},
+    .outputs = (const RvOutput[]){{"patches", N_("Last layer"), RV_KIND_FEATURES},
+                                  {"layers", N_("Layers 3, 6, 9 and 12"), RV_KIND_FEATURES},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = survey,
+    .run = run,
+};

@@ -1,0 +1,176 @@
+#include "rv-align.h"
+#include "rv-networks.h"
+#include "rv-pipeline.h"
+#include "rv-spread.h"
+#include "rv-stages.h"
+
+enum { COLOUR, OPACITY, FEATURES };
+enum { NEARNESS, VARIANCE, HEAD };
+enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
+
+typedef struct {
+    const char *model;
+    int input, gives;
+    float doubt;
+} Parameters;
+
+static const RvChoice models[] = {{"best", N_("The best installed")},
+                                  {"builtin", N_("Built in")},
+                                  {"depth-anything", N_("Depth Anything V2 Small")},
+                                  {"none", N_("None")},
+                                  {0}};
+static const RvChoice inputs[] = {{"imagenet", N_("ImageNet's mean and deviation")},
+                                  {"unit", N_("0 to 1")},
+                                  {"bytes", N_("0 to 255")},
+                                  {0}};
+static const RvChoice meanings[] = {{"either", N_("Whichever agrees with the head")},
+                                    {"nearness", N_("Nearness")},
+                                    {"distance", N_("Distance")},
+                                    {0}};
+
+static const RvParameter parameters[] = {
+    {"model", N_("Model"),
+     N_("The built-in head on DINOv2, the recommended download, or any ONNX depth model."),
+     RV_FIELD(FILE, model), .choices = models},
+    {"input", N_("Other model takes"),
+     N_("How the colours are scaled for a model other than the built-in one."), RV_FIELD(CHOICE, input),
+     .choices = inputs},
+    {"gives", N_("Other model gives"),
+     N_("What its values mean. With no head to compare with, nearness is assumed."), RV_FIELD(CHOICE, gives),
+     .choices = meanings},
+    {"doubt", N_("Other model's error"),
+     N_("As a share of the error that the head expects of itself, and of their disagreement."),
+     RV_FIELD(NUMBER, doubt), RV_RANGE(0.3, 0.01, 1)},
+    {0},
+};
+
+const char *rv_network_model(const char *setting)
+{
+    if (*setting && !g_str_equal(setting, "best"))
+        return setting;
+    return rv_model_check_installed(&rv_models[RV_DEPTH_ANYTHING], NULL) ? "depth-anything"
+           : rv_model_check_installed(&rv_models[RV_DINOV2], NULL)       ? "builtin"
+                                                                         : "none";
+}
+
+/* NULL for the built-in model. */
+static char *path_of(const Parameters *p)
+{
+    const char *model = rv_network_model(p->model);
+    return g_str_equal(model, "depth-anything") ? rv_model_path(&rv_models[RV_DEPTH_ANYTHING])
+           : g_str_equal(model, "builtin")      ? NULL
+                                                : g_strdup(model);
+}
+
+static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+{
+    return input != FEATURES || !g_str_equal(((const Parameters *)parameters_)->model, "none");
+}
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    const Parameters *p = survey->parameters;
+    const char *model = rv_network_model(p->model);
+    if (g_str_equal(p->model, "none"))
+        return rv_fail(error, RV_ERROR_ABSENT, _("The network is turned off"));
+    if (g_str_equal(model, "none"))
+        return rv_model_check_installed(&rv_models[RV_DINOV2], error);
+    /* A model that was asked for by name is never done without. */
+    const gboolean builtin = g_str_equal(model, "builtin");
+    g_autoptr(GError) lack = NULL;
+    if ((builtin || g_str_equal(model, "depth-anything")) &&
+        !rv_model_check_installed(&rv_models[builtin ? RV_DINOV2 : RV_DEPTH_ANYTHING], &lack))
+        return rv_fail(error, RV_ERROR_FAILED, "%s", lack->message);
+    if (builtin || !(survey->present & RV_BIT(FEATURES)))
+        survey->unmade = RV_BIT(HEAD);
+    g_autofree char *path = path_of(p);
+    return !path || rv_key_add_file(&survey->key, path, error) || rv_blame(error, path);
+}
+
+static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
+{
+    const RvImage *colour = run->images[COLOUR];
+    g_autoptr(RvImage) small = rv_head(run->images[FEATURES], colour, error);
+    if (!small)
+        return FALSE;
+    g_autoptr(RvImage) maps = rv_image_resize_like(small, colour);
+    const RvAlignment unit = rv_align_to_unit(maps, run->images[OPACITY]);
+    *nearness = rv_image_copy_channel(maps, 0);
+    *variance = rv_image_copy_channel(maps, 1);
+    rv_alignment_apply(unit, *nearness);
+    /* The head predicts the scale b of a Laplace distribution, whose variance is 2b². */
+    for (gsize i = 0; i < rv_image_area(colour); i++)
+        (*variance)->data[i] =
+            rv_min(2 * rv_square(RV_LEVELS * unit.gain * expf((*variance)->data[i])), RV_SILENT_VARIANCE);
+    return TRUE;
+}
+
+/* Distances that stay well above 0 are taken to be true ones. Others have been shifted, and are only flipped.
+ */
+static void turn_into_nearness(RvImage *distance)
+{
+    const RvAlignment unit = rv_align_to_unit(distance, NULL);
+    const float nearest = -unit.offset / unit.gain;
+    const gboolean has_true_zero = nearest * unit.gain > 0.005f;
+    for (gsize i = 0; i < rv_image_area(distance); i++)
+        distance->data[i] = has_true_zero ? 1 / rv_max(distance->data[i], nearest) : -distance->data[i];
+}
+
+static RvImage *run_model(const RvRun *run, const char *path, const RvImage *head, GError **error)
+{
+    const Parameters *p = run->parameters;
+    g_autoptr(RvImage) raw = rv_depth_model(path, p->input, run->images[COLOUR], error);
+    if (!raw)
+        return NULL;
+    for (gsize i = 0; i < rv_image_area(raw); i++)
+        raw->data[i] = fabsf(raw->data[i]) < 1e18f ? raw->data[i] : NAN;
+    rv_fill_unknown(raw, 0);
+    RvImage *map = rv_image_resize_like(raw, run->images[COLOUR]);
+    const gboolean is_known = g_str_equal(rv_network_model(p->model), "depth-anything");
+    if (p->gives == GIVES_DISTANCE ||
+        (p->gives == GIVES_EITHER && !is_known && head && rv_align(map, head, NULL).correlation < -0.3f))
+        turn_into_nearness(map);
+    rv_alignment_apply(rv_align_to_unit(map, run->images[OPACITY]), map);
+    return map;
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    RvImage **out = run->result->images;
+    g_autofree char *path = path_of(p);
+    if (run->images[FEATURES] && !run_head(run, &out[path ? HEAD : NEARNESS], &out[VARIANCE], error))
+        return FALSE;
+    if (!path)
+        return out[NEARNESS] || rv_model_check_installed(&rv_models[RV_DINOV2], error);
+    if (!(out[NEARNESS] = run_model(run, path, out[HEAD], error)))
+        return FALSE;
+    if (out[HEAD])
+        rv_alignment_apply(rv_align(out[HEAD], out[NEARNESS], run->images[OPACITY]), out[HEAD]);
+    else
+        out[VARIANCE] = rv_image_new_filled(out[NEARNESS]->width, out[NEARNESS]->height, rv_square(20));
+    for (gsize i = 0; i < rv_image_area(out[NEARNESS]); i++) {
+        const float disagreement = out[HEAD] ? RV_LEVELS * (out[HEAD]->data[i] - out[NEARNESS]->data[i]) : 0;
+        out[VARIANCE]->data[i] = rv_square(p->doubt) * (out[VARIANCE]->data[i] + rv_square(disagreement)) / 2;
+    }
+    return TRUE;
+}
+
+const RvStage rv_network_stage = {
+    .id = "network",
+    .title = N_("Network"),
+    .summary = N_("A network that has learnt what things look like near and far predicts the depth, and its "
+                  "own error."),
+    .inputs =
+        (const RvInput[]){
+            {"working.colour"}, {"working.opacity"}, {"features.layers", .optional = TRUE}, {0}},
+    .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .reads = reads,
+    .survey = survey,
+    .run = run,
+};

@@ -1,0 +1,168 @@
+#include "rv-project.h"
+
+#include "rv-export.h"
+#include "rv-output-file.h"
+#include "rv-paths.h"
+#include "rv-text-file.h"
+
+#define HEAD "project"
+
+enum { FORMAT_VERSION = 1, LARGEST_FILE = 64 << 20 };
+
+void rv_project_free(RvProject *project)
+{
+    g_free(project->source);
+    g_clear_pointer(&project->settings, rv_settings_free);
+    g_free(project);
+}
+
+gboolean rv_is_project_name(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, RV_PROJECT_ENDING);
+}
+
+gboolean rv_settings_forget_source(RvSettings *settings)
+{
+    g_autoptr(RvSettings) defaults = rv_settings_new(rv_pipeline());
+    gboolean any = FALSE;
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);) {
+        if (setting.parameter->of_source) {
+            any |= !rv_settings_agree(settings, defaults, setting);
+            rv_settings_take(settings, defaults, setting);
+        }
+    }
+    return any;
+}
+
+/* A list, such as the strokes, gets a numbered line for each item. */
+static void write_setting(GKeyFile *file, const RvSettings *settings, RvSetting setting, const char *folder)
+{
+    const RvParameter *parameter = setting.parameter;
+    g_autofree char *text = rv_settings_format(settings, setting);
+    const char *value = setting.parameter == rv_setting_find(rv_pipeline(), "network.model", NULL).parameter
+                            ? rv_network_model(text)
+                            : text;
+    g_autofree char *portable =
+        rv_parameter_names_path(parameter, value) ? rv_path_to_portable(value, folder) : NULL;
+    if (!parameter->is_list) {
+        /* A file that is called like one of the choices must stay a file. */
+        g_autofree char *line =
+            g_strconcat(portable && !rv_parameter_names_path(parameter, portable) ? "./" : "",
+                        portable ? portable : value, NULL);
+        g_key_file_set_value(file, setting.stage->id, parameter->id, line);
+        return;
+    }
+    g_auto(GStrv) items = g_strsplit(text, ";", -1);
+    for (int i = 0; items[i]; i++) {
+        g_autofree char *key = g_strdup_printf("%s.%d", parameter->id, i + 1);
+        g_key_file_set_value(file, setting.stage->id, key, g_strstrip(g_strdelimit(items[i], "\r\n", ' ')));
+    }
+}
+
+gboolean rv_project_write(const RvProject *project, const char *path, gboolean overwrite, GError **error)
+{
+    if (!rv_check_not_input(project->settings, project->source, path, error))
+        return FALSE;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *source = rv_path_to_portable(project->source, folder);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
+    g_key_file_set_value(file, HEAD, "source", source);
+    g_key_file_set_integer(file, HEAD, "frame", project->frame);
+    g_key_file_set_value(file, HEAD, "method", project->method->id);
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        write_setting(file, project->settings, setting, folder);
+    gsize length;
+    g_autofree char *text = g_key_file_to_data(file, &length, NULL);
+    return rv_write_bytes(path, overwrite, text, length, error);
+}
+
+static char *read_value(GKeyFile *file, const char *group, const char *key)
+{
+    char *value = g_key_file_get_value(file, group, key, NULL);
+    return value ? g_strstrip(value) : NULL;
+}
+
+static gboolean read_whole_number(GKeyFile *file, const char *key, guint64 *number, GError **error)
+{
+    g_autofree char *text = read_value(file, HEAD, key);
+    return !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, number, NULL) ||
+           rv_fail(error, RV_ERROR_FAILED, _("“%s” must be a whole number"), key);
+}
+
+static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project, GError **error)
+{
+    guint64 version = 0, frame = 0;
+    if (!read_whole_number(file, "version", &version, error))
+        return FALSE;
+    if (version == 0 || version > FORMAT_VERSION)
+        return rv_fail(error, RV_ERROR_FAILED,
+                       version ? _("This project was made by a newer Relievo")
+                               : _("This is not a Relievo project: it has no version under [project]"));
+    g_auto(GStrv) keys = g_key_file_get_keys(file, HEAD, NULL, NULL);
+    for (char **key = keys; *key; key++)
+        if (!g_strv_contains((const char *const[]){"version", "source", "frame", "method", NULL}, *key))
+            return rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key);
+    g_autofree char *source = read_value(file, HEAD, "source");
+    g_autofree char *method = read_value(file, HEAD, "method");
+    if (!source || !*source || !method)
+        return rv_fail(error, RV_ERROR_FAILED, _("The project names no source, or no method"));
+    if (!read_whole_number(file, "frame", &frame, error) ||
+        !(project->method = rv_method_find(method, error)))
+        return FALSE;
+    project->source = rv_path_from_portable(source, folder);
+    project->frame = (int)frame;
+    project->settings = rv_method_settings(project->method);
+    return TRUE;
+}
+
+static gboolean read_stage(GKeyFile *file, const char *group, const char *folder, RvSettings *settings,
+                           GError **error)
+{
+    g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
+    g_autoptr(GString) items = g_string_new(NULL);
+    RvSetting list = {0};
+    for (char **key = keys; *key; key++) {
+        g_autofree char *name = g_strdup_printf("%s.%.*s", group, (int)strcspn(*key, "."), *key);
+        const RvSetting setting = rv_setting_find(rv_pipeline(), name, error);
+        if (!setting.parameter || (!setting.parameter->is_list && strchr(*key, '.') &&
+                                   !rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key)))
+            return FALSE;
+        g_autofree char *value = read_value(file, group, *key);
+        g_autofree char *path =
+            rv_parameter_names_path(setting.parameter, value) ? rv_path_from_portable(value, folder) : NULL;
+        if (setting.parameter->is_list) {
+            list = setting;
+            g_string_append_printf(items, "%s%s", items->len ? "; " : "", value);
+        } else if (!rv_settings_parse(settings, setting, path ? path : value, error)) {
+            return FALSE;
+        }
+    }
+    return !list.parameter || rv_settings_parse(settings, list, items->str, error);
+}
+
+static gboolean parse(const char *path, RvProject *project, GError **error)
+{
+    g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
+    g_autofree char *folder = rv_real_folder_of(path);
+    if (!file || !read_head(file, folder, project, error))
+        return FALSE;
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group; group++)
+        if (!g_str_equal(*group, HEAD) && !read_stage(file, *group, folder, project->settings, error))
+            return FALSE;
+    return TRUE;
+}
+
+RvProject *rv_project_read(const char *path, GError **error)
+{
+    g_autoptr(RvProject) project = g_new0(RvProject, 1);
+    g_autoptr(GError) fault = NULL;
+    if (parse(path, project, &fault))
+        return g_steal_pointer(&project);
+    /* A wrong value in a file is a bad input, not a wrong command. */
+    rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
+    rv_blame(error, path);
+    return NULL;
+}
