@@ -36,6 +36,8 @@ add_project_arguments(
     '-fno-math-errno',
     '-fno-trapping-math',
     '-fopenmp-simd',
+    # GCC would otherwise merge the passes of an outer loop, after which the inner one stays scalar.
+    '-fno-loop-unroll-and-jam',
   ),
   language: 'c',
 )

@@ -1,7 +1,7 @@
 #include "rv-application.h"
 
 #include "config.h"
-#include "rv-window.h"
+#include "rv-file-actions.h"
 
 struct _RvApplication {
     AdwApplication parent;
@@ -18,13 +18,17 @@ static RvWindow *present_window(GApplication *application)
 
 static void activate(GApplication *application)
 {
-    present_window(application);
+    rv_file_actions_offer_recovery(present_window(application));
 }
 
 static void open_files(GApplication *application, GFile **files, int count, const char *hint G_GNUC_UNUSED)
 {
-    for (int i = 0; i < count; i++)
-        rv_document_open(rv_window_get_document(present_window(application)), files[i]);
+    for (int i = 0; i < count; i++) {
+        RvWindow *window = present_window(application);
+        rv_document_open(rv_window_get_document(window), files[i]);
+        if (i == 0)
+            rv_file_actions_offer_recovery(window);
+    }
 }
 
 static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
@@ -67,7 +71,8 @@ static void rv_application_class_init(RvApplicationClass *class)
 
 static void rv_application_init(RvApplication *self)
 {
-    g_application_set_option_context_summary(
+    g_set_application_name("Relievo");
+g_application_set_option_context_summary(
         G_APPLICATION(self), _("Turns photos and videos into stereo 3D, and shows its work."));
 }
 

@@ -2,7 +2,7 @@
 
 #include "rv-renderer.h"
 
-enum { ZOOMED, POINTED, N_SIGNALS };
+enum { ZOOMED, POINTED, DRAGGED, DRAW_MARKS, N_SIGNALS };
 
 static const double least_zoom = 0.005, most_zoom = 64;
 static guint signals[N_SIGNALS];
@@ -19,6 +19,8 @@ struct _RvCanvas {
     graphene_point_t grabbed; /* The centre when a pan began. */
     double pinched;           /* The zoom when a pinch began. */
     guint resizing;
+gboolean lies_over_photo;
+const char *tool; /* Interned. */
     gboolean has_pointer;
     double pointer_x, pointer_y;
 };
@@ -52,6 +54,30 @@ graphene_rect_t rv_canvas_get_picture_bounds(RvCanvas *self)
         {place_along((float)gtk_widget_get_width(widget), width, self->centre.x, scale),
          place_along((float)gtk_widget_get_height(widget), height, self->centre.y, scale)},
         {width, height}};
+}
+
+graphene_rect_t rv_canvas_get_bounds_of(RvCanvas *self, RvRegion region)
+{
+    const graphene_rect_t whole = rv_canvas_get_picture_bounds(self);
+    return GRAPHENE_RECT_INIT(whole.origin.x + region.left * whole.size.width, whole.origin.y + region.top * whole.size.height,
+                              (region.right - region.left) * whole.size.width, (region.bottom - region.top) * whole.size.height);
+}
+
+gboolean rv_canvas_lies_over_photo(RvCanvas *self)
+{
+    return self->lies_over_photo;
+}
+
+void rv_canvas_redraw_marks(RvCanvas *self)
+{
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void rv_canvas_set_tool(RvCanvas *self, const char *tool)
+{
+    self->tool = g_intern_string(tool);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), tool ? "crosshair" : NULL);
+    rv_canvas_redraw_marks(self);
 }
 
 graphene_point_t rv_canvas_to_picture(RvCanvas *self, double x, double y)
@@ -102,14 +128,12 @@ void rv_canvas_fit(RvCanvas *self)
 
 static void hold(RvCanvas *self, RvLayer **slot, const RvLayer *layer)
 {
-    RvLayer *old = *slot;
-    *slot = layer ? rv_layer_ref(layer) : NULL;
-    rv_layer_unref(old);
+    rv_layer_replace(slot, layer);
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
 
-void rv_canvas_set_layer(RvCanvas *self, const RvLayer *layer, double width, double height)
-{
+void rv_canvas_set_layer(RvCanvas *self, const RvLayer *layer, double width, double height, gboolean lies_over_photo) {
+self->lies_over_photo = lies_over_photo;
     hold(self, &self->layer, layer);
     if (width == self->width && height == self->height)
         return;
@@ -151,6 +175,14 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
     };
     rv_renderer_draw(self->renderer, self->layer, self->photo, &view);
     return TRUE;
+}
+
+static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    GTK_WIDGET_CLASS(rv_canvas_parent_class)->snapshot(widget, snapshot);
+    cairo_t *cairo = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
+    g_signal_emit(widget, signals[DRAW_MARKS], 0, cairo);
+    cairo_destroy(cairo);
 }
 
 static void announce_size(gpointer data)
@@ -219,8 +251,35 @@ static void begin_gesture(RvCanvas *self)
     self->pinched = rv_canvas_get_zoom(self);
 }
 
-static void pan(RvCanvas *self, double dx, double dy)
+/* Returns whether the drag is a tool's. */
+static gboolean use_tool(RvCanvas *self, GtkGestureDrag *gesture, RvDragPhase phase, double dx, double dy)
 {
+    if (!self->tool || !self->lies_over_photo || gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) != GDK_BUTTON_PRIMARY)
+        return FALSE;
+    double x, y;
+    gtk_gesture_drag_get_start_point(gesture, &x, &y);
+    const RvDrag drag = {self->tool, phase, rv_canvas_to_picture(self, x, y), rv_canvas_to_picture(self, x + dx, y + dy),
+                         gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture))};
+    g_signal_emit(self, signals[DRAGGED], 0, &drag);
+    return TRUE;
+}
+
+static void begin_drag(RvCanvas *self, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, GtkGestureDrag *gesture)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    begin_gesture(self);
+    use_tool(self, gesture, RV_DRAG_BEGIN, 0, 0);
+}
+
+static void end_drag(RvCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+    use_tool(self, gesture, RV_DRAG_END, dx, dy);
+}
+
+static void pan(RvCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+    if (use_tool(self, gesture, RV_DRAG_MOVE, dx, dy))
+        return;
     const graphene_size_t size = rv_canvas_get_picture_bounds(self).size;
     self->centre = (graphene_point_t){self->grabbed.x - (float)dx / size.width,
                                       self->grabbed.y - (float)dy / size.height};
@@ -244,11 +303,14 @@ static void rv_canvas_class_init(RvCanvasClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WIDGET_CLASS(class)->realize = realize;
     GTK_WIDGET_CLASS(class)->unrealize = unrealize;
-    GTK_GL_AREA_CLASS(class)->render = render;
+    GTK_WIDGET_CLASS(class)->snapshot = snapshot;
+GTK_GL_AREA_CLASS(class)->render = render;
     GTK_GL_AREA_CLASS(class)->resize = resize;
     signals[ZOOMED] =
         g_signal_new("zoomed", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    signals[POINTED] =
+    signals[DRAGGED] = g_signal_new("dragged", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+signals[DRAW_MARKS] = g_signal_new("draw-marks", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+signals[POINTED] =
         g_signal_new("pointed", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
@@ -268,7 +330,9 @@ static void rv_canvas_init(RvCanvas *self)
     gtk_gl_area_set_auto_render(GTK_GL_AREA(self), FALSE);
     GtkGesture *drag = gtk_gesture_drag_new();
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
-    add_controller(self, drag, "drag-begin", G_CALLBACK(begin_gesture), "drag-update", G_CALLBACK(pan));
+    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
+g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(end_drag), self);
+add_controller(self, drag, "drag-begin", G_CALLBACK(begin_drag), "drag-update", G_CALLBACK(pan));
     add_controller(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(begin_gesture), "scale-changed",
                    G_CALLBACK(pinch));
     add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(move_pointer), "leave",

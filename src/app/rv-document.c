@@ -1,7 +1,7 @@
 #include "rv-document.h"
 
+#include "rv-output-file.h"
 #include "rv-picture-file.h"
-#include "rv-project.h"
 
 enum { OPENED, CHANGED, FAILED, N_SIGNALS };
 enum { MOST_UNDONE = 500, DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
@@ -21,6 +21,8 @@ struct _RvDocument {
     GArray *history; /* Of State. */
     guint present;
     RvSettings *method_values;
+char *project_path;
+State saved; /* Its settings are NULL for recovered work. */
     const RvParameter *series; /* The number that was changed last, and when. */
     gint64 series_time;
     guint drag_timer;
@@ -71,9 +73,9 @@ static gboolean record(RvDocument *self, const RvMethod *method, RvSettings *set
     return TRUE;
 }
 
-static void commit(RvDocument *self, const RvMethod *method, RvSettings *settings)
+void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSettings *settings)
 {
-    if (record(self, method, settings, FALSE))
+    if (record(self, method ? method : current(self)->method, settings, FALSE))
         rv_document_refresh(self);
 }
 
@@ -86,46 +88,86 @@ static void start_history(RvDocument *self, const RvMethod *method, RvSettings *
     self->series = NULL;
 }
 
-static void take_source(RvDocument *self, RvSource *source)
+static void mark_saved(RvDocument *self, const char *project_path)
 {
+    char *path = g_strdup(project_path);
+    g_free(self->project_path);
+    g_clear_pointer(&self->saved.settings, rv_settings_free);
+    self->project_path = path;
+    self->saved = (State){current(self)->method, rv_settings_copy(current(self)->settings)};
+}
+
+typedef struct {
+    char *path;
+    gboolean recovers;
+    RvProject *project;
+    RvSource *source;
+} Loading;
+
+static void free_loading(gpointer data)
+{
+    Loading *loading = data;
+    g_free(loading->path);
+    g_clear_pointer(&loading->project, rv_project_free);
+    rv_source_unref(loading->source);
+    g_free(loading);
+}
+
+static void take_preset(RvDocument *self, RvProject *preset)
+{
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        if (setting.parameter->of_source)
+            rv_settings_take(preset->settings, current(self)->settings, setting);
+    rv_document_take_settings(self, preset->method, g_steal_pointer(&preset->settings));
+}
+
+static void take_source(RvDocument *self, Loading *loading)
+{
+    const RvProject *project = loading->project;
     /* Settings carry over to the next picture, except those that describe this one. */
-    RvSettings *settings = rv_settings_copy(current(self)->settings);
-    rv_settings_forget_source(settings);
-    start_history(self, current(self)->method, settings);
+    RvSettings *settings = rv_settings_copy(project ? project->settings : current(self)->settings);
+    if (!project)
+        rv_settings_forget_source(settings);
+    start_history(self, project ? project->method : current(self)->method, settings);
     rv_source_unref(self->source);
-    self->source = source;
-    self->frame = 0;
+    self->source = g_steal_pointer(&loading->source);
+    self->frame = project ? rv_clamp_index(project->frame, self->source->extent.frames) : 0;
+    mark_saved(self, project && !loading->recovers ? loading->path : NULL);
+    if (loading->recovers)
+        g_clear_pointer(&self->saved.settings, rv_settings_free);
 }
 
-static void release_source(gpointer source)
+static void load(GTask *task, gpointer self G_GNUC_UNUSED, gpointer data, GCancellable *cancellable)
 {
-    rv_source_unref(source);
-}
-
-static void load(GTask *task, gpointer self G_GNUC_UNUSED, gpointer path, GCancellable *cancellable)
-{
+    Loading *loading = data;
     GError *error = NULL;
     g_cancellable_push_current(cancellable);
-    RvSource *source = rv_source_open(path, &error);
+    if (!rv_is_project_name(loading->path))
+        loading->source = rv_source_open(loading->path, &error);
+    else if ((loading->project = rv_project_read(loading->path, &error)) && loading->project->source)
+        loading->source = rv_source_open(loading->project->source, &error);
     g_cancellable_pop_current(cancellable);
-    if (source)
-        g_task_return_pointer(task, source, release_source);
-    else
+    if (error)
         g_task_return_error(task, error);
+    else
+        g_task_return_boolean(task, TRUE);
 }
 
 static void finish_opening(GObject *object, GAsyncResult *result, gpointer unused G_GNUC_UNUSED)
 {
     RvDocument *self = RV_DOCUMENT(object);
     g_autoptr(GError) error = NULL;
-    RvSource *source = g_task_propagate_pointer(G_TASK(result), &error);
+    Loading *loading = g_task_get_task_data(G_TASK(result));
+g_task_propagate_boolean(G_TASK(result), &error);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return;
     g_clear_object(&self->opening);
-    if (source)
-        take_source(self, source);
-    else
+    if (error)
         g_signal_emit(self, signals[FAILED], 0, error->message);
+    else if (loading->source)
+        take_source(self, loading);
+    else
+        take_preset(self, loading->project);
     g_signal_emit(self, signals[OPENED], 0);
     rv_document_refresh(self);
 }
@@ -136,28 +178,76 @@ static void stop_opening(RvDocument *self)
     g_clear_object(&self->opening);
 }
 
-void rv_document_open(RvDocument *self, GFile *file)
+static void start_opening(RvDocument *self, const char *path, gboolean recovers)
 {
-    if (!g_file_peek_path(file)) {
-        g_signal_emit(self, signals[FAILED], 0, _("Only local files can be used"));
-        return;
-    }
     stop_opening(self);
     self->opening = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(self, self->opening, finish_opening, NULL);
-    g_task_set_task_data(task, g_file_get_path(file), g_free);
+    g_task_set_task_data(task, g_memdup2(&(Loading){g_strdup(path), recovers}, sizeof(Loading)), free_loading);
     g_task_run_in_thread(task, load);
     rv_document_refresh(self);
 }
 
+void rv_document_open(RvDocument *self, GFile *file)
+{
+    if (g_file_peek_path(file))
+        start_opening(self, g_file_peek_path(file), FALSE);
+    else
+        g_signal_emit(self, signals[FAILED], 0, _("Only local files can be used"));
+}
+
+void rv_document_recover(RvDocument *self, const char *path)
+{
+    start_opening(self, path, TRUE);
+}
+
+static GBytes *sample_bytes(void)
+{
+    return g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
+}
+
 void rv_document_open_sample(RvDocument *self)
 {
-    g_autoptr(GBytes) bytes = g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
+    g_autoptr(GBytes) bytes = sample_bytes();
     g_autoptr(RvPicture) picture = rv_picture_decode(bytes, NULL);
     stop_opening(self);
-    take_source(self, rv_source_new_for_picture(picture));
+    take_source(self, &(Loading){.source = rv_source_new_for_picture(picture)});
     g_signal_emit(self, signals[OPENED], 0);
     rv_document_refresh(self);
+}
+
+static gboolean write_project(RvDocument *self, const char *path, gboolean overwrite, GError **error)
+{
+    /* A project needs a file to name, so the sample is given one. */
+    g_autofree char *source = self->source->path ? g_strdup(self->source->path) : g_build_filename(g_get_user_data_dir(), "relievo", "sample.jpg", NULL);
+    g_autoptr(GBytes) sample = sample_bytes();
+    if (!self->source->path && !g_file_test(source, G_FILE_TEST_EXISTS) && !rv_write_bytes(source, TRUE, g_bytes_get_data(sample, NULL), g_bytes_get_size(sample), error))
+        return FALSE;
+    return rv_project_write(&(RvProject){source, self->frame, current(self)->method, current(self)->settings}, path, overwrite, error);
+}
+
+gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error)
+{
+    return write_project(self, path, TRUE, error);
+}
+
+gboolean rv_document_save(RvDocument *self, const char *path, gboolean overwrite, GError **error)
+{
+    if (!write_project(self, path, overwrite, error))
+        return FALSE;
+    mark_saved(self, path);
+    rv_document_refresh(self);
+    return TRUE;
+}
+
+const char *rv_document_get_project_path(RvDocument *self)
+{
+    return self->project_path;
+}
+
+gboolean rv_document_is_modified(RvDocument *self)
+{
+    return self->source && !(self->saved.settings && self->saved.method == current(self)->method && rv_settings_equal(self->saved.settings, current(self)->settings));
 }
 
 gboolean rv_document_is_opening(RvDocument *self)
@@ -205,7 +295,7 @@ void rv_document_set_method(RvDocument *self, const RvMethod *method)
         return;
     RvSettings *settings = rv_settings_copy(current(self)->settings);
     rv_method_apply(method, settings);
-    commit(self, method, settings);
+    rv_document_take_settings(self, method, settings);
 }
 
 void rv_document_set_number(RvDocument *self, RvSetting setting, double value)
@@ -226,9 +316,14 @@ void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
     g_autoptr(RvSettings) settings = rv_settings_copy(current(self)->settings);
     g_autoptr(GError) error = NULL;
     if (rv_settings_parse(settings, setting, text, &error))
-        commit(self, current(self)->method, g_steal_pointer(&settings));
+        rv_document_take_settings(self, current(self)->method, g_steal_pointer(&settings));
     else
         g_signal_emit(self, signals[FAILED], 0, error->message);
+}
+
+void rv_document_set(RvDocument *self, const char *name, const char *text)
+{
+    rv_document_set_text(self, rv_setting_find(rv_pipeline(), name, NULL), text);
 }
 
 void rv_document_reset(RvDocument *self, RvSetting setting)
@@ -280,6 +375,8 @@ static void finalize(GObject *object)
     g_clear_handle_id(&self->drag_timer, g_source_remove);
     rv_source_unref(self->source);
     g_array_unref(self->history);
+g_clear_pointer(&self->saved.settings, rv_settings_free);
+g_free(self->project_path);
     rv_settings_free(self->method_values);
     G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);
 }

@@ -4,17 +4,27 @@
  * "failed" (const char *message). */
 #pragma once
 
-#include "rv-pipeline.h"
+#include "rv-project.h"
 
 #define RV_TYPE_DOCUMENT (rv_document_get_type())
 G_DECLARE_FINAL_TYPE(RvDocument, rv_document, RV, DOCUMENT, GObject)
 
 RvDocument *rv_document_new(void);
 
-/* Loads in the background. Until that succeeds, the old source stays. */
+/* Loads a source or a project in the background. Until that succeeds, the old source stays. A preset only
+ * changes the settings. */
 void rv_document_open(RvDocument *self, GFile *file);
 void rv_document_open_sample(RvDocument *self);
 gboolean rv_document_is_opening(RvDocument *self);
+
+/* Opens a copy made by rv_document_write_copy() as unsaved work. */
+void rv_document_recover(RvDocument *self, const char *path);
+
+/* NULL until a project has been opened or saved. */
+const char *rv_document_get_project_path(RvDocument *self);
+gboolean rv_document_is_modified(RvDocument *self);
+gboolean rv_document_save(RvDocument *self, const char *path, gboolean overwrite, GError **error);
+gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error);
 
 /* NULL until something has been opened. */
 const RvSource *rv_document_get_source(RvDocument *self);
@@ -31,6 +41,12 @@ void rv_document_set_method(RvDocument *self, const RvMethod *method);
 /* A quick series of changes to one number is undone as one. */
 void rv_document_set_number(RvDocument *self, RvSetting setting, double value);
 void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text);
+
+/* By a name that the program itself supplies. */
+void rv_document_set(RvDocument *self, const char *name, const char *text);
+
+/* Several changes as one. Takes @settings. A NULL @method keeps the present one. */
+void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSettings *settings);
 
 /* To the method's value. */
 void rv_document_reset(RvDocument *self, RvSetting setting);

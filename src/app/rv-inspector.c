@@ -111,8 +111,8 @@ void rv_inspector_step(RvInspector *self, int direction)
 void rv_inspector_bind(RvInspector *self, RvPreview *preview)
 {
     self->preview = preview;
-    g_signal_connect_object(preview, "planned", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(preview, "delivered", G_CALLBACK(receive), self, G_CONNECT_SWAPPED);
+    rv_follow(preview, "planned", update, self);
+    rv_follow(preview, "delivered", receive, self);
 }
 
 static void finalize(GObject *object)

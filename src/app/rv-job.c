@@ -24,7 +24,8 @@ static void note_progress(const char *activity, double fraction, gpointer data)
 static GtkWidget *living_widget(Running *running)
 {
     g_autoptr(GtkWidget) widget = g_weak_ref_get(&running->widget);
-    return widget && gtk_widget_get_realized(widget) ? g_steal_pointer(&widget) : NULL;
+    GtkRoot *window = widget ? gtk_widget_get_root(widget) : NULL;
+return window && gtk_widget_get_realized(GTK_WIDGET(window)) ? g_steal_pointer(&widget) : NULL;
 }
 
 static gboolean show_progress(gpointer data)

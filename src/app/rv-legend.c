@@ -1,5 +1,7 @@
 #include "rv-legend.h"
 
+#include "rv-paint.h"
+
 struct _RvLegend {
     GtkDrawingArea parent;
     RvLayer *layer;
@@ -17,12 +19,9 @@ static char *describe_number(float value, const RvOutput *output)
 
 char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, float y)
 {
-    x = (x - layer->region.left) / (layer->region.right - layer->region.left);
-    y = (y - layer->region.top) / (layer->region.bottom - layer->region.top);
-    if (x < 0 || y < 0 || x >= 1 || y >= 1)
+    int column, row;
+    if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
         return NULL;
-    const int column = rv_clamp_index((int)(x * (float)layer->width), layer->width);
-    const int row = rv_clamp_index((int)(y * (float)layer->height), layer->height);
     if (layer->picture) {
         const guint8 *pixel = rv_picture_row(layer->picture, row) + 4 * column;
         return g_strdup_printf(_("R %d  G %d  B %d"), pixel[0], pixel[1], pixel[2]);
@@ -38,23 +37,15 @@ char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, f
 
 static void fill_rectangle(cairo_t *cairo, const guint8 *rgb, double x, double y, double width, double height)
 {
-    cairo_set_source_rgb(cairo, rgb[0] / 255.0, rgb[1] / 255.0, rgb[2] / 255.0);
+    rv_paint_use_colour(cairo, rgb, 1);
     cairo_rectangle(cairo, x, y, width, height);
     cairo_fill(cairo);
 }
 
-/* @align is the share of the text that lies left of @x. Returns the width. */
 static int draw_text(RvLegend *self, cairo_t *cairo, const char *text, double x, double y, double align)
 {
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), text);
-    GdkRGBA colour;
-    int width;
-    gtk_style_context_get_color(gtk_widget_get_style_context(GTK_WIDGET(self)), &colour);
-    gdk_cairo_set_source_rgba(cairo, &colour);
-    pango_layout_get_pixel_size(layout, &width, NULL);
-    cairo_move_to(cairo, x - align * width, y);
-    pango_cairo_show_layout(cairo, layout);
-    return width;
+    rv_paint_use_ink(cairo, self, 1);
+    return rv_paint_text(cairo, self, x, y, align, "%s", text);
 }
 
 static void draw_labels(RvLegend *self, cairo_t *cairo, int width)
@@ -120,8 +111,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gp
 
 void rv_legend_show(RvLegend *self, const RvLayer *layer, const RvOutput *output, RvColourMap map)
 {
-    rv_layer_unref(self->layer);
-    self->layer = layer ? rv_layer_ref(layer) : NULL;
+    rv_layer_replace(&self->layer, layer);
     self->output = output;
     self->map = map;
     gtk_widget_queue_draw(GTK_WIDGET(self));

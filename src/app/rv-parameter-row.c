@@ -218,7 +218,7 @@ GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting)
     build_control(self, parameter);
     rv_set_accessible_name(self->control, _(parameter->label));
     show_value(self);
-    g_signal_connect_object(document, "changed", G_CALLBACK(show_value), self, G_CONNECT_SWAPPED);
+    rv_follow(document, "changed", show_value, self);
     return GTK_WIDGET(self);
 }
 

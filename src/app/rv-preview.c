@@ -1,6 +1,6 @@
 #include "rv-preview.h"
 
-enum { PLANNED, DELIVERED, WORKING, N_SIGNALS };
+enum { PLANNING, PLANNED, DELIVERED, WORKING, N_SIGNALS };
 enum { THUMBNAIL_SIDE = 176 };
 
 #define CACHE_BUDGET ((gsize)600 << 20)
@@ -16,8 +16,10 @@ struct _RvPreview {
     RvPlan *plan;
     RvLayerId layer;
     double share_of_pixels;
-    gboolean wants_photo;
-    GArray *layers;
+    gboolean wants_photo, wants_thumbnails;
+GArray *targets; /* While planning. */
+double pixels;
+GArray *layers;
     int stack_sizes[RV_MOST_PORTS]; /* By output of the chosen stage; only a result can tell. */
     guint undelivered;
 };
@@ -56,7 +58,12 @@ static void add_target(RvPreview *self, GArray *targets, RvLayerId id, RvPurpose
     g_array_append_val(targets, target);
 }
 
-static void request(RvPreview *self)
+void rv_preview_want(RvPreview *self, RvLayerId id, RvPurpose purpose)
+{
+    add_target(self, self->targets, id, purpose, self->pixels);
+}
+
+void rv_preview_refresh(RvPreview *self)
 {
     const RvSource *source = rv_document_get_source(self->document);
     if (!source)
@@ -73,11 +80,13 @@ static void request(RvPreview *self)
     add_target(self, targets, rv_layer_named("source"), RV_FOR_PHOTO,
                self->wants_photo ? pixels : MIN(pixels, draft_pixels));
     add_target(self, targets, self->layer, RV_FOR_CANVAS, pixels);
-    for (RvPipeline stage = rv_pipeline(); *stage; stage++)
-        if (*stage == self->layer.stage || rv_preview_uses(self, *stage))
+    self->targets = targets;
+self->pixels = pixels;
+g_signal_emit(self, signals[PLANNING], 0);
+self->targets = NULL;
+for (RvPipeline stage = rv_pipeline(); *stage && self->wants_thumbnails; stage++) if (*stage == self->layer.stage || rv_preview_uses(self, *stage))
             add_target(self, targets, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
-    for (guint i = 0; i < self->layers->len; i++)
-        add_target(self, targets, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID,
+    for (guint i = 0; i < self->layers->len && self->wants_thumbnails; i++) add_target(self, targets, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID,
                    thumbnail_pixels);
 
     self->undelivered = targets->len;
@@ -96,7 +105,7 @@ static void delivered(const RvDelivery *delivery, gpointer data)
     if (delivery->result && id.stage == self->layer.stage && rv_layer_id_output(id)->stacked &&
         self->stack_sizes[id.output] != rv_result_count_layers(delivery->result, id)) {
         self->stack_sizes[id.output] = rv_result_count_layers(delivery->result, id);
-        request(self);
+        rv_preview_refresh(self);
     }
 }
 
@@ -127,7 +136,7 @@ void rv_preview_set_layer(RvPreview *self, RvLayerId layer)
     if (layer.stage != self->layer.stage)
         memset(self->stack_sizes, 0, sizeof self->stack_sizes);
     self->layer = layer;
-    request(self);
+    rv_preview_refresh(self);
 }
 
 void rv_preview_set_zoom(RvPreview *self, double zoom)
@@ -137,7 +146,7 @@ void rv_preview_set_zoom(RvPreview *self, double zoom)
     if (share == self->share_of_pixels)
         return;
     self->share_of_pixels = share;
-    request(self);
+    rv_preview_refresh(self);
 }
 
 void rv_preview_set_wants_photo(RvPreview *self, gboolean wants_photo)
@@ -145,7 +154,13 @@ void rv_preview_set_wants_photo(RvPreview *self, gboolean wants_photo)
     if (wants_photo == self->wants_photo)
         return;
     self->wants_photo = wants_photo;
-    request(self);
+    rv_preview_refresh(self);
+}
+
+void rv_preview_set_wants_thumbnails(RvPreview *self, gboolean wants_thumbnails)
+{
+    self->wants_thumbnails = wants_thumbnails;
+    rv_preview_refresh(self);
 }
 
 const GArray *rv_preview_get_layers(RvPreview *self)
@@ -172,7 +187,8 @@ static void finalize(GObject *object)
 static void rv_preview_class_init(RvPreviewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    signals[PLANNED] =
+    signals[PLANNING] = g_signal_new("planning", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+signals[PLANNED] =
         g_signal_new("planned", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     signals[DELIVERED] = g_signal_new("delivered", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                       G_TYPE_NONE, 1, G_TYPE_POINTER);
@@ -192,6 +208,6 @@ RvPreview *rv_preview_new(RvDocument *document)
 {
     RvPreview *self = g_object_new(RV_TYPE_PREVIEW, NULL);
     self->document = g_object_ref(document);
-    g_signal_connect_object(document, "changed", G_CALLBACK(request), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "changed", G_CALLBACK(rv_preview_refresh), self, G_CONNECT_SWAPPED);
     return self;
 }

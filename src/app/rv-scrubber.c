@@ -32,7 +32,7 @@ static void update(RvScrubber *self)
 void rv_scrubber_bind(RvScrubber *self, RvDocument *document)
 {
     self->document = document;
-    g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    rv_follow(document, "changed", update, self);
 }
 
 static void rv_scrubber_class_init(RvScrubberClass *class)

@@ -143,9 +143,9 @@ void rv_stage_list_bind(RvStageList *self, RvPreview *preview)
     self->preview = preview;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++)
         add_row(self, *stage);
-    g_signal_connect_object(preview, "planned", G_CALLBACK(update_rows), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(preview, "delivered", G_CALLBACK(receive), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(preview, "working", G_CALLBACK(show_work), self, G_CONNECT_SWAPPED);
+    rv_follow(preview, "planned", update_rows, self);
+    rv_follow(preview, "delivered", receive, self);
+    rv_follow(preview, "working", show_work, self);
 }
 
 static void finalize(GObject *object)

@@ -5,7 +5,7 @@
 
 struct _RvViewer {
     GtkBox parent;
-    GtkOverlay *overlay;
+    
     RvCanvas *canvas;
     RvLegend *legend;
     GtkLabel *readout, *problem, *activity;
@@ -81,7 +81,7 @@ static void show_layer(RvViewer *self, const RvDelivery *delivery)
         width = layer->width;
         height = layer->height;
     }
-    rv_canvas_set_layer(self->canvas, layer, width, height);
+    rv_canvas_set_layer(self->canvas, layer, width, height, self->lies_over_photo);
     gtk_label_set_text(self->problem, layer ? "" : delivery->error->message);
     gtk_widget_set_visible(GTK_WIDGET(self->problem), !layer);
     update_look(self);
@@ -117,15 +117,14 @@ static void start_anew(RvViewer *self, RvDocument *document)
         return;
     self->source_key = source->key;
     self->awaits_first_layer = TRUE;
-    rv_canvas_set_layer(self->canvas, NULL, source->extent.width, source->extent.height);
-    rv_canvas_fit(self->canvas);
+    rv_canvas_set_layer(self->canvas, NULL, source->extent.width, source->extent.height, TRUE); rv_canvas_fit(self->canvas);
 }
 
 void rv_viewer_bind(RvViewer *self, RvPreview *preview)
 {
     self->preview = preview;
-    g_signal_connect_object(preview, "delivered", G_CALLBACK(receive), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(preview, "working", G_CALLBACK(show_work), self, G_CONNECT_SWAPPED);
+    rv_follow(preview, "delivered", receive, self);
+    rv_follow(preview, "working", show_work, self);
     g_signal_connect_object(rv_preview_get_document(preview), "opened", G_CALLBACK(start_anew), self,
                             G_CONNECT_SWAPPED);
 }
@@ -135,10 +134,9 @@ RvCanvas *rv_viewer_get_canvas(RvViewer *self)
     return self->canvas;
 }
 
-void rv_viewer_add_marks(RvViewer *self, GtkWidget *widget)
+void rv_viewer_set_opacity(RvViewer *self, double opacity)
 {
-    gtk_widget_set_can_target(widget, FALSE);
-    gtk_overlay_add_overlay(self->overlay, widget);
+    gtk_adjustment_set_value(self->opacity, 100 * opacity);
 }
 
 static void rv_viewer_class_init(RvViewerClass *class)
@@ -147,7 +145,7 @@ static void rv_viewer_class_init(RvViewerClass *class)
     g_type_ensure(RV_TYPE_CANVAS);
     g_type_ensure(RV_TYPE_LEGEND);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("viewer"));
-    gtk_widget_class_bind_template_child(widget, RvViewer, overlay);
+    
     gtk_widget_class_bind_template_child(widget, RvViewer, canvas);
     gtk_widget_class_bind_template_child(widget, RvViewer, legend);
     gtk_widget_class_bind_template_child(widget, RvViewer, readout);

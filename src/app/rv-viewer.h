@@ -13,5 +13,5 @@ RvCanvas *rv_viewer_get_canvas(RvViewer *self);
 /* The colour map that the shown layer is painted with. */
 RvColourMap rv_viewer_get_map(RvViewer *self);
 
-/* Lays @widget over the canvas, for marks. It takes no input. */
-void rv_viewer_add_marks(RvViewer *self, GtkWidget *widget);
+/* Of the layer over the photo, from 0 to 1. */
+void rv_viewer_set_opacity(RvViewer *self, double opacity);

@@ -62,6 +62,29 @@ static void answer(GtkNativeDialog *dialog, int response, Question *question)
     g_object_unref(dialog);
 }
 
+static void answer_question(gpointer widget, const char *id, GObject *dialog)
+{
+    if (!g_str_equal(id, "close"))
+        ((Question *)g_object_get_data(dialog, "question"))->chosen(widget, id);
+}
+
+void rv_ask(gpointer widget, const char *heading, const char *body, RvChosenFunc chosen, ...)
+{
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, body));
+    adw_message_dialog_add_response(dialog, "close", _("_Cancel"));
+    va_list answers;
+    va_start(answers, chosen);
+    for (const char *id; (id = va_arg(answers, const char *));) {
+        adw_message_dialog_add_response(dialog, id, va_arg(answers, const char *));
+        adw_message_dialog_set_response_appearance(dialog, id, g_str_equal(id, "discard") ? ADW_RESPONSE_DESTRUCTIVE : g_str_equal(id, "save") ? ADW_RESPONSE_SUGGESTED : ADW_RESPONSE_DEFAULT);
+    }
+    va_end(answers);
+    adw_message_dialog_set_default_response(dialog, adw_message_dialog_has_response(dialog, "save") ? "save" : "close");
+    g_object_set_data_full(G_OBJECT(dialog), "question", g_memdup2(&(Question){.chosen = chosen}, sizeof(Question)), g_free);
+    rv_follow(dialog, "response", answer_question, widget);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
 static void show_dialog(gpointer dialog)
 {
     gtk_native_dialog_show(dialog);

@@ -8,6 +8,9 @@
 
 #define RV_UI(name) "/org/relievo/Relievo/" name ".ui"
 
+/* Calls @function with @self first, for as long as @self lives. */
+#define rv_follow(emitter, signal, function, self) g_signal_connect_object(emitter, signal, G_CALLBACK(function), self, G_CONNECT_SWAPPED)
+
 GdkTexture *rv_texture_new(const RvPicture *picture);
 
 /* NULL clears it. */
@@ -23,6 +26,10 @@ void rv_set_accessible_name(gpointer widget, const char *name);
 void rv_toast(gpointer widget, const char *text);
 
 typedef void (*RvChosenFunc)(gpointer widget, const char *path);
+
+/* Asks a question over @widget's window. The answers are NULL-terminated pairs of id and label, after Cancel;
+ * "discard" looks destructive and "save" is the default. @chosen gets the id unless the user cancels. */
+void rv_ask(gpointer widget, const char *heading, const char *body, RvChosenFunc chosen, ...) G_GNUC_NULL_TERMINATED;
 
 /* Asks for a local file or folder, and calls @chosen unless the user cancels or @widget is gone. The
  * dialog is returned so that a name or filters can be set. */

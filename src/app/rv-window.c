@@ -1,10 +1,18 @@
 #include "rv-window.h"
 
+#include "rv-brush-bar.h"
+#include "rv-candidate-strip.h"
 #include "rv-export-actions.h"
+#include "rv-file-actions.h"
 #include "rv-inspector.h"
+#include "rv-library-window.h"
+#include "rv-models-window.h"
+#include "rv-parameter-row.h"
 #include "rv-scrubber.h"
 #include "rv-stage-list.h"
 #include "rv-widgets.h"
+
+enum { INSPECTING = 1 };
 
 struct _RvWindow {
     AdwApplicationWindow parent;
@@ -12,13 +20,20 @@ struct _RvWindow {
     AdwToastOverlay *toasts;
     GtkStack *pages;
     GtkDropDown *methods;
+    GtkWidget *notice;
+    GtkLabel *notice_text;
+    GtkBox *basics;
+    GMenu *recent_menu, *presets_menu;
     RvStageList *stages;
     RvViewer *viewer;
+    RvBrushBar *brush_bar;
+    RvCandidateStrip *candidates;
     RvScrubber *scrubber;
     RvInspector *inspector;
 
     RvDocument *document;
     RvPreview *preview;
+    gboolean inspecting;
 };
 
 G_DEFINE_FINAL_TYPE(RvWindow, rv_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -46,23 +61,28 @@ void rv_window_show_error(RvWindow *self, const char *message)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+void rv_window_inspect(RvWindow *self, const char *layer)
+{
+    g_object_set(self, "inspecting", TRUE, NULL);
+    rv_preview_set_layer(self->preview, rv_layer_named(layer));
+}
+
 static void update_title(RvWindow *self, const RvSource *source)
 {
-    g_autofree char *name = source->path ? g_filename_display_basename(source->path) : g_strdup(_("Sample"));
+    const char *path = rv_document_get_project_path(self->document) ? rv_document_get_project_path(self->document) : source->path;
+    g_autofree char *name = path ? g_filename_display_basename(path) : g_strdup(_("Sample"));
+    g_autofree char *title = g_strconcat(rv_document_is_modified(self->document) ? "• " : "", name, NULL);
     g_autofree char *size = g_strdup_printf("%d × %d", source->extent.width, source->extent.height);
-    gtk_window_set_title(GTK_WINDOW(self), name);
+    gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_subtitle(self->heading, size);
 }
 
 static void update(RvWindow *self)
 {
-    static const char *const need_a_source[] = {"win.export", "win.export-stereo", "win.zoom",
-                                                "win.stage",  "win.layer",         "win.frame"};
+    static const char *const need_a_source[] = {"win.export", "win.export-stereo", "win.zoom", "win.stage", "win.layer", "win.frame", "win.save", "win.save-as", "win.import-map", "win.flip-depth"};
     const RvSource *source = rv_document_get_source(self->document);
     const RvMethod *method = rv_document_get_method(self->document);
-    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening"
-                                                  : source                               ? "work"
-                                                                                         : "empty");
+    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening" : source ? "work" : "empty");
     gtk_drop_down_set_selected(self->methods, (guint)(method - rv_methods));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->summary));
     for (gsize i = 0; i < G_N_ELEMENTS(need_a_source); i++)
@@ -73,33 +93,27 @@ static void update(RvWindow *self)
         update_title(self, source);
 }
 
+static GSimpleAction *action_named(RvWindow *self, const char *name)
+{
+    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+}
+
+static void follow_plan(RvWindow *self)
+{
+    const RvStep *depth = rv_preview_get_step(self->preview, rv_layer_named("depth").stage);
+    gtk_widget_set_visible(self->notice, depth->lack != NULL);
+    gtk_label_set_text(self->notice_text, depth->absence ? _("This method needs a model that is not installed.") : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
+    g_simple_action_set_state(action_named(self, "show"), g_variant_new_string(rv_preview_get_layer(self->preview).stage->id));
+}
+
 static void choose_method(RvWindow *self)
 {
     rv_document_set_method(self->document, rv_methods + gtk_drop_down_get_selected(self->methods));
 }
 
-static void open_path(gpointer window, const char *path)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    rv_document_open(RV_WINDOW(window)->document, file);
-}
-
-static void ask_to_open(RvWindow *self)
-{
-    GtkFileChooser *chooser =
-        rv_choose_file(self, _("Open a Photo or Video"), GTK_FILE_CHOOSER_ACTION_OPEN, open_path);
-    g_autoptr(GtkFileFilter) media = g_object_new(GTK_TYPE_FILE_FILTER, "name", _("Photos and Videos"), NULL);
-    g_autoptr(GtkFileFilter) all = g_object_new(GTK_TYPE_FILE_FILTER, "name", _("All Files"), NULL);
-    gtk_file_filter_add_mime_type(media, "image/*");
-    gtk_file_filter_add_mime_type(media, "video/*");
-    gtk_file_filter_add_pattern(all, "*");
-    gtk_file_chooser_add_filter(chooser, media);
-    gtk_file_chooser_add_filter(chooser, all);
-}
-
 static gboolean drop(RvWindow *self, const GValue *value)
 {
-    rv_document_open(self->document, g_value_get_object(value));
+    rv_file_actions_open(self, g_value_get_object(value));
     return TRUE;
 }
 
@@ -119,19 +133,43 @@ static void show_toast(RvWindow *self, const char *text)
     adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
 }
 
+static void show_layer(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer window)
+{
+    rv_preview_set_layer(RV_WINDOW(window)->preview, rv_layer_named(g_variant_get_string(name, NULL)));
+}
+
+/* Choosing the tool that is in hand puts it away. */
+static void choose_tool(GSimpleAction *action, GVariant *name, gpointer window)
+{
+    RvWindow *self = window;
+    g_autoptr(GVariant) before = g_action_get_state(G_ACTION(action));
+    const char *tool = g_variant_equal(before, name) ? "pan" : g_variant_get_string(name, NULL);
+    const gboolean paints = g_str_equal(tool, "brush");
+    g_simple_action_set_state(action, g_variant_new_string(tool));
+    gtk_widget_set_visible(GTK_WIDGET(self->brush_bar), paints);
+    rv_canvas_set_tool(rv_viewer_get_canvas(self->viewer), g_str_equal(tool, "pan") ? NULL : tool);
+    if (paints && rv_preview_get_layer(self->preview).stage == rv_layer_named("stereo").stage)
+        rv_preview_set_layer(self->preview, rv_layer_named("depth"));
+    if (paints || g_str_equal(g_variant_get_string(before, NULL), "brush"))
+        rv_viewer_set_opacity(self->viewer, paints ? 0.75 : 1);
+    rv_preview_refresh(self->preview);
+}
+
 static void act_on_document(GtkWidget *widget, const char *action, GVariant *value)
 {
     RvWindow *self = RV_WINDOW(widget);
-    if (g_str_equal(action, "win.open"))
-        ask_to_open(self);
-    else if (g_str_equal(action, "win.sample"))
-        rv_document_open_sample(self->document);
-    else if (g_str_equal(action, "win.undo"))
+    if (g_str_equal(action, "win.undo"))
         rv_document_undo(self->document);
     else if (g_str_equal(action, "win.redo"))
         rv_document_redo(self->document);
+    else if (g_str_equal(action, "win.library"))
+        rv_library_window_present(GTK_WINDOW(self), self->document);
+    else if (g_str_equal(action, "win.models"))
+        rv_models_window_present(GTK_WINDOW(self), self->document);
     else if (g_str_equal(action, "win.actual-size"))
         rv_canvas_set_zoom(rv_viewer_get_canvas(self->viewer), 1);
+    else if (g_str_equal(action, "win.flip-depth"))
+        rv_preview_set_layer(self->preview, rv_layer_named(g_str_equal(rv_preview_get_layer(self->preview).stage->id, "depth") ? "stereo" : "depth"));
     else if (g_str_equal(action, "win.toast"))
         show_toast(self, g_variant_get_string(value, NULL));
     else
@@ -152,6 +190,20 @@ static void act_on_view(GtkWidget *widget, const char *action, GVariant *value)
         rv_document_set_frame(self->document, rv_document_get_frame(self->document) + steps);
 }
 
+static void get_property(GObject *object, guint id G_GNUC_UNUSED, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+{
+    g_value_set_boolean(value, RV_WINDOW(object)->inspecting);
+}
+
+static void set_property(GObject *object, guint id G_GNUC_UNUSED, const GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+{
+    RvWindow *self = RV_WINDOW(object);
+    self->inspecting = g_value_get_boolean(value);
+    rv_preview_set_wants_thumbnails(self->preview, self->inspecting);
+    if (!self->inspecting && rv_preview_get_layer(self->preview).stage != rv_layer_named("depth").stage)
+        rv_preview_set_layer(self->preview, rv_layer_named("stereo"));
+}
+
 static void dispose(GObject *object)
 {
     RvWindow *self = RV_WINDOW(object);
@@ -163,8 +215,7 @@ static void dispose(GObject *object)
 
 static void install_actions(GtkWidgetClass *widget)
 {
-    static const char *const plain[] = {"win.open", "win.sample",        "win.undo",
-                                        "win.redo", "win.export-stereo", "win.actual-size"};
+    static const char *const plain[] = {"win.undo", "win.redo", "win.library", "win.models", "win.export-stereo", "win.actual-size", "win.flip-depth"};
     static const char *const stepping[] = {"win.zoom", "win.stage", "win.layer", "win.frame"};
     for (gsize i = 0; i < G_N_ELEMENTS(plain); i++)
         gtk_widget_class_install_action(widget, plain[i], NULL, act_on_document);
@@ -172,48 +223,76 @@ static void install_actions(GtkWidgetClass *widget)
         gtk_widget_class_install_action(widget, stepping[i], "i", act_on_view);
     gtk_widget_class_install_action(widget, "win.export", "s", act_on_document);
     gtk_widget_class_install_action(widget, "win.toast", "s", act_on_document);
+    gtk_widget_class_install_property_action(widget, "win.inspecting", "inspecting");
+    rv_file_actions_install(widget);
 }
 
 static void rv_window_class_init(RvWindowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_type_ensure(RV_TYPE_STAGE_LIST);
-    g_type_ensure(RV_TYPE_VIEWER);
-    g_type_ensure(RV_TYPE_SCRUBBER);
-    g_type_ensure(RV_TYPE_INSPECTOR);
+    G_OBJECT_CLASS(class)->get_property = get_property;
+    G_OBJECT_CLASS(class)->set_property = set_property;
+    g_object_class_install_property(G_OBJECT_CLASS(class), INSPECTING, g_param_spec_boolean("inspecting", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    const GType parts[] = {RV_TYPE_STAGE_LIST, RV_TYPE_VIEWER, RV_TYPE_BRUSH_BAR, RV_TYPE_CANDIDATE_STRIP, RV_TYPE_SCRUBBER, RV_TYPE_INSPECTOR};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window"));
     gtk_widget_class_bind_template_child(widget, RvWindow, heading);
     gtk_widget_class_bind_template_child(widget, RvWindow, toasts);
     gtk_widget_class_bind_template_child(widget, RvWindow, pages);
     gtk_widget_class_bind_template_child(widget, RvWindow, methods);
+    gtk_widget_class_bind_template_child(widget, RvWindow, notice);
+    gtk_widget_class_bind_template_child(widget, RvWindow, notice_text);
+    gtk_widget_class_bind_template_child(widget, RvWindow, basics);
+    gtk_widget_class_bind_template_child(widget, RvWindow, recent_menu);
+    gtk_widget_class_bind_template_child(widget, RvWindow, presets_menu);
     gtk_widget_class_bind_template_child(widget, RvWindow, stages);
     gtk_widget_class_bind_template_child(widget, RvWindow, viewer);
+    gtk_widget_class_bind_template_child(widget, RvWindow, brush_bar);
+    gtk_widget_class_bind_template_child(widget, RvWindow, candidates);
     gtk_widget_class_bind_template_child(widget, RvWindow, scrubber);
     gtk_widget_class_bind_template_child(widget, RvWindow, inspector);
     install_actions(widget);
 }
 
-static void rv_window_init(RvWindow *self)
+static void add_basics(RvWindow *self)
 {
-    self->document = rv_document_new();
-    self->preview = rv_preview_new(self->document);
-    gtk_widget_init_template(GTK_WIDGET(self));
-    rv_stage_list_bind(self->stages, self->preview);
-    rv_viewer_bind(self->viewer, self->preview);
-    rv_scrubber_bind(self->scrubber, self->document);
-    rv_inspector_bind(self->inspector, self->preview);
-
+    static const char *const names[] = {"stereo.format", "stereo.parallax", "stereo.convergence"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        GtkWidget *row = rv_parameter_row_new(self->document, rv_setting_find(rv_pipeline(), names[i], NULL));
+        gtk_widget_set_hexpand(row, i > 0);
+        gtk_box_append(self->basics, row);
+    }
     for (const RvMethod *method = rv_methods; method->id; method++)
         gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->methods)), _(method->title));
     g_signal_connect_swapped(self->methods, "notify::selected", G_CALLBACK(choose_method), self);
+}
+
+static void rv_window_init(RvWindow *self)
+{
+    static const GActionEntry actions[] = {{"show", show_layer, "s", "'stereo'"}, {"tool", choose_tool, "s", "'pan'"}};
+    self->document = rv_document_new();
+    self->preview = rv_preview_new(self->document);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+    RvCanvas *canvas = rv_viewer_get_canvas(self->viewer);
+    rv_stage_list_bind(self->stages, self->preview);
+    rv_viewer_bind(self->viewer, self->preview);
+    rv_brush_bar_bind(self->brush_bar, self->preview, canvas);
+    rv_candidate_strip_bind(self->candidates, self->preview, canvas);
+    rv_scrubber_bind(self->scrubber, self->document);
+    rv_inspector_bind(self->inspector, self->preview);
+    rv_file_actions_set_up(self, self->recent_menu, self->presets_menu);
+    add_basics(self);
 
     GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
 
-    g_signal_connect_object(self->document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->document, "failed", G_CALLBACK(rv_window_show_error), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect(self, "close-request", G_CALLBACK(rv_file_actions_hold_closing), NULL);
+    rv_follow(self->document, "changed", update, self);
+    rv_follow(self->document, "failed", rv_window_show_error, self);
+    rv_follow(self->preview, "planned", follow_plan, self);
     update(self);
 }

@@ -12,4 +12,7 @@ RvDocument *rv_window_get_document(RvWindow *self);
 RvPreview *rv_window_get_preview(RvWindow *self);
 RvViewer *rv_window_get_viewer(RvWindow *self);
 
+/* Unfolds the stages and shows the layer of that name. */
+void rv_window_inspect(RvWindow *self, const char *layer);
+
 void rv_window_show_error(RvWindow *self, const char *message);

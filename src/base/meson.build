@@ -1,6 +1,7 @@
 sources = files(
   'rv-colour-map.c',
   'rv-error.c',
+  'rv-estimator.c',
   'rv-image.c',
   'rv-key.c',
   'rv-layer.c',

@@ -98,6 +98,21 @@ void rv_layer_unref(RvLayer *layer)
         g_atomic_rc_box_release_full(layer, clear_layer);
 }
 
+void rv_layer_replace(RvLayer **slot, const RvLayer *layer)
+{
+    RvLayer *old = *slot;
+    *slot = layer ? rv_layer_ref(layer) : NULL;
+    rv_layer_unref(old);
+}
+
+float rv_layer_value_at(const RvLayer *layer, int channel, float x, float y)
+{
+    int column, row;
+    if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
+        return NAN;
+    return layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + channel] : rv_image_at(layer->image, channel, column, row);
+}
+
 RvColourMap rv_layer_usual_map(const RvLayer *layer)
 {
     switch (layer->kind) {

@@ -31,6 +31,12 @@ RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *pictur
 RvLayer *rv_layer_ref(const RvLayer *layer);
 void rv_layer_unref(RvLayer *layer);
 
+/* Drops the layer in @slot and references @layer, which may be NULL, there. */
+void rv_layer_replace(RvLayer **slot, const RvLayer *layer);
+
+/* At a place in fractions of the whole picture; NaN outside the layer. A picture's values are 0 to 255. */
+float rv_layer_value_at(const RvLayer *layer, int channel, float x, float y);
+
 RvColourMap rv_layer_usual_map(const RvLayer *layer);
 
 /* The layer as it looks, in its place in a picture of that size. */

@@ -68,12 +68,14 @@ static inline guint8 rv_to_byte(float value)
 /* exp(-@x) for @x ≥ 0, to 2 parts in 100,000. Unlike expf it vectorises, and it never reaches 0. */
 static inline float rv_decay(float x)
 {
-    const float power = rv_min(x, 40) * 1.442695041f;
+    /* With a plain 40, GCC works out that case ahead, branches to it, and then cannot vectorise. */
+    const float power = rv_min(x, 40 + copysignf(0, x)) * 1.442695041f;
     const int whole = (int)(power + 0.5f);
     const float f = (float)whole - power;
     const float rest = 1 + f * (0.69312420f + f * (0.24022349f + f * (0.05590642f + f * 0.00966637f)));
-    const gint32 bits = (127 - whole) << 23;
-    float scale;
-    memcpy(&scale, &bits, sizeof scale);
-    return rest * scale;
+    const union {
+        gint32 bits;
+        float value;
+    } scale = {(127 - whole) << 23};
+    return rest * scale.value;
 }

@@ -19,6 +19,16 @@ typedef struct {
 
 RvRect rv_region_pixels(RvRegion region, int width, int height);
 
+/* The pixel, of a map that covers @region, at a place in the whole picture. FALSE outside the region. */
+static inline gboolean rv_region_find_pixel(RvRegion region, int width, int height, float x, float y, int *column, int *row)
+{
+    x = (x - region.left) / (region.right - region.left);
+    y = (y - region.top) / (region.bottom - region.top);
+    *column = (int)rv_clamp(x * (float)width, 0, (float)(width - 1));
+    *row = (int)rv_clamp(y * (float)height, 0, (float)(height - 1));
+    return x >= 0 && y >= 0 && x < 1 && y < 1;
+}
+
 RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter);
 RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size);
 RvImage *rv_image_crop(const RvImage *image, RvRegion region);

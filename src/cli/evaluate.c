@@ -105,7 +105,8 @@ static gboolean score_pair(const Contest *contest, const RvPair *pair, RvSource 
 {
     if (rv_pair_is_ambiguous(pair) && contest->depth_is == RV_DEPTH_UNSAID)
         return rv_fail_ambiguous(contest->cli->arguments[0], error);
-    if (!*source || pair->frame < 0) {
+    g_autofree char *path = g_canonicalize_filename(pair->picture, NULL);
+    if (!*source || !g_str_equal((*source)->path, path)) {
         rv_source_unref(*source);
         *source = rv_source_open(pair->picture, error);
     }
@@ -125,7 +126,7 @@ static gboolean score_pair(const Contest *contest, const RvPair *pair, RvSource 
 static gboolean hold(const Contest *contest, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) pairs = rv_pairs_find_frames(folder, error);
-    if (pairs && pairs->len == 0) {
+    if (pairs && pairs->len == 0 && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
         g_ptr_array_unref(pairs);
         pairs = rv_pairs_find(folder, NULL, error);
     }
@@ -217,7 +218,7 @@ static RvExit run(RvCli *cli, char **words)
 
 const RvCommand rv_evaluate_command = {
     "evaluate",
-    N_("FOLDER [--depth-is distance|nearness] [--method NAME,…]"),
+    N_("FOLDER|VIDEO [--depth-is distance|nearness] [--method NAME,…]"),
     N_("Score methods on pictures or a video with true depth"),
     RV_TAKES_SETTINGS | RV_TAKES_METHODS,
     run,

@@ -60,7 +60,8 @@ static RvExit add(RvCli *cli, const Options *options, const char *name, char **s
         rv_import(library, *sources, &import, &error);
     if (error || !rv_library_describe_all(library, &import.progress, &error))
         return rv_cli_report(error);
-    g_printerr(_("Added: %d. Already there: %d. Skipped: %d.\n"), import.added, import.known, import.failed);
+    g_printerr(_("Added: %d. Already there: %d. Skipped: %d."), import.added, import.known, import.failed);
+g_printerr("\n");
     return import.failed ? RV_EXIT_FAILED : RV_EXIT_DONE;
 }
 

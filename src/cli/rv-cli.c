@@ -13,12 +13,13 @@ static void print_progress(const char *activity, double fraction, gpointer data)
     RvCli *cli = data;
     const gboolean terminal = isatty(STDERR_FILENO), finished = fraction >= 1;
     const gint64 now = g_get_monotonic_time(), interval = terminal ? G_USEC_PER_SEC / 5 : 5 * G_USEC_PER_SEC;
-    if (finished && terminal)
+    g_autofree char *text = rv_estimator_describe(&cli->estimator, activity, fraction);
+if (finished && terminal)
         g_printerr("\r\033[K");
     if (finished || now - cli->last_report < interval)
         return;
     cli->last_report = now;
-    g_printerr(terminal ? "\r\033[K%s: %.0f %%" : "%s: %.0f %%\n", activity, 100 * fraction);
+    g_printerr(terminal ? "\r\033[K%s" : "%s\n", text);
 }
 
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
@@ -52,14 +53,14 @@ static gboolean take_project(RvCli *cli, GError **error)
         return TRUE;
     if (!(cli->project = rv_project_read(cli->project_file, error)))
         return FALSE;
-    if (takes_sources && !cli->arguments[0]) {
+    if (takes_sources && !cli->arguments[0] && cli->project->source) {
         g_free(cli->arguments);
         cli->arguments = g_strdupv((char *[]){cli->project->source, NULL});
         return TRUE;
     }
     /* A source that is no longer where the project says has been moved, and is the one that is given. */
-    g_autofree char *own = rv_file_identity(cli->project->source);
-    g_autofree char *given = takes_sources && !cli->arguments[1] ? rv_file_identity(cli->arguments[0]) : NULL;
+    g_autofree char *own = cli->project->source ? rv_file_identity(cli->project->source) : NULL;
+    g_autofree char *given = takes_sources && g_strv_length(cli->arguments) == 1 ? rv_file_identity(cli->arguments[0]) : NULL;
     if (!(given && (!own || g_str_equal(own, given))) && rv_settings_forget_source(cli->project->settings))
         g_printerr(_("relievo-cli: the project's strokes, maps and chosen examples are left out: they apply "
                      "only when its own source is the one input\n"));

@@ -1,6 +1,7 @@
 /* What the commands share: options, settings and reporting. */
 #pragma once
 
+#include "rv-estimator.h"
 #include "rv-evaluate.h"
 #include "rv-pairs.h"
 #include "rv-project.h"
@@ -24,6 +25,7 @@ typedef struct {
     RvEvaluator evaluator;
     gboolean told_of_lack;
     gint64 last_report;
+RvEstimator estimator;
 } RvCli;
 
 typedef enum {

@@ -62,6 +62,7 @@ static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *surv
     const RvStep *upstream = add_step(plan, layer, frame, step->width, step->height);
     if (upstream->absence && !(input->optional && can_do_without(upstream->absence))) {
         step->absence = g_error_copy(upstream->absence);
+note_lack(step, upstream->lack ? upstream->lack : upstream->absence);
         return FALSE;
     }
     note_lack(step, upstream->absence ? upstream->absence : upstream->lack);

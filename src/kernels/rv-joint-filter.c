@@ -22,13 +22,14 @@ static inline void weigh(const Filtering *f, gsize centre, float *restrict weigh
                 *blue = rv_image_plane(f->colour, 2) + centre;
     for (int t = 0; t < f->taps; t++, weights += LANES) {
         const int at = f->offsets[t];
-        const float *say = f->say->data + centre + at;
+        const float *say = f->say->data + centre + at, distance = f->distances[t];
 #pragma omp simd
         for (int i = 0; i < LANES; i++) {
             const float unlike = rv_square(red[at + i] - red[i]) + rv_square(green[at + i] - green[i]) +
                                  rv_square(blue[at + i] - blue[i]);
-            weights[i] = say[i] * rv_decay(f->distances[t] + falloff * unlike);
-            total[i] += weights[i];
+            const float weight = say[i] * rv_decay(distance + falloff * unlike);
+weights[i] = weight;
+total[i] += weight;
         }
     }
 }
@@ -55,7 +56,10 @@ static inline void find_median(const Filtering *f, const float *map, const float
             const float *values = map + f->offsets[t], *weight = weights + t * LANES;
 #pragma omp simd
             for (int i = 0; i < LANES; i++)
-                below[i] += weight[i] * (values[i] <= middle[i] ? 1.0f : 0.0f);
+                {
+const float share = weight[i];
+below[i] += values[i] <= middle[i] ? share : 0;
+}
         }
 #pragma omp simd
         for (int i = 0; i < LANES; i++) {

@@ -119,26 +119,35 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
     return pairs;
 }
 
-GPtrArray *rv_pairs_find_frames(const char *folder, GError **error)
+static void add_frames(GPtrArray *pairs, const char *video)
 {
-    g_autoptr(GPtrArray) names = list_folder(folder, error);
-    GPtrArray *pairs = names ? g_ptr_array_new_with_free_func(free_pair) : NULL;
-    for (guint i = 0; names && i < names->len && pairs->len == 0; i++) {
-        g_autofree char *stem = rv_file_stem(names->pdata[i]);
-        g_autofree char *depth_folder = g_strconcat(folder, "/", stem, "_depth", NULL);
-        g_autoptr(GPtrArray) maps = list_folder(depth_folder, NULL);
-        for (guint m = 0; maps && m < maps->len; m++) {
-            g_autofree char *number = rv_file_stem(maps->pdata[m]);
-            guint64 frame;
-            if (!has_ending(maps->pdata[m], map_endings) ||
-                !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &frame, NULL))
-                continue;
-            const RvPair pair = {g_steal_pointer(&number), g_build_filename(folder, names->pdata[i], NULL),
-                                 g_build_filename(depth_folder, maps->pdata[m], NULL), (int)frame};
-            g_ptr_array_add(pairs, g_memdup2(&pair, sizeof pair));
-        }
+    g_autofree char *folder = g_path_get_dirname(video);
+    g_autofree char *stem = rv_file_stem(video);
+    g_autofree char *depth_folder = g_strconcat(folder, "/", stem, "_depth", NULL);
+    g_autoptr(GPtrArray) maps = list_folder(depth_folder, NULL);
+    for (guint i = 0; maps && i < maps->len; i++) {
+        g_autofree char *number = rv_file_stem(maps->pdata[i]);
+        guint64 frame;
+        if (!has_ending(maps->pdata[i], map_endings) || !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &frame, NULL))
+            continue;
+        const RvPair pair = {g_steal_pointer(&number), g_strdup(video), g_build_filename(depth_folder, maps->pdata[i], NULL), (int)frame};
+        g_ptr_array_add(pairs, g_memdup2(&pair, sizeof pair));
     }
-    return pairs;
+}
+
+GPtrArray *rv_pairs_find_frames(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(free_pair);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        add_frames(pairs, path);
+        return g_steal_pointer(&pairs);
+    }
+    g_autoptr(GPtrArray) names = list_folder(path, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *video = g_build_filename(path, names->pdata[i], NULL);
+        add_frames(pairs, video);
+    }
+    return names ? g_steal_pointer(&pairs) : NULL;
 }
 
 static gboolean is_mat(const char *path)

@@ -18,9 +18,8 @@ typedef struct {
  * beside a depth folder, or alone. With @depth_folder, the maps are there instead. */
 GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **error);
 
-/* RvPairs for a video NAME.ext in @folder whose frames' maps are NAME_depth/00000.png onwards. Empty if there
- * is no such video. */
-GPtrArray *rv_pairs_find_frames(const char *folder, GError **error);
+/* RvPairs for a video NAME.ext, or all in a folder, whose frames' maps are NAME_depth/00000.png onwards. */
+GPtrArray *rv_pairs_find_frames(const char *path, GError **error);
 
 /* Whether the pair's depth file leaves open if white is near or far. */
 gboolean rv_pair_is_ambiguous(const RvPair *pair);

@@ -73,8 +73,7 @@ static gboolean survey(RvSurvey *survey, GError **error)
     gboolean wanted = FALSE;
     for (int cue = 0; cue < n_cues; cue++)
         wanted |= p->trust[cue] > 0 && !cues[cue]->is_artists;
-    return rv_fail(error, RV_ERROR_FAILED, "%s",
-                   wanted && survey->absence ? survey->absence->message : _("Every cue is turned off"));
+    return rv_fail(error, lacks ? RV_ERROR_MISSING : RV_ERROR_FAILED, "%s", wanted && survey->absence ? survey->absence->message : _("Every cue is turned off"));
 }
 
 typedef struct {

@@ -36,11 +36,11 @@ gboolean rv_settings_forget_source(RvSettings *settings)
 }
 
 /* A list, such as the strokes, gets a numbered line for each item. */
-static void write_setting(GKeyFile *file, const RvSettings *settings, RvSetting setting, const char *folder)
+static void write_setting(GKeyFile *file, const RvProject *project, RvSetting setting, const char *folder)
 {
     const RvParameter *parameter = setting.parameter;
-    g_autofree char *text = rv_settings_format(settings, setting);
-    const char *value = setting.parameter == rv_setting_find(rv_pipeline(), "network.model", NULL).parameter
+    g_autofree char *text = rv_settings_format(project->settings, setting);
+const char *value = project->source && setting.parameter == rv_setting_find(rv_pipeline(), "network.model", NULL).parameter
                             ? rv_network_model(text)
                             : text;
     g_autofree char *portable =
@@ -65,14 +65,15 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
     if (!rv_check_not_input(project->settings, project->source, path, error))
         return FALSE;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *source = rv_path_to_portable(project->source, folder);
+    g_autofree char *source = project->source ? rv_path_to_portable(project->source, folder) : NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
-    g_key_file_set_value(file, HEAD, "source", source);
+    if (source)
+g_key_file_set_value(file, HEAD, "source", source);
     g_key_file_set_integer(file, HEAD, "frame", project->frame);
     g_key_file_set_value(file, HEAD, "method", project->method->id);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        write_setting(file, project->settings, setting, folder);
+        write_setting(file, project, setting, folder);
     gsize length;
     g_autofree char *text = g_key_file_to_data(file, &length, NULL);
     return rv_write_bytes(path, overwrite, text, length, error);
@@ -106,12 +107,12 @@ static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project
             return rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key);
     g_autofree char *source = read_value(file, HEAD, "source");
     g_autofree char *method = read_value(file, HEAD, "method");
-    if (!source || !*source || !method)
-        return rv_fail(error, RV_ERROR_FAILED, _("The project names no source, or no method"));
+    if (!method)
+        return rv_fail(error, RV_ERROR_FAILED, _("The project names no method"));
     if (!read_whole_number(file, "frame", &frame, error) ||
         !(project->method = rv_method_find(method, error)))
         return FALSE;
-    project->source = rv_path_from_portable(source, folder);
+    project->source = source && *source ? rv_path_from_portable(source, folder) : NULL;
     project->frame = (int)frame;
     project->settings = rv_method_settings(project->method);
     return TRUE;

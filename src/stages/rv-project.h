@@ -6,7 +6,7 @@
 #define RV_PROJECT_ENDING ".relievo"
 
 typedef struct {
-    char *source; /* Absolute, like every path in the settings. */
+    char *source; /* Absolute, like every path in the settings. NULL in a preset. */
     int frame;
     const RvMethod *method;
     RvSettings *settings;

@@ -51,8 +51,7 @@ static const RvChoice fills[] = {
 static const RvParameter parameters[] = {
     {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format),
      .choices = formats},
-    {"parallax", N_("Parallax"),
-     N_("The strength of the effect: how much further apart the views are for the nearest than for the "
+    {"parallax", N_("Strength"), N_("The parallax: how much further apart the views are for the nearest than for the "
         "farthest."),
      RV_FIELD(NUMBER, parallax), RV_RANGE(2, 0, 20), .unit = N_("% of width"), .curved = TRUE},
     {"convergence", N_("Convergence"),

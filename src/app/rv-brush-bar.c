@@ -1,0 +1,159 @@
+#include "rv-brush-bar.h"
+
+#include "rv-paint.h"
+#include "rv-strokes.h"
+#include "rv-widgets.h"
+
+struct _RvBrushBar {
+    GtkBox parent;
+    GtkDropDown *tools, *cues;
+    GtkLabel *amount_label;
+    GtkAdjustment *amount, *radius;
+    RvPreview *preview;
+    RvCanvas *canvas;
+    RvTool tool;
+    double amounts[RV_N_TOOLS];
+    GArray *points; /* Of the stroke being drawn. */
+    RvLayer *depth;
+};
+
+G_DEFINE_FINAL_TYPE(RvBrushBar, rv_brush_bar, GTK_TYPE_BOX)
+
+static gboolean is_active(RvBrushBar *self)
+{
+    return gtk_widget_get_visible(GTK_WIDGET(self));
+}
+
+static void update_controls(RvBrushBar *self)
+{
+    if (!self->preview)
+        return;
+    self->amounts[self->tool] = gtk_adjustment_get_value(self->amount);
+    self->tool = gtk_drop_down_get_selected(self->tools);
+    gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
+    gtk_label_set_text(self->amount_label, self->tool == RV_TOOL_SET ? _("Nearness") : _("Strength"));
+    gtk_widget_set_visible(GTK_WIDGET(self->cues), self->tool >= RV_TOOL_TRUST);
+}
+
+static void finish_stroke(RvBrushBar *self)
+{
+    RvDocument *document = rv_preview_get_document(self->preview);
+    const RvStroke stroke = {self->tool, rv_cues()[gtk_drop_down_get_selected(self->cues)]->id, (float)gtk_adjustment_get_value(self->amount),
+                             (float)gtk_adjustment_get_value(self->radius), rv_document_get_frame(document), self->points};
+    g_autofree char *strokes = rv_strokes_append(rv_settings_text(rv_document_get_settings(document), "brush.strokes"), &stroke);
+    rv_document_set(document, "brush.strokes", strokes);
+    if (stroke.tool >= RV_TOOL_TRUST && !rv_preview_uses(self->preview, rv_layer_named(stroke.cue).stage))
+        rv_toast(self, _("That cue takes no part here, so the stroke changes nothing"));
+}
+
+static void drag(RvBrushBar *self, const RvDrag *drag)
+{
+    if (!is_active(self))
+        return;
+    const RvPoint point = {drag->place.x, drag->place.y};
+    if (drag->modifiers & GDK_CONTROL_MASK) {
+        const float nearness = self->depth ? rv_layer_value_at(self->depth, 0, point.x, point.y) : NAN;
+        if (self->tool == RV_TOOL_SET && !isnan(nearness))
+            gtk_adjustment_set_value(self->amount, nearness);
+        g_array_set_size(self->points, 0);
+        return;
+    }
+    const RvPoint *last = self->points->len ? &g_array_index(self->points, RvPoint, self->points->len - 1) : NULL;
+    const graphene_size_t size = rv_canvas_get_picture_bounds(self->canvas).size;
+    if (!last || hypotf((point.x - last->x) * size.width, (point.y - last->y) * size.height) >= 4)
+        g_array_append_val(self->points, point);
+    if (drag->phase == RV_DRAG_END) {
+        finish_stroke(self);
+        g_array_set_size(self->points, 0);
+    }
+    rv_canvas_redraw_marks(self->canvas);
+}
+
+static void draw_marks(RvBrushBar *self, cairo_t *cairo)
+{
+    if (!is_active(self))
+        return;
+    const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self->canvas);
+    const double radius = gtk_adjustment_get_value(self->radius) / 100 * sqrtf(bounds.size.width * bounds.size.height);
+    for (guint i = 0; i < self->points->len; i++) {
+        const RvPoint point = g_array_index(self->points, RvPoint, i);
+        cairo_line_to(cairo, bounds.origin.x + point.x * bounds.size.width, bounds.origin.y + point.y * bounds.size.height);
+    }
+    cairo_set_line_width(cairo, 2 * radius);
+    cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+    rv_paint_use_colour(cairo, rv_mark_colour, 0.4);
+    cairo_stroke(cairo);
+    graphene_point_t place;
+    if (rv_canvas_get_pointer(self->canvas, &place)) {
+        cairo_arc(cairo, bounds.origin.x + place.x * bounds.size.width, bounds.origin.y + place.y * bounds.size.height, radius, 0, 2 * G_PI);
+        rv_paint_mark(cairo, rv_mark_colour);
+    }
+}
+
+static void follow_pointer(RvBrushBar *self)
+{
+    if (is_active(self))
+        rv_canvas_redraw_marks(self->canvas);
+}
+
+static void clear_strokes(RvBrushBar *self)
+{
+    rv_document_set(rv_preview_get_document(self->preview), "brush.strokes", "");
+}
+
+static void plan(RvBrushBar *self)
+{
+    if (is_active(self))
+        rv_preview_want(self->preview, rv_layer_named("depth"), RV_FOR_DEPTH);
+}
+
+static void receive(RvBrushBar *self, const RvDelivery *delivery)
+{
+    if (delivery->target.purpose == RV_FOR_DEPTH)
+        rv_layer_replace(&self->depth, delivery->layer);
+}
+
+void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
+{
+    self->preview = preview;
+    self->canvas = canvas;
+    rv_follow(preview, "planning", plan, self);
+    rv_follow(preview, "delivered", receive, self);
+    rv_follow(canvas, "dragged", drag, self);
+    rv_follow(canvas, "pointed", follow_pointer, self);
+    rv_follow(canvas, "draw-marks", draw_marks, self);
+    update_controls(self);
+}
+
+static void finalize(GObject *object)
+{
+    g_array_unref(RV_BRUSH_BAR(object)->points);
+    rv_layer_unref(RV_BRUSH_BAR(object)->depth);
+    G_OBJECT_CLASS(rv_brush_bar_parent_class)->finalize(object);
+}
+
+static void rv_brush_bar_class_init(RvBrushBarClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("brush-bar"));
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, tools);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, cues);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, amount_label);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, amount);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, radius);
+    gtk_widget_class_bind_template_callback(widget, update_controls);
+    gtk_widget_class_bind_template_callback(widget, clear_strokes);
+}
+
+static void rv_brush_bar_init(RvBrushBar *self)
+{
+    static const double usual_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1};
+    memcpy(self->amounts, usual_amounts, sizeof usual_amounts);
+    self->points = g_array_new(FALSE, FALSE, sizeof(RvPoint));
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
+    for (RvPipeline cue = rv_cues(); *cue; cue++)
+        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->cues)), rv_cue_title(*cue));
+}
