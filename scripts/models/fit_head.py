@@ -5,6 +5,7 @@ Reads the samples of head_samples.py and writes an ONNX file. Needs numpy, onnx 
 """
 import argparse
 import collections
+import copy
 import time
 from pathlib import Path
 
@@ -173,7 +174,7 @@ def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Te
     return loss.mean(), average((missed + 0.01) / log_error.exp() + log_error, level_known).mean()
 
 
-def fit(head: Head, folder: Path, steps: int, rate: float, checkpoint: Path, rng: np.random.Generator) -> None:
+def fit(head: Head, folder: Path, steps: int, rate: float, path: Path, rng: np.random.Generator) -> None:
     by_shape = collections.defaultdict(list)
     for path in sorted(folder.glob("*.npz")):
         by_shape[np.load(path)["nearness"].shape].append(path)
@@ -193,7 +194,8 @@ def fit(head: Head, folder: Path, steps: int, rate: float, checkpoint: Path, rng
         recent.append((depth_loss.item(), doubt_loss.item()))
         if step % 200 == 0 or step == steps:
             print(f"step {step}: losses {np.mean(recent, 0).round(3)}, {time.time() - start:.0f} s", flush=True)
-            torch.save(head.state_dict(), checkpoint)
+            torch.save(head.state_dict(), path.with_suffix(".pt"))
+            export(copy.deepcopy(head), path)
 
 
 def export(head: Head, path: Path) -> None:
@@ -217,8 +219,7 @@ def main() -> None:
     head = Head().to(memory_format=torch.channels_last)
     if arguments.start:
         head.load_state_dict(torch.load(arguments.start))
-    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.head.with_suffix(".pt"), np.random.default_rng(arguments.seed))
-    export(head, arguments.head)
+    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.head, np.random.default_rng(arguments.seed))
 
 
 if __name__ == "__main__":
