@@ -3,6 +3,7 @@ environment = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'MALLOC_PERTURB_': '0',
+  'TBB_ENABLE_SANITIZERS': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'RELIEVO_CLI': cli.full_path(),
@@ -14,17 +15,20 @@ support = declare_dependency(
 )
 
 foreach name, needs : {
+  'auto': [],
   'engine': [],
   'filters': [],
   'flow': [],
+  'jeong': [],
   'li': [],
+  'networks': [],
   'pipeline': [],
   'stereo': [],
   'video': [],
   'view': [view_dep],
 }
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support, needs])
-  test(name, program, env: environment, protocol: 'tap', timeout: 900)
+  test(name, program, depends: cli, env: environment, protocol: 'tap', timeout: 900)
 endforeach
 
 test(
@@ -37,7 +41,7 @@ test(
   is_parallel: false,
 )
 
-foreach name : ['commands', 'files']
+foreach name : ['commands', 'files', 'library', 'models', 'projects']
   test(
     'cli-' + name,
     find_program('under-pytest'),

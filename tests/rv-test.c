@@ -1,5 +1,10 @@
 #include "rv-test.h"
 
+#include "rv-retrieval.h"
+#include "rv-starter.h"
+
+#include <unistd.h>
+
 static char *home;
 
 static void remove_home(void)
@@ -9,12 +14,29 @@ static void remove_home(void)
 
 void rv_test_init(int *argc, char ***argv)
 {
-    static const char *const folders[] = {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"};
+    static const char *const folders[] = {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"};
+    /* Asked of another process, because GLib remembers the first home that it sees. */
+    g_autofree char *installed = g_strchomp(rv_test_command("'%s' models folder", g_getenv("RELIEVO_CLI")));
+    g_autofree char *dinov2 = g_build_filename(installed, "dinov2-small", NULL);
     home = g_dir_make_tmp("relievo-test-XXXXXX", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
         g_setenv(folders[i], home, TRUE);
+    g_setenv("RELIEVO_MODELS", home, TRUE);
+    g_autofree char *link = rv_test_path("dinov2-small");
+    g_assert_no_errno(symlink(dinov2, link));
     atexit(remove_home);
     g_test_init(argc, argv, NULL);
+}
+
+const char *rv_test_library(void)
+{
+    static char *folder;
+    if (!folder) {
+        folder = rv_test_path("library");
+        g_autoptr(RvLibrary) library = rv_library_open(folder, TRUE, NULL);
+        g_assert_true(rv_library_add_scenes(library, 4, NULL, NULL) && rv_library_describe_all(library, NULL, NULL));
+    }
+    return folder;
 }
 
 RvImage *rv_test_noise(int width, int height, int channels, guint32 seed)

@@ -4,8 +4,11 @@
 #include "rv-evaluate.h"
 #include "rv-pipeline.h"
 
-/* Also gives the test its own empty home, so that nothing installed there matters. */
+/* Also gives the test a home of its own, with DINOv2 and nothing else. */
 void rv_test_init(int *argc, char ***argv);
+
+/* The folder of a library of four rendered scenes. */
+const char *rv_test_library(void);
 
 /* Independent values from 0 to 1. */
 RvImage *rv_test_noise(int width, int height, int channels, guint32 seed);

@@ -13,16 +13,21 @@ static RvSource *open_clip(void)
 
 static RvSettings *settings_for(const RvMethod *method)
 {
-    return rv_method_settings(method);
+    RvSettings *settings = rv_test_settings(method->id, "features.patches=48", "matching.kilopixels=2",
+                                            "brush.strokes=set 0.8 3 1 0.2,0.5 0.6,0.5; trust:height 1 3 0 0.5,0.5", NULL);
+    rv_settings_set(settings, "retrieval.library", rv_test_library());
+    return settings;
 }
 
-static void check_values(const RvImage *image, RvKind kind)
+static void check_values(const RvImage *image, RvKind kind, gboolean stacked)
 {
     const gboolean bounded =
         kind == RV_KIND_NEARNESS || kind == RV_KIND_WEIGHT || kind == RV_KIND_MASK || kind == RV_KIND_COLOUR;
     const gboolean is_signed = kind == RV_KIND_SIGNED || kind == RV_KIND_VECTOR || kind == RV_KIND_FEATURES;
     for (gsize i = 0; i < rv_image_area(image) * image->channels; i++) {
         const float value = image->data[i];
+        if (isnan(value) && stacked)
+            continue; /* A candidate's depth may be unknown. */
         if (!isfinite(value) || (!is_signed && value < -1e-4f) || (bounded && value > 1.0001f))
             g_error("a layer of kind %d holds %g", kind, value);
     }
@@ -38,14 +43,14 @@ static RvKey check_stage(RvCache *cache, RvPlan *plan, const RvStage *stage)
             continue;
         g_test_message("%s.%s", stage->id, rv_layer_id_output(id)->id);
         g_autoptr(GError) error = NULL;
-        g_autoptr(RvResult) result = rv_evaluate(&(RvEvaluator){cache}, plan, step, &error);
+        g_autoptr(RvResult) result = rv_evaluate(&(RvEvaluator){cache}, step, &error);
         g_assert_no_error(error);
         g_autoptr(RvLayer) layer = rv_result_layer(result, id, &error);
         g_assert_no_error(error);
         g_autoptr(RvPicture) painted = rv_layer_paint(layer, rv_layer_usual_map(layer), 9, 7);
         const RvImage *image = result->images[id.output];
         if (image) {
-            check_values(image, layer->kind);
+            check_values(image, layer->kind, rv_layer_id_output(id)->stacked);
             rv_key_add(&pixels, image->data, rv_image_area(image) * image->channels * sizeof(float));
         }
         rv_key_add(&pixels, painted->pixels, 9 * 7 * 4);

@@ -73,7 +73,7 @@ class Level(nn.Module):
         room = torch.tanh(2 * torch.cat([above, below], 1).detach()).contiguous(memory_format=torch.channels_last)
         state = double(self.narrow(state)) + self.look(torch.cat([guide, room], 1))
         state = state + self.think(F.relu(state))
-        choice, shift = self.choose(state).chunk(2, 1)
+        choice, shift = self.choose(state).float().chunk(2, 1)
         choice = torch.tanh(choice)
         return state, middle + torch.where(choice > 0, above, below) * choice + self.freedom * shift
 
@@ -97,7 +97,7 @@ class Head(nn.Module):
         height = torch.ones_like(x[:, :, :1, :1]).cumsum(1)
         x = self.trunk(x + self.place(4 * (height - 0.5) / height[:, -1:] - 2))
         detail = self.split(torch.cat([x, F.gelu(bypass)], 3)).permute(0, 3, 1, 2)
-        state, nearness = x.permute(0, 3, 1, 2), standardise(self.coarse(x).permute(0, 3, 1, 2))
+        state, nearness = x.permute(0, 3, 1, 2), standardise(self.coarse(x).float().permute(0, 3, 1, 2))
         doubt = self.doubt(torch.cat([state, nearness, nearness.abs()], 1).detach())
         return state, detail, nearness, doubt
 
@@ -115,7 +115,7 @@ class Head(nn.Module):
         step = F.max_pool2d(maps[1], 3, 1, 1) + F.max_pool2d(-maps[1], 3, 1, 1)
         doubt = double(double(doubt))
         evidence = torch.cat([states[1], maps[1], (step + 0.03).log()], 1).detach()
-        return maps, doubt[:, :1] + self.fine_doubt(torch.cat([doubt, evidence], 1)) - 1.5
+        return maps, doubt[:, :1] + self.fine_doubt(torch.cat([doubt, evidence], 1)).float() - 1.5
 
     def forward(self, features: Tensor, picture: Tensor) -> Tensor:
         maps, log_error = self.sharpen(*self.understand(features.permute(0, 2, 3, 1)), picture)
@@ -174,7 +174,7 @@ def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Te
     return loss.mean(), average((missed + 0.01) / log_error.exp() + log_error, level_known).mean()
 
 
-def fit(head: Head, folder: Path, steps: int, rate: float, path: Path, rng: np.random.Generator) -> None:
+def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, path: Path, rng: np.random.Generator) -> None:
     by_shape = collections.defaultdict(list)
     for path in sorted(folder.glob("*.npz")):
         by_shape[np.load(path)["nearness"].shape].append(path)
@@ -185,7 +185,8 @@ def fit(head: Head, folder: Path, steps: int, rate: float, path: Path, rng: np.r
     recent, start = collections.deque(maxlen=200), time.time()
     for step in range(1, steps + 1):
         group = groups[rng.choice(len(groups), p=shares)]
-        depth_loss, doubt_loss = loss_of(head, [group[i] for i in rng.integers(len(group), size=6)], rng)
+        with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+            depth_loss, doubt_loss = loss_of(head, [group[i] for i in rng.integers(len(group), size=6)], rng)
         optimiser.zero_grad()
         (depth_loss + 0.3 * doubt_loss).backward()
         nn.utils.clip_grad_norm_(head.parameters(), 2)
@@ -213,13 +214,14 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--rate", type=float, default=2e-3)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--bf16", action="store_true", help="faster where the processor has that type")
     arguments = parser.parse_args()
     torch.manual_seed(arguments.seed)
     torch.set_flush_denormal(True)
     head = Head().to(memory_format=torch.channels_last)
     if arguments.start:
         head.load_state_dict(torch.load(arguments.start))
-    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.head, np.random.default_rng(arguments.seed))
+    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.bf16, arguments.head, np.random.default_rng(arguments.seed))
 
 
 if __name__ == "__main__":

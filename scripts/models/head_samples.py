@@ -123,9 +123,10 @@ def main() -> None:
     for name in ("graph", "rooms", "varied", "scenes", "out"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--precision", choices=("f32", "bf16"), default="f32", help="bf16 is faster where the processor has it")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
-    backbone = openvino.Core().compile_model(arguments.graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    backbone = openvino.Core().compile_model(arguments.graph, "CPU", {"INFERENCE_PRECISION_HINT": arguments.precision})
     rng = np.random.default_rng(arguments.seed)
     folders = (pictures_in(folder) for folder in (arguments.rooms, arguments.varied, arguments.scenes))
     for index, (kind, (picture, nearness)) in enumerate(samples(*folders, rng)):

@@ -12,6 +12,7 @@ typedef enum {
     RV_ERROR_ABSENT,  /* Nothing to work on, which is normal: motion in a still. */
     RV_ERROR_MISSING, /* Something that the user could install is not there. */
     RV_ERROR_EXISTS,  /* An output would replace a file. */
+    RV_ERROR_DOUBTFUL, /* The input could be used, but the result would probably be wrong. */
 } RvError;
 
 GQuark rv_error_quark(void);

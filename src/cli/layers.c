@@ -8,7 +8,7 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
         return TRUE;
     int count = 1;
     if (!id.stage->full_size) {
-        g_autoptr(RvResult) result = rv_evaluate(&cli->evaluator, plan, step, error);
+        g_autoptr(RvResult) result = rv_evaluate(&cli->evaluator, step, error);
         if (!result)
             return FALSE;
         count = rv_result_count_layers(result, id);
@@ -34,7 +34,7 @@ static gboolean write_layers(RvCli *cli, const RvSource *source, int frame, GErr
         return rv_fail(error, RV_ERROR_FAILED, "%s", stereo->absence->message);
     int position = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
-        if (!rv_step_needs_stage(stereo, *stage))
+        if (!rv_step_needs_stage(stereo, *stage) && !(*stage)->is_diagnostic)
             continue;
         position++;
         for (int output = 0; (*stage)->outputs[output].id; output++)

@@ -4,14 +4,16 @@ typedef struct {
     RvKey key;
     RvResult *result;
     gsize bytes;
+    gboolean kept;
     GList place;
 } Entry;
 
 struct RvCache {
     GMutex lock;
     GHashTable *entries;
-    GQueue by_use; /* The oldest is first. */
-    gsize budget, bytes;
+    gsize budget;
+    GQueue by_use[2]; /* These two by whether kept. The oldest is first. */
+    gsize bytes[2];
 };
 
 static void free_entry(gpointer entry)
@@ -42,31 +44,56 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key)
     Entry *entry = g_hash_table_lookup(cache->entries, &key);
     if (!entry)
         return NULL;
-    g_queue_unlink(&cache->by_use, &entry->place);
-    g_queue_push_tail_link(&cache->by_use, &entry->place);
+    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
+    g_queue_push_tail_link(&cache->by_use[entry->kept], &entry->place);
     return rv_result_ref(entry->result);
+}
+
+static void drop(RvCache *cache, Entry *entry)
+{
+    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
+    cache->bytes[entry->kept] -= entry->bytes;
+    g_hash_table_remove(cache->entries, &entry->key);
+}
+
+static void store(RvCache *cache, RvKey key, const RvResult *result, gboolean kept)
+{
+    const gsize bytes = rv_result_bytes(result);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    Entry *old = g_hash_table_lookup(cache->entries, &key);
+    if (bytes > cache->budget / 4 || (old && old->kept >= kept))
+        return;
+    if (old)
+        drop(cache, old);
+    while (kept && cache->bytes[TRUE] + bytes > cache->budget / 2)
+        drop(cache, cache->by_use[TRUE].head->data);
+    while (cache->bytes[FALSE] + cache->bytes[TRUE] + bytes > cache->budget)
+        drop(cache, cache->by_use[FALSE].head->data);
+    Entry *entry = g_new(Entry, 1);
+    *entry = (Entry){key, rv_result_ref(result), bytes, kept, {.data = entry}};
+    g_hash_table_insert(cache->entries, &entry->key, entry);
+    g_queue_push_tail_link(&cache->by_use[kept], &entry->place);
+    cache->bytes[kept] += bytes;
 }
 
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
 {
-    const gsize bytes = rv_result_bytes(result);
+    store(cache, key, result, FALSE);
+}
+
+void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)
+{
+    store(cache, key, result, TRUE);
+}
+
+gboolean rv_cache_has(RvCache *cache, RvKey key)
+{
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    if (bytes > cache->budget / 4 || g_hash_table_contains(cache->entries, &key))
-        return;
-    while (cache->bytes + bytes > cache->budget) {
-        const Entry *oldest = g_queue_pop_head_link(&cache->by_use)->data;
-        cache->bytes -= oldest->bytes;
-        g_hash_table_remove(cache->entries, &oldest->key);
-    }
-    Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){key, rv_result_ref(result), bytes, {.data = entry}};
-    g_hash_table_insert(cache->entries, &entry->key, entry);
-    g_queue_push_tail_link(&cache->by_use, &entry->place);
-    cache->bytes += bytes;
+    return g_hash_table_contains(cache->entries, &key);
 }
 
 gsize rv_cache_bytes(RvCache *cache)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return cache->bytes;
+    return cache->bytes[FALSE] + cache->bytes[TRUE];
 }

@@ -15,6 +15,13 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
+/* For what is wanted again after many frames have passed through. Such results may fill half of the budget,
+ * and only their own kind pushes them out. */
+void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result);
+
+/* Does not count as a use. */
+gboolean rv_cache_has(RvCache *cache, RvKey key);
+
 gsize rv_cache_bytes(RvCache *cache);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvCache, rv_cache_free)

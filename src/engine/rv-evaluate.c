@@ -1,18 +1,18 @@
 #include "rv-evaluate.h"
 
-typedef struct {
+struct RvEvaluation {
     const RvEvaluator *evaluator;
-    const RvPlan *plan;
     GHashTable *held; /* Results by step, so that one that the cache drops is still made only once. */
-} Evaluation;
+    RvPlan *elsewhere; /* The steps of other frames that runs have asked for. */
+};
 
-static const RvResult *obtain(Evaluation *evaluation, const RvStep *step, GError **error);
+static const RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, GError **error);
 
-static gboolean gather_inputs(Evaluation *evaluation, const RvStep *step, RvRun *run, GError **error)
+static gboolean gather_inputs(RvEvaluation *evaluation, const RvStep *step, RvRun *run, GError **error)
 {
     gboolean first = TRUE;
     for (int i = 0; i < RV_MOST_PORTS; i++) {
-        if (!step->inputs[i])
+        if (!step->inputs[i] || step->stage->inputs[i].roams)
             continue;
         const RvResult *input = obtain(evaluation, step->inputs[i], error);
         if (!input)
@@ -27,13 +27,16 @@ static gboolean gather_inputs(Evaluation *evaluation, const RvStep *step, RvRun 
     return TRUE;
 }
 
-static RvResult *run_step(Evaluation *evaluation, const RvStep *step, GError **error)
+static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, GError **error)
 {
     const RvEvaluator *evaluator = evaluation->evaluator;
     g_autoptr(RvResult) result = rv_result_new();
     RvRun run = {
-        .parameters = rv_settings_of(evaluation->plan->settings, step->stage),
-        .source = evaluation->plan->source,
+        .parameters = rv_settings_of(step->plan->settings, step->stage),
+        .source = step->plan->source,
+        .present = step->present,
+        .evaluation = evaluation,
+        .step = step,
         .frame = step->frame,
         .output = step->output,
         .width = step->width,
@@ -63,7 +66,7 @@ static RvResult *run_step(Evaluation *evaluation, const RvStep *step, GError **e
     return g_steal_pointer(&result);
 }
 
-static const RvResult *obtain(Evaluation *evaluation, const RvStep *step, GError **error)
+static const RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, GError **error)
 {
     RvResult *result = g_hash_table_lookup(evaluation->held, step);
     if (result)
@@ -81,19 +84,67 @@ static void release(gpointer result)
     rv_result_unref(result);
 }
 
-RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvPlan *plan, const RvStep *step, GError **error)
+RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError **error)
 {
     if (step->absence) {
         g_propagate_error(error, g_error_copy(step->absence));
         return NULL;
     }
     g_autoptr(GHashTable) held = g_hash_table_new_full(NULL, NULL, NULL, release);
-    const RvResult *result = obtain(&(Evaluation){evaluator, plan, held}, step, error);
+    RvEvaluation evaluation = {evaluator, held};
+    const RvResult *result = obtain(&evaluation, step, error);
+    rv_plan_unref(evaluation.elsewhere);
     return result ? rv_result_ref(result) : NULL;
+}
+
+RvResult *rv_run_recall(const RvRun *run, RvKey key)
+{
+    return rv_cache_find(run->evaluation->evaluator->cache, key);
+}
+
+void rv_run_remember(const RvRun *run, RvKey key, const RvResult *result)
+{
+    rv_cache_keep(run->evaluation->evaluator->cache, key, result);
+}
+
+static RvResult *only_output(const RvResult *result, int output)
+{
+    RvResult *part = rv_result_new();
+    part->images[output] = rv_image_ref(result->images[output]);
+    part->region = result->region;
+    return part;
+}
+
+RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
+{
+    RvEvaluation *evaluation = run->evaluation;
+    if (!evaluation->elsewhere)
+        evaluation->elsewhere = rv_plan_new(run->step->plan->settings, run->source, frame);
+    const RvLayerId id = {run->step->inputs[input]->stage, run->step->input_outputs[input]};
+    const RvStep *step = rv_plan_add_at(evaluation->elsewhere, id, frame);
+    RvKey key = step->key;
+    rv_key_add_number(&key, id.output);
+    RvResult *kept = rv_run_recall(run, key);
+    if (kept)
+        return kept;
+    /* To whoever watches, all this is part of the asking run. */
+    const RvEvaluator unwatched = {evaluation->evaluator->cache, evaluation->evaluator->progress};
+    g_autoptr(RvResult) result = rv_evaluate(&unwatched, step, error);
+    if (!result)
+        return NULL;
+    kept = result->details ? rv_result_ref(result) : only_output(result, id.output);
+    rv_run_remember(run, key, kept);
+    return kept;
+}
+
+RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error)
+{
+    g_autoptr(RvResult) result = rv_run_fetch(run, input, frame, error);
+    return result ? rv_image_ref(result->images[run->step->input_outputs[input]]) : NULL;
 }
 
 RvLayer *rv_evaluate_layer(const RvEvaluator *evaluator, RvPlan *plan, RvLayerId id, GError **error)
 {
-    g_autoptr(RvResult) result = rv_evaluate(evaluator, plan, rv_plan_add(plan, id, RV_FULL_SIZE), error);
+    g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_FULL_SIZE), error);
     return result ? rv_result_layer(result, id, error) : NULL;
 }

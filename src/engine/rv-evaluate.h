@@ -13,7 +13,7 @@ typedef struct {
 } RvEvaluator;
 
 /* Stops when the calling thread's current GCancellable fires. Only finished runs are cached. */
-RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvPlan *plan, const RvStep *step, GError **error);
+RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError **error);
 
 /* Plans and evaluates one layer at full size. */
 RvLayer *rv_evaluate_layer(const RvEvaluator *evaluator, RvPlan *plan, RvLayerId id, GError **error);

@@ -27,6 +27,7 @@ static void clear_plan(gpointer data)
     rv_settings_free(plan->settings);
     rv_source_unref(plan->source);
     g_ptr_array_unref(plan->steps);
+    rv_plan_unref(plan->sketch);
 }
 
 void rv_plan_unref(RvPlan *plan)
@@ -53,6 +54,8 @@ static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *surv
 {
     const RvInput *input = &step->stage->inputs[index];
     const int frame = step->frame + input->frame;
+    if (input->unless & step->present)
+        return TRUE;
     if (frame < 0 || frame >= plan->source->extent.frames)
         return input->optional ||
                rv_fail(&step->absence, RV_ERROR_ABSENT, _("This needs a neighbouring frame"));
@@ -99,7 +102,7 @@ static void work_out(RvPlan *plan, RvStep *step)
 
 static const RvStep *add_step(RvPlan *plan, RvLayerId layer, int frame, int width, int height)
 {
-    RvStep wanted = {.stage = layer.stage, .frame = frame, .output = -1};
+    RvStep wanted = {.plan = plan, .stage = layer.stage, .frame = frame, .output = -1};
     if (layer.stage->full_size) {
         wanted.output = layer.output;
         wanted.width = width;
@@ -122,6 +125,11 @@ const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels)
     int width = plan->source->extent.width, height = plan->source->extent.height;
     rv_fit_area(&width, &height, pixels);
     return add_step(plan, layer, plan->frame, width, height);
+}
+
+const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame)
+{
+    return add_step(plan, layer, frame, 0, 0);
 }
 
 static gboolean needs(const RvStep *step, const RvStage *stage, RvKey key, GHashTable *seen)

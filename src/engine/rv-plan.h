@@ -4,9 +4,11 @@
 #include "rv-settings.h"
 
 typedef struct RvStep RvStep;
+typedef struct RvPlan RvPlan;
 
 /* One run of one stage. */
 struct RvStep {
+    const RvPlan *plan;
     const RvStage *stage;
     int frame;
     int output, width, height; /* -1, 0 and 0 unless the stage is full-size. */
@@ -18,12 +20,13 @@ struct RvStep {
     int input_outputs[RV_MOST_PORTS];
 };
 
-typedef struct {
+struct RvPlan {
     RvSettings *settings; /* A copy. */
     RvSource *source;
     int frame;
     GPtrArray *steps;
-} RvPlan;
+    RvPlan *sketch; /* Optional: a quicker plan for the same frame, which lives as long as this one. */
+};
 
 #define RV_FULL_SIZE ((double)INFINITY)
 
@@ -34,6 +37,9 @@ void rv_plan_unref(RvPlan *plan);
 /* The step that makes @layer, with all it needs. Full-size stages get at most about @pixels. Steps live as
  * long as the plan, and never change. */
 const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels);
+
+/* The same at another frame, for a stage that is not full-size. */
+const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame);
 
 gboolean rv_step_needs_key(const RvStep *step, RvKey key);
 gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage);

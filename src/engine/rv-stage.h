@@ -41,6 +41,8 @@ typedef struct {
     const char *layer; /* "stage.output" of an earlier stage. */
     int frame;         /* Relative to the frame being computed. */
     gboolean optional; /* If it is absent, the stage gets NULL instead of being absent too. */
+    gboolean roams;    /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
+    guint64 unless;    /* It is left out if an earlier input with one of these bits is present. */
 } RvInput;
 
 typedef struct {
@@ -83,6 +85,8 @@ typedef struct {
     RvKey key;      /* Add whatever else the run will read: the source, a file, a model. */
 } RvSurvey;
 
+typedef struct RvEvaluation RvEvaluation;
+
 typedef struct {
     const void *parameters;
     RvSource *source; /* Only for stages whose survey adds it to the key. */
@@ -93,7 +97,18 @@ typedef struct {
     int output, width, height; /* For a full-size stage: the one output wanted, and the picture's size. */
     const RvProgress *progress;
     RvResult *result;
+    guint64 present; /* A bit for each input. */
+    RvEvaluation *evaluation;
+    const struct RvStep *step;
 } RvRun;
+
+/* A roaming input at any frame. Unless the result has details, it holds only the output that the input names. */
+RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error);
+RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error);
+
+/* For work that many runs share. @key must cover all that the result was made from. */
+RvResult *rv_run_recall(const RvRun *run, RvKey key);
+void rv_run_remember(const RvRun *run, RvKey key, const RvResult *result);
 
 typedef struct RvStage RvStage;
 
@@ -109,6 +124,7 @@ struct RvStage {
     const char *cue_title; /* For a cue whose stage is called otherwise. */
     gboolean is_artists;   /* A cue that the user supplies, which counts under every method. */
 
+    gboolean is_diagnostic; /* Nothing reads it, but it is offered wherever it can run. */
     /* Works at the size of the output instead of the working size, and makes one output at a time. */
     gboolean full_size;
 

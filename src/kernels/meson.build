@@ -16,6 +16,7 @@ sources = files(
   'rv-spread.c',
   'rv-stereo.c',
   'rv-suppress.c',
+  'rv-track.c',
   'rv-upsample.c',
   'rv-warp.c',
   'rv-weiszfeld.c',

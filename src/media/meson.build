@@ -1,6 +1,7 @@
 sources = files(
   'rv-exr.c',
   'rv-map-file.c',
+  'rv-map-film.c',
   'rv-picture-file.c',
   'rv-png.c',
   'rv-source.c',

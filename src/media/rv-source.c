@@ -79,6 +79,10 @@ static void clear_source(gpointer data)
     RvSource *source = data;
     rv_picture_unref(source->still);
     g_clear_pointer(&source->video, rv_video_free);
+    g_clear_pointer(&source->second, rv_video_free);
+    g_clear_pointer(&source->glimpser, rv_video_free);
+    for (int i = 0; i < RV_GLIMPSES; i++)
+        rv_picture_unref(source->glimpses[i].picture);
     g_mutex_clear(&source->video_lock);
     g_free(source->path);
 }
@@ -89,17 +93,60 @@ void rv_source_unref(RvSource *source)
         g_atomic_rc_box_release_full(source, clear_source);
 }
 
+static RvVideo *choose_reader(RvSource *source, int number)
+{
+    RvVideo *last = source->last_used ? source->last_used : source->video;
+    const gboolean goes_on = !source->last_used || rv_video_distance(last, number) <= 2;
+    if (!goes_on && !source->second)
+        source->second = rv_video_clone(source->video, INFINITY, NULL);
+    RvVideo *other = last == source->video ? source->second : source->video;
+    return source->last_used = goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number) ? last : other;
+}
+
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
 {
     g_assert(number >= 0 && number < source->extent.frames);
     if (source->still)
         return rv_picture_ref(source->still);
     g_mutex_lock(&source->video_lock);
-    RvPicture *picture = rv_video_frame(source->video, number, error);
+    RvPicture *picture = rv_video_frame(choose_reader(source, number), number, error);
     g_mutex_unlock(&source->video_lock);
     if (!picture)
         g_prefix_error(error, _("Frame %d: "), number);
     return picture;
+}
+
+static gboolean has_glimpse(const RvSource *source, int number)
+{
+    return source->glimpses[number % RV_GLIMPSES].picture && source->glimpses[number % RV_GLIMPSES].number == number;
+}
+
+RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->video_lock);
+    if (!source->glimpser && !(source->glimpser = rv_video_clone(source->video, 256 * 144, error)))
+        return NULL;
+    /* Decoders only run forwards, so a walk backwards takes a stretch at a time. */
+    gboolean goes_back = FALSE;
+    for (int later = number + 1; later < number + RV_GLIMPSES / 4; later++)
+        goes_back |= has_glimpse(source, later);
+    for (int next = goes_back ? MAX(number - RV_GLIMPSES / 2, 0) : number; !has_glimpse(source, number); next++) {
+        RvPicture *picture = rv_video_frame(source->glimpser, next, error);
+        if (!picture) {
+            g_prefix_error(error, _("Frame %d: "), next);
+            return NULL;
+        }
+        rv_picture_unref(source->glimpses[next % RV_GLIMPSES].picture);
+        source->glimpses[next % RV_GLIMPSES].picture = picture;
+        source->glimpses[next % RV_GLIMPSES].number = next;
+    }
+    return rv_picture_ref(source->glimpses[number % RV_GLIMPSES].picture);
+}
+
+gboolean rv_source_check_plain(RvSource *source, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->video_lock);
+    return (!source->video || rv_video_check_plain(source->video, error)) && (!source->second || rv_video_check_plain(source->second, error));
 }
 
 double rv_source_time(const RvSource *source, int number)

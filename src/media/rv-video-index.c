@@ -33,9 +33,27 @@ static void explain_refusal(const char *address, int code, GError **error)
         rv_fail(error, RV_ERROR_FAILED, _("This is not a picture or a video in a known format"));
 }
 
+/* Readers skip what they cannot parse, and say so only in their log. */
+static _Thread_local struct {
+    const void *container;
+    gboolean complained;
+} watched;
+
+static void note_log(void *speaker, int level, const char *format G_GNUC_UNUSED, va_list arguments G_GNUC_UNUSED)
+{
+    watched.complained |= speaker && speaker == watched.container && level <= AV_LOG_ERROR;
+}
+
+static gpointer take_over_log(gpointer unused)
+{
+    av_log_set_callback(note_log);
+    return unused;
+}
+
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
 {
-    av_log_set_level(AV_LOG_QUIET);
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, take_over_log, NULL);
     /* Playlists and concat scripts are left off the list because they name other files. */
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
@@ -50,6 +68,8 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
         explain_refusal(address, opened, error);
         return NULL;
     }
+    watched.container = container;
+    watched.complained = FALSE;
     const int probed = avformat_find_stream_info(container, NULL);
     *video = largest_video(container);
     if (probed >= 0 && *video)
@@ -123,6 +143,9 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
         if (packet->stream_index == video->index) {
             packets++;
             last_is_partial = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+            index->damaged |= last_is_partial;
+            if (packet->pts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD))
+                index->end = MAX(index->end, packet->pts + packet->duration);
             note_packet(index, packet);
         }
         av_packet_unref(packet);
@@ -135,6 +158,7 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
     if (status != AVERROR_EOF)
         return rv_fail_av(error, status);
 
+    index->damaged |= watched.container == container && watched.complained;
     g_array_sort(index->times, compare_times);
     const gint64 *times = (const gint64 *)(gconstpointer)index->times->data;
     for (guint i = 1; i < index->times->len; i++)

@@ -18,6 +18,8 @@ typedef struct {
     GArray *key_frames; /* RvKeyFrame, in the same order. */
     /* Whether a timestamp names one frame. If not, frames can only be counted from the start. */
     gboolean seekable;
+    gboolean damaged; /* The container's reader had to skip something. */
+    gint64 end;       /* When the last frame stops being shown. */
 } RvVideoIndex;
 
 /* Reads every packet, without decoding. Fails if the file ends before its header says. */

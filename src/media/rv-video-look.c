@@ -5,6 +5,7 @@
 #include <libavutil/display.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
+#include <libavutil/stereo3d.h>
 
 int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
 {
@@ -30,15 +31,26 @@ void rv_filter_chain_close(RvFilterChain *chain)
     avfilter_graph_free(&chain->graph);
 }
 
-static const int32_t *display_matrix(const AVStream *video)
+static const void *side_data(const AVStream *video, enum AVPacketSideDataType type)
 {
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-    const AVPacketSideData *data = av_packet_side_data_get(
-        video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    return data ? (const void *)data->data : NULL;
+    const AVPacketSideData *data =
+        av_packet_side_data_get(video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, type);
+    return data ? data->data : NULL;
 #else
-    return (const void *)av_stream_get_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    return av_stream_get_side_data(video, type, NULL);
 #endif
+}
+
+gboolean rv_stream_is_stereo(const AVStream *video)
+{
+    const AVStereo3D *stereo = side_data(video, AV_PKT_DATA_STEREO3D);
+    return stereo && stereo->type >= AV_STEREO3D_SIDEBYSIDE && stereo->type <= AV_STEREO3D_COLUMNS;
+}
+
+gboolean rv_is_hdr(enum AVColorTransferCharacteristic transfer)
+{
+    return transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67;
 }
 
 void rv_video_look_init(RvVideoLook *look, AVFormatContext *container, AVStream *video)
@@ -50,7 +62,7 @@ void rv_video_look_init(RvVideoLook *look, AVFormatContext *container, AVStream 
     const AVRational aspect = av_guess_sample_aspect_ratio(container, video, NULL);
     const double stretch = aspect.num > 0 ? CLAMP(av_q2d(aspect), 0.1, 10) : 1;
     const int width = MAX(1, (int)lround(video->codecpar->width * stretch)), height = video->codecpar->height;
-    const int32_t *m = display_matrix(video);
+    const int32_t *m = side_data(video, AV_PKT_DATA_DISPLAYMATRIX);
     if (m && llabs(m[1]) > llabs(m[0]))
         *look = (RvVideoLook){
             .width = height, .height = width, .turn = sideways[m[1] < 0][m[3] < 0], .sideways = TRUE};
@@ -75,27 +87,27 @@ static void guess_missing_tags(AVFrame *frame, gboolean hdr)
         frame->color_primaries = AVCOL_PRI_BT2020;
 }
 
-static char *describe_chain(const RvVideoLook *look, gboolean hdr)
+static char *describe_chain(const RvVideoLook *look, gboolean hdr, const char *format)
 {
     /* Reference white is 203 nits. zscale refuses odd sizes in 4:2:0, hence the first step. */
     const char *tone_map = hdr ? "format=yuv444p16le,zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
                                  "tonemap=mobius:desat=0,zscale=t=bt709,format=gbrp,"
                                : "";
-    return g_strdup_printf("%sscale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int,format=rgb0,%s",
-                           tone_map, look->sideways ? look->height : look->width,
-                           look->sideways ? look->width : look->height, look->turn);
+    g_autofree char *scale = g_strdup_printf("scale=%d:%d:flags=%s,", look->sideways ? look->height : look->width,
+                                             look->sideways ? look->width : look->height,
+                                             look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int");
+    return g_strdup_printf("%s%s%sformat=%s,%s", hdr && look->rough ? scale : "", tone_map, scale, format, look->turn);
 }
 
-RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error)
+static AVFrame *convert(RvVideoLook *look, AVFrame *frame, const char *format, GError **error)
 {
-    const gboolean hdr =
-        frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67;
+    const gboolean hdr = rv_is_hdr(frame->color_trc);
     guess_missing_tags(frame, hdr);
     const int kind[] = {frame->width, frame->height,     frame->format,
                         hdr,          frame->colorspace, frame->color_range};
     int status = 0;
     if (!look->chain.graph || memcmp(kind, look->chain_fits, sizeof kind) != 0) {
-        g_autofree char *description = describe_chain(look, hdr);
+        g_autofree char *description = describe_chain(look, hdr, format);
         memcpy(look->chain_fits, kind, sizeof kind);
         status = rv_filter_chain_open(&look->chain, frame, description);
     }
@@ -104,17 +116,40 @@ RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error
         status = av_buffersrc_write_frame(look->chain.in, frame);
     if (status >= 0)
         status = av_buffersink_get_frame(look->chain.out, shown);
-    RvPicture *picture = NULL;
-    if (status >= 0) {
-        picture = rv_picture_new(look->width, look->height, FALSE);
-        av_image_copy_plane(picture->pixels, 4 * look->width, shown->data[0], shown->linesize[0],
-                            4 * look->width, look->height);
-        for (gsize i = 0; i < (gsize)look->width * look->height; i++)
-            picture->pixels[4 * i + 3] = 255;
-    } else {
-        rv_fail(error, RV_ERROR_FAILED, _("The video's colours cannot be converted (%s)"),
-                av_err2str(status));
+    if (status < 0) {
+        rv_fail(error, RV_ERROR_FAILED, _("The video's colours cannot be converted (%s)"), av_err2str(status));
+        av_frame_free(&shown);
+    }
+    return shown;
+}
+
+RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error)
+{
+    AVFrame *shown = convert(look, frame, "rgb0", error);
+    if (!shown)
+        return NULL;
+    RvPicture *picture = rv_picture_new(look->width, look->height, FALSE);
+    for (int y = 0; y < look->height; y++) {
+        const guint32 *in = (const void *)(shown->data[0] + (gssize)y * shown->linesize[0]);
+        guint32 *out = (void *)rv_picture_row(picture, y);
+        for (int x = 0; x < picture->width; x++)
+            out[x] = in[x] | GUINT32_FROM_BE(255);
     }
     av_frame_free(&shown);
     return picture;
+}
+
+RvImage *rv_video_look_map(RvVideoLook *look, AVFrame *frame, GError **error)
+{
+    AVFrame *shown = convert(look, frame, av_get_pix_fmt_name(AV_PIX_FMT_GRAY16), error);
+    if (!shown)
+        return NULL;
+    RvImage *map = rv_image_new(look->width, look->height, 1);
+    for (int y = 0; y < look->height; y++) {
+        const guint16 *in = (const void *)(shown->data[0] + (gssize)y * shown->linesize[0]);
+        for (int x = 0; x < map->width; x++)
+            rv_image_row(map, 0, y)[x] = (float)in[x] / 65535;
+    }
+    av_frame_free(&shown);
+    return map;
 }

@@ -19,6 +19,7 @@ typedef struct {
     int width, height; /* As displayed. */
     const char *turn;  /* The filters that bring it upright. */
     gboolean sideways;
+    gboolean rough; /* Small pictures that are only measured need no careful scaling. */
     RvFilterChain chain;
     int chain_fits[6]; /* The kind of frame that the chain was built for. */
 } RvVideoLook;
@@ -28,3 +29,8 @@ void rv_video_look_clear(RvVideoLook *look);
 
 /* Fills in the colour tags that @frame lacks. */
 RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error);
+/* The same as one channel at 16 bits. A look makes either pictures or maps. */
+RvImage *rv_video_look_map(RvVideoLook *look, AVFrame *frame, GError **error);
+
+gboolean rv_is_hdr(enum AVColorTransferCharacteristic transfer);
+gboolean rv_stream_is_stereo(const AVStream *video);

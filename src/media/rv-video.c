@@ -6,9 +6,10 @@
 #include <libavcodec/avcodec.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
+#include <libavutil/stereo3d.h>
 
-/* Stages read a few frames either side of theirs, and people step backwards. */
-enum { REMEMBERED = 8, UNKNOWN = -1 };
+/* Stages read a frame either side of theirs. */
+enum { REMEMBERED = 4, UNKNOWN = -1, COST_OF_A_JUMP = 4 };
 
 typedef struct {
     int number;
@@ -22,7 +23,9 @@ struct RvVideo {
     AVStream *stream;
     AVCodecContext *decoder;
     AVPacket *packet;
-    double time_base;
+    double time_base, start, last_duration;
+    gboolean is_stereo;
+    int damaged; /* The first frame that the decoder had to patch up, or UNKNOWN. */
     RvVideoIndex index;
     RvVideoLook look;
     gboolean interlaced;
@@ -145,6 +148,10 @@ static void remember(RvVideo *video, AVFrame *frame)
 {
     Memory *memory = &video->memory[frame->pts % REMEMBERED];
     memory->number = (int)frame->pts;
+    const AVFrameSideData *stereo = av_frame_get_side_data(frame, AV_FRAME_DATA_STEREO3D);
+    video->is_stereo |= stereo && ((const AVStereo3D *)(const void *)stereo->data)->type != AV_STEREO3D_2D;
+    if (video->damaged == UNKNOWN && (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
+        video->damaged = memory->number;
     g_clear_pointer(&memory->picture, rv_picture_unref);
     av_frame_unref(memory->frame);
     av_frame_move_ref(memory->frame, frame);
@@ -205,6 +212,30 @@ RvPicture *rv_video_frame(RvVideo *video, int number, GError **error)
     return memory->picture ? rv_picture_ref(memory->picture) : NULL;
 }
 
+RvImage *rv_video_map(RvVideo *video, int number, GError **error)
+{
+    const Memory *memory = &video->memory[number % REMEMBERED];
+    return memory->number == number || reach(video, number, error) ? rv_video_look_map(&video->look, memory->frame, error) : NULL;
+}
+
+int rv_video_distance(const RvVideo *video, int number)
+{
+    if (video->memory[number % REMEMBERED].number == number)
+        return 0;
+    const int key = key_frame_before(video, number);
+    const int after_jump = COST_OF_A_JUMP + number - (key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0);
+    return video->lost || video->decoded > number ? after_jump : MIN(after_jump, number - video->decoded);
+}
+
+gboolean rv_video_check_plain(const RvVideo *video, GError **error)
+{
+    if (video->is_stereo)
+        return rv_fail(error, RV_ERROR_DOUBTFUL, _("This video is tagged as stereo already"));
+    if (video->damaged != UNKNOWN)
+        return rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged at frame %d"), video->damaged);
+    return !video->index.damaged || rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged: parts of it cannot be read"));
+}
+
 static gboolean open_decoder(RvVideo *video, GError **error)
 {
     const AVCodecParameters *parameters = video->stream->codecpar;
@@ -236,27 +267,56 @@ static gboolean count_frames(RvVideo *video, GError **error)
     return rv_check_not_cancelled(error);
 }
 
-RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)
+static RvVideo *new_reader(const char *path, GError **error)
 {
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
     video->packet = av_packet_alloc();
     video->lost = TRUE;
+    video->damaged = UNKNOWN;
     for (int i = 0; i < REMEMBERED; i++)
         video->memory[i] = (Memory){UNKNOWN, av_frame_alloc(), NULL};
-
-    video->container = rv_container_open(path, &video->stream, error);
-    if (!video->container || !rv_video_index_read(&video->index, video->container, video->stream, error))
+    if (!(video->container = rv_container_open(path, &video->stream, error)))
         return NULL;
     video->time_base = av_q2d(video->stream->time_base);
+    video->is_stereo = rv_stream_is_stereo(video->stream);
     rv_video_look_init(&video->look, video->container, video->stream);
-    if (!rv_check_picture_size(video->look.width, video->look.height, error) || !open_decoder(video, error) ||
+    return rv_check_picture_size(video->look.width, video->look.height, error) && open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
+}
+
+RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
+{
+    RvVideo *clone = new_reader(video->path, error);
+    if (!clone)
+        return NULL;
+    clone->index = video->index;
+    g_array_ref(clone->index.times);
+    g_array_ref(clone->index.key_frames);
+    clone->look.rough = isfinite(pixels);
+    rv_fit_area(&clone->look.width, &clone->look.height, pixels);
+    return clone;
+}
+
+static void measure_ends(RvVideo *video)
+{
+    const gint64 last = time_of(video, (int)video->index.times->len - 1), first = video->index.seekable ? time_of(video, 0) : video->stream->start_time;
+    const AVRational rate = av_guess_frame_rate(video->container, video->stream, NULL);
+    video->start = first == AV_NOPTS_VALUE ? 0 : (double)first * av_q2d(video->stream->time_base);
+    video->last_duration = video->index.seekable && video->index.end > last ? (double)(video->index.end - last) * video->time_base
+                           : rate.num > 0 ? 1 / av_q2d(rate) : 0.04;
+}
+
+RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)
+{
+    g_autoptr(RvVideo) video = new_reader(path, error);
+    if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
     if (video->index.times->len == 0) {
         rv_fail(error, RV_ERROR_FAILED, _("The video has no frames"));
         return NULL;
     }
+    measure_ends(video);
     *extent = (RvExtent){video->look.width, video->look.height, (int)video->index.times->len};
     return g_steal_pointer(&video);
 }
@@ -279,5 +339,12 @@ void rv_video_free(RvVideo *video)
 
 double rv_video_time(const RvVideo *video, int number)
 {
+    if (number == (int)video->index.times->len)
+        return rv_video_time(video, number - 1) + video->last_duration;
     return ((double)time_of(video, number) - (double)time_of(video, 0)) * video->time_base;
+}
+
+double rv_video_start(const RvVideo *video)
+{
+    return video->start;
 }

@@ -14,10 +14,20 @@ typedef struct {
 RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error);
 void rv_video_free(RvVideo *video);
 
-/* One thread at a time. */
-RvPicture *rv_video_frame(RvVideo *video, int number, GError **error);
+/* Another reader of the same file, with its own position. Its frames have at most about @pixels. */
+RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error);
 
-/* Seconds since the first frame. Any thread may ask. */
+/* One thread at a time may call these. A reader gives either pictures or maps. */
+RvPicture *rv_video_frame(RvVideo *video, int number, GError **error);
+RvImage *rv_video_map(RvVideo *video, int number, GError **error);
+/* About how many frames must be decoded to get that one. */
+int rv_video_distance(const RvVideo *video, int number);
+/* Fails if what has been read so far is damaged, or says that it is stereo. */
+gboolean rv_video_check_plain(const RvVideo *video, GError **error);
+
+/* Seconds since the first frame; one past the last gives the length. Any thread may ask. */
 double rv_video_time(const RvVideo *video, int number);
+/* The first frame's time on the container's clock. */
+double rv_video_start(const RvVideo *video);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVideo, rv_video_free)

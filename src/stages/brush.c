@@ -1,13 +1,16 @@
+#include "rv-follow.h"
 #include "rv-geodesic.h"
 #include "rv-marks.h"
 #include "rv-parallel.h"
 #include "rv-stages.h"
 
+enum { GUIDE, SHOTS };
 enum { COVER, TRUST };
 
 typedef struct {
     const char *strokes;
     float spread, contrast;
+    int follow;
 } Parameters;
 
 static gboolean check_strokes(const char *text, GError **error)
@@ -23,6 +26,8 @@ static const RvParameter parameters[] = {
      RV_RANGE(3, 1, 30), .unit = N_("radii"), .curved = TRUE},
     {"contrast", N_("Stopping contrast"), N_("An edge this strong stops a stroke."),
      RV_FIELD(NUMBER, contrast), RV_RANGE(24, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"follow", N_("Follow"), N_("In a video a stroke follows what it was drawn on through its shot, for at most this long each way."),
+     RV_FIELD(COUNT, follow), RV_RANGE(3000, 0, 20000), .unit = N_("frames"), .curved = TRUE},
     {0},
 };
 
@@ -54,7 +59,8 @@ static RvRect box_around(const Brushing *b, const RvStroke *stroke, float reach)
     RvRegion bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (guint i = 0; i < stroke->points->len; i++) {
         const RvPoint point = to_pixels(b, stroke, i);
-        bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
+        if (!isnan(point.x))
+            bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
                             rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
     }
     const int left = rv_clamp_index((int)(bounds.left - reach), b->guide->width),
@@ -67,7 +73,10 @@ static RvRect box_around(const Brushing *b, const RvStroke *stroke, float reach)
 static void draw_line(const Brushing *b, const RvStroke *stroke, RvRect box, RvImage *cost)
 {
     for (guint i = 0; i < stroke->points->len; i++) {
-        const RvPoint from = to_pixels(b, stroke, i > 0 ? i - 1 : 0), to = to_pixels(b, stroke, i);
+        const gboolean joined = i > 0 && !isnan(g_array_index(stroke->points, RvPoint, i - 1).x);
+        const RvPoint from = to_pixels(b, stroke, joined ? i - 1 : i), to = to_pixels(b, stroke, i);
+        if (isnan(to.x))
+            continue;
         const int steps = 1 + (int)hypotf(to.x - from.x, to.y - from.y);
         for (int step = 0; step <= steps; step++) {
             const int x = (int)floorf(rv_mix(from.x, to.x, (float)step / (float)steps)) - box.x;
@@ -102,9 +111,17 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     g_autoptr(GArray) strokes = rv_strokes_parse(p->strokes, NULL);
-    for (guint i = strokes->len; i-- > 0;)
-        if (g_array_index(strokes, RvStroke, i).frame != run->frame)
+    for (guint i = strokes->len; i-- > 0;) {
+        RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
+        if (stroke->frame == run->frame)
+            continue;
+        if (!(run->present & RV_BIT(SHOTS)))
+            g_array_set_size(stroke->points, 0);
+        else if (!rv_follow_stroke(run, SHOTS, p->follow, stroke, error))
+            return FALSE;
+        if (stroke->points->len == 0)
             g_array_remove_index(strokes, i);
+    }
     GArray *marks = run->result->details = g_array_new(FALSE, TRUE, sizeof(RvMark));
     run->result->free_details = (GDestroyNotify)g_array_unref;
     g_array_set_clear_func(marks, clear_mark);
@@ -126,7 +143,7 @@ const RvStage rv_brush_stage = {
     .title = N_("Brush"),
     .summary = N_("Your strokes, spread along the picture's regions up to its edges. The fusion takes them "
                   "as certain."),
-    .inputs = (const RvInput[]){{"guidance.colour"}, {0}},
+    .inputs = (const RvInput[]){{"guidance.colour"}, {"shots", .optional = TRUE, .roams = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"cover", N_("Depth strokes"), RV_KIND_MASK},
                                   {"trust", N_("Trust strokes"), RV_KIND_MASK},
                                   {0}},

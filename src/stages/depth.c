@@ -1,8 +1,8 @@
-#include "rv-map-file.h"
+#include "rv-map-film.h"
 #include "rv-stages.h"
 #include "rv-upsample.h"
 
-enum { PICTURE, COLOUR, FUSED, VARIANCE, SHARPENED };
+enum { PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
 enum { NEARNESS, UNCERTAINTY };
 
 typedef struct {
@@ -16,7 +16,7 @@ static const RvParameter parameters[] = {
         "simply enlarged."),
      RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"file", N_("Finished map"),
-     N_("A depth map to take as it is, white near, in place of every stage above."), RV_FIELD(FILE, file),
+     N_("A depth map to take as it is, white near, in place of every stage above. For a video it may be a video, or a folder of numbered maps."), RV_FIELD(FILE, file),
      .of_source = TRUE},
     {0},
 };
@@ -24,12 +24,13 @@ static const RvParameter parameters[] = {
 static gboolean reads(const void *parameters_, int input, int output)
 {
     const Parameters *p = parameters_;
-    return !*p->file && (input < FUSED || (input == VARIANCE) == (output == UNCERTAINTY));
+    return !*p->file && (input < SHARPENED || (input >= STEADY_VARIANCE) == (output == UNCERTAINTY));
 }
 
 static gboolean survey(RvSurvey *survey, GError **error)
 {
     const Parameters *p = survey->parameters;
+    rv_key_add_number(&survey->key, survey->frame);
     return !*p->file || rv_key_add_file(&survey->key, p->file, error) || rv_blame(error, p->file);
 }
 
@@ -45,7 +46,7 @@ static RvImage *uncertainty_from(const RvImage *variance)
 static gboolean take_file(RvRun *run, const char *path, GError **error)
 {
     g_autoptr(RvImage) map =
-        run->output == NEARNESS ? rv_map_read_nearness(path, FALSE, error) : rv_image_new(1, 1, 1);
+        run->output == NEARNESS ? rv_map_read_frame(path, run->frame, run->source->extent.frames, FALSE, error) : rv_image_new(1, 1, 1);
     if (map)
         run->result->images[run->output] = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
     return map != NULL;
@@ -72,8 +73,10 @@ static gboolean run(RvRun *run, GError **error)
         return take_file(run, p->file, error);
     const gboolean is_depth = run->output == NEARNESS;
     const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
-    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[run->images[SHARPENED] ? SHARPENED : FUSED])
-                                      : uncertainty_from(run->images[VARIANCE]);
+    int input = SHARPENED;
+    while (!run->images[input])
+        input++;
+    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input]) : uncertainty_from(run->images[input]);
     RvImage *out = run->result->images[run->output] = rv_image_new(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
@@ -90,9 +93,11 @@ const RvStage rv_depth_stage = {
     .summary = N_("The finished depth, brought to full size along the picture's edges."),
     .inputs = (const RvInput[]){{"source.picture"},
                                 {"working.colour"},
-                                {"fusion.nearness"},
-                                {"fusion.variance"},
                                 {"edges.nearness", .optional = TRUE},
+        {"steady.nearness", .optional = TRUE, .unless = RV_BIT(SHARPENED)},
+        {"fusion.nearness", .unless = RV_BIT(SHARPENED) | RV_BIT(STEADY)},
+        {"steady.variance", .optional = TRUE},
+        {"fusion.variance", .unless = RV_BIT(STEADY_VARIANCE)},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},

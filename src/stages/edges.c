@@ -2,7 +2,7 @@
 #include "rv-joint-filter.h"
 #include "rv-stages.h"
 
-enum { COLOUR, FUSED };
+enum { COLOUR, STEADY, FUSED };
 enum { NEARNESS, STEPS };
 enum { TAPS_EACH_WAY = 4 };
 
@@ -46,7 +46,7 @@ static RvImage *find_steps(const RvImage *map, float sigma, float least_step)
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
-    const RvImage *fused = run->images[FUSED];
+    const RvImage *fused = run->images[run->images[STEADY] ? STEADY : FUSED];
     const int radius = MAX(1, rv_round(rv_image_length(fused, p->radius)));
     g_autoptr(RvImage) gradient = rv_gradient(fused, 0);
     g_autoptr(RvImage) say = rv_magnitude(gradient);
@@ -68,7 +68,7 @@ const RvStage rv_edges_stage = {
     .id = "edges",
     .title = N_("Edges"),
     .summary = N_("Sharpens each step in depth and moves it onto the picture's own edge."),
-    .inputs = (const RvInput[]){{"working.colour"}, {"fusion.nearness"}, {0}},
+    .inputs = (const RvInput[]){{"working.colour"}, {"steady.nearness", .optional = TRUE}, {"fusion.nearness", .unless = RV_BIT(STEADY)}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Sharpened depth"), RV_KIND_NEARNESS},
                                   {"steps", N_("Where it acts"), RV_KIND_MASK},
                                   {0}},

@@ -13,6 +13,6 @@ RvImage *rv_label_photo(const RvSettings *settings, const RvPicture *photo, GErr
     g_autoptr(RvPlan) plan = rv_plan_new(own, source, 0);
     g_autoptr(RvCache) cache = rv_cache_new(0);
     g_autoptr(RvResult) result =
-        rv_evaluate(&(RvEvaluator){cache}, plan, rv_plan_add(plan, rv_layer_named("depth"), 1e5), error);
+        rv_evaluate(&(RvEvaluator){cache}, rv_plan_add(plan, rv_layer_named("depth"), 1e5), error);
     return result ? rv_image_ref(result->images[0]) : NULL;
 }

@@ -5,7 +5,7 @@ const RvMethod rv_methods[] = {
      "bars.detect=true flow.backward=true motion.measure=parallax defocus.measure=edge-width "
      "height.style=regions "
      "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 fusion.rule=calibrated "
-     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 edges.radius=1.2"},
+     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 steady.enabled=true edges.radius=1.2"},
     {"network", N_("Network"), N_("The depth network alone"),
      "bars.detect=true fusion.rule=equal fusion.network=1"},
     {"examples", N_("Depth by example"),

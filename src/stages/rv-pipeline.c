@@ -11,6 +11,7 @@ typedef struct {
 static const Entry entries[] = {
     {.stage = &rv_source_stage},
     {.stage = &rv_bars_stage},
+    {.stage = &rv_shots_stage},
     {.stage = &rv_working_stage},
     {.stage = &rv_guidance_stage},
     {.stage = &rv_features_stage},
@@ -29,8 +30,12 @@ static const Entry entries[] = {
     {.declare = rv_reliability_stage_new},
     {.declare = rv_calibration_stage_new},
     {.declare = rv_fusion_stage_new},
+    {.stage = &rv_link_stage},
+    {.stage = &rv_settled_stage},
+    {.stage = &rv_steady_stage},
     {.stage = &rv_edges_stage},
     {.stage = &rv_depth_stage},
+    {.stage = &rv_flicker_stage},
     {.stage = &rv_stereo_stage},
 };
 

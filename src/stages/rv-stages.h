@@ -25,7 +25,7 @@ enum { RV_MOST_CUES = 10 };
 extern const RvStage rv_source_stage, rv_working_stage, rv_flow_stage, rv_motion_stage, rv_defocus_stage,
     rv_height_stage, rv_colour_stage, rv_bars_stage, rv_guidance_stage, rv_features_stage, rv_network_stage,
     rv_retrieval_stage, rv_matching_stage, rv_regression_stage, rv_examples_stage, rv_imported_stage,
-    rv_brush_stage, rv_edges_stage, rv_depth_stage, rv_stereo_stage;
+    rv_brush_stage, rv_shots_stage, rv_link_stage, rv_settled_stage, rv_steady_stage, rv_flicker_stage, rv_edges_stage, rv_depth_stage, rv_stereo_stage;
 
 /* These make their tables from @cues, which is NULL-terminated. Each is called once. */
 const RvStage *rv_reliability_stage_new(const RvStage *const *cues);

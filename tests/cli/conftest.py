@@ -1,14 +1,24 @@
-"""Gives each test an empty folder to work in, and prints the results as TAP for meson."""
+"""Gives each test an empty folder to work in and a home with only DINOv2, and prints the results as TAP for meson."""
 import itertools
 from pathlib import Path
 
 import pytest
+from support import cli
 
 numbers = itertools.count(1)
 
 
+@pytest.fixture(scope="session")
+def dinov2() -> Path:
+    return Path(cli("models folder").stdout.strip()) / "dinov2-small"
+
+
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def own_folder(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch, dinov2: Path) -> None:
+    home = tmp_path_factory.mktemp("home")
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "RELIEVO_MODELS"):
+        monkeypatch.setenv(name, str(home))
+    (home / "dinov2-small").symlink_to(dinov2)
     monkeypatch.chdir(tmp_path)
 
 

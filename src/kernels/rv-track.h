@@ -1,0 +1,21 @@
+/* Optical flow between two frames of one shot, with how far it can be believed. */
+#pragma once
+
+#include "rv-image.h"
+
+/* The deviation of a luminance. */
+float rv_contrast(const RvImage *luminance);
+
+/* A luminance with less contrast than this shows nothing. */
+#define RV_BLANK_CONTRAST (1.5f / RV_LEVELS)
+
+enum { RV_TRACK_X, RV_TRACK_Y, RV_TRACK_TRUST };
+
+/* Three channels, at no more than about @pixels: where each pixel of the luminance @from lies in @to, in
+ * fractions of the width and height, and from 0 to 1 whether the same thing is seen there. Fades and changes
+ * of exposure cost no trust. */
+RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels);
+
+/* The maps in the NULL-terminated @maps, which belong to @to and have one size, moved to @from. They are the
+ * first channels of the result, and the trust is the last. */
+RvImage *rv_track_carry(const RvImage *track, const RvImage *const *maps);

@@ -1,0 +1,35 @@
+/* What the stages that span frames share: cuts, key frames, and how two key frames' depths relate. */
+#pragma once
+
+#include "rv-stage.h"
+
+typedef enum { RV_FRAME_KEY = 1, RV_FRAME_STARTS_SHOT = 2, RV_FRAME_FADES = 4 } RvFrameMark;
+
+/* The details of "shots": the frames from one regular key frame up to and including the next. */
+typedef struct {
+    int first, last;
+    guint8 marks[];
+} RvStretch;
+
+static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFrameMark mark)
+{
+    return (stretch->marks[frame - stretch->first] & mark) != 0;
+}
+
+/* The details of "link". */
+typedef struct {
+    float gain, offset; /* From the earlier key frame's nearness to this one's. */
+    float trust;        /* From 0 to 1: how far the two show the same scene from the same place. */
+} RvLink;
+
+/* The size at which depth is carried from frame to frame. */
+#define RV_CARRY_PIXELS 7e4
+
+enum { RV_NO_FRAME = -1 };
+
+/* For a run whose roaming input @shots is "shots". @key receives the next key frame of the same shot before
+ * (@direction -1) or after (1) @frame, or RV_NO_FRAME. */
+gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error);
+
+/* The luminance of a frame's glimpse, within @region. */
+RvImage *rv_glimpse_luminance(RvSource *source, int frame, RvRegion region, GError **error);

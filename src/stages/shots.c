@@ -1,0 +1,166 @@
+#include "rv-shots.h"
+#include "rv-stages.h"
+#include "rv-statistics.h"
+#include "rv-track.h"
+
+enum { LONGEST_INTERVAL = 48, CONTEXT = 2, SHORTEST_SPLIT = 4, CUT_PIXELS = 9000 };
+enum { MOST_FRAMES = LONGEST_INTERVAL + 2 * CONTEXT + 2, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
+
+typedef struct {
+    int interval;
+    float failure, cut;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"interval", N_("Key frame interval"), N_("The cues run at least this often, and at both ends of every shot."),
+     RV_FIELD(COUNT, interval), RV_RANGE(12, 1, LONGEST_INTERVAL), .unit = N_("frames")},
+    {"failure", N_("Tolerated failure"), N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
+     RV_FIELD(NUMBER, failure), RV_RANGE(2, 0, 100), .unit = N_("% of area"), .curved = TRUE},
+    {"cut", N_("Cut threshold"), N_("A shot starts where the flow suddenly cannot explain this much of a frame."),
+     RV_FIELD(NUMBER, cut), RV_RANGE(30, 5, 100), .unit = N_("% of area")},
+    {0},
+};
+
+static gboolean survey(RvSurvey *survey, GError **error)
+{
+    rv_key_add_number(&survey->key, survey->source->key);
+    rv_key_add_number(&survey->key, survey->frame / ((const Parameters *)survey->parameters)->interval);
+    return survey->source->extent.frames > 1 || rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
+}
+
+/* The stretch and a few frames either side, counted from the first of those. */
+typedef struct {
+    const Parameters *p;
+    int start, count;
+    GPtrArray *frames;
+    float contrast[MOST_FRAMES], change[MOST_FRAMES];
+    RvStretch *stretch;
+} Scan;
+
+static float change_between(const RvImage *before, const RvImage *now)
+{
+    g_autoptr(RvImage) track = rv_track(now, before, CUT_PIXELS);
+    return 1 - rv_mean(rv_image_plane(track, RV_TRACK_TRUST), rv_image_area(track));
+}
+
+/* Fast action fails the flow frame after frame, and a cut only once. A shot also starts out of a blank. */
+static gboolean starts_shot(const Scan *scan, int i)
+{
+    if (scan->contrast[i] < RV_BLANK_CONTRAST || scan->contrast[i - 1] < RV_BLANK_CONTRAST)
+        return scan->contrast[i] >= RV_BLANK_CONTRAST || scan->contrast[i - 1] > 8 * RV_BLANK_CONTRAST;
+    float around = 0;
+    for (int other = MAX(i - CONTEXT, 1); other <= MIN(i + CONTEXT, scan->count - 1); other++)
+        around = other == i ? around : rv_max(around, scan->change[other]);
+    return scan->change[i] > scan->p->cut / 100 + 0.6f * around;
+}
+
+static gboolean fades(const Scan *scan, int i)
+{
+    if (scan->contrast[i] < RV_BLANK_CONTRAST || i == 0 || i + 1 == scan->count)
+        return scan->contrast[i] < RV_BLANK_CONTRAST;
+    const float before = scan->contrast[i - 1] / scan->contrast[i], after = scan->contrast[i + 1] / scan->contrast[i];
+    return rv_min(before, after) < 0.975f && rv_max(before, after) > 1.025f;
+}
+
+static void mark(const Scan *scan, int frame, RvFrameMark what)
+{
+    if (frame >= scan->stretch->first)
+        scan->stretch->marks[frame - scan->stretch->first] |= what;
+}
+
+/* The middle frame is the hardest to reach from either end, so it stands for them all. */
+static void split_where_flow_fails(const Scan *scan, int first, int last)
+{
+    const int middle = (first + last) / 2;
+    if (last - first < SHORTEST_SPLIT || scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
+        return;
+    const RvImage *const *frames = (const RvImage *const *)scan->frames->pdata;
+    g_autoptr(RvImage) back = rv_track(frames[middle - scan->start], frames[first - scan->start], INFINITY);
+    g_autoptr(RvImage) ahead = rv_track(frames[middle - scan->start], frames[last - scan->start], INFINITY);
+    gsize lost = 0;
+    for (gsize i = 0; i < rv_image_area(back); i++)
+        lost += rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
+    if ((float)lost <= scan->p->failure / 100 * (float)rv_image_area(back))
+        return;
+    mark(scan, middle, RV_FRAME_KEY);
+    split_where_flow_fails(scan, first, middle);
+    split_where_flow_fails(scan, middle, last);
+}
+
+static void mark_frames(const Scan *scan)
+{
+    const int first = scan->stretch->first, last = scan->stretch->last;
+    mark(scan, first, RV_FRAME_KEY);
+    mark(scan, last, RV_FRAME_KEY);
+    for (int frame = first; frame <= last; frame++) {
+        if (frame == 0 || starts_shot(scan, frame - scan->start)) {
+            mark(scan, frame - 1, RV_FRAME_KEY);
+            mark(scan, frame, RV_FRAME_KEY | RV_FRAME_STARTS_SHOT);
+        }
+        if (fades(scan, frame - scan->start))
+            mark(scan, frame, RV_FRAME_FADES);
+    }
+    for (int from = first, to = first + 1; to <= last; to++) {
+        if (rv_stretch_has(scan->stretch, to, RV_FRAME_KEY)) {
+            split_where_flow_fails(scan, from, to);
+            from = to;
+        }
+    }
+}
+
+/* Frames between key frames are dimmed, and a shot's first has a white edge. */
+static RvImage *make_sheet(const Scan *scan)
+{
+    const RvStretch *stretch = scan->stretch;
+    const int count = stretch->last - stretch->first + 1, columns = (int)ceil(sqrt(count));
+    RvImage *sheet = rv_image_new(columns * TILE_WIDTH, (count + columns - 1) / columns * TILE_HEIGHT, 1);
+    for (int i = 0; i < count; i++) {
+        g_autoptr(RvImage) tile = rv_image_resize(scan->frames->pdata[stretch->first - scan->start + i], TILE_WIDTH - 2, TILE_HEIGHT - 2, RV_FILTER_LINEAR);
+        rv_image_rescale(tile, stretch->marks[i] & RV_FRAME_KEY ? 1 : 0.35f, 0);
+        for (int y = 0; y < tile->height; y++) {
+            float *row = rv_image_row(sheet, 0, i / columns * TILE_HEIGHT + y) + i % columns * TILE_WIDTH;
+            memcpy(row, rv_image_row(tile, 0, y), tile->width * sizeof *row);
+            if (stretch->marks[i] & RV_FRAME_STARTS_SHOT)
+                row[0] = row[1] = row[2] = 1;
+        }
+    }
+    return sheet;
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval, last = MIN(first + p->interval, end);
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
+    Scan scan = {p, MAX(first - CONTEXT - 1, 0), .frames = frames};
+    scan.count = MIN(last + CONTEXT, end) - scan.start + 1;
+    for (int i = 0; i < scan.count; i++) {
+        RvImage *luminance = rv_glimpse_luminance(run->source, scan.start + i, run->result->region, error);
+        if (!luminance)
+            return FALSE;
+        g_ptr_array_add(frames, luminance);
+        scan.contrast[i] = rv_contrast(luminance);
+        if (i > 0 && rv_min(scan.contrast[i], scan.contrast[i - 1]) >= RV_BLANK_CONTRAST)
+            scan.change[i] = change_between(frames->pdata[i - 1], luminance);
+    }
+    run->result->details = scan.stretch = g_malloc0(sizeof(RvStretch) + last - first + 1);
+    run->result->free_details = g_free;
+    scan.stretch->first = first;
+    scan.stretch->last = last;
+    mark_frames(&scan);
+    run->result->images[0] = make_sheet(&scan);
+    run->result->region = RV_WHOLE;
+    return TRUE;
+}
+
+const RvStage rv_shots_stage = {
+    .id = "shots",
+    .title = N_("Shots"),
+    .summary = N_("Finds a video's cuts and fades, and chooses the key frames on which the cues run. They are the bright ones here."),
+    .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
+    .outputs = (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .survey = survey,
+    .run = run,
+};

@@ -1,0 +1,62 @@
+/* The real networks: DINOv2 against its reference implementation, and the head against known geometry. */
+#include "rv-networks.h"
+#include "rv-scene.h"
+#include "rv-score.h"
+#include "rv-test.h"
+
+/* From scripts/models/dinov2_reference.py. */
+static const float reference[] = {-3.2578f, -0.1839f, 1.8222f, 2.0978f, -0.2579f, 6.0522f, -1.9002f, -1.4350f, 1.8089f, -0.3847f, -0.9747f, 1.7347f, 2.9956f, -2.5512f, 1.4714f, -1.5887f};
+
+static void test_dinov2(void)
+{
+    g_autoptr(RvImage) colour = rv_image_new(8 * 14, 6 * 14, 3);
+    for (int c = 0; c < 3; c++)
+        for (int y = 0; y < colour->height; y++)
+            for (int x = 0; x < colour->width; x++)
+                rv_image_row(colour, c, y)[x] = (float)(0.5 + 0.4 * sin(0.11 * x + c) * cos(0.002 * y * y + 2 * c));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RvImage) features = rv_features(colour, 48, &error);
+    g_assert_no_error(error);
+    g_assert_true(features->width == 8 && features->height == 6 && features->channels == 1536);
+    for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++)
+        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i], 3e-3);
+}
+
+static void test_a_panorama_costs_no_more(void)
+{
+    g_autoptr(RvImage) colour = rv_test_noise(1200, 100, 3, 1);
+    g_autoptr(RvImage) features = rv_features(colour, 108, NULL);
+    g_assert_true(features->width == 36 && features->height == 3);
+}
+
+/* The head was fitted on other seeds. */
+static void test_auto_on_rendered_scenes(void)
+{
+    g_autoptr(RvSettings) settings = rv_test_settings("auto", NULL);
+    RvScore mean = {0};
+    for (int kind = 0; kind < RV_N_SCENE_KINDS; kind++) {
+        g_autoptr(RvWorld) world = rv_world_new(kind, 7, NULL);
+        g_autoptr(RvImage) truth = NULL;
+        g_autoptr(RvPicture) picture = rv_world_render(world, &(RvShot){.width = 320, .height = 240}, &truth);
+        for (gsize i = 0; i < rv_image_area(truth); i++)
+            truth->data[i] = 1 / truth->data[i];
+        g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+        g_autoptr(RvLayer) depth = rv_test_layer(source, 0, settings, "depth.nearness");
+        g_autoptr(RvLayer) uncertainty = rv_test_layer(source, 0, settings, "depth.uncertainty");
+        RvScore score;
+        g_assert_true(rv_score(truth, depth->image, uncertainty->image, &score));
+        mean.c += score.c / RV_N_SCENE_KINDS;
+        mean.skill += score.skill / RV_N_SCENE_KINDS;
+    }
+    g_assert_cmpfloat(mean.c, >, 0.9);
+    g_assert_cmpfloat(mean.skill, >, 0.3);
+}
+
+int main(int argc, char **argv)
+{
+    rv_test_init(&argc, &argv);
+    g_test_add_func("/networks/dinov2", test_dinov2);
+    g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
+    g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);
+    return g_test_run();
+}
