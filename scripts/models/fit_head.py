@@ -176,8 +176,8 @@ def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Te
 
 def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, path: Path, rng: np.random.Generator) -> None:
     by_shape = collections.defaultdict(list)
-    for path in sorted(folder.glob("*.npz")):
-        by_shape[np.load(path)["nearness"].shape].append(path)
+    for sample in sorted(folder.glob("*.npz")):
+        by_shape[np.load(sample)["nearness"].shape].append(sample)
     groups = list(by_shape.values())
     shares = np.array([len(group) for group in groups]) / sum(map(len, groups))
     optimiser = torch.optim.AdamW(head.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.08, fused=True)
