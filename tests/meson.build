@@ -41,7 +41,7 @@ test(
   is_parallel: false,
 )
 
-foreach name : ['commands', 'files', 'library', 'models', 'projects']
+foreach name : ['commands', 'files', 'films', 'outputs', 'steady', 'library', 'models', 'projects']
   test(
     'cli-' + name,
     find_program('under-pytest'),

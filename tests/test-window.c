@@ -30,8 +30,7 @@ static void tear_down(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
 
 static double number(const Fixture *f, const char *name)
 {
-    return rv_settings_number(rv_document_get_settings(f->document),
-                              rv_setting_find(rv_pipeline(), name, NULL));
+    return rv_settings_number(rv_document_get_settings(f->document), rv_setting_named(name));
 }
 
 static void open_sample(const Fixture *f)

@@ -21,8 +21,8 @@ struct _RvDocument {
     GArray *history; /* Of State. */
     guint present;
     RvSettings *method_values;
-char *project_path;
-State saved; /* Its settings are NULL for recovered work. */
+    char *project_path;
+    State saved;               /* Its settings are NULL for recovered work. */
     const RvParameter *series; /* The number that was changed last, and when. */
     gint64 series_time;
     guint drag_timer;
@@ -158,7 +158,7 @@ static void finish_opening(GObject *object, GAsyncResult *result, gpointer unuse
     RvDocument *self = RV_DOCUMENT(object);
     g_autoptr(GError) error = NULL;
     Loading *loading = g_task_get_task_data(G_TASK(result));
-g_task_propagate_boolean(G_TASK(result), &error);
+    g_task_propagate_boolean(G_TASK(result), &error);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return;
     g_clear_object(&self->opening);
@@ -183,7 +183,8 @@ static void start_opening(RvDocument *self, const char *path, gboolean recovers)
     stop_opening(self);
     self->opening = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(self, self->opening, finish_opening, NULL);
-    g_task_set_task_data(task, g_memdup2(&(Loading){g_strdup(path), recovers}, sizeof(Loading)), free_loading);
+    g_task_set_task_data(task, g_memdup2(&(Loading){g_strdup(path), recovers}, sizeof(Loading)),
+                         free_loading);
     g_task_run_in_thread(task, load);
     rv_document_refresh(self);
 }
@@ -219,11 +220,15 @@ void rv_document_open_sample(RvDocument *self)
 static gboolean write_project(RvDocument *self, const char *path, gboolean overwrite, GError **error)
 {
     /* A project needs a file to name, so the sample is given one. */
-    g_autofree char *source = self->source->path ? g_strdup(self->source->path) : g_build_filename(g_get_user_data_dir(), "relievo", "sample.jpg", NULL);
+    g_autofree char *source = self->source->path
+                                  ? g_strdup(self->source->path)
+                                  : g_build_filename(g_get_user_data_dir(), "relievo", "sample.jpg", NULL);
     g_autoptr(GBytes) sample = sample_bytes();
-    if (!self->source->path && !g_file_test(source, G_FILE_TEST_EXISTS) && !rv_write_bytes(source, TRUE, g_bytes_get_data(sample, NULL), g_bytes_get_size(sample), error))
+    if (!self->source->path && !g_file_test(source, G_FILE_TEST_EXISTS) &&
+        !rv_write_bytes(source, TRUE, g_bytes_get_data(sample, NULL), g_bytes_get_size(sample), error))
         return FALSE;
-    return rv_project_write(&(RvProject){source, self->frame, current(self)->method, current(self)->settings}, path, overwrite, error);
+    return rv_project_write(&(RvProject){source, self->frame, current(self)->method, current(self)->settings},
+                            path, overwrite, error);
 }
 
 gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error)
@@ -247,7 +252,8 @@ const char *rv_document_get_project_path(RvDocument *self)
 
 gboolean rv_document_is_modified(RvDocument *self)
 {
-    return self->source && !(self->saved.settings && self->saved.method == current(self)->method && rv_settings_equal(self->saved.settings, current(self)->settings));
+    return self->source && !(self->saved.settings && self->saved.method == current(self)->method &&
+                             rv_settings_equal(self->saved.settings, current(self)->settings));
 }
 
 gboolean rv_document_is_opening(RvDocument *self)
@@ -323,7 +329,7 @@ void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
 
 void rv_document_set(RvDocument *self, const char *name, const char *text)
 {
-    rv_document_set_text(self, rv_setting_find(rv_pipeline(), name, NULL), text);
+    rv_document_set_text(self, rv_setting_named(name), text);
 }
 
 void rv_document_reset(RvDocument *self, RvSetting setting)
@@ -375,8 +381,8 @@ static void finalize(GObject *object)
     g_clear_handle_id(&self->drag_timer, g_source_remove);
     rv_source_unref(self->source);
     g_array_unref(self->history);
-g_clear_pointer(&self->saved.settings, rv_settings_free);
-g_free(self->project_path);
+    g_clear_pointer(&self->saved.settings, rv_settings_free);
+    g_free(self->project_path);
     rv_settings_free(self->method_values);
     G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);
 }

@@ -77,8 +77,7 @@ void rv_export_ask(RvWindow *window, const char *what)
     g_autofree char *kind = NULL;
     GtkFileChooser *chooser;
     if (g_str_equal(what, "stereo")) {
-        kind = rv_settings_format(rv_document_get_settings(document),
-                                  rv_setting_find(rv_pipeline(), "stereo.format", NULL));
+        kind = rv_settings_format(rv_document_get_settings(document), rv_setting_named("stereo.format"));
         chooser =
             rv_choose_file(window, _("Export Stereo Picture"), GTK_FILE_CHOOSER_ACTION_SAVE, export_stereo);
     } else if (g_str_equal(what, "depth")) {

@@ -69,7 +69,9 @@ void rv_window_inspect(RvWindow *self, const char *layer)
 
 static void update_title(RvWindow *self, const RvSource *source)
 {
-    const char *path = rv_document_get_project_path(self->document) ? rv_document_get_project_path(self->document) : source->path;
+    const char *path = rv_document_get_project_path(self->document)
+                           ? rv_document_get_project_path(self->document)
+                           : source->path;
     g_autofree char *name = path ? g_filename_display_basename(path) : g_strdup(_("Sample"));
     g_autofree char *title = g_strconcat(rv_document_is_modified(self->document) ? "• " : "", name, NULL);
     g_autofree char *size = g_strdup_printf("%d × %d", source->extent.width, source->extent.height);
@@ -79,10 +81,14 @@ static void update_title(RvWindow *self, const RvSource *source)
 
 static void update(RvWindow *self)
 {
-    static const char *const need_a_source[] = {"win.export", "win.export-stereo", "win.zoom", "win.stage", "win.layer", "win.frame", "win.save", "win.save-as", "win.import-map", "win.flip-depth"};
+    static const char *const need_a_source[] = {
+        "win.export", "win.export-stereo", "win.zoom",    "win.stage",      "win.layer",
+        "win.frame",  "win.save",          "win.save-as", "win.import-map", "win.flip-depth"};
     const RvSource *source = rv_document_get_source(self->document);
     const RvMethod *method = rv_document_get_method(self->document);
-    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening" : source ? "work" : "empty");
+    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening"
+                                                  : source                               ? "work"
+                                                                                         : "empty");
     gtk_drop_down_set_selected(self->methods, (guint)(method - rv_methods));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->summary));
     for (gsize i = 0; i < G_N_ELEMENTS(need_a_source); i++)
@@ -102,8 +108,13 @@ static void follow_plan(RvWindow *self)
 {
     const RvStep *depth = rv_preview_get_step(self->preview, rv_layer_named("depth").stage);
     gtk_widget_set_visible(self->notice, depth->lack != NULL);
-    gtk_label_set_text(self->notice_text, depth->absence ? _("This method needs a model that is not installed.") : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
-    g_simple_action_set_state(action_named(self, "show"), g_variant_new_string(rv_preview_get_layer(self->preview).stage->id));
+    gtk_label_set_text(
+        self->notice_text,
+        depth->absence
+            ? _("This method needs a model that is not installed.")
+            : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
+    g_simple_action_set_state(action_named(self, "show"),
+                              g_variant_new_string(rv_preview_get_layer(self->preview).stage->id));
 }
 
 static void choose_method(RvWindow *self)
@@ -169,7 +180,10 @@ static void act_on_document(GtkWidget *widget, const char *action, GVariant *val
     else if (g_str_equal(action, "win.actual-size"))
         rv_canvas_set_zoom(rv_viewer_get_canvas(self->viewer), 1);
     else if (g_str_equal(action, "win.flip-depth"))
-        rv_preview_set_layer(self->preview, rv_layer_named(g_str_equal(rv_preview_get_layer(self->preview).stage->id, "depth") ? "stereo" : "depth"));
+        rv_preview_set_layer(
+            self->preview,
+            rv_layer_named(g_str_equal(rv_preview_get_layer(self->preview).stage->id, "depth") ? "stereo"
+                                                                                               : "depth"));
     else if (g_str_equal(action, "win.toast"))
         show_toast(self, g_variant_get_string(value, NULL));
     else
@@ -190,12 +204,14 @@ static void act_on_view(GtkWidget *widget, const char *action, GVariant *value)
         rv_document_set_frame(self->document, rv_document_get_frame(self->document) + steps);
 }
 
-static void get_property(GObject *object, guint id G_GNUC_UNUSED, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+static void get_property(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
+                         GParamSpec *spec G_GNUC_UNUSED)
 {
     g_value_set_boolean(value, RV_WINDOW(object)->inspecting);
 }
 
-static void set_property(GObject *object, guint id G_GNUC_UNUSED, const GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+static void set_property(GObject *object, guint id G_GNUC_UNUSED, const GValue *value,
+                         GParamSpec *spec G_GNUC_UNUSED)
 {
     RvWindow *self = RV_WINDOW(object);
     self->inspecting = g_value_get_boolean(value);
@@ -215,7 +231,8 @@ static void dispose(GObject *object)
 
 static void install_actions(GtkWidgetClass *widget)
 {
-    static const char *const plain[] = {"win.undo", "win.redo", "win.library", "win.models", "win.export-stereo", "win.actual-size", "win.flip-depth"};
+    static const char *const plain[] = {"win.undo",          "win.redo",        "win.library",   "win.models",
+                                        "win.export-stereo", "win.actual-size", "win.flip-depth"};
     static const char *const stepping[] = {"win.zoom", "win.stage", "win.layer", "win.frame"};
     for (gsize i = 0; i < G_N_ELEMENTS(plain); i++)
         gtk_widget_class_install_action(widget, plain[i], NULL, act_on_document);
@@ -233,8 +250,10 @@ static void rv_window_class_init(RvWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->get_property = get_property;
     G_OBJECT_CLASS(class)->set_property = set_property;
-    g_object_class_install_property(G_OBJECT_CLASS(class), INSPECTING, g_param_spec_boolean("inspecting", NULL, NULL, FALSE, G_PARAM_READWRITE));
-    const GType parts[] = {RV_TYPE_STAGE_LIST, RV_TYPE_VIEWER, RV_TYPE_BRUSH_BAR, RV_TYPE_CANDIDATE_STRIP, RV_TYPE_SCRUBBER, RV_TYPE_INSPECTOR};
+    g_object_class_install_property(G_OBJECT_CLASS(class), INSPECTING,
+                                    g_param_spec_boolean("inspecting", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    const GType parts[] = {RV_TYPE_STAGE_LIST,      RV_TYPE_VIEWER,   RV_TYPE_BRUSH_BAR,
+                           RV_TYPE_CANDIDATE_STRIP, RV_TYPE_SCRUBBER, RV_TYPE_INSPECTOR};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window"));
@@ -260,7 +279,7 @@ static void add_basics(RvWindow *self)
 {
     static const char *const names[] = {"stereo.format", "stereo.parallax", "stereo.convergence"};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        GtkWidget *row = rv_parameter_row_new(self->document, rv_setting_find(rv_pipeline(), names[i], NULL));
+        GtkWidget *row = rv_parameter_row_new(self->document, rv_setting_named(names[i]));
         gtk_widget_set_hexpand(row, i > 0);
         gtk_box_append(self->basics, row);
     }
@@ -271,7 +290,8 @@ static void add_basics(RvWindow *self)
 
 static void rv_window_init(RvWindow *self)
 {
-    static const GActionEntry actions[] = {{"show", show_layer, "s", "'stereo'"}, {"tool", choose_tool, "s", "'pan'"}};
+    static const GActionEntry actions[] = {{"show", show_layer, "s", "'stereo'"},
+                                           {"tool", choose_tool, "s", "'pan'"}};
     self->document = rv_document_new();
     self->preview = rv_preview_new(self->document);
     gtk_widget_init_template(GTK_WIDGET(self));

@@ -102,6 +102,20 @@ RvPicture *rv_picture_from_image(const RvImage *image)
     return picture;
 }
 
+void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top)
+{
+    for (int y = 0; y < part->height; y++)
+        memcpy(rv_picture_row(picture, top + y) + 4 * left, rv_picture_row(part, y), (gsize)part->width * 4);
+}
+
+RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right)
+{
+    RvPicture *both = rv_picture_new(2 * left->width, left->height, left->has_alpha || right->has_alpha);
+    rv_picture_paste(both, left, 0, 0);
+    rv_picture_paste(both, right, left->width, 0);
+    return both;
+}
+
 void rv_fit_area(int *width, int *height, double pixels)
 {
     const double scale = sqrt(pixels / ((double)*width * *height));

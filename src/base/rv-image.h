@@ -75,6 +75,11 @@ void rv_picture_unref(RvPicture *picture);
 /* One channel gives grey. */
 RvPicture *rv_picture_from_image(const RvImage *image);
 
+/* Copies all of @part, which must fit, to that place. */
+void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top);
+/* Two pictures of one size as one. */
+RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right);
+
 static inline guint8 *rv_picture_row(const RvPicture *picture, int y)
 {
     return picture->pixels + (gsize)y * (gsize)picture->width * 4;

@@ -1,6 +1,7 @@
 #include "rv-layer.h"
 
 #include "rv-parallel.h"
+#include "rv-srgb.h"
 #include "rv-statistics.h"
 
 static void subtract_multiple(float *values, const float *direction, float factor, gsize count)
@@ -110,7 +111,83 @@ float rv_layer_value_at(const RvLayer *layer, int channel, float x, float y)
     int column, row;
     if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
         return NAN;
-    return layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + channel] : rv_image_at(layer->image, channel, column, row);
+    return layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + channel]
+                          : rv_image_at(layer->image, channel, column, row);
+}
+
+RvLayer *rv_layer_restyle(const RvLayer *layer, float low, float high, gboolean logarithmic)
+{
+    RvLayer *styled = g_atomic_rc_box_new(RvLayer);
+    *styled = *layer;
+    styled->image = layer->image ? rv_image_ref(layer->image) : NULL;
+    styled->picture = layer->picture ? rv_picture_ref(layer->picture) : NULL;
+    styled->low = low;
+    styled->high = high > low ? high : low + rv_max(1e-6f, 1e-6f * fabsf(low));
+    styled->logarithmic = logarithmic;
+    return styled;
+}
+
+static const float decades = 1000;
+
+float rv_layer_level_of(const RvLayer *layer, float value)
+{
+    const float share = rv_clamp((value - layer->low) / (layer->high - layer->low), 0, 1);
+    if (!layer->logarithmic)
+        return share;
+    const float from_middle = 2 * share - 1;
+    return layer->kind == RV_KIND_SIGNED
+               ? 0.5f + copysignf(0.5f, from_middle) * log1pf(decades * fabsf(from_middle)) / log1pf(decades)
+               : log1pf(decades * share) / log1pf(decades);
+}
+
+float rv_layer_value_of(const RvLayer *layer, float level)
+{
+    const float from_middle = 2 * level - 1;
+    if (layer->logarithmic)
+        level =
+            layer->kind == RV_KIND_SIGNED
+                ? 0.5f + copysignf(0.5f, from_middle) * expm1f(fabsf(from_middle) * log1pf(decades)) / decades
+                : expm1f(level * log1pf(decades)) / decades;
+    return rv_mix(layer->low, layer->high, level);
+}
+
+static float flat_value(const RvLayer *layer, int x, int y)
+{
+    if (layer->picture) {
+        const guint8 *pixel = rv_picture_row(layer->picture, y) + 4 * x;
+        return rv_luma(pixel[0], pixel[1], pixel[2]);
+    }
+    const float value = rv_image_row(layer->image, 0, y)[x];
+    return layer->kind == RV_KIND_VECTOR ? hypotf(value, rv_image_row(layer->image, 1, y)[x]) : value;
+}
+
+RvImage *rv_layer_flatten(const RvLayer *layer, int width, int height)
+{
+    RvImage *flat = rv_image_new(width, height, 1);
+    for (int y = 0, column, row; y < height; y++)
+        for (int x = 0; x < width; x++)
+            rv_image_row(flat, 0, y)[x] =
+                rv_region_find_pixel(layer->region, layer->width, layer->height,
+                                     ((float)x + 0.5f) / (float)width, ((float)y + 0.5f) / (float)height,
+                                     &column, &row)
+                    ? flat_value(layer, column, row)
+                    : NAN;
+    return flat;
+}
+
+RvLayer *rv_layer_difference(const RvLayer *layer, const RvLayer *other)
+{
+    /* At the coarser one's size, so that its pixels do not show as a difference. */
+    const RvLayer *coarser =
+        (double)layer->width * layer->height < (double)other->width * other->height ? layer : other;
+    const int width = rv_round((float)coarser->width / (coarser->region.right - coarser->region.left)),
+              height = rv_round((float)coarser->height / (coarser->region.bottom - coarser->region.top));
+    g_autoptr(RvImage) difference = rv_layer_flatten(layer, width, height);
+    g_autoptr(RvImage) subtracted = rv_layer_flatten(other, width, height);
+    for (gsize i = 0; i < rv_image_area(difference); i++)
+        difference->data[i] -= subtracted->data[i];
+    g_autoptr(RvImage) inside = rv_image_crop(difference, coarser->region);
+    return rv_layer_new(RV_KIND_SIGNED, inside, NULL, coarser->region);
 }
 
 RvColourMap rv_layer_usual_map(const RvLayer *layer)
@@ -149,8 +226,11 @@ static void paint_row(const void *job, int y)
         const float u = ((float)x + 0.5f) * (float)values->width / (float)painting->out->width - 0.5f;
         const float value = layer->kind == RV_KIND_LABEL ? rv_image_at(values, 0, rv_round(u), rv_round(v))
                                                          : rv_image_sample(values, 0, u, v);
-        memcpy(pixel, painting->table + 4 * rv_to_byte((value - layer->low) / (layer->high - layer->low)), 4);
-        if (layer->kind == RV_KIND_VECTOR)
+        memcpy(pixel,
+               isnan(value) ? RV_NAN_COLOUR
+                            : painting->table + 4 * rv_to_byte(rv_layer_level_of(layer, value)),
+               4);
+        if (layer->kind == RV_KIND_VECTOR && !isnan(value))
             rv_vector_colour(value / layer->high, rv_image_sample(values, 1, u, v) / layer->high, pixel);
     }
 }
@@ -173,8 +253,6 @@ RvPicture *rv_layer_paint(const RvLayer *layer, RvColourMap map, int width, int 
     if (place.width == width && place.height == height)
         return g_steal_pointer(&part);
     RvPicture *whole = rv_picture_new(width, height, TRUE);
-    for (int y = 0; y < place.height; y++)
-        memcpy(rv_picture_row(whole, place.y + y) + 4 * place.x, rv_picture_row(part, y),
-               (gsize)place.width * 4);
+    rv_picture_paste(whole, part, place.x, place.y);
     return whole;
 }

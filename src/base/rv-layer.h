@@ -22,9 +22,13 @@ typedef struct {
     RvImage *image; /* Either this or the picture. Colour is always a picture. */
     RvPicture *picture;
     int width, height;
-    RvRegion region; /* The part of the source that it covers. */
-    float low, high; /* The values at the two ends of the colour map. */
+    RvRegion region;      /* The part of the source that it covers. */
+    float low, high;      /* The values at the two ends of the colour map. */
+    gboolean logarithmic; /* The map then spans three decades. */
 } RvLayer;
+
+/* What a value that is not a number is painted in. No colour map holds it. */
+#define RV_NAN_COLOUR ((const guint8[]){255, 0, 255, 255})
 
 /* References whichever of @image and @picture is given. */
 RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *picture, RvRegion region);
@@ -36,6 +40,17 @@ void rv_layer_replace(RvLayer **slot, const RvLayer *layer);
 
 /* At a place in fractions of the whole picture; NaN outside the layer. A picture's values are 0 to 255. */
 float rv_layer_value_at(const RvLayer *layer, int channel, float x, float y);
+
+/* The same pixels under another range. */
+RvLayer *rv_layer_restyle(const RvLayer *layer, float low, float high, gboolean logarithmic);
+/* Where @value lies along the colour map, from 0 to 1, and the way back. layer.frag has the first one's twin.
+ */
+float rv_layer_level_of(const RvLayer *layer, float value);
+float rv_layer_value_of(const RvLayer *layer, float level);
+/* One channel over the whole picture: a picture's luma, a vector's length, and NaN outside the layer. */
+RvImage *rv_layer_flatten(const RvLayer *layer, int width, int height);
+/* @layer minus @other, as a signed layer. */
+RvLayer *rv_layer_difference(const RvLayer *layer, const RvLayer *other);
 
 RvColourMap rv_layer_usual_map(const RvLayer *layer);
 

@@ -48,48 +48,76 @@ gboolean rv_check_readable(const char *path, GError **error)
     return status.st_size > 0 || rv_fail(error, RV_ERROR_FAILED, _("The file is empty"));
 }
 
-static gboolean fill(int descriptor, RvWriteFunc write, const void *data, GError **error)
+gboolean rv_check_differs(const char *input, const char *output, GError **error)
 {
-    FILE *stream = fdopen(descriptor, "wb");
-    gboolean done = write(stream, data, error);
-    if (done && (ferror(stream) || fflush(stream) != 0 || fsync(descriptor) != 0))
-        done = rv_fail_errno(error);
-    if (fclose(stream) != 0 && done)
-        done = rv_fail_errno(error);
-    return done;
+    g_autofree char *identity = input ? rv_file_identity(input) : NULL;
+    g_autofree char *other = identity ? rv_file_identity(output) : NULL;
+    return !other || !g_str_equal(identity, other) ||
+           rv_fail(error, RV_ERROR_FAILED, _("This file is an input, and is never replaced")) ||
+           rv_blame(error, output);
 }
 
-static gboolean publish(const char *partial, const char *path, gboolean overwrite, GError **error)
+gboolean rv_has_ending(const char *path, const char *ending)
 {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot + 1, ending) == 0;
+}
+
+gboolean rv_publish_file(const char *partial, const char *path, gboolean overwrite, GError **error)
+{
+    const int descriptor = g_open(partial, O_WRONLY | O_CLOEXEC, 0);
+    const gboolean synced = (descriptor >= 0 && fsync(descriptor) == 0) || rv_fail_errno(error);
+    if (descriptor >= 0)
+        g_close(descriptor, NULL);
     /* Without the flag, GIO refuses to replace a file that appeared while this one was being written. */
     g_autoptr(GFile) from = g_file_new_for_path(partial);
     g_autoptr(GFile) to = g_file_new_for_path(path);
-    return g_file_move(from, to, G_FILE_COPY_NO_FALLBACK_FOR_MOVE | (overwrite ? G_FILE_COPY_OVERWRITE : 0),
+    return synced &&
+           g_file_move(from, to, G_FILE_COPY_NO_FALLBACK_FOR_MOVE | (overwrite ? G_FILE_COPY_OVERWRITE : 0),
                        NULL, NULL, NULL, error);
+}
+
+gboolean rv_write_named_file(const char *path, const char *scratch, gboolean overwrite,
+                             RvNamedWriteFunc write, const void *data, GError **error)
+{
+    if (!overwrite && !rv_check_free(path, error))
+        return FALSE;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file")) || rv_blame(error, path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *partial = g_build_filename(scratch ? scratch : folder, ".relievo-XXXXXX", NULL);
+    const int descriptor =
+        g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, 0666) : -1;
+    if (descriptor < 0)
+        return rv_fail_errno(error) || rv_blame(error, path);
+    g_close(descriptor, NULL);
+    if (write(partial, data, error) && rv_check_not_cancelled(error) &&
+        rv_publish_file(partial, path, overwrite, error))
+        return TRUE;
+    g_unlink(partial);
+    return rv_blame(error, path);
+}
+
+typedef struct {
+    RvWriteFunc write;
+    const void *data;
+} Streaming;
+
+static gboolean write_stream(const char *path, const void *data, GError **error)
+{
+    const Streaming *streaming = data;
+    FILE *stream = g_fopen(path, "wbe");
+    if (!stream)
+        return rv_fail_errno(error);
+    const gboolean done = streaming->write(stream, streaming->data, error) &&
+                          ((!ferror(stream) && fflush(stream) == 0) || rv_fail_errno(error));
+    return fclose(stream) == 0 ? done : done && rv_fail_errno(error);
 }
 
 gboolean rv_write_file(const char *path, gboolean overwrite, RvWriteFunc write, const void *data,
                        GError **error)
 {
-    if (!overwrite && !rv_check_free(path, error))
-        return FALSE;
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file"));
-        return rv_blame(error, path);
-    }
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *partial = g_build_filename(folder, ".relievo-XXXXXX", NULL);
-    const int descriptor =
-        g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, 0666) : -1;
-    if (descriptor < 0) {
-        rv_fail_errno(error);
-        return rv_blame(error, path);
-    }
-    if (fill(descriptor, write, data, error) && rv_check_not_cancelled(error) &&
-        publish(partial, path, overwrite, error))
-        return TRUE;
-    g_unlink(partial);
-    return rv_blame(error, path);
+    return rv_write_named_file(path, NULL, overwrite, write_stream, &(Streaming){write, data}, error);
 }
 
 static gboolean write_vector(FILE *stream, const void *data, GError **error)

@@ -14,6 +14,20 @@ gboolean rv_write_file(const char *path, gboolean overwrite, RvWriteFunc write, 
 
 gboolean rv_write_bytes(const char *path, gboolean overwrite, const void *bytes, gsize size, GError **error);
 
+typedef gboolean (*RvNamedWriteFunc)(const char *path, const void *data, GError **error);
+
+/* The same for libraries that open the file themselves. The hidden file is in @scratch, unless that is NULL.
+ */
+gboolean rv_write_named_file(const char *path, const char *scratch, gboolean overwrite,
+                             RvNamedWriteFunc write, const void *data, GError **error);
+/* The last step on its own: @partial reaches the disk, and then takes the name @path. */
+gboolean rv_publish_file(const char *partial, const char *path, gboolean overwrite, GError **error);
+
+/* Fails if @output is the same file as @input, which may be NULL. */
+gboolean rv_check_differs(const char *input, const char *output, GError **error);
+/* Whether @path ends in a dot and @ending, in any case. */
+gboolean rv_has_ending(const char *path, const char *ending);
+
 /* Fails as rv_write_file() would, so that a caller can find out before the work. */
 gboolean rv_check_free(const char *path, GError **error);
 

@@ -79,11 +79,20 @@ RV_VECTORISED static void resize_image_row(const void *job, int y)
     }
 }
 
+static RvImage *copy_part(const RvImage *image, RvRect part)
+{
+    RvImage *copy = rv_image_new(part.width, part.height, image->channels);
+    for (int c = 0; c < image->channels; c++)
+        for (int y = 0; y < part.height; y++)
+            memcpy(rv_image_row(copy, c, y), rv_image_row(image, c, part.y + y) + part.x,
+                   part.width * sizeof(float));
+    return copy;
+}
+
 static RvImage *resize_part(const RvImage *image, RvRect part, int width, int height, RvFilter filter)
 {
-    if (part.width == image->width && part.height == image->height && width == part.width &&
-        height == part.height)
-        return rv_image_copy(image);
+    if (width == part.width && height == part.height)
+        return copy_part(image, part);
     Resize resize = {.image = image,
                      .part = part,
                      .width = width,

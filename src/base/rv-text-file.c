@@ -2,6 +2,26 @@
 
 #include "rv-output-file.h"
 
+#include <math.h>
+
+gboolean rv_read_number(const char **text, const char *endings, float low, float high, float *number)
+{
+    char *end;
+    const double value = g_ascii_strtod(*text, &end);
+    if (end == *text || !strchr(endings, *end) || !(value >= low && value <= high))
+        return FALSE;
+    *number = (float)value;
+    *text = end + (*end != '\0');
+    return TRUE;
+}
+
+void rv_append_number(GString *text, const char *before, float number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append(text, before);
+    g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%g", round(number * 1e4) / 1e4));
+}
+
 static char *decode(const char *bytes, gsize size, GError **error)
 {
     const gboolean wide = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
@@ -37,7 +57,19 @@ GKeyFile *rv_key_file_read(const char *path, goffset largest, GError **error)
         rv_fail(error, RV_ERROR_FAILED, _("The file is larger than the limit of %s"), limit);
         return NULL;
     }
-    g_autofree char *text = decode(g_mapped_file_get_contents(bytes), g_mapped_file_get_length(bytes), error);
+    g_autoptr(GBytes) contents = g_mapped_file_get_bytes(bytes);
+    return rv_key_file_parse(contents, error);
+}
+
+char *rv_key_file_value(GKeyFile *file, const char *group, const char *key)
+{
+    char *value = g_key_file_get_value(file, group, key, NULL);
+    return value ? g_strstrip(value) : NULL;
+}
+
+GKeyFile *rv_key_file_parse(GBytes *bytes, GError **error)
+{
+    g_autofree char *text = decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!text || !g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS, error))
         return NULL;

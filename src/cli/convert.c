@@ -20,8 +20,8 @@ static RvExit run_depth(RvCli *cli, char **words)
 const RvCommand rv_depth_command = {
     "depth",
     N_("INPUT… -o OUT [--uncertainty OUT]"),
-    N_("Write depth as 16-bit grey PNG, white near"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
+    N_("Write depth as 16-bit grey, white near: PNG, or lossless video as .mkv"),
+    RV_TAKES_FRAMES | RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     run_depth,
 };
 
@@ -31,8 +31,8 @@ static RvExit run_convert(RvCli *cli, char **words)
     g_autofree char *depth = NULL;
     const GOptionEntry options[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, N_("How the two views are packed"), N_("NAME")},
-        {"depth", 0, 0, G_OPTION_ARG_FILENAME, &depth, N_("Take this depth map as it is, white near"),
-         N_("FILE")},
+        {"depth", 0, 0, G_OPTION_ARG_FILENAME, &depth,
+         N_("Take this depth map, video or folder as it is, white near"), N_("FILE")},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -45,7 +45,7 @@ static RvExit run_convert(RvCli *cli, char **words)
 const RvCommand rv_convert_command = {
     "convert",
     N_("INPUT… -o OUT [--format NAME] [--depth FILE]"),
-    N_("Write stereo pictures as PNG, JPEG or TIFF"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
+    N_("Write stereo pictures or videos, of the kind that OUT's ending names"),
+    RV_TAKES_FRAMES | RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     run_convert,
 };

@@ -15,7 +15,8 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
     }
     for (; id.channel < count; id.channel++) {
         g_autofree char *name = rv_layer_id_name(id);
-        g_autofree char *file = g_strdup_printf("%02d-%s.png", position, name);
+        g_autofree char *file =
+            g_strdup_printf("%02d-%s.%s", position, name, cli->film.type ? cli->film.type : "png");
         g_autofree char *path = g_build_filename(cli->output, file, NULL);
         if (!rv_export(&cli->evaluator, plan, &(RvExport){id, FALSE, path, cli->overwrite}, error))
             return FALSE;
@@ -25,9 +26,8 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
 
 static gboolean write_layers(RvCli *cli, const RvSource *source, int frame, GError **error)
 {
-    if (frame < 0 || frame >= source->extent.frames)
-        return rv_fail(error, RV_ERROR_USAGE, _("There is no frame %d; the frames are 0 to %d"), frame,
-                       source->extent.frames - 1);
+    if (!rv_cli_check_frame(source, frame, error))
+        return FALSE;
     g_autoptr(RvPlan) plan = rv_cli_plan(cli, source, frame);
     const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
     if (stereo->absence)
@@ -48,7 +48,10 @@ static RvExit run(RvCli *cli, char **words)
 {
     int frame = 0;
     const GOptionEntry options[] = {
-        {"frame", 0, 0, G_OPTION_ARG_INT, &frame, N_("The video's frame, counted from 0"), "N"}, {0}};
+        {"frame", 0, 0, G_OPTION_ARG_INT, &frame, N_("The video's frame, counted from 0"), "N"},
+        {"type", 0, 0, G_OPTION_ARG_STRING, &cli->film.type,
+         N_("png shows each layer; exr and npy keep its numbers"), N_("ENDING")},
+        {0}};
     g_autoptr(GError) error = NULL;
     if (!rv_cli_parse(cli, words, options, 1, &error) ||
         (cli->arguments[1] && !rv_fail(&error, RV_ERROR_USAGE, _("This command takes one input"))))

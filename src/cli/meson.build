@@ -1,6 +1,7 @@
 sources = files(
   'convert.c',
   'evaluate.c',
+  'join.c',
   'layers.c',
   'library.c',
   'main.c',
@@ -10,6 +11,7 @@ sources = files(
   'render.c',
   'rv-batch.c',
   'rv-cli.c',
+  'rv-film-choices.c',
 )
 cli = executable(
   'relievo-cli',

@@ -1,14 +1,15 @@
 #include "rv-batch.h"
 
-#include "rv-export.h"
 #include "rv-output-file.h"
+#include "rv-output-names.h"
 #include "rv-picture-file.h"
 
 typedef struct {
     RvCli *cli;
     const RvProduct *products;
     int n_products;
-    GHashTable *inputs, *written; /* Identities of files. */
+    RvFilm film;
+    GHashTable *taken; /* By a file's identity, why it may not be replaced. */
 } Batch;
 
 static gboolean is_folder(const char *out)
@@ -16,93 +17,74 @@ static gboolean is_folder(const char *out)
     return g_str_has_suffix(out, "/") || g_file_test(out, G_FILE_TEST_IS_DIR);
 }
 
-/* Some file systems take names that differ only in case for the same. */
-static char *folded(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    return g_utf8_casefold(valid, -1);
-}
-
-/* Stems; where they clash, whole names; where those clash too, numbered. */
-static GStrv choose_names(char **inputs)
-{
-    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GStrv names = g_new0(char *, g_strv_length(inputs) + 1);
-    for (int i = 0; inputs[i]; i++) {
-        names[i] = rv_file_stem(inputs[i]);
-        char *key = folded(names[i]);
-        g_hash_table_replace(stems, key, GINT_TO_POINTER(g_hash_table_contains(stems, key)));
-    }
-    for (int i = 0; inputs[i]; i++) {
-        g_autofree char *key = folded(names[i]);
-        g_autofree char *base =
-            g_hash_table_lookup(stems, key) ? g_path_get_basename(inputs[i]) : g_strdup(names[i]);
-        int number = 1;
-        do {
-            g_free(names[i]);
-            names[i] = number == 1 ? g_strdup(base) : g_strdup_printf("%s-%d", base, number);
-            number++;
-        } while (!g_hash_table_add(taken, folded(names[i])));
-    }
-    return names;
-}
-
-static char *path_for(const Batch *batch, const RvProduct *product, const RvSource *source, const char *name,
-                      int frame)
+/* A path that ends in "/" gets numbered pictures. */
+static char *path_for(const Batch *batch, const RvProduct *product, const RvSource *source, const char *name)
 {
     if (!is_folder(product->out))
         return g_strdup(product->out);
+    const RvFilmChoices *choices = &batch->cli->film;
+    if (source->is_video && !choices->container)
+        return g_build_filename(product->out, batch->cli->arguments[1] ? name : "", "/", NULL);
+    const gboolean is_film = source->is_video;
+    g_autofree char *kind =
+        product->as_map ? g_strdup("") : rv_stereo_name_ending(batch->cli->settings, source, is_film);
     g_autofree char *file =
-        source->is_video ? g_strdup_printf("%05d.png", frame) : g_strconcat(name, ".png", NULL);
-    return g_build_filename(product->out, source->is_video && batch->cli->arguments[1] ? name : "", file,
-                            NULL);
+        g_strconcat(name, kind, ".", is_film ? choices->container->ending : batch->film.picture_ending, NULL);
+    return g_build_filename(product->out, file, NULL);
 }
 
-static gboolean check_path(const Batch *batch, const char *path, GError **error)
+static void take(const Batch *batch, const char *path, const char *reason)
 {
-    g_autofree char *identity = rv_file_identity(path);
-    if (identity && g_hash_table_contains(batch->inputs, identity))
-        rv_fail(error, RV_ERROR_FAILED, _("This file is an input, and is never replaced"));
-    else if (identity && g_hash_table_contains(batch->written, identity))
-        rv_fail(error, RV_ERROR_FAILED, _("This command has already written that file"));
-    else
-        return batch->cli->overwrite || rv_check_free(path, error);
-    return rv_blame(error, path);
+    char *identity = rv_file_identity(path);
+    if (identity)
+        g_hash_table_insert(batch->taken, identity, (gpointer)reason);
 }
 
-static gboolean write_frame(const Batch *batch, const RvSource *source, const char *name, int frame,
-                            GError **error)
+static gboolean check_not_taken(const Batch *batch, const char *path, GError **error)
 {
-    g_autoptr(RvPlan) plan = rv_cli_plan(batch->cli, source, frame);
-    for (int i = 0; i < batch->n_products; i++) {
-        const RvProduct *product = &batch->products[i];
-        g_autofree char *path = path_for(batch, product, source, name, frame);
-        const RvExport export = {rv_layer_named(product->layer), product->as_map, path,
-                                 batch->cli->overwrite};
-        if (!check_path(batch, path, error) || !rv_export(&batch->cli->evaluator, plan, &export, error))
+    g_autofree char *identity = g_str_has_suffix(path, "/") ? NULL : rv_file_identity(path);
+    const char *reason = identity ? g_hash_table_lookup(batch->taken, identity) : NULL;
+    return !reason || rv_fail(error, RV_ERROR_FAILED, "%s", reason) || rv_blame(error, path);
+}
+
+static gboolean check_output(const Batch *batch, const RvExport *export, const RvSource *source,
+                             const RvFilm *film, GError **error)
+{
+    const gboolean is_numbered = g_str_has_suffix(export->path, "/"),
+                   is_video = rv_container_for(export->path) != NULL;
+    if (is_video && !source->is_video)
+        return rv_fail(error, RV_ERROR_USAGE, _("A photo is written as a picture, not as a video"));
+    if (!is_video && !is_numbered && film->first < film->last)
+        return rv_fail(error, RV_ERROR_USAGE,
+                       _("A video is written as .mp4, .mkv, .mov or .webm, or into a folder, ending in /"));
+    for (int frame = film->first; is_numbered && frame <= film->last; frame++) {
+        g_autofree char *path = g_strdup_printf("%s%05d.%s", export->path, frame, film->picture_ending);
+        if (!check_not_taken(batch, path, error))
             return FALSE;
-        char *identity = rv_file_identity(path);
-        if (identity)
-            g_hash_table_add(batch->written, identity);
     }
-    return TRUE;
+    return check_not_taken(batch, export->path, error);
 }
 
-/* Every name is checked before any is written, so that a refusal leaves no half of a video. */
-static gboolean check_paths(const Batch *batch, const RvSource *source, const char *name, GError **error)
+static gboolean write_all(const Batch *batch, RvPlan *plan, const RvExport *exports, const RvFilm *film,
+                          const char *input, GError **error)
 {
+    RvExport films[RV_MOST_PRODUCTS];
+    int n_films = 0;
+    for (int i = 0; i < batch->n_products; i++)
+        if (!check_output(batch, &exports[i], plan->source, film, error) ||
+            (!g_str_has_suffix(exports[i].path, "/") && !rv_export_check_path(&exports[i], plan, error)))
+            return FALSE;
     for (int i = 0; i < batch->n_products; i++) {
-        if (source->extent.frames > 1 && !is_folder(batch->products[i].out))
-            return rv_fail(error, RV_ERROR_USAGE,
-                           _("A video is written as numbered pictures: give a folder, ending in /"));
-        for (int frame = 0; frame < source->extent.frames; frame++) {
-            g_autofree char *path = path_for(batch, &batch->products[i], source, name, frame);
-            if (!check_path(batch, path, error))
-                return FALSE;
-        }
+        if (g_str_has_suffix(exports[i].path, "/") || rv_container_for(exports[i].path))
+            films[n_films++] = exports[i];
+        else if (!check_not_taken(batch, exports[i].path, error) ||
+                 !rv_export(&batch->cli->evaluator, plan, &exports[i], error))
+            return FALSE;
+        else
+            take(batch, exports[i].path, _("This command has already written that file"));
     }
-    return TRUE;
+    g_autofree char *shown = g_filename_display_name(input);
+    return n_films == 0 || rv_export_film(&batch->cli->evaluator, plan, films, n_films, film, shown, error);
 }
 
 static gboolean process(const Batch *batch, const char *input, const char *name, GError **error)
@@ -110,49 +92,64 @@ static gboolean process(const Batch *batch, const char *input, const char *name,
     g_autoptr(RvSource) source = rv_source_open(input, error);
     if (!source)
         return FALSE;
-    g_autofree char *shown = g_filename_display_name(input);
-    gboolean done = check_paths(batch, source, name, error);
-    for (int frame = 0; done && frame < source->extent.frames; frame++) {
-        done = write_frame(batch, source, name, frame, error);
-        rv_progress_report(&batch->cli->evaluator.progress, shown,
-                           done ? (frame + 1.0) / source->extent.frames : 1);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    RvFilm film = batch->film;
+    film.last = MIN(film.last, source->extent.frames - 1);
+    film.notes = notes;
+    if (!rv_cli_check_frame(source, film.first, error))
+        return rv_blame(error, input);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    RvExport exports[RV_MOST_PRODUCTS];
+    for (int i = 0; i < batch->n_products; i++) {
+        const RvProduct *product = &batch->products[i];
+        g_ptr_array_add(paths, path_for(batch, product, source, name));
+        exports[i] = (RvExport){rv_layer_named(product->layer), product->as_map, paths->pdata[i],
+                                batch->cli->overwrite};
     }
-    return done || rv_blame(error, input);
+    g_autoptr(RvPlan) plan = rv_cli_plan(batch->cli, source, film.first);
+    if (!write_all(batch, plan, exports, &film, input, error))
+        return rv_blame(error, input);
+    rv_cli_print_notes(input, notes);
+    return TRUE;
 }
 
-static gboolean check_usage(const RvCli *cli, const RvProduct *products, int n_products, GError **error)
+static gboolean check_name(const Batch *batch, const RvProduct *product, const char *path, GError **error)
 {
-    for (int i = 0; i < n_products; i++) {
-        const char *out = products[i].out;
-        if (is_folder(out))
-            continue;
-        if (cli->arguments[1])
+    RvEncoding unused;
+    return rv_container_for(path)
+               ? rv_encoding_choose(&unused, path, &batch->film.options, NULL, product->as_map, error)
+               : rv_export_check_name(&(RvExport){rv_layer_named(product->layer), product->as_map, path},
+                                      error);
+}
+
+static gboolean check_usage(const Batch *batch, GError **error)
+{
+    const RvCli *cli = batch->cli;
+    for (const RvProduct *product = batch->products; product < batch->products + batch->n_products;
+         product++) {
+        g_autofree char *typical = g_strconcat("*.", cli->film.type ? cli->film.type : "png", NULL);
+        if (!is_folder(product->out) && cli->arguments[1])
             return rv_fail(error, RV_ERROR_USAGE, _("Several inputs need a folder to go to, ending in /"));
-        if (!(products[i].as_map ? rv_map_check_name(out, error) : rv_picture_check_name(out, error))) {
-            g_prefix_error(error, _("A folder must end in /. "));
+        if (!check_name(batch, product, is_folder(product->out) ? typical : product->out, error))
             return FALSE;
-        }
     }
-    g_autofree char *first = g_canonicalize_filename(products[0].out, NULL);
-    g_autofree char *last = g_canonicalize_filename(products[n_products - 1].out, NULL);
-    return n_products == 1 || !g_str_equal(first, last) ||
+    g_autofree char *first = g_canonicalize_filename(batch->products[0].out, NULL);
+    g_autofree char *last = g_canonicalize_filename(batch->products[batch->n_products - 1].out, NULL);
+    return batch->n_products == 1 || !g_str_equal(first, last) ||
            rv_fail(error, RV_ERROR_USAGE, _("The two outputs must differ"));
 }
 
 RvExit rv_batch_run(RvCli *cli, const RvProduct *products, int n_products)
 {
     g_autoptr(GError) error = NULL;
-    if (!check_usage(cli, products, n_products, &error))
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Batch batch = {cli, products, n_products, .taken = taken};
+    if (!rv_film_choices_read(&cli->film, &batch.film, &error) || !check_usage(&batch, &error))
         return rv_cli_report(error);
-    g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (char **input = cli->arguments; *input; input++) {
-        char *identity = rv_file_identity(*input);
-        if (identity)
-            g_hash_table_add(inputs, identity);
-    }
-    const Batch batch = {cli, products, n_products, inputs, written};
-    g_auto(GStrv) names = choose_names(cli->arguments);
+    for (char **input = cli->arguments; *input; input++)
+        take(&batch, *input, _("This file is an input, and is never replaced"));
+
+    g_auto(GStrv) names = rv_choose_output_names((const char *const *)cli->arguments);
     RvExit status = RV_EXIT_DONE;
     for (int i = 0; names[i]; i++) {
         if (!process(&batch, cli->arguments[i], names[i], &error))

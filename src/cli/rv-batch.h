@@ -10,5 +10,7 @@ typedef struct {
     gboolean as_map;
 } RvProduct;
 
+enum { RV_MOST_PRODUCTS = 2 };
+
 /* A failed input is reported and the rest go on. */
 RvExit rv_batch_run(RvCli *cli, const RvProduct *products, int n_products);

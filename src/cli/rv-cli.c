@@ -5,8 +5,11 @@
 
 #include <unistd.h>
 
-/* Enough for the few frames that neighbour the one being made. */
-#define CACHE_BUDGET ((gsize)192 << 20)
+/* Enough for the key frames that one frame of a film leans on. */
+static gsize cache_budget(const RvSettings *settings)
+{
+    return (gsize)(MAX(rv_number_named(settings, "working.megapixels"), 0.25) * 800) << 20;
+}
 
 static void print_progress(const char *activity, double fraction, gpointer data)
 {
@@ -14,7 +17,7 @@ static void print_progress(const char *activity, double fraction, gpointer data)
     const gboolean terminal = isatty(STDERR_FILENO), finished = fraction >= 1;
     const gint64 now = g_get_monotonic_time(), interval = terminal ? G_USEC_PER_SEC / 5 : 5 * G_USEC_PER_SEC;
     g_autofree char *text = rv_estimator_describe(&cli->estimator, activity, fraction);
-if (finished && terminal)
+    if (finished && terminal)
         g_printerr("\r\033[K");
     if (finished || now - cli->last_report < interval)
         return;
@@ -60,7 +63,8 @@ static gboolean take_project(RvCli *cli, GError **error)
     }
     /* A source that is no longer where the project says has been moved, and is the one that is given. */
     g_autofree char *own = cli->project->source ? rv_file_identity(cli->project->source) : NULL;
-    g_autofree char *given = takes_sources && g_strv_length(cli->arguments) == 1 ? rv_file_identity(cli->arguments[0]) : NULL;
+    g_autofree char *given =
+        takes_sources && g_strv_length(cli->arguments) == 1 ? rv_file_identity(cli->arguments[0]) : NULL;
     if (!(given && (!own || g_str_equal(own, given))) && rv_settings_forget_source(cli->project->settings))
         g_printerr(_("relievo-cli: the project's strokes, maps and chosen examples are left out: they apply "
                      "only when its own source is the one input\n"));
@@ -99,6 +103,8 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
         g_option_context_add_main_entries(context, settings, NULL);
         g_option_context_set_description(context, choices);
     }
+    if (cli->command->takes & RV_TAKES_FRAMES)
+        rv_film_choices_add_options(&cli->film, context);
     g_option_context_add_main_entries(context, always, NULL);
 }
 
@@ -131,9 +137,12 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
         return rv_fail(error, RV_ERROR_USAGE, _("--threads takes 1 to 1024"));
     rv_parallel_set_threads(cli->threads);
     cli->last_report = g_get_monotonic_time();
-    cli->evaluator = (RvEvaluator){.cache = rv_cache_new(CACHE_BUDGET), .progress = {print_progress, cli}};
-    cli->settings = rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error);
-    return cli->settings != NULL;
+    if (!(cli->settings =
+              rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error)))
+        return FALSE;
+    cli->evaluator =
+        (RvEvaluator){.cache = rv_cache_new(cache_budget(cli->settings)), .progress = {print_progress, cli}};
+    return TRUE;
 }
 
 void rv_cli_clear(RvCli *cli)
@@ -144,6 +153,7 @@ void rv_cli_clear(RvCli *cli)
     g_free(cli->method);
     g_free(cli->library);
     g_free(cli->project_file);
+    rv_film_choices_clear(&cli->film);
     g_clear_pointer(&cli->project, rv_project_free);
     g_clear_pointer(&cli->settings, rv_settings_free);
     g_clear_pointer(&cli->evaluator.cache, rv_cache_free);
@@ -151,8 +161,7 @@ void rv_cli_clear(RvCli *cli)
 
 gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **error)
 {
-    return !value ||
-           rv_settings_parse(cli->settings, rv_setting_find(rv_pipeline(), name, NULL), value, error);
+    return !value || rv_settings_parse(cli->settings, rv_setting_named(name), value, error);
 }
 
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error)
@@ -164,12 +173,31 @@ gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **er
            rv_fail(error, RV_ERROR_USAGE, _("--depth-is takes distance or nearness"));
 }
 
+gboolean rv_cli_check_frame(const RvSource *source, int frame, GError **error)
+{
+    return (frame >= 0 && frame < source->extent.frames) ||
+           rv_fail(error, RV_ERROR_USAGE, _("There is no frame %d; the frames are 0 to %d"), frame,
+                   source->extent.frames - 1);
+}
+
+void rv_cli_print_notes(const char *path, const GPtrArray *notes)
+{
+    g_autofree char *shown = g_filename_display_name(path);
+    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < notes->len; i++)
+
+        if (g_hash_table_add(said, notes->pdata[i]))
+            g_printerr("relievo-cli: %s: %s\n", shown, (const char *)notes->pdata[i]);
+}
+
 RvExit rv_cli_report(const GError *error)
 {
     const gboolean usage =
         error->domain == G_OPTION_ERROR || g_error_matches(error, RV_ERROR, RV_ERROR_USAGE);
-    const char *hint =
-        g_error_matches(error, RV_ERROR, RV_ERROR_EXISTS) ? _("; --overwrite replaces it") : "";
+    const char *hint = g_error_matches(error, RV_ERROR, RV_ERROR_EXISTS) ? _("; --overwrite replaces it")
+                       : g_error_matches(error, RV_ERROR, RV_ERROR_DOUBTFUL)
+                           ? _("; --force goes on all the same")
+                           : "";
     g_autofree char *message = g_utf8_make_valid(error->message, -1);
     g_printerr("relievo-cli: %s%s\n", message, hint);
     return usage ? RV_EXIT_USAGE : RV_EXIT_FAILED;
@@ -197,8 +225,7 @@ char *rv_cli_describe_choices(void)
     for (const RvMethod *method = rv_methods; method->id; method++)
         g_string_append_printf(text, "  %-15s %s\n", method->id, _(method->summary));
     g_string_append(text, _("\nFormats (the first is the default):\n"));
-    for (const RvChoice *format = rv_setting_find(rv_pipeline(), "stereo.format", NULL).parameter->choices;
-         format->id; format++)
+    for (const RvChoice *format = rv_setting_named("stereo.format").parameter->choices; format->id; format++)
         g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
     g_string_append(text, _("\nParameters (“relievo-cli parameters” explains each):"));
     const RvStage *stage = NULL;

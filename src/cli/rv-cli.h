@@ -3,6 +3,7 @@
 
 #include "rv-estimator.h"
 #include "rv-evaluate.h"
+#include "rv-film-choices.h"
 #include "rv-pairs.h"
 #include "rv-project.h"
 
@@ -19,13 +20,15 @@ typedef struct {
     char *method, *library, *project_file;
     char **assignments;
 
+    RvFilmChoices film;
+
     RvProject *project;
     const RvMethod *method_used;
     RvSettings *settings;
     RvEvaluator evaluator;
     gboolean told_of_lack;
     gint64 last_report;
-RvEstimator estimator;
+    RvEstimator estimator;
 } RvCli;
 
 typedef enum {
@@ -33,6 +36,7 @@ typedef enum {
     RV_TAKES_SETTINGS = 2,
     RV_TAKES_METHODS = 4, /* Several, parted by commas. */
     RV_TAKES_SOURCES = 8, /* Its arguments are photos or videos, which a project may stand in for. */
+    RV_TAKES_FRAMES = 16,
 } RvCommonOptions;
 
 struct RvCommand {
@@ -41,8 +45,9 @@ struct RvCommand {
     RvExit (*run)(RvCli *cli, char **words);
 };
 
-extern const RvCommand rv_depth_command, rv_convert_command, rv_layers_command, rv_evaluate_command,
-    rv_project_command, rv_library_command, rv_models_command, rv_render_command, rv_parameters_command;
+extern const RvCommand rv_depth_command, rv_convert_command, rv_join_command, rv_layers_command,
+    rv_evaluate_command, rv_project_command, rv_library_command, rv_models_command, rv_render_command,
+    rv_parameters_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);
@@ -62,6 +67,11 @@ gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **er
 
 /* @text is NULL if the option was not given. */
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error);
+
+/* Fails with RV_ERROR_USAGE unless the source has that frame. */
+gboolean rv_cli_check_frame(const RvSource *source, int frame, GError **error);
+/* Prints each of @notes about the file at @path. */
+void rv_cli_print_notes(const char *path, const GPtrArray *notes);
 
 /* Prints @error and returns the exit status for it. */
 RvExit rv_cli_report(const GError *error);

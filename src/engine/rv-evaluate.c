@@ -2,7 +2,7 @@
 
 struct RvEvaluation {
     const RvEvaluator *evaluator;
-    GHashTable *held; /* Results by step, so that one that the cache drops is still made only once. */
+    GHashTable *held;  /* Results by step, so that one that the cache drops is still made only once. */
     RvPlan *elsewhere; /* The steps of other frames that runs have asked for. */
 };
 
@@ -115,6 +115,13 @@ static RvResult *only_output(const RvResult *result, int output)
     return part;
 }
 
+RvKey rv_fetched_key(const RvStep *step, int output)
+{
+    RvKey key = step->key;
+    rv_key_add_number(&key, output);
+    return key;
+}
+
 RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
 {
     RvEvaluation *evaluation = run->evaluation;
@@ -122,8 +129,7 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
         evaluation->elsewhere = rv_plan_new(run->step->plan->settings, run->source, frame);
     const RvLayerId id = {run->step->inputs[input]->stage, run->step->input_outputs[input]};
     const RvStep *step = rv_plan_add_at(evaluation->elsewhere, id, frame);
-    RvKey key = step->key;
-    rv_key_add_number(&key, id.output);
+    const RvKey key = rv_fetched_key(step, id.output);
     RvResult *kept = rv_run_recall(run, key);
     if (kept)
         return kept;

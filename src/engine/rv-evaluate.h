@@ -15,5 +15,8 @@ typedef struct {
 /* Stops when the calling thread's current GCancellable fires. Only finished runs are cached. */
 RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError **error);
 
+/* Under which the cache keeps an output that a run has fetched from another frame. */
+RvKey rv_fetched_key(const RvStep *step, int output);
+
 /* Plans and evaluates one layer at full size. */
 RvLayer *rv_evaluate_layer(const RvEvaluator *evaluator, RvPlan *plan, RvLayerId id, GError **error);

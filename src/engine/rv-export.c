@@ -1,46 +1,118 @@
 #include "rv-export.h"
 
+#include "rv-gif.h"
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
+#include "rv-stereo-file.h"
+#include "rv-values-file.h"
 
-static gboolean is_file(const char *path, const char *identity)
+/* A map may also come from a folder of numbered ones. */
+static gboolean check_not_within(const char *folder, const char *path, GError **error)
 {
-    g_autofree char *other = path ? rv_file_identity(path) : NULL;
-    return g_strcmp0(other, identity) == 0;
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *namesake = g_build_filename(folder, name, NULL);
+    return rv_check_differs(namesake, path, error);
 }
 
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error)
 {
-    g_autofree char *identity = rv_file_identity(path);
-    if (!identity)
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
-    gboolean is_input = is_file(source, identity);
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(settings), &setting);) {
         g_autofree char *value = rv_settings_format(settings, setting);
-        is_input |= rv_parameter_names_path(setting.parameter, value) && is_file(value, identity);
+        if (rv_parameter_names_path(setting.parameter, value) &&
+            !(rv_check_differs(value, path, error) && check_not_within(value, path, error)))
+            return FALSE;
     }
-    if (!is_input)
+    return rv_check_differs(source, path, error);
+}
+
+gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError **error)
+{
+    return rv_check_not_input(plan->settings, plan->source->path, export->path, error) &&
+           (export->overwrite || rv_check_free(export->path, error));
+}
+
+/* Another output of the exported layer's stage. Its stage is NULL if there is none. */
+static RvLayerId sibling(const RvExport *export, const char *output)
+{
+    g_autofree char *name = g_strconcat(export->layer.stage->id, ".", output, NULL);
+    return rv_pipeline_find_layer((const RvStage *[]){export->layer.stage, NULL}, name);
+}
+
+static gboolean wants_views(const RvExport *export)
+{
+    return sibling(export, "left").stage &&
+           (rv_has_ending(export->path, "jps") || rv_has_ending(export->path, "mpo") ||
+            rv_has_ending(export->path, "gif"));
+}
+
+gboolean rv_export_check_name(const RvExport *export, GError **error)
+{
+    if (rv_is_values_name(export->path) || wants_views(export) ||
+        (export->as_map ? rv_has_ending(export->path, "png") : rv_picture_check_name(export->path, NULL)))
         return TRUE;
-    rv_fail(error, RV_ERROR_FAILED, _("This file is an input, and is never replaced"));
-    return rv_blame(error, path);
+    rv_fail(error, RV_ERROR_USAGE,
+            export->as_map
+                ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
+                : _("The name must end in .png, .jpg, .tif, .jps, .mpo or .gif; for a video in .mp4, .mkv, "
+                    ".mov or .webm; for a folder in /"));
+    return rv_blame(error, export->path);
+}
+
+RvPicture *rv_export_paint(const RvExport *export, const RvLayer *layer, const RvSource *source)
+{
+    /* A stereo pair or a sheet of examples has a shape of its own, which it keeps. */
+    const gboolean own_shape = rv_layer_id_output(export->layer)->own_shape;
+    return rv_layer_paint(layer, export->has_map ? export->map : rv_layer_usual_map(layer),
+                          own_shape ? layer->width : source->extent.width,
+                          own_shape ? layer->height : source->extent.height);
+}
+
+static gboolean export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                             GError **error)
+{
+    if (rv_has_ending(export->path, "gif")) {
+        const RvLayerId id = sibling(export, "wiggle");
+        g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_WIGGLE_PIXELS), error);
+        return result && rv_gif_write(result->pictures[id.output], RV_WIGGLE_VIEWS, export->path,
+                                      export->overwrite, error);
+    }
+    g_autoptr(RvLayer) left = rv_evaluate_layer(evaluator, plan, sibling(export, "left"), error);
+    g_autoptr(RvLayer) right =
+        left ? rv_evaluate_layer(evaluator, plan, sibling(export, "right"), error) : NULL;
+    return right && (rv_has_ending(export->path, "jps") ? rv_jps_write : rv_mpo_write)(
+                        left->picture, right->picture, export->path, export->overwrite, error);
+}
+
+static gboolean export_values(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                              GError **error)
+{
+    g_autoptr(RvResult) result =
+        rv_evaluate(evaluator, rv_plan_add(plan, export->layer, RV_FULL_SIZE), error);
+    g_autoptr(RvLayer) layer = result ? rv_result_layer(result, export->layer, error) : NULL;
+    if (!layer)
+        return FALSE;
+    const RvImage *made = layer->image ? layer->image : result->images[export->layer.output];
+    g_autoptr(RvImage) values =
+        made ? rv_image_ref(made)
+             : rv_picture_to_image(layer->picture, RV_WHOLE, layer->width, layer->height, RV_FILTER_LINEAR);
+    return rv_values_write(values, export->path, export->overwrite, error);
 }
 
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error)
 {
-    if (!rv_check_not_input(plan->settings, plan->source->path, export->path, error) ||
-        (!export->overwrite && !rv_check_free(export->path, error)))
+    if (!rv_export_check_name(export, error) || !rv_export_check_path(export, plan, error))
         return FALSE;
+    if (wants_views(export))
+        return export_views(evaluator, plan, export, error);
+    if (rv_is_values_name(export->path))
+        return export_values(evaluator, plan, export, error);
     g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, export->layer, error);
     if (!layer)
         return FALSE;
     if (export->as_map)
         return rv_map_write(layer->image, export->path, export->overwrite, error);
-
-    /* A stereo pair or a sheet of examples has a shape of its own, which it keeps. */
-    const RvExtent *extent = &plan->source->extent;
-    const gboolean own_shape = export->layer.stage->full_size || rv_layer_id_output(export->layer)->own_shape;
-    g_autoptr(RvPicture) picture =
-        rv_layer_paint(layer, export->has_map ? export->map : rv_layer_usual_map(layer),
-                       own_shape ? layer->width : extent->width, own_shape ? layer->height : extent->height);
+    g_autoptr(RvPicture) picture = rv_export_paint(export, layer, plan->source);
     return rv_picture_write(picture, export->path, export->overwrite, error);
 }

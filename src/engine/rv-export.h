@@ -13,8 +13,15 @@ typedef struct {
     RvColourMap map;
 } RvExport;
 
-/* Refuses to replace the source or a file that the settings name, even when asked to overwrite. */
+/* The name's ending picks the kind of file: a picture; the layer's numbers as .exr or .npy; or, for a layer
+ * whose stage makes views, .jps, .mpo or a wiggling .gif. */
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
+/* Fails with RV_ERROR_USAGE if the ending is none of those. */
+gboolean rv_export_check_name(const RvExport *export, GError **error);
+/* Fails if the file is an input, or exists and may not be replaced. */
+gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError **error);
+/* The layer as an export shows it. */
+RvPicture *rv_export_paint(const RvExport *export, const RvLayer *layer, const RvSource *source);
 
-/* That refusal on its own. */
+/* Fails if @path is the source or a file that the settings name, which are never replaced. */
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error);

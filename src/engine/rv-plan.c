@@ -50,11 +50,19 @@ static void note_lack(RvStep *step, const GError *reason)
         step->lack = g_error_copy(reason);
 }
 
+static gboolean is_read_by(const RvStep *step, const char *layer)
+{
+    for (int i = 0; i < RV_MOST_PORTS; i++)
+        if (step->inputs[i] && g_str_equal(step->stage->inputs[i].layer, layer))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *survey)
 {
     const RvInput *input = &step->stage->inputs[index];
     const int frame = step->frame + input->frame;
-    if (input->unless & step->present)
+    if ((input->unless & step->present) || (input->shadows && !is_read_by(step->inputs[0], input->layer)))
         return TRUE;
     if (frame < 0 || frame >= plan->source->extent.frames)
         return input->optional ||
@@ -65,7 +73,7 @@ static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *surv
     const RvStep *upstream = add_step(plan, layer, frame, step->width, step->height);
     if (upstream->absence && !(input->optional && can_do_without(upstream->absence))) {
         step->absence = g_error_copy(upstream->absence);
-note_lack(step, upstream->lack ? upstream->lack : upstream->absence);
+        note_lack(step, upstream->lack ? upstream->lack : upstream->absence);
         return FALSE;
     }
     note_lack(step, upstream->absence ? upstream->absence : upstream->lack);

@@ -14,7 +14,7 @@ static int compare_distrust(const void *a, const void *b)
 }
 
 /* The area under the sparsification curve. Tied pixels share their errors, so a flat map scores as chance. */
-static double error_kept(Ranked *pixels, gsize count)
+static double error_kept(Ranked *pixels, gsize count, float curve[RV_SCORE_STEPS])
 {
     qsort(pixels, count, sizeof *pixels, compare_distrust);
     const gsize skipped = count / 50;
@@ -26,20 +26,37 @@ static double error_kept(Ranked *pixels, gsize count)
         for (gsize i = first; i < end; i++) {
             sum += tied / (double)(end - first);
             area += i >= skipped ? sum / (double)(i + 1) : 0;
+            curve[i * RV_SCORE_STEPS / count] = (float)(sum / (double)(i + 1));
         }
     }
     return area / (double)(count - skipped);
 }
 
-static double skill_of(Ranked *pixels, gsize count)
+static void compare_with_errors(const Ranked *sorted, gsize count, RvScore *score)
 {
-    const double by_distrust = error_kept(pixels, count);
+    for (gsize step = 0; step < RV_SCORE_STEPS; step++) {
+        const gsize first = count * step / RV_SCORE_STEPS,
+                    end = MAX(count * (step + 1) / RV_SCORE_STEPS, first + 1);
+        double predicted = 0, found = 0;
+        for (gsize i = first; i < end; i++) {
+            predicted += rv_square(sorted[i].distrust);
+            found += rv_square(sorted[i].error);
+        }
+        score->predicted[step] = (float)sqrt(predicted / (double)(end - first));
+        score->found[step] = (float)sqrt(found / (double)(end - first));
+    }
+}
+
+static double skill_of(Ranked *pixels, gsize count, RvScore *score)
+{
+    const double by_distrust = error_kept(pixels, count, score->kept);
+    compare_with_errors(pixels, count, score);
     double mean = 0;
     for (gsize i = 0; i < count; i++) {
         pixels[i].distrust = pixels[i].error;
         mean += pixels[i].error / (double)count;
     }
-    const double possible = mean - error_kept(pixels, count);
+    const double possible = mean - error_kept(pixels, count, score->oracle);
     return possible > 0 ? (mean - by_distrust) / possible : 0;
 }
 
@@ -98,6 +115,8 @@ gboolean rv_score(const RvImage *truth, const RvImage *nearness, const RvImage *
         score->delta1 += (ratio < 1.25 && ratio > 1 / 1.25) / (double)count;
         ranked[i].error = (float)fabs(fitted - real[i]);
     }
-    score->skill = skill_of(ranked, count);
+    score->skill = skill_of(ranked, count, score);
+    score->gain = (float)scale;
+    score->offset = (float)(real_mean - scale * guess_mean);
     return TRUE;
 }

@@ -3,8 +3,16 @@
 
 #include "rv-image.h"
 
+enum { RV_SCORE_STEPS = 20 };
+
 typedef struct {
     double c, absrel, delta1, edges, skill;
+    float gain, offset; /* What takes the map to the truth's scale. */
+    /* The mean error of the most trusted twentieth of the pixels, two twentieths, and so on; and the same if
+     * the errors themselves were known. */
+    float kept[RV_SCORE_STEPS], oracle[RV_SCORE_STEPS];
+    /* For each twentieth alone, the root mean squares of the uncertainty and of the error. */
+    float predicted[RV_SCORE_STEPS], found[RV_SCORE_STEPS];
 } RvScore;
 
 /* @truth is 1 / distance, with NaN where that is unknown. The other two are resized to it. Returns FALSE if

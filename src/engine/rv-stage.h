@@ -7,6 +7,9 @@
 #include "rv-layer.h"
 #include "rv-source.h"
 
+/* An output called "wiggle" holds this many views, one above the other, each of at most about this size. */
+enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
+
 enum { RV_MOST_PORTS = 64 }; /* Inputs or outputs of one stage. */
 
 typedef enum {
@@ -42,6 +45,7 @@ typedef struct {
     int frame;         /* Relative to the frame being computed. */
     gboolean optional; /* If it is absent, the stage gets NULL instead of being absent too. */
     gboolean roams;    /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
+    gboolean shadows;  /* It is left out unless the step of the first input reads it too. */
     guint64 unless;    /* It is left out if an earlier input with one of these bits is present. */
 } RvInput;
 
@@ -102,7 +106,8 @@ typedef struct {
     const struct RvStep *step;
 } RvRun;
 
-/* A roaming input at any frame. Unless the result has details, it holds only the output that the input names. */
+/* A roaming input at any frame. Unless the result has details, it holds only the output that the input names.
+ */
 RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error);
 RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error);
 
@@ -115,6 +120,8 @@ typedef struct RvStage RvStage;
 struct RvStage {
     const char *id, *title;
     const char *summary;   /* What it does, in a sentence. */
+    const char *equation;  /* For teaching, or NULL. It is not translated. */
+    const char *weakness;  /* When it fails, or NULL. */
     const char *reference; /* Its place in the papers, or NULL. */
     const RvInput *inputs;
     const RvOutput *outputs; /* The first stands for the stage. */
@@ -135,6 +142,9 @@ struct RvStage {
     gboolean (*survey)(RvSurvey *survey, GError **error);
 
     gboolean (*run)(RvRun *run, GError **error);
+    /* For a cue: the probability of each level at a pixel. Without it, or if it returns FALSE, a Gaussian. */
+    gboolean (*posterior)(const void *parameters, const RvResult *result, int x, int y,
+                          float probability[256]);
 };
 
 /* The survey of a stage that reads its frame from the source. */

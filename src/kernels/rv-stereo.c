@@ -1,6 +1,7 @@
 #include "rv-stereo.h"
 
 #include "rv-parallel.h"
+#include "rv-resample.h"
 #include "rv-srgb.h"
 
 typedef struct {
@@ -15,9 +16,12 @@ static void view_row(const RvStereoPair *pair, RvEye eye, int y, guint8 *out, fl
     const RvRect place = pair->place;
     const guint8 *pixels = rv_picture_row(pair->picture, y);
     memcpy(out, pixels, (gsize)pair->picture->width * 4);
-    if (y >= place.y && y < place.y + place.height)
-        rv_warp_row(&pair->warps[eye], pixels + 4 * place.x, rv_image_row(pair->nearness, 0, y) + place.x,
-                    place.width, out + 4 * place.x, holes ? holes + place.x : NULL);
+    if (y < place.y || y >= place.y + place.height)
+        return;
+    rv_warp_row(&pair->warps[eye], pixels + 4 * place.x, rv_image_row(pair->nearness, 0, y) + place.x,
+                place.width, out + 4 * place.x, holes ? holes + place.x : NULL);
+    for (int x = 0; x < MIN(pair->window[eye], place.width); x++)
+        memset(out + 4 * (place.x + (eye == RV_LEFT ? x : place.width - 1 - x)), 0, 3);
 }
 
 static inline void average_pixels(const RvSrgbTables *srgb, const guint8 *a, const guint8 *b, guint8 *out)
@@ -90,6 +94,28 @@ RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout)
         .pair = pair, .layout = layout, .out = rv_picture_new(width, height, pair->picture->has_alpha)};
     rv_parallel_rows(height, pack_row, &packing);
     return packing.out;
+}
+
+RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height)
+{
+    const int whole_width = pair->picture->width, whole_height = pair->picture->height;
+    const float scale_x = (float)width / (float)whole_width, scale_y = (float)height / (float)whole_height;
+    g_autoptr(RvPicture) picture = rv_picture_resize(pair->picture, width, height);
+    g_autoptr(RvImage) nearness = rv_image_resize(pair->nearness, width, height, RV_FILTER_LINEAR);
+    const RvRect place = pair->place;
+    const RvRegion region = {(float)place.x / (float)whole_width, (float)place.y / (float)whole_height,
+                             (float)(place.x + place.width) / (float)whole_width,
+                             (float)(place.y + place.height) / (float)whole_height};
+    RvStereoPair small = {picture, nearness, rv_region_pixels(region, width, height), {pair->warps[RV_LEFT]}};
+    small.warps[RV_LEFT].margin = (int)ceilf((float)small.warps[RV_LEFT].margin * scale_y);
+    RvPicture *quilt = rv_picture_new(columns * width, rows * height, picture->has_alpha);
+    for (int i = 0; i < columns * rows; i++) {
+        small.warps[RV_LEFT].gain = scale_x * rv_mix(pair->warps[RV_LEFT].gain, pair->warps[RV_RIGHT].gain,
+                                                     (float)i / (float)MAX(columns * rows - 1, 1));
+        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT});
+        rv_picture_paste(quilt, view, i % columns * width, (rows - 1 - i / columns) * height);
+    }
+    return quilt;
 }
 
 static void holes_row(const void *job, int y)

@@ -13,6 +13,7 @@ typedef struct {
     const RvImage *nearness;
     RvRect place;    /* Only this part is warped. */
     RvWarp warps[2]; /* By eye. */
+    int window[2];   /* By eye: how many pixels are black at that eye's own side, which floats the window. */
 } RvStereoPair;
 
 typedef enum {
@@ -32,5 +33,8 @@ typedef struct {
 
 RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout);
 
+/* @columns × @rows views of @width × @height pixels, from the left eye's at the bottom left to the right
+ * eye's at the top right. */
+RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height);
 /* 1 where either view had to be filled. */
 RvImage *rv_stereo_holes(const RvStereoPair *pair);

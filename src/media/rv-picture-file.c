@@ -22,14 +22,6 @@ gboolean rv_picture_check_name(const char *path, GError **error)
     return rv_blame(error, path);
 }
 
-gboolean rv_map_check_name(const char *path, GError **error)
-{
-    if (g_strcmp0(format_named_by(path), "png") == 0)
-        return TRUE;
-    rv_fail(error, RV_ERROR_USAGE, _("A map's name must end in .png"));
-    return rv_blame(error, path);
-}
-
 /* JPEG has no transparency, and the colours hidden under it are arbitrary: show white there. */
 static GdkPixbuf *opaque_pixbuf(const RvPicture *picture)
 {
@@ -76,7 +68,7 @@ gboolean rv_picture_write(const RvPicture *picture, const char *path, gboolean o
 
 gboolean rv_map_write(const RvImage *map, const char *path, gboolean overwrite, GError **error)
 {
-    return rv_map_check_name(path, error) && rv_write_file(path, overwrite, rv_png_write_map, map, error);
+    return rv_write_file(path, overwrite, rv_png_write_map, map, error);
 }
 
 GBytes *rv_picture_encode_jpeg(const RvPicture *picture, GError **error)

@@ -6,7 +6,6 @@
 
 /* Fails with RV_ERROR_USAGE unless the extension of @path names a format that can be written. */
 gboolean rv_picture_check_name(const char *path, GError **error);
-gboolean rv_map_check_name(const char *path, GError **error);
 
 /* PNG, JPEG or TIFF, by extension. */
 gboolean rv_picture_write(const RvPicture *picture, const char *path, gboolean overwrite, GError **error);

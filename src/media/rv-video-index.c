@@ -39,7 +39,8 @@ static _Thread_local struct {
     gboolean complained;
 } watched;
 
-static void note_log(void *speaker, int level, const char *format G_GNUC_UNUSED, va_list arguments G_GNUC_UNUSED)
+static void note_log(void *speaker, int level, const char *format G_GNUC_UNUSED,
+                     va_list arguments G_GNUC_UNUSED)
 {
     watched.complained |= speaker && speaker == watched.container && level <= AV_LOG_ERROR;
 }
@@ -50,10 +51,15 @@ static gpointer take_over_log(gpointer unused)
     return unused;
 }
 
-AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+void rv_av_take_over_log(void)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, take_over_log, NULL);
+}
+
+AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+{
+    rv_av_take_over_log();
     /* Playlists and concat scripts are left off the list because they name other files. */
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
@@ -86,6 +92,12 @@ static int compare_times(gconstpointer a, gconstpointer b)
 {
     const gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
     return (first > second) - (first < second);
+}
+
+int rv_times_find(const GArray *times, gint64 time)
+{
+    guint place;
+    return g_array_binary_search((GArray *)times, &time, compare_times, &place) ? (int)place : -1;
 }
 
 static void note_packet(RvVideoIndex *index, const AVPacket *packet)

@@ -6,6 +6,9 @@
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 
+/* Keeps FFmpeg from printing. */
+void rv_av_take_over_log(void);
+
 /* Opens a local file of a known container type, which can reach no other file and no network. */
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
 
@@ -26,6 +29,8 @@ typedef struct {
 gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AVStream *video,
                              GError **error);
 void rv_video_index_clear(RvVideoIndex *index);
+/* The place of @time among sorted @times, or -1. */
+int rv_times_find(const GArray *times, gint64 time);
 
 /* Fails with FFmpeg's words for @code inside the product's own. */
 gboolean rv_fail_av(GError **error, int code);

@@ -7,13 +7,10 @@
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
 
-int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
+int rv_filter_graph_open(RvFilterChain *chain, const char *text)
 {
     rv_filter_chain_close(chain);
     chain->graph = avfilter_graph_alloc();
-    g_autofree char *text = g_strdup_printf(
-        "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:pixel_aspect=1/1,%s,buffersink@out",
-        model->width, model->height, model->format, description);
     int status = avfilter_graph_parse_ptr(chain->graph, text, NULL, NULL, NULL);
     if (status >= 0)
         status = avfilter_graph_config(chain->graph, NULL);
@@ -21,9 +18,20 @@ int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char 
         rv_filter_chain_close(chain);
         return status;
     }
-    chain->in = avfilter_graph_get_filter(chain->graph, "buffer@in");
-    chain->out = avfilter_graph_get_filter(chain->graph, "buffersink@out");
+    for (unsigned i = 0; i < chain->graph->nb_filters; i++) {
+        AVFilterContext *filter = chain->graph->filters[i];
+        chain->in = g_str_has_suffix(filter->name, "@in") ? filter : chain->in;
+        chain->out = g_str_has_suffix(filter->name, "@out") ? filter : chain->out;
+    }
     return 0;
+}
+
+int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
+{
+    g_autofree char *text = g_strdup_printf(
+        "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:pixel_aspect=1/1,%s,buffersink@out",
+        model->width, model->height, model->format, description);
+    return rv_filter_graph_open(chain, text);
 }
 
 void rv_filter_chain_close(RvFilterChain *chain)
@@ -31,15 +39,38 @@ void rv_filter_chain_close(RvFilterChain *chain)
     avfilter_graph_free(&chain->graph);
 }
 
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
 static const void *side_data(const AVStream *video, enum AVPacketSideDataType type)
 {
-#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
     const AVPacketSideData *data =
         av_packet_side_data_get(video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, type);
     return data ? data->data : NULL;
+}
+
+static void *new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size)
+{
+    return av_packet_side_data_new(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data,
+                                   type, size, 0)
+        ->data;
+}
+
+void rv_stream_forget_side_data(AVStream *video)
+{
+    av_packet_side_data_free(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data);
+}
 #else
-    return av_stream_get_side_data(video, type, NULL);
+#define side_data(video, type) (const void *)av_stream_get_side_data(video, type, NULL)
+#define new_side_data (void *)av_stream_new_side_data
+
+void rv_stream_forget_side_data(AVStream *video G_GNUC_UNUSED)
+{
+}
 #endif
+
+void rv_stream_tag_stereo(AVStream *video, gboolean beside)
+{
+    AVStereo3D *stereo = new_side_data(video, AV_PKT_DATA_STEREO3D, sizeof *stereo);
+    *stereo = (AVStereo3D){.type = beside ? AV_STEREO3D_SIDEBYSIDE : AV_STEREO3D_TOPBOTTOM};
 }
 
 gboolean rv_stream_is_stereo(const AVStream *video)
@@ -93,10 +124,12 @@ static char *describe_chain(const RvVideoLook *look, gboolean hdr, const char *f
     const char *tone_map = hdr ? "format=yuv444p16le,zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
                                  "tonemap=mobius:desat=0,zscale=t=bt709,format=gbrp,"
                                : "";
-    g_autofree char *scale = g_strdup_printf("scale=%d:%d:flags=%s,", look->sideways ? look->height : look->width,
-                                             look->sideways ? look->width : look->height,
-                                             look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int");
-    return g_strdup_printf("%s%s%sformat=%s,%s", hdr && look->rough ? scale : "", tone_map, scale, format, look->turn);
+    g_autofree char *scale =
+        g_strdup_printf("scale=%d:%d:flags=%s,", look->sideways ? look->height : look->width,
+                        look->sideways ? look->width : look->height,
+                        look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int");
+    return g_strdup_printf("%s%s%sformat=%s,%s", hdr && look->rough ? scale : "", tone_map, scale, format,
+                           look->turn);
 }
 
 static AVFrame *convert(RvVideoLook *look, AVFrame *frame, const char *format, GError **error)
@@ -117,7 +150,8 @@ static AVFrame *convert(RvVideoLook *look, AVFrame *frame, const char *format, G
     if (status >= 0)
         status = av_buffersink_get_frame(look->chain.out, shown);
     if (status < 0) {
-        rv_fail(error, RV_ERROR_FAILED, _("The video's colours cannot be converted (%s)"), av_err2str(status));
+        rv_fail(error, RV_ERROR_FAILED, _("The video's colours cannot be converted (%s)"),
+                av_err2str(status));
         av_frame_free(&shown);
     }
     return shown;

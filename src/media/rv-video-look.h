@@ -13,6 +13,8 @@ typedef struct {
 
 /* @description is the product's own text, never a user's. Frames must be shaped like @model. */
 int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description);
+/* The same with its own ends, which are called "in" and "out". */
+int rv_filter_graph_open(RvFilterChain *chain, const char *text);
 void rv_filter_chain_close(RvFilterChain *chain);
 
 typedef struct {
@@ -34,3 +36,7 @@ RvImage *rv_video_look_map(RvVideoLook *look, AVFrame *frame, GError **error);
 
 gboolean rv_is_hdr(enum AVColorTransferCharacteristic transfer);
 gboolean rv_stream_is_stereo(const AVStream *video);
+/* Left view first: side by side, or else on top. */
+void rv_stream_tag_stereo(AVStream *video, gboolean beside);
+/* Newer FFmpegs copy it along with the codec's parameters. */
+void rv_stream_forget_side_data(AVStream *video);

@@ -42,17 +42,7 @@ static gint64 time_of(const RvVideo *video, int number)
 
 static int number_at(const RvVideo *video, gint64 time)
 {
-    int low = 0, high = (int)video->index.times->len;
-    while (low < high) {
-        const int middle = (low + high) / 2;
-        if (time_of(video, middle) == time)
-            return middle;
-        if (time_of(video, middle) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return UNKNOWN;
+    return rv_times_find(video->index.times, time);
 }
 
 static int decode(RvVideo *video, AVFrame *frame)
@@ -215,7 +205,9 @@ RvPicture *rv_video_frame(RvVideo *video, int number, GError **error)
 RvImage *rv_video_map(RvVideo *video, int number, GError **error)
 {
     const Memory *memory = &video->memory[number % REMEMBERED];
-    return memory->number == number || reach(video, number, error) ? rv_video_look_map(&video->look, memory->frame, error) : NULL;
+    return memory->number == number || reach(video, number, error)
+               ? rv_video_look_map(&video->look, memory->frame, error)
+               : NULL;
 }
 
 int rv_video_distance(const RvVideo *video, int number)
@@ -223,7 +215,9 @@ int rv_video_distance(const RvVideo *video, int number)
     if (video->memory[number % REMEMBERED].number == number)
         return 0;
     const int key = key_frame_before(video, number);
-    const int after_jump = COST_OF_A_JUMP + number - (key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0);
+    const int after_jump =
+        COST_OF_A_JUMP + number -
+        (key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0);
     return video->lost || video->decoded > number ? after_jump : MIN(after_jump, number - video->decoded);
 }
 
@@ -233,7 +227,8 @@ gboolean rv_video_check_plain(const RvVideo *video, GError **error)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("This video is tagged as stereo already"));
     if (video->damaged != UNKNOWN)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged at frame %d"), video->damaged);
-    return !video->index.damaged || rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged: parts of it cannot be read"));
+    return !video->index.damaged ||
+           rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged: parts of it cannot be read"));
 }
 
 static gboolean open_decoder(RvVideo *video, GError **error)
@@ -281,7 +276,9 @@ static RvVideo *new_reader(const char *path, GError **error)
     video->time_base = av_q2d(video->stream->time_base);
     video->is_stereo = rv_stream_is_stereo(video->stream);
     rv_video_look_init(&video->look, video->container, video->stream);
-    return rv_check_picture_size(video->look.width, video->look.height, error) && open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
+    return rv_check_picture_size(video->look.width, video->look.height, error) && open_decoder(video, error)
+               ? g_steal_pointer(&video)
+               : NULL;
 }
 
 RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
@@ -299,11 +296,14 @@ RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
 
 static void measure_ends(RvVideo *video)
 {
-    const gint64 last = time_of(video, (int)video->index.times->len - 1), first = video->index.seekable ? time_of(video, 0) : video->stream->start_time;
+    const gint64 last = time_of(video, (int)video->index.times->len - 1),
+                 first = video->index.seekable ? time_of(video, 0) : video->stream->start_time;
     const AVRational rate = av_guess_frame_rate(video->container, video->stream, NULL);
     video->start = first == AV_NOPTS_VALUE ? 0 : (double)first * av_q2d(video->stream->time_base);
-    video->last_duration = video->index.seekable && video->index.end > last ? (double)(video->index.end - last) * video->time_base
-                           : rate.num > 0 ? 1 / av_q2d(rate) : 0.04;
+    video->last_duration = video->index.seekable && video->index.end > last
+                               ? (double)(video->index.end - last) * video->time_base
+                           : rate.num > 0 ? 1 / av_q2d(rate)
+                                          : 0.04;
 }
 
 RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)

@@ -98,6 +98,7 @@ const RvStage rv_bars_stage = {
     .id = "bars",
     .title = N_("Bars"),
     .summary = N_("Finds the picture between letterbox or pillarbox bars, once for the whole source."),
+    .weakness = N_("A dark, straight-edged band at both sides of a real scene can pass for bars."),
     .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

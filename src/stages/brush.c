@@ -26,7 +26,8 @@ static const RvParameter parameters[] = {
      RV_RANGE(3, 1, 30), .unit = N_("radii"), .curved = TRUE},
     {"contrast", N_("Stopping contrast"), N_("An edge this strong stops a stroke."),
      RV_FIELD(NUMBER, contrast), RV_RANGE(24, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
-    {"follow", N_("Follow"), N_("In a video a stroke follows what it was drawn on through its shot, for at most this long each way."),
+    {"follow", N_("Follow"),
+     N_("In a video a stroke follows what it was drawn on through its shot, for at most this long each way."),
      RV_FIELD(COUNT, follow), RV_RANGE(3000, 0, 20000), .unit = N_("frames"), .curved = TRUE},
     {0},
 };
@@ -61,7 +62,7 @@ static RvRect box_around(const Brushing *b, const RvStroke *stroke, float reach)
         const RvPoint point = to_pixels(b, stroke, i);
         if (!isnan(point.x))
             bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
-                            rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
+                                rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
     }
     const int left = rv_clamp_index((int)(bounds.left - reach), b->guide->width),
               top = rv_clamp_index((int)(bounds.top - reach), b->guide->height);
@@ -143,6 +144,7 @@ const RvStage rv_brush_stage = {
     .title = N_("Brush"),
     .summary = N_("Your strokes, spread along the picture's regions up to its edges. The fusion takes them "
                   "as certain."),
+    .weakness = N_("A stroke leaks where its region's outline has a gap in colour."),
     .inputs = (const RvInput[]){{"guidance.colour"}, {"shots", .optional = TRUE, .roams = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"cover", N_("Depth strokes"), RV_KIND_MASK},
                                   {"trust", N_("Trust strokes"), RV_KIND_MASK},

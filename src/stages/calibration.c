@@ -102,6 +102,8 @@ const RvStage *rv_calibration_stage_new(const RvStage *const *cues)
         .title = N_("Calibration"),
         .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
                       "that matches its real error."),
+        .equation = "D′ = a D + b;  V′ = V + max(0, (D′ − D_leader)² − V_leader)",
+        .weakness = N_("Where the leader is wrong and sure, the cues that know better are blamed."),
         .inputs = inputs,
         .outputs = outputs,
         .parameters = parameters,

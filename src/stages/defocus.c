@@ -87,11 +87,21 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
+static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
+                          float probability[256])
+{
+    const Parameters *p = parameters_;
+    return p->measure == TEXTURE && rv_measured_posterior(&p->scaling, result, x, y, probability);
+}
+
 const RvStage rv_defocus_stage = {
     .id = "defocus",
     .title = N_("Defocus"),
     .summary =
         N_("The lens is focused on what is near, so sharp means near. The paper calls this accommodation."),
+    .equation = "D = α · G ∗ √(Sx² + Sy²);  P(D | M) ∝ exp(−(αM)² / 2D²) / D",
+    .weakness = N_("A blank wall has no sharp edges, and a distant wood has many. Blur in front of the focus "
+                   "is taken for distance."),
     .reference = "Li et al., eq. 4, 9, 24, 30",
     .inputs = (const RvInput[]){{"working.luminance"}, {"guidance.colour"}, {0}},
     .outputs = (const RvOutput[]){RV_ESTIMATE_OUTPUTS,
@@ -103,4 +113,5 @@ const RvStage rv_defocus_stage = {
     .reads = reads,
     .survey = survey,
     .run = run,
+    .posterior = posterior,
 };

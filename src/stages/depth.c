@@ -1,14 +1,20 @@
+#include "rv-curve.h"
 #include "rv-map-film.h"
 #include "rv-stages.h"
 #include "rv-upsample.h"
 
 enum { PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
-enum { NEARNESS, UNCERTAINTY };
+enum { NEARNESS, UNCERTAINTY, PLAIN };
 
 typedef struct {
     float edge_tolerance;
-    const char *file;
+    const char *file, *curve;
 } Parameters;
+
+static gboolean check_curve(const char *text, GError **error)
+{
+    return rv_curve_parse(&(RvCurve){0}, text, error);
+}
 
 static const RvParameter parameters[] = {
     {"edge-tolerance", N_("Edge tolerance"),
@@ -16,8 +22,11 @@ static const RvParameter parameters[] = {
         "simply enlarged."),
      RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"file", N_("Finished map"),
-     N_("A depth map to take as it is, white near, in place of every stage above. For a video it may be a video, or a folder of numbered maps."), RV_FIELD(FILE, file),
-     .of_source = TRUE},
+     N_("A depth map to take as it is, white near, in place of every stage above. For a video it may be a "
+        "video, or a folder of numbered maps."),
+     RV_FIELD(FILE, file), .of_source = TRUE},
+    {"curve", N_("Curve"), N_("Reshapes the depth. Points are “IN,OUT” from 0 to 1, and spaces part them."),
+     RV_FIELD(TEXT, curve), .of_source = TRUE, .hidden = TRUE, .check = check_curve},
     {0},
 };
 
@@ -31,6 +40,7 @@ static gboolean survey(RvSurvey *survey, GError **error)
 {
     const Parameters *p = survey->parameters;
     rv_key_add_number(&survey->key, survey->frame);
+    survey->unmade = *p->curve ? 0 : RV_BIT(PLAIN);
     return !*p->file || rv_key_add_file(&survey->key, p->file, error) || rv_blame(error, p->file);
 }
 
@@ -43,13 +53,28 @@ static RvImage *uncertainty_from(const RvImage *variance)
     return uncertainty;
 }
 
+static RvImage *reshape(const RvRun *run, const RvImage *map)
+{
+    RvCurve curve;
+    const char *text = ((const Parameters *)run->parameters)->curve;
+    if (run->output != NEARNESS || !*text || !rv_curve_parse(&curve, text, NULL))
+        return rv_image_ref(map);
+    RvImage *reshaped = rv_image_copy(map);
+    rv_curve_apply(&curve, reshaped);
+    return reshaped;
+}
+
 static gboolean take_file(RvRun *run, const char *path, GError **error)
 {
     g_autoptr(RvImage) map =
-        run->output == NEARNESS ? rv_map_read_frame(path, run->frame, run->source->extent.frames, FALSE, error) : rv_image_new(1, 1, 1);
-    if (map)
-        run->result->images[run->output] = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
-    return map != NULL;
+        run->output == UNCERTAINTY
+            ? rv_image_new(1, 1, 1)
+            : rv_map_read_frame(path, run->frame, run->source->extent.frames, FALSE, error);
+    g_autoptr(RvImage) reshaped = map ? reshape(run, map) : NULL;
+    if (reshaped)
+        run->result->images[run->output] =
+            rv_image_resize(reshaped, run->width, run->height, RV_FILTER_LINEAR);
+    return reshaped != NULL;
 }
 
 /* Bars and transparent areas have no depth, and get the usual convergence. */
@@ -71,12 +96,13 @@ static gboolean run(RvRun *run, GError **error)
     const Parameters *p = run->parameters;
     if (*p->file)
         return take_file(run, p->file, error);
-    const gboolean is_depth = run->output == NEARNESS;
+    const gboolean is_depth = run->output != UNCERTAINTY;
     const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
     int input = SHARPENED;
     while (!run->images[input])
         input++;
-    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input]) : uncertainty_from(run->images[input]);
+    g_autoptr(RvImage) map =
+        is_depth ? reshape(run, run->images[input]) : uncertainty_from(run->images[input]);
     RvImage *out = run->result->images[run->output] = rv_image_new(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
@@ -91,16 +117,20 @@ const RvStage rv_depth_stage = {
     .id = "depth",
     .title = N_("Depth"),
     .summary = N_("The finished depth, brought to full size along the picture's edges."),
+    .equation = "D(p) = Σ w D(q) / Σ w,  w = G(p − q) f(I(p) − I(q))",
+    .weakness =
+        N_("A pixel has one depth, so hair, glass and smoke belong either to the front or to the back."),
     .inputs = (const RvInput[]){{"source.picture"},
                                 {"working.colour"},
                                 {"edges.nearness", .optional = TRUE},
-        {"steady.nearness", .optional = TRUE, .unless = RV_BIT(SHARPENED)},
-        {"fusion.nearness", .unless = RV_BIT(SHARPENED) | RV_BIT(STEADY)},
-        {"steady.variance", .optional = TRUE},
-        {"fusion.variance", .unless = RV_BIT(STEADY_VARIANCE)},
+                                {"steady.nearness", .optional = TRUE, .unless = RV_BIT(SHARPENED)},
+                                {"fusion.nearness", .unless = RV_BIT(SHARPENED) | RV_BIT(STEADY)},
+                                {"steady.variance", .optional = TRUE},
+                                {"fusion.variance", .unless = RV_BIT(STEADY_VARIANCE)},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},
+                                  {"plain", N_("Before the curve"), RV_KIND_NEARNESS},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

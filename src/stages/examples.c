@@ -52,6 +52,9 @@ const RvStage rv_examples_stage = {
     .title = N_("Refined depth"),
     .summary =
         N_("Filters the initial depth along the picture's outlines. The result is the cue of the examples."),
+    .equation = "D(p) = weighted median of D₀(q),  w = G(p − q) G(J(p) − J(q))",
+    .weakness =
+        N_("It moves depth onto the picture's outlines, but cannot add a thing that no candidate has."),
     .reference = "Jeong et al., section 3.3",
     .inputs = (const RvInput[]){{"guidance.colour"},
                                 {"regression.nearness"},

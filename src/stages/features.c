@@ -35,6 +35,8 @@ const RvStage rv_features_stage = {
     .title = N_("Features"),
     .summary =
         N_("DINOv2 describes what each patch shows, once for all stages. Like colours mean like things."),
+    .weakness = N_("A patch is about a thirtieth of the picture's width, so smaller things share one with "
+                   "their background."),
     .reference = "Jeong et al., section 3.1",
     .inputs = (const RvInput[]){{"working.colour"}, {0}},
     .outputs = (const RvOutput[]){{"patches", N_("Last layer"), RV_KIND_FEATURES},

@@ -72,6 +72,8 @@ const RvStage rv_flow_stage = {
     .id = "flow",
     .title = N_("Optical flow"),
     .summary = N_("Where each pixel goes in the next frame, found coarse to fine by dense inverse search."),
+    .equation = "v = argmin Σ (I(x + v, t + 1) − I(x, t))²",
+    .weakness = N_("It guesses on blank surfaces, and where something has just been covered."),
     .reference = "Li et al., eq. 1, 2",
     .inputs = (const RvInput[]){{"working.luminance", -1, TRUE},
                                 {"working.luminance", 0, FALSE},

@@ -2,7 +2,7 @@
 #include "rv-stages.h"
 
 /* For each cue, as pairs of nearness and variance. The brush is the input after them. */
-enum { OWN = 0, SUPPRESSED = 2, CALIBRATED = 4, INPUTS_EACH = 6 };
+enum { OWN = 0, SUPPRESSED = 2, CALIBRATED = 4, INPUTS_EACH = RV_VOTE_INPUTS };
 enum { NEARNESS, VARIANCE, WINNER, CONFLICT, FIRST_WEIGHT };
 enum { RULE_RELIABILITY, RULE_EQUAL, RULE_CALIBRATED };
 
@@ -73,7 +73,8 @@ static gboolean survey(RvSurvey *survey, GError **error)
     gboolean wanted = FALSE;
     for (int cue = 0; cue < n_cues; cue++)
         wanted |= p->trust[cue] > 0 && !cues[cue]->is_artists;
-    return rv_fail(error, lacks ? RV_ERROR_MISSING : RV_ERROR_FAILED, "%s", wanted && survey->absence ? survey->absence->message : _("Every cue is turned off"));
+    return rv_fail(error, lacks ? RV_ERROR_MISSING : RV_ERROR_FAILED, "%s",
+                   wanted && survey->absence ? survey->absence->message : _("Every cue is turned off"));
 }
 
 typedef struct {
@@ -158,7 +159,15 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static void declare_inputs(int cue, RvInput *in)
+int rv_fusion_find_vote(guint64 present, int cue)
+{
+    for (int input = cue * INPUTS_EACH + CALIBRATED; input >= cue * INPUTS_EACH; input -= 2)
+        if (present & RV_BIT(input + VARIANCE))
+            return input;
+    return -1;
+}
+
+void rv_fusion_declare_votes(const RvStage *cue, RvInput *in)
 {
     static const char *const layers[INPUTS_EACH] = {"%s.nearness",
                                                     "%s.variance",
@@ -167,9 +176,10 @@ static void declare_inputs(int cue, RvInput *in)
                                                     "calibration.%s-aligned",
                                                     "calibration.%s-variance"};
     for (int i = 0; i < INPUTS_EACH; i++)
-        in[i] = (RvInput){
-            rv_lasting_text(layers[i / 2 == SUPPRESSED / 2 && !suppressed[cue] ? i % 2 : i], cues[cue]->id),
-            .optional = TRUE};
+        in[i] =
+            (RvInput){rv_lasting_text(
+                          layers[i / 2 == SUPPRESSED / 2 && !rv_cue_has_posterior(cue) ? i % 2 : i], cue->id),
+                      .optional = TRUE};
 }
 
 const RvStage *rv_fusion_stage_new(const RvStage *const *all_cues)
@@ -182,6 +192,9 @@ const RvStage *rv_fusion_stage_new(const RvStage *const *all_cues)
         .id = "fusion",
         .title = N_("Fusion"),
         .summary = N_("Averages the cues, each weighted pixel by pixel by how far it can be trusted."),
+        .equation = "D = Σ wᵢ Dᵢ,  wᵢ = (1 / Vᵢ) / Σ (1 / Vⱼ)",
+        .weakness = N_("These weights are the best only if the variances are true and the cues' errors are "
+                       "independent."),
         .reference = "Li et al., eq. 34, 35",
         .inputs = inputs,
         .outputs = outputs,
@@ -198,7 +211,7 @@ const RvStage *rv_fusion_stage_new(const RvStage *const *all_cues)
         const RvStage *cue = cues[n_cues] = all_cues[n_cues];
         const char *title = titles[n_cues] = rv_cue_title(cue);
         suppressed[n_cues] = rv_cue_has_posterior(cue);
-        declare_inputs(n_cues, inputs + n_cues * INPUTS_EACH);
+        rv_fusion_declare_votes(cue, inputs + n_cues * INPUTS_EACH);
         outputs[FIRST_WEIGHT + n_cues] = (RvOutput){rv_lasting_text("%s-weight", cue->id),
                                                     rv_lasting_text(_("%s, weight"), title), RV_KIND_WEIGHT};
         parameters[G_N_ELEMENTS(shared_parameters) + n_cues] =

@@ -30,6 +30,9 @@ const RvStage rv_guidance_stage = {
     .title = N_("Texture removal"),
     .summary = N_("The rolling guidance filter takes the texture out of the picture and keeps its outlines, "
                   "so that filters guided by it copy no texture into depth."),
+    .equation = "J₁ = G ∗ I;  Jₜ₊₁ = joint filter of I, guided by Jₜ",
+    .weakness =
+        N_("A pattern larger than the texture size counts as outlines, and a thin thing counts as texture."),
     .reference = "Jeong et al., section 3.3",
     .inputs = (const RvInput[]){{"working.colour"}, {0}},
     .outputs = (const RvOutput[]){{"colour", N_("Guide"), RV_KIND_COLOUR}, {0}},

@@ -59,46 +59,87 @@ static void mean_colour(const RvImage *colour, float percent, gboolean at_bottom
                           (gsize)rows * colour->width);
 }
 
-/* Eq. 10 and 25 to 27. */
-static void classify_row(const void *job, int y)
+/* Eq. 25 to 27, from a pixel's distances to the two colours. */
+static void find_chances(const Parameters *p, RvImage *const *outputs, gsize pixel, float chances[N_CLASSES])
+{
+    const float peak = 1 / (p->sigma * sqrtf(2 * RV_PI));
+    for (int k = SKY; k <= GROUND; k++)
+        chances[k] = peak * rv_decay(0.5f * rv_square(outputs[SKY_DISTANCE + k]->data[pixel] / p->sigma));
+    chances[OTHER] = 1 / p->other_range;
+    const float share = 1 / (chances[SKY] + chances[GROUND] + chances[OTHER]);
+    for (int k = 0; k < N_CLASSES; k++)
+        chances[k] *= share;
+}
+
+/* Eq. 10. */
+RV_VECTORISED static void classify_row(const void *job, int y)
 {
     const Height *h = job;
-    const float peak = 1 / (h->p->sigma * sqrtf(2 * RV_PI));
-    for (gsize i = (gsize)y * h->colour->width; i < (gsize)(y + 1) * h->colour->width; i++) {
-        float likelihood[N_CLASSES] = {[OTHER] = 1 / h->p->other_range};
-        for (int k = SKY; k <= GROUND; k++) {
-            float squares = 0;
-            for (int c = 0; c < 3; c++)
-                squares += rv_square(RV_LEVELS * (rv_image_plane(h->colour, c)[i] - h->class_colours[k][c]));
-            h->outputs[SKY_DISTANCE + k]->data[i] = sqrtf(squares);
-            likelihood[k] = peak * rv_decay(0.5f * squares / rv_square(h->p->sigma));
-        }
-        const int likelier = likelihood[SKY] >= likelihood[GROUND] ? SKY : GROUND;
-        h->outputs[CLASSES]->data[i] = (float)(likelihood[likelier] >= likelihood[OTHER] ? likelier : OTHER);
+    const gsize first = (gsize)y * h->colour->width, end = first + h->colour->width,
+                area = rv_image_area(h->colour);
+    const float *red = h->colour->data, *green = red + area, *blue = green + area;
+    float *classes = h->outputs[CLASSES]->data, *all_chances = h->chances->data;
+    for (int k = SKY; k <= GROUND; k++) {
+        float *distance = h->outputs[SKY_DISTANCE + k]->data;
+        const float *mean = h->class_colours[k];
+#pragma omp simd
+        for (gsize i = first; i < end; i++)
+            distance[i] = RV_LEVELS * sqrtf(rv_square(red[i] - mean[0]) + rv_square(green[i] - mean[1]) +
+                                            rv_square(blue[i] - mean[2]));
+    }
+    for (gsize i = first; i < end; i++) {
+        float chances[N_CLASSES];
+        find_chances(h->p, h->outputs, i, chances);
+        classes[i] = rv_max(chances[SKY], chances[GROUND]) < chances[OTHER] ? OTHER
+                     : chances[SKY] >= chances[GROUND]                      ? SKY
+                                                                            : GROUND;
         for (int k = 0; k < N_CLASSES; k++)
-            rv_image_plane(h->chances, k)[i] =
-                likelihood[k] / (likelihood[SKY] + likelihood[GROUND] + likelihood[OTHER]);
+            all_chances[k * area + i] = chances[k];
     }
 }
 
-/* Eq. 7 and 30. Rows go from the bottom up, because other things stand on what is below them. */
+/* Eq. 5 to 7: the depth that each class would give. Other things stand on what is below them. */
+static inline void find_values(const Parameters *p, const RvImage *nearness, int x, int y,
+                               float values[N_CLASSES])
+{
+    const int last = nearness->height - 1;
+    values[SKY] = 0;
+    values[GROUND] = rv_mix(p->horizon / RV_LEVELS, 1, last > 0 ? (float)y / (float)last : 1);
+    values[OTHER] = y < last ? rv_image_row(nearness, 0, y + 1)[x] : 1;
+}
+
+/* Eq. 30. Rows go from the bottom up. */
 static void estimate_row(const Height *h, int y)
 {
-    const int width = h->colour->width, last = h->colour->height - 1;
-    const float ground = rv_mix(h->p->horizon / RV_LEVELS, 1, last > 0 ? (float)y / (float)last : 1);
-    float *nearness = h->outputs[RV_CUE_NEARNESS]->data;
-    for (gsize i = (gsize)y * width; i < (gsize)(y + 1) * width; i++) {
-        const float values[N_CLASSES] = {0, ground, y < last ? nearness[i + width] : 1};
-        const int chosen = (int)h->outputs[CLASSES]->data[i];
-        float mean = 0, variance = 0;
+    RvImage *const *out = h->outputs;
+    for (int x = 0; x < h->colour->width; x++) {
+        const gsize i = (gsize)y * h->colour->width + x;
+        const int chosen = (int)out[CLASSES]->data[i];
+        float values[N_CLASSES], mean = 0, variance = 0;
+        find_values(h->p, out[RV_CUE_NEARNESS], x, y, values);
         for (int k = 0; k < N_CLASSES; k++)
             mean += rv_image_plane(h->chances, k)[i] * values[k];
         for (int k = 0; k < N_CLASSES; k++)
             variance += rv_image_plane(h->chances, k)[i] * rv_square(RV_LEVELS * (values[k] - mean));
-        nearness[i] = values[chosen];
-        h->outputs[RV_CUE_POSTERIOR]->data[i] = rv_image_plane(h->chances, chosen)[i];
-        h->outputs[RV_CUE_VARIANCE]->data[i] = variance;
+        out[RV_CUE_NEARNESS]->data[i] = values[chosen];
+        out[RV_CUE_POSTERIOR]->data[i] = rv_image_plane(h->chances, chosen)[i];
+        out[RV_CUE_VARIANCE]->data[i] = variance;
     }
+}
+
+static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
+                          float probability[256])
+{
+    const Parameters *p = parameters_;
+    if (p->style != COLUMNS)
+        return FALSE;
+    const RvImage *nearness = result->images[RV_CUE_NEARNESS];
+    float chances[N_CLASSES], values[N_CLASSES];
+    find_chances(p, result->images, (gsize)y * nearness->width + x, chances);
+    find_values(p, nearness, x, y, values);
+    for (int k = 0; k < N_CLASSES; k++)
+        probability[rv_to_byte(values[k])] += chances[k];
+    return TRUE;
 }
 
 static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
@@ -174,6 +215,9 @@ const RvStage rv_height_stage = {
     .title = N_("Height"),
     .summary = N_("Sky is far, ground comes nearer towards the bottom, and everything else is as near as "
                   "what it stands on."),
+    .equation = "D = 0 (sky);  c + (255 − c) y / y_max (ground);  D below (other)",
+    .weakness = N_(
+        "It fails on anything that hangs, flies or is seen from above, and is sure of itself all the same."),
     .reference = "Li et al., eq. 5–7, 10, 25–27, 30",
     .inputs = (const RvInput[]){{"working.colour"}, {"guidance.colour"}, {0}},
     .outputs = outputs,
@@ -182,4 +226,5 @@ const RvStage rv_height_stage = {
     .reads = reads,
     .survey = survey,
     .run = run,
+    .posterior = posterior,
 };

@@ -178,6 +178,9 @@ const RvStage rv_matching_stage = {
     .id = "matching",
     .title = N_("Matching"),
     .summary = N_("For each patch of the picture, finds the most similar patch nearby in each candidate."),
+    .equation = "w = exp(−‖s − sₙ‖² / σ²)",
+    .weakness =
+        N_("Patches that look alike need not be equally far. SIFT sees only the directions of edges."),
     .reference = "Jeong et al., section 3.2, eq. 3",
     .inputs = (const RvInput[]){{"working.luminance"}, {"retrieval.pictures"}, {"features.patches"}, {0}},
     .outputs = (const RvOutput[]){{"descriptors", N_("Descriptors"), RV_KIND_FEATURES},

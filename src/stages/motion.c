@@ -82,10 +82,20 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
+static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
+                          float probability[256])
+{
+    const Parameters *p = parameters_;
+    return p->measure == SPEED && rv_measured_posterior(&p->scaling, result, x, y, probability);
+}
+
 const RvStage rv_motion_stage = {
     .id = "motion",
     .title = N_("Motion"),
     .summary = N_("Near things cross the picture faster than far ones."),
+    .equation = "D = α √(vx² + vy²);  P(D | M) ∝ exp(−(αM)² / 2D²) / D",
+    .weakness = N_("It holds only while the camera travels past things that stand still. A turning camera "
+                   "moves far and near alike."),
     .reference = "Li et al., eq. 3, 8, 23, 30",
     .inputs = (const RvInput[]){{"flow.vectors"},
                                 {"flow.backward", .optional = TRUE},
@@ -100,4 +110,5 @@ const RvStage rv_motion_stage = {
     .parameters_size = sizeof(Parameters),
     .reads = reads,
     .run = run,
+    .posterior = posterior,
 };

@@ -161,6 +161,9 @@ const RvStage rv_network_stage = {
     .title = N_("Network"),
     .summary = N_("A network that has learnt what things look like near and far predicts the depth, and its "
                   "own error."),
+    .equation = "error ~ Laplace(b);  variance = 2b²",
+    .weakness = N_(
+        "It believes what it recognises: a poster of a street gets a street's depth, and so does a mirror."),
     .inputs =
         (const RvInput[]){
             {"working.colour"}, {"working.opacity"}, {"features.layers", .optional = TRUE}, {0}},

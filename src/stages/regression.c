@@ -128,6 +128,8 @@ const RvStage rv_regression_stage = {
     .title = N_("Initial depth"),
     .summary = N_("Takes the weighted median of the matched depth patches by Weiszfeld's iteration, and "
                   "averages where patches overlap."),
+    .equation = "d = argmin Σ wₙ ‖d − dₙ‖;  d ← Σ (wₙ dₙ / ‖d − dₙ‖) / Σ (wₙ / ‖d − dₙ‖)",
+    .weakness = N_("The median ignores a few wrong votes, but follows a wrong majority."),
     .reference = "Jeong et al., eq. 2, 4, 5",
     .inputs = (const RvInput[]){{"matching.weight"}, {0}},
     .outputs =

@@ -57,6 +57,9 @@ const RvStage *rv_reliability_stage_new(const RvStage *const *cues)
         .title = N_("Reliability"),
         .summary = N_("Smooths each cue among similar neighbours, and adds their disagreement (SV) to the "
                       "cue's own variance (PV) to give RV."),
+        .equation = "SV = Σ PS (D(q) − D(p))² / Σ PS;  RV = PV + SV",
+        .weakness = N_("It measures whether a cue is consistent, not whether it is right. A smooth mistake "
+                       "looks reliable."),
         .reference = "Li et al., eq. 28–33",
         .inputs = inputs,
         .outputs = outputs,

@@ -149,6 +149,8 @@ const RvStage rv_retrieval_stage = {
     .id = "retrieval",
     .title = N_("Retrieval"),
     .summary = N_("Finds the examples in the library that look most like the picture: the candidates."),
+    .equation = "the k examples with the least ‖f(I) − f(Iₙ)‖²",
+    .weakness = N_("It always finds some, however unlike the picture they are."),
     .reference = "Jeong et al., eq. 1",
     .inputs = (const RvInput[]){{"working.colour"}, {"features.patches"}, {0}},
     .outputs = (const RvOutput[]){{"pictures", N_("Candidates"), RV_KIND_COLOUR, .own_shape = TRUE},

@@ -35,6 +35,14 @@ static inline void rv_store_gaussian(RvResult *result, RvImage *nearness, RvImag
     result->images[RV_CUE_VARIANCE] = variance;
 }
 
+static inline gboolean rv_measured_posterior(const RvScaling *scaling, const RvResult *result, int x, int y,
+                                             float probability[256])
+{
+    rv_posterior_curve(RV_LEVELS * rv_image_at(result->images[RV_CUE_NEARNESS], 0, x, y), scaling->lowest,
+                       probability);
+    return TRUE;
+}
+
 static inline void rv_store_estimate(RvResult *result, RvEstimate estimate)
 {
     result->images[RV_CUE_NEARNESS] = estimate.nearness;

@@ -5,7 +5,8 @@ const RvMethod rv_methods[] = {
      "bars.detect=true flow.backward=true motion.measure=parallax defocus.measure=edge-width "
      "height.style=regions "
      "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 fusion.rule=calibrated "
-     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 steady.enabled=true edges.radius=1.2"},
+     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
+     "steady.enabled=true edges.radius=1.2"},
     {"network", N_("Network"), N_("The depth network alone"),
      "bars.detect=true fusion.rule=equal fusion.network=1"},
     {"examples", N_("Depth by example"),
@@ -48,7 +49,7 @@ static void set_named(const RvMethod *method, RvSettings *settings, const RvSett
     g_auto(GStrv) words = g_strsplit_set(method->values, " =", -1);
     for (char **word = words; *word; word += 2) {
         if (instead)
-            rv_settings_take(settings, instead, rv_setting_find(rv_pipeline(), word[0], NULL));
+            rv_settings_take(settings, instead, rv_setting_named(word[0]));
         else
             rv_settings_set(settings, word[0], word[1]);
     }

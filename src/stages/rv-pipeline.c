@@ -37,6 +37,9 @@ static const Entry entries[] = {
     {.stage = &rv_depth_stage},
     {.stage = &rv_flicker_stage},
     {.stage = &rv_stereo_stage},
+    {.stage = &rv_comfort_stage},
+    {.stage = &rv_truth_stage},
+    {.declare = rv_errors_stage_new},
 };
 
 static const RvStage *cues[RV_MOST_CUES + 1];
@@ -78,6 +81,18 @@ RvLayerId rv_layer_named(const char *name)
     const RvLayerId id = rv_pipeline_find_layer(rv_pipeline(), name);
     g_assert(id.stage);
     return id;
+}
+
+RvSetting rv_setting_named(const char *name)
+{
+    const RvSetting setting = rv_setting_find(rv_pipeline(), name, NULL);
+    g_assert(setting.parameter);
+    return setting;
+}
+
+double rv_number_named(const RvSettings *settings, const char *name)
+{
+    return rv_settings_number(settings, rv_setting_named(name));
 }
 
 gboolean rv_cue_has_posterior(const RvStage *cue)

@@ -5,6 +5,9 @@
 
 RvPipeline rv_pipeline(void);
 
+/* A cue is a stage with the outputs "nearness" and "variance". If it also has "posterior", it passes through
+ * noise suppression on its way to the fusion. */
+enum { RV_MOST_CUES = 9 };
 /* Its stages that are cues. */
 RvPipeline rv_cues(void);
 
@@ -19,6 +22,8 @@ const char *rv_chosen_library(const char *setting);
 
 /* By a name that the program itself supplies. */
 RvLayerId rv_layer_named(const char *name);
+RvSetting rv_setting_named(const char *name);
+double rv_number_named(const RvSettings *settings, const char *name);
 
 typedef struct {
     const char *id, *title, *summary;

@@ -40,7 +40,7 @@ static void write_setting(GKeyFile *file, const RvProject *project, RvSetting se
 {
     const RvParameter *parameter = setting.parameter;
     g_autofree char *text = rv_settings_format(project->settings, setting);
-const char *value = project->source && setting.parameter == rv_setting_find(rv_pipeline(), "network.model", NULL).parameter
+    const char *value = project->source && setting.parameter == rv_setting_named("network.model").parameter
                             ? rv_network_model(text)
                             : text;
     g_autofree char *portable =
@@ -69,7 +69,7 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
     if (source)
-g_key_file_set_value(file, HEAD, "source", source);
+        g_key_file_set_value(file, HEAD, "source", source);
     g_key_file_set_integer(file, HEAD, "frame", project->frame);
     g_key_file_set_value(file, HEAD, "method", project->method->id);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
@@ -79,15 +79,9 @@ g_key_file_set_value(file, HEAD, "source", source);
     return rv_write_bytes(path, overwrite, text, length, error);
 }
 
-static char *read_value(GKeyFile *file, const char *group, const char *key)
-{
-    char *value = g_key_file_get_value(file, group, key, NULL);
-    return value ? g_strstrip(value) : NULL;
-}
-
 static gboolean read_whole_number(GKeyFile *file, const char *key, guint64 *number, GError **error)
 {
-    g_autofree char *text = read_value(file, HEAD, key);
+    g_autofree char *text = rv_key_file_value(file, HEAD, key);
     return !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, number, NULL) ||
            rv_fail(error, RV_ERROR_FAILED, _("“%s” must be a whole number"), key);
 }
@@ -105,8 +99,8 @@ static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project
     for (char **key = keys; *key; key++)
         if (!g_strv_contains((const char *const[]){"version", "source", "frame", "method", NULL}, *key))
             return rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key);
-    g_autofree char *source = read_value(file, HEAD, "source");
-    g_autofree char *method = read_value(file, HEAD, "method");
+    g_autofree char *source = rv_key_file_value(file, HEAD, "source");
+    g_autofree char *method = rv_key_file_value(file, HEAD, "method");
     if (!method)
         return rv_fail(error, RV_ERROR_FAILED, _("The project names no method"));
     if (!read_whole_number(file, "frame", &frame, error) ||
@@ -130,7 +124,7 @@ static gboolean read_stage(GKeyFile *file, const char *group, const char *folder
         if (!setting.parameter || (!setting.parameter->is_list && strchr(*key, '.') &&
                                    !rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key)))
             return FALSE;
-        g_autofree char *value = read_value(file, group, *key);
+        g_autofree char *value = rv_key_file_value(file, group, *key);
         g_autofree char *path =
             rv_parameter_names_path(setting.parameter, value) ? rv_path_from_portable(value, folder) : NULL;
         if (setting.parameter->is_list) {

@@ -1,5 +1,7 @@
 #include "rv-strokes.h"
 
+#include "rv-text-file.h"
+
 #include "rv-pipeline.h"
 
 static const char *const tools[RV_N_TOOLS] = {"set", "nearer", "farther", "flatten", "trust", "distrust"};
@@ -24,28 +26,16 @@ static gboolean read_tool(const char **text, RvStroke *stroke)
     return cue && stroke->tool >= RV_TOOL_TRUST;
 }
 
-/* A number that ends at one of @endings, or at the end of the text. */
-static gboolean read_number(const char **text, const char *endings, float low, float high, float *number)
-{
-    char *end;
-    const double value = g_ascii_strtod(*text, &end);
-    if (end == *text || !strchr(endings, *end) || !(value >= low && value <= high))
-        return FALSE;
-    *number = (float)value;
-    *text = end + (*end != '\0');
-    return TRUE;
-}
-
 static gboolean read_stroke(const char *text, RvStroke *stroke)
 {
     float frame;
-    if (!read_tool(&text, stroke) || !read_number(&text, " \t", 0, 1, &stroke->amount) ||
-        !read_number(&text, " \t", 0, 50, &stroke->radius) ||
-        !read_number(&text, " \t", 0, 1 << 24, &frame) || frame != floorf(frame))
+    if (!read_tool(&text, stroke) || !rv_read_number(&text, " \t", 0, 1, &stroke->amount) ||
+        !rv_read_number(&text, " \t", 0, 50, &stroke->radius) ||
+        !rv_read_number(&text, " \t", 0, 1 << 24, &frame) || frame != floorf(frame))
         return FALSE;
     stroke->frame = (int)frame;
     for (RvPoint point; *text; g_array_append_val(stroke->points, point))
-        if (!read_number(&text, ",", -1, 2, &point.x) || !read_number(&text, " \t", -1, 2, &point.y))
+        if (!rv_read_number(&text, ",", -1, 2, &point.x) || !rv_read_number(&text, " \t", -1, 2, &point.y))
             return FALSE;
     return stroke->points->len > 0;
 }
@@ -71,25 +61,18 @@ GArray *rv_strokes_parse(const char *text, GError **error)
     return g_steal_pointer(&strokes);
 }
 
-static void append_number(GString *text, char before, float number)
-{
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_append_c(text, before);
-    g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%g", round(number * 1e4) / 1e4));
-}
-
 char *rv_strokes_append(const char *text, const RvStroke *stroke)
 {
     GString *all = g_string_new(text);
     g_string_append_printf(all, "%s%s", *text ? "; " : "", tools[stroke->tool]);
     if (stroke->tool >= RV_TOOL_TRUST)
         g_string_append_printf(all, ":%s", stroke->cue);
-    append_number(all, ' ', stroke->amount);
-    append_number(all, ' ', stroke->radius);
+    rv_append_number(all, " ", stroke->amount);
+    rv_append_number(all, " ", stroke->radius);
     g_string_append_printf(all, " %d", stroke->frame);
     for (guint i = 0; i < stroke->points->len; i++) {
-        append_number(all, ' ', rv_clamp(g_array_index(stroke->points, RvPoint, i).x, -1, 2));
-        append_number(all, ',', rv_clamp(g_array_index(stroke->points, RvPoint, i).y, -1, 2));
+        rv_append_number(all, " ", rv_clamp(g_array_index(stroke->points, RvPoint, i).x, -1, 2));
+        rv_append_number(all, ",", rv_clamp(g_array_index(stroke->points, RvPoint, i).y, -1, 2));
     }
     return g_string_free(all, FALSE);
 }

@@ -12,12 +12,15 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"interval", N_("Key frame interval"), N_("The cues run at least this often, and at both ends of every shot."),
-     RV_FIELD(COUNT, interval), RV_RANGE(12, 1, LONGEST_INTERVAL), .unit = N_("frames")},
-    {"failure", N_("Tolerated failure"), N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
+    {"interval", N_("Key frame interval"),
+     N_("The cues run at least this often, and at both ends of every shot."), RV_FIELD(COUNT, interval),
+     RV_RANGE(12, 1, LONGEST_INTERVAL), .unit = N_("frames")},
+    {"failure", N_("Tolerated failure"),
+     N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
      RV_FIELD(NUMBER, failure), RV_RANGE(2, 0, 100), .unit = N_("% of area"), .curved = TRUE},
-    {"cut", N_("Cut threshold"), N_("A shot starts where the flow suddenly cannot explain this much of a frame."),
-     RV_FIELD(NUMBER, cut), RV_RANGE(30, 5, 100), .unit = N_("% of area")},
+    {"cut", N_("Cut threshold"),
+     N_("A shot starts where the flow suddenly cannot explain this much of a frame."), RV_FIELD(NUMBER, cut),
+     RV_RANGE(30, 5, 100), .unit = N_("% of area")},
     {0},
 };
 
@@ -25,7 +28,8 @@ static gboolean survey(RvSurvey *survey, GError **error)
 {
     rv_key_add_number(&survey->key, survey->source->key);
     rv_key_add_number(&survey->key, survey->frame / ((const Parameters *)survey->parameters)->interval);
-    return survey->source->extent.frames > 1 || rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
+    return survey->source->extent.frames > 1 ||
+           rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
 }
 
 /* The stretch and a few frames either side, counted from the first of those. */
@@ -58,7 +62,8 @@ static gboolean fades(const Scan *scan, int i)
 {
     if (scan->contrast[i] < RV_BLANK_CONTRAST || i == 0 || i + 1 == scan->count)
         return scan->contrast[i] < RV_BLANK_CONTRAST;
-    const float before = scan->contrast[i - 1] / scan->contrast[i], after = scan->contrast[i + 1] / scan->contrast[i];
+    const float before = scan->contrast[i - 1] / scan->contrast[i],
+                after = scan->contrast[i + 1] / scan->contrast[i];
     return rv_min(before, after) < 0.975f && rv_max(before, after) > 1.025f;
 }
 
@@ -79,7 +84,8 @@ static void split_where_flow_fails(const Scan *scan, int first, int last)
     g_autoptr(RvImage) ahead = rv_track(frames[middle - scan->start], frames[last - scan->start], INFINITY);
     gsize lost = 0;
     for (gsize i = 0; i < rv_image_area(back); i++)
-        lost += rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
+        lost +=
+            rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
     if ((float)lost <= scan->p->failure / 100 * (float)rv_image_area(back))
         return;
     mark(scan, middle, RV_FRAME_KEY);
@@ -115,7 +121,8 @@ static RvImage *make_sheet(const Scan *scan)
     const int count = stretch->last - stretch->first + 1, columns = (int)ceil(sqrt(count));
     RvImage *sheet = rv_image_new(columns * TILE_WIDTH, (count + columns - 1) / columns * TILE_HEIGHT, 1);
     for (int i = 0; i < count; i++) {
-        g_autoptr(RvImage) tile = rv_image_resize(scan->frames->pdata[stretch->first - scan->start + i], TILE_WIDTH - 2, TILE_HEIGHT - 2, RV_FILTER_LINEAR);
+        g_autoptr(RvImage) tile = rv_image_resize(scan->frames->pdata[stretch->first - scan->start + i],
+                                                  TILE_WIDTH - 2, TILE_HEIGHT - 2, RV_FILTER_LINEAR);
         rv_image_rescale(tile, stretch->marks[i] & RV_FRAME_KEY ? 1 : 0.35f, 0);
         for (int y = 0; y < tile->height; y++) {
             float *row = rv_image_row(sheet, 0, i / columns * TILE_HEIGHT + y) + i % columns * TILE_WIDTH;
@@ -130,7 +137,8 @@ static RvImage *make_sheet(const Scan *scan)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval, last = MIN(first + p->interval, end);
+    const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval,
+              last = MIN(first + p->interval, end);
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
     Scan scan = {p, MAX(first - CONTEXT - 1, 0), .frames = frames};
     scan.count = MIN(last + CONTEXT, end) - scan.start + 1;
@@ -156,9 +164,12 @@ static gboolean run(RvRun *run, GError **error)
 const RvStage rv_shots_stage = {
     .id = "shots",
     .title = N_("Shots"),
-    .summary = N_("Finds a video's cuts and fades, and chooses the key frames on which the cues run. They are the bright ones here."),
+    .summary = N_("Finds a video's cuts and fades, and chooses the key frames on which the cues run. They "
+                  "are the bright ones here."),
+    .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
     .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
-    .outputs = (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE}, {0}},
+    .outputs =
+        (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .survey = survey,

@@ -11,7 +11,9 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"enabled", N_("Steady depth"), N_("Without it every frame of a video is treated as a photo, which is slow and flickers."), RV_FIELD(SWITCH, enabled)},
+    {"enabled", N_("Steady depth"),
+     N_("Without it every frame of a video is treated as a photo, which is slow and flickers."),
+     RV_FIELD(SWITCH, enabled)},
     {"lost-deviation", N_("Error where lost"), N_("Added where the flow finds a pixel in neither key frame."),
      RV_FIELD(NUMBER, lost_deviation), RV_RANGE(25, 0, 255), .unit = RV_UNIT_LEVELS},
     {0},
@@ -24,7 +26,8 @@ static gboolean reads(const void *parameters_, int input G_GNUC_UNUSED, int outp
 
 static gboolean survey(RvSurvey *survey, GError **error)
 {
-    return ((const Parameters *)survey->parameters)->enabled || rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
+    return ((const Parameters *)survey->parameters)->enabled ||
+           rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
 }
 
 /* The channels are this stage's outputs. */
@@ -40,7 +43,8 @@ static RvImage *carry_from(const RvRun *run, int key, GError **error)
 }
 
 /* What one key frame hides the other usually shows, which is why nothing leaves a trail. */
-RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, float progress, float lost_variance, RvImage *const *out)
+RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, float progress,
+                                float lost_variance, RvImage *const *out)
 {
     const gsize area = rv_image_area(before);
     const float *a = before->data, *b = after->data;
@@ -48,10 +52,12 @@ RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, flo
 #pragma omp simd
     for (gsize i = 0; i < area; i++) {
         const float back = a[TRUST * area + i], ahead = b[TRUST * area + i];
-        const float later = progress * (rv_square(ahead) + 1e-6f), share = later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
+        const float later = progress * (rv_square(ahead) + 1e-6f),
+                    share = later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
         nearness[i] = rv_mix(a[i], b[i], share);
         trust[i] = rv_max(back, ahead);
-        variance[i] = rv_mix(a[VARIANCE * area + i], b[VARIANCE * area + i], share) + rv_square(1 - trust[i]) * lost_variance +
+        variance[i] = rv_mix(a[VARIANCE * area + i], b[VARIANCE * area + i], share) +
+                      rv_square(1 - trust[i]) * lost_variance +
                       share * (1 - share) * rv_square(RV_LEVELS * (a[i] - b[i]));
     }
 }
@@ -59,7 +65,8 @@ RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, flo
 static gboolean take_key_frame(RvRun *run, GError **error)
 {
     RvImage **out = run->result->images;
-    out[TRUST] = rv_image_new_filled(run->images[OWN_LUMINANCE]->width, run->images[OWN_LUMINANCE]->height, 1);
+    out[TRUST] =
+        rv_image_new_filled(run->images[OWN_LUMINANCE]->width, run->images[OWN_LUMINANCE]->height, 1);
     out[NEARNESS] = rv_run_fetch_image(run, SETTLED, run->frame, error);
     out[VARIANCE] = out[NEARNESS] ? rv_run_fetch_image(run, SETTLED_VARIANCE, run->frame, error) : NULL;
     return out[VARIANCE] != NULL;
@@ -71,7 +78,8 @@ static gboolean run(RvRun *run, GError **error)
     if (stretch && rv_stretch_has(stretch->details, run->frame, RV_FRAME_KEY))
         return take_key_frame(run, error);
     int first, last;
-    if (!stretch || !rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) || !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
+    if (!stretch || !rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
+        !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
         return FALSE;
     g_autoptr(RvImage) before = carry_from(run, first, error);
     g_autoptr(RvImage) after = before ? carry_from(run, last, error) : NULL;
@@ -79,19 +87,30 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     for (int output = 0; output <= TRUST; output++)
         run->result->images[output] = rv_image_new_like(before, 1);
-    blend(before, after, (float)(run->frame - first) / (float)(last - first), rv_square(((const Parameters *)run->parameters)->lost_deviation), run->result->images);
+    blend(before, after, (float)(run->frame - first) / (float)(last - first),
+          rv_square(((const Parameters *)run->parameters)->lost_deviation), run->result->images);
     return TRUE;
 }
 
 const RvStage rv_steady_stage = {
     .id = "steady",
     .title = N_("Steady depth"),
-    .summary = N_("Carries the depth of the key frames before and after along the flow to this frame. Between key "
-                  "frames, the stages above show what this frame would give if it were one."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE}, {"working.luminance"}, {"working.luminance", .roams = TRUE},
-                                {"settled.nearness", .roams = TRUE}, {"settled.variance", .roams = TRUE}, {0}},
-    .outputs = (const RvOutput[]){{"nearness", N_("Carried depth"), RV_KIND_NEARNESS}, {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
-                                  {"trust", N_("Found in a key frame"), RV_KIND_WEIGHT}, {0}},
+    .summary =
+        N_("Carries the depth of the key frames before and after along the flow to this frame. Between key "
+           "frames, the stages above show what this frame would give if it were one."),
+    .equation = "D = (1 − s) D_before(x + v) + s D_after(x + v′)",
+    .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
+                   "it earns a key frame."),
+    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
+                                {"working.luminance"},
+                                {"working.luminance", .roams = TRUE},
+                                {"settled.nearness", .roams = TRUE},
+                                {"settled.variance", .roams = TRUE},
+                                {0}},
+    .outputs = (const RvOutput[]){{"nearness", N_("Carried depth"), RV_KIND_NEARNESS},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"trust", N_("Found in a key frame"), RV_KIND_WEIGHT},
+                                  {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .reads = reads,

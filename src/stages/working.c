@@ -49,6 +49,8 @@ const RvStage rv_working_stage = {
     .id = "working",
     .title = N_("Working picture"),
     .summary = N_("The smaller copy that every cue reads."),
+    .weakness =
+        N_("What is thinner than a working pixel can only be recovered at the last stage, from its colour."),
     .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"colour", N_("Colour"), RV_KIND_COLOUR},
                                   {"luminance", N_("Luminance"), RV_KIND_MASK},

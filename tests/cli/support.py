@@ -1,4 +1,5 @@
 """Running the product and its independent checkers."""
+import json
 import os
 import shlex
 import subprocess
@@ -24,6 +25,20 @@ def tool(command: str) -> None:
 
 def ffmpeg(arguments: str) -> None:
     tool(f"ffmpeg -nostdin -v error -y {arguments}")
+
+
+def probe(path: str, *options: str) -> dict:
+    words = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", "-show_chapters", "-count_frames", *options, path]
+    return json.loads(subprocess.run(words, check=True, capture_output=True).stdout)
+
+
+def decode(path: str, pixels: str = "rgb24") -> np.ndarray:
+    """Every frame, as FFmpeg shows it."""
+    video = probe(path, "-select_streams", "v:0")["streams"][0]
+    words = f"ffmpeg -v error -i {path} -map v:0 -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt {pixels} -f rawvideo -"
+    data = subprocess.run(words.split(), check=True, capture_output=True).stdout
+    values = np.frombuffer(data, np.uint8 if pixels == "rgb24" else "<u2")
+    return values.reshape(int(video["nb_read_frames"]), video["height"], video["width"], -1).astype(float)
 
 
 def read(path: str | Path) -> np.ndarray:

@@ -1,0 +1,73 @@
+#include "rv-film-export.h"
+
+#include "config.h"
+#include "rv-film-sink.h"
+
+gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error)
+{
+    return film->force || rv_source_check_plain(source, error);
+}
+
+static RvFilmSink *open_sink(const RvPlan *plan, const RvExport *export, const RvFilm *film, GError **error)
+{
+    g_autoptr(RvPlan) start = rv_plan_new(plan->settings, plan->source, 0);
+    const RvStep *step = rv_plan_add(start, export->layer, RV_FULL_SIZE);
+    if (step->absence && film->first == 0) {
+        g_propagate_error(error, g_error_copy(step->absence));
+        return NULL;
+    }
+    RvKey key = step->key;
+    g_autofree char *name = rv_layer_id_name(export->layer);
+    g_autofree char *rest = g_strdup_printf("%s %s %d %d", VERSION, name, export->as_map,
+                                            export->has_map ? (int)export->map : -1);
+    rv_key_add_text(&key, rest);
+    for (RvPipeline stage = rv_settings_pipeline(plan->settings); *stage; stage++)
+        rv_settings_add_to_key(plan->settings, *stage, &key);
+    return (g_str_has_suffix(export->path, "/") ? rv_numbered_sink_new : rv_video_sink_new)(export, film,
+                                                                                            plan, key, error);
+}
+
+static void free_sink(gpointer sink)
+{
+    ((RvFilmSink *)sink)->free(sink);
+}
+
+static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks,
+                           const RvFilm *film, const char *activity, GError **error)
+{
+    for (int frame = film->first; frame <= film->last; frame++) {
+        g_autoptr(RvPlan) plan = NULL;
+        for (guint i = 0; i < sinks->len; i++) {
+            RvFilmSink *sink = sinks->pdata[i];
+            if (sink->has(sink, frame))
+                continue;
+            if (!plan)
+                plan = rv_plan_new(model->settings, model->source, frame);
+            if (!rv_check_not_cancelled(error) || !sink->put(sink, evaluator, plan, error) ||
+                !rv_film_check_source(film, plan->source, error))
+                return FALSE;
+        }
+        if (plan)
+            rv_progress_report(&evaluator->progress, activity,
+                               (frame - film->first + 1.0) / (film->last - film->first + 1));
+    }
+    return TRUE;
+}
+
+gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const RvExport *exports, int count,
+                        const RvFilm *film, const char *activity, GError **error)
+{
+    if (!rv_film_check_source(film, plan->source, error))
+        return FALSE;
+    g_autoptr(GPtrArray) sinks = g_ptr_array_new_with_free_func(free_sink);
+    for (int i = 0; i < count; i++) {
+        RvFilmSink *sink = open_sink(plan, &exports[i], film, error);
+        if (!sink)
+            return FALSE;
+        g_ptr_array_add(sinks, sink);
+    }
+    gboolean done = put_frames(evaluator, plan, sinks, film, activity, error);
+    for (guint i = 0; done && i < sinks->len; i++)
+        done = ((RvFilmSink *)sinks->pdata[i])->finish(sinks->pdata[i], &evaluator->progress, error);
+    return done;
+}

@@ -1,0 +1,24 @@
+/* Writing layers for a run of frames, as videos or numbered pictures. */
+#pragma once
+
+#include "rv-export.h"
+#include "rv-film-format.h"
+
+/* An interruption costs at most this many frames of a video. */
+enum { RV_PIECE_FRAMES = 100 };
+
+typedef struct {
+    int first, last;
+    RvFilmOptions options;
+    const char *picture_ending;
+    gboolean force;   /* Goes on with a source that is damaged or tagged as stereo. */
+    GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
+} RvFilm;
+
+/* Each of the @count exports names a video, or a folder if its path ends in "/". After a failure or a
+ * cancellation, the same call goes on where this one stopped. Progress is reported as @activity. */
+gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const RvExport *exports, int count,
+                        const RvFilm *film, const char *activity, GError **error);
+
+/* Fails with RV_ERROR_DOUBTFUL as rv_source_check_plain() does, unless the film is forced. */
+gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error);

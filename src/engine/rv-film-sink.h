@@ -1,0 +1,20 @@
+/* Where a film's frames go. What an interrupted export has finished, the same export finds and keeps. */
+#pragma once
+
+#include "rv-film-export.h"
+
+typedef struct RvFilmSink RvFilmSink;
+
+/* Frames are put in order. */
+struct RvFilmSink {
+    gboolean (*has)(const RvFilmSink *sink, int frame);
+    gboolean (*put)(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error);
+    gboolean (*finish)(RvFilmSink *sink, const RvProgress *progress, GError **error);
+    void (*free)(RvFilmSink *sink);
+};
+
+/* @key stands for the source and the settings. The other arguments must outlive the sink. */
+RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
+                              GError **error);
+RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
+                                 GError **error);

@@ -1,0 +1,165 @@
+/* A video is encoded in pieces, in a hidden folder beside it, and joined when all are there. */
+#include "rv-film-sink.h"
+
+#include "rv-film-encoder.h"
+#include "rv-film-join.h"
+#include "rv-output-file.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+
+typedef struct {
+    RvFilmSink sink;
+    const RvExport *export;
+    const RvFilm *film;
+    const RvSource *source;
+    RvEncoding encoding;
+    RvKey key;
+    char *folder, *partial;
+    int lock;
+    RvFilmEncoder *encoder;
+} VideoSink;
+
+/* Pieces start at multiples of their length, so that a film made in parts is cut in the same places. */
+static RvPiece piece_at(const VideoSink *self, int frame)
+{
+    const int start = frame / RV_PIECE_FRAMES * RV_PIECE_FRAMES, first = MAX(start, self->film->first),
+              last = MIN(start + RV_PIECE_FRAMES - 1, self->film->last);
+    return (RvPiece){
+        g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x-%d-%d.mkv", self->folder, self->key, first, last),
+        first, last};
+}
+
+static gboolean has(const RvFilmSink *sink, int frame)
+{
+    g_autofree char *path = piece_at((const VideoSink *)sink, frame).path;
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+{
+    VideoSink *self = (VideoSink *)sink;
+    const RvPiece piece = piece_at(self, plan->frame);
+    g_autofree char *path = piece.path;
+    g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, self->export->layer, error);
+    if (!layer)
+        return FALSE;
+    if (!self->encoder)
+        self->encoder = rv_film_encoder_new(&self->encoding, self->partial,
+                                            self->source->extent.frames /
+                                                rv_source_time(self->source, self->source->extent.frames));
+    g_autoptr(RvPicture) picture =
+        self->export->as_map ? NULL : rv_export_paint(self->export, layer, self->source);
+    if (!rv_film_encoder_put(self->encoder, picture, layer->image, error))
+        return rv_blame(error, self->export->path);
+    if (plan->frame < piece.last)
+        return TRUE;
+    g_autoptr(RvFilmEncoder) encoder = g_steal_pointer(&self->encoder);
+    /* A damaged piece must not count as finished work. */
+    return rv_film_check_source(self->film, plan->source, error) &&
+           ((rv_film_encoder_finish(encoder, error) && rv_publish_file(self->partial, path, TRUE, error)) ||
+            rv_blame(error, self->export->path));
+}
+
+static void delete_files(const char *folder, const char *pattern)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_pattern_match_simple(pattern, name))
+            g_unlink(path);
+    }
+}
+
+static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **error)
+{
+    const VideoSink *self = (VideoSink *)sink;
+    g_autoptr(GArray) pieces = rv_pieces_new();
+    for (int frame = self->film->first; frame <= self->film->last;
+         frame = g_array_index(pieces, RvPiece, pieces->len - 1).last + 1) {
+        const RvPiece piece = piece_at(self, frame);
+        g_array_append_val(pieces, piece);
+    }
+    const RvJoin join = {self->source,          pieces,   self->encoding.layout,
+                         self->encoding.tagged, progress, self->film->notes};
+    if (!rv_film_join(&join, self->folder, self->export->path, self->export->overwrite, error))
+        return FALSE;
+    if (self->export->as_map && self->encoding.codec->halved_chroma)
+        g_ptr_array_add(self->film->notes,
+                        g_strdup(_("This codec keeps depth only roughly. A .mkv file keeps all 16 bits.")));
+    else if (self->encoding.layout->needs_chroma && self->film->options.chroma == RV_CHROMA_SUITED &&
+             self->encoding.codec->halved_chroma)
+        g_ptr_array_add(
+            self->film->notes,
+            g_strdup(_("Colour is kept at 4:4:4, against ghosting. Televisions and phones may need 4:2:0.")));
+    delete_files(self->folder, "*-*-*.mkv");
+    return TRUE;
+}
+
+static void free_sink(RvFilmSink *sink)
+{
+    VideoSink *self = (VideoSink *)sink;
+    g_clear_pointer(&self->encoder, rv_film_encoder_free);
+    if (self->lock >= 0) {
+        delete_files(self->folder, ".relievo-*");
+        g_rmdir(self->folder); /* It stays while it holds finished pieces. */
+        g_close(self->lock, NULL);
+    }
+    g_free(self->folder);
+    g_free(self->partial);
+    g_free(self);
+}
+
+static gboolean take_folder(VideoSink *self, GError **error)
+{
+    const int lock =
+        g_mkdir_with_parents(self->folder, 0777) == 0 ? g_open(self->folder, O_RDONLY | O_CLOEXEC, 0) : -1;
+    if (lock < 0)
+        return rv_fail_errno(error);
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        g_close(lock, NULL);
+        return rv_fail(error, RV_ERROR_FAILED, _("Another export is writing this file"));
+    }
+    self->lock = lock;
+    delete_files(self->folder, ".relievo-*");
+    return TRUE;
+}
+
+static char *layout_of(const RvExport *export, const RvSettings *settings)
+{
+    const RvParameter *format = rv_stage_find_parameter(export->layer.stage, "format");
+    return format && export->layer.output == 0
+               ? rv_settings_format(settings, (RvSetting){export->layer.stage, format})
+               : NULL;
+}
+
+RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
+                              GError **error)
+{
+    g_autofree char *layout = layout_of(export, plan->settings);
+    RvEncoding encoding;
+    if (!rv_encoding_choose(&encoding, export->path, &film->options, layout, export->as_map, error) ||
+        !rv_export_check_path(export, plan, error))
+        return NULL;
+    g_autofree char *choices = g_strdup_printf("%s %s %d %d", encoding.codec->id, encoding.pixel_format,
+                                               encoding.quality, encoding.tagged);
+    rv_key_add_text(&key, choices);
+    g_autofree char *parent = g_path_get_dirname(export->path);
+    g_autofree char *name = g_path_get_basename(export->path);
+    VideoSink *self = g_new(VideoSink, 1);
+    *self = (VideoSink){{has, put, finish, free_sink},
+                        export,
+                        film,
+                        plan->source,
+                        encoding,
+                        key,
+                        g_strdup_printf("%s/.%.230s.unfinished", parent, name),
+                        .lock = -1};
+    self->partial = g_build_filename(self->folder, ".relievo-piece", NULL);
+    if (take_folder(self, error))
+        return &self->sink;
+    rv_blame(error, export->path);
+    free_sink(&self->sink);
+    return NULL;
+}

@@ -1,0 +1,23 @@
+/* Writing a file through FFmpeg. Only this folder includes it. Functions return FFmpeg's status codes. */
+#pragma once
+
+#include "rv-image.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+int rv_av_output_open(AVFormatContext **output, const char *muxer, const char *path);
+/* If @status is no failure, writes the trailer first. Returns the first failure. */
+int rv_av_output_close(AVFormatContext **output, int status);
+
+/* Opens @encoder with @options, which are "key=value" parted by spaces, and adds a stream for it. */
+int rv_av_add_encoded_stream(AVFormatContext *output, AVCodecContext *encoder, const char *options,
+                             AVStream **stream);
+/* Encodes @frame, or with NULL what is left, and writes the packets that come out. */
+int rv_av_encode(AVFormatContext *output, const AVStream *stream, AVCodecContext *encoder,
+                 const AVFrame *frame);
+/* A frame that shares the pixels of @picture. */
+AVFrame *rv_av_frame_of_picture(const RvPicture *picture);
+
+/* TRUE if @status is no failure. */
+gboolean rv_av_check_written(int status, GError **error);

@@ -1,0 +1,160 @@
+#include "rv-film-encoder.h"
+
+#include "rv-av-output.h"
+#include "rv-parallel.h"
+#include "rv-video-look.h"
+
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+#include <libavutil/pixdesc.h>
+
+/* Encoders hold dozens of frames to plan ahead. Above this size they are told to hold few. */
+#define LARGE_FRAME_PIXELS 4e6
+
+struct RvFilmEncoder {
+    RvEncoding encoding;
+    char *path;
+    int rate, frames;
+    AVFormatContext *output;
+    AVStream *stream;
+    AVCodecContext *codec;
+    RvFilterChain chain;
+};
+
+RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, double rate)
+{
+    return g_memdup2(&(RvFilmEncoder){*encoding, g_strdup(path), (int)lround(CLAMP(rate, 1, 240))},
+                     sizeof(RvFilmEncoder));
+}
+
+void rv_film_encoder_free(RvFilmEncoder *encoder)
+{
+    rv_av_output_close(&encoder->output, AVERROR_EXIT);
+    avcodec_free_context(&encoder->codec);
+    rv_filter_chain_close(&encoder->chain);
+    g_free(encoder->path);
+    g_free(encoder);
+}
+
+/* Each view repeats its last column or row, so that the border between the views stays in the middle. */
+static RvPicture *make_even(const RvPicture *picture, const RvFilmLayout *layout)
+{
+    const int width = picture->width / layout->across, height = picture->height / layout->down;
+    if (width % 2 == 0 && height % 2 == 0)
+        return rv_picture_ref(picture);
+    const int even_width = width + width % 2, even_height = height + height % 2;
+    RvPicture *even = rv_picture_new(even_width * layout->across, even_height * layout->down, FALSE);
+    for (int y = 0; y < even->height; y++) {
+        const guint8 *row =
+            rv_picture_row(picture, y / even_height * height + MIN(y % even_height, height - 1));
+        for (int x = 0; x < even->width; x++)
+            memcpy(rv_picture_row(even, y) + 4 * x,
+                   row + 4 * (x / even_width * width + MIN(x % even_width, width - 1)), 4);
+    }
+    return even;
+}
+
+static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
+{
+    g_autoptr(RvPicture) fitted =
+        encoding->is_even ? make_even(picture, encoding->layout) : rv_picture_ref(picture);
+    return rv_av_frame_of_picture(fitted);
+}
+
+static AVFrame *frame_of_map(const RvEncoding *encoding, const RvImage *map)
+{
+    AVFrame *frame = av_frame_alloc();
+    frame->format = AV_PIX_FMT_GRAY16;
+    frame->color_range = AVCOL_RANGE_JPEG;
+    frame->width = map->width + (encoding->is_even && map->width % 2);
+    frame->height = map->height + (encoding->is_even && map->height % 2);
+    if (av_frame_get_buffer(frame, 0) < 0)
+        g_error("out of memory");
+    for (int y = 0; y < frame->height; y++) {
+        guint16 *row = (void *)(frame->data[0] + (gssize)y * frame->linesize[0]);
+        for (int x = 0; x < frame->width; x++)
+            row[x] = (guint16)(rv_clamp(rv_image_at(map, 0, x, y), 0, 1) * 65535 + 0.5f);
+    }
+    return frame;
+}
+
+static char *describe_options(const RvEncoding *encoding, gboolean is_large)
+{
+    const RvCodec *codec = encoding->codec;
+    GString *options = g_string_new(codec->options);
+    const char *mode = encoding->tagged ? encoding->layout->stereo_mode : NULL;
+    if (g_str_equal(codec->id, "h264")) {
+        /* The message can only say that the left view comes first. */
+        g_string_append(options, !g_strcmp0(mode, "left_right")   ? ":frame-packing=3"
+                                 : !g_strcmp0(mode, "top_bottom") ? ":frame-packing=4"
+                                                                  : "");
+        g_string_append(options,
+                        is_large ? ":rc-lookahead=0:sync-lookahead=0:sliced-threads=1:bframes=1:ref=1" : "");
+    }
+    g_string_append(options, is_large && g_str_equal(codec->id, "hevc")
+                                 ? ":rc-lookahead=2:bframes=1:ref=1:frame-threads=1"
+                             : is_large ? " lag-in-frames=0"
+                                        : "");
+    if (codec->best != codec->worst)
+        g_string_append_printf(
+            options, g_str_equal(codec->id, "prores") ? " global_quality=%d*QP2LAMBDA" : " crf=%d",
+            rv_round(rv_mix((float)codec->worst, (float)codec->best, (float)encoding->quality / 100)));
+    return g_string_free(options, FALSE);
+}
+
+static int start(RvFilmEncoder *encoder, const AVFrame *model)
+{
+    const RvEncoding *encoding = &encoder->encoding;
+    const AVCodec *codec = avcodec_find_encoder_by_name(encoding->codec->encoder);
+    int status =
+        codec ? rv_av_output_open(&encoder->output, "matroska", encoder->path) : AVERROR_ENCODER_NOT_FOUND;
+    if (status < 0)
+        return status;
+    const gboolean is_yuv = encoding->codec->halved_chroma != NULL;
+    AVCodecContext *context = encoder->codec = avcodec_alloc_context3(codec);
+    context->width = model->width;
+    context->height = model->height;
+    context->pix_fmt = av_get_pix_fmt(encoding->pixel_format);
+    context->framerate = (AVRational){encoder->rate, 1};
+    context->time_base = av_inv_q(context->framerate);
+    context->thread_count = rv_parallel_threads() > 1 ? MIN(rv_parallel_threads() * 3 / 2, 16) : 1;
+    context->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+    context->colorspace = is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_UNSPECIFIED;
+    context->color_primaries = AVCOL_PRI_BT709;
+    context->color_trc = AVCOL_TRC_BT709;
+
+    g_autofree char *options =
+        describe_options(encoding, (double)model->width * model->height > LARGE_FRAME_PIXELS);
+    g_autofree char *filters =
+        g_strdup_printf("%sformat=%s", is_yuv ? "scale=out_color_matrix=bt709:out_range=tv:flags=area," : "",
+                        encoding->pixel_format);
+    status = rv_av_add_encoded_stream(encoder->output, context, options, &encoder->stream);
+    if (status >= 0)
+        status = rv_filter_chain_open(&encoder->chain, model, filters);
+    return status < 0 ? status : avformat_write_header(encoder->output, NULL);
+}
+
+gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
+                             GError **error)
+{
+    AVFrame *frame =
+        picture ? frame_of_picture(&encoder->encoding, picture) : frame_of_map(&encoder->encoding, map);
+    int status = encoder->codec ? 0 : start(encoder, frame);
+    if (status >= 0)
+        status = av_buffersrc_add_frame(encoder->chain.in, frame);
+    if (status >= 0)
+        status = av_buffersink_get_frame(encoder->chain.out, frame);
+    frame->pts = encoder->frames++;
+    if (status >= 0)
+        status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, frame);
+    av_frame_free(&frame);
+    return rv_av_check_written(status, error);
+}
+
+gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error)
+{
+    return rv_av_check_written(
+        rv_av_output_close(&encoder->output,
+                           rv_av_encode(encoder->output, encoder->stream, encoder->codec, NULL)),
+        error);
+}

@@ -1,0 +1,17 @@
+/* Encodes a run of frames into a Matroska file that holds nothing else. */
+#pragma once
+
+#include "rv-film-format.h"
+#include "rv-image.h"
+
+typedef struct RvFilmEncoder RvFilmEncoder;
+
+/* The frames are stamped evenly, at about @rate a second. */
+RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, double rate);
+/* Takes either @picture or @map, always of one size. */
+gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
+                             GError **error);
+gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error);
+void rv_film_encoder_free(RvFilmEncoder *encoder);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvFilmEncoder, rv_film_encoder_free)

@@ -1,0 +1,10 @@
+/* Writing numbers as they are, as 32-bit floats. */
+#pragma once
+
+#include "rv-error.h"
+#include "rv-image.h"
+
+/* Whether @path ends in .exr or .npy. */
+gboolean rv_is_values_name(const char *path);
+/* NumPy's array is height × width, with a third axis if there are several channels. */
+gboolean rv_values_write(const RvImage *image, const char *path, gboolean overwrite, GError **error);

@@ -1,0 +1,120 @@
+#include "rv-comfort.h"
+#include "rv-srgb.h"
+#include "rv-stages.h"
+#include "rv-statistics.h"
+
+enum { PICTURE, PARALLAX };
+enum { OVERLAY, VERDICT };
+enum { COMFORTABLE, TOO_FAR, TOO_NEAR, CUT_BY_EDGE };
+
+typedef struct {
+    int screen;
+} Parameters;
+
+static const RvChoice screens[] = {{"television", N_("Television")}, {"phone", N_("Phone")},
+                                   {"monitor", N_("Monitor")},       {"cinema", N_("Cinema")},
+                                   {"headset", N_("Headset")},       {0}};
+
+/* Television has Sky's rules. The others allow one degree of vergence, and behind the screen no more than the
+ * 63 mm between the eyes, for 15 cm seen from 35 cm, 60 cm from 70 cm, 10 m from 12 m, and 3 m from 2.5 m. */
+static const RvComfort limits[] = {{1, 2}, {4, 4}, {2, 2}, {2.1f, 0.6f}, {1.5f, 1.5f}};
+
+/* In percent of the width: less than this in front of the screen goes unnoticed at an edge. */
+static const float harmless = 0.25f;
+
+static const RvParameter parameters[] = {
+    {"screen", N_("Screen"),
+     N_("The larger the screen is for its distance, the less parallax is comfortable."),
+     RV_FIELD(CHOICE, screen), .choices = screens},
+    {0},
+};
+
+RvComfort rv_comfort_limits(const RvSettings *settings)
+{
+    return limits[((const Parameters *)rv_settings_of(settings, &rv_comfort_stage))->screen];
+}
+
+void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence)
+{
+    const float low = rv_quantile(nearness->data, rv_image_area(nearness), 0),
+                high = rv_quantile(nearness->data, rv_image_area(nearness), 1);
+    /* Rounded down, to a figure that the sliders show. */
+    *parallax = rv_min(floorf(99 * (comfort.front + comfort.behind) / rv_max(high - low, 0.01f)) / 100, 20);
+    *convergence = rv_mix(low, high, comfort.behind / (comfort.front + comfort.behind));
+}
+
+void rv_comfort_find_window(const RvImage *parallax, float window[2])
+{
+    for (int side = 0; side < 2; side++) {
+        window[side] = 0;
+        for (int y = 0; y < parallax->height; y++)
+            for (int x = 0; x <= parallax->width / 20; x++)
+                if (100 * (float)x / (float)parallax->width <
+                    rv_image_at(parallax, 0, side ? parallax->width - 1 - x : x, y))
+                    window[side] =
+                        rv_max(window[side], rv_image_at(parallax, 0, side ? parallax->width - 1 - x : x, y));
+        window[side] = window[side] > harmless ? ceilf(100 * window[side]) / 100 : 0;
+    }
+}
+
+static int judge(RvComfort comfort, const float *window, float parallax, float across)
+{
+    const gboolean is_right = across > 50;
+    if (parallax > window[is_right] + harmless && (is_right ? 100 - across : across) < parallax + 1)
+        return CUT_BY_EDGE;
+    return parallax > comfort.front ? TOO_NEAR : parallax < -comfort.behind ? TOO_FAR : COMFORTABLE;
+}
+
+static RvPicture *paint_overlay(const RvPicture *picture, const RvImage *verdicts)
+{
+    static const guint8 tints[][3] = {
+        [TOO_FAR] = {0, 158, 115}, [TOO_NEAR] = {230, 159, 0}, [CUT_BY_EDGE] = {204, 121, 167}};
+    RvPicture *overlay = rv_picture_new(picture->width, picture->height, FALSE);
+    for (gsize i = 0; i < rv_image_area(verdicts); i++) {
+        const guint8 *pixel = picture->pixels + 4 * i;
+        const int verdict = (int)verdicts->data[i];
+        for (int c = 0; c < 3; c++)
+            overlay->pixels[4 * i + c] =
+                (guint8)rv_mix(rv_luma(pixel[0], pixel[1], pixel[2]), tints[verdict][c],
+                               verdict == COMFORTABLE ? 0.25f : 0.7f);
+        overlay->pixels[4 * i + 3] = 255;
+    }
+    return overlay;
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    const RvImage *parallax = run->images[PARALLAX];
+    const RvComfort comfort = limits[((const Parameters *)run->parameters)->screen];
+    const float *window = run->inputs[PARALLAX]->details;
+    g_autoptr(RvImage) verdicts = rv_image_new_like(parallax, 1);
+    for (int y = 0; y < parallax->height; y++)
+        for (int x = 0; x < parallax->width; x++)
+            rv_image_row(verdicts, 0, y)[x] = (float)judge(comfort, window, rv_image_row(parallax, 0, y)[x],
+                                                           100 * ((float)x + 0.5f) / (float)parallax->width);
+    if (run->output == OVERLAY)
+        run->result->pictures[OVERLAY] = paint_overlay(run->pictures[PICTURE], verdicts);
+    else
+        run->result->images[VERDICT] = g_steal_pointer(&verdicts);
+    return TRUE;
+}
+
+static const char *const verdict_labels[] = {N_("Comfortable"), N_("Too far behind"), N_("Too far in front"),
+                                             N_("Cut by the edge"), NULL};
+
+const RvStage rv_comfort_stage = {
+    .id = "comfort",
+    .title = N_("Comfort"),
+    .summary = N_("Marks what would strain the eyes: orange is too far in front, green too far behind, and "
+                  "pink is in front of the screen yet cut by its edge."),
+    .weakness = N_("The limits are rules of thumb for long viewing. A brief moment may exceed them."),
+    .inputs = (const RvInput[]){{"source.picture"}, {"stereo.parallax"}, {0}},
+    .outputs = (const RvOutput[]){{"overlay", N_("Trouble spots"), RV_KIND_COLOUR},
+                                  {"verdict", N_("Verdict"), RV_KIND_LABEL, .labels = verdict_labels},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .is_diagnostic = TRUE,
+    .full_size = TRUE,
+    .run = run,
+};

@@ -1,0 +1,17 @@
+/* How much parallax a screen can bear. */
+#pragma once
+
+#include "rv-pipeline.h"
+
+/* In percent of one view's width. Both are positive. */
+typedef struct {
+    float front, behind;
+} RvComfort;
+
+/* For the screen that comfort.screen names. */
+RvComfort rv_comfort_limits(const RvSettings *settings);
+
+/* The strength and the convergence with which nearly all of @nearness just keeps to @limits. */
+void rv_comfort_fit(RvComfort limits, const RvImage *nearness, float *parallax, float *convergence);
+/* The floating window, left and right, that hides what the frame's edges cut in front of the screen. */
+void rv_comfort_find_window(const RvImage *parallax, float window[2]);

@@ -1,0 +1,49 @@
+#include "rv-output-names.h"
+
+#include "rv-film-format.h"
+#include "rv-output-file.h"
+
+/* Some file systems take names that differ only in case for the same. */
+static char *folded(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    return g_utf8_casefold(valid, -1);
+}
+
+GStrv rv_choose_output_names(const char *const *inputs)
+{
+    g_autoptr(GHashTable) stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GStrv names = g_new0(char *, g_strv_length((char **)inputs) + 1);
+    for (int i = 0; inputs[i]; i++) {
+        names[i] = rv_file_stem(inputs[i]);
+        char *key = folded(names[i]);
+        g_hash_table_replace(stems, key, GINT_TO_POINTER(g_hash_table_contains(stems, key)));
+    }
+    for (int i = 0; inputs[i]; i++) {
+        g_autofree char *key = folded(names[i]);
+        g_autofree char *base =
+            g_hash_table_lookup(stems, key) ? g_path_get_basename(inputs[i]) : g_strdup(names[i]);
+        int number = 1;
+        do {
+            g_free(names[i]);
+            names[i] = number == 1 ? g_strdup(base) : g_strdup_printf("%s-%d", base, number);
+            number++;
+        } while (!g_hash_table_add(taken, folded(names[i])));
+    }
+    return names;
+}
+
+char *rv_stereo_name_ending(const RvSettings *settings, const RvSource *source, gboolean always)
+{
+    g_autofree char *format = rv_settings_format(settings, rv_setting_named("stereo.format"));
+    if (g_str_equal(format, "quilt")) {
+        char aspect[G_ASCII_DTOSTR_BUF_SIZE];
+        return g_strdup_printf("_qs%dx%da%s", (int)rv_number_named(settings, "stereo.quilt-columns"),
+                               (int)rv_number_named(settings, "stereo.quilt-rows"),
+                               g_ascii_formatd(aspect, sizeof aspect, "%.4g",
+                                               (double)source->extent.width / source->extent.height));
+    }
+    const char *known = rv_film_layout_find(format)->name_ending;
+    return !always ? g_strdup("") : known ? g_strdup(known) : g_strconcat("_", format, NULL);
+}

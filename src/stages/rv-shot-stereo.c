@@ -1,0 +1,89 @@
+#include "rv-shot-stereo.h"
+
+#include "rv-text-file.h"
+
+#include <math.h>
+
+static gboolean read_shot(const char *text, RvShotStereo *shot)
+{
+    float first, last;
+    const gboolean read = rv_read_number(&text, "-", 0, 1 << 24, &first) &&
+                          rv_read_number(&text, " \t", first, 1 << 24, &last) &&
+                          rv_read_number(&text, " \t", 0, 20, &shot->parallax) &&
+                          rv_read_number(&text, "", 0, 1, &shot->convergence);
+    if (!read || first != floorf(first) || last != floorf(last))
+        return FALSE;
+    shot->first = (int)first;
+    shot->last = (int)last;
+    return TRUE;
+}
+
+static int compare_shots(gconstpointer a, gconstpointer b)
+{
+    return ((const RvShotStereo *)a)->first - ((const RvShotStereo *)b)->first;
+}
+
+static GArray *parse(const char *text, GError **error)
+{
+    g_autoptr(GArray) shots = g_array_new(FALSE, FALSE, sizeof(RvShotStereo));
+    g_auto(GStrv) items = g_strsplit(text, ";", -1);
+    for (char **item = items; *item; item++) {
+        RvShotStereo shot;
+        if (!*g_strstrip(*item))
+            continue;
+        if (!read_shot(*item, &shot)) {
+            rv_fail(error, RV_ERROR_USAGE,
+                    _("“%s” is not of the form “FIRST-LAST PARALLAX CONVERGENCE”, as in “0-99 1.5 0.4”"),
+                    *item);
+            return NULL;
+        }
+        g_array_append_val(shots, shot);
+    }
+    g_array_sort(shots, compare_shots);
+    return g_steal_pointer(&shots);
+}
+
+gboolean rv_shot_stereo_check(const char *text, GError **error)
+{
+    g_autoptr(GArray) shots = parse(text, error);
+    for (guint i = 1; shots && i < shots->len; i++)
+        if (g_array_index(shots, RvShotStereo, i).first <= g_array_index(shots, RvShotStereo, i - 1).last)
+            return rv_fail(error, RV_ERROR_USAGE, _("Two shots hold frame %d"),
+                           g_array_index(shots, RvShotStereo, i).first);
+    return shots != NULL;
+}
+
+gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot)
+{
+    g_autoptr(GArray) shots = parse(text, NULL);
+    for (guint i = 0; i < shots->len; i++) {
+        if (g_array_index(shots, RvShotStereo, i).first <= frame &&
+            frame <= g_array_index(shots, RvShotStereo, i).last) {
+            *shot = g_array_index(shots, RvShotStereo, i);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void append_shot(GString *text, const RvShotStereo *shot)
+{
+    g_string_append_printf(text, "%s%d-%d", text->len ? "; " : "", shot->first, shot->last);
+    rv_append_number(text, " ", shot->parallax);
+    rv_append_number(text, " ", shot->convergence);
+}
+
+char *rv_shot_stereo_with(const char *text, const RvShotStereo *shot, gboolean wanted)
+{
+    g_autoptr(GArray) shots = parse(text, NULL);
+    GString *changed = g_string_new(NULL);
+    for (guint i = 0; i < shots->len; i++)
+        if (g_array_index(shots, RvShotStereo, i).last < shot->first)
+            append_shot(changed, &g_array_index(shots, RvShotStereo, i));
+    if (wanted)
+        append_shot(changed, shot);
+    for (guint i = 0; i < shots->len; i++)
+        if (g_array_index(shots, RvShotStereo, i).first > shot->last)
+            append_shot(changed, &g_array_index(shots, RvShotStereo, i));
+    return g_string_free(changed, FALSE);
+}

@@ -1,0 +1,17 @@
+/* Stereo settings for single shots, as the text of stereo.shots: "FIRST-LAST PARALLAX CONVERGENCE", parted by
+ * semicolons. */
+#pragma once
+
+#include "rv-error.h"
+
+typedef struct {
+    int first, last;
+    float parallax, convergence;
+} RvShotStereo;
+
+/* Fails with RV_ERROR_USAGE. */
+gboolean rv_shot_stereo_check(const char *text, GError **error);
+/* FALSE, leaving @shot as it is, if no entry covers @frame. */
+gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot);
+/* @text without the entries that overlap @shot, and with @shot itself if @wanted. */
+char *rv_shot_stereo_with(const char *text, const RvShotStereo *shot, gboolean wanted);
