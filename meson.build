@@ -48,11 +48,12 @@ configure_file(
     'VERSION': '"@0@"'.format(meson.project_version()),
     'APPLICATION_ID': '"@0@"'.format(application_id),
     'GETTEXT_PACKAGE': '"relievo"',
-    'LOCALEDIR': '"@0@"'.format(get_option('prefix') / get_option('localedir')),
+    
   },
 )
 config_include = include_directories('.')
 
 subdir('src')
+subdir('data')
 subdir('po')
 subdir('tests')

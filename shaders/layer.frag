@@ -1,7 +1,5 @@
 // Draws a layer over the photo. The program supplies the version line: 330 core or 300 es.
-precision highp float;
-precision highp int;
-precision highp sampler2D;
+
 
 const int COLOUR = 0, SCALAR = 1, VECTOR = 2;
 const float THIRD_TURN = 2.0943951;
@@ -10,7 +8,7 @@ uniform sampler2D layer; // Colour, or floats with each channel below the last.
 uniform sampler2D photo;
 uniform sampler2D colour_map;
 uniform int form;
-uniform bool blocky;
+uniform bool blocky, logarithmic, is_signed;
 uniform vec2 range;
 uniform vec4 picture; // Its left, top, width and height in the viewport.
 uniform vec4 region;  // The layer's, in fractions of the picture.
@@ -35,15 +33,27 @@ float value_at(vec2 place, int channel)
                share.y);
 }
 
+// The twin of rv_layer_level_of().
+float level_of(float value)
+{
+    float share = clamp((value - range.x) / (range.y - range.x), 0.0, 1.0);
+    if (!logarithmic)
+        return share;
+    float from_zero = is_signed ? 2.0 * share - 1.0 : share;
+    float level = sign(from_zero) * log(1.0 + 1000.0 * abs(from_zero)) / log(1001.0);
+    return is_signed ? 0.5 + 0.5 * level : level;
+}
+
 vec4 layer_colour(vec2 place)
 {
     if (form == COLOUR)
         return textureLod(layer, place, 0.0);
     float value = value_at(place, 0);
-    if (form == SCALAR) {
-        float level = clamp((value - range.x) / (range.y - range.x), 0.0, 1.0);
-        return texelFetch(colour_map, ivec2(level * 255.0 + 0.5, 0), 0);
-    }
+    // By its bits, because a driver may assume that isnan() is never true.
+    if ((floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u)
+        return vec4(1.0, 0.0, 1.0, 1.0);
+    if (form == SCALAR)
+        return texelFetch(colour_map, ivec2(level_of(value) * 255.0 + 0.5, 0), 0);
     vec2 vector = vec2(value, value_at(place, 1)) / range.y;
     float size = min(length(vector), 1.0);
     vec3 hue = 0.5 + 0.5 * cos((size > 0.0 ? atan(vector.y, vector.x) : 0.0) - THIRD_TURN * vec3(0, 1, 2));

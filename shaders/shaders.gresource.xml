@@ -3,5 +3,7 @@
   <gresource prefix="/org/relievo/Relievo/shaders">
     <file>layer.vert</file>
     <file>layer.frag</file>
+    <file>relief.vert</file>
+    <file>relief.frag</file>
   </gresource>
 </gresources>

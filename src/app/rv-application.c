@@ -2,9 +2,11 @@
 
 #include "config.h"
 #include "rv-file-actions.h"
+#include "rv-program.h"
 
 struct _RvApplication {
     AdwApplication parent;
+    GSettings *preferences; /* NULL if the schema has not been installed. */
 };
 
 G_DEFINE_FINAL_TYPE(RvApplication, rv_application, ADW_TYPE_APPLICATION)
@@ -12,6 +14,11 @@ G_DEFINE_FINAL_TYPE(RvApplication, rv_application, ADW_TYPE_APPLICATION)
 static RvWindow *present_window(GApplication *application)
 {
     RvWindow *window = g_object_new(RV_TYPE_WINDOW, "application", application, NULL);
+    GSettings *preferences = RV_APPLICATION(application)->preferences;
+    static const char *const remembered[] = {"default-width", "default-height", "maximized"};
+    for (gsize i = 0; preferences && i < G_N_ELEMENTS(remembered); i++)
+        g_settings_bind(preferences, remembered[i], window, remembered[i],
+                        G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES);
     gtk_window_present(GTK_WINDOW(window));
     return window;
 }
@@ -25,7 +32,7 @@ static void open_files(GApplication *application, GFile **files, int count, cons
 {
     for (int i = 0; i < count; i++) {
         RvWindow *window = present_window(application);
-        rv_document_open(rv_window_get_document(window), files[i]);
+        rv_file_actions_open(window, files[i]);
         if (i == 0)
             rv_file_actions_offer_recovery(window);
     }
@@ -52,6 +59,36 @@ static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC
         gtk_window_close(window->data);
 }
 
+static void apply_style(GSettings *preferences)
+{
+    static const AdwColorScheme schemes[] = {ADW_COLOR_SCHEME_DEFAULT, ADW_COLOR_SCHEME_FORCE_LIGHT,
+                                             ADW_COLOR_SCHEME_FORCE_DARK};
+    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
+                                       schemes[g_settings_get_enum(preferences, "style")]);
+}
+
+static void load_preferences(RvApplication *self)
+{
+    g_autofree char *folder = rv_program_find("share/glib-2.0/schemas", "data");
+    g_autoptr(GSettingsSchemaSource) source =
+        g_settings_schema_source_new_from_directory(folder, NULL, TRUE, NULL);
+    g_autoptr(GSettingsSchema) schema =
+        source ? g_settings_schema_source_lookup(source, APPLICATION_ID, FALSE) : NULL;
+    if (!schema)
+        return;
+    self->preferences = g_settings_new_full(schema, NULL, NULL);
+    g_autoptr(GAction) style = g_settings_create_action(self->preferences, "style");
+    g_action_map_add_action(G_ACTION_MAP(self), style);
+    g_signal_connect(self->preferences, "changed::style", G_CALLBACK(apply_style), NULL);
+    apply_style(self->preferences);
+}
+
+static void shut_down(GApplication *application)
+{
+    g_clear_object(&RV_APPLICATION(application)->preferences);
+    G_APPLICATION_CLASS(rv_application_parent_class)->shutdown(application);
+}
+
 static void startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
@@ -60,11 +97,13 @@ static void startup(GApplication *application)
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",
                                           (const char *[]){"<Control>q", NULL});
     gtk_window_set_default_icon_name(APPLICATION_ID);
+    load_preferences(RV_APPLICATION(application));
 }
 
 static void rv_application_class_init(RvApplicationClass *class)
 {
     G_APPLICATION_CLASS(class)->startup = startup;
+    G_APPLICATION_CLASS(class)->shutdown = shut_down;
     G_APPLICATION_CLASS(class)->activate = activate;
     G_APPLICATION_CLASS(class)->open = open_files;
 }
@@ -72,7 +111,7 @@ static void rv_application_class_init(RvApplicationClass *class)
 static void rv_application_init(RvApplication *self)
 {
     g_set_application_name("Relievo");
-g_application_set_option_context_summary(
+    g_application_set_option_context_summary(
         G_APPLICATION(self), _("Turns photos and videos into stereo 3D, and shows its work."));
 }
 

@@ -14,7 +14,6 @@ struct _RvBrushBar {
     RvTool tool;
     double amounts[RV_N_TOOLS];
     GArray *points; /* Of the stroke being drawn. */
-    RvLayer *depth;
 };
 
 G_DEFINE_FINAL_TYPE(RvBrushBar, rv_brush_bar, GTK_TYPE_BOX)
@@ -38,9 +37,14 @@ static void update_controls(RvBrushBar *self)
 static void finish_stroke(RvBrushBar *self)
 {
     RvDocument *document = rv_preview_get_document(self->preview);
-    const RvStroke stroke = {self->tool, rv_cues()[gtk_drop_down_get_selected(self->cues)]->id, (float)gtk_adjustment_get_value(self->amount),
-                             (float)gtk_adjustment_get_value(self->radius), rv_document_get_frame(document), self->points};
-    g_autofree char *strokes = rv_strokes_append(rv_settings_text(rv_document_get_settings(document), "brush.strokes"), &stroke);
+    const RvStroke stroke = {self->tool,
+                             rv_cues()[gtk_drop_down_get_selected(self->cues)]->id,
+                             (float)gtk_adjustment_get_value(self->amount),
+                             (float)gtk_adjustment_get_value(self->radius),
+                             rv_document_get_frame(document),
+                             self->points};
+    g_autofree char *strokes =
+        rv_strokes_append(rv_settings_text(rv_document_get_settings(document), "brush.strokes"), &stroke);
     rv_document_set(document, "brush.strokes", strokes);
     if (stroke.tool >= RV_TOOL_TRUST && !rv_preview_uses(self->preview, rv_layer_named(stroke.cue).stage))
         rv_toast(self, _("That cue takes no part here, so the stroke changes nothing"));
@@ -48,17 +52,19 @@ static void finish_stroke(RvBrushBar *self)
 
 static void drag(RvBrushBar *self, const RvDrag *drag)
 {
-    if (!is_active(self))
+    if (!g_str_equal(drag->tool, "brush"))
         return;
     const RvPoint point = {drag->place.x, drag->place.y};
     if (drag->modifiers & GDK_CONTROL_MASK) {
-        const float nearness = self->depth ? rv_layer_value_at(self->depth, 0, point.x, point.y) : NAN;
+        const RvLayer *depth = rv_preview_get_kept(self->preview, rv_layer_named("depth"));
+        const float nearness = depth ? rv_layer_value_at(depth, 0, point.x, point.y) : NAN;
         if (self->tool == RV_TOOL_SET && !isnan(nearness))
             gtk_adjustment_set_value(self->amount, nearness);
         g_array_set_size(self->points, 0);
         return;
     }
-    const RvPoint *last = self->points->len ? &g_array_index(self->points, RvPoint, self->points->len - 1) : NULL;
+    const RvPoint *last =
+        self->points->len ? &g_array_index(self->points, RvPoint, self->points->len - 1) : NULL;
     const graphene_size_t size = rv_canvas_get_picture_bounds(self->canvas).size;
     if (!last || hypotf((point.x - last->x) * size.width, (point.y - last->y) * size.height) >= 4)
         g_array_append_val(self->points, point);
@@ -74,10 +80,12 @@ static void draw_marks(RvBrushBar *self, cairo_t *cairo)
     if (!is_active(self))
         return;
     const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self->canvas);
-    const double radius = gtk_adjustment_get_value(self->radius) / 100 * sqrtf(bounds.size.width * bounds.size.height);
+    const double radius =
+        gtk_adjustment_get_value(self->radius) / 100 * sqrtf(bounds.size.width * bounds.size.height);
     for (guint i = 0; i < self->points->len; i++) {
         const RvPoint point = g_array_index(self->points, RvPoint, i);
-        cairo_line_to(cairo, bounds.origin.x + point.x * bounds.size.width, bounds.origin.y + point.y * bounds.size.height);
+        cairo_line_to(cairo, bounds.origin.x + point.x * bounds.size.width,
+                      bounds.origin.y + point.y * bounds.size.height);
     }
     cairo_set_line_width(cairo, 2 * radius);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
@@ -86,7 +94,8 @@ static void draw_marks(RvBrushBar *self, cairo_t *cairo)
     cairo_stroke(cairo);
     graphene_point_t place;
     if (rv_canvas_get_pointer(self->canvas, &place)) {
-        cairo_arc(cairo, bounds.origin.x + place.x * bounds.size.width, bounds.origin.y + place.y * bounds.size.height, radius, 0, 2 * G_PI);
+        cairo_arc(cairo, bounds.origin.x + place.x * bounds.size.width,
+                  bounds.origin.y + place.y * bounds.size.height, radius, 0, 2 * G_PI);
         rv_paint_mark(cairo, rv_mark_colour);
     }
 }
@@ -105,13 +114,7 @@ static void clear_strokes(RvBrushBar *self)
 static void plan(RvBrushBar *self)
 {
     if (is_active(self))
-        rv_preview_want(self->preview, rv_layer_named("depth"), RV_FOR_DEPTH);
-}
-
-static void receive(RvBrushBar *self, const RvDelivery *delivery)
-{
-    if (delivery->target.purpose == RV_FOR_DEPTH)
-        rv_layer_replace(&self->depth, delivery->layer);
+        rv_preview_want(self->preview, rv_layer_named("depth"));
 }
 
 void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
@@ -119,7 +122,7 @@ void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
     self->preview = preview;
     self->canvas = canvas;
     rv_follow(preview, "planning", plan, self);
-    rv_follow(preview, "delivered", receive, self);
+
     rv_follow(canvas, "dragged", drag, self);
     rv_follow(canvas, "pointed", follow_pointer, self);
     rv_follow(canvas, "draw-marks", draw_marks, self);
@@ -129,7 +132,7 @@ void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
 static void finalize(GObject *object)
 {
     g_array_unref(RV_BRUSH_BAR(object)->points);
-    rv_layer_unref(RV_BRUSH_BAR(object)->depth);
+
     G_OBJECT_CLASS(rv_brush_bar_parent_class)->finalize(object);
 }
 

@@ -39,37 +39,48 @@ static void trace_patch(RvCandidateStrip *self, cairo_t *cairo, int candidate, g
 {
     const RvMatches *m = rv_votes_matches(votes_of(self));
     const int side = votes_of(self)->patch, corner = m->step / 2 - side / 2;
-    const double x = self->column * m->step + corner + (candidate < 0 ? 0 : (double)rv_image_at(m->dx, candidate, self->column, self->row));
-    const double y = self->row * m->step + corner + (candidate < 0 ? 0 : (double)rv_image_at(m->dy, candidate, self->column, self->row));
-    const double across = frame.size.width / (double)m->nearness->width, down = frame.size.height / (double)m->nearness->height;
-    cairo_rectangle(cairo, frame.origin.x + x * across, frame.origin.y + y * down, side * across, side * down);
+    const double x = self->column * m->step + corner +
+                     (candidate < 0 ? 0 : (double)rv_image_at(m->dx, candidate, self->column, self->row));
+    const double y = self->row * m->step + corner +
+                     (candidate < 0 ? 0 : (double)rv_image_at(m->dy, candidate, self->column, self->row));
+    const double across = frame.size.width / (double)m->nearness->width,
+                 down = frame.size.height / (double)m->nearness->height;
+    cairo_rectangle(cairo, frame.origin.x + x * across, frame.origin.y + y * down, side * across,
+                    side * down);
     rv_paint_mark(cairo, rv_mark_colour);
 }
 
-static void paint_patch(RvCandidateStrip *self, cairo_t *cairo, const RvImage *patches, int channel, double x, double y, double side)
+static void paint_patch(RvCandidateStrip *self, cairo_t *cairo, const RvImage *patches, int channel, double x,
+                        double y, double side)
 {
     g_autoptr(RvImage) patch = rv_image_copy_channel(patches, channel);
     for (gsize i = 0; i < rv_image_area(patch); i++)
         patch->data[i] = rv_clamp(patch->data[i] * votes_of(self)->gain + votes_of(self)->offset, 0, 1);
     g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_NEARNESS, patch, NULL, RV_WHOLE);
-    g_autoptr(RvPicture) picture = rv_layer_paint(layer, rv_layer_usual_map(layer), patch->width, patch->height);
+    g_autoptr(RvPicture) picture =
+        rv_layer_paint(layer, rv_layer_usual_map(layer), patch->width, patch->height);
     rv_paint_picture(cairo, picture, x, y, side, side, CAIRO_FILTER_NEAREST);
 }
 
-static void draw_card(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width G_GNUC_UNUSED, int height G_GNUC_UNUSED, gpointer data)
+static void draw_card(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width G_GNUC_UNUSED,
+                      int height G_GNUC_UNUSED, gpointer data)
 {
     const Card *card = data;
     RvCandidateStrip *self = card->strip;
     rv_paint_picture(cairo, card->picture, 0, 0, PICTURE_WIDTH, PICTURE_HEIGHT, CAIRO_FILTER_GOOD);
-    rv_paint_picture(cairo, card->depth, 0, PICTURE_HEIGHT + GAP, DEPTH_WIDTH, DEPTH_HEIGHT, CAIRO_FILTER_GOOD);
+    rv_paint_picture(cairo, card->depth, 0, PICTURE_HEIGHT + GAP, DEPTH_WIDTH, DEPTH_HEIGHT,
+                     CAIRO_FILTER_GOOD);
     if (!self->ballot)
         return;
-    paint_patch(self, cairo, self->ballot->samples, card->index, DEPTH_WIDTH + GAP, PICTURE_HEIGHT + GAP, DEPTH_HEIGHT);
+    paint_patch(self, cairo, self->ballot->samples, card->index, DEPTH_WIDTH + GAP, PICTURE_HEIGHT + GAP,
+                DEPTH_HEIGHT);
     trace_patch(self, cairo, card->index, GRAPHENE_RECT_INIT(0, 0, PICTURE_WIDTH, PICTURE_HEIGHT));
-    trace_patch(self, cairo, card->index, GRAPHENE_RECT_INIT(0, PICTURE_HEIGHT + GAP, DEPTH_WIDTH, DEPTH_HEIGHT));
+    trace_patch(self, cairo, card->index,
+                GRAPHENE_RECT_INIT(0, PICTURE_HEIGHT + GAP, DEPTH_WIDTH, DEPTH_HEIGHT));
 }
 
-static void draw_median(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width, int height G_GNUC_UNUSED, gpointer data)
+static void draw_median(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width,
+                        int height G_GNUC_UNUSED, gpointer data)
 {
     RvCandidateStrip *self = data;
     if (self->ballot)
@@ -78,7 +89,7 @@ static void draw_median(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int 
 
 static void draw_mark(RvCandidateStrip *self, cairo_t *cairo)
 {
-    if (self->ballot)
+    if (self->ballot && gtk_widget_get_visible(GTK_WIDGET(self)))
         trace_patch(self, cairo, -1, rv_canvas_get_bounds_of(self->canvas, self->regression->region));
 }
 
@@ -91,16 +102,21 @@ static void follow_pointer(RvCandidateStrip *self)
         return;
     const RvImage *grid = rv_votes_matches(votes_of(self))->cost;
     graphene_point_t place;
-    if (rv_canvas_get_pointer(self->canvas, &place) && rv_canvas_lies_over_photo(self->canvas) &&
-        rv_region_find_pixel(self->regression->region, grid->width, grid->height, place.x, place.y, &self->column, &self->row)) {
+    if (rv_canvas_get_pointer(self->canvas, &place) &&
+        rv_canvas_get_arrangement(self->canvas)->lies_over_photo &&
+        rv_region_find_pixel(self->regression->region, grid->width, grid->height, place.x, place.y,
+                             &self->column, &self->row)) {
         self->ballot = rv_ballot_new(votes_of(self));
         rv_ballot_count(self->ballot, votes_of(self), self->column, self->row);
         rv_canvas_redraw_marks(self->canvas);
     }
     const RvCandidates *candidates = rv_votes_candidates(votes_of(self));
     for (int i = 0; i < candidates->count; i++) {
-        g_autofree char *caption = self->ballot ? g_strdup_printf(_("weight %.2f\npull %.0f %%"), self->ballot->weights[i], 100 * self->ballot->pulls[i])
-                                                : g_strdup_printf(_("distance %.2f\nshare %.0f %%"), candidates->distances[i], 100 * votes_of(self)->shares[i]);
+        g_autofree char *caption =
+            self->ballot ? g_strdup_printf(_("weight %.2f\npull %.0f %%"), self->ballot->weights[i],
+                                           100 * self->ballot->pulls[i])
+                         : g_strdup_printf(_("distance %.2f\nshare %.0f %%"), candidates->distances[i],
+                                           100 * votes_of(self)->shares[i]);
         gtk_label_set_text(self->card[i].caption, caption);
         gtk_widget_queue_draw(self->card[i].drawing);
     }
@@ -109,11 +125,14 @@ static void follow_pointer(RvCandidateStrip *self)
 
 static void show_candidates(RvCandidateStrip *self, const RvDelivery *delivery)
 {
-    if (delivery->target.purpose != RV_FOR_CANDIDATES || delivery->result == self->regression)
+    if (delivery->target.purpose != RV_FOR_KEEPING ||
+        delivery->target.id.stage != rv_layer_named("regression").stage ||
+        delivery->result == self->regression)
         return;
     rv_result_unref(self->regression);
     self->regression = delivery->result ? rv_result_ref(delivery->result) : NULL;
-    const RvCandidates *candidates = self->regression ? rv_votes_candidates(votes_of(self)) : &(RvCandidates){0};
+    const RvCandidates *candidates =
+        self->regression ? rv_votes_candidates(votes_of(self)) : &(RvCandidates){0};
     for (int i = 0; i < RV_MOST_CANDIDATES; i++) {
         Card *card = &self->card[i];
         gtk_widget_set_visible(card->box, i < candidates->count);
@@ -136,11 +155,14 @@ static void plan(RvCandidateStrip *self)
 {
     const RvLayerId id = rv_layer_named("regression");
     const RvStage *shown = rv_preview_get_layer(self->preview).stage;
-    const gboolean used = rv_preview_uses(self->preview, id.stage) || rv_step_needs_stage(rv_preview_get_step(self->preview, shown), id.stage);
+    const gboolean used = rv_preview_uses(self->preview, id.stage) ||
+                          rv_step_needs_stage(rv_preview_get_step(self->preview, shown), id.stage);
     gtk_widget_set_visible(GTK_WIDGET(self), used);
-    gtk_widget_set_visible(self->restore, *rv_settings_text(rv_document_get_settings(rv_preview_get_document(self->preview)), "retrieval.excluded") != '\0');
+    gtk_widget_set_visible(self->restore,
+                           *rv_settings_text(rv_document_get_settings(rv_preview_get_document(self->preview)),
+                                             "retrieval.excluded") != '\0');
     if (used)
-        rv_preview_want(self->preview, id, RV_FOR_CANDIDATES);
+        rv_preview_want(self->preview, id);
 }
 
 static void choose(const Card *card, gboolean pinned, gboolean excluded)
@@ -149,7 +171,8 @@ static void choose(const Card *card, gboolean pinned, gboolean excluded)
     const RvExampleId id = rv_votes_candidates(votes_of(card->strip))->examples[card->index]->id;
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
     g_autofree char *pins = rv_id_list_with(rv_settings_text(settings, "retrieval.pinned"), id, pinned);
-    g_autofree char *exclusions = rv_id_list_with(rv_settings_text(settings, "retrieval.excluded"), id, excluded);
+    g_autofree char *exclusions =
+        rv_id_list_with(rv_settings_text(settings, "retrieval.excluded"), id, excluded);
     rv_settings_set(settings, "retrieval.pinned", pins);
     rv_settings_set(settings, "retrieval.excluded", exclusions);
     rv_document_take_settings(document, NULL, settings);
@@ -170,9 +193,11 @@ static void restore(RvCandidateStrip *self)
     rv_document_set(rv_preview_get_document(self->preview), "retrieval.excluded", "");
 }
 
-static GtkWidget *add_button(Card *card, GtkBox *box, GType type, const char *name, const char *icon, const char *tip, GCallback clicked)
+static GtkWidget *add_button(Card *card, GtkBox *box, GType type, const char *name, const char *icon,
+                             const char *tip, GCallback clicked)
 {
-    GtkWidget *button = g_object_new(type, "name", name, "icon-name", icon, "tooltip-text", tip, "css-classes", (const char *[]){"flat", "tiny", NULL}, NULL);
+    GtkWidget *button = g_object_new(type, "name", name, "icon-name", icon, "tooltip-text", tip,
+                                     "css-classes", (const char *[]){"flat", "tiny", NULL}, NULL);
     rv_set_accessible_name(button, tip);
     g_signal_connect_swapped(button, "clicked", clicked, card);
     gtk_box_append(box, button);
@@ -183,12 +208,18 @@ static void add_card(RvCandidateStrip *self, Card *card)
 {
     *card = (Card){self, (int)(card - self->card)};
     card->box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
-    card->drawing = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", PICTURE_WIDTH, "content-height", PICTURE_HEIGHT + GAP + DEPTH_HEIGHT, NULL);
-    card->caption = g_object_new(GTK_TYPE_LABEL, "name", "caption", "xalign", 0.0, "hexpand", TRUE, "width-chars", 11, "css-classes", (const char *[]){"caption", "numeric", NULL}, NULL);
+    card->drawing = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", PICTURE_WIDTH, "content-height",
+                                 PICTURE_HEIGHT + GAP + DEPTH_HEIGHT, NULL);
+    card->caption =
+        g_object_new(GTK_TYPE_LABEL, "name", "caption", "xalign", 0.0, "hexpand", TRUE, "width-chars", 11,
+                     "css-classes", (const char *[]){"caption", "numeric", NULL}, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(card->drawing), draw_card, card, NULL);
-    GtkBox *foot = g_object_new(GTK_TYPE_BOX, "hexpand", FALSE, NULL), *buttons = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-    card->pin = add_button(card, buttons, GTK_TYPE_TOGGLE_BUTTON, "pin", "view-pin-symbolic", _("Always use this example"), G_CALLBACK(pin));
-    add_button(card, buttons, GTK_TYPE_BUTTON, "exclude", "window-close-symbolic", _("Exclude this example"), G_CALLBACK(exclude));
+    GtkBox *foot = g_object_new(GTK_TYPE_BOX, "hexpand", FALSE, NULL),
+           *buttons = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    card->pin = add_button(card, buttons, GTK_TYPE_TOGGLE_BUTTON, "pin", "view-pin-symbolic",
+                           _("Always use this example"), G_CALLBACK(pin));
+    add_button(card, buttons, GTK_TYPE_BUTTON, "exclude", "window-close-symbolic", _("Exclude this example"),
+               G_CALLBACK(exclude));
     gtk_box_append(foot, GTK_WIDGET(card->caption));
     gtk_box_append(foot, GTK_WIDGET(buttons));
     gtk_box_append(GTK_BOX(card->box), card->drawing);

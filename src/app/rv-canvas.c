@@ -1,39 +1,60 @@
 #include "rv-canvas.h"
 
+#include "rv-canvas-input.h"
+#include "rv-paint.h"
+#include "rv-pane-marks.h"
 #include "rv-renderer.h"
 
 enum { ZOOMED, POINTED, DRAGGED, DRAW_MARKS, N_SIGNALS };
 
-static const double least_zoom = 0.005, most_zoom = 64;
+static const double least_zoom = 0.005, most_zoom = 128;
 static guint signals[N_SIGNALS];
 
 struct _RvCanvas {
     GtkGLArea parent;
     RvRenderer *renderer;
-    RvLayer *layer, *photo;
-    RvColourMap map;
+    RvArrangement shown;
+    RvLayer *photo;
     float opacity;
-    double width, height;
-    double zoom;              /* 0 fits the picture. */
-    graphene_point_t centre;  /* The part of the picture in the middle, in fractions. */
-    graphene_point_t grabbed; /* The centre when a pan began. */
-    double pinched;           /* The zoom when a pinch began. */
+    double zoom;             /* 0 fits the picture. */
+    graphene_point_t centre; /* The part of the picture in the middle, in fractions. */
+    RvOrbit orbit;
     guint resizing;
-gboolean lies_over_photo;
-const char *tool; /* Interned. */
-    gboolean has_pointer;
-    double pointer_x, pointer_y;
+    const char *tool; /* Interned. */
+    gboolean has_pointer, points_by_keys;
+    graphene_point_t pointer;
 };
 
 G_DEFINE_FINAL_TYPE(RvCanvas, rv_canvas, GTK_TYPE_GL_AREA)
 
+static RvRect cell_of(RvCanvas *self, int pane)
+{
+    const int columns = self->shown.columns, index = self->shown.wipes ? 0 : pane;
+    const int width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) / columns, 1),
+              height =
+                  MAX(gtk_widget_get_height(GTK_WIDGET(self)) / rv_arrangement_count_rows(&self->shown), 1);
+    return (RvRect){index % columns * width, index / columns * height, width, height};
+}
+
+/* The part of its cell that a pane fills. */
+static RvRect clip_of(RvCanvas *self, int pane)
+{
+    const RvRect cell = cell_of(self, pane);
+    const int border = CLAMP(rv_round(self->shown.wipe * (float)cell.width), 1, MAX(cell.width - 1, 1)),
+              gap = self->shown.count > 1 ? 2 : 0;
+    if (self->shown.wipes)
+        return pane == 0 ? (RvRect){0, 0, border, cell.height}
+                         : (RvRect){border + 1, 0, MAX(cell.width - border - 1, 1), cell.height};
+    return (RvRect){cell.x, cell.y, MAX(cell.width - gap, 1), MAX(cell.height - gap, 1)};
+}
+
 double rv_canvas_get_zoom(RvCanvas *self)
 {
-    GtkWidget *widget = GTK_WIDGET(self);
-    const double fit =
-        MIN(gtk_widget_get_width(widget) / self->width, gtk_widget_get_height(widget) / self->height);
+    const RvRect cell = cell_of(self, 0);
+    const double fit = MIN(cell.width / self->shown.width, cell.height / self->shown.height) *
+                       (self->shown.relief > 0 ? 0.8 : 1);
     return self->zoom > 0 ? self->zoom
-                          : CLAMP(fit * gtk_widget_get_scale_factor(widget), least_zoom, most_zoom);
+                          : CLAMP(fit * gtk_widget_get_scale_factor(GTK_WIDGET(self)), least_zoom, most_zoom);
 }
 
 /* On whole screen pixels, so that 100 % is exact. A picture smaller than the room is centred. */
@@ -46,31 +67,57 @@ static float place_along(float room, float length, float centre, float scale)
 
 graphene_rect_t rv_canvas_get_picture_bounds(RvCanvas *self)
 {
-    GtkWidget *widget = GTK_WIDGET(self);
-    const float scale = (float)gtk_widget_get_scale_factor(widget);
-    const float width = (float)(self->width * rv_canvas_get_zoom(self)) / scale;
-    const float height = (float)(self->height * rv_canvas_get_zoom(self)) / scale;
-    return (graphene_rect_t){
-        {place_along((float)gtk_widget_get_width(widget), width, self->centre.x, scale),
-         place_along((float)gtk_widget_get_height(widget), height, self->centre.y, scale)},
-        {width, height}};
+    const RvRect cell = cell_of(self, 0);
+    const float scale = (float)gtk_widget_get_scale_factor(GTK_WIDGET(self));
+    const float width = (float)(self->shown.width * rv_canvas_get_zoom(self)) / scale,
+                height = (float)(self->shown.height * rv_canvas_get_zoom(self)) / scale;
+    return (graphene_rect_t){{place_along((float)cell.width, width, self->centre.x, scale),
+                              place_along((float)cell.height, height, self->centre.y, scale)},
+                             {width, height}};
+}
+
+graphene_point_t rv_canvas_from_picture(RvCanvas *self, graphene_point_t place)
+{
+    const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
+    return (graphene_point_t){bounds.origin.x + place.x * bounds.size.width,
+                              bounds.origin.y + place.y * bounds.size.height};
 }
 
 graphene_rect_t rv_canvas_get_bounds_of(RvCanvas *self, RvRegion region)
 {
-    const graphene_rect_t whole = rv_canvas_get_picture_bounds(self);
-    return GRAPHENE_RECT_INIT(whole.origin.x + region.left * whole.size.width, whole.origin.y + region.top * whole.size.height,
-                              (region.right - region.left) * whole.size.width, (region.bottom - region.top) * whole.size.height);
+    const graphene_size_t whole = rv_canvas_get_picture_bounds(self).size;
+    return (graphene_rect_t){
+        rv_canvas_from_picture(self, (graphene_point_t){region.left, region.top}),
+        {(region.right - region.left) * whole.width, (region.bottom - region.top) * whole.height}};
 }
 
-gboolean rv_canvas_lies_over_photo(RvCanvas *self)
+graphene_point_t rv_canvas_to_picture(RvCanvas *self, double x, double y)
 {
-    return self->lies_over_photo;
+    const RvRect cell = cell_of(self, 0);
+    const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
+    x -= cell.width * rv_clamp_index((int)x / cell.width, self->shown.columns);
+    y -= cell.height * rv_clamp_index((int)y / cell.height, rv_arrangement_count_rows(&self->shown));
+    return (graphene_point_t){((float)x - bounds.origin.x) / bounds.size.width,
+                              ((float)y - bounds.origin.y) / bounds.size.height};
+}
+
+graphene_point_t rv_canvas_get_centre(RvCanvas *self)
+{
+    return rv_canvas_to_picture(self, cell_of(self, 0).width / 2.0, cell_of(self, 0).height / 2.0);
 }
 
 void rv_canvas_redraw_marks(RvCanvas *self)
 {
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void rv_canvas_trace_cross(RvCanvas *self, cairo_t *cairo, graphene_point_t place)
+{
+    const graphene_point_t at = rv_canvas_from_picture(self, place);
+    for (int arm = 0; arm < 4; arm++) {
+        cairo_move_to(cairo, at.x + 3 * cos(arm * G_PI_2), at.y + 3 * sin(arm * G_PI_2));
+        cairo_rel_line_to(cairo, 6 * cos(arm * G_PI_2), 6 * sin(arm * G_PI_2));
+    }
 }
 
 void rv_canvas_set_tool(RvCanvas *self, const char *tool)
@@ -80,36 +127,46 @@ void rv_canvas_set_tool(RvCanvas *self, const char *tool)
     rv_canvas_redraw_marks(self);
 }
 
-graphene_point_t rv_canvas_to_picture(RvCanvas *self, double x, double y)
+gboolean rv_canvas_use_tool(RvCanvas *self, RvDrag drag)
 {
-    const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
-    return (graphene_point_t){((float)x - bounds.origin.x) / bounds.size.width,
-                              ((float)y - bounds.origin.y) / bounds.size.height};
+    if (!self->tool || !self->shown.lies_over_photo)
+        return FALSE;
+    drag.tool = self->tool;
+    g_signal_emit(self, signals[DRAGGED], 0, &drag);
+    return self->tool != NULL;
 }
 
 gboolean rv_canvas_get_pointer(RvCanvas *self, graphene_point_t *place)
 {
-    *place = rv_canvas_to_picture(self, self->pointer_x, self->pointer_y);
-    return self->has_pointer;
+    *place = self->pointer;
+    return self->has_pointer && self->shown.relief == 0;
 }
 
-static graphene_point_t visible_centre(RvCanvas *self)
+gboolean rv_canvas_draws_pointer(RvCanvas *self)
 {
-    return rv_canvas_to_picture(self, gtk_widget_get_width(GTK_WIDGET(self)) / 2.0,
-                                gtk_widget_get_height(GTK_WIDGET(self)) / 2.0);
+    return self->points_by_keys || self->shown.count > 1;
+}
+
+void rv_canvas_set_pointer(RvCanvas *self, const graphene_point_t *place, gboolean by_keys)
+{
+    if (by_keys || rv_canvas_draws_pointer(self))
+        rv_canvas_redraw_marks(self);
+    self->has_pointer = place != NULL;
+    self->points_by_keys = by_keys;
+    self->pointer = place ? *place : self->pointer;
+    g_signal_emit(self, signals[POINTED], 0);
 }
 
 static void announce_zoom(RvCanvas *self)
 {
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
     g_signal_emit(self, signals[ZOOMED], 0);
-    g_signal_emit(self, signals[POINTED], 0);
 }
 
 /* The part of the picture under the pointer, or else in the middle, stays where it is. */
 void rv_canvas_set_zoom(RvCanvas *self, double zoom)
 {
-    const graphene_point_t centre = visible_centre(self);
+    const graphene_point_t centre = rv_canvas_get_centre(self);
     graphene_point_t anchor;
     if (!rv_canvas_get_pointer(self, &anchor))
         anchor = centre;
@@ -123,38 +180,52 @@ void rv_canvas_fit(RvCanvas *self)
 {
     self->zoom = 0;
     self->centre = (graphene_point_t){0.5f, 0.5f};
+    self->orbit = (RvOrbit){0.4f, 0.12f};
     announce_zoom(self);
 }
 
-static void hold(RvCanvas *self, RvLayer **slot, const RvLayer *layer)
+void rv_canvas_push(RvCanvas *self, double dx, double dy)
 {
-    rv_layer_replace(slot, layer);
+    const graphene_size_t size = rv_canvas_get_picture_bounds(self).size;
+    const graphene_point_t centre = rv_canvas_get_centre(self);
+    if (self->shown.relief > 0)
+        self->orbit = (RvOrbit){rv_clamp(self->orbit.yaw + (float)dx / 250, -1.5f, 1.5f),
+                                rv_clamp(self->orbit.pitch + (float)dy / 250, -1.5f, 1.5f)};
+    else
+        self->centre =
+            (graphene_point_t){centre.x - (float)dx / size.width, centre.y - (float)dy / size.height};
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
 
-void rv_canvas_set_layer(RvCanvas *self, const RvLayer *layer, double width, double height, gboolean lies_over_photo) {
-self->lies_over_photo = lies_over_photo;
-    hold(self, &self->layer, layer);
-    if (width == self->width && height == self->height)
-        return;
-    self->width = width;
-    self->height = height;
-    announce_zoom(self);
+void rv_canvas_arrange(RvCanvas *self, const RvArrangement *arrangement)
+{
+    const double zoom = rv_canvas_get_zoom(self);
+    rv_arrangement_clear(&self->shown);
+    self->shown = *arrangement;
+    gtk_gl_area_queue_render(GTK_GL_AREA(self));
+    if (zoom != rv_canvas_get_zoom(self))
+        announce_zoom(self);
+}
+
+const RvArrangement *rv_canvas_get_arrangement(RvCanvas *self)
+{
+    return &self->shown;
 }
 
 const RvLayer *rv_canvas_get_layer(RvCanvas *self)
 {
-    return self->layer;
+    return self->shown.panes[0].layer;
 }
 
 void rv_canvas_set_photo(RvCanvas *self, const RvLayer *photo)
 {
-    hold(self, &self->photo, photo);
+    rv_layer_replace(&self->photo, photo);
+    if (self->opacity < 1 || self->shown.relief > 0)
+        gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
 
-void rv_canvas_set_look(RvCanvas *self, RvColourMap map, float opacity)
+void rv_canvas_set_opacity(RvCanvas *self, float opacity)
 {
-    self->map = map;
     self->opacity = opacity;
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
@@ -163,25 +234,49 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
 {
     RvCanvas *self = RV_CANVAS(area);
     const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
-    graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
-    graphene_rect_scale(&bounds, (float)scale, (float)scale, &bounds);
-    const RvView view = {
-        .width = gtk_widget_get_width(GTK_WIDGET(self)) * scale,
-        .height = gtk_widget_get_height(GTK_WIDGET(self)) * scale,
-        .picture = {bounds.origin.x, bounds.origin.y, bounds.size.width, bounds.size.height},
-        .map = self->map,
-        .opacity = self->opacity,
-        .background = {0.14f, 0.14f, 0.14f},
-    };
-    rv_renderer_draw(self->renderer, self->layer, self->photo, &view);
+    const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
+    RvView view = {.width = gtk_widget_get_width(GTK_WIDGET(self)) * scale,
+                   .height = gtk_widget_get_height(GTK_WIDGET(self)) * scale,
+                   .opacity = self->opacity,
+                   .background = {0.14f, 0.14f, 0.14f}};
+    if (self->shown.count > 1)
+        rv_renderer_draw(self->renderer, NULL, NULL, &view);
+    for (int i = 0; i < self->shown.count; i++) {
+        const RvPane *pane = &self->shown.panes[i];
+        const RvRect cell = cell_of(self, i), clip = clip_of(self, i);
+        const float picture[] = {bounds.origin.x + (float)cell.x, bounds.origin.y + (float)cell.y,
+                                 bounds.size.width, bounds.size.height};
+        for (int k = 0; k < 4; k++)
+            view.picture[k] = picture[k] * (float)scale;
+        view.clip = (RvRect){clip.x * scale, clip.y * scale, clip.width * scale, clip.height * scale};
+        view.map = pane->map;
+        self->orbit.depth = self->shown.relief;
+        if (self->shown.relief > 0 && pane->layer && self->photo)
+            rv_renderer_draw_relief(self->renderer, pane->layer, self->photo, &view, self->orbit);
+        else
+            rv_renderer_draw(self->renderer, pane->layer, self->photo, &view);
+    }
+    rv_renderer_end_frame(self->renderer);
     return TRUE;
 }
 
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
+    RvCanvas *self = RV_CANVAS(widget);
     GTK_WIDGET_CLASS(rv_canvas_parent_class)->snapshot(widget, snapshot);
-    cairo_t *cairo = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
-    g_signal_emit(widget, signals[DRAW_MARKS], 0, cairo);
+    cairo_t *cairo = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
+    for (int i = 0; i < self->shown.count && self->shown.relief == 0; i++) {
+        const RvRect cell = cell_of(self, i), clip = clip_of(self, i);
+        cairo_save(cairo);
+        cairo_rectangle(cairo, clip.x, clip.y, clip.width, clip.height);
+        cairo_clip(cairo);
+        cairo_translate(cairo, cell.x, cell.y);
+        rv_pane_draw_marks(self, cairo, i);
+        if (self->shown.lies_over_photo && self->shown.panes[i].layer)
+            g_signal_emit(widget, signals[DRAW_MARKS], 0, cairo);
+        cairo_restore(cairo);
+    }
     cairo_destroy(cairo);
 }
 
@@ -204,11 +299,15 @@ static void realize(GtkWidget *widget)
 {
     GtkGLArea *area = GTK_GL_AREA(widget);
     GTK_WIDGET_CLASS(rv_canvas_parent_class)->realize(widget);
-    if (gtk_gl_area_get_error(area))
-        return;
     g_autoptr(GError) error = NULL;
-    gtk_gl_area_make_current(area);
-    RV_CANVAS(widget)->renderer = rv_renderer_new(&error);
+    if (gtk_gl_area_get_error(area)) {
+        rv_fail(&error, RV_ERROR_FAILED,
+                _("Pictures cannot be shown without OpenGL 3.3 (%s). Exporting still works."),
+                gtk_gl_area_get_error(area)->message);
+    } else {
+        gtk_gl_area_make_current(area);
+        RV_CANVAS(widget)->renderer = rv_renderer_new(&error);
+    }
     gtk_gl_area_set_error(area, error);
 }
 
@@ -222,78 +321,9 @@ static void unrealize(GtkWidget *widget)
     GTK_WIDGET_CLASS(rv_canvas_parent_class)->unrealize(widget);
 }
 
-static void move_pointer(RvCanvas *self, double x, double y)
-{
-    self->has_pointer = TRUE;
-    self->pointer_x = x;
-    self->pointer_y = y;
-    g_signal_emit(self, signals[POINTED], 0);
-}
-
-static void lose_pointer(RvCanvas *self)
-{
-    self->has_pointer = FALSE;
-    g_signal_emit(self, signals[POINTED], 0);
-}
-
-static gboolean scroll(RvCanvas *self, double dx G_GNUC_UNUSED, double dy,
-                       GtkEventControllerScroll *controller)
-{
-    const double notches =
-        gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL ? dy : dy / 25;
-    rv_canvas_set_zoom(self, rv_canvas_get_zoom(self) * pow(1.25, -notches));
-    return TRUE;
-}
-
-static void begin_gesture(RvCanvas *self)
-{
-    self->grabbed = visible_centre(self);
-    self->pinched = rv_canvas_get_zoom(self);
-}
-
-/* Returns whether the drag is a tool's. */
-static gboolean use_tool(RvCanvas *self, GtkGestureDrag *gesture, RvDragPhase phase, double dx, double dy)
-{
-    if (!self->tool || !self->lies_over_photo || gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) != GDK_BUTTON_PRIMARY)
-        return FALSE;
-    double x, y;
-    gtk_gesture_drag_get_start_point(gesture, &x, &y);
-    const RvDrag drag = {self->tool, phase, rv_canvas_to_picture(self, x, y), rv_canvas_to_picture(self, x + dx, y + dy),
-                         gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture))};
-    g_signal_emit(self, signals[DRAGGED], 0, &drag);
-    return TRUE;
-}
-
-static void begin_drag(RvCanvas *self, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, GtkGestureDrag *gesture)
-{
-    gtk_widget_grab_focus(GTK_WIDGET(self));
-    begin_gesture(self);
-    use_tool(self, gesture, RV_DRAG_BEGIN, 0, 0);
-}
-
-static void end_drag(RvCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
-{
-    use_tool(self, gesture, RV_DRAG_END, dx, dy);
-}
-
-static void pan(RvCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
-{
-    if (use_tool(self, gesture, RV_DRAG_MOVE, dx, dy))
-        return;
-    const graphene_size_t size = rv_canvas_get_picture_bounds(self).size;
-    self->centre = (graphene_point_t){self->grabbed.x - (float)dx / size.width,
-                                      self->grabbed.y - (float)dy / size.height};
-    gtk_gl_area_queue_render(GTK_GL_AREA(self));
-}
-
-static void pinch(RvCanvas *self, double scale)
-{
-    rv_canvas_set_zoom(self, self->pinched * scale);
-}
-
 static void finalize(GObject *object)
 {
-    rv_layer_unref(RV_CANVAS(object)->layer);
+    rv_arrangement_clear(&RV_CANVAS(object)->shown);
     rv_layer_unref(RV_CANVAS(object)->photo);
     G_OBJECT_CLASS(rv_canvas_parent_class)->finalize(object);
 }
@@ -304,39 +334,21 @@ static void rv_canvas_class_init(RvCanvasClass *class)
     GTK_WIDGET_CLASS(class)->realize = realize;
     GTK_WIDGET_CLASS(class)->unrealize = unrealize;
     GTK_WIDGET_CLASS(class)->snapshot = snapshot;
-GTK_GL_AREA_CLASS(class)->render = render;
+    GTK_GL_AREA_CLASS(class)->render = render;
     GTK_GL_AREA_CLASS(class)->resize = resize;
-    signals[ZOOMED] =
-        g_signal_new("zoomed", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    signals[DRAGGED] = g_signal_new("dragged", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-signals[DRAW_MARKS] = g_signal_new("draw-marks", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
-signals[POINTED] =
-        g_signal_new("pointed", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void add_controller(RvCanvas *self, gpointer controller, const char *first_signal, GCallback first,
-                           const char *second_signal, GCallback second)
-{
-    g_signal_connect_swapped(controller, first_signal, first, self);
-    if (second)
-        g_signal_connect_swapped(controller, second_signal, second, self);
-    gtk_widget_add_controller(GTK_WIDGET(self), controller);
+    signals[ZOOMED] = rv_signal_new(class, "zoomed", FALSE);
+    signals[POINTED] = rv_signal_new(class, "pointed", FALSE);
+    signals[DRAGGED] = rv_signal_new(class, "dragged", TRUE);
+    signals[DRAW_MARKS] = rv_signal_new(class, "draw-marks", TRUE);
 }
 
 static void rv_canvas_init(RvCanvas *self)
 {
-    self->width = self->height = self->opacity = 1;
-    self->centre = (graphene_point_t){0.5f, 0.5f};
+    self->shown = (RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1};
+    self->opacity = 1;
+    rv_canvas_fit(self);
     gtk_gl_area_set_auto_render(GTK_GL_AREA(self), FALSE);
-    GtkGesture *drag = gtk_gesture_drag_new();
-    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(drag), 0);
-    gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
-g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(end_drag), self);
-add_controller(self, drag, "drag-begin", G_CALLBACK(begin_drag), "drag-update", G_CALLBACK(pan));
-    add_controller(self, gtk_gesture_zoom_new(), "begin", G_CALLBACK(begin_gesture), "scale-changed",
-                   G_CALLBACK(pinch));
-    add_controller(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(move_pointer), "leave",
-                   G_CALLBACK(lose_pointer));
-    add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL), "scroll",
-                   G_CALLBACK(scroll), NULL, NULL);
+    gtk_gl_area_set_has_depth_buffer(GTK_GL_AREA(self), TRUE);
+    gtk_widget_add_css_class(GTK_WIDGET(self), "caption");
+    rv_canvas_input_attach(self);
 }

@@ -1,10 +1,10 @@
-/* Shows one layer, with zoom and pan.
+/* Shows an arrangement of layers, with zoom and pan.
  *
  * Signals: "zoomed" when the picture's size on screen changes, "pointed" when the pointer moves, "dragged"
- * (const RvDrag *) while a tool is in hand, and "draw-marks" (cairo_t *) to draw over the picture. */
+ * (const RvDrag *) while a tool is in hand, and "draw-marks" (cairo_t *) to draw over each cell. */
 #pragma once
 
-#include "rv-layer.h"
+#include "rv-arrangement.h"
 
 #include <gtk/gtk.h>
 
@@ -20,30 +20,40 @@ typedef struct {
 #define RV_TYPE_CANVAS (rv_canvas_get_type())
 G_DECLARE_FINAL_TYPE(RvCanvas, rv_canvas, RV, CANVAS, GtkGLArea)
 
-/* @width and @height are the size that the whole picture has at 100 %. @layer may be NULL. */
-void rv_canvas_set_layer(RvCanvas *self, const RvLayer *layer, double width, double height, gboolean lies_over_photo);
-gboolean rv_canvas_lies_over_photo(RvCanvas *self);
+/* Takes over the layers of @arrangement. */
+void rv_canvas_arrange(RvCanvas *self, const RvArrangement *arrangement);
+const RvArrangement *rv_canvas_get_arrangement(RvCanvas *self);
+/* The first pane's, or NULL. */
 const RvLayer *rv_canvas_get_layer(RvCanvas *self);
 void rv_canvas_set_photo(RvCanvas *self, const RvLayer *photo);
-void rv_canvas_set_look(RvCanvas *self, RvColourMap map, float opacity);
+void rv_canvas_set_opacity(RvCanvas *self, float opacity);
 
 /* Screen pixels for each pixel of the picture. */
 double rv_canvas_get_zoom(RvCanvas *self);
 void rv_canvas_set_zoom(RvCanvas *self, double zoom);
 void rv_canvas_fit(RvCanvas *self);
-
-/* Where the whole picture lies in the widget. */
+/* Pans by this many of the widget's pixels, or turns a relief. */
+void rv_canvas_push(RvCanvas *self, double dx, double dy);
+/* Where the whole picture lies in each cell. */
 graphene_rect_t rv_canvas_get_picture_bounds(RvCanvas *self);
-
 /* The same for a part of it. */
 graphene_rect_t rv_canvas_get_bounds_of(RvCanvas *self, RvRegion region);
-
-/* With a tool, the first button is the tool's and the others pan. NULL puts it away. */
-void rv_canvas_set_tool(RvCanvas *self, const char *tool);
-void rv_canvas_redraw_marks(RvCanvas *self);
-
-/* From the widget's coordinates to fractions of the picture. */
+/* From the widget's coordinates to fractions of the picture, and from those to a cell's. */
 graphene_point_t rv_canvas_to_picture(RvCanvas *self, double x, double y);
+graphene_point_t rv_canvas_from_picture(RvCanvas *self, graphene_point_t place);
+/* The place in the middle of a cell. */
+graphene_point_t rv_canvas_get_centre(RvCanvas *self);
 
 /* In fractions of the picture. FALSE if the pointer is not over the widget. */
 gboolean rv_canvas_get_pointer(RvCanvas *self, graphene_point_t *place);
+void rv_canvas_set_pointer(RvCanvas *self, const graphene_point_t *place, gboolean by_keys);
+/* Whether the system's own pointer is not enough. */
+gboolean rv_canvas_draws_pointer(RvCanvas *self);
+
+/* With a tool, the first button is the tool's and the others pan. NULL puts it away. */
+void rv_canvas_set_tool(RvCanvas *self, const char *tool);
+/* Emits "dragged", and returns whether the tool is still in hand after that. FALSE if there is none. */
+gboolean rv_canvas_use_tool(RvCanvas *self, RvDrag drag);
+void rv_canvas_redraw_marks(RvCanvas *self);
+/* Adds a small cross at @place to the path. */
+void rv_canvas_trace_cross(RvCanvas *self, cairo_t *cairo, graphene_point_t place);

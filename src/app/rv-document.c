@@ -2,6 +2,8 @@
 
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
+#include "rv-shot-stereo.h"
+#include "rv-signals.h"
 
 enum { OPENED, CHANGED, FAILED, N_SIGNALS };
 enum { MOST_UNDONE = 500, DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
@@ -17,7 +19,8 @@ struct _RvDocument {
     GObject parent;
     RvSource *source;
     GCancellable *opening;
-    int frame;
+    int frame, first, last;
+    gboolean is_scene;
     GArray *history; /* Of State. */
     guint present;
     RvSettings *method_values;
@@ -47,6 +50,14 @@ static void end_drag(gpointer data)
     RvDocument *self = data;
     self->drag_timer = 0;
     g_signal_emit(self, signals[CHANGED], 0);
+}
+
+void rv_document_end_drag(RvDocument *self)
+{
+    if (self->drag_timer) {
+        g_source_remove(self->drag_timer);
+        end_drag(self);
+    }
 }
 
 static void announce_drag(RvDocument *self)
@@ -124,6 +135,11 @@ static void take_preset(RvDocument *self, RvProject *preset)
 static void take_source(RvDocument *self, Loading *loading)
 {
     const RvProject *project = loading->project;
+    if (self->is_scene)
+        start_history(self, rv_methods, rv_method_settings(rv_methods));
+    self->is_scene = FALSE;
+    self->first = 0;
+    self->last = loading->source->extent.frames - 1;
     /* Settings carry over to the next picture, except those that describe this one. */
     RvSettings *settings = rv_settings_copy(project ? project->settings : current(self)->settings);
     if (!project)
@@ -217,6 +233,20 @@ void rv_document_open_sample(RvDocument *self)
     rv_document_refresh(self);
 }
 
+void rv_document_show_scene(RvDocument *self, const RvProject *project, const RvSource *source)
+{
+    stop_opening(self);
+    take_source(self, &(Loading){.project = (RvProject *)project, .source = rv_source_ref(source)});
+    self->is_scene = TRUE;
+    g_signal_emit(self, signals[OPENED], 0);
+    rv_document_refresh(self);
+}
+
+gboolean rv_document_is_scene(RvDocument *self)
+{
+    return self->is_scene;
+}
+
 static gboolean write_project(RvDocument *self, const char *path, gboolean overwrite, GError **error)
 {
     /* A project needs a file to name, so the sample is given one. */
@@ -252,8 +282,9 @@ const char *rv_document_get_project_path(RvDocument *self)
 
 gboolean rv_document_is_modified(RvDocument *self)
 {
-    return self->source && !(self->saved.settings && self->saved.method == current(self)->method &&
-                             rv_settings_equal(self->saved.settings, current(self)->settings));
+    return self->source && !self->is_scene &&
+           !(self->saved.settings && self->saved.method == current(self)->method &&
+             rv_settings_equal(self->saved.settings, current(self)->settings));
 }
 
 gboolean rv_document_is_opening(RvDocument *self)
@@ -295,6 +326,19 @@ void rv_document_set_frame(RvDocument *self, int frame)
     announce_drag(self);
 }
 
+void rv_document_get_range(RvDocument *self, int *first, int *last)
+{
+    *first = self->first;
+    *last = self->last;
+}
+
+void rv_document_set_range(RvDocument *self, int first, int last)
+{
+    self->first = rv_clamp_index(first, self->source->extent.frames);
+    self->last = CLAMP(last, self->first, self->source->extent.frames - 1);
+    rv_document_refresh(self);
+}
+
 void rv_document_set_method(RvDocument *self, const RvMethod *method)
 {
     if (method == current(self)->method)
@@ -304,17 +348,33 @@ void rv_document_set_method(RvDocument *self, const RvMethod *method)
     rv_document_take_settings(self, method, settings);
 }
 
-void rv_document_set_number(RvDocument *self, RvSetting setting, double value)
+double rv_document_get_number(RvDocument *self, RvSetting setting)
 {
-    const gint64 now = g_get_monotonic_time();
-    RvSettings *settings = rv_settings_copy(current(self)->settings);
-    rv_settings_set_number(settings, setting, value);
-    if (!record(self, current(self)->method, settings,
-                self->series == setting.parameter && now - self->series_time < SERIES_PAUSE_US))
+    return rv_number_at(current(self)->settings, setting, self->frame);
+}
+
+static void record_in_series(RvDocument *self, RvSetting setting, RvSettings *settings, gboolean goes_on)
+{
+    if (!record(self, current(self)->method, settings, goes_on && self->series == setting.parameter))
         return;
     self->series = setting.parameter;
-    self->series_time = now;
+    self->series_time = g_get_monotonic_time();
     announce_drag(self);
+}
+
+void rv_document_set_number(RvDocument *self, RvSetting setting, double value)
+{
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    rv_set_number_at(settings, setting, self->frame, value);
+    record_in_series(self, setting, settings, g_get_monotonic_time() - self->series_time < SERIES_PAUSE_US);
+}
+
+void rv_document_drag_text(RvDocument *self, RvSetting setting, const char *text, gboolean goes_on)
+{
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    rv_settings_parse(settings, setting, text, NULL);
+    self->series = goes_on ? self->series : NULL;
+    record_in_series(self, setting, settings, TRUE);
 }
 
 void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
@@ -334,13 +394,19 @@ void rv_document_set(RvDocument *self, const char *name, const char *text)
 
 void rv_document_reset(RvDocument *self, RvSetting setting)
 {
-    g_autofree char *usual = rv_settings_format(self->method_values, setting);
-    rv_document_set_text(self, setting, usual);
+    RvSettings *settings = rv_settings_copy(current(self)->settings);
+    if (rv_parameter_is_text(setting.parameter))
+        rv_settings_take(settings, self->method_values, setting);
+    else
+        rv_set_number_at(settings, setting, self->frame, rv_settings_number(self->method_values, setting));
+    rv_document_take_settings(self, NULL, settings);
 }
 
 gboolean rv_document_is_reset(RvDocument *self, RvSetting setting)
 {
-    return rv_settings_agree(current(self)->settings, self->method_values, setting);
+    return rv_parameter_is_text(setting.parameter)
+               ? rv_settings_agree(current(self)->settings, self->method_values, setting)
+               : rv_document_get_number(self, setting) == rv_settings_number(self->method_values, setting);
 }
 
 gboolean rv_document_can_undo(RvDocument *self)
@@ -390,10 +456,8 @@ static void finalize(GObject *object)
 static void rv_document_class_init(RvDocumentClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    signals[OPENED] =
-        g_signal_new("opened", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    signals[CHANGED] =
-        g_signal_new("changed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[OPENED] = rv_signal_new(class, "opened", FALSE);
+    signals[CHANGED] = rv_signal_new(class, "changed", FALSE);
     signals[FAILED] = g_signal_new("failed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -17,6 +17,9 @@ void rv_document_open(RvDocument *self, GFile *file);
 void rv_document_open_sample(RvDocument *self);
 gboolean rv_document_is_opening(RvDocument *self);
 
+/* Shows a lesson's scene, in which changes are not work to be saved. */
+void rv_document_show_scene(RvDocument *self, const RvProject *project, const RvSource *source);
+gboolean rv_document_is_scene(RvDocument *self);
 /* Opens a copy made by rv_document_write_copy() as unsaved work. */
 void rv_document_recover(RvDocument *self, const char *path);
 
@@ -35,13 +38,23 @@ int rv_document_get_frame(RvDocument *self);
 /* Whether the last change is one of a quick series, such as a drag. */
 gboolean rv_document_is_dragging(RvDocument *self);
 
+/* Does not wait for the pause that would end it. */
+void rv_document_end_drag(RvDocument *self);
+
 void rv_document_set_frame(RvDocument *self, int frame);
+/* The in and out points, which are kept within the source. */
+void rv_document_get_range(RvDocument *self, int *first, int *last);
+void rv_document_set_range(RvDocument *self, int first, int last);
 void rv_document_set_method(RvDocument *self, const RvMethod *method);
 
-/* A quick series of changes to one number is undone as one. */
+/* These two are at the present frame, whose shot may have its own stereo settings. A quick series of changes
+ * to one number is undone as one. */
+double rv_document_get_number(RvDocument *self, RvSetting setting);
 void rv_document_set_number(RvDocument *self, RvSetting setting, double value);
 void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text);
 
+/* One step of a drag, which @goes_on after its first. The text must be valid. */
+void rv_document_drag_text(RvDocument *self, RvSetting setting, const char *text, gboolean goes_on);
 /* By a name that the program itself supplies. */
 void rv_document_set(RvDocument *self, const char *name, const char *text);
 

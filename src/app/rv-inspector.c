@@ -10,7 +10,7 @@ typedef struct {
 
 struct _RvInspector {
     AdwBin parent;
-    GtkLabel *title, *summary, *reference;
+    GtkLabel *title, *summary, *equation, *weakness, *reference;
     GtkFlowBox *grid;
     GtkBox *parameters;
     RvPreview *preview;
@@ -61,13 +61,20 @@ static void update_tiles(RvInspector *self)
         gtk_flow_box_select_child(self->grid, gtk_flow_box_get_child_at_index(self->grid, chosen));
 }
 
+static void show_text(GtkLabel *label, const char *text)
+{
+    gtk_label_set_text(label, text ? text : "");
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
+}
+
 static void show_stage(RvInspector *self, const RvStage *stage)
 {
     self->stage = stage;
     gtk_label_set_text(self->title, _(stage->title));
     gtk_label_set_text(self->summary, _(stage->summary));
-    gtk_label_set_text(self->reference, stage->reference ? stage->reference : "");
-    gtk_widget_set_visible(GTK_WIDGET(self->reference), stage->reference != NULL);
+    show_text(self->equation, stage->equation);
+    show_text(self->weakness, stage->weakness ? _(stage->weakness) : NULL);
+    show_text(self->reference, stage->reference);
     for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->parameters)));)
         gtk_box_remove(self->parameters, row);
     for (const RvParameter *parameter = stage->parameters; parameter && parameter->id; parameter++)
@@ -128,6 +135,8 @@ static void rv_inspector_class_init(RvInspectorClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("inspector"));
     gtk_widget_class_bind_template_child(widget, RvInspector, title);
     gtk_widget_class_bind_template_child(widget, RvInspector, summary);
+    gtk_widget_class_bind_template_child(widget, RvInspector, equation);
+    gtk_widget_class_bind_template_child(widget, RvInspector, weakness);
     gtk_widget_class_bind_template_child(widget, RvInspector, reference);
     gtk_widget_class_bind_template_child(widget, RvInspector, grid);
     gtk_widget_class_bind_template_child(widget, RvInspector, parameters);

@@ -47,7 +47,9 @@ static void finished(gpointer widget, gpointer data, const GError *error)
     RvJobBar *self = widget;
     const Wrapped *wrapped = data;
     g_clear_object(&self->cancellable);
-    rv_job_bar_say(self, error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? error->message : NULL, TRUE);
+    rv_job_bar_say(self,
+                   error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? error->message : NULL,
+                   TRUE);
     wrapped->job->finished(wrapped->owner, wrapped->data, error);
 }
 
@@ -76,6 +78,11 @@ gboolean rv_job_bar_is_busy(RvJobBar *self)
     return self->cancellable != NULL;
 }
 
+static void dismiss(RvJobBar *self)
+{
+    rv_job_bar_say(self, NULL, FALSE);
+}
+
 static void stop(RvJobBar *self)
 {
     g_cancellable_cancel(self->cancellable);
@@ -97,6 +104,7 @@ static void rv_job_bar_class_init(RvJobBarClass *class)
     gtk_widget_class_bind_template_child(widget, RvJobBar, progress);
     gtk_widget_class_bind_template_child(widget, RvJobBar, outcome);
     gtk_widget_class_bind_template_callback(widget, stop);
+    gtk_widget_class_bind_template_callback(widget, dismiss);
 }
 
 static void rv_job_bar_init(RvJobBar *self)

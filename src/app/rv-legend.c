@@ -2,19 +2,20 @@
 
 #include "rv-paint.h"
 
+enum { HEIGHT = 32, WIDEST_BAR = 260 };
+
 struct _RvLegend {
     GtkDrawingArea parent;
-    RvLayer *layer;
-    const RvOutput *output;
-    RvColourMap map;
+    RvPane pane;
 };
 
 G_DEFINE_FINAL_TYPE(RvLegend, rv_legend, GTK_TYPE_DRAWING_AREA)
 
 static char *describe_number(float value, const RvOutput *output)
 {
-    return g_strdup_printf(fabsf(value) >= 1000 ? "%.0f%s%s" : "%.3g%s%s", value, output->unit ? " " : "",
-                           output->unit ? _(output->unit) : "");
+    g_autofree char *number = g_strdup_printf(rv_number_format(value), value);
+    return isnan(value) ? g_strdup(_("Not a number"))
+                        : g_strjoin(" ", number, output->unit ? _(output->unit) : NULL, NULL);
 }
 
 char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, float y)
@@ -42,84 +43,91 @@ static void fill_rectangle(cairo_t *cairo, const guint8 *rgb, double x, double y
     cairo_fill(cairo);
 }
 
-static int draw_text(RvLegend *self, cairo_t *cairo, const char *text, double x, double y, double align)
+static int draw_text(gpointer widget, cairo_t *cairo, const char *text, double x, double y, double align)
 {
-    rv_paint_use_ink(cairo, self, 1);
-    return rv_paint_text(cairo, self, x, y, align, "%s", text);
+    rv_paint_use_ink(cairo, widget, 1);
+    return rv_paint_text(cairo, widget, x, y, align, "%s", text);
 }
 
-static void draw_labels(RvLegend *self, cairo_t *cairo, int width)
+static void draw_labels(const RvPane *pane, cairo_t *cairo, gpointer widget, int width)
 {
-    const RvImage *image = self->layer->image;
+    const RvImage *image = pane->layer->image;
     guint64 seen = 0;
     for (gsize i = 0; i < rv_image_area(image); i++)
         seen |= G_GUINT64_CONSTANT(1) << (int)image->data[i];
     double x = 0, y = 0;
-    for (int label = 0; self->output->labels[label]; label++) {
+    for (int label = 0; pane->output->labels[label]; label++) {
         if (!(seen >> label & 1))
             continue;
-        if (x > width - 60) {
+        if (x > width - 90) {
             x = 0;
             y += 15;
         }
         fill_rectangle(cairo, rv_colour_map(RV_MAP_LABELS) + 4 * label, x, y + 3, 10, 10);
-        x += 22 + draw_text(self, cairo, _(self->output->labels[label]), x + 14, y, 0);
+        x += 22 + draw_text(widget, cairo, _(pane->output->labels[label]), x + 14, y, 0);
     }
 }
 
-static void draw_wheel(RvLegend *self, cairo_t *cairo, int height)
+static void draw_wheel(const RvPane *pane, cairo_t *cairo, gpointer widget)
 {
-    const float radius = (float)height / 2;
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < height; x++) {
-            const float u = ((float)x + 0.5f) / radius - 1, v = ((float)y + 0.5f) / radius - 1;
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < HEIGHT; x++) {
+            const float u = (2 * (float)x + 1) / HEIGHT - 1, v = (2 * (float)y + 1) / HEIGHT - 1;
             guint8 rgb[3];
             rv_vector_colour(u, v, rgb);
             if (hypotf(u, v) <= 1)
                 fill_rectangle(cairo, rgb, x, y, 1, 1);
         }
     }
-    g_autofree char *rim = describe_number(self->layer->high, self->output);
+    g_autofree char *rim = describe_number(pane->layer->high, pane->output);
     g_autofree char *text = g_strdup_printf(_("Rim: %s"), rim);
-    draw_text(self, cairo, text, height + 6, 8, 0);
+    draw_text(widget, cairo, text, HEIGHT + 6, 8, 0);
 }
 
-static void draw_bar(RvLegend *self, cairo_t *cairo, int width)
+static void draw_bar(const RvPane *pane, cairo_t *cairo, gpointer widget, int width)
 {
+    const RvLayer *layer = pane->layer;
     for (int x = 0; x < width; x++)
-        fill_rectangle(cairo, rv_colour_map(self->map) + 4 * (x * RV_MAP_SIZE / width), x, 2, 1, 11);
-    const gboolean is_nearness = self->layer->kind == RV_KIND_NEARNESS;
-    g_autofree char *low = is_nearness ? g_strdup(_("0, far")) : g_strdup_printf("%.3g", self->layer->low);
-    g_autofree char *high =
-        is_nearness ? g_strdup(_("1, near")) : describe_number(self->layer->high, self->output);
-    draw_text(self, cairo, low, 0, 15, 0);
-    draw_text(self, cairo, high, width, 15, 1);
+        fill_rectangle(cairo, rv_colour_map(pane->map) + 4 * (x * RV_MAP_SIZE / width), x, 2, 1, 11);
+    const gboolean is_nearness = layer->kind == RV_KIND_NEARNESS;
+    g_autofree char *low = g_strdup_printf(is_nearness ? _("%.3g, far") : "%.3g", layer->low);
+    g_autofree char *high = is_nearness ? g_strdup_printf(_("%.3g, near"), layer->high)
+                                        : describe_number(layer->high, pane->output);
+    draw_text(widget, cairo, low, 0, 15, 0);
+    draw_text(widget, cairo, high, width, 15, 1);
+    if (layer->logarithmic)
+        draw_text(widget, cairo, "log", 0.35 * width, 15, 0.5);
 }
 
-static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gpointer unused G_GNUC_UNUSED)
+void rv_legend_draw(const RvPane *pane, cairo_t *cairo, gpointer widget, int width)
 {
-    RvLegend *self = RV_LEGEND(area);
-    if (!self->layer || self->layer->picture)
+    if (!pane->layer || pane->layer->picture)
         return;
-    if (self->layer->kind == RV_KIND_LABEL)
-        draw_labels(self, cairo, width);
-    else if (self->layer->kind == RV_KIND_VECTOR)
-        draw_wheel(self, cairo, height);
+    cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
+    if (pane->layer->kind == RV_KIND_LABEL)
+        draw_labels(pane, cairo, widget, width);
+    else if (pane->layer->kind == RV_KIND_VECTOR)
+        draw_wheel(pane, cairo, widget);
     else
-        draw_bar(self, cairo, MIN(width, 220));
+        draw_bar(pane, cairo, widget, MIN(width, WIDEST_BAR));
 }
 
-void rv_legend_show(RvLegend *self, const RvLayer *layer, const RvOutput *output, RvColourMap map)
+static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height G_GNUC_UNUSED,
+                 gpointer unused G_GNUC_UNUSED)
 {
-    rv_layer_replace(&self->layer, layer);
-    self->output = output;
-    self->map = map;
+    rv_legend_draw(&RV_LEGEND(area)->pane, cairo, area, width);
+}
+
+void rv_legend_show(RvLegend *self, const RvPane *pane)
+{
+    rv_layer_replace(&self->pane.layer, pane->layer);
+    self->pane = *pane;
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static void finalize(GObject *object)
 {
-    rv_layer_unref(RV_LEGEND(object)->layer);
+    rv_layer_unref(RV_LEGEND(object)->pane.layer);
     G_OBJECT_CLASS(rv_legend_parent_class)->finalize(object);
 }
 

@@ -1,14 +1,16 @@
 /* Says what a layer's colours mean, and what its value is at a place. */
 #pragma once
 
-#include "rv-stage.h"
+#include "rv-arrangement.h"
 
 #include <gtk/gtk.h>
 
 #define RV_TYPE_LEGEND (rv_legend_get_type())
 G_DECLARE_FINAL_TYPE(RvLegend, rv_legend, RV, LEGEND, GtkDrawingArea)
 
-void rv_legend_show(RvLegend *self, const RvLayer *layer, const RvOutput *output, RvColourMap map);
+void rv_legend_show(RvLegend *self, const RvPane *pane);
+/* The drawing on its own, 32 high. @widget gives the font and the ink, and may be NULL. */
+void rv_legend_draw(const RvPane *pane, cairo_t *cairo, gpointer widget, int width);
 
 /* The value of the pixel at a place, given in fractions of the whole picture. NULL outside the layer. */
 char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, float y);

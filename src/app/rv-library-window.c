@@ -62,11 +62,16 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
 {
     Work *work = data;
     work->import.progress = *progress;
-    g_autoptr(RvLibrary) library = g_str_equal(work->name, RV_STARTER) ? rv_library_open_named(work->name, progress, error) : rv_library_open(work->name, TRUE, error);
+    g_autoptr(RvLibrary) library = g_str_equal(work->name, RV_STARTER)
+                                       ? rv_library_open_named(work->name, progress, error)
+                                       : rv_library_open(work->name, TRUE, error);
     if (!library)
         return FALSE;
-    const gboolean done = (!work->source || (rv_import(library, work->source, &work->import, error) && rv_library_describe_all(library, progress, error))) &&
-                          (!work->doomed || rv_library_remove(library, (const RvExampleId *)(gconstpointer)work->doomed->data, work->doomed->len, error));
+    const gboolean done =
+        (!work->source || (rv_import(library, work->source, &work->import, error) &&
+                           rv_library_describe_all(library, progress, error))) &&
+        (!work->doomed || rv_library_remove(library, (const RvExampleId *)(gconstpointer)work->doomed->data,
+                                            work->doomed->len, error));
     work->examples = rv_library_list(library, done ? error : NULL);
     return done && work->examples;
 }
@@ -84,8 +89,10 @@ static void update(RvLibraryWindow *self)
 static void show_listing(RvLibraryWindow *self, const Work *work)
 {
     g_autofree char *folder = rv_library_folder(work->name);
-    g_autofree char *shown = g_str_equal(work->name, RV_STARTER) ? g_strdup(_("Starter library")) : g_filename_display_basename(folder);
-    g_autofree char *subtitle = g_strdup_printf(ngettext("%s: %u example", "%s: %u examples", work->examples->len), shown, work->examples->len);
+    g_autofree char *shown = g_str_equal(work->name, RV_STARTER) ? g_strdup(_("Starter library"))
+                                                                 : g_filename_display_basename(folder);
+    g_autofree char *subtitle = g_strdup_printf(
+        ngettext("%s: %u example", "%s: %u examples", work->examples->len), shown, work->examples->len);
     g_free(self->name);
     self->name = g_strdup(work->name);
     adw_window_title_set_subtitle(self->heading, subtitle);
@@ -103,7 +110,9 @@ static void finished(gpointer window, gpointer data, const GError *error)
     if (work->examples)
         show_listing(self, work);
     if (work->source && !error) {
-        g_autofree char *counts = g_strdup_printf(_("Added: %d. Already there: %d. Skipped: %d."), work->import.added, work->import.known, work->import.failed);
+        g_autofree char *counts =
+            g_strdup_printf(_("Added: %d. Already there: %d. Skipped: %d."), work->import.added,
+                            work->import.known, work->import.failed);
         g_autofree char *text = g_strconcat(counts, work->reasons->str, NULL);
         rv_job_bar_say(self->job_bar, text, FALSE);
     }
@@ -131,7 +140,9 @@ static void use_library(gpointer window, const char *name)
 static void import_as_told(gpointer window, const char *answer)
 {
     RvLibraryWindow *self = window;
-    start(self, self->name, (Work){.source = g_steal_pointer(&self->source), .import.depth_is = g_str_equal(answer, "far") ? RV_DEPTH_DISTANCE : RV_DEPTH_NEARNESS});
+    start(self, self->name,
+          (Work){.source = g_steal_pointer(&self->source),
+                 .import.depth_is = g_str_equal(answer, "distance") ? RV_DEPTH_DISTANCE : RV_DEPTH_NEARNESS});
 }
 
 static void import_source(RvLibraryWindow *self, const char *path, gboolean label)
@@ -141,12 +152,13 @@ static void import_source(RvLibraryWindow *self, const char *path, gboolean labe
     if (!rv_import_survey(path, NULL, &survey, &error)) {
         rv_job_bar_say(self->job_bar, error->message, TRUE);
     } else if (!label && survey.with_depth == 0) {
-        rv_job_bar_say(self->job_bar, _("No picture here has a depth map, as NAME_depth.png or in a folder called “depth”."), TRUE);
+        rv_job_bar_say(self->job_bar,
+                       _("No picture here has a depth map, as NAME_depth.png or in a folder called “depth”."),
+                       TRUE);
     } else if (survey.ambiguous) {
         g_free(self->source);
         self->source = g_strdup(path);
-        rv_ask(self, _("Is White Far or Near?"), _("The maps do not say. Sensors and renderers mostly store distance, where white is far and black is unknown. Networks mostly store nearness."),
-               import_as_told, "far", _("White Is _Far"), "near", _("White Is _Near"), NULL);
+        rv_ask_what_white_means(self, import_as_told);
     } else {
         start(self, self->name, (Work){.source = g_strdup(path), .import.label = label ? label_photo : NULL});
     }
@@ -171,9 +183,11 @@ static void remove_selected(gpointer window, const char *answer G_GNUC_UNUSED)
 static void ask_to_remove(RvLibraryWindow *self)
 {
     g_autoptr(GArray) ids = rv_example_grid_get_selected(self->grid);
-    g_autofree char *question = g_strdup_printf(ngettext("Remove %u Example?", "Remove %u Examples?", ids->len), ids->len);
+    g_autofree char *question =
+        g_strdup_printf(ngettext("Remove %u Example?", "Remove %u Examples?", ids->len), ids->len);
     if (ids->len > 0)
-        rv_ask(self, question, _("The files that they were imported from stay as they are."), remove_selected, "discard", _("_Remove"), NULL);
+        rv_ask(self, question, _("The files that they were imported from stay as they are."), remove_selected,
+               "discard", _("_Remove"), NULL);
     else
         rv_job_bar_say(self->job_bar, _("Select the examples to remove first."), FALSE);
 }
@@ -182,13 +196,16 @@ static void act(GtkWidget *widget, const char *action, GVariant *value)
 {
     const char *kind = value ? g_variant_get_string(value, NULL) : "";
     if (g_str_equal(action, "library.choose"))
-        rv_choose_file(widget, _("Open a Library, or Choose a Folder for a New One"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, use_library);
+        rv_choose_file(widget, _("Open a Library, or Choose a Folder for a New One"),
+                       GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, use_library);
     else if (g_str_equal(action, "library.starter"))
         use_library(widget, RV_STARTER);
     else if (g_str_equal(action, "library.remove"))
         ask_to_remove(RV_LIBRARY_WINDOW(widget));
     else
-        rv_choose_file(widget, _("Import Examples"), g_str_equal(kind, "file") ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+        rv_choose_file(widget, _("Import Examples"),
+                       g_str_equal(kind, "file") ? GTK_FILE_CHOOSER_ACTION_OPEN
+                                                 : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                        g_str_equal(kind, "photos") ? import_photos : import_pairs);
 }
 

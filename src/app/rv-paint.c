@@ -2,9 +2,12 @@
 
 const guint8 rv_mark_colour[3] = {110, 220, 255};
 
-void rv_paint_picture(cairo_t *cairo, const RvPicture *picture, double x, double y, double width, double height, cairo_filter_t filter)
+void rv_paint_picture(cairo_t *cairo, const RvPicture *picture, double x, double y, double width,
+                      double height, cairo_filter_t filter)
 {
-    g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data(picture->pixels, GDK_COLORSPACE_RGB, TRUE, 8, picture->width, picture->height, 4 * picture->width, NULL, NULL);
+    g_autoptr(GdkPixbuf) pixbuf =
+        gdk_pixbuf_new_from_data(picture->pixels, GDK_COLORSPACE_RGB, TRUE, 8, picture->width,
+                                 picture->height, 4 * picture->width, NULL, NULL);
     cairo_save(cairo);
     cairo_translate(cairo, x, y);
     cairo_scale(cairo, width / picture->width, height / picture->height);
@@ -33,9 +36,23 @@ void rv_paint_mark(cairo_t *cairo, const guint8 *rgb)
 
 void rv_paint_use_ink(cairo_t *cairo, gpointer widget, double alpha)
 {
-    GdkRGBA ink;
-    gtk_style_context_get_color(gtk_widget_get_style_context(widget), &ink);
+    GdkRGBA ink = {.alpha = 1};
+    if (widget)
+        gtk_style_context_get_color(gtk_widget_get_style_context(widget), &ink);
     cairo_set_source_rgba(cairo, ink.red, ink.green, ink.blue, ink.alpha * alpha);
+}
+
+const char *rv_number_format(float value)
+{
+    return fabsf(value) >= 999.5f && fabsf(value) < 1e7f ? "%.0f" : "%.3g";
+}
+
+const guint8 *rv_cue_colour(const RvStage *cue)
+{
+    int place = 0;
+    while (rv_cues()[place] != cue)
+        place++;
+    return rv_colour_map(RV_MAP_LABELS) + 4 * place;
 }
 
 int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double align, const char *format, ...)
@@ -44,7 +61,13 @@ int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double al
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+    g_autoptr(PangoLayout) layout =
+        widget ? gtk_widget_create_pango_layout(widget, text) : pango_cairo_create_layout(cairo);
+    if (!widget) {
+        g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans 9");
+        pango_layout_set_font_description(layout, font);
+        pango_layout_set_text(layout, text, -1);
+    }
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
     cairo_move_to(cairo, x - align * width, y);

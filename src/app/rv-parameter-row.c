@@ -46,7 +46,8 @@ static void show_value(RvParameterRow *self)
     const RvParameter *parameter = self->setting.parameter;
     const RvSettings *settings = rv_document_get_settings(self->document);
     g_autofree char *text = rv_settings_format(settings, self->setting);
-    const double value = rv_parameter_is_text(parameter) ? 0 : rv_settings_number(settings, self->setting);
+    const double value =
+        rv_parameter_is_text(parameter) ? 0 : rv_document_get_number(self->document, self->setting);
     self->showing = TRUE;
     if (self->slider) {
         gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
@@ -88,7 +89,7 @@ static void type_number(RvParameterRow *self)
 {
     /* Leaving the field must not round a value that has more digits than it shows. */
     const double typed = gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->control));
-    const double held = rv_settings_number(rv_document_get_settings(self->document), self->setting);
+    const double held = rv_document_get_number(self->document, self->setting);
     if (fabs(typed - held) > 0.5 * pow(10, -digits_of(self->setting.parameter)))
         set_number(self, typed);
 }
@@ -158,6 +159,7 @@ static void build_choice(RvParameterRow *self, const RvParameter *parameter)
     for (const RvChoice *choice = parameter->choices; choice->id; choice++)
         gtk_string_list_append(labels, _(choice->label));
     self->control = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
+    rv_drop_down_let_shrink(GTK_DROP_DOWN(self->control));
     gtk_box_append(GTK_BOX(self), self->control);
     g_signal_connect_swapped(self->control, "notify::selected", G_CALLBACK(pick), self);
 }

@@ -1,13 +1,25 @@
 #include "rv-preview.h"
 
+#include "rv-signals.h"
+#include "rv-sketch.h"
+
 enum { PLANNING, PLANNED, DELIVERED, WORKING, N_SIGNALS };
 enum { THUMBNAIL_SIDE = 176 };
 
 #define CACHE_BUDGET ((gsize)600 << 20)
 
-static const double draft_pixels = 1e6, thumbnail_pixels = 0.6 * THUMBNAIL_SIDE * THUMBNAIL_SIDE;
+static const double draft_pixels = 1e6, sketch_pixels = 3e5,
+                    thumbnail_pixels = 0.6 * THUMBNAIL_SIDE * THUMBNAIL_SIDE;
 
 static guint signals[N_SIGNALS];
+
+typedef struct {
+    RvLayerId id;
+    RvLayer *layer;
+    RvResult *result;
+    GError *error;
+    gboolean is_wanted;
+} Kept;
 
 struct _RvPreview {
     GObject parent;
@@ -17,9 +29,10 @@ struct _RvPreview {
     RvLayerId layer;
     double share_of_pixels;
     gboolean wants_photo, wants_thumbnails;
-GArray *targets; /* While planning. */
-double pixels;
-GArray *layers;
+    GArray *targets; /* While planning. */
+    double pixels;
+    GArray *kept, *layers;
+    gboolean is_closed;
     int stack_sizes[RV_MOST_PORTS]; /* By output of the chosen stage; only a result can tell. */
     guint undelivered;
 };
@@ -36,6 +49,47 @@ gboolean rv_preview_uses(RvPreview *self, const RvStage *stage)
     return rv_step_needs_stage(rv_preview_get_step(self, rv_layer_named("stereo").stage), stage);
 }
 
+gboolean rv_preview_offers(RvPreview *self, const RvStage *stage)
+{
+    return stage->is_diagnostic ? !rv_preview_get_step(self, stage)->absence : rv_preview_uses(self, stage);
+}
+
+RvPlan *rv_preview_get_plan(RvPreview *self)
+{
+    return self->plan;
+}
+
+static Kept *find_kept(RvPreview *self, RvLayerId id)
+{
+    for (guint i = 0; i < self->kept->len; i++)
+        if (rv_layer_id_equal(g_array_index(self->kept, Kept, i).id, id))
+            return &g_array_index(self->kept, Kept, i);
+    return NULL;
+}
+
+static void clear_kept(gpointer data)
+{
+    Kept *kept = data;
+    rv_layer_unref(kept->layer);
+    rv_result_unref(kept->result);
+    g_clear_error(&kept->error);
+}
+
+RvLayer *rv_preview_get_kept(RvPreview *self, RvLayerId id)
+{
+    return find_kept(self, id) ? find_kept(self, id)->layer : NULL;
+}
+
+const RvResult *rv_preview_get_kept_result(RvPreview *self, RvLayerId id)
+{
+    return find_kept(self, id) ? find_kept(self, id)->result : NULL;
+}
+
+const GError *rv_preview_get_kept_error(RvPreview *self, RvLayerId id)
+{
+    return find_kept(self, id) ? find_kept(self, id)->error : NULL;
+}
+
 static void list_layers(RvPreview *self)
 {
     const RvStage *stage = self->layer.stage;
@@ -50,24 +104,48 @@ static void list_layers(RvPreview *self)
         self->layer = g_array_index(self->layers, RvLayerId, 0);
 }
 
-static void add_target(RvPreview *self, GArray *targets, RvLayerId id, RvPurpose purpose, double pixels)
+/* What takes seconds is sketched first. A draft makes do with the sketch. */
+static void add_target(RvPreview *self, RvLayerId id, RvPurpose purpose, double pixels)
 {
     const gboolean small = purpose == RV_FOR_STAGE_LIST || purpose == RV_FOR_LAYER_GRID;
-    const RvTarget target = {id, rv_plan_add(self->plan, id, pixels), purpose, small ? THUMBNAIL_SIDE : 0,
-                             !small};
-    g_array_append_val(targets, target);
+    RvTarget target = {id, rv_plan_add(self->plan, id, pixels), purpose, small ? THUMBNAIL_SIDE : 0, !small};
+    const gboolean draft = rv_document_is_dragging(self->document);
+    const RvStep *sketch = purpose == RV_FOR_CANVAS || (draft && !small)
+                               ? rv_sketch_step(self->plan, target.step, id, MIN(pixels, sketch_pixels),
+                                                rv_worker_cache(self->worker))
+                               : NULL;
+    if (sketch)
+        g_array_append_vals(self->targets, &(RvTarget){id, sketch, purpose, 0, TRUE}, 1);
+    if (!sketch || !draft)
+        g_array_append_val(self->targets, target);
 }
 
-void rv_preview_want(RvPreview *self, RvLayerId id, RvPurpose purpose)
+void rv_preview_want(RvPreview *self, RvLayerId id)
 {
-    add_target(self, self->targets, id, purpose, self->pixels);
+    if (!find_kept(self, id))
+        g_array_append_vals(self->kept, &(Kept){id}, 1);
+    if (!find_kept(self, id)->is_wanted)
+        add_target(self, id, RV_FOR_KEEPING, self->pixels);
+    find_kept(self, id)->is_wanted = TRUE;
+}
+
+static void gather_wishes(RvPreview *self)
+{
+    for (guint i = 0; i < self->kept->len; i++)
+        g_array_index(self->kept, Kept, i).is_wanted = FALSE;
+    g_signal_emit(self, signals[PLANNING], 0);
+    for (guint i = self->kept->len; i-- > 0;)
+        if (!g_array_index(self->kept, Kept, i).is_wanted)
+            g_array_remove_index_fast(self->kept, i);
 }
 
 void rv_preview_refresh(RvPreview *self)
 {
     const RvSource *source = rv_document_get_source(self->document);
-    if (!source)
+    if (!source || self->is_closed)
         return;
+    if (self->plan && self->plan->source != source)
+        g_array_set_size(self->kept, 0);
     rv_plan_unref(self->plan);
     self->plan =
         rv_plan_new(rv_document_get_settings(self->document), source, rv_document_get_frame(self->document));
@@ -75,31 +153,43 @@ void rv_preview_refresh(RvPreview *self)
 
     const gboolean draft = rv_document_is_dragging(self->document);
     const double sharp_pixels = self->share_of_pixels * source->extent.width * source->extent.height;
-    const double pixels = draft ? MIN(sharp_pixels, draft_pixels) : sharp_pixels;
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(RvTarget));
-    add_target(self, targets, rv_layer_named("source"), RV_FOR_PHOTO,
-               self->wants_photo ? pixels : MIN(pixels, draft_pixels));
-    add_target(self, targets, self->layer, RV_FOR_CANVAS, pixels);
-    self->targets = targets;
-self->pixels = pixels;
-g_signal_emit(self, signals[PLANNING], 0);
-self->targets = NULL;
-for (RvPipeline stage = rv_pipeline(); *stage && self->wants_thumbnails; stage++) if (*stage == self->layer.stage || rv_preview_uses(self, *stage))
-            add_target(self, targets, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
-    for (guint i = 0; i < self->layers->len && self->wants_thumbnails; i++) add_target(self, targets, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID,
-                   thumbnail_pixels);
-
+    self->pixels = draft ? MIN(sharp_pixels, draft_pixels) : sharp_pixels;
+    g_autoptr(GArray) targets = self->targets = g_array_new(FALSE, FALSE, sizeof(RvTarget));
+    add_target(self, rv_layer_named("source"), RV_FOR_PHOTO,
+               self->wants_photo ? self->pixels : MIN(self->pixels, draft_pixels));
+    add_target(self, self->layer, RV_FOR_CANVAS, self->pixels);
+    gather_wishes(self);
+    for (RvPipeline stage = rv_pipeline(); *stage && self->wants_thumbnails; stage++)
+        if (*stage == self->layer.stage || rv_preview_uses(self, *stage))
+            add_target(self, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
+    for (guint i = 0; i < self->layers->len && self->wants_thumbnails; i++)
+        add_target(self, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID, thumbnail_pixels);
+    self->targets = NULL;
     self->undelivered = targets->len;
     rv_worker_submit(self->worker, self->plan, targets, draft);
     g_signal_emit(self, signals[PLANNED], 0);
+}
+
+void rv_preview_close(RvPreview *self)
+{
+    g_autoptr(GArray) nothing = g_array_new(FALSE, FALSE, sizeof(RvTarget));
+    self->is_closed = TRUE;
+    if (self->plan)
+        rv_worker_submit(self->worker, self->plan, nothing, FALSE);
 }
 
 static void delivered(const RvDelivery *delivery, gpointer data)
 {
     RvPreview *self = data;
     const RvLayerId id = delivery->target.id;
-    if (delivery->plan->source != rv_document_get_source(self->document))
+    if (self->is_closed || delivery->plan->source != rv_document_get_source(self->document))
         return;
+    Kept *kept = delivery->target.purpose == RV_FOR_KEEPING ? find_kept(self, id) : NULL;
+    if (kept) {
+        clear_kept(kept);
+        *kept = delivery->layer ? (Kept){id, rv_layer_ref(delivery->layer), rv_result_ref(delivery->result)}
+                                : (Kept){id, .error = g_error_copy(delivery->error)};
+    }
     self->undelivered -= delivery->plan == self->plan;
     g_signal_emit(self, signals[DELIVERED], 0, delivery);
     if (delivery->result && id.stage == self->layer.stage && rv_layer_id_output(id)->stacked &&
@@ -111,7 +201,8 @@ static void delivered(const RvDelivery *delivery, gpointer data)
 
 static void working(const RvStage *stage, const char *activity, double fraction, gpointer self)
 {
-    g_signal_emit(self, signals[WORKING], 0, stage, activity, fraction);
+    if (!RV_PREVIEW(self)->is_closed)
+        g_signal_emit(self, signals[WORKING], 0, stage, activity, fraction);
 }
 
 RvDocument *rv_preview_get_document(RvPreview *self)
@@ -180,6 +271,7 @@ static void finalize(GObject *object)
     rv_worker_free(self->worker);
     rv_plan_unref(self->plan);
     g_array_unref(self->layers);
+    g_array_unref(self->kept);
     g_object_unref(self->document);
     G_OBJECT_CLASS(rv_preview_parent_class)->finalize(object);
 }
@@ -187,11 +279,9 @@ static void finalize(GObject *object)
 static void rv_preview_class_init(RvPreviewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
-    signals[PLANNING] = g_signal_new("planning", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-signals[PLANNED] =
-        g_signal_new("planned", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    signals[DELIVERED] = g_signal_new("delivered", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                      G_TYPE_NONE, 1, G_TYPE_POINTER);
+    signals[PLANNING] = rv_signal_new(class, "planning", FALSE);
+    signals[PLANNED] = rv_signal_new(class, "planned", FALSE);
+    signals[DELIVERED] = rv_signal_new(class, "delivered", TRUE);
     signals[WORKING] = g_signal_new("working", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                     G_TYPE_NONE, 3, G_TYPE_POINTER, G_TYPE_STRING, G_TYPE_DOUBLE);
 }
@@ -201,6 +291,8 @@ static void rv_preview_init(RvPreview *self)
     self->worker = rv_worker_new(CACHE_BUDGET, &(RvWorkerCallbacks){delivered, working}, self);
     self->layer = rv_layer_named("stereo");
     self->layers = g_array_new(FALSE, FALSE, sizeof(RvLayerId));
+    self->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
+    g_array_set_clear_func(self->kept, clear_kept);
     self->share_of_pixels = 0.125;
 }
 
@@ -208,6 +300,6 @@ RvPreview *rv_preview_new(RvDocument *document)
 {
     RvPreview *self = g_object_new(RV_TYPE_PREVIEW, NULL);
     self->document = g_object_ref(document);
-    g_signal_connect_object(document, "changed", G_CALLBACK(rv_preview_refresh), self, G_CONNECT_SWAPPED);
+    rv_follow(document, "changed", rv_preview_refresh, self);
     return self;
 }

@@ -46,8 +46,9 @@ static void update_rows(RvStageList *self)
         const RvStep *step = rv_preview_get_step(self->preview, row->stage);
         const gboolean used = rv_preview_uses(self->preview, row->stage),
                        made = !step->absence && (used || row->stage == chosen);
-        gtk_widget_set_visible(row->row,
-                               used || row->stage == chosen || gtk_check_button_get_active(self->show_all));
+        gtk_widget_set_visible(row->row, rv_preview_offers(self->preview, row->stage) ||
+                                             row->stage == chosen ||
+                                             gtk_check_button_get_active(self->show_all));
         gtk_widget_set_opacity(gtk_widget_get_first_child(row->row), used ? 1 : 0.55);
         gtk_widget_set_tooltip_text(row->row,
                                     step->absence ? step->absence->message : _(row->stage->summary));
@@ -55,7 +56,9 @@ static void update_rows(RvStageList *self)
         if (!made) {
             row->shown = 0;
             rv_show_picture(row->picture, NULL);
-            gtk_label_set_text(row->status, step->absence ? _("Not available") : _("Not used"));
+            gtk_label_set_text(row->status, step->absence               ? _("Not available")
+                                            : row->stage->is_diagnostic ? _("On request")
+                                                                        : _("Not used"));
         }
         update_mark(row);
     }

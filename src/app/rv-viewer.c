@@ -3,56 +3,84 @@
 #include "rv-legend.h"
 #include "rv-widgets.h"
 
+enum { ARRANGING, SHOWN, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
 struct _RvViewer {
     GtkBox parent;
-    
     RvCanvas *canvas;
     RvLegend *legend;
     GtkLabel *readout, *problem, *activity;
-    GtkWidget *progress_box;
+    GtkWidget *progress_box, *sketch_tag;
     GtkProgressBar *progress;
     GtkButton *zoom_button;
     GtkDropDown *maps;
     GtkAdjustment *opacity;
 
     RvPreview *preview;
-    const RvOutput *output; /* Of the layer on the canvas. */
-    gboolean lies_over_photo, awaits_first_layer;
+    const char *view; /* Interned. */
+    RvLayerId id;
+    RvArrangement chosen;
+    RvLayer *plain;
+    float low, high;
+    gboolean logarithmic, awaits_first_layer;
     RvKey source_key;
 };
 
 G_DEFINE_FINAL_TYPE(RvViewer, rv_viewer, GTK_TYPE_BOX)
 
-RvColourMap rv_viewer_get_map(RvViewer *self)
-{
-    const RvLayer *layer = rv_canvas_get_layer(self->canvas);
-    const guint chosen = gtk_drop_down_get_selected(self->maps);
-    if (!layer)
-        return RV_MAP_GREY;
-    return chosen == 0 || layer->kind == RV_KIND_LABEL ? rv_layer_usual_map(layer) : chosen - 1;
-}
-
 static void update_readout(RvViewer *self)
 {
-    const RvLayer *layer = rv_canvas_get_layer(self->canvas);
+    const RvArrangement *shown = rv_canvas_get_arrangement(self->canvas);
+    const RvPane *pane = shown->panes;
     graphene_point_t place;
-    g_autofree char *value = layer && rv_canvas_get_pointer(self->canvas, &place)
-                                 ? rv_describe_value(layer, self->output, place.x, place.y)
+    g_autofree char *value = pane->layer && rv_canvas_get_pointer(self->canvas, &place)
+                                 ? rv_describe_value(pane->layer, pane->output, place.x, place.y)
                                  : NULL;
-    g_autofree char *text = NULL;
-    if (value && self->lies_over_photo) {
-        const RvExtent *extent = &rv_document_get_source(rv_preview_get_document(self->preview))->extent;
-        text = g_strdup_printf("%s\nx %d  y %d", value, (int)(place.x * (float)extent->width),
-                               (int)(place.y * (float)extent->height));
-    }
+    g_autofree char *text = value && shown->lies_over_photo
+                                ? g_strdup_printf("%s\nx %d  y %d", value, (int)(place.x * shown->width),
+                                                  (int)(place.y * shown->height))
+                                : NULL;
     gtk_label_set_text(self->readout, text ? text : value ? value : "");
+}
+
+/* Layers of the first one's kind share its colours, so that they can be compared. */
+static void apply_look(RvViewer *self, RvArrangement *arrangement)
+{
+    const RvLayer *first = self->plain;
+    const guint map = gtk_drop_down_get_selected(self->maps);
+    for (RvPane *pane = arrangement->panes; first && pane < arrangement->panes + arrangement->count; pane++) {
+        if (!pane->layer || pane->layer->kind != first->kind || first->kind == RV_KIND_LABEL ||
+            first->picture)
+            continue;
+        g_autoptr(RvLayer) styled =
+            rv_layer_restyle(pane->layer, isnan(self->low) ? first->low : self->low,
+                             isnan(self->high) ? first->high : self->high, self->logarithmic);
+        rv_layer_replace(&pane->layer, styled);
+        pane->map = map > 0 ? map - 1 : pane->map;
+    }
+}
+
+void rv_viewer_rearrange(RvViewer *self)
+{
+    RvArrangement arrangement = self->chosen;
+    arrangement.panes[0].layer =
+        self->chosen.panes[0].layer ? rv_layer_ref(self->chosen.panes[0].layer) : NULL;
+    g_signal_emit(self, signals[ARRANGING], 0, &arrangement);
+    rv_layer_replace(&self->plain, arrangement.panes[0].layer);
+    apply_look(self, &arrangement);
+    rv_canvas_arrange(self->canvas, &arrangement);
+    rv_canvas_set_opacity(
+        self->canvas, arrangement.lies_over_photo ? (float)gtk_adjustment_get_value(self->opacity) / 100 : 1);
+    rv_legend_show(self->legend, arrangement.relief > 0 ? &(RvPane){0} : arrangement.panes);
+    update_readout(self);
+    g_signal_emit(self, signals[SHOWN], 0);
 }
 
 static void update_look(RvViewer *self)
 {
-    const float opacity = self->lies_over_photo ? (float)gtk_adjustment_get_value(self->opacity) / 100 : 1;
-    rv_canvas_set_look(self->canvas, rv_viewer_get_map(self), opacity);
-    rv_legend_show(self->legend, rv_canvas_get_layer(self->canvas), self->output, rv_viewer_get_map(self));
+    rv_viewer_rearrange(self);
     rv_preview_set_wants_photo(self->preview, gtk_adjustment_get_value(self->opacity) < 100);
 }
 
@@ -64,28 +92,36 @@ static void update_zoom(RvViewer *self)
         rv_preview_set_zoom(self->preview, rv_canvas_get_zoom(self->canvas));
 }
 
+static void forget_range(RvViewer *self)
+{
+    self->low = self->high = NAN;
+    self->logarithmic = FALSE;
+}
+
 static void show_layer(RvViewer *self, const RvDelivery *delivery)
 {
     const RvLayer *layer = delivery->layer;
     const RvStep *step = delivery->target.step;
-    double width = delivery->plan->source->extent.width, height = delivery->plan->source->extent.height;
-    self->output = rv_layer_id_output(delivery->target.id);
-    self->lies_over_photo = !self->output->own_shape;
-    if (layer && self->output->own_shape && step->stage->full_size) {
-        const double across = round((double)layer->width / step->width),
-                     down = round((double)layer->height / step->height);
-        self->lies_over_photo = across == 1 && down == 1;
-        width *= across;
-        height *= down;
-    } else if (layer && self->output->own_shape) {
-        width = layer->width;
-        height = layer->height;
+    const RvOutput *output = rv_layer_id_output(delivery->target.id);
+    RvArrangement *chosen = &self->chosen;
+    chosen->width = delivery->plan->source->extent.width;
+    chosen->height = delivery->plan->source->extent.height;
+    chosen->lies_over_photo = !output->own_shape;
+    if (layer && output->own_shape) {
+        chosen->width = step->stage->full_size ? chosen->width * layer->width / step->width : layer->width;
+        chosen->height =
+            step->stage->full_size ? chosen->height * layer->height / step->height : layer->height;
+        chosen->lies_over_photo = step->stage->full_size &&
+                                  abs(layer->width - step->width) + abs(layer->height - step->height) <= 1;
     }
-    rv_canvas_set_layer(self->canvas, layer, width, height, self->lies_over_photo);
+    if (!rv_layer_id_equal(self->id, delivery->target.id))
+        forget_range(self);
+    self->id = delivery->target.id;
+    rv_arrangement_set(chosen, 0, layer, output, NULL);
     gtk_label_set_text(self->problem, layer ? "" : delivery->error->message);
     gtk_widget_set_visible(GTK_WIDGET(self->problem), !layer);
-    update_look(self);
-    update_readout(self);
+    gtk_widget_set_visible(self->sketch_tag, step->plan != delivery->plan);
+    rv_viewer_rearrange(self);
 }
 
 static void receive(RvViewer *self, const RvDelivery *delivery)
@@ -99,6 +135,8 @@ static void receive(RvViewer *self, const RvDelivery *delivery)
                rv_layer_id_equal(delivery->target.id, rv_preview_get_layer(self->preview))) {
         self->awaits_first_layer = FALSE;
         show_layer(self, delivery);
+    } else if (delivery->target.purpose == RV_FOR_KEEPING && !rv_viewer_is_view(self, "single")) {
+        rv_viewer_rearrange(self);
     }
 }
 
@@ -117,7 +155,14 @@ static void start_anew(RvViewer *self, RvDocument *document)
         return;
     self->source_key = source->key;
     self->awaits_first_layer = TRUE;
-    rv_canvas_set_layer(self->canvas, NULL, source->extent.width, source->extent.height, TRUE); rv_canvas_fit(self->canvas);
+    rv_arrangement_clear(&self->chosen);
+    self->chosen = (RvArrangement){.count = 1,
+                                   .columns = 1,
+                                   .width = source->extent.width,
+                                   .height = source->extent.height,
+                                   .lies_over_photo = TRUE};
+    rv_canvas_arrange(self->canvas, &self->chosen);
+    rv_canvas_fit(self->canvas);
 }
 
 void rv_viewer_bind(RvViewer *self, RvPreview *preview)
@@ -125,8 +170,7 @@ void rv_viewer_bind(RvViewer *self, RvPreview *preview)
     self->preview = preview;
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
-    g_signal_connect_object(rv_preview_get_document(preview), "opened", G_CALLBACK(start_anew), self,
-                            G_CONNECT_SWAPPED);
+    rv_follow(rv_preview_get_document(preview), "opened", start_anew, self);
 }
 
 RvCanvas *rv_viewer_get_canvas(RvViewer *self)
@@ -134,24 +178,70 @@ RvCanvas *rv_viewer_get_canvas(RvViewer *self)
     return self->canvas;
 }
 
+RvPreview *rv_viewer_get_preview(RvViewer *self)
+{
+    return self->preview;
+}
+
+RvDocument *rv_viewer_get_document(RvViewer *self)
+{
+    return rv_preview_get_document(self->preview);
+}
+
+void rv_viewer_set_view(RvViewer *self, const char *view)
+{
+    self->view = g_intern_string(view);
+    forget_range(self);
+    rv_preview_refresh(self->preview);
+    rv_viewer_rearrange(self);
+}
+
+gboolean rv_viewer_is_view(RvViewer *self, const char *view)
+{
+    return g_str_equal(self->view, view);
+}
+
 void rv_viewer_set_opacity(RvViewer *self, double opacity)
 {
     gtk_adjustment_set_value(self->opacity, 100 * opacity);
 }
 
+void rv_viewer_set_range(RvViewer *self, float low, float high, gboolean logarithmic)
+{
+    self->low = low;
+    self->high = high;
+    self->logarithmic = logarithmic;
+    rv_viewer_rearrange(self);
+}
+
+const RvLayer *rv_viewer_get_plain_layer(RvViewer *self)
+{
+    return self->plain;
+}
+
+static void finalize(GObject *object)
+{
+    rv_arrangement_clear(&RV_VIEWER(object)->chosen);
+    rv_layer_unref(RV_VIEWER(object)->plain);
+    G_OBJECT_CLASS(rv_viewer_parent_class)->finalize(object);
+}
+
 static void rv_viewer_class_init(RvViewerClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    signals[ARRANGING] = rv_signal_new(class, "arranging", TRUE);
+    signals[SHOWN] = rv_signal_new(class, "shown", FALSE);
     g_type_ensure(RV_TYPE_CANVAS);
     g_type_ensure(RV_TYPE_LEGEND);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("viewer"));
-    
     gtk_widget_class_bind_template_child(widget, RvViewer, canvas);
     gtk_widget_class_bind_template_child(widget, RvViewer, legend);
     gtk_widget_class_bind_template_child(widget, RvViewer, readout);
     gtk_widget_class_bind_template_child(widget, RvViewer, problem);
     gtk_widget_class_bind_template_child(widget, RvViewer, activity);
     gtk_widget_class_bind_template_child(widget, RvViewer, progress_box);
+    gtk_widget_class_bind_template_child(widget, RvViewer, sketch_tag);
     gtk_widget_class_bind_template_child(widget, RvViewer, progress);
     gtk_widget_class_bind_template_child(widget, RvViewer, zoom_button);
     gtk_widget_class_bind_template_child(widget, RvViewer, maps);
@@ -163,5 +253,8 @@ static void rv_viewer_class_init(RvViewerClass *class)
 
 static void rv_viewer_init(RvViewer *self)
 {
+    self->view = "single";
+    self->chosen = (RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1};
+    forget_range(self);
     gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -3,13 +3,11 @@
 
 #include "rv-error.h"
 #include "rv-image.h"
+#include "rv-signals.h"
 
 #include <adwaita.h>
 
 #define RV_UI(name) "/org/relievo/Relievo/" name ".ui"
-
-/* Calls @function with @self first, for as long as @self lives. */
-#define rv_follow(emitter, signal, function, self) g_signal_connect_object(emitter, signal, G_CALLBACK(function), self, G_CONNECT_SWAPPED)
 
 GdkTexture *rv_texture_new(const RvPicture *picture);
 
@@ -18,6 +16,15 @@ void rv_show_picture(GtkPicture *widget, const RvPicture *picture);
 
 /* A picture that is given exactly this much room, whatever it shows. @picture receives the GtkPicture. */
 GtkWidget *rv_thumbnail_new(int width, int height, GtkPicture **picture);
+
+/* Gives the factory @property of a list of GtkStringObjects plain labels. */
+void rv_list_show_texts(gpointer list, const char *property, gboolean shrinks);
+/* Lets the button be narrower than its text. The list still shows all of each item. */
+void rv_drop_down_let_shrink(GtkDropDown *drop_down);
+/* An item that activates @action with @address. @name is shown as it is. */
+void rv_menu_add_file(GMenu *menu, const char *name, const char *action, const char *address);
+/* For sorting an array of texts. */
+int rv_compare_texts(const void *a, const void *b);
 
 /* Names a control for screen readers. */
 void rv_set_accessible_name(gpointer widget, const char *name);
@@ -29,7 +36,11 @@ typedef void (*RvChosenFunc)(gpointer widget, const char *path);
 
 /* Asks a question over @widget's window. The answers are NULL-terminated pairs of id and label, after Cancel;
  * "discard" looks destructive and "save" is the default. @chosen gets the id unless the user cancels. */
-void rv_ask(gpointer widget, const char *heading, const char *body, RvChosenFunc chosen, ...) G_GNUC_NULL_TERMINATED;
+void rv_ask(gpointer widget, const char *heading, const char *body, RvChosenFunc chosen,
+            ...) G_GNUC_NULL_TERMINATED;
+
+/* The answers are "distance" and "nearness". */
+void rv_ask_what_white_means(gpointer widget, RvChosenFunc chosen);
 
 /* Asks for a local file or folder, and calls @chosen unless the user cancels or @widget is gone. The
  * dialog is returned so that a name or filters can be set. */

@@ -6,13 +6,22 @@
 #include <locale.h>
 #include <malloc.h>
 
+char *rv_program_find(const char *installed, const char *built)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "");
+    return g_str_has_suffix(folder, "/bin") ? g_build_filename(folder, "..", installed, NULL)
+                                            : g_build_filename(folder, "..", "..", built, NULL);
+}
+
 void rv_program_init(void)
 {
     setlocale(LC_ALL, "");
     /* With no locale set, as under cron or in a container, names and messages are still UTF-8. */
     if (g_strcmp0(setlocale(LC_CTYPE, NULL), "C") == 0)
         setlocale(LC_CTYPE, "C.UTF-8");
-    bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
+    g_autofree char *translations = rv_program_find("share/locale", "po");
+    bindtextdomain(GETTEXT_PACKAGE, translations);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 #ifdef __GLIBC__

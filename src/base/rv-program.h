@@ -3,3 +3,7 @@
 
 /* Sets up the locale, translations and the allocator. */
 void rv_program_init(void);
+
+/* A folder of the program's own data, wherever it has been put: @installed under the prefix, or @built in the
+ * build tree. */
+char *rv_program_find(const char *installed, const char *built);

@@ -17,6 +17,10 @@ static void print_stage(const RvSettings *settings, const RvStage *stage)
     g_print("\n## %s (`%s`)\n\n%s", _(stage->title), stage->id, _(stage->summary));
     if (stage->reference)
         g_print(" (%s)", stage->reference);
+    if (stage->weakness)
+        g_print(" %s", _(stage->weakness));
+    if (stage->equation)
+        g_print("\n\n    %s", stage->equation);
     g_print("\n\n%s", _("Layers:"));
     for (const RvOutput *output = stage->outputs; output->id; output++)
         g_print(" `%s`%s", output->id, output[1].id ? "," : ".\n");

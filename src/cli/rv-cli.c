@@ -5,12 +5,6 @@
 
 #include <unistd.h>
 
-/* Enough for the key frames that one frame of a film leans on. */
-static gsize cache_budget(const RvSettings *settings)
-{
-    return (gsize)(MAX(rv_number_named(settings, "working.megapixels"), 0.25) * 800) << 20;
-}
-
 static void print_progress(const char *activity, double fraction, gpointer data)
 {
     RvCli *cli = data;
@@ -140,8 +134,8 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (!(cli->settings =
               rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error)))
         return FALSE;
-    cli->evaluator =
-        (RvEvaluator){.cache = rv_cache_new(cache_budget(cli->settings)), .progress = {print_progress, cli}};
+    cli->evaluator = (RvEvaluator){.cache = rv_cache_new(rv_film_cache_budget(cli->settings)),
+                                   .progress = {print_progress, cli}};
     return TRUE;
 }
 

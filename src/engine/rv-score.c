@@ -97,7 +97,8 @@ gboolean rv_score(const RvImage *truth, const RvImage *nearness, const RvImage *
     for (gsize i = 0; i < rv_image_area(truth); i++) {
         real[count] = truth->data[i];
         guess[count] = guess_map->data[i];
-        ranked[count].distrust = distrust->data[i];
+        /* At the 16 bits of a file, so that rounding errors do not rank pixels. */
+        ranked[count].distrust = roundf(distrust->data[i] * 65535) / 65535;
         farthest = fmin(farthest, truth->data[i]);
         count += !isnan(truth->data[i]);
     }

@@ -93,6 +93,13 @@ char *rv_layer_id_title(RvLayerId id)
                            : g_strdup(_(output->title));
 }
 
+char *rv_layer_id_full_title(RvLayerId id)
+{
+    g_autofree char *title = rv_layer_id_title(id);
+    return g_str_equal(title, _(id.stage->title)) ? g_steal_pointer(&title)
+                                                  : g_strdup_printf("%s: %s", _(id.stage->title), title);
+}
+
 int rv_result_count_layers(const RvResult *result, RvLayerId id)
 {
     const RvImage *image = result->images[id.output];

@@ -179,6 +179,8 @@ static inline gboolean rv_layer_id_equal(RvLayerId a, RvLayerId b)
 
 char *rv_layer_id_name(RvLayerId id);
 char *rv_layer_id_title(RvLayerId id);
+/* With its stage's title before it. */
+char *rv_layer_id_full_title(RvLayerId id);
 
 /* How many layers @id's output has in @result: 0 if the run left it out. */
 int rv_result_count_layers(const RvResult *result, RvLayerId id);

@@ -145,8 +145,13 @@ gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, c
     if (status >= 0)
         status = av_buffersink_get_frame(encoder->chain.out, frame);
     frame->pts = encoder->frames++;
-    if (status >= 0)
+    if (status >= 0) {
+        /* ProRes writes these into every frame. */
+        frame->colorspace = encoder->codec->colorspace;
+        frame->color_primaries = encoder->codec->color_primaries;
+        frame->color_trc = encoder->codec->color_trc;
         status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, frame);
+    }
     av_frame_free(&frame);
     return rv_av_check_written(status, error);
 }

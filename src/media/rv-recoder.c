@@ -56,9 +56,9 @@ RvRecoder *rv_recoder_new(const AVStream *track, const char *encoder, AVFormatCo
                           AVStream **stream)
 {
     RvRecoder *recoder = g_new(RvRecoder, 1);
-    *recoder = (RvRecoder){
-        output, .decoder = avcodec_alloc_context3(avcodec_find_decoder(track->codecpar->codec_id)),
-        .encoder = avcodec_alloc_context3(avcodec_find_encoder_by_name(encoder)), .next_time = G_MININT64};
+    *recoder = (RvRecoder){output,
+                           .decoder = avcodec_alloc_context3(avcodec_find_decoder(track->codecpar->codec_id)),
+                           .encoder = avcodec_alloc_context3(avcodec_find_encoder_by_name(encoder))};
     avcodec_parameters_to_context(recoder->decoder, track->codecpar);
     recoder->decoder->pkt_timebase = track->time_base;
     if (avcodec_open2(recoder->decoder, NULL, NULL) >= 0) {
@@ -82,8 +82,8 @@ static int follow_format(RvRecoder *recoder, AVFrame *frame)
         av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
     av_channel_layout_describe(&frame->ch_layout, layout, sizeof layout);
     g_autofree char *filters = g_strdup_printf(
-        "abuffer@in=time_base=%d/%d:sample_rate=%d:sample_fmt=%s:channel_layout='%s',aresample=async=1,"
-        "aformat=sample_fmts=%s:sample_rates=%d:channel_layouts=%s,asettb=sr,abuffersink@out",
+        "abuffer@in=time_base=%d/%d:sample_rate=%d:sample_fmt=%s:channel_layout='%s',"
+        "aresample=async=1:osf=%s:osr=%d:ochl=%s:first_pts=",
         recoder->decoder->pkt_timebase.num, recoder->decoder->pkt_timebase.den, frame->sample_rate,
         av_get_sample_fmt_name(frame->format), layout, av_get_sample_fmt_name(encoder->sample_fmt),
         encoder->sample_rate, layouts[encoder->ch_layout.nb_channels - 1]);
@@ -91,7 +91,11 @@ static int follow_format(RvRecoder *recoder, AVFrame *frame)
         return 0;
     g_free(recoder->filters);
     recoder->filters = g_steal_pointer(&filters);
-    const int status = rv_filter_graph_open(&recoder->chain, recoder->filters);
+    /* Silence fills the time since the last sound, and what overlaps it is cut. */
+    g_autofree char *graph =
+        g_strdup_printf("%s%" G_GINT64_FORMAT ",abuffersink@out", recoder->filters,
+                        av_rescale(recoder->next_time, frame->sample_rate, encoder->sample_rate));
+    const int status = rv_filter_graph_open(&recoder->chain, graph);
     if (status >= 0)
         av_buffersink_set_frame_size(recoder->chain.out, encoder->frame_size);
     return status;

@@ -150,8 +150,9 @@ static int carry(RvSideTracks *self, AVPacket *packet)
     const gboolean is_subtitle = from->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
     self->clock = is_subtitle ? self->clock : start;
     if (!track->stream || start >= self->window.end ||
-        (is_subtitle ? end < self->window.zero
-                     : start < fmax(self->window.start, self->window.zero - run_up)))
+        (is_subtitle      ? end < self->window.zero
+         : track->recoder ? end < self->window.zero - run_up
+                          : start < fmax(self->window.start, self->window.zero - run_up)))
         return 0;
     packet->pts -= llround(self->window.zero / unit);
     if (is_subtitle && packet->pts < 0) {

@@ -95,6 +95,11 @@ double rv_number_named(const RvSettings *settings, const char *name)
     return rv_settings_number(settings, rv_setting_named(name));
 }
 
+gsize rv_film_cache_budget(const RvSettings *settings)
+{
+    return (gsize)(MAX(rv_number_named(settings, "working.megapixels"), 0.25) * 800) << 20;
+}
+
 gboolean rv_cue_has_posterior(const RvStage *cue)
 {
     g_autofree char *name = g_strconcat(cue->id, ".posterior", NULL);

@@ -20,6 +20,9 @@ const char *rv_network_model(const char *setting);
 /* Likewise for retrieval.library: a folder, or the starter library. */
 const char *rv_chosen_library(const char *setting);
 
+/* In bytes: enough for the key frames that one frame of a film leans on. */
+gsize rv_film_cache_budget(const RvSettings *settings);
+
 /* By a name that the program itself supplies. */
 RvLayerId rv_layer_named(const char *name);
 RvSetting rv_setting_named(const char *name);

@@ -23,7 +23,7 @@ static int compare_shots(gconstpointer a, gconstpointer b)
     return ((const RvShotStereo *)a)->first - ((const RvShotStereo *)b)->first;
 }
 
-static GArray *parse(const char *text, GError **error)
+GArray *rv_shot_stereo_parse(const char *text, GError **error)
 {
     g_autoptr(GArray) shots = g_array_new(FALSE, FALSE, sizeof(RvShotStereo));
     g_auto(GStrv) items = g_strsplit(text, ";", -1);
@@ -45,7 +45,7 @@ static GArray *parse(const char *text, GError **error)
 
 gboolean rv_shot_stereo_check(const char *text, GError **error)
 {
-    g_autoptr(GArray) shots = parse(text, error);
+    g_autoptr(GArray) shots = rv_shot_stereo_parse(text, error);
     for (guint i = 1; shots && i < shots->len; i++)
         if (g_array_index(shots, RvShotStereo, i).first <= g_array_index(shots, RvShotStereo, i - 1).last)
             return rv_fail(error, RV_ERROR_USAGE, _("Two shots hold frame %d"),
@@ -55,7 +55,7 @@ gboolean rv_shot_stereo_check(const char *text, GError **error)
 
 gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot)
 {
-    g_autoptr(GArray) shots = parse(text, NULL);
+    g_autoptr(GArray) shots = rv_shot_stereo_parse(text, NULL);
     for (guint i = 0; i < shots->len; i++) {
         if (g_array_index(shots, RvShotStereo, i).first <= frame &&
             frame <= g_array_index(shots, RvShotStereo, i).last) {
@@ -64,6 +64,36 @@ gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot)
         }
     }
     return FALSE;
+}
+
+static float *find_field(const RvSettings *settings, RvSetting setting, int frame, RvShotStereo *shot)
+{
+    float *field = setting.parameter == rv_setting_named("stereo.parallax").parameter ? &shot->parallax
+                   : setting.parameter == rv_setting_named("stereo.convergence").parameter
+                       ? &shot->convergence
+                       : NULL;
+    return field && rv_shot_stereo_find(rv_settings_text(settings, "stereo.shots"), frame, shot) ? field
+                                                                                                 : NULL;
+}
+
+double rv_number_at(const RvSettings *settings, RvSetting setting, int frame)
+{
+    RvShotStereo shot;
+    const float *field = find_field(settings, setting, frame, &shot);
+    return field ? *field : rv_settings_number(settings, setting);
+}
+
+void rv_set_number_at(RvSettings *settings, RvSetting setting, int frame, double value)
+{
+    RvShotStereo shot;
+    float *field = find_field(settings, setting, frame, &shot);
+    if (!field) {
+        rv_settings_set_number(settings, setting, value);
+        return;
+    }
+    *field = (float)CLAMP(value, setting.parameter->low, setting.parameter->high);
+    g_autofree char *text = rv_shot_stereo_with(rv_settings_text(settings, "stereo.shots"), &shot, TRUE);
+    rv_settings_set(settings, "stereo.shots", text);
 }
 
 static void append_shot(GString *text, const RvShotStereo *shot)
@@ -75,7 +105,7 @@ static void append_shot(GString *text, const RvShotStereo *shot)
 
 char *rv_shot_stereo_with(const char *text, const RvShotStereo *shot, gboolean wanted)
 {
-    g_autoptr(GArray) shots = parse(text, NULL);
+    g_autoptr(GArray) shots = rv_shot_stereo_parse(text, NULL);
     GString *changed = g_string_new(NULL);
     for (guint i = 0; i < shots->len; i++)
         if (g_array_index(shots, RvShotStereo, i).last < shot->first)

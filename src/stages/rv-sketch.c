@@ -3,18 +3,30 @@
 #include "rv-account.h"
 #include "rv-evaluate.h"
 
-/* The regular key frames either side stand for all that a frame leans on. */
-static gboolean is_steady_quick(RvPlan *plan, RvCache *cache)
+/* A regular key frame stands for the frames around it. */
+static RvReadiness readiness_at(const RvPlan *model, int key_frame)
+{
+    const int interval = (int)rv_number_named(model->settings, "shots.interval"),
+              end = model->source->extent.frames - 1;
+    g_autoptr(RvPlan) plan = rv_plan_new(model->settings, model->source, MIN(key_frame, end));
+    return (RvReadiness){rv_fetched_key(rv_plan_add_at(plan, rv_layer_named("settled"), plan->frame), 0),
+                         MAX(plan->frame - interval / 2, 0), MIN(plan->frame + interval / 2, end)};
+}
+
+RvReadiness rv_readiness_of(const RvStep *step)
+{
+    const int interval = (int)rv_number_named(step->plan->settings, "shots.interval");
+    return rv_step_needs_stage(step, rv_layer_named("steady").stage)
+               ? readiness_at(step->plan, (step->frame + interval / 2) / interval * interval)
+               : (RvReadiness){step->key, step->frame, step->frame};
+}
+
+static gboolean is_steady_quick(const RvPlan *plan, RvCache *cache)
 {
     const int interval = (int)rv_number_named(plan->settings, "shots.interval"),
               before = plan->frame / interval * interval;
-    const RvLayerId id = rv_layer_named("settled");
-    return rv_cache_has(cache, rv_fetched_key(rv_plan_add_at(plan, id, before), id.output)) &&
-           (before == plan->frame ||
-            rv_cache_has(
-                cache, rv_fetched_key(
-                           rv_plan_add_at(plan, id, MIN(before + interval, plan->source->extent.frames - 1)),
-                           id.output)));
+    return rv_cache_has(cache, readiness_at(plan, before).key) &&
+           (before == plan->frame || rv_cache_has(cache, readiness_at(plan, before + interval).key));
 }
 
 /* A video gets the network at a glance. A photo does without, because loading it is what takes the time. */

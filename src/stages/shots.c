@@ -77,7 +77,8 @@ static void mark(const Scan *scan, int frame, RvFrameMark what)
 static void split_where_flow_fails(const Scan *scan, int first, int last)
 {
     const int middle = (first + last) / 2;
-    if (last - first < SHORTEST_SPLIT || scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
+    if (scan->p->failure == 100 || last - first < SHORTEST_SPLIT ||
+        scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
         return;
     const RvImage *const *frames = (const RvImage *const *)scan->frames->pdata;
     g_autoptr(RvImage) back = rv_track(frames[middle - scan->start], frames[first - scan->start], INFINITY);

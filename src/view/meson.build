@@ -1,4 +1,5 @@
 sources = files(
+  'rv-gl-program.c',
   'rv-renderer.c',
 )
 shaders = gnome.compile_resources(

@@ -1,89 +1,57 @@
 #include "rv-renderer.h"
 
-#include "rv-shaders.h"
+#include "rv-gl-program.h"
 
-#include <epoxy/gl.h>
-
-enum { LAYER_UNIT, PHOTO_UNIT, MAP_UNIT, N_UNITS };
+enum { LAYER_UNIT, PHOTO_UNIT, MAP_UNIT };
 enum { FORM_COLOUR, FORM_SCALAR, FORM_VECTOR }; /* As in layer.frag. */
+enum { RELIEF_CELLS = 60000 };
 
 /* From this magnification on, people want to see the pixels. */
 static const float blocky_zoom = 6;
 
+typedef struct {
+    RvLayer *layer;
+    GLuint name;
+    gboolean used;
+} Texture;
+
 struct RvRenderer {
-    GLuint program, vertex_array, textures[N_UNITS];
-    RvLayer *uploaded[MAP_UNIT];
+    GLuint flat, relief, vertex_array, colour_map;
+    GArray *textures;
 };
 
-static gboolean attach_shader(GLuint program, GLenum type, const char *resource, GError **error)
+static void clear_texture(gpointer data)
 {
-    g_autoptr(GBytes) body = g_resource_lookup_data(rv_shaders_get_resource(), resource, 0, NULL);
-    const char *parts[] = {epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n",
-                           g_bytes_get_data(body, NULL)};
-    const GLuint shader = glCreateShader(type);
-    GLint compiled;
-    char log[1024] = "";
-    glShaderSource(shader, G_N_ELEMENTS(parts), parts, NULL);
-    glCompileShader(shader);
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-    return compiled || rv_fail(error, RV_ERROR_FAILED, _("The graphics driver refused a shader: %s"), log);
-}
-
-static gboolean link_program(GLuint program, GError **error)
-{
-    if (!attach_shader(program, GL_VERTEX_SHADER, "/org/relievo/Relievo/shaders/layer.vert", error) ||
-        !attach_shader(program, GL_FRAGMENT_SHADER, "/org/relievo/Relievo/shaders/layer.frag", error))
-        return FALSE;
-    GLint linked;
-    char log[1024] = "";
-    glLinkProgram(program);
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || rv_fail(error, RV_ERROR_FAILED, _("The graphics driver refused a shader: %s"), log);
+    Texture *texture = data;
+    glDeleteTextures(1, &texture->name);
+    rv_layer_unref(texture->layer);
 }
 
 RvRenderer *rv_renderer_new(GError **error)
 {
     RvRenderer *renderer = g_new0(RvRenderer, 1);
-    renderer->program = glCreateProgram();
+    renderer->textures = g_array_new(FALSE, FALSE, sizeof(Texture));
+    g_array_set_clear_func(renderer->textures, clear_texture);
     glGenVertexArrays(1, &renderer->vertex_array);
-    glGenTextures(N_UNITS, renderer->textures);
-    if (!link_program(renderer->program, error))
+    glGenTextures(1, &renderer->colour_map);
+    if (!(renderer->flat = rv_gl_program_new("layer", error)) ||
+        !(renderer->relief = rv_gl_program_new("relief", error)))
         g_clear_pointer(&renderer, rv_renderer_free);
     return renderer;
 }
 
 void rv_renderer_free(RvRenderer *renderer)
 {
-    glDeleteProgram(renderer->program);
+    glDeleteProgram(renderer->flat);
+    glDeleteProgram(renderer->relief);
     glDeleteVertexArrays(1, &renderer->vertex_array);
-    glDeleteTextures(N_UNITS, renderer->textures);
-    rv_layer_unref(renderer->uploaded[LAYER_UNIT]);
-    rv_layer_unref(renderer->uploaded[PHOTO_UNIT]);
+    glDeleteTextures(1, &renderer->colour_map);
+    g_array_unref(renderer->textures);
     g_free(renderer);
 }
 
-static void bind_unit(const RvRenderer *renderer, int unit, const char *sampler, GLint filter)
+static void upload(const RvLayer *layer)
 {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, renderer->textures[unit]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glUniform1i(glGetUniformLocation(renderer->program, sampler), unit);
-}
-
-static void upload(RvRenderer *renderer, int unit, const RvLayer *layer)
-{
-    if (!layer || renderer->uploaded[unit] == layer)
-        return;
-    rv_layer_unref(renderer->uploaded[unit]);
-    renderer->uploaded[unit] = rv_layer_ref(layer);
-
     GLint limit;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     const int planes = layer->kind == RV_KIND_VECTOR ? 2 : 1;
@@ -100,24 +68,85 @@ static void upload(RvRenderer *renderer, int unit, const RvLayer *layer)
     }
 }
 
+static void bind_unit(GLuint program, int unit, GLuint texture, const char *sampler, GLint filter)
+{
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glUniform1i(glGetUniformLocation(program, sampler), unit);
+}
+
+static void bind_layer(RvRenderer *renderer, GLuint program, int unit, const RvLayer *layer, gboolean blocky)
+{
+    Texture *texture = NULL;
+    for (guint i = 0; i < renderer->textures->len; i++) {
+        Texture *held = &g_array_index(renderer->textures, Texture, i);
+        texture =
+            held->layer->image == layer->image && held->layer->picture == layer->picture ? held : texture;
+    }
+    const gboolean is_new = !texture;
+    if (is_new) {
+        g_array_append_vals(renderer->textures, &(Texture){rv_layer_ref(layer)}, 1);
+        texture = &g_array_index(renderer->textures, Texture, renderer->textures->len - 1);
+        glGenTextures(1, &texture->name);
+    }
+    texture->used = TRUE;
+    bind_unit(program, unit, texture->name, unit == LAYER_UNIT ? "layer" : "photo",
+              layer->picture && !blocky ? GL_LINEAR : GL_NEAREST);
+    if (is_new)
+        upload(layer);
+}
+
+void rv_renderer_end_frame(RvRenderer *renderer)
+{
+    for (guint i = renderer->textures->len; i-- > 0;) {
+        if (g_array_index(renderer->textures, Texture, i).used)
+            g_array_index(renderer->textures, Texture, i).used = FALSE;
+        else
+            g_array_remove_index_fast(renderer->textures, i);
+    }
+}
+
+static void begin(const RvView *view)
+{
+    const RvRect clip = view->clip.width > 0 ? view->clip : (RvRect){0, 0, view->width, view->height};
+    glViewport(0, 0, view->width, view->height);
+    glScissor(clip.x, view->height - clip.y - clip.height, clip.width, clip.height);
+    glEnable(GL_SCISSOR_TEST);
+    glDisable(GL_DEPTH_TEST);
+    glClearColor(view->background[0], view->background[1], view->background[2], 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+static void finish(const RvRenderer *renderer, int triangles)
+{
+    glBindVertexArray(renderer->vertex_array);
+    if (triangles > 0)
+        glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
+    glBindVertexArray(0);
+    glActiveTexture(GL_TEXTURE0);
+    glDisable(GL_SCISSOR_TEST);
+}
+
 void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view)
 {
-    glViewport(0, 0, view->width, view->height);
+    begin(view);
     if (!layer) {
-        glClearColor(view->background[0], view->background[1], view->background[2], 1);
-        glClear(GL_COLOR_BUFFER_BIT);
+        finish(renderer, 0);
         return;
     }
-    const GLuint program = renderer->program;
+    const GLuint program = renderer->flat;
     const RvRegion region = layer->region;
     const float zoom = view->picture[2] * (region.right - region.left) / (float)layer->width;
     const gboolean blocky = layer->kind == RV_KIND_LABEL || zoom >= blocky_zoom;
     glUseProgram(program);
-    bind_unit(renderer, LAYER_UNIT, "layer", layer->picture && !blocky ? GL_LINEAR : GL_NEAREST);
-    upload(renderer, LAYER_UNIT, layer);
-    bind_unit(renderer, PHOTO_UNIT, "photo", GL_LINEAR);
-    upload(renderer, PHOTO_UNIT, view->opacity < 1 ? photo : NULL);
-    bind_unit(renderer, MAP_UNIT, "colour_map", GL_NEAREST);
+    bind_layer(renderer, program, LAYER_UNIT, layer, blocky);
+    if (photo && view->opacity < 1)
+        bind_layer(renderer, program, PHOTO_UNIT, photo, FALSE);
+    bind_unit(program, MAP_UNIT, renderer->colour_map, "colour_map", GL_NEAREST);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, RV_MAP_SIZE, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  rv_colour_map(view->map));
 
@@ -125,6 +154,8 @@ void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer 
                                                        : layer->kind == RV_KIND_VECTOR ? FORM_VECTOR
                                                                                        : FORM_SCALAR);
     glUniform1i(glGetUniformLocation(program, "blocky"), blocky);
+    glUniform1i(glGetUniformLocation(program, "logarithmic"), layer->logarithmic);
+    glUniform1i(glGetUniformLocation(program, "is_signed"), layer->kind == RV_KIND_SIGNED);
     glUniform2f(glGetUniformLocation(program, "range"), layer->low, layer->high);
     glUniform4fv(glGetUniformLocation(program, "picture"), 1, view->picture);
     glUniform4f(glGetUniformLocation(program, "region"), region.left, region.top, region.right - region.left,
@@ -132,8 +163,23 @@ void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer 
     glUniform1f(glGetUniformLocation(program, "viewport_height"), (float)view->height);
     glUniform1f(glGetUniformLocation(program, "opacity"), photo ? view->opacity : 1);
     glUniform3fv(glGetUniformLocation(program, "background"), 1, view->background);
-    glBindVertexArray(renderer->vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glBindVertexArray(0);
-    glActiveTexture(GL_TEXTURE0);
+    finish(renderer, 1);
+}
+
+void rv_renderer_draw_relief(RvRenderer *renderer, const RvLayer *nearness, const RvLayer *photo,
+                             const RvView *view, RvOrbit orbit)
+{
+    const GLuint program = renderer->relief;
+    int columns = nearness->width, rows = nearness->height;
+    rv_fit_area(&columns, &rows, RELIEF_CELLS);
+    begin(view);
+    glEnable(GL_DEPTH_TEST);
+    glUseProgram(program);
+    bind_layer(renderer, program, LAYER_UNIT, nearness, TRUE);
+    bind_layer(renderer, program, PHOTO_UNIT, photo, FALSE);
+    glUniform2i(glGetUniformLocation(program, "cells"), columns, rows);
+    glUniform4fv(glGetUniformLocation(program, "picture"), 1, view->picture);
+    glUniform2f(glGetUniformLocation(program, "viewport"), (float)view->width, (float)view->height);
+    glUniform3f(glGetUniformLocation(program, "orbit"), orbit.yaw, orbit.pitch, orbit.depth);
+    finish(renderer, 2 * columns * rows);
 }

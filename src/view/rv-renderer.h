@@ -1,8 +1,9 @@
 /* Draws layers with OpenGL 3.3 or OpenGL ES 3. Every call needs the same context to be current. */
 #pragma once
 
-#include "rv-error.h"
 #include "rv-layer.h"
+
+#include <gio/gio.h>
 
 typedef struct RvRenderer RvRenderer;
 
@@ -13,10 +14,23 @@ typedef struct {
     RvColourMap map;
     float opacity; /* Below 1 the photo shows through. */
     float background[3];
+    RvRect clip; /* Only this part is drawn, unless it is empty. */
 } RvView;
+
+/* From where a relief is seen. */
+typedef struct {
+    float yaw, pitch; /* Radians. */
+    float depth;      /* From the farthest to the nearest, in widths of the picture. */
+} RvOrbit;
 
 RvRenderer *rv_renderer_new(GError **error);
 void rv_renderer_free(RvRenderer *renderer);
 
-/* Uploads only what has changed since the last call. Either layer may be NULL. */
+/* Either layer may be NULL. */
 void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view);
+/* The photo, raised by @nearness. The framebuffer needs a depth buffer. */
+void rv_renderer_draw_relief(RvRenderer *renderer, const RvLayer *nearness, const RvLayer *photo,
+                             const RvView *view, RvOrbit orbit);
+/* A layer's pixels are uploaded once, and kept for as long as they are drawn between any two of these calls.
+ */
+void rv_renderer_end_frame(RvRenderer *renderer);

@@ -44,11 +44,18 @@ def test_layouts(picture: str, depth: str, no_model: None) -> None:
     assert np.allclose(nearness, DISTANCE.min() / DISTANCE, atol=1e-3)
 
 
+def name_class(dataset: h5py.Dataset, name: bytes) -> None:
+    """As MATLAB does: a C string with no room for its terminator."""
+    kind = h5py.h5t.C_S1.copy()
+    kind.set_size(len(name))
+    h5py.h5a.create(dataset.id, b"MATLAB_class", kind, h5py.h5s.create(h5py.h5s.SCALAR)).write(np.array(name), mtype=kind)
+
+
 def test_nyu_file(no_model: None) -> None:
     pictures = np.stack([photo(), photo()[::-1]]).astype(np.uint8)
     with h5py.File("nyu.mat", "w", userblock_size=512) as file:
-        file.create_dataset("images", data=pictures.transpose(0, 3, 2, 1), compression="gzip").attrs["MATLAB_class"] = np.bytes_("uint8")
-        file.create_dataset("depths", data=np.float32([DISTANCE.T, DISTANCE[::-1].T])).attrs["MATLAB_class"] = np.bytes_("single")
+        name_class(file.create_dataset("images", data=pictures.transpose(0, 3, 2, 1), compression="gzip"), b"uint8")
+        name_class(file.create_dataset("depths", data=np.float32([DISTANCE.T, DISTANCE[::-1].T])), b"single")
     with open("nyu.mat", "r+b") as header:
         header.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
     cli("library add lib nyu.mat")
@@ -133,7 +140,8 @@ def test_evaluate_agrees_with_numpy() -> None:
         fitted = np.maximum(slope * guess + offset if slope > 0 else 0 * guess + truth.mean(), truth.min())
         steps = [np.r_[(m[2:] - m[:-2]).ravel(), (m[:, 2:] - m[:, :-2]).ravel()] for m in (truth, guess)]
         error = np.abs(fitted - truth).ravel()
-        kept = [(np.cumsum(error[np.argsort(key)]) / np.arange(1, error.size + 1))[600:].mean() for key in (read("doubt.png").ravel(), error)]
+        untied = read("doubt.png").ravel() + np.random.default_rng(1).uniform(0, 0.5, error.size)
+        kept = [(np.cumsum(error[np.argsort(key)]) / np.arange(1, error.size + 1))[600:].mean() for key in (untied, error)]
         figures.append([np.corrcoef(guess.ravel(), truth.ravel())[0, 1], np.abs(truth / fitted - 1).mean(),
                         (np.maximum(truth / fitted, fitted / truth) < 1.25).mean(), np.corrcoef(*steps)[0, 1],
                         (error.mean() - kept[0]) / (error.mean() - kept[1])])

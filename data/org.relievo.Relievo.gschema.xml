@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist>
+  <enum id="org.relievo.Relievo.Style">
+    <value nick="system" value="0"/>
+    <value nick="light" value="1"/>
+    <value nick="dark" value="2"/>
+  </enum>
+  <schema id="org.relievo.Relievo" path="/org/relievo/Relievo/">
+    <key name="style" enum="org.relievo.Relievo.Style">
+      <default>'system'</default>
+      <summary>Light or dark</summary>
+    </key>
+    <key name="default-width" type="i">
+      <range min="0" max="32767"/>
+      <default>1280</default>
+      <summary>The window's width</summary>
+    </key>
+    <key name="default-height" type="i">
+      <range min="0" max="32767"/>
+      <default>800</default>
+      <summary>The window's height</summary>
+    </key>
+    <key name="maximized" type="b">
+      <default>false</default>
+      <summary>Whether the window is maximised</summary>
+    </key>
+  </schema>
+</schemalist>

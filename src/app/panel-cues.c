@@ -1,0 +1,91 @@
+/* Muting a cue, or hearing it alone. */
+#include "rv-account.h"
+#include "rv-panel.h"
+
+typedef struct {
+    RvPanel *panel;
+    const RvStage *cue;
+    GtkToggleButton *mute, *solo;
+    GtkLabel *status;
+} Channel;
+
+typedef struct {
+    Channel channels[RV_MOST_CUES];
+} State;
+
+static gboolean is_alone(const RvSettings *settings, const RvStage *cue)
+{
+    gboolean alone = TRUE;
+    for (RvPipeline other = rv_cues(); *other; other++)
+        alone &= rv_cue_is_muted(settings, *other) == (*other != cue);
+    return alone;
+}
+
+static void update(RvPanel *panel)
+{
+    const RvSettings *settings = rv_document_get_settings(panel->document);
+    for (int i = 0; rv_cues()[i]; i++) {
+        const Channel *channel = &((State *)panel->state)->channels[i];
+        const GError *absence = rv_preview_get_step(panel->preview, channel->cue)->absence;
+        gtk_toggle_button_set_active(channel->mute, rv_cue_is_muted(settings, channel->cue));
+        gtk_toggle_button_set_active(channel->solo, is_alone(settings, channel->cue));
+        gtk_widget_set_sensitive(GTK_WIDGET(channel->solo), !absence || is_alone(settings, channel->cue));
+        gtk_label_set_text(channel->status, absence ? absence->message : "");
+    }
+}
+
+static void mute(const Channel *channel)
+{
+    RvDocument *document = channel->panel->document;
+    g_autoptr(RvSettings) usual = rv_method_settings(rv_document_get_method(document));
+    RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
+    rv_cue_set_muted(settings, usual, channel->cue, !rv_cue_is_muted(settings, channel->cue));
+    rv_document_take_settings(document, NULL, settings);
+}
+
+/* A second click goes back to the method's own cues. */
+static void solo(const Channel *channel)
+{
+    RvDocument *document = channel->panel->document;
+    g_autoptr(RvSettings) usual = rv_method_settings(rv_document_get_method(document));
+    RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
+    const gboolean was_alone = is_alone(settings, channel->cue);
+    for (RvPipeline cue = rv_cues(); *cue; cue++)
+        rv_cue_set_muted(settings, usual, *cue,
+                         was_alone ? rv_cue_is_muted(usual, *cue) : *cue != channel->cue);
+    rv_document_take_settings(document, NULL, settings);
+}
+
+static GtkToggleButton *add_switch(Channel *channel, GtkBox *row, const char *name, const char *label,
+                                   const char *tip, void (*clicked)(const Channel *channel))
+{
+    g_autofree char *text = g_strdup_printf("%s: %s", rv_cue_title(channel->cue), tip);
+    GtkToggleButton *button =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", name, "label", label, "tooltip-text", text,
+                     "css-classes", (const char *[]){"slim", NULL}, NULL);
+    rv_set_accessible_name(button, text);
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), channel);
+    gtk_box_append(row, GTK_WIDGET(button));
+    return button;
+}
+
+static void build(RvPanel *panel)
+{
+    gtk_box_set_spacing(panel->controls, 2);
+    for (int i = 0; rv_cues()[i]; i++) {
+        Channel *channel = &((State *)panel->state)->channels[i];
+        *channel = (Channel){panel, rv_cues()[i]};
+        GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "name", channel->cue->id, NULL);
+        gtk_box_append(row, g_object_new(GTK_TYPE_LABEL, "label", rv_cue_title(channel->cue), "xalign", 0.0,
+                                         "width-chars", 14, NULL));
+        channel->mute = add_switch(channel, row, "mute", _("Mute"), _("leave it out"), mute);
+        channel->solo = add_switch(channel, row, "solo", _("Solo"), _("use it alone"), solo);
+        channel->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                       "css-classes", (const char *[]){"caption", "dim-label", NULL}, NULL);
+        gtk_box_append(row, GTK_WIDGET(channel->status));
+        gtk_box_append(panel->controls, GTK_WIDGET(row));
+    }
+}
+
+const RvPanelKind rv_cues_panel = {"cues", N_("Solo and Mute"), .state_size = sizeof(State), .build = build,
+                                   .update = update};

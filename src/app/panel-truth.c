@@ -1,0 +1,133 @@
+/* How the result and each cue compare with true depth, and how well each knows its own error. */
+#include "rv-panel.h"
+#include "rv-report.h"
+
+enum { TABLE_WIDTH = 236, ROW = 20, LEAST_PLOT_WIDTH = 190 };
+
+static const RvReport *report_of(const RvPanel *panel)
+{
+    const RvResult *result = rv_preview_get_kept_result(panel->preview, rv_layer_named("errors"));
+    return result ? result->details : NULL;
+}
+
+static void plan(RvPanel *panel)
+{
+    rv_preview_want(panel->preview, rv_layer_named("errors"));
+}
+
+static void update(RvPanel *panel)
+{
+    const RvReport *report = report_of(panel);
+    const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layer_named("errors"));
+    if (report)
+        rv_panel_say(panel, _("The result has C = %.3f, and its variance a skill of %.2f."),
+                     report->entries[0].score.c, report->entries[0].score.skill);
+    else
+        rv_panel_say(panel, "%s", failure ? failure->message : "");
+}
+
+static void use_colour_of(const RvPanel *panel, cairo_t *cairo, const RvStage *cue)
+{
+    cairo_set_line_width(cairo, cue ? 1.3 : 2.4);
+    if (cue)
+        rv_paint_use_colour(cairo, rv_cue_colour(cue), 1);
+    else
+        rv_paint_use_ink(cairo, panel->plot, 1);
+}
+
+static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *report)
+{
+    const char *const heads[] = {"C", _("Edges"), _("Skill")};
+    for (int i = -1; i < report->count; i++) {
+        const RvScore *score = &report->entries[MAX(i, 0)].score;
+        const double figures[] = {score->c, score->edges, score->skill}, top = 2 + ROW * (i + 1);
+        rv_paint_use_ink(cairo, panel->plot, i < 0 ? 0.65 : 1);
+        for (int column = 0; column < 3; column++) {
+            if (i < 0)
+                rv_paint_text(cairo, panel->plot, 132 + 48 * column, top, 1, "%s", heads[column]);
+            else
+                rv_paint_text(cairo, panel->plot, 132 + 48 * column, top, 1, "%.3f", figures[column]);
+        }
+        if (i < 0)
+            continue;
+        rv_paint_text(cairo, panel->plot, 20, top, 0, "%s",
+                      i ? rv_cue_title(report->entries[i].cue) : _("Result"));
+        use_colour_of(panel, cairo, report->entries[i].cue);
+        cairo_rectangle(cairo, 6, top + 3, 9, 9);
+        cairo_fill(cairo);
+    }
+}
+
+/* Each curve is a share of its own mean error, so a variance that knows nothing gives a level line at 1. */
+static void draw_sparsification(const RvPanel *panel, RvPlot plot, const RvReport *report)
+{
+    plot.right = 100;
+    plot.top = 1.5f;
+    rv_plot_axes(&plot, _("% most trusted"), _("Their error; dashed is ideal"));
+    for (int i = report->count - 1; i >= -1; i--) {
+        const RvScore *score = &report->entries[MAX(i, 0)].score;
+        for (int step = 0; step < RV_SCORE_STEPS; step++)
+            rv_plot_line_to(&plot, 100 * (float)(step + 1) / RV_SCORE_STEPS,
+                            (i < 0 ? score->oracle : score->kept)[step] / score->kept[RV_SCORE_STEPS - 1]);
+        use_colour_of(panel, plot.cairo, report->entries[MAX(i, 0)].cue);
+        cairo_set_dash(plot.cairo, (const double[]){3}, i < 0, 0);
+        cairo_stroke(plot.cairo);
+    }
+    cairo_set_dash(plot.cairo, NULL, 0, 0);
+}
+
+static void draw_calibration(const RvPanel *panel, RvPlot plot, const RvReport *report)
+{
+    plot.right = plot.top = 100;
+    rv_plot_axes(&plot, _("predicted"), _("Real error, in levels"));
+    rv_plot_line_to(&plot, 0, 0);
+    rv_plot_line_to(&plot, plot.right, plot.top);
+    rv_paint_use_ink(plot.cairo, panel->plot, 0.25);
+    cairo_stroke(plot.cairo);
+    for (int i = report->count; i-- > 0;) {
+        for (int step = 0; step < RV_SCORE_STEPS; step++)
+            rv_plot_line_to(&plot, RV_LEVELS * report->entries[i].score.predicted[step],
+                            RV_LEVELS * report->entries[i].score.found[step]);
+        use_colour_of(panel, plot.cairo, report->entries[i].cue);
+        cairo_stroke(plot.cairo);
+    }
+}
+
+static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
+{
+    const RvReport *report = report_of(panel);
+    if (!report)
+        return;
+    const float width = (room.size.width - TABLE_WIDTH) / 2;
+    draw_table(panel, cairo, report);
+    draw_sparsification(panel,
+                        rv_plot_within(cairo, panel->plot,
+                                       GRAPHENE_RECT_INIT(TABLE_WIDTH - 14, 0, width + 14, room.size.height)),
+                        report);
+    draw_calibration(
+        panel,
+        rv_plot_within(cairo, panel->plot,
+                       GRAPHENE_RECT_INIT(TABLE_WIDTH + width - 10, 0, width + 10, room.size.height)),
+        report);
+}
+
+static void load(RvPanel *panel)
+{
+    gtk_widget_activate_action(panel->widget, "win.import-truth", NULL);
+}
+
+static void show_errors(RvPanel *panel)
+{
+    rv_preview_set_layer(panel->preview, rv_layer_named("errors"));
+}
+
+static void build(RvPanel *panel)
+{
+    g_object_set(panel->plot, "content-width", TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH, NULL);
+    gtk_widget_set_size_request(GTK_WIDGET(panel->controls), 110, -1);
+    rv_panel_add_button(panel, "load-truth", _("Load…"), _("Choose a file of true depth"), load);
+    rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where the result is wrong"), show_errors);
+}
+
+const RvPanelKind rv_truth_panel = {"truth",      N_("Against the Truth"), .build = build,
+                                    .plan = plan, .update = update,        .draw = draw};

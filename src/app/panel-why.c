@@ -1,0 +1,166 @@
+/* One pixel's way through every cue to the fused depth. */
+#include "rv-account.h"
+#include "rv-panel.h"
+
+enum { ROW = 30, HEAD = 20, LEAST_WIDTH = 660 };
+
+typedef struct {
+    gboolean is_pinned;
+    graphene_point_t pin;
+} State;
+
+/* Each column's right edge, as a share of the width. */
+static const struct {
+    RvTerm term;
+    float edge;
+} columns[] = {{RV_TERM_MEASUREMENT, 0.26f}, {RV_TERM_ESTIMATE, 0.55f}, {RV_TERM_PV, 0.63f},
+               {RV_TERM_SV, 0.7f},           {RV_TERM_VARIANCE, 0.8f},  {RV_TERM_VOTE, 0.91f},
+               {RV_TERM_WEIGHT, 0.99f}};
+
+static graphene_point_t pin_of(const RvPanel *panel)
+{
+    const State *state = panel->state;
+    return state->is_pinned ? state->pin : (graphene_point_t){0.5f, 0.5f};
+}
+
+static void drag(RvPanel *panel, const RvDrag *drag)
+{
+    *(State *)panel->state =
+        (State){TRUE, {rv_clamp(drag->place.x, 0, 0.9999f), rv_clamp(drag->place.y, 0, 0.9999f)}};
+}
+
+static void mark(RvPanel *panel, cairo_t *cairo)
+{
+    rv_canvas_trace_cross(panel->canvas, cairo, pin_of(panel));
+    rv_paint_mark(cairo, rv_mark_colour);
+}
+
+static void plan(RvPanel *panel)
+{
+    RvTrail trails[RV_MOST_CUES];
+    const int count = rv_find_trails(rv_preview_get_plan(panel->preview), trails);
+    for (int i = 0; i < count * RV_N_TERMS; i++)
+        if (trails[i / RV_N_TERMS].layers[i % RV_N_TERMS].stage)
+            rv_preview_want(panel->preview, trails[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
+    rv_preview_want(panel->preview, rv_layer_named("fusion"));
+    rv_preview_want(panel->preview, rv_layer_named("depth"));
+    g_object_set(panel->plot, "content-width", LEAST_WIDTH, "content-height", HEAD + ROW * count + 44, NULL);
+}
+
+/* Depths are in levels here, as the variances are. */
+static float value_of(const RvPanel *panel, RvLayerId id)
+{
+    const RvLayer *layer = id.stage ? rv_preview_get_kept(panel->preview, id) : NULL;
+    return layer ? rv_layer_value_at(layer, 0, pin_of(panel).x, pin_of(panel).y) *
+                       (layer->kind == RV_KIND_NEARNESS ? RV_LEVELS : 1)
+                 : NAN;
+}
+
+static char *describe_sum(const RvPanel *panel)
+{
+    RvTrail trails[RV_MOST_CUES];
+    GString *sum = g_string_new(NULL);
+    float rest = 1;
+    for (int i = 0, count = rv_find_trails(rv_preview_get_plan(panel->preview), trails); i < count; i++) {
+        const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
+        g_string_append_printf(sum, "%s%.3f × %.1f", i ? " + " : "", weight,
+                               value_of(panel, trails[i].layers[RV_TERM_VOTE]));
+        rest -= weight;
+    }
+    if (rest > 0.002f)
+        g_string_append_printf(sum, " + %.3f × %s", rest, _("Brush"));
+    g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layer_named("fusion")));
+    return g_string_free(sum, FALSE);
+}
+
+static void update(RvPanel *panel)
+{
+    g_autofree char *sum = describe_sum(panel);
+    rv_panel_say(panel, "%s", sum);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(panel->plot), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, sum, -1);
+}
+
+static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, graphene_rect_t box)
+{
+    const RvResult *result = rv_preview_get_kept_result(panel->preview, trail->layers[RV_TERM_ESTIMATE]);
+    if (!result)
+        return;
+    float probability[256];
+    rv_cue_posterior(rv_preview_get_plan(panel->preview)->settings, trail->cue, result, pin_of(panel).x,
+                     pin_of(panel).y, probability);
+    RvPlot plot = {cairo, panel->plot, box, 0, RV_LEVELS, 0, 1e-9f};
+    for (int level = 0; level < 256; level++)
+        plot.top = rv_max(plot.top, probability[level]);
+    rv_plot_line_to(&plot, 0, 0);
+    for (int level = 0; level < 256; level++)
+        rv_plot_line_to(&plot, (float)level, probability[level]);
+    rv_plot_line_to(&plot, RV_LEVELS, 0);
+    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.45);
+    cairo_fill_preserve(cairo);
+    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 1);
+    cairo_set_line_width(cairo, 1.2);
+    cairo_stroke(cairo);
+    rv_plot_rule(&plot, value_of(panel, trail->layers[RV_TERM_ESTIMATE]), "");
+}
+
+static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, float width, float top)
+{
+    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.22);
+    cairo_rectangle(cairo, 0, top + 1, width * rv_clamp(value_of(panel, trail->layers[RV_TERM_WEIGHT]), 0, 1),
+                    ROW - 2);
+    cairo_fill(cairo);
+    draw_posterior(panel, cairo, trail, GRAPHENE_RECT_INIT(0.28f * width, top + 3, 0.19f * width, ROW - 6));
+    rv_paint_use_ink(cairo, panel->plot, 1);
+    rv_paint_text(cairo, panel->plot, 6, top + 7, 0, "%s", rv_cue_title(trail->cue));
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
+        const RvLayerId id = trail->layers[columns[i].term];
+        const float value = value_of(panel, id), x = columns[i].edge * width;
+        if (isnan(value))
+            rv_paint_text(cairo, panel->plot, x, top + 7, 1, "–");
+        else if (rv_layer_id_output(id)->labels)
+            rv_paint_text(cairo, panel->plot, x, top + 7, 1, "%s",
+                          _(rv_layer_id_output(id)->labels[(int)value]));
+        else
+            rv_paint_text(cairo, panel->plot, x, top + 7, 1,
+                          columns[i].term == RV_TERM_WEIGHT        ? "%.3f"
+                          : columns[i].term == RV_TERM_MEASUREMENT ? "%.3g"
+                          : value < 1000                           ? "%.1f"
+                                                                   : "%.0f",
+                          value);
+    }
+}
+
+static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
+{
+    RvTrail trails[RV_MOST_CUES];
+    RvPlan *now = rv_preview_get_plan(panel->preview);
+    const int count = rv_find_trails(now, trails);
+    const float width = rv_min(room.size.width, 900);
+    const gboolean calibrated =
+        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layer_named("calibration").stage;
+    const char *const heads[] = {_("Measured"),
+                                 _("Estimate"),
+                                 "PV",
+                                 "SV",
+                                 calibrated ? _("Calibrated") : "RV",
+                                 calibrated ? _("Aligned") : _("Suppressed"),
+                                 _("Weight")};
+    rv_paint_use_ink(cairo, panel->plot, 0.65);
+    rv_paint_text(cairo, panel->plot, 0.375 * width, 2, 0.5, "%s", _("Posterior, far to near"));
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
+        rv_paint_text(cairo, panel->plot, columns[i].edge * width, 2, 1, "%s", heads[i]);
+    for (int i = 0; i < count; i++)
+        draw_row(panel, cairo, &trails[i], width, (float)(HEAD + ROW * i));
+    rv_paint_use_ink(cairo, panel->plot, 1);
+    rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
+    rv_paint_use_ink(cairo, panel->plot, 0.65);
+    rv_paint_text(
+        cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
+        _("In levels, at x %d, y %d. The finished depth is %.1f. Click the picture to move the pin."),
+        (int)(pin_of(panel).x * (float)now->source->extent.width),
+        (int)(pin_of(panel).y * (float)now->source->extent.height), value_of(panel, rv_layer_named("depth")));
+}
+
+const RvPanelKind rv_why_panel = {"why",         N_("Why This Depth?"),  "pin",
+                                  sizeof(State), .plan = plan,           .update = update,
+                                  .draw = draw,  .drag_on_canvas = drag, .mark_canvas = mark};

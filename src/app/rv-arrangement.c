@@ -1,0 +1,22 @@
+#include "rv-arrangement.h"
+
+void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,
+                        const char *title)
+{
+    RvPane *pane = &arrangement->panes[index];
+    rv_layer_replace(&pane->layer, layer);
+    *pane = (RvPane){pane->layer, output, layer ? rv_layer_usual_map(layer) : RV_MAP_GREY,
+                     g_intern_string(title)};
+    arrangement->count = MAX(arrangement->count, index + 1);
+}
+
+void rv_arrangement_clear(RvArrangement *arrangement)
+{
+    for (int i = 0; i < arrangement->count; i++)
+        rv_layer_replace(&arrangement->panes[i].layer, NULL);
+}
+
+int rv_arrangement_count_rows(const RvArrangement *arrangement)
+{
+    return arrangement->wipes ? 1 : (arrangement->count + arrangement->columns - 1) / arrangement->columns;
+}

@@ -1,0 +1,29 @@
+/* What the canvas shows: layers in a grid of cells that share one zoom and one pointer. */
+#pragma once
+
+#include "rv-pipeline.h"
+
+enum { RV_MOST_PANES = 4 * RV_MOST_CUES };
+
+typedef struct {
+    RvLayer *layer; /* May be NULL. */
+    const RvOutput *output;
+    RvColourMap map;
+    const char *title; /* Interned, or NULL. */
+} RvPane;
+
+typedef struct {
+    RvPane panes[RV_MOST_PANES]; /* Row by row. The legend describes the first. */
+    int count, columns;
+    double width, height; /* Of the whole picture at 100 %. */
+    gboolean lies_over_photo;
+    gboolean wipes; /* Two panes share one cell, the first on the left. */
+    float wipe;     /* Where they meet, from 0 to 1. */
+    float relief;   /* If above 0, the first pane raises the photo by this much of its width. */
+} RvArrangement;
+
+/* References @layer, and paints it with its usual map. */
+void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,
+                        const char *title);
+void rv_arrangement_clear(RvArrangement *arrangement);
+int rv_arrangement_count_rows(const RvArrangement *arrangement);

@@ -1,0 +1,247 @@
+#include "rv-compare-bar.h"
+
+#include "rv-widgets.h"
+
+/* Larger layers are subtracted in the background. */
+enum { QUICK_PIXELS = 300000 };
+
+struct _RvCompareBar {
+    GtkBox parent;
+    GtkDropDown *others;
+    GtkWidget *wipe_slider, *flip_hint;
+    GtkAdjustment *wipe;
+
+    RvViewer *viewer;
+    GArray *offered; /* The RvLayerIds in the list, after the snapshot if there is one. */
+    RvLayerId other; /* Its stage is NULL for the snapshot. */
+    RvPane snapshot, chosen;
+    gboolean flipped, listing, subtracting;
+    RvLayer *subtracted[2], *difference;
+    RvOutput difference_output;
+};
+
+G_DEFINE_FINAL_TYPE(RvCompareBar, rv_compare_bar, GTK_TYPE_BOX)
+
+static gboolean is_comparing(RvCompareBar *self)
+{
+    return rv_viewer_is_view(self->viewer, "beside") || rv_viewer_is_view(self->viewer, "wipe") ||
+           rv_viewer_is_view(self->viewer, "flip") || rv_viewer_is_view(self->viewer, "difference");
+}
+
+static void list_others(RvCompareBar *self)
+{
+    RvPreview *preview = rv_viewer_get_preview(self->viewer);
+    g_autoptr(GArray) offered = g_array_new(FALSE, TRUE, sizeof(RvLayerId));
+    g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *[]){self->snapshot.title, NULL});
+    g_array_set_size(offered, self->snapshot.title != NULL);
+    guint selected = 0;
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
+        const RvStep *step = rv_preview_get_step(preview, *stage);
+        for (RvLayerId id = {*stage}; rv_layer_id_output(id)->id; id.output++) {
+            if (!rv_layer_id_equal(id, self->other) &&
+                !(rv_preview_offers(preview, *stage) && rv_step_makes(step, id.output)))
+                continue;
+            selected = rv_layer_id_equal(id, self->other) ? offered->len : selected;
+            g_array_append_val(offered, id);
+            gtk_string_list_take(titles, rv_layer_id_full_title(id));
+        }
+    }
+    gboolean same = offered->len == self->offered->len;
+    for (guint i = 0; same && i < offered->len; i++)
+        same = rv_layer_id_equal(g_array_index(offered, RvLayerId, i),
+                                 g_array_index(self->offered, RvLayerId, i));
+    self->listing = TRUE;
+    if (!same) {
+        g_array_unref(self->offered);
+        self->offered = g_steal_pointer(&offered);
+        gtk_drop_down_set_model(self->others, G_LIST_MODEL(titles));
+    }
+    gtk_drop_down_set_selected(self->others, selected);
+    self->listing = FALSE;
+}
+
+static void plan(RvCompareBar *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self), is_comparing(self));
+    if (!is_comparing(self))
+        return;
+    gtk_widget_set_visible(self->wipe_slider, rv_viewer_is_view(self->viewer, "wipe"));
+    gtk_widget_set_visible(self->flip_hint, rv_viewer_is_view(self->viewer, "flip"));
+    list_others(self);
+    if (self->other.stage)
+        rv_preview_want(rv_viewer_get_preview(self->viewer), self->other);
+}
+
+static void release_layer(gpointer layer)
+{
+    rv_layer_unref(layer);
+}
+
+static void subtract(GTask *task, gpointer bar, gpointer data G_GNUC_UNUSED,
+                     GCancellable *cancellable G_GNUC_UNUSED)
+{
+    const RvCompareBar *self = bar;
+    g_task_return_pointer(task, rv_layer_difference(self->subtracted[0], self->subtracted[1]), release_layer);
+}
+
+static void show_difference(GObject *bar, GAsyncResult *result, gpointer unused G_GNUC_UNUSED)
+{
+    RvCompareBar *self = RV_COMPARE_BAR(bar);
+    g_autoptr(RvLayer) difference = g_task_propagate_pointer(G_TASK(result), NULL);
+    rv_layer_replace(&self->difference, difference);
+    self->subtracting = FALSE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        rv_viewer_rearrange(self->viewer);
+}
+
+static void update_difference(RvCompareBar *self, const RvLayer *layer, const RvLayer *other)
+{
+    if (self->subtracting || (layer == self->subtracted[0] && other == self->subtracted[1]))
+        return;
+    rv_layer_replace(&self->subtracted[0], layer);
+    rv_layer_replace(&self->subtracted[1], other);
+    if (MIN((double)layer->width * layer->height, (double)other->width * other->height) <= QUICK_PIXELS) {
+        rv_layer_unref(self->difference);
+        self->difference = rv_layer_difference(layer, other);
+        return;
+    }
+    self->subtracting = TRUE;
+    g_autoptr(GTask) task = g_task_new(self, NULL, show_difference, NULL);
+    g_task_run_in_thread(task, subtract);
+}
+
+static void arrange(RvCompareBar *self, RvArrangement *arrangement)
+{
+    RvPreview *preview = rv_viewer_get_preview(self->viewer);
+    g_autofree char *title = rv_layer_id_full_title(rv_preview_get_layer(preview));
+    rv_layer_replace(&self->chosen.layer, arrangement->panes[0].layer);
+    self->chosen =
+        (RvPane){self->chosen.layer, arrangement->panes[0].output, .title = g_intern_string(title)};
+    if (!is_comparing(self) || !self->chosen.layer)
+        return;
+    g_autofree char *other_title = self->other.stage ? rv_layer_id_full_title(self->other) : NULL;
+    const RvPane other = self->other.stage ? (RvPane){rv_preview_get_kept(preview, self->other),
+                                                      rv_layer_id_output(self->other), .title = other_title}
+                                           : self->snapshot;
+    if (rv_viewer_is_view(self->viewer, "difference") && other.layer) {
+        update_difference(self, self->chosen.layer, other.layer);
+        g_autofree char *both = g_strdup_printf("%s − %s", title, other.title);
+        self->difference_output = (RvOutput){.kind = RV_KIND_SIGNED, .unit = self->chosen.output->unit};
+        rv_arrangement_set(arrangement, 0, self->difference, &self->difference_output, both);
+        return;
+    }
+    /* A flip is a wipe at one end or the other, so that both keep one range and stay uploaded. */
+    arrangement->panes[0].title = self->chosen.title;
+    rv_arrangement_set(arrangement, 1, other.layer, other.output, other.title);
+    arrangement->wipes = !rv_viewer_is_view(self->viewer, "beside");
+    arrangement->columns = arrangement->wipes ? 1 : 2;
+    arrangement->wipe = self->flipped ? 0
+                        : rv_viewer_is_view(self->viewer, "wipe")
+                            ? (float)gtk_adjustment_get_value(self->wipe)
+                            : 1;
+}
+
+static void rearrange(RvCompareBar *self)
+{
+    rv_viewer_rearrange(self->viewer);
+}
+
+void rv_compare_bar_choose(RvCompareBar *self, RvLayerId id)
+{
+    self->other = id;
+    rv_preview_refresh(rv_viewer_get_preview(self->viewer));
+    rearrange(self);
+}
+
+static void choose_listed(RvCompareBar *self)
+{
+    if (!self->listing)
+        rv_compare_bar_choose(
+            self, g_array_index(self->offered, RvLayerId, gtk_drop_down_get_selected(self->others)));
+}
+
+void rv_compare_bar_take_snapshot(RvCompareBar *self)
+{
+    if (!self->chosen.layer)
+        return;
+    g_autofree char *title =
+        g_strdup_printf(_("Snapshot of %s (%s)"), self->chosen.title,
+                        _(rv_document_get_method(rv_viewer_get_document(self->viewer))->title));
+    rv_layer_replace(&self->snapshot.layer, self->chosen.layer);
+    self->snapshot = (RvPane){self->snapshot.layer, self->chosen.output, .title = g_intern_string(title)};
+    g_array_set_size(self->offered, 0);
+    rv_compare_bar_choose(self, (RvLayerId){0});
+    if (!is_comparing(self))
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.view", "s", "wipe");
+}
+
+static gboolean hold_key(RvCompareBar *self, guint key, gboolean down)
+{
+    if (gdk_keyval_to_lower(key) != GDK_KEY_f || !is_comparing(self))
+        return FALSE;
+    self->flipped = down;
+    rearrange(self);
+    return TRUE;
+}
+
+static gboolean press_key(RvCompareBar *self, guint key)
+{
+    return hold_key(self, key, TRUE);
+}
+
+static void release_key(RvCompareBar *self, guint key)
+{
+    hold_key(self, key, FALSE);
+}
+
+static void drag(RvCompareBar *self, const RvDrag *drag)
+{
+    RvCanvas *canvas = rv_viewer_get_canvas(self->viewer);
+    if (g_str_equal(drag->tool, "wipe"))
+        gtk_adjustment_set_value(self->wipe, rv_canvas_from_picture(canvas, drag->place).x /
+                                                 (double)gtk_widget_get_width(GTK_WIDGET(canvas)));
+}
+
+void rv_compare_bar_bind(RvCompareBar *self, RvViewer *viewer)
+{
+    self->viewer = viewer;
+    rv_follow(rv_viewer_get_preview(viewer), "planning", plan, self);
+    rv_follow(viewer, "arranging", arrange, self);
+    rv_follow(rv_viewer_get_canvas(viewer), "dragged", drag, self);
+    GtkEventController *keys = gtk_event_controller_key_new();
+    rv_follow(keys, "key-pressed", press_key, self);
+    rv_follow(keys, "key-released", release_key, self);
+    gtk_widget_add_controller(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))), keys);
+}
+
+static void finalize(GObject *object)
+{
+    RvCompareBar *self = RV_COMPARE_BAR(object);
+    RvLayer *layers[] = {self->snapshot.layer, self->chosen.layer, self->subtracted[0], self->subtracted[1],
+                         self->difference};
+    for (gsize i = 0; i < G_N_ELEMENTS(layers); i++)
+        rv_layer_unref(layers[i]);
+    g_array_unref(self->offered);
+    G_OBJECT_CLASS(rv_compare_bar_parent_class)->finalize(object);
+}
+
+static void rv_compare_bar_class_init(RvCompareBarClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("compare-bar"));
+    gtk_widget_class_bind_template_child(widget, RvCompareBar, others);
+    gtk_widget_class_bind_template_child(widget, RvCompareBar, wipe_slider);
+    gtk_widget_class_bind_template_child(widget, RvCompareBar, flip_hint);
+    gtk_widget_class_bind_template_child(widget, RvCompareBar, wipe);
+    gtk_widget_class_bind_template_callback(widget, choose_listed);
+    gtk_widget_class_bind_template_callback(widget, rearrange);
+}
+
+static void rv_compare_bar_init(RvCompareBar *self)
+{
+    self->offered = g_array_new(FALSE, TRUE, sizeof(RvLayerId));
+    self->other = rv_layer_named("source");
+    gtk_widget_init_template(GTK_WIDGET(self));
+    rv_drop_down_let_shrink(self->others);
+}

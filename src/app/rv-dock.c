@@ -1,0 +1,58 @@
+#include "rv-dock.h"
+
+#include "rv-panel.h"
+
+static const RvPanelKind *const kinds[] = {&rv_histogram_panel, &rv_profile_panel, &rv_why_panel,
+                                           &rv_truth_panel,     &rv_cues_panel,    &rv_diagram_panel,
+                                           &rv_comfort_panel,   &rv_curve_panel};
+
+struct _RvDock {
+    GtkBox parent;
+    GtkLabel *title;
+    GtkStack *pages;
+    RvViewer *viewer;
+};
+
+G_DEFINE_FINAL_TYPE(RvDock, rv_dock, GTK_TYPE_BOX)
+
+const char *const *rv_dock_panel_names(void)
+{
+    static const char *names[G_N_ELEMENTS(kinds) + 1];
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+        names[i] = kinds[i]->id;
+    return names;
+}
+
+void rv_dock_bind(RvDock *self, RvViewer *viewer)
+{
+    self->viewer = viewer;
+}
+
+const char *rv_dock_show(RvDock *self, const char *panel)
+{
+    const RvPanelKind *kind = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+        kind = g_str_equal(kinds[i]->id, panel) ? kinds[i] : kind;
+    gtk_widget_set_visible(GTK_WIDGET(self), kind != NULL);
+    if (kind) {
+        if (!gtk_stack_get_child_by_name(self->pages, panel))
+            gtk_stack_add_named(self->pages, rv_panel_new(kind, self->viewer)->widget, panel);
+        gtk_stack_set_visible_child_name(self->pages, panel);
+        gtk_label_set_text(self->title, _(kind->title));
+    }
+    rv_preview_refresh(rv_viewer_get_preview(self->viewer));
+    return kind ? kind->tool : NULL;
+}
+
+static void rv_dock_class_init(RvDockClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("dock"));
+    gtk_widget_class_bind_template_child(widget, RvDock, title);
+    gtk_widget_class_bind_template_child(widget, RvDock, pages);
+}
+
+static void rv_dock_init(RvDock *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

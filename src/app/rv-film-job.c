@@ -1,0 +1,81 @@
+#include "rv-film-job.h"
+
+#include "rv-widgets.h"
+
+typedef struct {
+    RvPlan *plan;
+    RvExport export;
+    RvFilm film;
+} Work;
+
+static void clear_work(gpointer data)
+{
+    Work *work = data;
+    rv_plan_unref(work->plan);
+    g_free((char *)work->export.path);
+    g_ptr_array_unref(work->film.notes);
+}
+
+static void release(gpointer work)
+{
+    g_rc_box_release_full(work, clear_work);
+}
+
+/* With a source and a cache of its own, so that work in the window can go on. */
+static gboolean run(gpointer data, const RvProgress *progress, GError **error)
+{
+    const Work *work = data;
+    g_autoptr(RvSource) source = rv_source_open(work->plan->source->path, error);
+    if (!source || (source->key != work->plan->source->key &&
+                    !rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"))))
+        return FALSE;
+    g_autoptr(RvPlan) plan = rv_plan_new(work->plan->settings, source, 0);
+    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(plan->settings));
+    g_autofree char *name = g_filename_display_basename(work->export.path);
+    return rv_export_film(&(RvEvaluator){cache, *progress}, plan, &work->export, 1, &work->film, name, error);
+}
+
+static void launch(RvWindow *window, Work *work);
+
+static void force(gpointer window, const char *answer G_GNUC_UNUSED)
+{
+    Work *work = g_object_steal_data(window, "doubtful-export");
+    work->film.force = TRUE;
+    launch(window, work);
+}
+
+static void finished(gpointer window, gpointer data, const GError *error)
+{
+    Work *work = data;
+    g_autofree char *name = g_filename_display_basename(work->export.path);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, _("Exported %s"), name);
+    for (guint i = 0; i < work->film.notes->len; i++)
+        g_string_append_printf(text, "\n%s", (const char *)work->film.notes->pdata[i]);
+    if (!error) {
+        rv_job_bar_say(rv_window_get_job_bar(window), text->str, FALSE);
+    } else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+        rv_job_bar_say(rv_window_get_job_bar(window), _("Stopped. The same export will go on from there."),
+                       FALSE);
+    } else if (g_error_matches(error, RV_ERROR, RV_ERROR_DOUBTFUL)) {
+        g_object_set_data_full(window, "doubtful-export", g_rc_box_acquire(work), release);
+        rv_ask(window, _("Export All the Same?"), error->message, force, "export", _("_Export"), NULL);
+    }
+}
+
+static void launch(RvWindow *window, Work *work)
+{
+    static const RvJob job = {.run = run, .finished = finished, .free_data = release};
+    rv_job_bar_start(rv_window_get_job_bar(window), &job, window, work);
+}
+
+void rv_film_job_start(RvWindow *window, const RvExport *export, const RvFilm *film)
+{
+    RvDocument *document = rv_window_get_document(window);
+    Work *work = g_rc_box_new(Work);
+    *work = (Work){rv_plan_new(rv_document_get_settings(document), rv_document_get_source(document), 0),
+                   *export, *film};
+    work->export.path = g_strdup(export->path);
+    work->film.notes = g_ptr_array_new_with_free_func(g_free);
+    launch(window, work);
+}

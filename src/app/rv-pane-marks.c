@@ -1,0 +1,73 @@
+#include "rv-pane-marks.h"
+
+#include "rv-legend.h"
+#include "rv-paint.h"
+
+/* The width of a pixel on screen from which its numbers fit. */
+enum { READABLE = 44, LINE = 13 };
+
+static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer, int column, int row,
+                           double x, double y)
+{
+    const int channels = layer->picture ? 3 : layer->kind == RV_KIND_VECTOR ? 2 : 1;
+    for (int c = 0; c < channels; c++) {
+        const float value = layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + c]
+                                           : rv_image_at(layer->image, c, column, row);
+        for (int pass = 1; pass >= 0; pass--) {
+            cairo_set_source_rgb(cairo, !pass, !pass, !pass);
+            rv_paint_text(cairo, canvas, x + pass, y + pass + LINE * (c - channels / 2.0), 0.5,
+                          rv_number_format(value), value);
+        }
+    }
+}
+
+static void write_numbers(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer, graphene_rect_t visible)
+{
+    const graphene_rect_t bounds = rv_canvas_get_bounds_of(canvas, layer->region);
+    const float across = bounds.size.width / (float)layer->width,
+                down = bounds.size.height / (float)layer->height;
+    if (across < READABLE || !graphene_rect_intersection(&bounds, &visible, &visible))
+        return;
+    graphene_rect_offset(&visible, -bounds.origin.x, -bounds.origin.y);
+    for (int row = (int)(visible.origin.y / down);
+         row < layer->height && (float)row * down < visible.origin.y + visible.size.height; row++)
+        for (int column = (int)(visible.origin.x / across);
+             column < layer->width && (float)column * across < visible.origin.x + visible.size.width;
+             column++)
+            write_on_pixel(canvas, cairo, layer, column, row, bounds.origin.x + (column + 0.5) * across,
+                           bounds.origin.y + (row + 0.5) * down);
+}
+
+static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
+{
+    cairo_set_source_rgba(cairo, 0, 0, 0, 0);
+    const int width = rv_paint_text(cairo, canvas, x, y, align, "%s", text);
+    cairo_set_source_rgba(cairo, 0, 0, 0, 0.65);
+    cairo_rectangle(cairo, x - align * width - 3, y - 1, width + 6, LINE + 4);
+    cairo_fill(cairo);
+    cairo_set_source_rgb(cairo, 1, 1, 1);
+    rv_paint_text(cairo, canvas, x, y, align, "%s", text);
+}
+
+void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
+{
+    const RvArrangement *arrangement = rv_canvas_get_arrangement(canvas);
+    const RvPane *pane = &arrangement->panes[index];
+    double left, top, right, bottom;
+    cairo_clip_extents(cairo, &left, &top, &right, &bottom);
+    if (pane->layer)
+        write_numbers(
+            canvas, cairo, pane->layer,
+            GRAPHENE_RECT_INIT((float)left, (float)top, (float)(right - left), (float)(bottom - top)));
+    if (pane->title)
+        write_tag(canvas, cairo, pane->title, left + 5, 3, 0);
+
+    graphene_point_t place;
+    if (!pane->layer || !rv_canvas_get_pointer(canvas, &place) || !rv_canvas_draws_pointer(canvas))
+        return;
+    rv_canvas_trace_cross(canvas, cairo, place);
+    rv_paint_mark(cairo, rv_mark_colour);
+    g_autofree char *value = rv_describe_value(pane->layer, pane->output, place.x, place.y);
+    if (value && arrangement->count > 1)
+        write_tag(canvas, cairo, value, right - 5, bottom - LINE - 6, 1);
+}

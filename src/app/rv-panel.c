@@ -1,0 +1,164 @@
+#include "rv-panel.h"
+
+#include "rv-parameter-row.h"
+
+static RvPanel *panel_on_screen(GtkWidget *widget)
+{
+    RvPanel *panel = g_object_get_data(G_OBJECT(widget), "panel");
+    return gtk_widget_get_mapped(widget) && rv_preview_get_plan(panel->preview) ? panel : NULL;
+}
+
+void rv_panel_refresh(RvPanel *panel)
+{
+    if (panel->kind->update)
+        panel->kind->update(panel);
+    gtk_widget_queue_draw(panel->plot);
+}
+
+static void refresh(GtkWidget *widget)
+{
+    RvPanel *panel = panel_on_screen(widget);
+    if (panel)
+        rv_panel_refresh(panel);
+}
+
+static void receive(GtkWidget *widget, const RvDelivery *delivery)
+{
+    if (delivery->target.purpose == RV_FOR_KEEPING)
+        refresh(widget);
+}
+
+static void plan(GtkWidget *widget)
+{
+    RvPanel *panel = panel_on_screen(widget);
+    if (panel && panel->kind->plan)
+        panel->kind->plan(panel);
+}
+
+static void drag_on_canvas(GtkWidget *widget, const RvDrag *drag)
+{
+    RvPanel *panel = panel_on_screen(widget);
+    if (!panel || g_strcmp0(drag->tool, panel->kind->tool) != 0)
+        return;
+    panel->kind->drag_on_canvas(panel, drag);
+    rv_canvas_redraw_marks(panel->canvas);
+    rv_panel_refresh(panel);
+}
+
+static void mark_canvas(GtkWidget *widget, cairo_t *cairo)
+{
+    RvPanel *panel = panel_on_screen(widget);
+    if (panel && panel->kind->mark_canvas)
+        panel->kind->mark_canvas(panel, cairo);
+}
+
+graphene_rect_t rv_panel_get_room(const RvPanel *panel)
+{
+    return GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(panel->plot), gtk_widget_get_height(panel->plot));
+}
+
+static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width G_GNUC_UNUSED,
+                 int height G_GNUC_UNUSED, gpointer data)
+{
+    RvPanel *panel = data;
+    if (panel_on_screen(panel->widget))
+        panel->kind->draw(panel, cairo, rv_panel_get_room(panel));
+}
+
+static void drag_on_plot(RvPanel *panel, GtkGestureDrag *gesture, RvDragPhase phase)
+{
+    double x, y, dx, dy;
+    if (gtk_gesture_drag_get_start_point(gesture, &x, &y) && gtk_gesture_drag_get_offset(gesture, &dx, &dy))
+        panel->kind->drag_on_plot(panel, phase, x + dx, y + dy);
+    gtk_widget_queue_draw(panel->plot);
+}
+
+static void begin_drag(GtkGestureDrag *gesture, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED,
+                       RvPanel *panel)
+{
+    drag_on_plot(panel, gesture, RV_DRAG_BEGIN);
+}
+
+static void update_drag(GtkGestureDrag *gesture, double dx G_GNUC_UNUSED, double dy G_GNUC_UNUSED,
+                        RvPanel *panel)
+{
+    drag_on_plot(panel, gesture, RV_DRAG_MOVE);
+}
+
+void rv_panel_say(RvPanel *panel, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gtk_label_set_text(panel->words, text);
+    gtk_widget_set_visible(GTK_WIDGET(panel->words), *text != '\0');
+}
+
+gpointer rv_panel_add(RvPanel *panel, gpointer widget, const char *name, const char *tip, const char *signal,
+                      void (*changed)(RvPanel *panel))
+{
+    g_object_set(widget, "name", name, "tooltip-text", tip, NULL);
+    if (!GTK_IS_BUTTON(widget) && !GTK_IS_CHECK_BUTTON(widget))
+        rv_set_accessible_name(widget, tip);
+    if (changed)
+        g_signal_connect_swapped(widget, signal, G_CALLBACK(changed), panel);
+    gtk_box_append(panel->controls, widget);
+    return widget;
+}
+
+void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
+                         void (*clicked)(RvPanel *panel))
+{
+    rv_panel_add(panel, gtk_button_new_with_label(label), name, tip, "clicked", clicked);
+}
+
+void rv_panel_add_parameter(RvPanel *panel, const char *name)
+{
+    gtk_box_append(panel->controls, rv_parameter_row_new(panel->document, rv_setting_named(name)));
+}
+
+static void free_panel(gpointer panel)
+{
+    g_free(((RvPanel *)panel)->state);
+    g_free(panel);
+}
+
+RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer)
+{
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(RV_UI("panel"));
+    RvPanel *panel = g_new(RvPanel, 1);
+    *panel = (RvPanel){kind,
+                       g_malloc0(kind->state_size),
+                       viewer,
+                       rv_viewer_get_preview(viewer),
+                       rv_viewer_get_document(viewer),
+                       rv_viewer_get_canvas(viewer),
+                       GTK_WIDGET(g_object_ref(gtk_builder_get_object(builder, "panel"))),
+                       GTK_WIDGET(gtk_builder_get_object(builder, "plot")),
+                       GTK_BOX(gtk_builder_get_object(builder, "controls")),
+                       GTK_LABEL(gtk_builder_get_object(builder, "words"))};
+    g_object_force_floating(G_OBJECT(panel->widget));
+    g_object_set_data_full(G_OBJECT(panel->widget), "panel", panel, free_panel);
+    rv_set_accessible_name(panel->plot, _(kind->title));
+    if (kind->draw)
+        gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(panel->plot), draw, panel, NULL);
+    if (kind->drag_on_plot) {
+        GtkGesture *drag = gtk_gesture_drag_new();
+        g_signal_connect(drag, "drag-begin", G_CALLBACK(begin_drag), panel);
+        g_signal_connect(drag, "drag-update", G_CALLBACK(update_drag), panel);
+        gtk_widget_add_controller(panel->plot, GTK_EVENT_CONTROLLER(drag));
+    }
+    if (kind->build)
+        kind->build(panel);
+    gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "plot_side")), kind->draw != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "control_side")), kind->build != NULL);
+    gtk_widget_set_hexpand(GTK_WIDGET(gtk_builder_get_object(builder, "control_side")), !kind->draw);
+    rv_follow(panel->preview, "planning", plan, panel->widget);
+    rv_follow(panel->preview, "planned", refresh, panel->widget);
+    rv_follow(panel->preview, "delivered", receive, panel->widget);
+    rv_follow(viewer, "shown", refresh, panel->widget);
+    rv_follow(panel->canvas, "dragged", drag_on_canvas, panel->widget);
+    rv_follow(panel->canvas, "draw-marks", mark_canvas, panel->widget);
+    return panel;
+}

@@ -1,0 +1,51 @@
+/* One instrument of the dock: a plot beside a column of controls. A kind's functions are all optional, and
+ * are called only while its panel is on screen. */
+#pragma once
+
+#include "rv-plot.h"
+#include "rv-viewer.h"
+#include "rv-widgets.h"
+
+typedef struct RvPanel RvPanel;
+
+typedef struct {
+    const char *id, *title;
+    const char *tool; /* That the canvas gets when the panel opens. */
+    gsize state_size;
+    void (*build)(RvPanel *panel);
+    void (*plan)(RvPanel *panel);   /* Asks the preview for layers. */
+    void (*update)(RvPanel *panel); /* Before the plot is drawn again. */
+    void (*draw)(RvPanel *panel, cairo_t *cairo, graphene_rect_t room);
+    void (*drag_on_plot)(RvPanel *panel, RvDragPhase phase, double x, double y);
+    void (*drag_on_canvas)(RvPanel *panel, const RvDrag *drag);
+    void (*mark_canvas)(RvPanel *panel, cairo_t *cairo);
+} RvPanelKind;
+
+struct RvPanel {
+    const RvPanelKind *kind;
+    gpointer state; /* The kind's own, which starts zeroed. */
+    RvViewer *viewer;
+    RvPreview *preview;
+    RvDocument *document;
+    RvCanvas *canvas;
+    GtkWidget *widget, *plot;
+    GtkBox *controls;
+    GtkLabel *words;
+};
+
+extern const RvPanelKind rv_histogram_panel, rv_profile_panel, rv_why_panel, rv_truth_panel, rv_cues_panel,
+    rv_diagram_panel, rv_comfort_panel, rv_curve_panel;
+
+/* It lives as long as its widget. */
+RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer);
+void rv_panel_refresh(RvPanel *panel);
+graphene_rect_t rv_panel_get_room(const RvPanel *panel);
+
+/* What the plot shows, in words above the controls. */
+void rv_panel_say(RvPanel *panel, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a control with its tooltip. @changed gets the panel when it emits @signal. */
+gpointer rv_panel_add(RvPanel *panel, gpointer widget, const char *name, const char *tip, const char *signal,
+                      void (*changed)(RvPanel *panel));
+void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
+                         void (*clicked)(RvPanel *panel));
+void rv_panel_add_parameter(RvPanel *panel, const char *name);

@@ -1,0 +1,119 @@
+#include "rv-plot.h"
+
+enum { LINE = 16, NUMBERS_WIDTH = 44, SAMPLES = 60000 };
+
+RvPlot rv_plot_within(cairo_t *cairo, gpointer widget, graphene_rect_t room)
+{
+    return (RvPlot){cairo,
+                    widget,
+                    GRAPHENE_RECT_INIT(room.origin.x + NUMBERS_WIDTH, room.origin.y + LINE + 2,
+                                       room.size.width - NUMBERS_WIDTH - 12, room.size.height - 2 * LINE - 6),
+                    0,
+                    1,
+                    0,
+                    1};
+}
+
+graphene_point_t rv_plot_place(const RvPlot *plot, float x, float y)
+{
+    return (graphene_point_t){
+        plot->box.origin.x + plot->box.size.width * (x - plot->left) / (plot->right - plot->left),
+        plot->box.origin.y + plot->box.size.height * (plot->top - y) / (plot->top - plot->bottom)};
+}
+
+graphene_point_t rv_plot_value(const RvPlot *plot, double x, double y)
+{
+    return (graphene_point_t){
+        rv_mix(plot->left, plot->right, ((float)x - plot->box.origin.x) / plot->box.size.width),
+        rv_mix(plot->top, plot->bottom, ((float)y - plot->box.origin.y) / plot->box.size.height)};
+}
+
+void rv_plot_axes(const RvPlot *plot, const char *across, const char *up)
+{
+    const graphene_point_t low = rv_plot_place(plot, plot->left, plot->bottom),
+                           high = rv_plot_place(plot, plot->right, plot->top);
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.25);
+    cairo_set_line_width(plot->cairo, 1);
+    cairo_rectangle(plot->cairo, floorf(low.x) + 0.5, floorf(high.y) + 0.5, floorf(plot->box.size.width),
+                    floorf(plot->box.size.height));
+    cairo_stroke(plot->cairo);
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.8);
+    rv_paint_text(plot->cairo, plot->widget, low.x, low.y + 2, 0, rv_number_format(plot->left), plot->left);
+    rv_paint_text(plot->cairo, plot->widget, high.x, low.y + 2, 1, rv_number_format(plot->right),
+                  plot->right);
+    rv_paint_text(plot->cairo, plot->widget, (low.x + high.x) / 2, low.y + 2, 0.5, "%s",
+                  across ? across : "");
+    if (!up)
+        return;
+    rv_paint_text(plot->cairo, plot->widget, low.x, high.y - LINE, 0, "%s", up);
+    rv_paint_text(plot->cairo, plot->widget, low.x - 4, high.y - 2, 1, rv_number_format(plot->top),
+                  plot->top);
+    rv_paint_text(plot->cairo, plot->widget, low.x - 4, low.y - LINE + 3, 1, rv_number_format(plot->bottom),
+                  plot->bottom);
+}
+
+void rv_plot_line_to(const RvPlot *plot, float x, float y)
+{
+    const graphene_point_t at =
+        rv_plot_place(plot, rv_clamp(x, plot->left, plot->right), rv_clamp(y, plot->bottom, plot->top));
+    if (isnan(y))
+        cairo_new_sub_path(plot->cairo);
+    else
+        cairo_line_to(plot->cairo, at.x, at.y);
+}
+
+void rv_plot_rule(const RvPlot *plot, float x, const char *label)
+{
+    const graphene_point_t top = rv_plot_place(plot, rv_clamp(x, plot->left, plot->right), plot->top);
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.8);
+    cairo_set_line_width(plot->cairo, 1);
+    cairo_move_to(plot->cairo, floorf(top.x) + 0.5, top.y);
+    cairo_rel_line_to(plot->cairo, 0, plot->box.size.height);
+    cairo_stroke(plot->cairo);
+    rv_paint_text(plot->cairo, plot->widget, top.x, top.y - LINE,
+                  (top.x - plot->box.origin.x) / plot->box.size.width, "%s", label);
+}
+
+RvHistogram rv_histogram_of(const RvLayer *layer)
+{
+    int width = layer->width, height = layer->height;
+    rv_fit_area(&width, &height, SAMPLES);
+    RvLayer whole = *layer;
+    whole.region = RV_WHOLE;
+    whole.high = layer->picture ? 255 : layer->high;
+    g_autoptr(RvImage) values = rv_layer_flatten(&whole, width, height);
+    RvHistogram histogram = {.least = INFINITY, .most = -INFINITY};
+    double sum = 0, count = 0;
+    float tallest = 1;
+    for (gsize i = 0; i < rv_image_area(values); i++) {
+        const float value = values->data[i];
+        if (isnan(value))
+            continue;
+        tallest =
+            rv_max(tallest,
+                   ++histogram.heights[MIN((int)(rv_layer_level_of(&whole, value) * RV_BINS), RV_BINS - 1)]);
+        histogram.least = rv_min(histogram.least, value);
+        histogram.most = rv_max(histogram.most, value);
+        sum += value;
+        count++;
+    }
+    for (int bin = 0; bin < RV_BINS; bin++)
+        histogram.heights[bin] = sqrtf(histogram.heights[bin] / tallest);
+    histogram.mean = (float)(sum / count);
+    histogram.nan_share = (float)(1 - count / (double)rv_image_area(values));
+    return histogram;
+}
+
+void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const guint8 *colours)
+{
+    const graphene_rect_t box = plot->box;
+    for (int bin = 0; bin < RV_BINS; bin++) {
+        const double left = floor(box.origin.x + box.size.width * (float)bin / RV_BINS),
+                     right = floor(box.origin.x + box.size.width * (float)(bin + 1) / RV_BINS);
+        if (colours)
+            rv_paint_use_colour(plot->cairo, colours + 4 * (bin * RV_MAP_SIZE / RV_BINS), 1);
+        cairo_rectangle(plot->cairo, left, box.origin.y + box.size.height, right - left,
+                        -box.size.height * histogram->heights[bin]);
+        cairo_fill(plot->cairo);
+    }
+}

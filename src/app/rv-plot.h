@@ -1,0 +1,37 @@
+/* Axes, lines and histograms for the panels. */
+#pragma once
+
+#include "rv-paint.h"
+
+typedef struct {
+    cairo_t *cairo;
+    gpointer widget;
+    graphene_rect_t box;
+    float left, right, bottom, top; /* The values at the box's sides. */
+} RvPlot;
+
+/* A plot within @room that leaves space for the numbers and one line of words along its axes. */
+RvPlot rv_plot_within(cairo_t *cairo, gpointer widget, graphene_rect_t room);
+graphene_point_t rv_plot_place(const RvPlot *plot, float x, float y);
+/* The way back. */
+graphene_point_t rv_plot_value(const RvPlot *plot, double x, double y);
+/* The frame, the values at its corners, and @across below it. With @up, also that above it and the numbers on
+ * the left. */
+void rv_plot_axes(const RvPlot *plot, const char *across, const char *up);
+/* Adds a point to the path. NaN breaks the line. */
+void rv_plot_line_to(const RvPlot *plot, float x, float y);
+/* A line from bottom to top. */
+void rv_plot_rule(const RvPlot *plot, float x, const char *label);
+
+enum { RV_BINS = 128 };
+
+typedef struct {
+    float heights[RV_BINS]; /* From 0 to 1, as square roots, so that small counts show. */
+    float least, most, mean;
+    float nan_share;
+} RvHistogram;
+
+/* Of a sample of @layer's values, by their places along its colour map. Those past the ends count there. */
+RvHistogram rv_histogram_of(const RvLayer *layer);
+/* In the current colour, or if @colours is given in those of that colour map. */
+void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const guint8 *colours);
