@@ -1,1 +1,2 @@
-i18n.gettext('relievo', preset: 'glib', args: ['--no-location'])
+# scripts/update-translations makes the template, because the lessons need a pass of their own.
+i18n.gettext('relievo')

@@ -6,9 +6,11 @@ build_packages=(
     build-essential meson ninja-build pkgconf gettext libxml2-utils
     libgtk-4-dev libadwaita-1-dev libepoxy-dev libgdk-pixbuf-2.0-dev libpng-dev libjpeg-dev liblcms2-dev
     libgexiv2-dev libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev
-    libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev ca-certificates
-    # Needed only when running: picture formats, icons and OpenGL.
-    shared-mime-info heif-gdk-pixbuf libavif-gdk-pixbuf webp-pixbuf-loader librsvg2-common
+    libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev libwebp-dev
+)
+# Loaded only when running: certificates, picture formats, icons and OpenGL.
+run_packages=(
+    ca-certificates shared-mime-info heif-gdk-pixbuf libavif-gdk-pixbuf webp-pixbuf-loader librsvg2-common
     adwaita-icon-theme libgl1 libgl1-mesa-dri libegl1 libgles2
 )
 
@@ -40,24 +42,26 @@ install_openvino() {
     ln -sf "$(basename "$folder"/libs/libopenvino_c.so.*)" "$folder/libs/libopenvino_c.so"
     cat >"$root/.deps/openvino.pc" <<END
 prefix=\${pcfiledir}/openvino
+bundled_libraries=$(cd "$folder/libs" && echo libopenvino.so.* libopenvino_{c.so.*,onnx_frontend.*,intel_cpu_plugin.so} libtbb*.so.* libhwloc*)
+bundled_licences=\${pcfiledir}/openvino-$version.dist-info/licenses
 Name: OpenVINO
 Description: OpenVINO's C API
 Version: $version
 Cflags: -I\${prefix}/include
-Libs: -L\${prefix}/libs -Wl,-rpath,\${prefix}/libs -lopenvino_c
+Libs: -L\${prefix}/libs -lopenvino_c
 END
 }
 
-# build FOLDER [MESON OPTIONS]. Standard output is left to the program that runs next.
+# [target=NAME] build FOLDER [MESON OPTIONS]. Standard output is left to the program that runs next.
 build() {
     local folder=$root/$1
     shift
     [[ -f $folder/build.ninja ]] || meson setup "$folder" "$root" "$@" >&2
-    ninja -C "$folder" -n | grep -q 'no work to do' || ninja -C "$folder" >&2
+    [[ $(ninja -C "$folder" -n ${target-}) == *'no work to do'* ]] || ninja -C "$folder" ${target-} >&2
 }
 
 set_up() {
-    install_packages "${build_packages[@]}" "$@"
+    install_packages "${build_packages[@]}" "${run_packages[@]}" "$@"
     install_openvino
     build build
 }

@@ -12,6 +12,7 @@ foreach name, version : {
   'libcurl': '7.85',
   'libjpeg': '1',
   'libpng': '1.6',
+  'libwebpdemux': '1.2',
   'libxxhash': '0.8',
   'json-glib-1.0': '1.6',
   'matio': '1.5',
@@ -26,7 +27,14 @@ foreach name, version : {
 endforeach
 math = cc.find_library('m')
 ffmpeg = [system['libavcodec'], system['libavfilter'], system['libavformat'], system['libavutil']]
-codecs = [system['gexiv2'], system['lcms2'], system['libjpeg'], system['libpng'], system['OpenEXR']]
+codecs = []
+foreach name : ['gexiv2', 'lcms2', 'libjpeg', 'libpng', 'libwebpdemux', 'OpenEXR']
+  codecs += system[name]
+endforeach
+
+# Where an OpenVINO that the system lacks is installed, and how the programs find it there.
+private_libraries = 'lib/relievo'
+private_rpath = '$ORIGIN/..' / private_libraries
 
 subdir('base')
 subdir('kernels')

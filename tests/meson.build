@@ -6,6 +6,7 @@ environment = environment({
   'TBB_ENABLE_SANITIZERS': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'threads.supp',
   'RELIEVO_CLI': cli.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 })
@@ -19,6 +20,7 @@ foreach name, needs : {
   'engine': [],
   'filters': [],
   'flow': [],
+  'fuzz': [],
   'jeong': [],
   'li': [],
   'networks': [],
@@ -31,6 +33,16 @@ foreach name, needs : {
   test(name, program, depends: cli, env: environment, protocol: 'tap', timeout: 900)
 endforeach
 
+shim = get_option('b_sanitize') == 'thread' ? files('tsan-glib.c') : []
+test(
+  'stress',
+  executable('test-stress', 'test-stress.c', shim, dependencies: [support, app_dep]),
+  depends: cli,
+  env: environment,
+  protocol: 'tap',
+  timeout: 900,
+)
+
 test(
   'window',
   find_program('under-xvfb'),
@@ -41,7 +53,7 @@ test(
   is_parallel: false,
 )
 
-foreach name : ['commands', 'files', 'films', 'outputs', 'steady', 'library', 'models', 'projects']
+foreach name : ['commands', 'files', 'films', 'install', 'outputs', 'steady', 'library', 'models', 'projects']
   test(
     'cli-' + name,
     find_program('under-pytest'),

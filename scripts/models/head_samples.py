@@ -46,6 +46,18 @@ def crop(example: Example, grid: Grid, smallest: float, rng: np.random.Generator
     return picture, nearness
 
 
+def roll(example: Example, most: float, rng: np.random.Generator) -> Example:
+    """A hand-held camera: half of the pictures are turned by up to `most` degrees, and cut to what is still filled."""
+    if most == 0 or rng.random() < 0.5:
+        return example
+    degrees = rng.uniform(-most, most)
+    width, height = example[0].size
+    sine, cosine = abs(np.sin(np.radians(degrees))), abs(np.cos(np.radians(degrees)))
+    side = min(width, height) / (sine + cosine) / 2 - 2
+    box = tuple(round(edge) for edge in (width / 2 - side, height / 2 - side, width / 2 + side, height / 2 + side))
+    return example[0].rotate(degrees, Image.BICUBIC).crop(box), example[1].rotate(degrees, Image.BILINEAR).crop(box)
+
+
 def weather(picture: Image.Image, rng: np.random.Generator) -> Image.Image:
     """Another camera: colour, exposure, sharpness, noise and compression."""
     picture = ImageEnhance.Color(picture).enhance(0 if rng.random() < 0.05 else rng.uniform(0.45, 1.25))
@@ -92,18 +104,18 @@ def paste(scene: Example, subject: tuple[Example, Image.Image], rng: np.random.G
     return Image.composite(layers[0], backdrop, layers[2]), Image.fromarray(np.where(inside, front, behind).astype(np.float32))
 
 
-def samples(rooms: list[Path], varied: list[Path], scenes: list[Path], rng: np.random.Generator) -> Iterator[tuple[str, Example]]:
+def samples(rooms: list[Path], varied: list[Path], scenes: list[Path], most_roll: float, rng: np.random.Generator) -> Iterator[tuple[str, Example]]:
     def any_grid() -> Grid:
         return (WIDE, WIDE, SQUARE, SQUARE, TALL, STRIP)[rng.integers(6)]
 
     for kind, paths, crops in (("rooms", rooms, 500), ("scenes", scenes, 400)):
         for path in paths:
-            yield kind, crop(load(path), WIDE, 0.95, rng)
+            yield kind, crop(roll(load(path), most_roll, rng), WIDE, 0.95, rng)
         for index in rng.integers(len(paths), size=crops):
             yield kind, crop(load(paths[index]), any_grid(), 0.5, rng)
     examples = [load(path) for path in varied]
     for example in examples * 18:
-        yield "varied", crop(example, any_grid(), 0.55, rng)
+        yield "varied", crop(roll(example, most_roll / 2, rng), any_grid(), 0.55, rng)
     subjects = [subject for example in examples if (subject := cut_out(example))]
     for _ in range(500):
         paths = (rooms, varied, varied, scenes)[rng.integers(4)]
@@ -123,13 +135,14 @@ def main() -> None:
     for name in ("graph", "rooms", "varied", "scenes", "out"):
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--roll", type=float, default=0, metavar="DEGREES")
     parser.add_argument("--precision", choices=("f32", "bf16"), default="f32", help="bf16 is faster where the processor has it")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     backbone = openvino.Core().compile_model(arguments.graph, "CPU", {"INFERENCE_PRECISION_HINT": arguments.precision})
     rng = np.random.default_rng(arguments.seed)
     folders = (pictures_in(folder) for folder in (arguments.rooms, arguments.varied, arguments.scenes))
-    for index, (kind, (picture, nearness)) in enumerate(samples(*folders, rng)):
+    for index, (kind, (picture, nearness)) in enumerate(samples(*folders, arguments.roll, rng)):
         grid = (picture.width // GUIDE_CELLS, picture.height // GUIDE_CELLS)
         picture = weather(picture, rng)
         np.savez(

@@ -68,4 +68,4 @@ app_dep = declare_dependency(
   include_directories: '.',
   dependencies: [stages_dep, view_dep, toolkit],
 )
-app = executable('relievo', 'main.c', dependencies: app_dep, install: true)
+app = executable('relievo', 'main.c', dependencies: app_dep, install: true, install_rpath: private_rpath)

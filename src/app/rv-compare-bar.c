@@ -113,10 +113,9 @@ static void update_difference(RvCompareBar *self, const RvLayer *layer, const Rv
 static void arrange(RvCompareBar *self, RvArrangement *arrangement)
 {
     RvPreview *preview = rv_viewer_get_preview(self->viewer);
-    g_autofree char *title = rv_layer_id_full_title(rv_preview_get_layer(preview));
+
     rv_layer_replace(&self->chosen.layer, arrangement->panes[0].layer);
-    self->chosen =
-        (RvPane){self->chosen.layer, arrangement->panes[0].output, .title = g_intern_string(title)};
+    self->chosen = arrangement->panes[0];
     if (!is_comparing(self) || !self->chosen.layer)
         return;
     g_autofree char *other_title = self->other.stage ? rv_layer_id_full_title(self->other) : NULL;
@@ -125,13 +124,13 @@ static void arrange(RvCompareBar *self, RvArrangement *arrangement)
                                            : self->snapshot;
     if (rv_viewer_is_view(self->viewer, "difference") && other.layer) {
         update_difference(self, self->chosen.layer, other.layer);
-        g_autofree char *both = g_strdup_printf("%s − %s", title, other.title);
+        g_autofree char *both = g_strdup_printf("%s − %s", self->chosen.title, other.title);
         self->difference_output = (RvOutput){.kind = RV_KIND_SIGNED, .unit = self->chosen.output->unit};
         rv_arrangement_set(arrangement, 0, self->difference, &self->difference_output, both);
         return;
     }
     /* A flip is a wipe at one end or the other, so that both keep one range and stay uploaded. */
-    arrangement->panes[0].title = self->chosen.title;
+
     rv_arrangement_set(arrangement, 1, other.layer, other.output, other.title);
     arrangement->wipes = !rv_viewer_is_view(self->viewer, "beside");
     arrangement->columns = arrangement->wipes ? 1 : 2;

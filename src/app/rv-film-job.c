@@ -25,9 +25,10 @@ static void release(gpointer work)
 static gboolean run(gpointer data, const RvProgress *progress, GError **error)
 {
     const Work *work = data;
-    g_autoptr(RvSource) source = rv_source_open(work->plan->source->path, error);
-    if (!source || (source->key != work->plan->source->key &&
-                    !rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"))))
+    g_autoptr(RvSource) source = rv_source_check_unchanged(work->plan->source, error)
+                                     ? rv_source_open(work->plan->source->path, error)
+                                     : NULL;
+    if (!source)
         return FALSE;
     g_autoptr(RvPlan) plan = rv_plan_new(work->plan->settings, source, 0);
     g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(plan->settings));

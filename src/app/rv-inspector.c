@@ -72,7 +72,9 @@ static void show_stage(RvInspector *self, const RvStage *stage)
     self->stage = stage;
     gtk_label_set_text(self->title, _(stage->title));
     gtk_label_set_text(self->summary, _(stage->summary));
-    show_text(self->equation, stage->equation);
+    g_autoptr(GString) lines = g_string_new(stage->equation);
+    g_string_replace(lines, ";  ", "\n", 0);
+    show_text(self->equation, stage->equation ? lines->str : NULL);
     show_text(self->weakness, stage->weakness ? _(stage->weakness) : NULL);
     show_text(self->reference, stage->reference);
     for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->parameters)));)

@@ -68,6 +68,8 @@ void rv_viewer_rearrange(RvViewer *self)
     arrangement.panes[0].layer =
         self->chosen.panes[0].layer ? rv_layer_ref(self->chosen.panes[0].layer) : NULL;
     g_signal_emit(self, signals[ARRANGING], 0, &arrangement);
+    if (arrangement.count == 1 && arrangement.panes[0].output == self->chosen.panes[0].output)
+        arrangement.panes[0].title = NULL;
     rv_layer_replace(&self->plain, arrangement.panes[0].layer);
     apply_look(self, &arrangement);
     rv_canvas_arrange(self->canvas, &arrangement);
@@ -117,7 +119,8 @@ static void show_layer(RvViewer *self, const RvDelivery *delivery)
     if (!rv_layer_id_equal(self->id, delivery->target.id))
         forget_range(self);
     self->id = delivery->target.id;
-    rv_arrangement_set(chosen, 0, layer, output, NULL);
+    g_autofree char *title = rv_layer_id_full_title(self->id);
+    rv_arrangement_set(chosen, 0, layer, output, title);
     gtk_label_set_text(self->problem, layer ? "" : delivery->error->message);
     gtk_widget_set_visible(GTK_WIDGET(self->problem), !layer);
     gtk_widget_set_visible(self->sketch_tag, step->plan != delivery->plan);

@@ -48,6 +48,20 @@ gboolean rv_check_readable(const char *path, GError **error)
     return status.st_size > 0 || rv_fail(error, RV_ERROR_FAILED, _("The file is empty"));
 }
 
+GBytes *rv_map_small_file(const char *path, goffset largest, GError **error)
+{
+    GStatBuf status;
+    if (!rv_check_readable(path, error))
+        return NULL;
+    if (g_stat(path, &status) == 0 && status.st_size > largest) {
+        g_autofree char *limit = g_format_size(largest);
+        rv_fail(error, RV_ERROR_FAILED, _("The file is larger than the limit of %s"), limit);
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
 gboolean rv_check_differs(const char *input, const char *output, GError **error)
 {
     g_autofree char *identity = input ? rv_file_identity(input) : NULL;

@@ -40,5 +40,7 @@ char *rv_file_identity(const char *path);
 /* Fails with the cause unless @path is a readable file with something in it. */
 gboolean rv_check_readable(const char *path, GError **error);
 
+/* The contents of such a file, mapped into memory, unless it has more than @largest bytes. */
+GBytes *rv_map_small_file(const char *path, goffset largest, GError **error);
 /* Fails with errno as the cause. */
 gboolean rv_fail_errno(GError **error);

@@ -48,17 +48,8 @@ static gboolean check_keys(GKeyFile *file, const char *group, GError **error)
 
 GKeyFile *rv_key_file_read(const char *path, goffset largest, GError **error)
 {
-    g_autoptr(GMappedFile) bytes =
-        rv_check_readable(path, error) ? g_mapped_file_new(path, FALSE, error) : NULL;
-    if (!bytes)
-        return NULL;
-    if ((goffset)g_mapped_file_get_length(bytes) > largest) {
-        g_autofree char *limit = g_format_size(largest);
-        rv_fail(error, RV_ERROR_FAILED, _("The file is larger than the limit of %s"), limit);
-        return NULL;
-    }
-    g_autoptr(GBytes) contents = g_mapped_file_get_bytes(bytes);
-    return rv_key_file_parse(contents, error);
+    g_autoptr(GBytes) contents = rv_map_small_file(path, largest, error);
+    return contents ? rv_key_file_parse(contents, error) : NULL;
 }
 
 char *rv_key_file_value(GKeyFile *file, const char *group, const char *key)

@@ -19,4 +19,5 @@ cli = executable(
   include_directories: config_include,
   dependencies: [stages_dep, system['json-glib-1.0']],
   install: true,
+  install_rpath: private_rpath,
 )

@@ -5,7 +5,7 @@
 
 gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error)
 {
-    return film->force || rv_source_check_plain(source, error);
+    return rv_source_check_unchanged(source, error) && (film->force || rv_source_check_plain(source, error));
 }
 
 static RvFilmSink *open_sink(const RvPlan *plan, const RvExport *export, const RvFilm *film, GError **error)

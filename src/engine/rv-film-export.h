@@ -20,5 +20,5 @@ typedef struct {
 gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const RvExport *exports, int count,
                         const RvFilm *film, const char *activity, GError **error);
 
-/* Fails with RV_ERROR_DOUBTFUL as rv_source_check_plain() does, unless the film is forced. */
+/* Fails if the file has changed, or is doubtful and the film is not forced. */
 gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error);

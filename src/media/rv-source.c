@@ -100,7 +100,10 @@ static RvVideo *choose_reader(RvSource *source, int number)
     if (!goes_on && !source->second)
         source->second = rv_video_clone(source->video, INFINITY, NULL);
     RvVideo *other = last == source->video ? source->second : source->video;
-    return source->last_used = goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number) ? last : other;
+    return source->last_used =
+               goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number)
+                   ? last
+                   : other;
 }
 
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
@@ -118,7 +121,8 @@ RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
 
 static gboolean has_glimpse(const RvSource *source, int number)
 {
-    return source->glimpses[number % RV_GLIMPSES].picture && source->glimpses[number % RV_GLIMPSES].number == number;
+    return source->glimpses[number % RV_GLIMPSES].picture &&
+           source->glimpses[number % RV_GLIMPSES].number == number;
 }
 
 RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error)
@@ -130,7 +134,8 @@ RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error)
     gboolean goes_back = FALSE;
     for (int later = number + 1; later < number + RV_GLIMPSES / 4; later++)
         goes_back |= has_glimpse(source, later);
-    for (int next = goes_back ? MAX(number - RV_GLIMPSES / 2, 0) : number; !has_glimpse(source, number); next++) {
+    for (int next = goes_back ? MAX(number - RV_GLIMPSES / 2, 0) : number; !has_glimpse(source, number);
+         next++) {
         RvPicture *picture = rv_video_frame(source->glimpser, next, error);
         if (!picture) {
             g_prefix_error(error, _("Frame %d: "), next);
@@ -143,10 +148,19 @@ RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error)
     return rv_picture_ref(source->glimpses[number % RV_GLIMPSES].picture);
 }
 
+gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
+{
+    RvKey key = 0;
+    return rv_key_add_file(&key, source->path, error) &&
+           (key == source->key ||
+            rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened")));
+}
+
 gboolean rv_source_check_plain(RvSource *source, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->video_lock);
-    return (!source->video || rv_video_check_plain(source->video, error)) && (!source->second || rv_video_check_plain(source->second, error));
+    return (!source->video || rv_video_check_plain(source->video, error)) &&
+           (!source->second || rv_video_check_plain(source->second, error));
 }
 
 double rv_source_time(const RvSource *source, int number)

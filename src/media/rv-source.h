@@ -35,6 +35,8 @@ RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
 RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error);
 /* Seconds since the first frame; one past the last gives the length. */
 double rv_source_time(const RvSource *source, int number);
+/* Fails if the file has gone or been changed since it was opened. */
+gboolean rv_source_check_unchanged(const RvSource *source, GError **error);
 /* Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or tagged as stereo. */
 gboolean rv_source_check_plain(RvSource *source, GError **error);
 

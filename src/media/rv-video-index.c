@@ -57,6 +57,22 @@ void rv_av_take_over_log(void)
     g_once(&once, take_over_log, NULL);
 }
 
+/* Probing decodes a frame, which must not happen to one past the limit. */
+static int probe(AVFormatContext *container)
+{
+    const unsigned count = container->nb_streams;
+    const AVStream *video = largest_video(container);
+    if (video && (double)video->codecpar->width * video->codecpar->height > RV_MOST_FRAME_PIXELS)
+        return AVERROR(ERANGE);
+    g_autofree AVDictionary **options = g_new0(AVDictionary *, count);
+    for (unsigned i = 0; i < count; i++)
+        av_dict_set_int(&options[i], "max_pixels", (gint64)RV_MOST_FRAME_PIXELS, 0);
+    const int status = avformat_find_stream_info(container, options);
+    for (unsigned i = 0; i < count; i++)
+        av_dict_free(&options[i]);
+    return status;
+}
+
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
 {
     rv_av_take_over_log();
@@ -76,11 +92,15 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
     }
     watched.container = container;
     watched.complained = FALSE;
-    const int probed = avformat_find_stream_info(container, NULL);
+    const int probed = probe(container);
     *video = largest_video(container);
-    if (probed >= 0 && *video)
+    if (*video && (double)(*video)->codecpar->width * (*video)->codecpar->height > RV_MOST_FRAME_PIXELS)
+        rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
+                (double)(*video)->codecpar->width * (*video)->codecpar->height / 1e6,
+                RV_MOST_FRAME_PIXELS / 1e6);
+    else if (probed >= 0 && *video)
         return container;
-    if (probed < 0)
+    else if (probed < 0)
         rv_fail_av(error, probed);
     else
         rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));

@@ -6,6 +6,9 @@
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 
+/* Above 8K side by side. */
+#define RV_MOST_FRAME_PIXELS 80e6
+
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 

@@ -1,5 +1,6 @@
 #include "rv-video.h"
 
+#include "rv-parallel.h"
 #include "rv-still.h"
 #include "rv-video-look.h"
 
@@ -241,7 +242,8 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     video->decoder = avcodec_alloc_context3(codec);
     avcodec_parameters_to_context(video->decoder, parameters);
     video->decoder->pkt_timebase = video->stream->time_base;
-    video->decoder->thread_count = 0;
+    video->decoder->thread_count = MIN(rv_parallel_threads(), 16);
+    video->decoder->max_pixels = (gint64)RV_MOST_FRAME_PIXELS;
     video->interlaced = parameters->field_order > AV_FIELD_PROGRESSIVE;
     const int status = avcodec_open2(video->decoder, codec, NULL);
     return status >= 0 || rv_fail_av(error, status);

@@ -40,6 +40,35 @@ def test_transparency_is_kept() -> None:
     assert np.array_equal(seen("alpha.png"), pixels)
 
 
+@pytest.mark.parametrize("name, profile", [("a.jpg", "a98"), ("a.png", "a98"), ("a.tif", "rommrgb"), ("a.webp", "a98"), ("a.heic", "a98"), ("a.avif", "a98"), ("ink.jpg", "default_cmyk"), ("grey.png", "ps_gray")])
+def test_colour_profiles(name: str, profile: str) -> None:
+    photo()
+    profiles = "/usr/share/color/icc/ghostscript"
+    made = "coded.png" if name.endswith(("heic", "avif")) else name
+    tool(f"convert photo.png -strip -profile {profiles}/srgb.icc -profile {profiles}/{profile}.icc -sampling-factor 1x1 -quality 100 -define png:exclude-chunk=gAMA,cHRM {made}")
+    if made != name:
+        tool(f"heif-enc -q 95 {'--avif' if name.endswith('avif') else ''} -o {name} {made}")
+    tool(f"convert {made} -profile {profiles}/srgb.icc -strip -depth 8 expected.ppm")
+    assert np.abs(seen(name) - read("expected.ppm")).mean() < 2.5
+
+
+@pytest.mark.parametrize("name", ["a.webp", "a.tif", "a.bmp", "a.heic", "a.avif", "a.gif"])
+def test_other_truncated_pictures_are_refused(name: str) -> None:
+    photo()
+    tool(f"heif-enc {'--avif' if name.endswith('avif') else ''} -o {name} photo.png" if name.endswith(("heic", "avif")) else f"convert photo.png {name}")
+    os.truncate(name, os.path.getsize(name) * 2 // 3)
+    assert "truncated" in cli(f"depth {name} -o out.png --method colour", status=1).stderr
+
+
+def test_limits_on_frames_and_files() -> None:
+    ffmpeg("-f lavfi -i testsrc2=s=64x48 -frames:v 2 -c:v mjpeg huge.avi")
+    Path("huge.avi").write_bytes(Path("huge.avi").read_bytes().replace(struct.pack("<ii", 64, 48), struct.pack("<ii", 12000, 9000)))
+    assert "108 megapixels" in cli("depth huge.avi -o out/", status=1).stderr
+    photo()
+    os.truncate("photo.png", 5 * 10**9)
+    assert "limit of 4.0" in cli("depth photo.png -o out.png", status=1).stderr
+
+
 def test_location_does_not_leak() -> None:
     photo("photo.jpg")
     tool("exiftool -q -overwrite_original -GPSLatitude=48.8 -GPSLatitudeRef=N photo.jpg")
