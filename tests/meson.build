@@ -7,6 +7,7 @@ environment = environment({
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'threads.supp',
+  'RELIEVO_APP': app.full_path(),
   'RELIEVO_CLI': cli.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 })
@@ -43,22 +44,28 @@ test(
   timeout: 900,
 )
 
-test(
-  'window',
-  find_program('under-xvfb'),
-  args: executable('test-window', 'test-window.c', 'rv-driver.c', dependencies: [support, app_dep]),
-  env: environment,
-  protocol: 'tap',
-  timeout: 900,
-  is_parallel: false,
+driver = declare_dependency(
+  link_with: static_library('driver', 'rv-driver.c', dependencies: [support, app_dep]),
+  dependencies: [support, app_dep],
 )
+foreach name : ['window', 'walkthroughs']
+  test(
+    name,
+    find_program('under-xvfb'),
+    args: executable('test-' + name, 'test-' + name + '.c', dependencies: driver),
+    depends: [cli, app, schemas],
+    env: environment,
+    protocol: 'tap',
+    timeout: 1800,
+  )
+endforeach
 
 foreach name : ['commands', 'files', 'films', 'install', 'outputs', 'steady', 'library', 'models', 'projects']
   test(
     'cli-' + name,
     find_program('under-pytest'),
     args: files('cli' / 'test_' + name + '.py'),
-    depends: cli,
+    depends: [cli, app],
     env: environment,
     protocol: 'tap',
     timeout: 1800,

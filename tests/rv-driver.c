@@ -21,7 +21,7 @@ static void catch_up(gpointer widget)
     }
 }
 
-RvWindow *rv_driver_new_window(void)
+static RvWindow *new_window(void)
 {
     if (!g_application_get_default()) {
         g_assert_true(g_application_register(G_APPLICATION(rv_application_new()), NULL, NULL));
@@ -32,6 +32,95 @@ RvWindow *rv_driver_new_window(void)
     gtk_window_present(GTK_WINDOW(window));
     catch_up(window);
     return window;
+}
+
+static void set_up(RvFixture *f, gconstpointer method)
+{
+    f->window = new_window();
+    f->document = rv_window_get_document(f->window);
+    f->preview = rv_window_get_preview(f->window);
+    f->canvas = rv_viewer_get_canvas(rv_window_get_viewer(f->window));
+    g_object_set(f->window, "inspecting", method != NULL, NULL);
+    if (method)
+        rv_document_set_method(f->document, rv_method_find(method, NULL));
+}
+
+static void tear_down(RvFixture *f, gconstpointer method G_GNUC_UNUSED)
+{
+    g_object_add_weak_pointer(G_OBJECT(f->preview), (gpointer *)&f->preview);
+    gtk_window_destroy(GTK_WINDOW(f->window));
+    RV_WAIT_UNTIL(!f->preview);
+}
+
+void rv_driver_add_test(const char *path, const char *method,
+                        void (*test)(RvFixture *f, gconstpointer method))
+{
+    g_test_add(path, RvFixture, method, set_up, test, tear_down);
+}
+
+double rv_driver_number(const RvFixture *f, const char *name)
+{
+    return rv_document_get_number(f->document, rv_setting_named(name));
+}
+
+void rv_driver_open_sample(const RvFixture *f)
+{
+    rv_driver_click(rv_driver_find(f->window, "sample_button"));
+    rv_driver_settle(f->window);
+}
+
+void rv_driver_choose_stage(const RvFixture *f, const char *id)
+{
+    rv_driver_click(rv_driver_find(rv_driver_find(f->window, "stages"), id));
+    RV_WAIT_UNTIL(g_str_equal(rv_preview_get_layer(f->preview).stage->id, id));
+    rv_driver_settle(f->window);
+}
+
+GtkWidget *rv_driver_control(const RvFixture *f, const char *parameter, GType type)
+{
+    return rv_driver_find_type(rv_driver_find(rv_driver_find(f->window, "parameters"), parameter), type);
+}
+
+void rv_driver_press(const RvFixture *f, const char *keys)
+{
+    rv_driver_point(f->canvas, 0.5, 0.5);
+    gtk_widget_grab_focus(GTK_WIDGET(f->canvas));
+    rv_driver_send("key %s", keys);
+    catch_up(f->window);
+    rv_driver_settle(f->window);
+}
+
+void rv_driver_drag(gpointer widget, double from_x, double from_y, double to_x, double to_y)
+{
+    rv_driver_point(widget, from_x, from_y);
+    rv_driver_send("mousedown 1");
+    rv_driver_point(widget, (from_x + to_x) / 2, (from_y + to_y) / 2);
+    rv_driver_point(widget, to_x, to_y);
+    rv_driver_send("mouseup 1");
+    catch_up(gtk_widget_get_native(widget));
+}
+
+static GtkWidget *find_label(GtkWidget *widget, const char *label)
+{
+    GtkWidget *found =
+        GTK_IS_LABEL(widget) && g_str_equal(gtk_label_get_text(GTK_LABEL(widget)), label) ? widget : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = gtk_widget_get_mapped(child) ? find_label(child, label) : NULL;
+    return found;
+}
+
+void rv_driver_click_label(gpointer root, const char *label)
+{
+    rv_driver_click(find_label(root, label));
+}
+
+void rv_driver_screenshot(const RvFixture *f, const char *name)
+{
+    rv_driver_settle(f->window);
+    if (g_getenv("RELIEVO_SCREENSHOTS"))
+        g_free(rv_test_command("import -silent -window root '%s/%s.png'", g_getenv("RELIEVO_SCREENSHOTS"),
+                               name));
 }
 
 void rv_driver_settle(RvWindow *window)

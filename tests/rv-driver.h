@@ -6,13 +6,36 @@
 
 /* Runs the main loop until @condition holds. The limit only ends a test that would hang. */
 #define RV_WAIT_UNTIL(condition)                                                                             \
-    for (const gint64 rv_limit = g_get_monotonic_time() + 240 * G_TIME_SPAN_SECOND; !(condition);            \
-         rv_driver_pump())                                                                                   \
+    for (const gint64 rv_limit =                                                                             \
+             g_get_monotonic_time() + (g_getenv("QUICK") ? 20 : 240) * G_TIME_SPAN_SECOND;                   \
+         !(condition); rv_driver_pump())                                                                     \
     g_assert_true(g_get_monotonic_time() < rv_limit)
 
 void rv_driver_pump(void);
 
-RvWindow *rv_driver_new_window(void);
+typedef struct {
+    RvWindow *window;
+    RvDocument *document;
+    RvPreview *preview;
+    RvCanvas *canvas;
+} RvFixture;
+
+/* Gives @test a new window. With a @method, that is chosen and the stages are unfolded. */
+void rv_driver_add_test(const char *path, const char *method,
+                        void (*test)(RvFixture *f, gconstpointer method));
+double rv_driver_number(const RvFixture *f, const char *name);
+void rv_driver_open_sample(const RvFixture *f);
+void rv_driver_choose_stage(const RvFixture *f, const char *id);
+/* In the row of one of the chosen stage's parameters. */
+GtkWidget *rv_driver_control(const RvFixture *f, const char *parameter, GType type);
+/* Presses keys over the canvas, and waits for all that follows. */
+void rv_driver_press(const RvFixture *f, const char *keys);
+/* Between fractions of @widget. */
+void rv_driver_drag(gpointer widget, double from_x, double from_y, double to_x, double to_y);
+/* Clicks the button with this label under @root. */
+void rv_driver_click_label(gpointer root, const char *label);
+/* Saves the screen as NAME.png in the folder RELIEVO_SCREENSHOTS, if that is set. */
+void rv_driver_screenshot(const RvFixture *f, const char *name);
 
 /* Opens @path and waits for all its layers. */
 void rv_driver_open(RvWindow *window, const char *path);

@@ -13,8 +13,9 @@ static RvSource *open_clip(void)
 
 static RvSettings *settings_for(const RvMethod *method)
 {
-    RvSettings *settings = rv_test_settings(method->id, "features.patches=48", "matching.kilopixels=2",
-                                            "brush.strokes=set 0.8 3 1 0.2,0.5 0.6,0.5; trust:height 1 3 0 0.5,0.5", NULL);
+    RvSettings *settings =
+        rv_test_settings(method->id, "features.patches=48", "matching.kilopixels=2",
+                         "brush.strokes=set 0.8 3 1 0.2,0.5 0.6,0.5; trust:height 1 3 0 0.5,0.5", NULL);
     rv_settings_set(settings, "retrieval.library", rv_test_library());
     return settings;
 }
@@ -66,7 +67,7 @@ static RvKey check_method(const RvMethod *method, const RvSource *source, int fr
     const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
     RvKey pixels = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++)
-        if (rv_step_needs_stage(stereo, *stage))
+        if (rv_step_needs_stage(stereo, *stage) || (*stage)->is_diagnostic)
             rv_key_add_number(&pixels, check_stage(cache, plan, *stage));
     return pixels;
 }

@@ -36,6 +36,41 @@ static void check_kind(RvRenderer *renderer, RvKind kind, int tolerance)
         g_assert_cmpint(abs(drawn->pixels[i] - expected->pixels[i]), <=, tolerance);
 }
 
+static void check_log_scale_and_nan(RvRenderer *renderer, RvKind kind)
+{
+    g_autoptr(RvImage) values = rv_test_noise(WIDTH, HEIGHT, 1, 2);
+    values->data[0] = NAN;
+    values->data[WIDTH * HEIGHT - 1] = 0.1f;
+    g_autoptr(RvLayer) plain = rv_layer_new(kind, values, NULL, RV_WHOLE);
+    g_autoptr(RvLayer) layer = rv_layer_restyle(plain, kind == RV_KIND_SIGNED ? -10 : 0, 10, TRUE);
+    g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
+    draw(renderer, layer, NULL, &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, RV_MAP_GREY, 1}, drawn);
+    const double level = log(11) / log(1001);
+    g_assert_cmpmem(drawn->pixels, 4, RV_NAN_COLOUR, 4);
+    g_assert_cmpfloat_with_epsilon(drawn->pixels[4 * (WIDTH * HEIGHT - 1)],
+                                   255 * (kind == RV_KIND_SIGNED ? 0.5 + level / 2 : level), 1);
+    g_assert_cmpfloat_with_epsilon(rv_layer_value_of(layer, rv_layer_level_of(layer, 0.1f)), 0.1, 1e-4);
+}
+
+/* From the front the relief is the photo. From the side, what is near has moved by its depth. */
+static void check_relief(RvRenderer *renderer)
+{
+    g_autoptr(RvImage) stripe = rv_image_new(WIDTH, HEIGHT, 1);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        stripe->data[i] = abs(i % WIDTH - WIDTH / 2) <= 3;
+    g_autoptr(RvLayer) nearness = rv_layer_new(RV_KIND_NEARNESS, stripe, NULL, RV_WHOLE);
+    g_autoptr(RvLayer) photo = rv_layer_new(RV_KIND_COLOUR, stripe, NULL, RV_WHOLE);
+    for (int turned = 0; turned < 2; turned++) {
+        guint8 row[WIDTH][4];
+        rv_renderer_draw_relief(renderer, nearness, photo, &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}},
+                                (RvOrbit){0.5f * (float)turned, 0, 0.6f});
+        glReadPixels(0, HEIGHT / 2, WIDTH, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
+        const int moved = turned * rv_round(WIDTH * 0.3f * sinf(0.5f) / (1 - 0.3f * cosf(0.5f) / 2));
+        g_assert_cmpint(row[WIDTH / 2 + moved][0], >, 250);
+        g_assert_cmpint(row[WIDTH / 2 + moved + 6][0], <, 5);
+    }
+}
+
 static void check_placing_and_opacity(RvRenderer *renderer)
 {
     g_autoptr(RvImage) white = rv_image_new_filled(4, 4, 1);
@@ -65,13 +100,17 @@ static void test_api(gconstpointer data)
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
                               api == EGL_OPENGL_API ? 3 : 0, EGL_NONE};
     g_assert_true(eglMakeCurrent(display, NULL, NULL, eglCreateContext(display, NULL, NULL, version)));
-    GLuint framebuffer, storage;
+    GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGenRenderbuffers(1, &storage);
-    glBindRenderbuffer(GL_RENDERBUFFER, storage);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, WIDTH, HEIGHT);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+    for (int is_depth = 0; is_depth < 2; is_depth++) {
+        GLuint storage;
+        glGenRenderbuffers(1, &storage);
+        glBindRenderbuffer(GL_RENDERBUFFER, storage);
+        glRenderbufferStorage(GL_RENDERBUFFER, is_depth ? GL_DEPTH_COMPONENT16 : GL_RGBA8, WIDTH, HEIGHT);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, storage);
+    }
 
     g_autoptr(GError) error = NULL;
     RvRenderer *renderer = rv_renderer_new(&error);
@@ -83,6 +122,9 @@ static void test_api(gconstpointer data)
     check_kind(renderer, RV_KIND_VECTOR, 1);
     check_kind(renderer, RV_KIND_LABEL, 0);
     check_placing_and_opacity(renderer);
+    check_log_scale_and_nan(renderer, RV_KIND_VARIANCE);
+    check_log_scale_and_nan(renderer, RV_KIND_SIGNED);
+    check_relief(renderer);
     rv_renderer_free(renderer);
 }
 

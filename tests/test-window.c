@@ -1,67 +1,22 @@
 /* The real window under Xvfb, driven by the pointer and the keyboard. */
 #include "rv-driver.h"
 #include "rv-export.h"
+#include "rv-file-actions.h"
 #include "rv-picture-file.h"
 #include "rv-still.h"
-
-typedef struct {
-    RvWindow *window;
-    RvDocument *document;
-    RvPreview *preview;
-    RvCanvas *canvas;
-} Fixture;
-
-static void set_up(Fixture *f, gconstpointer method)
-{
-    f->window = rv_driver_new_window();
-    f->document = rv_window_get_document(f->window);
-    f->preview = rv_window_get_preview(f->window);
-    f->canvas = rv_viewer_get_canvas(rv_window_get_viewer(f->window));
-    if (method)
-        rv_document_set_method(f->document, rv_method_find(method, NULL));
-}
-
-static void tear_down(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
-{
-    g_object_add_weak_pointer(G_OBJECT(f->preview), (gpointer *)&f->preview);
-    gtk_window_destroy(GTK_WINDOW(f->window));
-    RV_WAIT_UNTIL(!f->preview);
-}
-
-static double number(const Fixture *f, const char *name)
-{
-    return rv_settings_number(rv_document_get_settings(f->document), rv_setting_named(name));
-}
-
-static void open_sample(const Fixture *f)
-{
-    rv_driver_click(rv_driver_find(f->window, "sample_button"));
-    rv_driver_settle(f->window);
-}
-
-static void choose_stage(const Fixture *f, const char *id)
-{
-    rv_driver_click(rv_driver_find(rv_driver_find(f->window, "stages"), id));
-    RV_WAIT_UNTIL(g_str_equal(rv_preview_get_layer(f->preview).stage->id, id));
-    rv_driver_settle(f->window);
-}
-
-static GtkWidget *control(const Fixture *f, const char *parameter, GType type)
-{
-    return rv_driver_find_type(rv_driver_find(rv_driver_find(f->window, "parameters"), parameter), type);
-}
+#include "rv-votes.h"
 
 /* Sky over ground, so that the height cue's answer is known. */
-static void open_horizon(const Fixture *f)
+static void open_horizon(const RvFixture *f)
 {
     g_autofree char *path = rv_test_path("<b>horizon & co.png");
     g_free(rv_test_command("convert -size 400x150 xc:#80b0f0 xc:#306020 -append 'PNG24:%s'", path));
     rv_driver_open(f->window, path);
 }
 
-static void test_sample_in_one_click(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_sample_in_one_click(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_sample(f);
+    rv_driver_open_sample(f);
     const RvLayer *shown = rv_canvas_get_layer(f->canvas);
     g_autoptr(RvLayer) expected = rv_test_layer(rv_document_get_source(f->document), 0,
                                                 rv_document_get_settings(f->document), "stereo.picture");
@@ -69,10 +24,10 @@ static void test_sample_in_one_click(Fixture *f, gconstpointer unused G_GNUC_UNU
                     600 * 400 * 4);
 }
 
-static void test_canvas(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_canvas(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     open_horizon(f);
-    choose_stage(f, "height");
+    rv_driver_choose_stage(f, "height");
     RV_WAIT_UNTIL(rv_driver_screen_shows(f->canvas, 0.5, 0.4, rv_colour_map(RV_MAP_MAGMA), 1));
     rv_driver_click(rv_driver_find(f->window, "height.classes"));
     RV_WAIT_UNTIL(rv_driver_screen_shows(f->canvas, 0.5, 0.6, rv_colour_map(RV_MAP_LABELS) + 4, 1));
@@ -103,12 +58,12 @@ static void note_work(GString *stages, const RvStage *stage)
         g_string_append_printf(stages, "%s ", stage->id);
 }
 
-static void test_slider(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_slider(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_sample(f);
+    rv_driver_open_sample(f);
     g_autoptr(GString) rerun = g_string_new(NULL);
     g_signal_connect_swapped(f->preview, "working", G_CALLBACK(note_work), rerun);
-    GtkWidget *slider = control(f, "convergence", GTK_TYPE_SCALE);
+    GtkWidget *slider = rv_driver_control(f, "convergence", GTK_TYPE_SCALE);
     rv_driver_point(slider, 0.5, 0.5);
     rv_driver_send("mousedown 1");
     for (int step = 1; step <= 3; step++) {
@@ -119,26 +74,26 @@ static void test_slider(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_send("mouseup 1");
     rv_driver_settle(f->window);
     g_signal_handlers_disconnect_by_data(f->preview, rerun);
-    g_assert_cmpfloat(number(f, "stereo.convergence"), >, 0.6);
+    g_assert_cmpfloat(rv_driver_number(f, "stereo.convergence"), >, 0.6);
     g_assert_cmpuint(g_string_replace(rerun, "stereo ", "", 0), >=, 3);
     g_assert_cmpstr(rerun->str, ==, "");
 
-    rv_driver_click(control(f, "parallax", GTK_TYPE_TEXT));
+    rv_driver_click(rv_driver_control(f, "parallax", GTK_TYPE_TEXT));
     rv_driver_send("key ctrl+a 3 period 5 Return");
-    RV_WAIT_UNTIL(number(f, "stereo.parallax") == 3.5);
-    rv_driver_click(rv_driver_find(control(f, "parallax", GTK_TYPE_BOX), "reset"));
-    RV_WAIT_UNTIL(number(f, "stereo.parallax") == 2);
+    RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 3.5);
+    rv_driver_click(rv_driver_find(rv_driver_control(f, "parallax", GTK_TYPE_BOX), "reset"));
+    RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 2);
     gtk_window_set_focus(GTK_WINDOW(f->window), NULL);
     rv_driver_send("key ctrl+z");
-    RV_WAIT_UNTIL(number(f, "stereo.parallax") == 3.5);
+    RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 3.5);
 }
 
-static void test_video_and_every_layer(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_video_and_every_layer(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *path = rv_test_path("clip.mp4");
     g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=320x180 -frames:v 41 '%s'", path));
     rv_driver_open(f->window, path);
-    rv_driver_click(rv_driver_find(f->window, "timeline"));
+    rv_driver_click(rv_driver_find(f->window, "strip"));
     RV_WAIT_UNTIL(rv_document_get_frame(f->document) == 20);
     rv_driver_send("key period");
     RV_WAIT_UNTIL(rv_document_get_frame(f->document) == 21);
@@ -146,7 +101,7 @@ static void test_video_and_every_layer(Fixture *f, gconstpointer unused G_GNUC_U
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
         if (!rv_preview_uses(f->preview, *stage))
             continue;
-        choose_stage(f, (*stage)->id);
+        rv_driver_choose_stage(f, (*stage)->id);
         const GArray *layers = rv_preview_get_layers(f->preview);
         for (guint i = 0; i < layers->len; i++) {
             const RvLayerId id = g_array_index(layers, RvLayerId, i);
@@ -158,7 +113,7 @@ static void test_video_and_every_layer(Fixture *f, gconstpointer unused G_GNUC_U
     }
 }
 
-static void test_open_and_export(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_open_and_export(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *input = rv_test_path("large.png");
     g_autofree char *output = rv_test_path("exported.png");
@@ -180,7 +135,7 @@ static void test_open_and_export(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
                     1500 * 1000 * 4);
 }
 
-static void test_failures_are_explained(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_failures_are_explained(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     open_horizon(f);
     g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(f->window, "problem"))), ==,
@@ -198,16 +153,145 @@ static void test_failures_are_explained(Fixture *f, gconstpointer unused G_GNUC_
     gtk_window_destroy(rv_driver_find_dialog(f->window));
 }
 
+static void test_candidates(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    rv_document_set(f->document, "retrieval.library", rv_test_library());
+    rv_document_set(f->document, "retrieval.count", "2");
+    rv_driver_open_sample(f);
+    const RvCandidates before =
+        *rv_votes_candidates(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))->details);
+    const RvExampleId best = before.examples[0]->id, second = before.examples[1]->id;
+    GtkWidget *strip = rv_driver_find(f->window, "candidates");
+    rv_driver_point(f->canvas, 0.5, 0.5);
+    RV_WAIT_UNTIL(
+        g_str_has_prefix(gtk_label_get_text(GTK_LABEL(rv_driver_find(strip, "caption"))), "weight"));
+    rv_driver_click(rv_driver_find(strip, "exclude"));
+    RV_WAIT_UNTIL(
+        rv_id_list_has(rv_settings_text(rv_document_get_settings(f->document), "retrieval.excluded"), best));
+    rv_driver_settle(f->window);
+    g_assert_cmpint(
+        rv_votes_candidates(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))->details)
+            ->examples[0]
+            ->id,
+        ==, second);
+}
+
+static void test_library_import(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *pairs = rv_test_path("pairs");
+    g_autofree char *folder = rv_test_path("grown");
+    g_free(rv_test_command("'%s' render -o '%s' --count 2 --width 64 --height 48", g_getenv("RELIEVO_CLI"),
+                           pairs));
+    g_autoptr(RvLibrary) library = rv_library_open(folder, TRUE, NULL);
+    rv_document_set(f->document, "retrieval.library", folder);
+    rv_driver_open_sample(f);
+    rv_driver_press(f, "ctrl+l");
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    GtkWindow *window = rv_driver_find_dialog(f->window);
+    RV_WAIT_UNTIL(gtk_widget_get_sensitive(rv_driver_find(window, "import_button")));
+    gtk_widget_activate_action(GTK_WIDGET(window), "library.import", "s", "folder");
+    rv_driver_answer_file_dialog(window, pairs);
+    RV_WAIT_UNTIL(rv_driver_find_dialog(window));
+    rv_driver_click_label(rv_driver_find_dialog(window), "White Is Far");
+    RV_WAIT_UNTIL(rv_driver_find(window, "outcome"));
+    g_autoptr(GPtrArray) examples = rv_library_list(library, NULL);
+    g_assert_cmpuint(examples->len, ==, 2);
+    gtk_window_destroy(window);
+}
+
+static void test_queue(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *folder = rv_test_path("photos");
+    g_free(rv_test_command(
+        "sh -c 'mkdir %s && cd %s && convert rose: a.png && convert rose: a.jpg && : >bad.jpg'", folder,
+        folder));
+    gtk_widget_activate_action(GTK_WIDGET(f->window), "win.queue", NULL);
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    GtkWindow *window = rv_driver_find_dialog(f->window);
+    rv_driver_click(rv_driver_find(window, "choose_photos"));
+    rv_driver_answer_file_dialog(window, folder);
+    rv_driver_click(rv_driver_find(window, "convert"));
+    RV_WAIT_UNTIL(rv_driver_find(window, "outcome"));
+    g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(window, "outcome"))), ==,
+                    "Converted: 2. Already there: 0. Failed: 1.");
+    g_autofree char *names = rv_test_command("ls '%s/3D'", folder);
+    g_assert_cmpstr(names, ==, "a.jpg_anaglyph.jpg\na.png_anaglyph.jpg\n");
+    gtk_window_destroy(window);
+}
+
+/* The real program is killed while it has unsaved work. */
+static void test_recovery(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *photo = rv_test_path("crash.png");
+    g_autofree char *folder = rv_test_path("relievo/unsaved");
+    g_free(rv_test_command("convert rose: '%s'", photo));
+    g_autoptr(GSubprocess) program =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv("RELIEVO_APP"), photo, NULL);
+    g_free(rv_test_command("xdotool search --sync --onlyvisible --name crash.png mousemove 640 300 key b"));
+    for (gboolean kept = FALSE; !kept;) {
+        rv_driver_send("click 1 sleep 1");
+        g_autofree char *found = rv_test_command("sh -c 'cat %s/*.relievo 2>/dev/null; true'", folder);
+        kept = strstr(found, "strokes.1") != NULL;
+    }
+    g_subprocess_force_exit(program);
+    g_subprocess_wait(program, NULL, NULL);
+    rv_file_actions_offer_recovery(f->window);
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    rv_driver_click_label(rv_driver_find_dialog(f->window), "Recover");
+    RV_WAIT_UNTIL(*rv_settings_text(rv_document_get_settings(f->document), "brush.strokes") &&
+                  !rv_driver_find_dialog(f->window));
+    gtk_window_close(GTK_WINDOW(f->window));
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    g_assert_cmpstr(adw_message_dialog_get_heading(ADW_MESSAGE_DIALOG(rv_driver_find_dialog(f->window))), ==,
+                    "Save Your Work?");
+    gtk_window_destroy(rv_driver_find_dialog(f->window));
+}
+
+static void check_tooltips(GtkWidget *widget, gboolean has_tooltip)
+{
+    has_tooltip |= gtk_widget_get_tooltip_text(widget) != NULL;
+    if (!gtk_widget_get_mapped(widget) || GTK_IS_WINDOW_CONTROLS(widget) || GTK_IS_SCROLLBAR(widget))
+        return;
+    if (!has_tooltip && (GTK_IS_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) || GTK_IS_RANGE(widget) ||
+                         GTK_IS_SWITCH(widget) || GTK_IS_EDITABLE(widget)))
+        g_error("a %s in a %s has no tooltip", G_OBJECT_TYPE_NAME(widget),
+                G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        check_tooltips(child, has_tooltip);
+}
+
+static void test_everything_fits_a_small_screen(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *path = rv_test_path("short.mp4");
+    g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=96x64 -frames:v 3 '%s'", path));
+    rv_driver_open(f->window, path);
+    rv_driver_press(f, "w");
+    for (int i = 0; i < 16; i++) {
+        g_autofree char *keys = g_strdup_printf("%s%d", i == 8 ? "F9 " : "", 1 + i % 8);
+        rv_driver_press(f, keys);
+        int width, height;
+        gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+        gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
+        g_assert_cmpint(width, <=, 1024);
+        g_assert_cmpint(height, <=, 640);
+        check_tooltips(GTK_WIDGET(f->window), FALSE);
+    }
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
-    g_test_add("/window/sample-in-one-click", Fixture, NULL, set_up, test_sample_in_one_click, tear_down);
-    g_test_add("/window/canvas", Fixture, "cues", set_up, test_canvas, tear_down);
-    g_test_add("/window/slider", Fixture, "cues", set_up, test_slider, tear_down);
-    g_test_add("/window/video-and-every-layer", Fixture, "cues", set_up, test_video_and_every_layer,
-               tear_down);
-    g_test_add("/window/open-and-export", Fixture, "cues", set_up, test_open_and_export, tear_down);
-    g_test_add("/window/failures-are-explained", Fixture, "motion", set_up, test_failures_are_explained,
-               tear_down);
+    rv_driver_add_test("/window/candidates", "examples", test_candidates);
+    rv_driver_add_test("/window/library-import", "cues", test_library_import);
+    rv_driver_add_test("/window/queue", "cues", test_queue);
+    rv_driver_add_test("/window/recovery", "cues", test_recovery);
+    rv_driver_add_test("/window/everything-fits-a-small-screen", "cues", test_everything_fits_a_small_screen);
+    rv_driver_add_test("/window/sample-in-one-click", NULL, test_sample_in_one_click);
+    rv_driver_add_test("/window/canvas", "cues", test_canvas);
+    rv_driver_add_test("/window/slider", "cues", test_slider);
+    rv_driver_add_test("/window/video-and-every-layer", "cues", test_video_and_every_layer);
+    rv_driver_add_test("/window/open-and-export", "cues", test_open_and_export);
+    rv_driver_add_test("/window/failures-are-explained", "motion", test_failures_are_explained);
     return g_test_run();
 }

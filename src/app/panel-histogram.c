@@ -58,9 +58,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
                                                     rv_layer_value_of(axis, (float)i / (RV_MAP_SIZE - 1)))),
                4);
     RvPlot plot = rv_plot_within(cairo, panel->plot, room);
-    cairo_set_source_rgba(cairo, 0.5, 0.5, 0.5, 0.25);
-    cairo_rectangle(cairo, plot.box.origin.x, plot.box.origin.y, plot.box.size.width, plot.box.size.height);
-    cairo_fill(cairo);
+
     rv_paint_use_ink(cairo, panel->plot, 0.6);
     rv_plot_histogram(&plot, &state->histogram, axis->picture ? NULL : colours[0]);
     for (int end = 0; end < 2 && !axis->picture; end++)

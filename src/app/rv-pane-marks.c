@@ -4,7 +4,21 @@
 #include "rv-paint.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
-enum { READABLE = 44, LINE = 13 };
+enum { READABLE = 52, LINE = 13 };
+
+static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), text);
+    int width;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    cairo_set_source_rgba(cairo, 0, 0, 0, 0.6);
+    cairo_rectangle(cairo, x - align * width - 3, y - 1, width + 6, LINE + 4);
+    cairo_fill(cairo);
+    cairo_set_source_rgb(cairo, 1, 1, 1);
+    cairo_move_to(cairo, x - align * width, y);
+    pango_cairo_show_layout(cairo, layout);
+    cairo_new_path(cairo);
+}
 
 static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer, int column, int row,
                            double x, double y)
@@ -13,11 +27,8 @@ static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *laye
     for (int c = 0; c < channels; c++) {
         const float value = layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + c]
                                            : rv_image_at(layer->image, c, column, row);
-        for (int pass = 1; pass >= 0; pass--) {
-            cairo_set_source_rgb(cairo, !pass, !pass, !pass);
-            rv_paint_text(cairo, canvas, x + pass, y + pass + LINE * (c - channels / 2.0), 0.5,
-                          rv_number_format(value), value);
-        }
+        g_autofree char *text = g_strdup_printf(rv_number_format(value), value);
+        write_tag(canvas, cairo, text, x, y + (LINE + 4) * (c - channels / 2.0), 0.5);
     }
 }
 
@@ -36,17 +47,6 @@ static void write_numbers(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer
              column++)
             write_on_pixel(canvas, cairo, layer, column, row, bounds.origin.x + (column + 0.5) * across,
                            bounds.origin.y + (row + 0.5) * down);
-}
-
-static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
-{
-    cairo_set_source_rgba(cairo, 0, 0, 0, 0);
-    const int width = rv_paint_text(cairo, canvas, x, y, align, "%s", text);
-    cairo_set_source_rgba(cairo, 0, 0, 0, 0.65);
-    cairo_rectangle(cairo, x - align * width - 3, y - 1, width + 6, LINE + 4);
-    cairo_fill(cairo);
-    cairo_set_source_rgb(cairo, 1, 1, 1);
-    rv_paint_text(cairo, canvas, x, y, align, "%s", text);
 }
 
 void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)

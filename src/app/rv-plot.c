@@ -116,4 +116,12 @@ void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const g
                         -box.size.height * histogram->heights[bin]);
         cairo_fill(plot->cairo);
     }
+    for (int step = 0; colours && step < 2 * RV_BINS; step++) {
+        const int bin = step / 2, edge = (step + 1) / 2;
+        cairo_line_to(plot->cairo, floor(box.origin.x + box.size.width * (float)edge / RV_BINS),
+                      box.origin.y + box.size.height * (1 - histogram->heights[bin]));
+    }
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.5);
+    cairo_set_line_width(plot->cairo, 1);
+    cairo_stroke(plot->cairo);
 }

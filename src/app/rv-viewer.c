@@ -166,6 +166,8 @@ static void start_anew(RvViewer *self, RvDocument *document)
                                    .lies_over_photo = TRUE};
     rv_canvas_arrange(self->canvas, &self->chosen);
     rv_canvas_fit(self->canvas);
+    /* So that the space bar plays, instead of pressing whichever button was used last. */
+    gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(self)), GTK_WIDGET(self->canvas));
 }
 
 void rv_viewer_bind(RvViewer *self, RvPreview *preview)

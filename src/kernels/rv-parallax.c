@@ -150,10 +150,37 @@ RvParallax rv_parallax(const RvImage *flow, const RvImage *guess, const RvImage 
     }
     /* The error across the line of travel can be seen, and stands for the error along it. */
     g_autoptr(RvImage) error = rv_gaussian(astray, rv_image_length(astray, 1));
+    /* A rolling shutter and a real lens bend a quick turn in ways that pass for parallax. */
+    const float unmodelled =
+        rv_square(0.05f) * (rv_square(camera[PAN]) + rv_square(camera[TILT]) + rv_square(camera[ROLL] / 2));
     const float usual_error = rv_quantile(error->data, rv_image_area(error), 0.5f);
     for (gsize i = 0; i < rv_image_area(error); i++)
-        out.precision->data[i] /= (rv_square(noise) + usual_error) / texture->data[i] + 4 * error->data[i];
+        out.precision->data[i] /=
+            (rv_square(noise) + usual_error) / texture->data[i] + 4 * error->data[i] + unmodelled;
     return out;
+}
+
+float rv_flow_beyond_turning(const RvImage *flow)
+{
+    g_autoptr(RvImage) grid = rv_image_resize(flow, GRID, GRID, RV_FILTER_LINEAR);
+    const float *u = grid->data, *v = rv_image_plane(grid, 1),
+                aspect = (float)flow->width / (float)flow->height;
+    float x[GRID * GRID], y[GRID * GRID], speed[GRID * GRID], left[GRID * GRID];
+    for (int row = 0, i = 0; row < GRID; row++) {
+        for (int column = 0; column < GRID; column++, i++) {
+            x[i] = aspect * ((float)column - (GRID - 1) / 2.0f);
+            y[i] = (float)row - (GRID - 1) / 2.0f;
+        }
+    }
+    const gsize count = rv_image_area(grid);
+    const float pan = rv_mean(u, count), tilt = rv_mean(v, count),
+                roll =
+                    (rv_dot(x, v, count) - rv_dot(y, u, count)) / (rv_dot(x, x, count) + rv_dot(y, y, count));
+    for (gsize i = 0; i < count; i++) {
+        speed[i] = hypotf(u[i], v[i]);
+        left[i] = hypotf(u[i] - pan + roll * y[i], v[i] - tilt - roll * x[i]);
+    }
+    return rv_quantile(left, count, 0.5f) / (rv_quantile(speed, count, 0.5f) + 1e-6f);
 }
 
 void rv_parallax_clear(RvParallax *parallax)

@@ -14,3 +14,6 @@ typedef struct {
 RvParallax rv_parallax(const RvImage *flow, const RvImage *guess, const RvImage *luminance, float noise);
 
 void rv_parallax_clear(RvParallax *parallax);
+
+/* The share of the usual flow that a pan, a tilt and a roll leave unexplained. */
+float rv_flow_beyond_turning(const RvImage *flow);

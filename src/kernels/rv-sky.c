@@ -1,6 +1,7 @@
 #include "rv-sky.h"
 
 #include "rv-geodesic.h"
+#include "rv-statistics.h"
 
 static float skyness(const RvImage *colour, gsize pixel)
 {
@@ -12,6 +13,16 @@ static float skyness(const RvImage *colour, gsize pixel)
     return rv_max(clear, overcast);
 }
 
+/* A pale wall or desk has the sky's colour too. But a sky fills much of the top, and stays out of the bottom.
+ */
+static float plausibility(const RvImage *sky)
+{
+    const gsize band = (gsize)sky->width * MAX(sky->height / 10, 1),
+                half = (gsize)sky->width * MAX(sky->height / 2, 1);
+    const float top = rv_mean(sky->data, band), below = rv_mean(sky->data + rv_image_area(sky) - half, half);
+    return rv_smoothstep(0.1f, 0.3f, top) * (1 - rv_smoothstep(0.03f, 0.12f, below / (top + 1e-3f)));
+}
+
 RvImage *rv_find_sky(const RvImage *colour)
 {
     RvImage *sky = rv_image_new_filled(colour->width, colour->height, 1);
@@ -21,5 +32,6 @@ RvImage *rv_find_sky(const RvImage *colour)
                 &(RvTerrain){rv_image_length(colour, 300), 30 / RV_LEVELS, 4 / RV_LEVELS});
     for (gsize i = 0; i < rv_image_area(sky); i++)
         sky->data[i] = (1 - rv_smoothstep(0.4f, 1, sky->data[i])) * skyness(colour, i);
+    rv_image_rescale(sky, plausibility(sky), 0);
     return sky;
 }

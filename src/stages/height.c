@@ -156,6 +156,15 @@ static gboolean survey(RvSurvey *survey, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
+/* As a share of the height: the last row with some sky in it, or 0. */
+static float find_horizon(const RvImage *sky)
+{
+    int rows = sky->height * 2 / 3;
+    while (rows > 0 && rv_mean(rv_image_row(sky, 0, rows - 1), sky->width) < 0.03f)
+        rows--;
+    return (float)rows / (float)sky->height;
+}
+
 static void estimate_from_ramp(RvRun *run)
 {
     const Parameters *p = run->parameters;
@@ -165,13 +174,17 @@ static void estimate_from_ramp(RvRun *run)
         for (int x = 0; x < nearness->width; x++)
             rv_image_row(nearness, 0, y)[x] = ((float)y + 0.5f) / (float)nearness->height;
     if (p->style == REGIONS) {
-        const float skyline = 0.1f;
+
         g_autoptr(RvImage) even =
             rv_spread(nearness, guide, rv_image_length(guide, p->reach), p->contrast / RV_LEVELS);
         const RvImage *sky = run->result->images[OPEN_SKY] = rv_find_sky(guide);
-        for (gsize i = 0; i < rv_image_area(sky); i++)
-            nearness->data[i] =
-                (1 - sky->data[i]) * rv_mix(skyline, 1, (nearness->data[i] + even->data[i]) / 2);
+        /* Above the horizon, things are little nearer than the sky. */
+        const float horizon = find_horizon(sky), skyline = 0.04f;
+        for (gsize i = 0; i < rv_image_area(sky); i++) {
+            const float height = (nearness->data[i] + even->data[i]) / 2;
+            nearness->data[i] = (1 - sky->data[i]) * rv_mix(skyline + 0.15f * height, 1,
+                                                            rv_max(height - horizon, 0) / (1 - horizon));
+        }
     }
     /* Far things crowd together in nearness, so errors are larger in front. */
     for (gsize i = 0; i < rv_image_area(variance); i++)

@@ -2,6 +2,7 @@
 #include "rv-filters.h"
 #include "rv-measured-cue.h"
 #include "rv-parallax.h"
+#include "rv-statistics.h"
 
 enum { FORWARD, BACKWARD, LUMINANCE, NETWORK, HEIGHT };
 enum { SPEED, PARALLAX };
@@ -42,10 +43,30 @@ static void merge(RvParallax *forward, const RvParallax *backward)
     }
 }
 
+/* Flow cannot tell a slanted plane from a turn, so the fit needs a guess at the large shapes. Without a
+ * network that is height and plain speed, which varies little unless the camera travels. @precision stays
+ * near 0 while most of the picture stands still. */
+static RvImage *guess_without_network(const RvRun *run, float *precision)
+{
+    g_autoptr(RvImage) speed = rv_magnitude(run->images[FORWARD]);
+    RvImage *guess = rv_gaussian(speed, rv_image_length(speed, 2));
+    const gsize area = rv_image_area(guess);
+    const float noise = ((const Parameters *)run->parameters)->noise,
+                usual = rv_quantile(speed->data, area, 0.5f),
+                top = rv_quantile(guess->data, area, 0.95f) + noise;
+    for (gsize i = 0; i < area; i++)
+        guess->data[i] = rv_mix(run->images[HEIGHT]->data[i], rv_min(guess->data[i] / top, 1), 0.6f);
+    *precision = 40 * rv_smoothstep(2 * noise, 8 * noise, usual) *
+                 rv_smoothstep(0.12f, 0.3f, rv_flow_beyond_turning(run->images[FORWARD]));
+    return guess;
+}
+
 static void estimate_by_parallax(RvRun *run)
 {
     const Parameters *p = run->parameters;
-    const RvImage *guess = run->images[run->images[NETWORK] ? NETWORK : HEIGHT];
+    float prior = 0;
+    g_autoptr(RvImage) guess =
+        run->images[NETWORK] ? rv_image_ref(run->images[NETWORK]) : guess_without_network(run, &prior);
     RvParallax parallax = rv_parallax(run->images[FORWARD], guess, run->images[LUMINANCE], p->noise);
     if (run->images[BACKWARD]) {
         RvParallax backward = rv_parallax(run->images[BACKWARD], guess, run->images[LUMINANCE], p->noise);
@@ -56,8 +77,9 @@ static void estimate_by_parallax(RvRun *run)
      * range. */
     RvImage *variance = rv_image_new_like(guess, 1);
     for (gsize i = 0; i < rv_image_area(guess); i++) {
-        const float precision = parallax.precision->data[i];
-        parallax.nearness->data[i] = rv_mix(0.5f, parallax.nearness->data[i], precision / (precision + 2));
+        const float seen = parallax.precision->data[i], precision = seen + prior;
+        parallax.nearness->data[i] =
+            (seen * parallax.nearness->data[i] + prior * guess->data[i] + 2 * 0.5f) / (precision + 2);
         variance->data[i] = rv_min(rv_square(RV_LEVELS) / (precision + 1e-12f), RV_SILENT_VARIANCE);
     }
     RvAlignment unit = rv_align_to_unit(parallax.nearness, NULL);

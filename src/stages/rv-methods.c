@@ -4,7 +4,8 @@ const RvMethod rv_methods[] = {
     {"auto", N_("Automatic"), N_("Every cue at hand, fused by calibrated reliability"),
      "bars.detect=true flow.backward=true motion.measure=parallax defocus.measure=edge-width "
      "height.style=regions "
-     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 fusion.rule=calibrated "
+     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 calibration.defocus=2 "
+     "fusion.rule=calibrated "
      "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
      "steady.enabled=true edges.radius=1.2"},
     {"network", N_("Network"), N_("The depth network alone"),
