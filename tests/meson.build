@@ -71,3 +71,11 @@ foreach name : ['commands', 'files', 'films', 'install', 'outputs', 'steady', 'l
     timeout: 1800,
   )
 endforeach
+
+benchmark(
+  'speed',
+  find_program('/usr/bin/python3', 'python3'),
+  args: [files('benchmark/compare.py'), executable('jobs', 'benchmark/jobs.c', dependencies: [support, app_dep]), cli],
+  timeout: 0,
+  verbose: true,
+)

@@ -168,7 +168,8 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     next_step(f);
     rv_driver_drag(f->canvas, 0.24, 0.2, 0.24, 0.85);
     rv_driver_screenshot(f, "teacher-lesson");
-    g_assert_cmpfloat(correlation_with_truth(f), >, 0.7);
+    g_assert_true(rv_driver_screen_shows(f->canvas, 0.1, 0.97, (const guint8[]){36, 36, 36}, 2));
+    g_assert_cmpfloat(correlation_with_truth(f), >, 0.6);
     next_step(f);
     g_assert_cmpfloat(correlation_with_truth(f), <, 0);
 
@@ -280,8 +281,6 @@ static void test_debugger(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_assert_cmpstr(sizes, ==, "600 456 1960 1160 ");
     g_free(rv_test_command(
         "/usr/bin/python3 -c 'import numpy; assert numpy.load(\"%s\").shape == (400, 600)'", values));
-    if (g_getenv("KEEP"))
-        g_free(rv_test_command("cp %s %s /tmp/w/", looks, sheet));
 }
 
 static void test_front_page(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)

@@ -347,7 +347,7 @@ static void rv_canvas_init(RvCanvas *self)
     self->shown = (RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1};
     self->opacity = 1;
     rv_canvas_fit(self);
-    gtk_gl_area_set_auto_render(GTK_GL_AREA(self), FALSE);
+
     gtk_gl_area_set_has_depth_buffer(GTK_GL_AREA(self), TRUE);
     gtk_widget_add_css_class(GTK_WIDGET(self), "caption");
     rv_canvas_input_attach(self);

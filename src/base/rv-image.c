@@ -55,7 +55,7 @@ void rv_image_replace(RvImage **slot, RvImage *image)
     *slot = image;
 }
 
-void rv_image_rescale(RvImage *image, float factor, float offset)
+RV_VECTORISED void rv_image_rescale(RvImage *image, float factor, float offset)
 {
     const gsize count = rv_image_area(image) * image->channels;
     for (gsize i = 0; i < count; i++)

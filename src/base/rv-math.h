@@ -65,6 +65,10 @@ static inline guint8 rv_to_byte(float value)
     return (guint8)(rv_clamp(value, 0, 1) * 255 + 0.5f);
 }
 
+/* 2 to the power of @f, between -0.5 and 0.5. A macro, so that it takes vectors too. */
+#define RV_EXP2_NEAR_0(f)                                                                                    \
+    (1 + (f) * (0.69312420f + (f) * (0.24022349f + (f) * (0.05590642f + (f)*0.00966637f))))
+
 /* exp(-@x) for @x ≥ 0, to 2 parts in 100,000. Unlike expf it vectorises, and it never reaches 0. */
 static inline float rv_decay(float x)
 {
@@ -72,7 +76,7 @@ static inline float rv_decay(float x)
     const float power = rv_min(x, 40 + copysignf(0, x)) * 1.442695041f;
     const int whole = (int)(power + 0.5f);
     const float f = (float)whole - power;
-    const float rest = 1 + f * (0.69312420f + f * (0.24022349f + f * (0.05590642f + f * 0.00966637f)));
+    const float rest = RV_EXP2_NEAR_0(f);
     const union {
         gint32 bits;
         float value;

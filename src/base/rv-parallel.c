@@ -23,7 +23,11 @@ void rv_parallel_set_threads(int threads)
 int rv_parallel_threads(void)
 {
     const int threads = g_atomic_int_get(&chosen_threads);
-    return threads > 0 ? threads : (int)g_get_num_processors();
+    static gsize processors;
+    /* Asking reads a file each time. */
+    if (g_once_init_enter(&processors))
+        g_once_init_leave(&processors, g_get_num_processors());
+    return threads > 0 ? threads : (int)processors;
 }
 
 static void clear_batch(gpointer data)
@@ -63,6 +67,7 @@ static gpointer new_pool(gpointer unused G_GNUC_UNUSED)
 void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
 {
     static GOnce pool = G_ONCE_INIT;
+
     const int threads = MAX(1, MIN(rv_parallel_threads(), rows));
     Batch *batch = g_atomic_rc_box_new0(Batch);
     *batch = (Batch){.function = function,

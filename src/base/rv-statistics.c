@@ -2,7 +2,7 @@
 
 #include "rv-math.h"
 
-enum { MOST_SAMPLES = 1 << 16 };
+enum { MOST_SAMPLES = 1 << 14 };
 
 /* Hoare's selection. */
 static float select_rank(float *values, gssize count, gssize rank)
@@ -42,9 +42,10 @@ float rv_quantile(const float *values, gsize count, float share)
     return taken > 0 ? select_rank(sample, taken, rv_round(share * (float)(taken - 1))) : 0;
 }
 
-static double exact_mean(const float *values, gsize count)
+RV_VECTORISED static double exact_mean(const float *values, gsize count)
 {
     double sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (gsize i = 0; i < count; i++)
         sum += values[i];
     return count > 0 ? sum / (double)count : 0;
@@ -64,10 +65,11 @@ RV_VECTORISED float rv_dot(const float *a, const float *b, gsize count)
     return sum;
 }
 
-double rv_correlation(const float *a, const float *b, gsize count)
+RV_VECTORISED double rv_correlation(const float *a, const float *b, gsize count)
 {
     const double mean_a = exact_mean(a, count), mean_b = exact_mean(b, count);
     double ab = 0, aa = 0, bb = 0;
+#pragma omp simd reduction(+ : ab, aa, bb)
     for (gsize i = 0; i < count; i++) {
         const double da = a[i] - mean_a, db = b[i] - mean_b;
         ab += da * db;

@@ -12,6 +12,7 @@ sources = files(
   'rv-match.c',
   'rv-parallax.c',
   'rv-posterior.c',
+  'rv-sample-row.c',
   'rv-sky.c',
   'rv-spread.c',
   'rv-stereo.c',

@@ -18,25 +18,43 @@ static const float matrices[][3][6] = {
                          {0, 0, 0, 0.2126f, 0.7152f, 0.0722f}},
 };
 
-void rv_anaglyph_row(RvGlasses glasses, const guint8 *left, const guint8 *right, int width, guint8 *out)
+typedef float Light __attribute__((vector_size(16)));
+typedef int Steps __attribute__((vector_size(16)));
+
+/* What each level of each of the six channels adds to the mix, in steps of the sRGB table. */
+typedef Light Shares[6][256];
+
+static gpointer fill_shares(gpointer data)
 {
-    const RvSrgbTables *srgb = rv_srgb_tables();
+    Shares *shares = data;
+    for (gsize glasses = 0; glasses < G_N_ELEMENTS(matrices); glasses++)
+        for (int i = 0; i < 6 * 256; i++)
+            for (int c = 0; c < 3; c++)
+                shares[glasses][i / 256][i % 256][c] =
+                    RV_SRGB_STEPS * matrices[glasses][c][i / 256] * rv_srgb_tables()->to_linear[i % 256];
+    return data;
+}
+
+RV_VECTORISED void rv_anaglyph_row(RvGlasses glasses, const guint8 *left, const guint8 *right, int width,
+                                   guint8 *out)
+{
+    static Shares all[G_N_ELEMENTS(matrices)];
+    static GOnce once = G_ONCE_INIT;
+    Light(*shares)[256] = ((Shares *)g_once(&once, fill_shares, all))[glasses];
+    const guint8 *encode = rv_srgb_tables()->from_linear;
     for (int x = 0; x < width; x++, left += 4, right += 4, out += 4) {
+        Light from_left = shares[0][left[0]] + shares[1][left[1]] + shares[2][left[2]],
+              from_right = shares[3][right[0]] + shares[4][right[1]] + shares[5][right[2]];
         /* Where only one eye's view is opaque, the other's hidden colour must not show. */
-        const int alpha = MAX(left[3], right[3]);
-        const float cover[] = {left[3] == alpha ? 1 : (float)left[3] / (float)alpha,
-                               right[3] == alpha ? 1 : (float)right[3] / (float)alpha};
-        float light[6];
-        for (int c = 0; c < 3; c++) {
-            light[c] = srgb->to_linear[left[c]] * cover[0];
-            light[3 + c] = srgb->to_linear[right[c]] * cover[1];
+        const guint8 alpha = MAX(left[3], right[3]);
+        if (left[3] != right[3]) {
+            from_left *= (float)left[3] / (float)alpha;
+            from_right *= (float)right[3] / (float)alpha;
         }
-        for (int c = 0; c < 3; c++) {
-            float sum = 0;
-            for (int i = 0; i < 6; i++)
-                sum += matrices[glasses][c][i] * light[i];
-            out[c] = rv_srgb_byte(srgb, sum);
-        }
-        out[3] = (guint8)alpha;
+        Steps steps = __builtin_convertvector(from_left + from_right + 0.5f, Steps);
+        steps &= steps > 0;
+        steps -= (steps - RV_SRGB_STEPS) & (steps > RV_SRGB_STEPS);
+        const guint8 pixel[] = {encode[steps[0]], encode[steps[1]], encode[steps[2]], alpha};
+        memcpy(out, pixel, sizeof pixel);
     }
 }

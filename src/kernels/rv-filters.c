@@ -87,7 +87,7 @@ RvImage *rv_gradient(const RvImage *image, int channel)
     return filter.out;
 }
 
-RvImage *rv_magnitude(const RvImage *vectors)
+RV_VECTORISED RvImage *rv_magnitude(const RvImage *vectors)
 {
     RvImage *length = rv_image_new_like(vectors, 1);
     const float *x = vectors->data, *y = rv_image_plane(vectors, 1);
@@ -96,7 +96,7 @@ RvImage *rv_magnitude(const RvImage *vectors)
     return length;
 }
 
-RvImage *rv_luminance(const RvImage *colour)
+RV_VECTORISED RvImage *rv_luminance(const RvImage *colour)
 {
     RvImage *luminance = rv_image_new_like(colour, 1);
     const float *red = colour->data, *green = rv_image_plane(colour, 1), *blue = rv_image_plane(colour, 2);

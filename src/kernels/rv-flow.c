@@ -245,14 +245,27 @@ typedef struct {
     RvImage *out;
 } Pull;
 
-static void pull_row(const void *job, int y)
+RV_VECTORISED static void pull_row(const void *job, int y)
 {
     const Pull *pull = job;
+    const int width = pull->image->width, height = pull->image->height, right = width > 1,
+              below = height > 1 ? width : 0, count = pull->out->width;
     const float *u = rv_image_row(pull->flow, 0, y), *v = rv_image_row(pull->flow, 1, y);
-    for (int c = 0; c < pull->out->channels; c++)
-        for (int x = 0; x < pull->out->width; x++)
-            rv_image_row(pull->out, c, y)[x] =
-                rv_image_sample(pull->image, c, (float)x + u[x], (float)y + v[x]);
+    const float last_x = (float)(width - 1), last_y = (float)(height - 1);
+    for (int c = 0; c < pull->out->channels; c++) {
+        const float *in = rv_image_plane(pull->image, c);
+        float *out = rv_image_row(pull->out, c, y);
+#pragma omp simd
+        for (int x = 0; x < count; x++) {
+            const float to_x = rv_clamp((float)x + u[x], 0, last_x),
+                        to_y = rv_clamp((float)y + v[x], 0, last_y);
+            const int left = MIN((int)to_x, width - 1 - right),
+                      top = MIN((int)to_y, height - 1 - (height > 1)), at = top * width + left;
+            const float across = to_x - (float)left;
+            out[x] = rv_mix(rv_mix(in[at], in[at + right], across),
+                            rv_mix(in[at + below], in[at + below + right], across), to_y - (float)top);
+        }
+    }
 }
 
 RvImage *rv_flow_pull(const RvImage *image, const RvImage *flow)

@@ -3,79 +3,148 @@
 #include "rv-filters.h"
 #include "rv-parallel.h"
 
-enum { TAPS = 4, MARGIN = 2 };
+enum { TAPS = 4, MARGIN = 2, NEARNESS = 3 };
 
 /* Steps in nearness, across the taps, at which the picture starts to guide and guides wholly. */
 static const float gentle_step = 0.02f, steep_step = 0.05f;
+
+/* A column of taps, and two of them. */
+typedef float Column __attribute__((vector_size(16), aligned(4)));
+typedef float Columns __attribute__((vector_size(32), aligned(4)));
 
 typedef struct {
     const RvImage *map, *colour; /* Padded by MARGIN. */
     const RvPicture *picture;
     RvRect place;
-    float scale_x, scale_y, falloff;
+    float falloff;
+    /* By pixel: the column or row of the map at or before it, and how far past that it lies. */
+    const int *columns, *rows;
+    const float *across, *down;
+    const float *spatial; /* TAPS weights for each pixel of a row. */
     RvImage *out;
 } Upsampling;
 
-/* @u and @v are the position in the padded map. */
-static inline float follow_colour(const Upsampling *up, const guint8 *pixel, float u, float v)
-{
-    const int left = (int)u - 1, top = (int)v - 1;
-    float taps[4][TAPS * TAPS];
-    for (int c = 0; c < 4; c++)
-        for (int j = 0; j < TAPS; j++)
-            memcpy(taps[c] + j * TAPS, rv_image_row(c < 3 ? up->colour : up->map, c % 3, top + j) + left,
-                   TAPS * sizeof(float));
-    const float red = (float)pixel[0] / 255, green = (float)pixel[1] / 255, blue = (float)pixel[2] / 255;
-    float sum = 0, total = 0;
-#pragma omp simd reduction(+ : sum, total)
-    for (int i = 0; i < TAPS * TAPS; i++) {
-        const float apart = rv_square((float)(left + (i & 3)) - u) + rv_square((float)(top + (i >> 2)) - v);
-        const float unlike =
-            rv_square(taps[0][i] - red) + rv_square(taps[1][i] - green) + rv_square(taps[2][i] - blue);
-        /* A heavy tail: a colour unlike all its neighbours still gets a smooth answer. */
-        const float weight = rv_decay(0.9f * apart) / rv_square(rv_square(1 + unlike * up->falloff));
-        sum += weight * taps[3][i];
-        total += weight;
-    }
-    return sum / total;
-}
+/* What the rows between two of the map's share. */
+typedef struct {
+    float *guidance; /* By column: how far the taps around it make a step. */
+    float
+        *taps[4]; /* Colour in levels, and nearness, column by column, so that a pixel's taps lie together. */
+    int *guided, count;
+} Band;
 
-/* For each column of the padded map, how far the taps that start one to its left make a step. */
 static inline void measure_steps(const RvImage *map, int top, float *guidance)
 {
     const float *rows = rv_image_row(map, 0, top);
-    for (int x = 1; x < map->width - 2; x++) {
+    const int width = map->width;
+#pragma omp simd
+    for (int x = 1; x < width - 2; x++) {
         float low = rows[x], high = low;
-        for (int j = 0; j < TAPS; j++) {
-            for (int i = -1; i < TAPS - 1; i++) {
-                low = rv_min(low, rows[j * map->width + x + i]);
-                high = rv_max(high, rows[j * map->width + x + i]);
-            }
+#pragma GCC unroll 16
+        for (int i = 0; i < TAPS * TAPS; i++) {
+            low = rv_min(low, rows[i / TAPS * width + x + i % TAPS - 1]);
+            high = rv_max(high, rows[i / TAPS * width + x + i % TAPS - 1]);
         }
         guidance[x] = rv_smoothstep(gentle_step, steep_step, high - low);
     }
 }
 
-RV_VECTORISED static void upsample_row(const void *job, int y)
+static inline void prepare_band(const Upsampling *up, int row, Band *band)
+{
+    const int width = up->map->width;
+    measure_steps(up->map, row - 1, band->guidance);
+    for (int x = 0; x < up->place.width; x++) {
+        band->guided[band->count] = x;
+        band->count += band->guidance[up->columns[x]] > 0;
+    }
+    for (int c = 0; c < 4 && band->count > 0; c++) {
+        const float *rows = c == NEARNESS ? rv_image_row(up->map, 0, row - 1)
+                                          : rv_image_row(up->colour, c, row - 1),
+                    scale = c == NEARNESS ? 1 : 255;
+        float *taps = band->taps[c];
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            for (int j = 0; j < TAPS; j++)
+                taps[x * TAPS + j] = scale * rows[j * width + x];
+    }
+}
+
+static inline float spatial_weight(float share, int tap)
+{
+    return rv_decay(0.9f * rv_square((float)(tap - 1) - share));
+}
+
+static inline void follow_colour(const Upsampling *up, const Band *band, int y, float *out)
+{
+    const guint8 *pixels = rv_picture_row(up->picture, up->place.y + y) + 4 * up->place.x;
+    Columns vertical;
+    for (int j = 0; j < 2 * TAPS; j++)
+        vertical[j] = spatial_weight(up->down[y], j % TAPS);
+    for (int i = 0; i < band->count; i++) {
+        const int x = band->guided[i], first = (up->columns[x] - 1) * TAPS;
+        const Column horizontal = *(const Column *)(up->spatial + TAPS * x);
+        const Columns halves[] = {__builtin_shufflevector(horizontal, horizontal, 0, 0, 0, 0, 1, 1, 1, 1),
+                                  __builtin_shufflevector(horizontal, horizontal, 2, 2, 2, 2, 3, 3, 3, 3)};
+        Columns sum = {0}, total = {0};
+        for (int half = 0; half < 2; half++) {
+            Columns unlike = {0};
+            for (int c = 0; c < 3; c++) {
+                const Columns difference =
+                    *(const Columns *)(band->taps[c] + first + 2 * TAPS * half) - (float)pixels[4 * x + c];
+                unlike += difference * difference;
+            }
+            /* A heavy tail: a colour unlike all its neighbours still gets a smooth answer. */
+            unlike = 1 + unlike * up->falloff;
+            unlike *= unlike;
+            const Columns weight = halves[half] * vertical / (unlike * unlike);
+            sum += weight * *(const Columns *)(band->taps[NEARNESS] + first + 2 * TAPS * half);
+            total += weight;
+        }
+        const Columns paired = __builtin_shufflevector(sum, total, 0, 8, 1, 9, 4, 12, 5, 13) +
+                               __builtin_shufflevector(sum, total, 2, 10, 3, 11, 6, 14, 7, 15);
+        const Column both = __builtin_shufflevector(paired, paired, 0, 1, 2, 3) +
+                            __builtin_shufflevector(paired, paired, 4, 5, 6, 7);
+        out[x] = rv_mix(out[x], (both[0] + both[2]) / (both[1] + both[3]), band->guidance[up->columns[x]]);
+    }
+}
+
+RV_VECTORISED static void upsample_band(const void *job, int index)
 {
     const Upsampling *up = job;
-    const float v = ((float)y + 0.5f) * up->scale_y - 0.5f + MARGIN;
-    const float *upper = rv_image_row(up->map, 0, (int)v), *lower = upper + up->map->width;
-    g_autofree float *blend = g_new0(float, up->map->width);
-    g_autofree float *guidance = g_new0(float, up->map->width);
-    for (int x = 0; x < up->map->width; x++)
-        blend[x] = rv_mix(upper[x], lower[x], v - (float)(int)v);
+    const int row = index + MARGIN - 1, width = up->map->width;
+    g_autofree float *floats = g_new(float, (gsize)(2 + 4 * TAPS) * width + 2 * up->place.width);
+    g_autofree int *guided = g_new(int, up->place.width);
+    Band band = {floats, .guided = guided};
+    for (int c = 0; c < 4; c++)
+        band.taps[c] = floats + (2 + c * TAPS) * width;
     if (up->falloff > 0)
-        measure_steps(up->map, (int)v - 1, guidance);
+        prepare_band(up, row, &band);
 
-    const guint8 *pixels = rv_picture_row(up->picture, up->place.y + y) + 4 * up->place.x;
-    float *out = rv_image_row(up->out, 0, up->place.y + y) + up->place.x;
-    for (int x = 0; x < up->place.width; x++) {
-        const float u = ((float)x + 0.5f) * up->scale_x - 0.5f + MARGIN;
-        const int column = (int)u;
-        out[x] = rv_mix(blend[column], blend[column + 1], u - (float)column);
-        if (guidance[column] > 0)
-            out[x] = rv_mix(out[x], follow_colour(up, pixels + 4 * x, u, v), guidance[column]);
+    float *upper = floats + (2 + 4 * TAPS) * width, *lower = upper + up->place.width;
+    for (int side = 0; side < 2; side++) {
+        const float *map = rv_image_row(up->map, 0, row + side);
+        float *wide = side ? lower : upper;
+#pragma omp simd
+        for (int x = 0; x < up->place.width; x++)
+            wide[x] = rv_mix(map[up->columns[x]], map[up->columns[x] + 1], up->across[x]);
+    }
+    for (int y = 0; y < up->place.height && up->rows[y] <= row; y++) {
+        if (up->rows[y] < row)
+            continue;
+        float *out = rv_image_row(up->out, 0, up->place.y + y) + up->place.x;
+        const float down = up->down[y];
+#pragma omp simd
+        for (int x = 0; x < up->place.width; x++)
+            out[x] = rv_mix(upper[x], lower[x], down);
+        follow_colour(up, &band, y, out);
+    }
+}
+
+static void plan_axis(int from, int to, int *cells, float *shares)
+{
+    for (int i = 0; i < to; i++) {
+        const double place = (i + 0.5) * from / to - 0.5 + MARGIN;
+        cells[i] = (int)place;
+        shares[i] = (float)(place - cells[i]);
     }
 }
 
@@ -91,13 +160,23 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
     }
     g_autoptr(RvImage) padded_map = rv_pad(map, MARGIN, 0);
     g_autoptr(RvImage) padded_colour = rv_pad(colour, MARGIN, 0);
+    g_autofree int *cells = g_new0(int, (gsize)place.width + place.height);
+    g_autofree float *shares = g_new0(float, (gsize)place.width + place.height);
+    g_autofree float *spatial = g_new(float, (gsize)TAPS *place.width);
+    plan_axis(map->width, place.width, cells, shares);
+    plan_axis(map->height, place.height, cells + place.width, shares + place.width);
+    for (int i = 0; i < TAPS * place.width; i++)
+        spatial[i] = spatial_weight(shares[i / TAPS], i % TAPS);
     const Upsampling up = {padded_map,
                            padded_colour,
                            picture,
                            place,
-                           (float)map->width / (float)place.width,
-                           (float)map->height / (float)place.height,
-                           sigma_colour > 0 ? 0.125f / rv_square(sigma_colour) : 0,
+                           sigma_colour > 0 ? 0.125f / rv_square(255 * rv_max(sigma_colour, 1e-3f)) : 0,
+                           cells,
+                           cells + place.width,
+                           shares,
+                           shares + place.width,
+                           spatial,
                            out};
-    rv_parallel_rows(place.height, upsample_row, &up);
+    rv_parallel_rows(map->height + 1, upsample_band, &up);
 }

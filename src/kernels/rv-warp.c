@@ -1,6 +1,6 @@
 #include "rv-warp.h"
 
-#include "rv-resample.h"
+#include "rv-sample-row.h"
 
 /* Differences of shift between neighbours, in pixels: part of an edge, and a tear. */
 static const float steep_shift = 0.4f, torn_shift = 1;
@@ -14,7 +14,17 @@ typedef struct {
     float *front;    /* By target pixel: the nearness of what is seen there … */
     float *origin;   /* … and its place in the source. */
     float *overhang; /* Where a surface ends: how far past the pixel's centre, positive to the right. */
+    guint8 *flags;   /* Scratch: marks the few pixels that need care, for memchr() to find. */
+    float *scratch;  /* Three floats a pixel, and four more. */
+    int *starts;
 } Row;
+
+/* The first flagged pixel from @x on, or the width. */
+static inline int next_flag(const Row *row, int x)
+{
+    const guint8 *found = x < row->width ? memchr(row->flags + x, 1, row->width - x) : NULL;
+    return found ? (int)(found - row->flags) : row->width;
+}
 
 /* Turns the ramp from @first to @last into one step. Left as it is, it would be drawn across the hole. */
 static void sharpen_edge(Row *row, const float *nearness, int first, int last)
@@ -32,11 +42,15 @@ static void sharpen_edge(Row *row, const float *nearness, int first, int last)
         row->nearness[x] = rv_max(row->nearness[x], nearness[near]);
 }
 
-static void sharpen_edges(Row *row, const guint8 *pixels, const float *nearness)
+RV_VECTORISED static void sharpen_edges(Row *row, const guint8 *pixels, const float *nearness)
 {
     const float gain = fabsf(row->warp->gain);
-    const int widest_edge = 4 + row->width / 100;
-    for (int first = 0, last; first < row->width - 1; first = MAX(last, first + 1)) {
+    const int widest_edge = 4 + row->width / 100, end = row->width - 1;
+    guint8 *flags = row->flags;
+#pragma omp simd
+    for (int x = 0; x < end; x++)
+        flags[x] = fabsf(nearness[x + 1] - nearness[x]) * gain > steep_shift;
+    for (int first = next_flag(row, 0), last; first < end; first = next_flag(row, MAX(last, first + 1))) {
         const float sign = copysignf(gain, nearness[first + 1] - nearness[first]);
         last = first;
         while (last < row->width - 1 && (nearness[last + 1] - nearness[last]) * sign > steep_shift)
@@ -86,36 +100,67 @@ static inline void draw_rim(Row *row, End end, float side)
         row->overhang[(int)last] = edge - last + side * 1e-3f;
 }
 
-static void draw_surfaces(Row *row, const guint8 *pixels)
+/* For each step between neighbours, the first target pixel that it reaches, and the nearness there and at the
+ * next. A step is flagged unless it goes forward by at most two pixels. */
+static inline void measure_steps(Row *row, const guint8 *pixels)
 {
-    End from = end_at(row, pixels, 0);
-    draw_rim(row, from, -1);
-    for (int x = 1; x < row->width; x++) {
-        const End to = end_at(row, pixels, x);
+    const float *nearness = row->nearness, gain = row->warp->gain, convergence = row->warp->convergence;
+    const guint32 *words = (const void *)pixels, alpha = GUINT32_FROM_BE(255);
+    const int end = row->width - 1;
+    float *pairs = row->scratch;
+    int *starts = row->starts;
+    guint8 *flags = row->flags;
+#pragma omp simd
+    for (int x = 0; x < end; x++) {
+        const float target = (float)x + gain * (nearness[x] - convergence),
+                    rise = nearness[x + 1] - nearness[x], length = 1 + gain * rise;
+        const float start = ceilf(target), slope = rise / rv_max(length, 0.1f);
+        starts[x] = (int)start;
+        pairs[2 * x] = nearness[x] + (start - target) * slope;
+        pairs[2 * x + 1] = nearness[x] + (start + 1 - target) * slope;
+        flags[x] = (length < 0.1f) | (length > 1.99f) | (start < 0) | (start >= (float)end) |
+                   !(words[x] & alpha) | !(words[x + 1] & alpha);
+    }
+    flags[end] = 1;
+}
+
+/* The unflagged steps from @first up to @end. Each writes two pixels, and the next overwrites what is its
+ * own. */
+static inline void draw_run(Row *row, int first, int end)
+{
+    float *seen = row->scratch + 2 * row->width, *front = row->front, *origin = row->origin;
+    const float gain = row->warp->gain, convergence = row->warp->convergence;
+    for (int x = first; x < end; x++)
+        memcpy(seen + row->starts[x], row->scratch + 2 * x, 2 * sizeof(float));
+    const int last =
+        MIN((int)floorf((float)end + gain * (row->nearness[end] - convergence)), row->starts[end - 1] + 1);
+#pragma omp simd
+    for (int x = row->starts[first]; x <= last; x++) {
+        const float was = origin[x], now = (float)x - gain * (seen[x] - convergence);
+        origin[x] = seen[x] > front[x] ? now : was;
+        front[x] = rv_max(seen[x], front[x]);
+    }
+}
+
+RV_VECTORISED static void draw_surfaces(Row *row, const guint8 *pixels)
+{
+    measure_steps(row, pixels);
+    draw_rim(row, end_at(row, pixels, 0), -1);
+    for (int first = 0, x; first < row->width; first = x + 1) {
+        x = row->flags[first] ? first : next_flag(row, first);
+        if (x > first)
+            draw_run(row, first, x);
+        const End from = end_at(row, pixels, x), to = end_at(row, pixels, MIN(x + 1, row->width - 1));
         const gboolean same_kind = (from.nearness == transparent) == (to.nearness == transparent);
-        if (same_kind && (row->joined[x - 1] || fabsf(to.target - from.target - 1) <= torn_shift)) {
+        if (x + 1 < row->width && same_kind &&
+            (row->joined[x] || fabsf(to.target - from.target - 1) <= torn_shift)) {
             draw_span(row, from, to);
         } else {
             draw_rim(row, from, 1);
-            draw_rim(row, to, -1);
+            if (x + 1 < row->width)
+                draw_rim(row, to, -1);
         }
-        from = to;
     }
-    draw_rim(row, from, 1);
-}
-
-static inline void sample_colour(const guint8 *pixels, int width, float origin, guint8 *out)
-{
-    const int centre = (int)origin;
-    float sum[4] = {0};
-    for (int tap = -1; tap <= 2; tap++) {
-        const float weight = rv_cubic(origin - (float)(centre + tap));
-        const guint8 *pixel = pixels + 4 * rv_clamp_index(centre + tap, width);
-        for (int c = 0; c < 4; c++)
-            sum[c] += weight * (float)pixel[c];
-    }
-    for (int c = 0; c < 4; c++)
-        out[c] = (guint8)(rv_clamp(sum[c], 0, 255) + 0.5f);
 }
 
 /* How many pixels from @start, going @away, lie on one surface. */
@@ -152,11 +197,17 @@ static void fill_hole(const Row *row, int first, int end, guint8 *out)
 
 /* A surface's end falls between pixel centres. Shading the two pixels there keeps outlines from being jagged.
  */
-static void smooth_outlines(const Row *row, guint8 *out)
+static inline void smooth_outlines(const Row *row, guint8 *out)
 {
-    for (int x = 1; x < row->width - 1; x++) {
+    const int width = row->width;
+    const float *overhang = row->overhang;
+    guint8 *flags = row->flags;
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        flags[x] = overhang[x] != 0;
+    for (int x = next_flag(row, 1); x < width - 1; x = next_flag(row, x + 1)) {
         const int beyond = row->overhang[x] > 0 ? x + 1 : x - 1;
-        if (row->overhang[x] == 0 || row->front[beyond] >= row->front[x] || row->front[x] == transparent)
+        if (row->front[beyond] >= row->front[x] || row->front[x] == transparent)
             continue;
         const float reach = fabsf(row->overhang[x]);
         for (int c = 0; c < 4; c++) {
@@ -169,10 +220,14 @@ static void smooth_outlines(const Row *row, guint8 *out)
 
 RV_VECTORISED static void paint(const Row *row, const guint8 *pixels, guint8 *out, float *holes)
 {
-    for (int x = 0; x < row->width; x++)
-        sample_colour(pixels, row->width, row->front[x] == uncovered ? (float)x : row->origin[x],
-                      out + 4 * x);
-    for (int first = 0, end; first < row->width; first = end + 1) {
+    const int width = row->width;
+    const float *front = row->front;
+    guint8 *flags = row->flags;
+    rv_sample_row(pixels, width, row->origin, out);
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        flags[x] = front[x] == uncovered;
+    for (int first = next_flag(row, 0), end; first < width; first = next_flag(row, end)) {
         for (end = first; end < row->width && row->front[end] == uncovered; end++)
             if (holes)
                 holes[end] = 1;
@@ -182,19 +237,33 @@ RV_VECTORISED static void paint(const Row *row, const guint8 *pixels, guint8 *ou
     smooth_outlines(row, out);
 }
 
-void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const float *nearness, int width, guint8 *out,
-                 float *holes)
+RV_VECTORISED void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const float *nearness, int width,
+                               guint8 *out, float *holes)
 {
     if (warp->gain == 0) {
         memcpy(out, pixels, (gsize)width * 4);
         return;
     }
-    g_autofree float *floats = g_new0(float, 4 * (gsize)width);
-    g_autofree guint8 *joined = g_new0(guint8, width);
-    Row row = {warp, width, floats, joined, floats + width, floats + 2 * width, floats + 3 * width};
-    memcpy(row.nearness, nearness, width * sizeof *nearness);
-    for (int x = 0; x < width; x++)
+    g_autofree float *floats = g_new(float, 7 * (gsize)width + 4);
+    g_autofree guint8 *bytes = g_new0(guint8, 2 * (gsize)width);
+    g_autofree int *starts = g_new(int, width);
+    Row row = {warp,
+               width,
+               floats,
+               bytes,
+               floats + width,
+               floats + 2 * width,
+               floats + 3 * width,
+               bytes + width,
+               floats + 4 * width,
+               starts};
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        row.nearness[x] = nearness[x];
         row.front[x] = uncovered;
+        row.origin[x] = (float)x;
+        row.overhang[x] = 0;
+    }
     sharpen_edges(&row, pixels, nearness);
     draw_surfaces(&row, pixels);
     paint(&row, pixels, out, holes);

@@ -69,6 +69,25 @@ static RvNet *load_backbone(const char *weights, GError **error)
     return net;
 }
 
+static Slot head;
+
+/* Call with the lock held. */
+static RvNet *load_head(GError **error)
+{
+    if (!head.net) {
+        g_autoptr(GBytes) graph = shipped("head.onnx");
+        head.net = rv_net_load_bytes(graph, error);
+    }
+    return head.net;
+}
+
+static gpointer preload_head(gpointer unused)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&head.lock);
+    load_head(NULL);
+    return unused;
+}
+
 RvImage *rv_features(const RvImage *colour, int patches, GError **error)
 {
     static Slot slot;
@@ -80,8 +99,12 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error)
     choose_grid(colour, patches, &columns, &rows);
     g_autoptr(RvImage) pixels = prepare(colour, columns * PATCH, rows * PATCH, RV_INPUT_IMAGENET);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot.lock);
-    if (vacate(&slot, key))
+    if (vacate(&slot, key)) {
+        /* Loading uses one processor, and the head is nearly always wanted next. */
+        GThread *helper = g_thread_new("relievo-head", preload_head, NULL);
         slot.net = load_backbone(weights, error);
+        g_thread_join(helper);
+    }
     return slot.net ? rv_net_run(slot.net, (const RvImage *[]){pixels, NULL}, error) : NULL;
 }
 
@@ -95,15 +118,11 @@ RvImage *rv_features_last_layer(const RvImage *features)
 
 RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error)
 {
-    static Slot slot;
     g_autoptr(RvImage) picture =
         prepare(colour, features->width * HEAD_PIXELS, features->height * HEAD_PIXELS, RV_INPUT_UNIT);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot.lock);
-    if (!slot.net) {
-        g_autoptr(GBytes) graph = shipped("head.onnx");
-        slot.net = rv_net_load_bytes(graph, error);
-    }
-    return slot.net ? rv_net_run(slot.net, (const RvImage *[]){features, picture, NULL}, error) : NULL;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&head.lock);
+    return load_head(error) ? rv_net_run(head.net, (const RvImage *[]){features, picture, NULL}, error)
+                            : NULL;
 }
 
 static RvImage *run_depth_model(RvNet *net, RvModelInput input, const RvImage *colour, GError **error)

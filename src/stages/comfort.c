@@ -1,7 +1,6 @@
 #include "rv-comfort.h"
 #include "rv-srgb.h"
 #include "rv-stages.h"
-#include "rv-statistics.h"
 
 enum { PICTURE, PARALLAX };
 enum { OVERLAY, VERDICT };
@@ -36,8 +35,11 @@ RvComfort rv_comfort_limits(const RvSettings *settings)
 
 void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence)
 {
-    const float low = rv_quantile(nearness->data, rv_image_area(nearness), 0),
-                high = rv_quantile(nearness->data, rv_image_area(nearness), 1);
+    float low = 1, high = 0;
+    for (gsize i = 0; i < rv_image_area(nearness); i++) {
+        low = rv_min(low, nearness->data[i]);
+        high = rv_max(high, nearness->data[i]);
+    }
     /* Rounded down, to a figure that the sliders show. */
     *parallax = rv_min(floorf(99 * (comfort.front + comfort.behind) / rv_max(high - low, 0.01f)) / 100, 20);
     *convergence = rv_mix(low, high, comfort.behind / (comfort.front + comfort.behind));

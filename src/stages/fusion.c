@@ -1,4 +1,5 @@
 #include "rv-marks.h"
+#include "rv-parallel.h"
 #include "rv-stages.h"
 
 /* For each cue, as pairs of nearness and variance. The brush is the input after them. */
@@ -83,25 +84,48 @@ typedef struct {
     float *weight;
 } Vote;
 
+typedef struct {
+    Parameters p;
+    Vote votes[RV_MOST_CUES];
+    int count;
+    RvImage *const *out;
+} Fusing;
+
 /* Eq. 34 and 35. */
-static void fuse_pixel(const Parameters *p, const Vote *votes, int count, gsize i, RvImage *const *out)
+RV_VECTORISED static void fuse_row(const void *job, int y)
 {
-    float total = 0, nearness = 0, variance = 0, conflict = 0;
-    int winner = 0;
-    for (int v = 0; v < count; v++)
-        total += votes[v].weight[i];
-    for (int v = 0; v < count; v++) {
-        const float weight = votes[v].weight[i] /= total;
-        nearness += weight * votes[v].nearness[i];
-        variance += weight * weight * (votes[v].variance[i] + p->floor);
-        winner = weight > votes[winner].weight[i] ? v : winner;
+    const Fusing *f = job;
+    const int width = f->out[NEARNESS]->width;
+    const gsize start = (gsize)y * width;
+    const float variance_floor = f->p.floor, doubt = f->p.conflict;
+    float *nearness = f->out[NEARNESS]->data + start, *variance = f->out[VARIANCE]->data + start,
+          *winner = f->out[WINNER]->data + start, *conflict = f->out[CONFLICT]->data + start;
+    g_autofree float *total = g_new0(float, 2 * (gsize)width);
+    float *largest = total + width;
+    for (const Vote *vote = f->votes; vote < f->votes + f->count; vote++)
+        for (int x = 0; x < width; x++)
+            total[x] += vote->weight[start + x];
+    for (const Vote *vote = f->votes; vote < f->votes + f->count; vote++) {
+        const float *own = vote->nearness + start, *own_variance = vote->variance + start,
+                    cue = (float)vote->cue;
+        float *weight = vote->weight + start;
+#pragma omp simd
+        for (int x = 0; x < width; x++) {
+            weight[x] /= total[x];
+            nearness[x] += weight[x] * own[x];
+            variance[x] += weight[x] * weight[x] * (own_variance[x] + variance_floor);
+            winner[x] += (float)(weight[x] > largest[x]) * (cue - winner[x]);
+            largest[x] = rv_max(largest[x], weight[x]);
+        }
     }
-    for (int v = 0; v < count; v++)
-        conflict += votes[v].weight[i] * rv_square(RV_LEVELS * (votes[v].nearness[i] - nearness));
-    out[NEARNESS]->data[i] = nearness;
-    out[VARIANCE]->data[i] = variance + p->conflict * conflict;
-    out[WINNER]->data[i] = (float)votes[winner].cue;
-    out[CONFLICT]->data[i] = sqrtf(conflict);
+    for (const Vote *vote = f->votes; vote < f->votes + f->count; vote++)
+        for (int x = 0; x < width; x++)
+            conflict[x] +=
+                vote->weight[start + x] * rv_square(RV_LEVELS * (vote->nearness[start + x] - nearness[x]));
+    for (int x = 0; x < width; x++) {
+        variance[x] += doubt * conflict[x];
+        conflict[x] = sqrtf(conflict[x]);
+    }
 }
 
 /* The brush is the last cue, because pushing and flattening start from what the others say. It takes all the
@@ -120,14 +144,16 @@ static void add_brush(const GArray *marks, const RvImage *cover, RvImage **out)
     out[FIRST_WEIGHT + n_cues] = rv_image_ref(cover);
 }
 
-static RvImage *weigh(const Parameters *p, int cue, const RvImage *variance, const GArray *marks)
+RV_VECTORISED static RvImage *weigh(const Parameters *p, int cue, const RvImage *variance,
+                                    const GArray *marks)
 {
     RvImage *weight = rv_image_new_like(variance, 1);
     /* Equal weights would drown a map that the artist has chosen. */
     const gboolean equal = p->rule == RULE_EQUAL && !cues[cue]->is_artists;
+    const float trust = rv_max(p->trust[cue], 1e-6f), share = !equal,
+                added = equal ? RV_BLIND_VARIANCE : p->floor;
     for (gsize i = 0; i < rv_image_area(weight); i++)
-        weight->data[i] =
-            rv_max(p->trust[cue], 1e-6f) / (equal ? RV_BLIND_VARIANCE : variance->data[i] + p->floor);
+        weight->data[i] = trust / (share * variance->data[i] + added);
     if (marks)
         rv_marks_weigh(marks, cues[cue]->id, weight);
     return weight;
@@ -140,20 +166,18 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     const GArray *marks = run->inputs[brush] ? run->inputs[brush]->details : NULL;
     RvImage **out = run->result->images;
     const RvImage *size = NULL;
-    Vote votes[RV_MOST_CUES];
-    int count = 0;
+    Fusing fusing = {*p, .out = out};
     for (int cue = 0; cue < n_cues; cue++) {
         const RvImage *const *in = run->images + input_of(p, cue);
         if (!in[NEARNESS])
             continue;
         size = out[FIRST_WEIGHT + cue] = weigh(p, cue, in[VARIANCE], marks);
-        votes[count++] = (Vote){cue, in[NEARNESS]->data, in[VARIANCE]->data, size->data};
+        fusing.votes[fusing.count++] = (Vote){cue, in[NEARNESS]->data, in[VARIANCE]->data, size->data};
     }
     g_assert(size);
     for (int output = 0; output < FIRST_WEIGHT; output++)
         out[output] = rv_image_new_like(size, 1);
-    for (gsize i = 0; i < rv_image_area(size); i++)
-        fuse_pixel(p, votes, count, i, out);
+    rv_parallel_rows(size->height, fuse_row, &fusing);
     if (marks)
         add_brush(marks, run->images[brush], out);
     return TRUE;

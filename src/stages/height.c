@@ -7,7 +7,8 @@
 enum { COLOUR, GUIDE };
 enum { SKY_DISTANCE = RV_CUE_MEASUREMENT, GROUND_DISTANCE, CLASSES, OPEN_SKY };
 enum { COLUMNS, REGIONS, RAMP };
-enum { SKY, GROUND, OTHER, N_CLASSES };
+enum { SKY, GROUND, OTHER };
+enum { STRIP = 176 };
 
 typedef struct {
     int style;
@@ -47,7 +48,7 @@ typedef struct {
     const Parameters *p;
     const RvImage *colour;
     float class_colours[2][3];
-    RvImage *chances; /* A channel for each class. */
+
     RvImage *const *outputs;
 } Height;
 
@@ -59,71 +60,65 @@ static void mean_colour(const RvImage *colour, float percent, gboolean at_bottom
                           (gsize)rows * colour->width);
 }
 
+typedef struct {
+    float sky, ground, other;
+} ByClass;
+
 /* Eq. 25 to 27, from a pixel's distances to the two colours. */
-static void find_chances(const Parameters *p, RvImage *const *outputs, gsize pixel, float chances[N_CLASSES])
+static inline ByClass find_chances(Parameters p, float to_sky, float to_ground)
 {
-    const float peak = 1 / (p->sigma * sqrtf(2 * RV_PI));
-    for (int k = SKY; k <= GROUND; k++)
-        chances[k] = peak * rv_decay(0.5f * rv_square(outputs[SKY_DISTANCE + k]->data[pixel] / p->sigma));
-    chances[OTHER] = 1 / p->other_range;
-    const float share = 1 / (chances[SKY] + chances[GROUND] + chances[OTHER]);
-    for (int k = 0; k < N_CLASSES; k++)
-        chances[k] *= share;
+    const float peak = 1 / (p.sigma * sqrtf(2 * RV_PI)), falloff = 0.5f / rv_square(p.sigma);
+    const float sky = peak * rv_decay(falloff * to_sky * to_sky),
+                ground = peak * rv_decay(falloff * to_ground * to_ground), other = 1 / p.other_range;
+    const float share = 1 / (sky + ground + other);
+    return (ByClass){sky * share, ground * share, other * share};
 }
 
-/* Eq. 10. */
-RV_VECTORISED static void classify_row(const void *job, int y)
+/* Eq. 6. */
+static float ground_at(const Parameters *p, int y, int height)
 {
-    const Height *h = job;
-    const gsize first = (gsize)y * h->colour->width, end = first + h->colour->width,
-                area = rv_image_area(h->colour);
-    const float *red = h->colour->data, *green = red + area, *blue = green + area;
-    float *classes = h->outputs[CLASSES]->data, *all_chances = h->chances->data;
-    for (int k = SKY; k <= GROUND; k++) {
-        float *distance = h->outputs[SKY_DISTANCE + k]->data;
-        const float *mean = h->class_colours[k];
+    return rv_mix(p->horizon / RV_LEVELS, 1, height > 1 ? (float)y / (float)(height - 1) : 1);
+}
+
+/* Eq. 5, 7, 10 and 30 for a strip of columns, from the bottom up, because other things stand on what is
+ * below. */
+RV_VECTORISED static void estimate_strip(const void *job, int strip)
+{
+    const Height h = *(const Height *)job;
+    const Parameters p = *h.p;
+    const int first = strip * STRIP, count = MIN(STRIP, h.colour->width - first);
+    float below[STRIP];
+    for (int x = 0; x < STRIP; x++)
+        below[x] = 1;
+    for (int y = h.colour->height - 1; y >= 0; y--) {
+        const float *red = rv_image_row(h.colour, 0, y) + first,
+                    *green = rv_image_row(h.colour, 1, y) + first,
+                    *blue = rv_image_row(h.colour, 2, y) + first;
+        float *out[CLASSES + 1];
+        for (int output = 0; output <= CLASSES; output++)
+            out[output] = rv_image_row(h.outputs[output], 0, y) + first;
+        for (int k = SKY; k <= GROUND; k++) {
+            float *distance = out[SKY_DISTANCE + k];
 #pragma omp simd
-        for (gsize i = first; i < end; i++)
-            distance[i] = RV_LEVELS * sqrtf(rv_square(red[i] - mean[0]) + rv_square(green[i] - mean[1]) +
-                                            rv_square(blue[i] - mean[2]));
-    }
-    for (gsize i = first; i < end; i++) {
-        float chances[N_CLASSES];
-        find_chances(h->p, h->outputs, i, chances);
-        classes[i] = rv_max(chances[SKY], chances[GROUND]) < chances[OTHER] ? OTHER
-                     : chances[SKY] >= chances[GROUND]                      ? SKY
-                                                                            : GROUND;
-        for (int k = 0; k < N_CLASSES; k++)
-            all_chances[k * area + i] = chances[k];
-    }
-}
-
-/* Eq. 5 to 7: the depth that each class would give. Other things stand on what is below them. */
-static inline void find_values(const Parameters *p, const RvImage *nearness, int x, int y,
-                               float values[N_CLASSES])
-{
-    const int last = nearness->height - 1;
-    values[SKY] = 0;
-    values[GROUND] = rv_mix(p->horizon / RV_LEVELS, 1, last > 0 ? (float)y / (float)last : 1);
-    values[OTHER] = y < last ? rv_image_row(nearness, 0, y + 1)[x] : 1;
-}
-
-/* Eq. 30. Rows go from the bottom up. */
-static void estimate_row(const Height *h, int y)
-{
-    RvImage *const *out = h->outputs;
-    for (int x = 0; x < h->colour->width; x++) {
-        const gsize i = (gsize)y * h->colour->width + x;
-        const int chosen = (int)out[CLASSES]->data[i];
-        float values[N_CLASSES], mean = 0, variance = 0;
-        find_values(h->p, out[RV_CUE_NEARNESS], x, y, values);
-        for (int k = 0; k < N_CLASSES; k++)
-            mean += rv_image_plane(h->chances, k)[i] * values[k];
-        for (int k = 0; k < N_CLASSES; k++)
-            variance += rv_image_plane(h->chances, k)[i] * rv_square(RV_LEVELS * (values[k] - mean));
-        out[RV_CUE_NEARNESS]->data[i] = values[chosen];
-        out[RV_CUE_POSTERIOR]->data[i] = rv_image_plane(h->chances, chosen)[i];
-        out[RV_CUE_VARIANCE]->data[i] = variance;
+            for (int x = 0; x < count; x++)
+                distance[x] = RV_LEVELS * sqrtf(rv_square(red[x] - h.class_colours[k][0]) +
+                                                rv_square(green[x] - h.class_colours[k][1]) +
+                                                rv_square(blue[x] - h.class_colours[k][2]));
+        }
+        const float ground = ground_at(&p, y, h.colour->height);
+#pragma omp simd
+        for (int x = 0; x < count; x++) {
+            const ByClass chance = find_chances(p, out[SKY_DISTANCE][x], out[GROUND_DISTANCE][x]);
+            const float likelier = rv_max(chance.sky, chance.ground),
+                        is_other = likelier<chance.other, is_ground = chance.ground> chance.sky;
+            const float mean = chance.ground * ground + chance.other * below[x];
+            out[RV_CUE_VARIANCE][x] = rv_square(RV_LEVELS) * (chance.sky * rv_square(mean) +
+                                                              chance.ground * rv_square(ground - mean) +
+                                                              chance.other * rv_square(below[x] - mean));
+            out[RV_CUE_POSTERIOR][x] = rv_max(likelier, chance.other);
+            out[CLASSES][x] = is_other * OTHER + (1 - is_other) * is_ground * GROUND;
+            out[RV_CUE_NEARNESS][x] = below[x] = is_other * below[x] + (1 - is_other) * is_ground * ground;
+        }
     }
 }
 
@@ -134,11 +129,12 @@ static gboolean posterior(const void *parameters_, const RvResult *result, int x
     if (p->style != COLUMNS)
         return FALSE;
     const RvImage *nearness = result->images[RV_CUE_NEARNESS];
-    float chances[N_CLASSES], values[N_CLASSES];
-    find_chances(p, result->images, (gsize)y * nearness->width + x, chances);
-    find_values(p, nearness, x, y, values);
-    for (int k = 0; k < N_CLASSES; k++)
-        probability[rv_to_byte(values[k])] += chances[k];
+    const ByClass chance = find_chances(*p, rv_image_at(result->images[SKY_DISTANCE], 0, x, y),
+                                        rv_image_at(result->images[GROUND_DISTANCE], 0, x, y));
+    probability[0] += chance.sky;
+    probability[rv_to_byte(ground_at(p, y, nearness->height))] += chance.ground;
+    probability[rv_to_byte(y + 1 < nearness->height ? rv_image_at(nearness, 0, x, y + 1) : 1)] +=
+        chance.other;
     return TRUE;
 }
 
@@ -199,16 +195,13 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         return TRUE;
     }
     const RvImage *colour = run->images[COLOUR];
-    g_autoptr(RvImage) chances = rv_image_new_like(colour, N_CLASSES);
-    Height height = {
-        .p = run->parameters, .colour = colour, .chances = chances, .outputs = run->result->images};
+
+    Height height = {.p = run->parameters, .colour = colour, .outputs = run->result->images};
     for (int output = 0; output <= CLASSES; output++)
         run->result->images[output] = rv_image_new_like(colour, 1);
     mean_colour(colour, height.p->top, FALSE, height.class_colours[SKY]);
     mean_colour(colour, height.p->bottom, TRUE, height.class_colours[GROUND]);
-    rv_parallel_rows(colour->height, classify_row, &height);
-    for (int y = colour->height - 1; y >= 0; y--)
-        estimate_row(&height, y);
+    rv_parallel_rows((colour->width + STRIP - 1) / STRIP, estimate_strip, &height);
     return TRUE;
 }
 

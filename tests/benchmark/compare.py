@@ -1,0 +1,122 @@
+"""Times the product beside OpenCV and ffmpeg, and prints a Markdown table.
+
+usage: compare.py JOBS CLI [SECTION...]
+
+Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names a video to use instead of a pan across the sample.
+"""
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+JOBS, CLI = (str(Path(word).resolve()) for word in sys.argv[1:3])
+SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample.jpg"
+CLIP = os.environ.get("RELIEVO_BENCHMARK_CLIP")
+
+
+def ours(arguments: str) -> list[float]:
+    return [int(word) / 1e6 for word in subprocess.run([JOBS, *arguments.split()], check=True, stdout=subprocess.PIPE).stdout.split()]
+
+
+def median_time(work: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
+def run(command: str) -> tuple[float, float]:
+    """Seconds, and megabytes at the peak."""
+    done = subprocess.run(["/usr/bin/time", "-f", "%e %M", *shlex.split(command)], check=True, capture_output=True, text=True)
+    seconds, kilobytes = done.stderr.split()[-2:]
+    return float(seconds), float(kilobytes) / 1024
+
+
+def make(name: str, width: int, height: int, frames: int = 1) -> str:
+    source = f"-stream_loop -1 -i '{CLIP}' -vf " if CLIP else f"-loop 1 -i '{SAMPLE}' -vf 'scale=2400:1600,crop=1920:1080:240+200*sin(n/40):260,noise=alls=4:allf=t',"
+    coding = "-q:v 2" if frames == 1 else "-preset veryfast -crf 20 -pix_fmt yuv420p -an"
+    run(f"ffmpeg -y {source}scale={width}:{height},setsar=1 -frames:v {frames} {coding} {name}")
+    return name
+
+
+def row(work: str, seconds: float, peer: str = "", peer_seconds: float = 0) -> None:
+    compared = f"{peer}, {1000 * peer_seconds:.0f} ms | {seconds / peer_seconds:.2f}" if peer else "|"
+    print(f"| {work} | {1000 * seconds:.0f} ms | {compared} |", flush=True)
+
+
+def filters() -> None:
+    colour = cv2.imread(make("hd.png", 1920, 1080))
+    grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    row("Suppression and SV of three cues, 1080p, 17×17", *ours("suppress hd.png"), "`jointBilateralFilter`", median_time(lambda: cv2.ximgproc.jointBilateralFilter(grey, grey + 1, 17, 30, 10)))
+    colour = cv2.imread(make("working.png", 666, 375))
+    grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
+    for radius, stride in ((4, 1), (60, 9)):
+        row(f"Weighted median, working size, radius {radius}, stride {stride}", *ours(f"median working.png {radius} {stride}"), "`weightedMedianFilter`", median_time(lambda: cv2.ximgproc.weightedMedianFilter(colour, grey, radius, 25), 3))
+    row("Rolling guidance, working size, σ 3", *ours("guidance working.png 3"), "`rollingGuidanceFilter`", median_time(lambda: cv2.ximgproc.rollingGuidanceFilter(colour, sigmaColor=20, sigmaSpace=3, numOfIter=4)))
+
+
+def flow() -> None:
+    """Known motion: a smooth swirl, with a disc that moves against it."""
+    second = cv2.imread(make("second.png", 666, 375))
+    y, x = np.mgrid[:375, :666].astype(np.float32)
+    truth = np.dstack([6 * np.sin(y / 90) + x / 150, 4 * np.cos(x / 120)])
+    truth[np.hypot(x - 330, y - 190) < 80] = (-5, 3)
+    cv2.imwrite("first.png", cv2.remap(second, x + truth[..., 0], y + truth[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT))
+    pair = [cv2.imread(name, cv2.IMREAD_GRAYSCALE) for name in ("first.png", "second.png")]
+    (seconds,) = ours("flow first.png second.png flow.npy")
+    error = np.linalg.norm(np.load("flow.npy") - truth, axis=2).mean()
+    for name in ("FAST", "MEDIUM"):
+        peer = cv2.DISOpticalFlow_create(getattr(cv2, f"DISOPTICAL_FLOW_PRESET_{name}"))
+        peer_error = np.linalg.norm(peer.calc(*pair, None) - truth, axis=2).mean()
+        row(f"Optical flow, working size, error {error:.2f} px", seconds, f"DIS {name.lower()}, error {peer_error:.2f} px", median_time(lambda: peer.calc(*pair, None), 9))
+
+
+def films() -> None:
+    frames = 100
+    make("hd.mp4", 1920, 1080, frames)
+    row("`cues` and both eyes, a 1080p frame, codecs aside", *ours("pipeline hd.mp4 cues stereo source stereo.format=sbs"))
+    plain, _ = run("ffmpeg -y -i hd.mp4 -c:v libx264 -preset medium -crf 18 plain.mp4")
+    row("`convert --method cues`, a 1080p frame to half-sbs", run(f"{CLI} convert hd.mp4 -o hd-3d.mp4 --method cues --format half-sbs")[0] / frames, "ffmpeg", plain / frames)
+    make("720.mp4", 1280, 720, 2 * frames)
+    every, _ = run(f"{CLI} convert 720.mp4 -o every.mp4 --frames 0-39 --format half-sbs --set steady.enabled=false")
+    row("`convert` with `auto`, a 720p frame", run(f"{CLI} convert 720.mp4 -o keyed.mp4 --format half-sbs")[0] / (2 * frames), "every frame on its own", every / 40)
+
+
+def stills() -> None:
+    run(f"{CLI} render -o scenes --count 12 --width 320 --height 240")
+    run(f"{CLI} library add library scenes --depth-is distance")
+    row("`examples`, 640 × 480, after the descriptor", *ours(f"pipeline {make('vga.png', 640, 480)} examples depth features retrieval.library=library"), "the paper", 22)
+    row("Retrieval from 10,000 examples", *ours("retrieval large"))
+    row("`auto`, 2 megapixels, models loaded", *ours(f"pipeline {make('two.jpg', 1632, 1224)} auto depth source"), "DINOv2 alone", *ours(f"features {make('net.png', 392, 294)}"))
+    works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "A fusion slider on it", "The main loop's longest turn")
+    for work, seconds in zip(works, ours(f"preview {make('twelve.jpg', 4000, 3000)}")):
+        row(work, seconds)
+
+
+def memory() -> None:
+    jobs = {"`cues`, a 1080p still": f"{make('a.jpg', 1920, 1080)} -o a.tif --method cues",
+            "`cues`, ten times the pixels": f"{make('b.jpg', 6072, 3416)} -o b.tif --method cues",
+            "`auto`, 50 megapixels to sbs": f"{make('c.jpg', 8660, 5774)} -o c.jpg.jpg --format sbs",
+            "`auto`, 40 frames of 4K to half-sbs": f"{make('4k.mp4', 3840, 2160, 40)} -o 4k-3d.mp4 --format half-sbs",
+            "`auto`, 60 frames of 360p": f"{make('short.mp4', 640, 360, 60)} -o short-3d.mp4",
+            "`auto`, 600 frames of 360p": f"{make('long.mp4', 640, 360, 600)} -o long-3d.mp4"}
+    print("\n| whole `convert` | time | memory at the peak |\n|---|---|---|")
+    for work, arguments in jobs.items():
+        print("| {} | {:.1f} s | {:.0f} MB |".format(work, *run(f"{CLI} convert {arguments}")), flush=True)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    print("| work | Relievo | peer | ratio |\n|---|---|---|---|")
+    for section in (filters, flow, films, stills, memory):
+        if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
+            section()
