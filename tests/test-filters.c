@@ -113,6 +113,47 @@ static void test_upsample_copies_no_texture(void)
     g_assert_cmpfloat(rv_test_largest_difference(out, expected), <, 1e-5);
 }
 
+static double upsample_plainly(const RvImage *map, const RvImage *colour, const RvPicture *picture, int x,
+                               int y, double sigma)
+{
+    const double across = (x + 0.5) * map->width / picture->width - 0.5,
+                 down = (y + 0.5) * map->height / picture->height - 0.5;
+    double sum = 0, total = 0, low = 1, high = 0;
+    for (int j = (int)floor(down) - 1; j <= floor(down) + 2; j++) {
+        for (int i = (int)floor(across) - 1; i <= floor(across) + 2; i++) {
+            double unlike = 0;
+            for (int c = 0; c < 3; c++)
+                unlike +=
+                    pow(rv_image_at(colour, c, i, j) - rv_picture_row(picture, y)[4 * x + c] / 255.0, 2);
+            const double value = rv_image_at(map, 0, i, j);
+            const double weight = exp(-0.9 * (pow(i - across, 2) + pow(j - down, 2))) *
+                                  pow(1 + unlike / (8 * sigma * sigma), -4);
+            sum += weight * value;
+            total += weight;
+            low = fmin(low, value);
+            high = fmax(high, value);
+        }
+    }
+    return rv_mix(rv_image_sample(map, 0, (float)across, (float)down), (float)(sum / total),
+                  rv_smoothstep(0.02f, 0.05f, (float)(high - low)));
+}
+
+static void test_upsample_equals_its_plain_twin(void)
+{
+    for (int seed = 1; seed <= 12; seed++) {
+        g_autoptr(RvImage) map = rv_test_noise(2 * seed + 1, 14 - seed, 1, seed);
+        g_autoptr(RvImage) colour = rv_test_noise(map->width, map->height, 3, seed + 100);
+        g_autoptr(RvPicture) picture = rv_test_picture(7 * seed + 2, 47 - 3 * seed);
+        g_autoptr(RvImage) out = rv_image_new(picture->width, picture->height, 1);
+        rv_image_rescale(map, seed % 2 ? 1 : 0.04f, 0);
+        rv_upsample(map, colour, picture, (RvRect){0, 0, out->width, out->height}, 0.1f, out);
+        for (int y = 0; y < out->height; y++)
+            for (int x = 0; x < out->width; x++)
+                g_assert_cmpfloat_with_epsilon(rv_image_at(out, 0, x, y),
+                                               upsample_plainly(map, colour, picture, x, y, 0.1), 1e-4);
+    }
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
@@ -125,5 +166,6 @@ int main(int argc, char **argv)
     g_test_add_func("/gradient/plane", test_gradient_of_a_plane);
     g_test_add_func("/upsample/finds-the-edge", test_upsample_finds_the_edge);
     g_test_add_func("/upsample/copies-no-texture", test_upsample_copies_no_texture);
+    g_test_add_func("/upsample/equals-its-plain-twin", test_upsample_equals_its_plain_twin);
     return g_test_run();
 }

@@ -6,6 +6,8 @@
 #include "rv-shot-stereo.h"
 #include "rv-test.h"
 
+#include <unistd.h>
+
 static const char *const words[] = {
     "nan",    "inf", "-0",  "1e38", "1e-45", "0x1p3", "99999999999", "2147483647", "-1",   "0",
     "1",      "2",   "50",  ";",    ",",     "-",     ".",           " ",          "\t",   "\n",
@@ -129,6 +131,7 @@ static void test_target(gconstpointer data)
     int accepted = 0;
     for (int round = 0; round < rounds; round++) {
         g_autoptr(GString) text = round ? mutate(random, target->seed) : g_string_new(target->seed);
+        unlink(path); /* GLib 2.74 writes over a file without cutting it short. */
         g_assert_true(g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE,
                                                0600, NULL));
         g_autoptr(GError) error = NULL;

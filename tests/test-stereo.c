@@ -1,4 +1,6 @@
 /* View synthesis against known geometry. */
+#include "rv-resample.h"
+#include "rv-sample-row.h"
 #include "rv-srgb.h"
 #include "rv-stereo.h"
 #include "rv-test.h"
@@ -19,6 +21,53 @@ static void test_sub_pixel_shift(void)
     /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
     for (int x = 5; x < WIDTH; x++)
         g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.2);
+}
+
+static float sample_plainly(const RvPicture *row, float place, int channel)
+{
+    float sum = 0;
+    for (int x = (int)place - 1; x <= (int)place + 2; x++)
+        sum += rv_cubic(place - (float)x) * (float)row->pixels[4 * rv_clamp_index(x, row->width) + channel];
+    return rv_clamp(sum, 0, 255);
+}
+
+/* On noise, where weights of seven bits cost the most. */
+static void test_sampling_equals_its_plain_twin(void)
+{
+    for (int width = 1; width < WIDTH; width += 7) {
+        g_autoptr(RvImage) noise = rv_test_noise(width, 1, 3, width);
+        g_autoptr(RvPicture) row = rv_picture_from_image(noise);
+        g_autoptr(RvImage) places = rv_test_noise(width, 1, 1, width + 1);
+        rv_image_rescale(places, (float)(width - 1), 0);
+        guint8 out[4 * WIDTH];
+        rv_sample_row(row->pixels, width, places->data, out);
+        for (int i = 0; i < 4 * width; i++)
+            g_assert_cmpfloat_with_epsilon(out[i], sample_plainly(row, places->data[i / 4], i % 4), 2.5);
+    }
+}
+
+/* On one rolling surface, each pixel of the view lies between two of the source. */
+static void test_warp_equals_its_plain_twin(void)
+{
+    for (int seed = 1; seed <= 40; seed++) {
+        const int width = 19 + 2 * seed;
+        const RvWarp warp = {(float)seed / 4 - 5.1f, 0.4f, 1, RV_FILL_BLEND};
+        g_autoptr(RvPicture) row = rv_test_picture(width, 1);
+        float nearness[WIDTH], targets[WIDTH];
+        for (int x = 0; x < width; x++) {
+            nearness[x] = 0.5f + 0.4f * sinf(0.19f * (float)x + (float)seed);
+            targets[x] = (float)x + warp.gain * (nearness[x] - warp.convergence);
+        }
+        guint8 out[WIDTH][4];
+        rv_warp_row(&warp, row->pixels, nearness, width, out[0], NULL);
+        for (int x = 1; x + 2 < width; x++)
+            for (int to = MAX((int)ceilf(targets[x]), 0); (float)to < targets[x + 1] && to < width; to++)
+                g_assert_cmpfloat_with_epsilon(
+                    out[to][1],
+                    sample_plainly(row, (float)x + ((float)to - targets[x]) / (targets[x + 1] - targets[x]),
+                                   1),
+                    1.5);
+    }
 }
 
 /* A red bar from 40 to 59 before blue, with a mixed pixel at each side as a camera would record. */
@@ -114,6 +163,8 @@ int main(int argc, char **argv)
     g_test_add_func("/stereo/transparency-hides-nothing", test_transparency_hides_nothing);
     g_test_add_func("/stereo/no-parallax-is-the-source", test_no_parallax_is_the_source);
     g_test_add_func("/stereo/anaglyph-in-linear-light", test_anaglyph_in_linear_light);
+    g_test_add_func("/stereo/sampling-equals-its-plain-twin", test_sampling_equals_its_plain_twin);
+    g_test_add_func("/stereo/warp-equals-its-plain-twin", test_warp_equals_its_plain_twin);
     g_test_add_func("/stereo/wild-maps", test_wild_maps);
     return g_test_run();
 }

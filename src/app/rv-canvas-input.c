@@ -34,11 +34,15 @@ static void continue_drag(Input *input, GtkGestureDrag *gesture, RvDragPhase pha
                                     input->start.y + (float)dy / size.height};
     const gboolean is_primary =
         gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) == GDK_BUTTON_PRIMARY;
+    const GdkModifierType modifiers =
+        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
     if (!is_primary ||
-        !rv_canvas_use_tool(input->canvas, (RvDrag){NULL, phase, input->start, place,
-                                                    gtk_event_controller_get_current_event_state(
-                                                        GTK_EVENT_CONTROLLER(gesture))}))
+        !rv_canvas_use_tool(input->canvas, (RvDrag){NULL, phase, input->start, place, modifiers})) {
         rv_canvas_push(input->canvas, dx - input->dx, dy - input->dy);
+        double x, y;
+        if (gtk_gesture_drag_get_start_point(gesture, &x, &y))
+            move(input, x + dx, y + dy);
+    }
     input->dx = dx;
     input->dy = dy;
 }

@@ -5,6 +5,7 @@
 #include "rv-profile.h"
 
 #include <gexiv2/gexiv2.h>
+#include <libavutil/intreadwrite.h>
 #include <webp/demux.h>
 
 gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
@@ -92,6 +93,27 @@ static gboolean starts_like_a_picture(GBytes *file)
     return g_str_has_prefix(type, "image/");
 }
 
+/* Only for uncompressed rows: the size that a BMP declares for itself is often wrong. */
+static gboolean bmp_is_cut_short(GBytes *file, int width, int height)
+{
+    const guint8 *bytes = g_bytes_get_data(file, NULL);
+    if (g_bytes_get_size(file) < 34 || AV_RL32(bytes + 14) < 40 ||
+        (AV_RL32(bytes + 30) != 0 && AV_RL32(bytes + 30) != 3))
+        return FALSE;
+    const gsize stride = ((gsize)width * AV_RL16(bytes + 28) + 31) / 32 * 4;
+    return g_bytes_get_size(file) + 3 < AV_RL32(bytes + 10) + stride * height;
+}
+
+/* gdk-pixbuf fills in what these formats lack, and reports nothing. */
+static gboolean is_cut_short(const char *format, GBytes *file, int width, int height)
+{
+    if (g_str_equal(format, "webp"))
+        return g_bytes_get_size(file) + 1 <
+               (gsize)AV_RL32((const guint8 *)g_bytes_get_data(file, NULL) + 4) + 8;
+    return g_str_equal(format, "bmp") ? bmp_is_cut_short(file, width, height)
+                                      : g_str_equal(format, "jpeg") && rv_jpeg_is_cut_short(file);
+}
+
 static GdkPixbuf *decode(const char *path, GBytes *file, GError **error)
 {
     int width = 0, height = 0;
@@ -99,7 +121,7 @@ static GdkPixbuf *decode(const char *path, GBytes *file, GError **error)
     g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : g_strdup("");
     if (width > 0 && !rv_check_picture_size(width, height, error))
         return NULL;
-    if (g_str_equal(name, "jpeg") && rv_jpeg_is_cut_short(file)) {
+    if (width > 0 && is_cut_short(name, file, width, height)) {
         rv_fail(error, RV_ERROR_FAILED, _("The file is truncated: part of the picture is missing"));
         return NULL;
     }

@@ -150,6 +150,14 @@ static gboolean ends_early(const AVFormatContext *container, AVStream *video, gi
            (double)container->duration / AV_TIME_BASE - 0.1 - (rate.num > 0 ? 2 / av_q2d(rate) : 1);
 }
 
+/* A whole GIF frame ends with an empty block, and the last one then with a semicolon. */
+static gboolean is_partial(const AVStream *video, const AVPacket *packet)
+{
+    if (video->codecpar->codec_id != AV_CODEC_ID_GIF || packet->size < 2)
+        return (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    return packet->data[packet->size - 1 - (packet->data[packet->size - 1] == ';')] != 0;
+}
+
 /* AVI stores no display order and a program stream stamps only some frames. FFmpeg guesses the rest, and
  * after a jump it guesses differently. */
 static gboolean has_true_timestamps(const AVFormatContext *container, const AVStream *video)
@@ -174,7 +182,7 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
                                                 av_q2d(container->streams[packet->stream_index]->time_base));
         if (packet->stream_index == video->index) {
             packets++;
-            last_is_partial = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+            last_is_partial = is_partial(video, packet);
             index->damaged |= last_is_partial;
             if (packet->pts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD))
                 index->end = MAX(index->end, packet->pts + packet->duration);

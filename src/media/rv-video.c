@@ -315,7 +315,7 @@ RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
     if (video->index.times->len == 0) {
-        rv_fail(error, RV_ERROR_FAILED, _("The video has no frames"));
+        rv_fail(error, RV_ERROR_FAILED, _("The file has no frames: it is empty or truncated"));
         return NULL;
     }
     measure_ends(video);

@@ -47,17 +47,18 @@ def test_colour_profiles(name: str, profile: str) -> None:
     made = "coded.png" if name.endswith(("heic", "avif")) else name
     tool(f"convert photo.png -strip -profile {profiles}/srgb.icc -profile {profiles}/{profile}.icc -sampling-factor 1x1 -quality 100 -define png:exclude-chunk=gAMA,cHRM {made}")
     if made != name:
-        tool(f"heif-enc -q 95 {'--avif' if name.endswith('avif') else ''} -o {name} {made}")
-    tool(f"convert {made} -profile {profiles}/srgb.icc -strip -depth 8 expected.ppm")
+        tool(f"heif-enc -q 95 -p chroma=444 {'--avif' if name.endswith('avif') else ''} -o {name} {made}")
+    tool(f"convert {made} -black-point-compensation -profile {profiles}/srgb.icc -strip -depth 8 expected.ppm")
     assert np.abs(seen(name) - read("expected.ppm")).mean() < 2.5
 
 
-@pytest.mark.parametrize("name", ["a.webp", "a.tif", "a.bmp", "a.heic", "a.avif", "a.gif"])
+@pytest.mark.parametrize("name", ["a.webp", "a.tif", "a.bmp", "a.heic", "a.avif", "a.gif", "a.ppm", "a.tga"])
 def test_other_truncated_pictures_are_refused(name: str) -> None:
     photo()
     tool(f"heif-enc {'--avif' if name.endswith('avif') else ''} -o {name} photo.png" if name.endswith(("heic", "avif")) else f"convert photo.png {name}")
     os.truncate(name, os.path.getsize(name) * 2 // 3)
-    assert "truncated" in cli(f"depth {name} -o out.png --method colour", status=1).stderr
+        # libheif's loader logs its complaint as a warning.
+    assert "truncated" in cli(f"depth {name} -o out.png --method colour", status=1, G_DEBUG="").stderr
 
 
 def test_limits_on_frames_and_files() -> None:
@@ -110,7 +111,7 @@ def test_video_rotation_and_pixel_aspect(degrees: int) -> None:
     assert np.abs(seen("clip.mp4") - expected).mean() < 4
 
 
-@pytest.mark.parametrize("name, options", [("a.jpg", ""), ("a.png", ""), ("a.mp4", ""), ("indexed.mp4", "-movflags +faststart"), ("a.mkv", "")])
+@pytest.mark.parametrize("name, options", [("a.jpg", ""), ("a.png", ""), ("a.mp4", ""), ("indexed.mp4", "-movflags +faststart"), ("a.mkv", ""), ("a.gif", "")])
 def test_truncated_files_are_refused(name: str, options: str) -> None:
     ffmpeg(f"-f lavfi -i testsrc2=s=160x120 -frames:v {1 if name[-1] == 'g' else 50} {options} {name}")
     os.truncate(name, os.path.getsize(name) * 2 // 3)
