@@ -17,7 +17,8 @@ from torch.nn import functional as F
 FEATURES, TRUNK, BYPASS = 1536, 128, 48
 WINDOW = 13  # The fine levels learn on a window of this many patches, which costs a third.
 # How far each source's edges can be believed. A Kinect's lie beside the picture's.
-EDGE_TRUST = {"rooms": 0.3, "varied": 1.0, "scenes": 1.0, "pasted": 1.0}
+EDGE_TRUST = {"rooms": 0.3, "varied": 1.0, "scenes": 1.0, "pasted": 1.0, "standing": 1.0}
+OPINIONS = 4
 
 
 def conv(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
@@ -117,9 +118,17 @@ class Head(nn.Module):
         evidence = torch.cat([states[1], maps[1], (step + 0.03).log()], 1).detach()
         return maps, doubt[:, :1] + self.fine_doubt(torch.cat([doubt, evidence], 1)).float() - 1.5
 
+    def waver(self, features: Tensor) -> Tensor:
+        """How far opinions differ that each lack some of the features. They agree on what is familiar."""
+        lacking = torch.arange(FEATURES) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
+        opinions = self.understand(features * ~lacking * OPINIONS / (OPINIONS - 1))[2]
+        return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
+
     def forward(self, features: Tensor, picture: Tensor) -> Tensor:
-        maps, log_error = self.sharpen(*self.understand(features.permute(0, 2, 3, 1)), picture)
-        return torch.cat([maps[-1], double(log_error)], 1)
+        """Nearness, the log of its error, and the wavering."""
+        features = features.permute(0, 2, 3, 1)
+        maps, log_error = self.sharpen(*self.understand(features), picture)
+        return torch.cat([maps[-1], double(log_error), F.interpolate(self.waver(features), scale_factor=8, mode="bilinear")], 1)
 
 
 def average(values: Tensor, weights: Tensor) -> Tensor:

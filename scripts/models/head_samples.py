@@ -15,7 +15,7 @@ from PIL import Image, ImageEnhance, ImageFilter
 from scipy import ndimage
 
 PATCH, GUIDE_CELLS, TRUTH_CELLS = 14, 16, 8
-WIDE, SQUARE, TALL, STRIP = (28, 21), (24, 24), (21, 28), (36, 16)
+WIDE, SQUARE, TALL, STRIP, PANORAMA = (28, 21), (24, 24), (21, 28), (36, 16), (45, 13)
 MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
 
 Example = tuple[Image.Image, Image.Image]  # The picture, and its 1/distance with NaN where unknown.
@@ -104,6 +104,40 @@ def paste(scene: Example, subject: tuple[Example, Image.Image], rng: np.random.G
     return Image.composite(layers[0], backdrop, layers[2]), Image.fromarray(np.where(inside, front, behind).astype(np.float32))
 
 
+def stand(scene: Example, subject: tuple[Example, Image.Image], rng: np.random.Generator) -> Example:
+    """Stands a subject on a scene's ground, at that depth. Photographers put subjects in front, and without these
+    the head learns that whatever catches the eye is nearest."""
+    (picture, nearness), mask = subject
+    behind, (width, height) = np.asarray(scene[1]), scene[0].size
+    rise = np.zeros_like(behind)
+    rise[8:] = behind[8:] - behind[:-8]
+    ground = np.argwhere((rise > 0.008 * behind) & (rise < 0.35 * behind) & (np.arange(height)[:, None] > 0.4 * height))
+    if len(ground) == 0:
+        return scene
+    row, column = ground[rng.integers(len(ground), size=2).min()]
+    foot, box = behind[row, column], mask.getbbox()
+    scale = height * rng.uniform(0.25, 0.9) * foot / np.nanmax(behind) / (box[3] - box[1])
+    size = (max(8, round((box[2] - box[0]) * scale)), max(8, round((box[3] - box[1]) * scale)))
+    layers = []
+    for source in (weather(picture, rng), nearness, mask.filter(ImageFilter.MinFilter(3))):
+        layers.append(Image.new(source.mode, (width, height)))
+        layers[-1].paste(source.resize(size, Image.BILINEAR, box), (int(column) - size[0] // 2, int(row) - size[1]))
+    front = foot * (0.9 + 0.15 * np.asarray(layers[1]))
+    seen = np.where(front > 0.85 * np.nan_to_num(behind), np.asarray(layers[2]), 0).astype(np.uint8)
+    return Image.composite(layers[0], scene[0], Image.fromarray(seen)), Image.fromarray(np.where(seen > 127, front, behind).astype(np.float32))
+
+
+def standing_samples(rooms: list[Path], varied: list[Path], scenes: list[Path], count: int, rng: np.random.Generator) -> Iterator[tuple[str, Example]]:
+    # A foreground that spans its picture includes the ground.
+    subjects = [subject for path in varied if (subject := cut_out(load(path))) and np.asarray(subject[1]).any(0).mean() < 0.9]
+    for _ in range(count):
+        paths = (rooms, scenes, scenes)[rng.integers(3)]
+        scene = crop(load(paths[rng.integers(len(paths))]), (WIDE, SQUARE, STRIP, PANORAMA)[rng.integers(4)], 0.8, rng)
+        for index in rng.integers(len(subjects), size=rng.integers(1, 5)):
+            scene = stand(scene, subjects[index], rng)
+        yield "standing", scene
+
+
 def samples(rooms: list[Path], varied: list[Path], scenes: list[Path], most_roll: float, rng: np.random.Generator) -> Iterator[tuple[str, Example]]:
     def any_grid() -> Grid:
         return (WIDE, WIDE, SQUARE, SQUARE, TALL, STRIP)[rng.integers(6)]
@@ -136,13 +170,15 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--roll", type=float, default=0, metavar="DEGREES")
+    parser.add_argument("--standing", type=int, metavar="COUNT", help="make only samples of subjects that stand in a scene")
     parser.add_argument("--precision", choices=("f32", "bf16"), default="f32", help="bf16 is faster where the processor has it")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     backbone = openvino.Core().compile_model(arguments.graph, "CPU", {"INFERENCE_PRECISION_HINT": arguments.precision})
     rng = np.random.default_rng(arguments.seed)
     folders = (pictures_in(folder) for folder in (arguments.rooms, arguments.varied, arguments.scenes))
-    for index, (kind, (picture, nearness)) in enumerate(samples(*folders, arguments.roll, rng)):
+    made = standing_samples(*folders, arguments.standing, rng) if arguments.standing else samples(*folders, arguments.roll, rng)
+    for index, (kind, (picture, nearness)) in enumerate(made):
         grid = (picture.width // GUIDE_CELLS, picture.height // GUIDE_CELLS)
         picture = weather(picture, rng)
         np.savez(

@@ -41,11 +41,11 @@ static void open_files(GApplication *application, GFile **files, int count, cons
 static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
                        gpointer application)
 {
-    AdwAboutWindow *about =
-        g_object_new(ADW_TYPE_ABOUT_WINDOW, "transient-for", gtk_application_get_active_window(application),
-                     "application-name", "Relievo", "application-icon", APPLICATION_ID, "version", VERSION,
-                     "license-type", GTK_LICENSE_GPL_3_0, "comments",
-                     _("Turns photos and videos into stereo 3D, and shows its work."), NULL);
+    AdwAboutWindow *about = g_object_new(
+        ADW_TYPE_ABOUT_WINDOW, "transient-for", gtk_application_get_active_window(application),
+        "application-name", "Relievo", "application-icon", APPLICATION_ID, "version", VERSION, "license-type",
+        GTK_LICENSE_GPL_3_0, "comments", _("Turns photos and videos into stereo 3D, and shows its work."),
+        "translator-credits", _("translator-credits"), NULL);
     adw_about_window_add_legal_section(about, _("Sample photo"), "Rachel Michetti", GTK_LICENSE_CUSTOM,
                                        "CC0 1.0");
     gtk_window_present(GTK_WINDOW(about));

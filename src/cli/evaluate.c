@@ -5,10 +5,10 @@
 
 #include <json-glib/json-glib.h>
 
-enum { C, MEDIAN_C, ABSREL, DELTA1, EDGES, SKILL, SECONDS, N_FIGURES };
+enum { C, MEDIAN_C, ABSREL, DELTA1, EDGES, SKILL, RATIO, SECONDS, N_FIGURES };
 
 static const char *const figure_names[N_FIGURES] = {"c",     "median_c", "absrel", "delta1",
-                                                    "edges", "skill",    "seconds"};
+                                                    "edges", "skill",    "ratio",  "seconds"};
 
 /* One method or variant, and how it has done so far. */
 typedef struct {
@@ -93,8 +93,9 @@ static gboolean score_entrant(RvCli *cli, Entrant *entrant, const RvSource *sour
         return FALSE;
     const double seconds =
         seconds_of(cli->evaluator.cache, plan, rv_plan_add(plan, rv_layer_named("depth"), RV_FULL_SIZE));
-    const double figures[N_FIGURES] = {score.c,     0,           score.absrel, score.delta1,
-                                       score.edges, score.skill, seconds};
+    /* The uncertainty is twice the deviation. */
+    const double figures[N_FIGURES] = {score.c,     0,           score.absrel,          score.delta1,
+                                       score.edges, score.skill, 2 * score.error_ratio, seconds};
     for (int i = 0; i < N_FIGURES; i++)
         entrant->sums[i] += figures[i];
     g_array_append_vals(entrant->cs, &(float){(float)score.c}, 1);

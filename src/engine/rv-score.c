@@ -117,6 +117,12 @@ gboolean rv_score(const RvImage *truth, const RvImage *nearness, const RvImage *
         ranked[i].error = (float)fabs(fitted - real[i]);
     }
     score->skill = skill_of(ranked, count, score);
+    const float predicted = rv_dot(score->predicted, score->predicted, RV_SCORE_STEPS);
+    /* Against the truth brought to the map's mean and spread, whose mean squared error is 2 (1 − C) spread².
+     */
+    score->error_ratio = predicted > 0 && score->c < 1
+                             ? sqrt(2 * (1 - score->c) * spread * spread * RV_SCORE_STEPS / predicted)
+                             : 0;
     score->gain = (float)scale;
     score->offset = (float)(real_mean - scale * guess_mean);
     return TRUE;

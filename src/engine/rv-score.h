@@ -7,6 +7,7 @@ enum { RV_SCORE_STEPS = 20 };
 
 typedef struct {
     double c, absrel, delta1, edges, skill;
+    double error_ratio; /* The error over the uncertainty, as root mean squares. */
     float gain, offset; /* What takes the map to the truth's scale. */
     /* The mean error of the most trusted twentieth of the pixels, two twentieths, and so on; and the same if
      * the errors themselves were known. */

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <libavutil/avutil.h>
 #include <sys/file.h>
 
 typedef struct {
@@ -142,8 +143,9 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, const 
     if (!rv_encoding_choose(&encoding, export->path, &film->options, layout, export->as_map, error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
-    g_autofree char *choices = g_strdup_printf("%s %s %d %d", encoding.codec->id, encoding.pixel_format,
-                                               encoding.quality, encoding.tagged);
+    /* Another FFmpeg may write other headers, and its pieces could not be joined. */
+    g_autofree char *choices = g_strdup_printf("%s %s %d %d %s", encoding.codec->id, encoding.pixel_format,
+                                               encoding.quality, encoding.tagged, av_version_info());
     rv_key_add_text(&key, choices);
     g_autofree char *parent = g_path_get_dirname(export->path);
     g_autofree char *name = g_path_get_basename(export->path);

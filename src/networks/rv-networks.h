@@ -15,8 +15,8 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error);
 
 RvImage *rv_features_last_layer(const RvImage *features);
 
-/* The project's head, at 8 pixels a patch. Two channels: nearness with a mean near 0 and a deviation near 1,
- * and the logarithm of its expected absolute error. */
+/* The project's head, at 8 pixels a patch. Three channels: nearness with a mean near 0 and a deviation near
+ * 1, the logarithm of its expected absolute error, and how far it wavers when features are withheld. */
 RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
 
 typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES } RvModelInput;

@@ -1,8 +1,10 @@
 #include "rv-align.h"
+#include "rv-filters.h"
 #include "rv-networks.h"
 #include "rv-pipeline.h"
 #include "rv-spread.h"
 #include "rv-stages.h"
+#include "rv-statistics.h"
 
 enum { COLOUR, OPACITY, FEATURES };
 enum { NEARNESS, VARIANCE, HEAD };
@@ -11,7 +13,7 @@ enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt;
+    float doubt, wavering, surroundings;
 } Parameters;
 
 static const RvChoice models[] = {{"best", N_("The best installed")},
@@ -41,6 +43,14 @@ static const RvParameter parameters[] = {
     {"doubt", N_("Other model's error"),
      N_("As a share of the error that the head expects of itself, and of their disagreement."),
      RV_FIELD(NUMBER, doubt), RV_RANGE(0.3, 0.01, 1)},
+    {"wavering", N_("Doubt from wavering"),
+     N_("The head's error grows with this power of how far it wavers when some of its features are "
+        "withheld."),
+     RV_FIELD(NUMBER, wavering), RV_RANGE(0.2, 0, 1)},
+    {"surroundings", N_("Doubt from surroundings"),
+     N_("A thing is usually misplaced as a whole, so this share of the head's error is that of its "
+        "surroundings."),
+     RV_FIELD(NUMBER, surroundings), RV_RANGE(0.35, 0, 1)},
     {0},
 };
 
@@ -87,12 +97,28 @@ static gboolean survey(RvSurvey *survey, GError **error)
     return !path || rv_key_add_file(&survey->key, path, error) || rv_blame(error, path);
 }
 
+/* The head learnt its error on the pictures that it was fitted on, where it errs at edges and little else. */
+static void allow_for_new_pictures(const Parameters *p, RvImage *maps)
+{
+    const gsize area = rv_image_area(maps);
+    const RvImage log_error = {maps->width, maps->height, 1, rv_image_plane(maps, 1)};
+    g_autoptr(RvImage) around = rv_gaussian(&log_error, rv_image_length(maps, 10));
+    g_autoptr(RvImage) wavering = rv_gaussian(
+        &(RvImage){maps->width, maps->height, 1, rv_image_plane(maps, 2)}, rv_image_length(maps, 2));
+    const float least = 0.01f, usual = rv_mean(wavering->data, area) + least;
+    for (gsize i = 0; i < area; i++)
+        log_error.data[i] = rv_mix(log_error.data[i], around->data[i], p->surroundings) +
+                            p->wavering * logf((wavering->data[i] + least) / usual);
+    maps->channels = 2;
+}
+
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
 {
     const RvImage *colour = run->images[COLOUR];
     g_autoptr(RvImage) small = rv_head(run->images[FEATURES], colour, error);
     if (!small)
         return FALSE;
+    allow_for_new_pictures(run->parameters, small);
     g_autoptr(RvImage) maps = rv_image_resize_like(small, colour);
     const RvAlignment unit = rv_align_to_unit(maps, run->images[OPACITY]);
     *nearness = rv_image_copy_channel(maps, 0);

@@ -13,8 +13,9 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"smoothing", N_("Smoothing"), N_("This many key frames either side are averaged in, along the flow."),
      RV_FIELD(COUNT, smoothing), RV_RANGE(2, 0, 8), .unit = N_("key frames")},
-    {"window", N_("Range window"), N_("The range of depth leaves room for all that this many key frames either side show."),
-     RV_FIELD(COUNT, window), RV_RANGE(12, 0, 60), .unit = N_("key frames"), .curved = TRUE},
+    {"window", N_("Range window"),
+     N_("The range of depth leaves room for all that this many key frames either side show."),
+     RV_FIELD(COUNT, window), RV_RANGE(8, 0, 60), .unit = N_("key frames"), .curved = TRUE},
     {0},
 };
 
@@ -37,7 +38,8 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
     g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL});
     g_autoptr(RvImage) trust = rv_image_copy_channel(carried, 2);
     const RvAlignment fit = rv_align(carried, s->own, trust);
-    const float brighter = rv_clamp((rv_contrast(luminance) + 1e-3f) / (rv_contrast(s->luminance) + 1e-3f), 0, 4);
+    const float brighter =
+        rv_clamp((rv_contrast(luminance) + 1e-3f) / (rv_contrast(s->luminance) + 1e-3f), 0, 4);
     const float *moved_variance = rv_image_plane(carried, 1), tolerance = 0.08f * rv_max(brighter, 1);
     float *sum = s->sums->data, *variances = rv_image_plane(s->sums, 1), *total = rv_image_plane(s->sums, 2);
     weight *= rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation);
@@ -45,7 +47,8 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
     for (gsize i = 0; i < rv_image_area(trust); i++) {
         /* A large difference is something that has moved, not noise. Averaging it would leave a trail. */
         const float value = carried->data[i] * fit.gain + fit.offset, difference = value - s->own->data[i];
-        const float share = weight * rv_square(trust->data[i]) / (1 + rv_square(rv_square(difference / tolerance)));
+        const float share =
+            weight * rv_square(trust->data[i]) / (1 + rv_square(rv_square(difference / tolerance)));
         sum[i] += share * value;
         variances[i] += share * (moved_variance[i] + rv_square(RV_LEVELS * difference));
         total[i] += share;
@@ -85,7 +88,8 @@ static gboolean widen_range(Settling *s, int direction, GError **error)
         gain *= direction < 0 ? link->gain : 1 / link->gain;
         trust *= link->trust;
         /* The far half of the window fades out, so that nothing jumps when a key frame enters it. */
-        const float say = rv_smoothstep(0.2f, 0.9f, trust) * rv_min(2 - 2 * (float)step / (float)(count + 1), 1);
+        const float say =
+            rv_smoothstep(0.2f, 0.9f, trust) * rv_min(2 - 2 * (float)step / (float)(count + 1), 1);
         s->low = rv_min(s->low, say * rv_max(offset, -1));
         s->high = rv_max(s->high, 1 + say * rv_min(gain + offset - 1, 2));
     }
@@ -102,7 +106,8 @@ static gboolean run(RvRun *run, GError **error)
     const RvImage *own = fused->images[NEARNESS];
     g_autoptr(RvImage) sums = rv_image_new_like(own, 3);
     Settling s = {run, luminance, own, sums, 0, 1};
-    if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !widen_range(&s, -1, error) || !widen_range(&s, 1, error))
+    if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !widen_range(&s, -1, error) ||
+        !widen_range(&s, 1, error))
         return FALSE;
     RvImage **out = run->result->images;
     out[NEARNESS] = rv_image_new_like(own, 1);
@@ -113,7 +118,8 @@ static gboolean run(RvRun *run, GError **error)
         const float freedom = rv_min(variance->data[i] * 1e3f, 1);
         const float settled = ((own->data[i] + sums->data[i]) / total - s.low) / (s.high - s.low);
         out[NEARNESS]->data[i] = rv_clamp(rv_mix(own->data[i], settled, freedom), 0, 1);
-        out[VARIANCE]->data[i] = freedom * (variance->data[i] + rv_image_plane(sums, 1)[i]) / total / rv_square(s.high - s.low);
+        out[VARIANCE]->data[i] =
+            freedom * (variance->data[i] + rv_image_plane(sums, 1)[i]) / total / rv_square(s.high - s.low);
     }
     run->result->region = fused->region;
     return TRUE;
@@ -122,10 +128,17 @@ static gboolean run(RvRun *run, GError **error)
 const RvStage rv_settled_stage = {
     .id = "settled",
     .title = N_("Settled key frame"),
-    .summary = N_("Averages a key frame's depth with its neighbours' along the flow, and gives it the range of its shot."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE}, {"link", .roams = TRUE}, {"working.luminance", .roams = TRUE},
-                                {"fusion.nearness", .roams = TRUE}, {"fusion.variance", .roams = TRUE}, {0}},
-    .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS}, {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE}, {0}},
+    .summary = N_("Averages a key frame's depth with its neighbours' along the flow, and gives it the range "
+                  "of its shot."),
+    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
+                                {"link", .roams = TRUE},
+                                {"working.luminance", .roams = TRUE},
+                                {"fusion.nearness", .roams = TRUE},
+                                {"fusion.variance", .roams = TRUE},
+                                {0}},
+    .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .run = run,
