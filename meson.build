@@ -36,6 +36,8 @@ add_project_arguments(
     '-fno-math-errno',
     '-fno-trapping-math',
     '-fopenmp-simd',
+    # Strict C11 would forbid fused multiply-adds.
+    '-ffp-contract=fast',
     # GCC would otherwise merge the passes of an outer loop, after which the inner one stays scalar.
     '-fno-loop-unroll-and-jam',
   ),
@@ -48,7 +50,6 @@ configure_file(
     'VERSION': '"@0@"'.format(meson.project_version()),
     'APPLICATION_ID': '"@0@"'.format(application_id),
     'GETTEXT_PACKAGE': '"relievo"',
-    
   },
 )
 config_include = include_directories('.')

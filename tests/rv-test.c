@@ -14,7 +14,8 @@ static void remove_home(void)
 
 void rv_test_init(int *argc, char ***argv)
 {
-    static const char *const folders[] = {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"};
+    static const char *const folders[] = {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
+                                          "XDG_STATE_HOME"};
     /* Asked of another process, because GLib remembers the first home that it sees. */
     g_autofree char *installed = g_strchomp(rv_test_command("'%s' models folder", g_getenv("RELIEVO_CLI")));
     g_autofree char *dinov2 = g_build_filename(installed, "dinov2-small", NULL);
@@ -34,7 +35,8 @@ const char *rv_test_library(void)
     if (!folder) {
         folder = rv_test_path("library");
         g_autoptr(RvLibrary) library = rv_library_open(folder, TRUE, NULL);
-        g_assert_true(rv_library_add_scenes(library, 4, NULL, NULL) && rv_library_describe_all(library, NULL, NULL));
+        g_assert_true(rv_library_add_scenes(library, 4, NULL, NULL) &&
+                      rv_library_describe_all(library, NULL, NULL));
     }
     return folder;
 }

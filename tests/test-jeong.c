@@ -42,7 +42,8 @@ static void test_retrieval_ranks_by_distance(void)
             double squares = 0;
             for (gsize j = 0; j < rv_field_size(query); j++)
                 squares += pow((query->values[j] - other->values[j]) / 254.0, 2);
-            g_assert_cmpfloat_with_epsilon(neighbour->distance, squares / (query->width * query->height), 1e-4);
+            g_assert_cmpfloat_with_epsilon(neighbour->distance, squares / (query->width * query->height),
+                                           1e-4);
             g_assert_cmpfloat(neighbour->distance, >, neighbour[-1].distance);
         }
     }
@@ -62,7 +63,8 @@ static void test_sift_of_a_slope(void)
         while (values[orientations[down]] < 20)
             orientations[down]++;
         for (int i = 0; i < 128; i++)
-            g_assert_cmpfloat_with_epsilon(values[i] / RV_FIELD_UNIT, i % 8 == orientations[down] ? 0.25 : 0, 0.03);
+            g_assert_cmpfloat_with_epsilon(values[i] / RV_FIELD_UNIT, i % 8 == orientations[down] ? 0.25 : 0,
+                                           0.03);
     }
     g_assert_cmpint((orientations[1] - orientations[0] + 8) % 4, ==, 2);
 }
@@ -81,7 +83,8 @@ static void test_sift_finds_a_shift_in_other_light(void)
     }
 }
 
-static double cost_of(const RvField *query, const RvField *candidate, int x, int y, int to_x, int to_y, double weight)
+static double cost_of(const RvField *query, const RvField *candidate, int x, int y, int to_x, int to_y,
+                      double weight)
 {
     double cost = pow(weight * hypot(to_x - x, to_y - y) / query->width, 2);
     for (int i = 0; i < query->length; i++)
@@ -102,7 +105,9 @@ static void test_match_is_exact(void)
             double least = INFINITY;
             for (int j = 0; j < width * height; j++)
                 least = fmin(least, cost_of(query, candidate, x, y, j % width, j / width, weight));
-            g_assert_cmpfloat_with_epsilon(cost_of(query, candidate, x, y, x + (int)found->data[i], y + (int)rv_image_plane(found, RV_MATCH_Y)[i], weight), least, 1e-5);
+            g_assert_cmpfloat_with_epsilon(cost_of(query, candidate, x, y, x + (int)found->data[i],
+                                                   y + (int)rv_image_plane(found, RV_MATCH_Y)[i], weight),
+                                           least, 1e-5);
         }
     }
 }
@@ -140,7 +145,10 @@ static void test_weighted_median(void)
             double unlike = 0;
             for (int c = 0; c < 3; c++)
                 unlike += pow(rv_image_at(colour, c, x, y) - rv_image_plane(colour, c)[i], 2);
-            const double weight = dx * dx + dy * dy > 9 ? 0 : exp(-(dx * dx + dy * dy) / (2 * 1.5 * 1.5) - unlike / (2 * 0.4 * 0.4));
+            const double weight =
+                dx * dx + dy * dy > 9
+                    ? 0
+                    : exp(-(dx * dx + dy * dy) / (2 * 1.5 * 1.5) - unlike / (2 * 0.4 * 0.4));
             const float value = rv_image_at(map, 0, x, y);
             total += weight;
             sum += weight * value;
@@ -164,7 +172,8 @@ static void test_rolling_guidance(void)
     g_autoptr(RvImage) restored = rv_rolling_guidance(textured, 3, 0.08f, 5);
     for (int x = 8; x < 72; x++)
         if (x < 38 || x > 41)
-            g_assert_cmpfloat_with_epsilon(rv_image_at(restored, 0, x, 20), rv_image_at(clean, 0, x, 20), 0.03);
+            g_assert_cmpfloat_with_epsilon(rv_image_at(restored, 0, x, 20), rv_image_at(clean, 0, x, 20),
+                                           0.03);
     g_assert_cmpfloat(rv_image_at(blurred, 0, 37, 20), >, 0.3);
 }
 
@@ -189,7 +198,9 @@ static void test_an_example_gets_its_own_depth(gconstpointer descriptor)
 
     const RvMatches *matches = rv_votes_matches(result->details);
     for (gsize i = 0; i < rv_image_area(matches->cost); i += 37)
-        g_assert_cmpfloat_with_epsilon(rv_image_plane(matches->weight, 1)[i] / matches->weight->data[i], exp((matches->cost->data[i] - rv_image_plane(matches->cost, 1)[i]) / 0.49), 1e-3);
+        g_assert_cmpfloat_with_epsilon(
+            rv_image_plane(matches->weight, 1)[i] / matches->weight->data[i],
+            exp((matches->cost->data[i] - rv_image_plane(matches->cost, 1)[i]) / 0.49), 1e-3);
 
     g_autofree char *own = rv_id_list_with("", example->id, TRUE);
     g_autofree char *other = rv_id_list_with("", ((RvExample *)examples->pdata[3])->id, TRUE);
@@ -211,7 +222,9 @@ int main(int argc, char **argv)
     g_test_add_func("/jeong/eq-2-4-5-weiszfeld", test_weiszfeld);
     g_test_add_func("/jeong/weighted-median", test_weighted_median);
     g_test_add_func("/jeong/rolling-guidance", test_rolling_guidance);
-    g_test_add_data_func("/jeong/eq-3-own-depth/sift", "matching.descriptor=sift", test_an_example_gets_its_own_depth);
-    g_test_add_data_func("/jeong/eq-3-own-depth/patches", "matching.descriptor=patches", test_an_example_gets_its_own_depth);
+    g_test_add_data_func("/jeong/eq-3-own-depth/sift", "matching.descriptor=sift",
+                         test_an_example_gets_its_own_depth);
+    g_test_add_data_func("/jeong/eq-3-own-depth/patches", "matching.descriptor=patches",
+                         test_an_example_gets_its_own_depth);
     return g_test_run();
 }

@@ -5,7 +5,9 @@
 #include "rv-test.h"
 
 /* From scripts/models/dinov2_reference.py. */
-static const float reference[] = {-3.2578f, -0.1839f, 1.8222f, 2.0978f, -0.2579f, 6.0522f, -1.9002f, -1.4350f, 1.8089f, -0.3847f, -0.9747f, 1.7347f, 2.9956f, -2.5512f, 1.4714f, -1.5887f};
+static const float reference[] = {-3.2578f, -0.1839f, 1.8222f, 2.0978f,  -0.2579f, 6.0522f,
+                                  -1.9002f, -1.4350f, 1.8089f, -0.3847f, -0.9747f, 1.7347f,
+                                  2.9956f,  -2.5512f, 1.4714f, -1.5887f};
 
 static void test_dinov2(void)
 {
@@ -13,7 +15,8 @@ static void test_dinov2(void)
     for (int c = 0; c < 3; c++)
         for (int y = 0; y < colour->height; y++)
             for (int x = 0; x < colour->width; x++)
-                rv_image_row(colour, c, y)[x] = (float)(0.5 + 0.4 * sin(0.11 * x + c) * cos(0.002 * y * y + 2 * c));
+                rv_image_row(colour, c, y)[x] =
+                    (float)(0.5 + 0.4 * sin(0.11 * x + c) * cos(0.002 * y * y + 2 * c));
     g_autoptr(GError) error = NULL;
     g_autoptr(RvImage) features = rv_features(colour, 48, &error);
     g_assert_no_error(error);

@@ -34,7 +34,10 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
         return;
     const RvComfort limits = rv_comfort_limits(rv_document_get_settings(panel->document));
     const float pixels = (float)rv_document_get_source(panel->document)->extent.width / 100;
-    room.size.height -= 18;
+    /* A narrow plot has room for neither both readings on one line nor the limits' names. */
+    const gboolean is_narrow = room.size.width < 440;
+    const float line = 18;
+    room.size.height -= is_narrow ? 2 * line : line;
     RvPlot plot = rv_plot_within(cairo, panel->plot, room);
     plot.right = ceilf(rv_max(rv_max(limits.front, limits.behind) + 0.5f, parallax_of(panel)->high));
     plot.left = -plot.right;
@@ -51,17 +54,17 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
                4);
     }
     rv_plot_histogram(&plot, &histogram, colours[0]);
-    rv_plot_rule(&plot, -limits.behind, _("limit"));
+    rv_plot_rule(&plot, -limits.behind, is_narrow ? "" : _("limit"));
     rv_plot_rule(&plot, 0, _("screen"));
-    rv_plot_rule(&plot, limits.front, _("limit"));
+    rv_plot_rule(&plot, limits.front, is_narrow ? "" : _("limit"));
     rv_plot_axes(&plot, _("% of width"), NULL);
     rv_paint_use_ink(cairo, panel->plot, 1);
     rv_paint_text(cairo, panel->plot, plot.box.origin.x, room.size.height, 0,
                   _("Behind: %.2f %%, %.0f pixels"), fabsf(rv_min(histogram.least, 0)),
                   fabsf(rv_min(histogram.least, 0)) * pixels);
-    rv_paint_text(cairo, panel->plot, plot.box.origin.x + plot.box.size.width, room.size.height, 1,
-                  _("In front: %.2f %%, %.0f pixels"), rv_max(histogram.most, 0),
-                  rv_max(histogram.most, 0) * pixels);
+    rv_paint_text(cairo, panel->plot, plot.box.origin.x + plot.box.size.width,
+                  room.size.height + (is_narrow ? line : 0), 1, _("In front: %.2f %%, %.0f pixels"),
+                  rv_max(histogram.most, 0), rv_max(histogram.most, 0) * pixels);
 }
 
 static void fit(RvPanel *panel)

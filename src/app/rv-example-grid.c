@@ -33,7 +33,8 @@ static void free_reading(gpointer data)
 static void read_example(GTask *task, gpointer tile G_GNUC_UNUSED, gpointer data, GCancellable *cancellable)
 {
     Reading *reading = data;
-    g_autoptr(RvLibrary) library = g_cancellable_is_cancelled(cancellable) ? NULL : rv_library_open(reading->folder, FALSE, NULL);
+    g_autoptr(RvLibrary) library =
+        g_cancellable_is_cancelled(cancellable) ? NULL : rv_library_open(reading->folder, FALSE, NULL);
     g_autoptr(RvExample) example = library ? rv_library_read(library, reading->id, NULL) : NULL;
     if (example) {
         int width = example->picture->width, height = example->picture->height;
@@ -66,7 +67,8 @@ static void set_up_tile(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *
         g_object_set_data(G_OBJECT(tile), i ? "depth" : "picture", picture);
     }
     gtk_box_append(tile, GTK_WIDGET(pair));
-    gtk_box_append(tile, g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 1, "css-classes", (const char *[]){"caption", NULL}, NULL));
+    gtk_box_append(tile, g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
+                                      1, "css-classes", (const char *[]){"caption", NULL}, NULL));
     gtk_list_item_set_child(item, GTK_WIDGET(tile));
 }
 
@@ -89,7 +91,10 @@ static void bind_tile(GObject *factory, GtkListItem *item)
     GCancellable *cancellable = g_cancellable_new();
     g_object_set_data_full(G_OBJECT(tile), "reading", cancellable, cancel_and_unref);
     g_autoptr(GTask) task = g_task_new(tile, cancellable, show_example, NULL);
-    g_task_set_task_data(task, g_memdup2(&(Reading){g_strdup(g_object_get_data(factory, "folder")), example->id}, sizeof(Reading)), free_reading);
+    g_task_set_task_data(
+        task,
+        g_memdup2(&(Reading){g_strdup(g_object_get_data(factory, "folder")), example->id}, sizeof(Reading)),
+        free_reading);
     g_task_run_in_thread(task, read_example);
 }
 
@@ -100,7 +105,8 @@ void rv_example_grid_fill(GtkGridView *grid, const char *folder, GPtrArray *exam
         gtk_string_list_append(names, ((RvExample *)examples->pdata[i])->name);
     g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
     g_autoptr(GtkMultiSelection) selection = gtk_multi_selection_new(G_LIST_MODEL(names));
-    g_object_set_data_full(G_OBJECT(factory), "examples", g_ptr_array_ref(examples), (GDestroyNotify)g_ptr_array_unref);
+    g_object_set_data_full(G_OBJECT(factory), "examples", g_ptr_array_ref(examples),
+                           (GDestroyNotify)g_ptr_array_unref);
     g_object_set_data_full(G_OBJECT(factory), "folder", g_strdup(folder), g_free);
     g_signal_connect(factory, "setup", G_CALLBACK(set_up_tile), NULL);
     g_signal_connect(factory, "bind", G_CALLBACK(bind_tile), NULL);
@@ -113,7 +119,8 @@ GArray *rv_example_grid_get_selected(GtkGridView *grid)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(RvExampleId));
     GtkSelectionModel *model = gtk_grid_view_get_model(grid);
-    const GPtrArray *examples = model ? g_object_get_data(G_OBJECT(gtk_grid_view_get_factory(grid)), "examples") : NULL;
+    const GPtrArray *examples =
+        model ? g_object_get_data(G_OBJECT(gtk_grid_view_get_factory(grid)), "examples") : NULL;
     for (guint i = 0; examples && i < examples->len; i++)
         if (gtk_selection_model_is_selected(model, i))
             g_array_append_val(ids, ((RvExample *)examples->pdata[i])->id);

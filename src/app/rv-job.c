@@ -25,7 +25,7 @@ static GtkWidget *living_widget(Running *running)
 {
     g_autoptr(GtkWidget) widget = g_weak_ref_get(&running->widget);
     GtkRoot *window = widget ? gtk_widget_get_root(widget) : NULL;
-return window && gtk_widget_get_realized(GTK_WIDGET(window)) ? g_steal_pointer(&widget) : NULL;
+    return window && gtk_widget_get_realized(GTK_WIDGET(window)) ? g_steal_pointer(&widget) : NULL;
 }
 
 static gboolean show_progress(gpointer data)

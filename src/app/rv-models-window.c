@@ -24,7 +24,8 @@ static void update(RvModelsWindow *self)
     for (int i = 0; i < RV_N_MODELS; i++) {
         const gboolean installed = rv_model_check_installed(&rv_models[i], NULL);
         gtk_button_set_label(self->buttons[i], installed ? _("Installed") : _("Download"));
-        gtk_widget_set_sensitive(GTK_WIDGET(self->buttons[i]), !installed && !rv_job_bar_is_busy(self->job_bar));
+        gtk_widget_set_sensitive(GTK_WIDGET(self->buttons[i]),
+                                 !installed && !rv_job_bar_is_busy(self->job_bar));
     }
 }
 
@@ -81,9 +82,11 @@ static void add_row(RvModelsWindow *self, int index)
 {
     const RvModel *model = &rv_models[index];
     g_autofree char *size = g_format_size(model->bytes);
-    g_autofree char *facts = g_markup_printf_escaped(_("%s\n%s, licence %s"), _(model->purpose), size, model->licence);
+    g_autofree char *facts =
+        g_markup_printf_escaped(_("%s\n%s, licence %s"), _(model->purpose), size, model->licence);
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", model->title, "subtitle", facts, NULL);
-    self->buttons[index] = g_object_new(GTK_TYPE_BUTTON, "name", model->id, "valign", GTK_ALIGN_CENTER, "tooltip-text", model->title, NULL);
+    self->buttons[index] = g_object_new(GTK_TYPE_BUTTON, "name", model->id, "valign", GTK_ALIGN_CENTER,
+                                        "tooltip-text", model->title, NULL);
     g_signal_connect_swapped(self->buttons[index], "clicked", G_CALLBACK(download), self);
     adw_action_row_add_suffix(row, GTK_WIDGET(self->buttons[index]));
     adw_preferences_group_add(self->models, GTK_WIDGET(row));
@@ -91,7 +94,8 @@ static void add_row(RvModelsWindow *self, int index)
 
 void rv_models_window_present(GtkWindow *parent, RvDocument *document)
 {
-    RvModelsWindow *self = g_object_new(RV_TYPE_MODELS_WINDOW, "transient-for", parent, "destroy-with-parent", TRUE, NULL);
+    RvModelsWindow *self =
+        g_object_new(RV_TYPE_MODELS_WINDOW, "transient-for", parent, "destroy-with-parent", TRUE, NULL);
     self->document = document;
     gtk_window_present(GTK_WINDOW(self));
 }

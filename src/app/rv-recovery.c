@@ -1,4 +1,5 @@
-/* Each document has a project file and beside it a lock file, which the kernel unlocks if the program dies. */
+/* Each document has a project file and beside it a lock file, which the kernel unlocks if the program dies.
+ */
 #include "rv-recovery.h"
 
 #include <fcntl.h>

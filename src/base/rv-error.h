@@ -7,11 +7,11 @@
 #define RV_ERROR (rv_error_quark())
 
 typedef enum {
-    RV_ERROR_FAILED,  /* A file or a device let us down. */
-    RV_ERROR_USAGE,   /* The request itself is wrong. */
-    RV_ERROR_ABSENT,  /* Nothing to work on, which is normal: motion in a still. */
-    RV_ERROR_MISSING, /* Something that the user could install is not there. */
-    RV_ERROR_EXISTS,  /* An output would replace a file. */
+    RV_ERROR_FAILED,   /* A file or a device let us down. */
+    RV_ERROR_USAGE,    /* The request itself is wrong. */
+    RV_ERROR_ABSENT,   /* Nothing to work on, which is normal: motion in a still. */
+    RV_ERROR_MISSING,  /* Something that the user could install is not there. */
+    RV_ERROR_EXISTS,   /* An output would replace a file. */
     RV_ERROR_DOUBTFUL, /* The input could be used, but the result would probably be wrong. */
 } RvError;
 

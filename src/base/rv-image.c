@@ -1,11 +1,21 @@
 #include "rv-image.h"
 
-RvImage *rv_image_new(int width, int height, int channels)
+static RvImage *wrap(int width, int height, int channels, float *data)
 {
     g_assert(width > 0 && height > 0 && channels > 0);
     RvImage *image = g_atomic_rc_box_new(RvImage);
-    *image = (RvImage){width, height, channels, g_new0(float, (gsize)width *height *channels)};
+    *image = (RvImage){width, height, channels, data};
     return image;
+}
+
+RvImage *rv_image_new(int width, int height, int channels)
+{
+    return wrap(width, height, channels, g_new0(float, (gsize)width *height *channels));
+}
+
+RvImage *rv_image_new_unset(int width, int height, int channels)
+{
+    return wrap(width, height, channels, g_new(float, (gsize)width *height *channels));
 }
 
 RvImage *rv_image_new_like(const RvImage *size, int channels)
@@ -22,7 +32,7 @@ RvImage *rv_image_new_filled(int width, int height, float value)
 
 RvImage *rv_image_copy(const RvImage *image)
 {
-    RvImage *copy = rv_image_new_like(image, image->channels);
+    RvImage *copy = rv_image_new_unset(image->width, image->height, image->channels);
     memcpy(copy->data, image->data, rv_image_area(image) * image->channels * sizeof(float));
     return copy;
 }
@@ -67,11 +77,18 @@ float rv_image_length(const RvImage *image, float percent)
     return percent / 100 * sqrtf((float)rv_image_area(image));
 }
 
-RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
+RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha)
 {
     g_assert(width > 0 && height > 0);
     RvPicture *picture = g_atomic_rc_box_new(RvPicture);
-    *picture = (RvPicture){width, height, has_alpha, g_malloc0((gsize)width * height * 4)};
+    *picture = (RvPicture){width, height, has_alpha, g_malloc((gsize)width * height * 4)};
+    return picture;
+}
+
+RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
+{
+    RvPicture *picture = rv_picture_new_unset(width, height, has_alpha);
+    memset(picture->pixels, 0, (gsize)width * height * 4);
     return picture;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
 } RvPicture;
 
 RvImage *rv_image_new(int width, int height, int channels);
+/* For a caller that writes every pixel. */
+RvImage *rv_image_new_unset(int width, int height, int channels);
 RvImage *rv_image_new_like(const RvImage *size, int channels);
 RvImage *rv_image_new_filled(int width, int height, float value);
 RvImage *rv_image_copy(const RvImage *image);
@@ -69,6 +71,8 @@ static inline float rv_image_sample(const RvImage *image, int channel, float x, 
 }
 
 RvPicture *rv_picture_new(int width, int height, gboolean has_alpha);
+/* For a caller that writes every pixel. */
+RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha);
 RvPicture *rv_picture_ref(const RvPicture *picture);
 void rv_picture_unref(RvPicture *picture);
 

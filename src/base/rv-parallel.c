@@ -7,8 +7,7 @@ typedef struct {
     const void *job;
     GCancellable *cancellable;
     int rows, chunk;
-    int next_row; /* Atomic. */
-    int finished_rows;
+    int next_row, finished_rows; /* Atomic. */
     GMutex lock;
     GCond all_finished;
 } Batch;
@@ -46,8 +45,8 @@ static void take_rows(Batch *batch)
             batch->function(batch->job, row);
         taken += end - first;
     }
+    g_atomic_int_add(&batch->finished_rows, taken);
     g_mutex_lock(&batch->lock);
-    batch->finished_rows += taken;
     g_cond_signal(&batch->all_finished);
     g_mutex_unlock(&batch->lock);
 }
@@ -82,8 +81,12 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
         g_thread_pool_push(g_once(&pool, new_pool, NULL), g_atomic_rc_box_acquire(batch), NULL);
     take_rows(batch);
 
+    /* The last rows are usually done sooner than a sleeping thread could be woken. */
+    for (const gint64 limit = g_get_monotonic_time() + 100;
+         g_atomic_int_get(&batch->finished_rows) < rows && g_get_monotonic_time() < limit;)
+        continue;
     g_mutex_lock(&batch->lock);
-    while (batch->finished_rows < rows)
+    while (g_atomic_int_get(&batch->finished_rows) < rows)
         g_cond_wait(&batch->all_finished, &batch->lock);
     g_mutex_unlock(&batch->lock);
     g_atomic_rc_box_release_full(batch, clear_batch);

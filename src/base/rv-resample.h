@@ -20,7 +20,8 @@ typedef struct {
 RvRect rv_region_pixels(RvRegion region, int width, int height);
 
 /* The pixel, of a map that covers @region, at a place in the whole picture. FALSE outside the region. */
-static inline gboolean rv_region_find_pixel(RvRegion region, int width, int height, float x, float y, int *column, int *row)
+static inline gboolean rv_region_find_pixel(RvRegion region, int width, int height, float x, float y,
+                                            int *column, int *row)
 {
     x = (x - region.left) / (region.right - region.left);
     y = (y - region.top) / (region.bottom - region.top);

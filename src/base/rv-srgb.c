@@ -17,6 +17,9 @@ static gpointer fill_tables(gpointer data)
         tables->to_linear[i] = rv_srgb_to_linear((float)i / 255);
     for (int i = 0; i <= RV_SRGB_STEPS; i++)
         tables->from_linear[i] = rv_to_byte(rv_srgb_from_linear((float)i / RV_SRGB_STEPS));
+    for (int a = 0; a < 256; a++)
+        for (int b = 0; b < 256; b++)
+            tables->mean[a][b] = rv_srgb_byte(tables, (tables->to_linear[a] + tables->to_linear[b]) / 2);
     return tables;
 }
 

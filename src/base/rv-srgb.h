@@ -12,6 +12,7 @@ enum { RV_SRGB_STEPS = 16384 };
 typedef struct {
     float to_linear[256];
     guint8 from_linear[RV_SRGB_STEPS + 1];
+    guint8 mean[256][256]; /* Of two bytes, in linear light. */
 } RvSrgbTables;
 
 const RvSrgbTables *rv_srgb_tables(void);

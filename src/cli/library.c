@@ -61,7 +61,7 @@ static RvExit add(RvCli *cli, const Options *options, const char *name, char **s
     if (error || !rv_library_describe_all(library, &import.progress, &error))
         return rv_cli_report(error);
     g_printerr(_("Added: %d. Already there: %d. Skipped: %d."), import.added, import.known, import.failed);
-g_printerr("\n");
+    g_printerr("\n");
     return import.failed ? RV_EXIT_FAILED : RV_EXIT_DONE;
 }
 

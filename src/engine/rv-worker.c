@@ -108,8 +108,7 @@ static void make_target(RvWorker *worker, const Request *request, const RvTarget
 {
     RvDelivery delivery = {.target = *target};
     g_cancellable_push_current(worker->cancellable);
-    g_autoptr(RvResult) result =
-        rv_evaluate(&worker->evaluator, target->step, &delivery.error);
+    g_autoptr(RvResult) result = rv_evaluate(&worker->evaluator, target->step, &delivery.error);
     g_cancellable_pop_current(worker->cancellable);
     if (g_error_matches(delivery.error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         g_error_free(delivery.error);

@@ -28,8 +28,8 @@ static inline void weigh(const Filtering *f, gsize centre, float *restrict weigh
             const float unlike = rv_square(red[at + i] - red[i]) + rv_square(green[at + i] - green[i]) +
                                  rv_square(blue[at + i] - blue[i]);
             const float weight = say[i] * rv_decay(distance + falloff * unlike);
-weights[i] = weight;
-total[i] += weight;
+            weights[i] = weight;
+            total[i] += weight;
         }
     }
 }
@@ -55,11 +55,10 @@ static inline void find_median(const Filtering *f, const float *map, const float
         for (int t = 0; t < f->taps; t++) {
             const float *values = map + f->offsets[t], *weight = weights + t * LANES;
 #pragma omp simd
-            for (int i = 0; i < LANES; i++)
-                {
-const float share = weight[i];
-below[i] += values[i] <= middle[i] ? share : 0;
-}
+            for (int i = 0; i < LANES; i++) {
+                const float share = weight[i];
+                below[i] += values[i] <= middle[i] ? share : 0;
+            }
         }
 #pragma omp simd
         for (int i = 0; i < LANES; i++) {

@@ -6,8 +6,8 @@
 enum { PHASES = 256, ONE = 128, BIAS = 64, MARGIN = 2 };
 
 typedef guint8 Bytes __attribute__((vector_size(16)));
-typedef guint16 Taps __attribute__((vector_size(32))); /* Four pixels of four channels. */
-typedef guint16 Pair __attribute__((vector_size(16)));
+typedef guint16 Taps __attribute__((vector_size(32)));   /* Four pixels of four channels. */
+typedef guint64 Pixels __attribute__((vector_size(32))); /* The same, a pixel a lane. */
 
 static gpointer fill_weights(gpointer data)
 {
@@ -31,8 +31,8 @@ RV_VECTORISED void rv_sample_row(const guint8 *pixels, int width, const float *p
     static GOnce once = G_ONCE_INIT;
     const Taps *weights = g_once(&once, fill_weights, table);
     g_autofree guint8 *padded = g_malloc((gsize)4 * (width + 2 * MARGIN));
-    g_autofree int *steps = g_new(int, width);
-    g_autofree guint16 *sums = g_new(guint16, (gsize)4 * width + 4);
+    g_autofree int *steps = g_new0(int, width + 3);
+    g_autofree guint16 *sums = g_new(guint16, (gsize)4 * (width + 3));
     memcpy(padded + 4 * MARGIN, pixels, (gsize)4 * width);
     for (int i = 0; i < MARGIN; i++) {
         memcpy(padded + 4 * i, pixels, 4);
@@ -43,14 +43,23 @@ RV_VECTORISED void rv_sample_row(const guint8 *pixels, int width, const float *p
 #pragma omp simd
     for (int x = 0; x < width; x++)
         steps[x] = (int)((rv_clamp(places[x], 0, (float)last) + 0.5f / PHASES) * PHASES);
-    for (int x = 0; x < width; x++) {
-        Bytes bytes;
-        memcpy(&bytes, padded + 4 * ((guint)steps[x] / PHASES + MARGIN - 1), sizeof bytes);
-        const Taps taps = __builtin_convertvector(bytes, Taps) * weights[(guint)steps[x] % PHASES];
-        const Pair pair = __builtin_shufflevector(taps, taps, 0, 1, 2, 3, 4, 5, 6, 7) +
-                          __builtin_shufflevector(taps, taps, 8, 9, 10, 11, 12, 13, 14, 15);
-        const Pair sum = pair + __builtin_shufflevector(pair, pair, 4, 5, 6, 7, 0, 1, 2, 3);
-        memcpy(sums + 4 * x, &sum, sizeof sum);
+    for (int x = 0; x < width; x += 4) {
+        Pixels taps[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            const guint step = steps[x + i];
+            Bytes bytes;
+            memcpy(&bytes, padded + 4 * (step / PHASES + MARGIN - 1), sizeof bytes);
+            taps[i] = (Pixels)(__builtin_convertvector(bytes, Taps) * weights[step % PHASES]);
+        }
+        /* Adding while transposing leaves each of the four sums in its own lane. */
+        const Pixels first = (Pixels)((Taps)__builtin_shufflevector(taps[0], taps[1], 0, 4, 2, 6) +
+                                      (Taps)__builtin_shufflevector(taps[0], taps[1], 1, 5, 3, 7)),
+                     second = (Pixels)((Taps)__builtin_shufflevector(taps[2], taps[3], 0, 4, 2, 6) +
+                                       (Taps)__builtin_shufflevector(taps[2], taps[3], 1, 5, 3, 7));
+        const Pixels all = (Pixels)((Taps)__builtin_shufflevector(first, second, 0, 1, 4, 5) +
+                                    (Taps)__builtin_shufflevector(first, second, 2, 3, 6, 7));
+        memcpy(sums + 4 * x, &all, sizeof all);
     }
 #pragma omp simd
     for (int i = 0; i < 4 * width; i++) {

@@ -15,8 +15,10 @@ static void view_row(const RvStereoPair *pair, RvEye eye, int y, guint8 *out, fl
 {
     const RvRect place = pair->place;
     const guint8 *pixels = rv_picture_row(pair->picture, y);
-    memcpy(out, pixels, (gsize)pair->picture->width * 4);
-    if (y < place.y || y >= place.y + place.height)
+    const gboolean in_bar = y < place.y || y >= place.y + place.height;
+    if (in_bar || place.width < pair->picture->width)
+        memcpy(out, pixels, (gsize)pair->picture->width * 4);
+    if (in_bar)
         return;
     rv_warp_row(&pair->warps[eye], pixels + 4 * place.x, rv_image_row(pair->nearness, 0, y) + place.x,
                 place.width, out + 4 * place.x, holes ? holes + place.x : NULL);
@@ -26,9 +28,9 @@ static void view_row(const RvStereoPair *pair, RvEye eye, int y, guint8 *out, fl
 
 static inline void average_pixels(const RvSrgbTables *srgb, const guint8 *a, const guint8 *b, guint8 *out)
 {
-    for (int c = 0; c < 3; c++)
-        out[c] = rv_srgb_byte(srgb, (srgb->to_linear[a[c]] + srgb->to_linear[b[c]]) / 2);
-    out[3] = (guint8)((a[3] + b[3] + 1) / 2);
+    const guint8 mean[] = {srgb->mean[a[0]][b[0]], srgb->mean[a[1]][b[1]], srgb->mean[a[2]][b[2]],
+                           (guint8)((a[3] + b[3] + 1) / 2)};
+    memcpy(out, mean, sizeof mean);
 }
 
 static void pack_beside(const Packing *packing, int y, guint8 *scratch)
@@ -91,7 +93,7 @@ RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout)
     if (layout->packing == RV_PACK_ABOVE)
         height += layout->halved ? height % 2 : height;
     const Packing packing = {
-        .pair = pair, .layout = layout, .out = rv_picture_new(width, height, pair->picture->has_alpha)};
+        .pair = pair, .layout = layout, .out = rv_picture_new_unset(width, height, pair->picture->has_alpha)};
     rv_parallel_rows(height, pack_row, &packing);
     return packing.out;
 }

@@ -33,8 +33,10 @@ static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvI
     const RvAlignment light = rv_align(pulled, from, NULL);
     const float *across = slope->data, *down = rv_image_plane(slope, 1);
     for (gsize i = 0; i < rv_image_area(from); i++)
-        pulled->data[i] = rv_min(rv_square(pulled->data[i] * light.gain + light.offset - from->data[i]) /
-                                 (rv_square(tolerance) + 0.2f * (rv_square(across[i]) + rv_square(down[i]))), 16);
+        pulled->data[i] =
+            rv_min(rv_square(pulled->data[i] * light.gain + light.offset - from->data[i]) /
+                       (rv_square(tolerance) + 0.2f * (rv_square(across[i]) + rv_square(down[i]))),
+                   16);
     return rv_gaussian(pulled, 1.2f);
 }
 
@@ -51,11 +53,14 @@ RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
     RvImage *track = rv_image_new_like(flow, 3);
     const float width = (float)flow->width, height = (float)flow->height;
     for (int y = 0; y < flow->height; y++) {
-        const float *u = rv_image_row(flow, 0, y), *v = rv_image_row(flow, 1, y), *miss = rv_image_row(misfit, 0, y);
-        float *across = rv_image_row(track, RV_TRACK_X, y), *down = rv_image_row(track, RV_TRACK_Y, y), *trust = rv_image_row(track, RV_TRACK_TRUST, y);
+        const float *u = rv_image_row(flow, 0, y), *v = rv_image_row(flow, 1, y),
+                    *miss = rv_image_row(misfit, 0, y);
+        float *across = rv_image_row(track, RV_TRACK_X, y), *down = rv_image_row(track, RV_TRACK_Y, y),
+              *trust = rv_image_row(track, RV_TRACK_TRUST, y);
 #pragma omp simd
         for (int x = 0; x < flow->width; x++) {
-            const float beyond = rv_max(fabsf((float)x + u[x] - (width - 1) / 2) - width / 2, fabsf((float)y + v[x] - (height - 1) / 2) - height / 2);
+            const float beyond = rv_max(fabsf((float)x + u[x] - (width - 1) / 2) - width / 2,
+                                        fabsf((float)y + v[x] - (height - 1) / 2) - height / 2);
             across[x] = u[x] / width;
             down[x] = v[x] / height;
             trust[x] = 1 / (1 + rv_square(miss[x]) + rv_square(rv_max(beyond, 0)));
@@ -73,7 +78,8 @@ typedef struct {
 RV_VECTORISED static void carry_row(const void *job, int y)
 {
     const Carrying *c = job;
-    const int width = c->out->width, height = c->out->height, right = width > 1, below = height > 1 ? width : 0;
+    const int width = c->out->width, height = c->out->height, right = width > 1,
+              below = height > 1 ? width : 0;
     const float *u = rv_image_row(c->track, RV_TRACK_X, y), *v = rv_image_row(c->track, RV_TRACK_Y, y);
     const float last_x = rv_max((float)width - 1.01f, 0), last_y = rv_max((float)height - 1.01f, 0);
     for (int m = 0; c->maps[m]; m++) {
@@ -81,13 +87,17 @@ RV_VECTORISED static void carry_row(const void *job, int y)
         float *out = rv_image_row(c->out, m, y);
 #pragma omp simd
         for (int x = 0; x < width; x++) {
-            const float to_x = rv_clamp((float)x + u[x] * (float)width, 0, last_x), to_y = rv_clamp((float)y + v[x] * (float)height, 0, last_y);
+            const float to_x = rv_clamp((float)x + u[x] * (float)width, 0, last_x),
+                        to_y = rv_clamp((float)y + v[x] * (float)height, 0, last_y);
             const int at = (int)to_y * width + (int)to_x;
             const float across = to_x - (float)(int)to_x;
-            out[x] = rv_mix(rv_mix(map[at], map[at + right], across), rv_mix(map[at + below], map[at + below + right], across), to_y - (float)(int)to_y);
+            out[x] =
+                rv_mix(rv_mix(map[at], map[at + right], across),
+                       rv_mix(map[at + below], map[at + below + right], across), to_y - (float)(int)to_y);
         }
     }
-    memcpy(rv_image_row(c->out, c->out->channels - 1, y), rv_image_row(c->track, RV_TRACK_TRUST, y), width * sizeof(float));
+    memcpy(rv_image_row(c->out, c->out->channels - 1, y), rv_image_row(c->track, RV_TRACK_TRUST, y),
+           width * sizeof(float));
 }
 
 RvImage *rv_track_carry(const RvImage *track, const RvImage *const *maps)

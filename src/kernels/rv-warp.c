@@ -130,12 +130,15 @@ static inline void draw_run(Row *row, int first, int end)
 {
     float *seen = row->scratch + 2 * row->width, *front = row->front, *origin = row->origin;
     const float gain = row->warp->gain, convergence = row->warp->convergence;
+    const float *pairs = row->scratch;
+    const int *starts = row->starts;
+#pragma GCC unroll 4
     for (int x = first; x < end; x++)
-        memcpy(seen + row->starts[x], row->scratch + 2 * x, 2 * sizeof(float));
+        memcpy(seen + starts[x], pairs + 2 * x, 2 * sizeof(float));
     const int last =
-        MIN((int)floorf((float)end + gain * (row->nearness[end] - convergence)), row->starts[end - 1] + 1);
+        MIN((int)floorf((float)end + gain * (row->nearness[end] - convergence)), starts[end - 1] + 1);
 #pragma omp simd
-    for (int x = row->starts[first]; x <= last; x++) {
+    for (int x = starts[first]; x <= last; x++) {
         const float was = origin[x], now = (float)x - gain * (seen[x] - convergence);
         origin[x] = seen[x] > front[x] ? now : was;
         front[x] = rv_max(seen[x], front[x]);

@@ -128,9 +128,11 @@ static void add_frames(GPtrArray *pairs, const char *video)
     for (guint i = 0; maps && i < maps->len; i++) {
         g_autofree char *number = rv_file_stem(maps->pdata[i]);
         guint64 frame;
-        if (!has_ending(maps->pdata[i], map_endings) || !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &frame, NULL))
+        if (!has_ending(maps->pdata[i], map_endings) ||
+            !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &frame, NULL))
             continue;
-        const RvPair pair = {g_steal_pointer(&number), g_strdup(video), g_build_filename(depth_folder, maps->pdata[i], NULL), (int)frame};
+        const RvPair pair = {g_steal_pointer(&number), g_strdup(video),
+                             g_build_filename(depth_folder, maps->pdata[i], NULL), (int)frame};
         g_ptr_array_add(pairs, g_memdup2(&pair, sizeof pair));
     }
 }

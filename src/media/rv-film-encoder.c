@@ -19,6 +19,9 @@ struct RvFilmEncoder {
     AVStream *stream;
     AVCodecContext *codec;
     RvFilterChain chain;
+    /* While this thread encodes the frame, the caller makes the next, and all above is the thread's. */
+    GThread *thread;
+    AVFrame *frame;
 };
 
 RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, double rate)
@@ -27,8 +30,15 @@ RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path,
                      sizeof(RvFilmEncoder));
 }
 
+/* FFmpeg's status for the last frame. */
+static int wait_for_frame(RvFilmEncoder *encoder)
+{
+    return encoder->thread ? GPOINTER_TO_INT(g_thread_join(g_steal_pointer(&encoder->thread))) : 0;
+}
+
 void rv_film_encoder_free(RvFilmEncoder *encoder)
 {
+    wait_for_frame(encoder);
     rv_av_output_close(&encoder->output, AVERROR_EXIT);
     avcodec_free_context(&encoder->codec);
     rv_filter_chain_close(&encoder->chain);
@@ -134,11 +144,10 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     return status < 0 ? status : avformat_write_header(encoder->output, NULL);
 }
 
-gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
-                             GError **error)
+static gpointer encode_frame(gpointer data)
 {
-    AVFrame *frame =
-        picture ? frame_of_picture(&encoder->encoding, picture) : frame_of_map(&encoder->encoding, map);
+    RvFilmEncoder *encoder = data;
+    AVFrame *frame = g_steal_pointer(&encoder->frame);
     int status = encoder->codec ? 0 : start(encoder, frame);
     if (status >= 0)
         status = av_buffersrc_add_frame(encoder->chain.in, frame);
@@ -153,13 +162,24 @@ gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, c
         status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, frame);
     }
     av_frame_free(&frame);
-    return rv_av_check_written(status, error);
+    return GINT_TO_POINTER(status);
+}
+
+gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
+                             GError **error)
+{
+    if (!rv_av_check_written(wait_for_frame(encoder), error))
+        return FALSE;
+    encoder->frame =
+        picture ? frame_of_picture(&encoder->encoding, picture) : frame_of_map(&encoder->encoding, map);
+    encoder->thread = g_thread_new("relievo-encoder", encode_frame, encoder);
+    return TRUE;
 }
 
 gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error)
 {
-    return rv_av_check_written(
-        rv_av_output_close(&encoder->output,
-                           rv_av_encode(encoder->output, encoder->stream, encoder->codec, NULL)),
-        error);
+    int status = wait_for_frame(encoder);
+    if (status >= 0)
+        status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, NULL);
+    return rv_av_check_written(rv_av_output_close(&encoder->output, status), error);
 }

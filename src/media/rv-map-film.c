@@ -30,7 +30,8 @@ static gboolean open_once(const char *path, GError **error)
 static RvImage *read_video(int frame, int frames, gboolean invert, GError **error)
 {
     if (last.extent.frames != frames) {
-        rv_fail(error, RV_ERROR_FAILED, _("The depth video has %d frames, but the source has %d"), last.extent.frames, frames);
+        rv_fail(error, RV_ERROR_FAILED, _("The depth video has %d frames, but the source has %d"),
+                last.extent.frames, frames);
         return NULL;
     }
     g_autoptr(RvImage) map = rv_video_map(last.video, frame, error);

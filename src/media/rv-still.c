@@ -44,7 +44,8 @@ static void note_orientation(GdkPixbuf *pixbuf, const char *path)
 RvPicture *rv_picture_from_pixbuf(const GdkPixbuf *pixbuf)
 {
     const int channels = gdk_pixbuf_get_n_channels(pixbuf);
-    RvPicture *picture = rv_picture_new(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf), FALSE);
+    RvPicture *picture =
+        rv_picture_new_unset(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf), FALSE);
     guint8 least_alpha = 255;
     for (int y = 0; y < picture->height; y++) {
         const guint8 *in = gdk_pixbuf_read_pixels(pixbuf) + (gsize)y * gdk_pixbuf_get_rowstride(pixbuf);

@@ -162,7 +162,7 @@ RvPicture *rv_video_look_apply(RvVideoLook *look, AVFrame *frame, GError **error
     AVFrame *shown = convert(look, frame, "rgb0", error);
     if (!shown)
         return NULL;
-    RvPicture *picture = rv_picture_new(look->width, look->height, FALSE);
+    RvPicture *picture = rv_picture_new_unset(look->width, look->height, FALSE);
     for (int y = 0; y < look->height; y++) {
         const guint32 *in = (const void *)(shown->data[0] + (gssize)y * shown->linesize[0]);
         guint32 *out = (void *)rv_picture_row(picture, y);

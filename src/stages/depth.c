@@ -103,7 +103,7 @@ static gboolean run(RvRun *run, GError **error)
         input++;
     g_autoptr(RvImage) map =
         is_depth ? reshape(run, run->images[input]) : uncertainty_from(run->images[input]);
-    RvImage *out = run->result->images[run->output] = rv_image_new(run->width, run->height, 1);
+    RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
     fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);

@@ -12,20 +12,27 @@ static RvImage *working_copy(const RvRun *run, int input)
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    g_autoptr(RvImage) track = rv_track(run->images[LUMINANCE], run->images[EARLIER_LUMINANCE], RV_CARRY_PIXELS);
+    g_autoptr(RvImage) track =
+        rv_track(run->images[LUMINANCE], run->images[EARLIER_LUMINANCE], RV_CARRY_PIXELS);
     g_autoptr(RvImage) earlier = working_copy(run, EARLIER_DEPTH);
     g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){earlier, NULL});
     RvImage *change = run->result->images[0] = working_copy(run, DEPTH);
     for (gsize i = 0; i < rv_image_area(change); i++)
-        change->data[i] = 100 * (change->data[i] - carried->data[i]) * rv_smoothstep(0.2f, 0.6f, rv_image_plane(carried, 1)[i]);
+        change->data[i] = 100 * (change->data[i] - carried->data[i]) *
+                          rv_smoothstep(0.2f, 0.6f, rv_image_plane(carried, 1)[i]);
     return TRUE;
 }
 
 const RvStage rv_flicker_stage = {
     .id = "flicker",
     .title = N_("Flicker"),
-    .summary = N_("How much each thing's depth has changed since the frame before, wherever the flow can follow it."),
-    .inputs = (const RvInput[]){{"working.luminance"}, {"working.luminance", -1}, {"depth.nearness"}, {"depth.nearness", -1}, {0}},
+    .summary = N_(
+        "How much each thing's depth has changed since the frame before, wherever the flow can follow it."),
+    .inputs = (const RvInput[]){{"working.luminance"},
+                                {"working.luminance", -1},
+                                {"depth.nearness"},
+                                {"depth.nearness", -1},
+                                {0}},
     .outputs = (const RvOutput[]){{"change", N_("Flicker"), RV_KIND_SIGNED, N_("% of range")}, {0}},
     .is_diagnostic = TRUE,
     .full_size = TRUE,

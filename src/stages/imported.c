@@ -11,7 +11,8 @@ typedef struct {
 
 static const RvParameter parameters[] = {
     {"file", N_("Depth map"),
-     N_("A PNG, EXR or PFM file of any size that covers the whole picture, white near. For a video it may be a video."),
+     N_("A PNG, EXR or PFM file of any size that covers the whole picture, white near. For a video it may be "
+        "a video."),
      RV_FIELD(FILE, file), .of_source = TRUE},
     {"invert", N_("Invert"), N_("For a map in which white is far."), RV_FIELD(SWITCH, invert),
      .of_source = TRUE},
@@ -32,7 +33,8 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     const RvImage *size = run->images[0];
-    g_autoptr(RvImage) map = rv_map_read_frame(p->file, run->frame, run->source->extent.frames, p->invert, error);
+    g_autoptr(RvImage) map =
+        rv_map_read_frame(p->file, run->frame, run->source->extent.frames, p->invert, error);
     if (!map)
         return FALSE;
     g_autoptr(RvImage) inside = rv_image_crop(map, run->result->region);

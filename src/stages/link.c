@@ -13,7 +13,8 @@ static RvImage *fetch_small(const RvRun *run, int frame, const RvImage *size, GE
     return nearness ? rv_image_resize_like(nearness, size) : NULL;
 }
 
-static void relate(RvLink *link, const RvImage *track, const RvImage *earlier, const RvImage *own, RvImage *difference)
+static void relate(RvLink *link, const RvImage *track, const RvImage *earlier, const RvImage *own,
+                   RvImage *difference)
 {
     const gsize area = rv_image_area(own);
     g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){earlier, NULL});
@@ -22,10 +23,12 @@ static void relate(RvLink *link, const RvImage *track, const RvImage *earlier, c
     const RvAlignment fit = rv_align(carried, own, trust);
     /* Once the camera has moved, things really are nearer or farther, and an old range no longer applies. */
     const float stillness = rv_clamp(1.02f - 5 * rv_quantile(travel->data, area, 0.5f), 0, 1);
-    const float agreement = rv_smoothstep(0.5f, 0.85f, fit.correlation) * rv_smoothstep(0.1f, 0.4f, rv_mean(trust->data, area));
+    const float agreement =
+        rv_smoothstep(0.5f, 0.85f, fit.correlation) * rv_smoothstep(0.1f, 0.4f, rv_mean(trust->data, area));
     *link = (RvLink){rv_clamp(fit.gain, 0.2f, 5), fit.offset, stillness * agreement};
     for (gsize i = 0; i < area; i++)
-        difference->data[i] = RV_LEVELS * trust->data[i] * (own->data[i] - link->gain * carried->data[i] - link->offset);
+        difference->data[i] =
+            RV_LEVELS * trust->data[i] * (own->data[i] - link->gain * carried->data[i] - link->offset);
 }
 
 static gboolean run(RvRun *run, GError **error)
@@ -41,7 +44,9 @@ static gboolean run(RvRun *run, GError **error)
     }
     g_autoptr(RvImage) there = rv_run_fetch_image(run, LUMINANCE, key, error);
     g_autoptr(RvResult) here = there ? rv_run_fetch(run, LUMINANCE, run->frame, error) : NULL;
-    g_autoptr(RvImage) track = here ? rv_track(here->images[rv_layer_named("working.luminance").output], there, RV_CARRY_PIXELS / 2) : NULL;
+    g_autoptr(RvImage) track =
+        here ? rv_track(here->images[rv_layer_named("working.luminance").output], there, RV_CARRY_PIXELS / 2)
+             : NULL;
     g_autoptr(RvImage) earlier = track ? fetch_small(run, key, track, error) : NULL;
     g_autoptr(RvImage) own = earlier ? fetch_small(run, run->frame, track, error) : NULL;
     if (!own)
@@ -54,8 +59,13 @@ static gboolean run(RvRun *run, GError **error)
 const RvStage rv_link_stage = {
     .id = "link",
     .title = N_("Link"),
-    .summary = N_("Finds the scale and shift between this frame's fused depth and that of the key frame before it."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE}, {"working.luminance", .roams = TRUE}, {"fusion.nearness", .roams = TRUE}, {0}},
-    .outputs = (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED, RV_UNIT_LEVELS}, {0}},
+    .summary =
+        N_("Finds the scale and shift between this frame's fused depth and that of the key frame before it."),
+    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
+                                {"working.luminance", .roams = TRUE},
+                                {"fusion.nearness", .roams = TRUE},
+                                {0}},
+    .outputs =
+        (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED, RV_UNIT_LEVELS}, {0}},
     .run = run,
 };

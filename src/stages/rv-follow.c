@@ -17,20 +17,24 @@ typedef struct {
 static RvImage *glimpse_colour(RvSource *source, int frame, GError **error)
 {
     g_autoptr(RvPicture) glimpse = rv_source_glimpse(source, frame, error);
-    return glimpse ? rv_picture_to_image(glimpse, RV_WHOLE, glimpse->width, glimpse->height, RV_FILTER_LINEAR) : NULL;
+    return glimpse ? rv_picture_to_image(glimpse, RV_WHOLE, glimpse->width, glimpse->height, RV_FILTER_LINEAR)
+                   : NULL;
 }
 
 static float sample(const RvImage *image, int channel, RvPoint place)
 {
-    return rv_image_sample(image, channel, place.x * (float)image->width - 0.5f, place.y * (float)image->height - 0.5f);
+    return rv_image_sample(image, channel, place.x * (float)image->width - 0.5f,
+                           place.y * (float)image->height - 0.5f);
 }
 
 static void place_trackers(Tracker *trackers, const GArray *points, const RvImage *colour)
 {
     for (int i = 0; i < POINTS; i++) {
         const float along = (float)(points->len - 1) * (float)i / (POINTS - 1);
-        const RvPoint from = g_array_index(points, RvPoint, (guint)along), to = g_array_index(points, RvPoint, MIN((guint)along + 1, points->len - 1));
-        trackers[i] = (Tracker){{rv_mix(from.x, to.x, along - floorf(along)), rv_mix(from.y, to.y, along - floorf(along))}};
+        const RvPoint from = g_array_index(points, RvPoint, (guint)along),
+                      to = g_array_index(points, RvPoint, MIN((guint)along + 1, points->len - 1));
+        trackers[i] = (Tracker){
+            {rv_mix(from.x, to.x, along - floorf(along)), rv_mix(from.y, to.y, along - floorf(along))}};
         for (int c = 0; c < 3; c++)
             trackers[i].colour[c] = sample(colour, c, trackers[i].place);
     }
@@ -39,7 +43,8 @@ static void place_trackers(Tracker *trackers, const GArray *points, const RvImag
 /* Returns where to paint, or NaN. */
 static RvPoint advance(Tracker *t, const RvImage *track, const RvImage *colour)
 {
-    t->place = (RvPoint){t->place.x + sample(track, RV_TRACK_X, t->place), t->place.y + sample(track, RV_TRACK_Y, t->place)};
+    t->place = (RvPoint){t->place.x + sample(track, RV_TRACK_X, t->place),
+                         t->place.y + sample(track, RV_TRACK_Y, t->place)};
     float unlike = 0;
     for (int c = 0; c < 3; c++)
         unlike = rv_max(unlike, fabsf(sample(colour, c, t->place) - t->colour[c]));
@@ -51,7 +56,8 @@ static RvPoint advance(Tracker *t, const RvImage *track, const RvImage *colour)
 }
 
 /* Adds POINTS points to @path for each frame after the stroke's own. */
-static gboolean trace(const RvRun *run, int shots, const RvStroke *stroke, int direction, int limit, GArray *path, GError **error)
+static gboolean trace(const RvRun *run, int shots, const RvStroke *stroke, int direction, int limit,
+                      GArray *path, GError **error)
 {
     g_autoptr(RvImage) first = glimpse_colour(run->source, stroke->frame, error);
     if (!first)
@@ -82,7 +88,8 @@ static gboolean trace(const RvRun *run, int shots, const RvStroke *stroke, int d
     return rv_check_not_cancelled(error);
 }
 
-static RvResult *find_path(const RvRun *run, int shots, const RvStroke *stroke, int direction, int limit, GError **error)
+static RvResult *find_path(const RvRun *run, int shots, const RvStroke *stroke, int direction, int limit,
+                           GError **error)
 {
     g_autoptr(RvPlan) plan = rv_plan_new(run->step->plan->settings, run->source, stroke->frame);
     RvKey key = rv_plan_add_at(plan, rv_layer_named("shots"), stroke->frame)->key;

@@ -24,6 +24,7 @@ RvImage *rv_glimpse_luminance(RvSource *source, int frame, RvRegion region, GErr
     if (!glimpse)
         return NULL;
     const RvRect size = rv_region_pixels(region, glimpse->width, glimpse->height);
-    g_autoptr(RvImage) colour = rv_picture_to_image(glimpse, region, size.width, size.height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) colour =
+        rv_picture_to_image(glimpse, region, size.width, size.height, RV_FILTER_LINEAR);
     return rv_luminance(colour);
 }
