@@ -6,7 +6,8 @@ environment = environment({
   'TBB_ENABLE_SANITIZERS': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
-  'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'threads.supp',
+  # The only POSIX mutexes are the libraries', and half of their calls are suppressed.
+  'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'threads.supp',
   'RELIEVO_APP': app.full_path(),
   'RELIEVO_CLI': cli.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',

@@ -19,6 +19,9 @@ WINDOW = 13  # The fine levels learn on a window of this many patches, which cos
 # How far each source's edges can be believed. A Kinect's lie beside the picture's.
 EDGE_TRUST = {"rooms": 0.3, "varied": 1.0, "scenes": 1.0, "pasted": 1.0, "standing": 1.0}
 OPINIONS = 4
+PLAIN_SHARE = 0.45
+PLAIN_SOURCES = ("rooms", "varied", "standing")
+MAIN_SOURCES = ("rooms", "varied", "scenes", "pasted")
 
 
 def conv(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
@@ -79,9 +82,35 @@ class Level(nn.Module):
         return state, middle + torch.where(choice > 0, above, below) * choice + self.freedom * shift
 
 
+def row_heights(x: Tensor) -> Tensor:
+    """From -2 to 2, for an x of batch, rows, columns, channels."""
+    height = torch.ones_like(x[:, :, :1, :1]).cumsum(1)
+    return 4 * (height - 0.5) / height[:, -1:] - 2
+
+
+class Plain(nn.Module):
+    """A second opinion, too small to learn its pictures by heart. Alone it is worse than the main trunk,
+    but it errs elsewhere, so their mean is better than either."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.project, self.place = nn.Linear(FEATURES, 64), nn.Linear(1, 64)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(nn.GroupNorm(4, 64), nn.GELU(), nn.Conv2d(64, 64, 3, padding=1, padding_mode="replicate")) for _ in range(3))
+        self.out = nn.Conv2d(64, 1, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        x = self.project(features)
+        x = (x + self.place(row_heights(x))).permute(0, 3, 1, 2)
+        for block in self.blocks:
+            x = x + block(x)
+        return standardise(self.out(x).float())
+
+
 class Head(nn.Module):
     def __init__(self) -> None:
         super().__init__()
+        self.plain = Plain()
         self.project = nn.Linear(FEATURES, TRUNK + BYPASS)
         self.place = nn.Linear(1, TRUNK)
         self.trunk = nn.Sequential(*(Block(attends=index in (1, 3)) for index in range(4)), nn.LayerNorm(TRUNK))
@@ -95,8 +124,7 @@ class Head(nn.Module):
     def understand(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """At the patches' resolution: state, sub-patch detail, nearness and doubt."""
         x, bypass = self.project(features).split([TRUNK, BYPASS], 3)
-        height = torch.ones_like(x[:, :, :1, :1]).cumsum(1)
-        x = self.trunk(x + self.place(4 * (height - 0.5) / height[:, -1:] - 2))
+        x = self.trunk(x + self.place(row_heights(x)))
         detail = self.split(torch.cat([x, F.gelu(bypass)], 3)).permute(0, 3, 1, 2)
         state, nearness = x.permute(0, 3, 1, 2), standardise(self.coarse(x).float().permute(0, 3, 1, 2))
         doubt = self.doubt(torch.cat([state, nearness, nearness.abs()], 1).detach())
@@ -127,7 +155,8 @@ class Head(nn.Module):
     def forward(self, features: Tensor, picture: Tensor) -> Tensor:
         """Nearness, the log of its error, and the wavering."""
         features = features.permute(0, 2, 3, 1)
-        maps, log_error = self.sharpen(*self.understand(features), picture)
+        state, detail, nearness, doubt = self.understand(features)
+        maps, log_error = self.sharpen(state, detail, standardise(nearness + PLAIN_SHARE * (self.plain(features) - nearness)), doubt, picture)
         return torch.cat([maps[-1], double(log_error), F.interpolate(self.waver(features), scale_factor=8, mode="bilinear")], 1)
 
 
@@ -152,7 +181,7 @@ def step_loss(error: Tensor, known: Tensor, gaps: tuple[int, ...]) -> Tensor:
     return total
 
 
-def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+def loss_of(head: Head, batch: list[Path], plain: bool, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
     files = [np.load(path) for path in batch]
     features, picture, truth = (torch.from_numpy(np.stack([f[key] for f in files])) for key in ("features", "picture", "nearness"))
     trust = torch.tensor([EDGE_TRUST[path.name.split("-")[0]] for path in batch]).reshape(-1, 1, 1, 1)
@@ -164,9 +193,12 @@ def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Te
 
     # Dropping whole channels keeps the head from learning the few real pictures by heart.
     kept = (torch.rand(len(batch), 1, 1, FEATURES) > 0.15) / 0.85
-    parts = head.understand(features.float() * kept)
-    error = parts[2] - coarse_truth
+    features = features.float() * kept
+    parts = None if plain else head.understand(features)
+    error = (head.plain(features) if plain else parts[2]) - coarse_truth
     loss = average(error.abs(), coarse_known) + 0.5 * step_loss(error, coarse_known, (1, 3))
+    if plain:
+        return loss.mean(), torch.zeros(())
 
     top, left = (int(rng.integers(-2, size - WINDOW + 3).clip(0, size - WINDOW)) for size in features.shape[1:3])
 
@@ -183,10 +215,11 @@ def loss_of(head: Head, batch: list[Path], rng: np.random.Generator) -> tuple[Te
     return loss.mean(), average((missed + 0.01) / log_error.exp() + log_error, level_known).mean()
 
 
-def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, path: Path, rng: np.random.Generator) -> None:
+def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, plain: bool, path: Path, rng: np.random.Generator) -> None:
     by_shape = collections.defaultdict(list)
     for sample in sorted(folder.glob("*.npz")):
-        by_shape[np.load(sample)["nearness"].shape].append(sample)
+        if sample.name.startswith(PLAIN_SOURCES if plain else MAIN_SOURCES):
+            by_shape[np.load(sample)["nearness"].shape].append(sample)
     groups = list(by_shape.values())
     shares = np.array([len(group) for group in groups]) / sum(map(len, groups))
     optimiser = torch.optim.AdamW(head.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.08, fused=True)
@@ -195,7 +228,7 @@ def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, path: Pat
     for step in range(1, steps + 1):
         group = groups[rng.choice(len(groups), p=shares)]
         with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-            depth_loss, doubt_loss = loss_of(head, [group[i] for i in rng.integers(len(group), size=6)], rng)
+            depth_loss, doubt_loss = loss_of(head, [group[i] for i in rng.integers(len(group), size=6)], plain, rng)
         optimiser.zero_grad()
         (depth_loss + 0.3 * doubt_loss).backward()
         nn.utils.clip_grad_norm_(head.parameters(), 2)
@@ -223,6 +256,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--rate", type=float, default=2e-3)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--plain", action="store_true", help="fit the second opinion instead of the main trunk and decoder")
     parser.add_argument("--bf16", action="store_true", help="faster where the processor has that type")
     arguments = parser.parse_args()
     torch.manual_seed(arguments.seed)
@@ -230,7 +264,7 @@ def main() -> None:
     head = Head().to(memory_format=torch.channels_last)
     if arguments.start:
         head.load_state_dict(torch.load(arguments.start))
-    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.bf16, arguments.head, np.random.default_rng(arguments.seed))
+    fit(head, arguments.samples, arguments.steps, arguments.rate, arguments.bf16, arguments.plain, arguments.head, np.random.default_rng(arguments.seed))
 
 
 if __name__ == "__main__":

@@ -22,8 +22,11 @@ static inline void search_row(const Matching *m, const gint8 *wanted, int x, int
             const float travel = m->per_cell * (float)(dx * dx + dy * dy);
             if (travel >= best->cost)
                 break;
-            const int unlike =
-                rv_squared_difference(wanted, rv_field_at(m->candidate, x + dx, y + dy), m->query->length);
+            const gint8 *offered = rv_field_at(m->candidate, x + dx, y + dy);
+            /* SIFT's length, as a constant, lets the loop unroll. */
+            const int unlike = m->query->length == 128
+                                   ? rv_squared_difference(wanted, offered, 128)
+                                   : rv_squared_difference(wanted, offered, m->query->length);
             if (travel + (float)unlike < best->cost)
                 *best = (Best){dx, dy, unlike, travel + (float)unlike};
         }

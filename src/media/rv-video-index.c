@@ -140,6 +140,12 @@ static void note_packet(RvVideoIndex *index, const AVPacket *packet)
 static gboolean ends_early(const AVFormatContext *container, AVStream *video, gint64 packets,
                            double last_second)
 {
+    /* A whole GIF ends with an empty block, and nearly always a semicolon after it. */
+    if (av_match_name("gif", container->iformat->name)) {
+        avio_seek(container->pb, avio_size(container->pb) - 2, SEEK_SET);
+        const unsigned ending = avio_rb16(container->pb);
+        return ending != ';' && ending % 256 != 0;
+    }
     if (av_match_name("mov", container->iformat->name))
         return packets < avformat_index_get_entries_count(video);
     if (!av_match_name("matroska", container->iformat->name) ||
@@ -148,14 +154,6 @@ static gboolean ends_early(const AVFormatContext *container, AVStream *video, gi
     const AVRational rate = video->avg_frame_rate;
     return last_second <
            (double)container->duration / AV_TIME_BASE - 0.1 - (rate.num > 0 ? 2 / av_q2d(rate) : 1);
-}
-
-/* A whole GIF frame ends with an empty block, and the last one then with a semicolon. */
-static gboolean is_partial(const AVStream *video, const AVPacket *packet)
-{
-    if (video->codecpar->codec_id != AV_CODEC_ID_GIF || packet->size < 2)
-        return (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
-    return packet->data[packet->size - 1 - (packet->data[packet->size - 1] == ';')] != 0;
 }
 
 /* AVI stores no display order and a program stream stamps only some frames. FFmpeg guesses the rest, and
@@ -182,7 +180,7 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
                                                 av_q2d(container->streams[packet->stream_index]->time_base));
         if (packet->stream_index == video->index) {
             packets++;
-            last_is_partial = is_partial(video, packet);
+            last_is_partial = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
             index->damaged |= last_is_partial;
             if (packet->pts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD))
                 index->end = MAX(index->end, packet->pts + packet->duration);

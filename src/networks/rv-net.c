@@ -58,7 +58,10 @@ static RvNet *compile(ov_model_t *model, GError **error)
 RvNet *rv_net_load(const char *path, GError **error)
 {
     ov_model_t *model = NULL;
-    ov_core_read_model(core(), path, NULL, &model);
+    /* An ONNX file starts with its field 1. OpenVINO would try its other readers on the rest, noisily. */
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file && g_mapped_file_get_length(file) > 0 && g_mapped_file_get_contents(file)[0] == 1 << 3)
+        ov_core_read_model(core(), path, NULL, &model);
     return compile(model, error);
 }
 

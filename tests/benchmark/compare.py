@@ -84,7 +84,7 @@ def films() -> None:
     frames = 100
     make("hd.mp4", 1920, 1080, frames)
     row("`cues` and both eyes, a 1080p frame, codecs aside", *ours("pipeline hd.mp4 cues stereo source stereo.format=sbs"))
-    plain, _ = run("ffmpeg -y -i hd.mp4 -c:v libx264 -preset medium -crf 18 plain.mp4")
+    plain, _ = run("ffmpeg -y -i hd.mp4 -c:v libx264 -preset medium -crf 18 -x264-params stitchable=1:cpu-independent=1 plain.mp4")
     row("`convert --method cues`, a 1080p frame to half-sbs", run(f"{CLI} convert hd.mp4 -o hd-3d.mp4 --method cues --format half-sbs")[0] / frames, "ffmpeg", plain / frames)
     make("720.mp4", 1280, 720, 2 * frames)
     every, _ = run(f"{CLI} convert 720.mp4 -o every.mp4 --frames 0-39 --format half-sbs --set steady.enabled=false")
