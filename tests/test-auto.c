@@ -73,6 +73,7 @@ static void test_rendered_depth_is_exact(void)
     g_autoptr(RvPicture) second = rv_world_render(world, &(RvShot){80, 60, .travel.z = 0.1f}, &after);
     g_autoptr(RvPicture) again = rv_world_render(world, &(RvShot){.width = 80, .height = 60}, &same);
     g_assert_cmpmem(first->pixels, 80 * 60 * 4, again->pixels, 80 * 60 * 4);
+    g_assert_cmpint(memcmp(first->pixels, second->pixels, 80 * 60 * 4), !=, 0);
     g_assert_cmpfloat_with_epsilon(
         rv_image_sample(before, 0, 39.5f, 29.5f) - rv_image_sample(after, 0, 39.5f, 29.5f), 0.1, 0.01);
 }

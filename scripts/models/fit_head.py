@@ -98,13 +98,16 @@ class Plain(nn.Module):
         self.blocks = nn.ModuleList(
             nn.Sequential(nn.GroupNorm(4, 64), nn.GELU(), nn.Conv2d(64, 64, 3, padding=1, padding_mode="replicate")) for _ in range(3))
         self.out = nn.Conv2d(64, 1, 1)
+        self.doubt = nn.Sequential(nn.Conv2d(64 + 2, 32, 1), nn.GELU(), nn.Conv2d(32, 1, 3, padding=1, padding_mode="replicate"))
 
-    def forward(self, features: Tensor) -> Tensor:
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Nearness and the log of its error."""
         x = self.project(features)
         x = (x + self.place(row_heights(x))).permute(0, 3, 1, 2)
         for block in self.blocks:
             x = x + block(x)
-        return standardise(self.out(x).float())
+        nearness = standardise(self.out(x).float())
+        return nearness, self.doubt(torch.cat([x, nearness.detach(), nearness.detach().abs()], 1)).float() - 1.5
 
 
 class Head(nn.Module):
@@ -153,11 +156,13 @@ class Head(nn.Module):
         return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
 
     def forward(self, features: Tensor, picture: Tensor) -> Tensor:
-        """Nearness, the log of its error, and the wavering."""
+        """Nearness, the log of its error, the wavering, and how far the two opinions differ."""
         features = features.permute(0, 2, 3, 1)
         state, detail, nearness, doubt = self.understand(features)
-        maps, log_error = self.sharpen(state, detail, standardise(nearness + PLAIN_SHARE * (self.plain(features) - nearness)), doubt, picture)
-        return torch.cat([maps[-1], double(log_error), F.interpolate(self.waver(features), scale_factor=8, mode="bilinear")], 1)
+        opinion, its_error = self.plain(features)
+        maps, log_error = self.sharpen(state, detail, standardise(nearness + PLAIN_SHARE * (opinion - nearness)), doubt, picture)
+        signs = F.interpolate(torch.cat([its_error, self.waver(features), (opinion - nearness).abs()], 1), scale_factor=8, mode="bilinear")
+        return torch.cat([maps[-1], (1 - PLAIN_SHARE) * double(log_error) + PLAIN_SHARE * signs[:, :1], signs[:, 1:]], 1)
 
 
 def average(values: Tensor, weights: Tensor) -> Tensor:
@@ -181,6 +186,10 @@ def step_loss(error: Tensor, known: Tensor, gaps: tuple[int, ...]) -> Tensor:
     return total
 
 
+def laplace_loss(missed: Tensor, log_error: Tensor, known: Tensor) -> Tensor:
+    return average((missed + 0.01) / log_error.exp() + log_error, known).mean()
+
+
 def loss_of(head: Head, batch: list[Path], plain: bool, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
     files = [np.load(path) for path in batch]
     features, picture, truth = (torch.from_numpy(np.stack([f[key] for f in files])) for key in ("features", "picture", "nearness"))
@@ -194,11 +203,11 @@ def loss_of(head: Head, batch: list[Path], plain: bool, rng: np.random.Generator
     # Dropping whole channels keeps the head from learning the few real pictures by heart.
     kept = (torch.rand(len(batch), 1, 1, FEATURES) > 0.15) / 0.85
     features = features.float() * kept
-    parts = None if plain else head.understand(features)
-    error = (head.plain(features) if plain else parts[2]) - coarse_truth
+    parts = head.plain(features) if plain else head.understand(features)
+    error = parts[0 if plain else 2] - coarse_truth
     loss = average(error.abs(), coarse_known) + 0.5 * step_loss(error, coarse_known, (1, 3))
     if plain:
-        return loss.mean(), torch.zeros(())
+        return loss.mean(), laplace_loss(error.detach().abs(), parts[1], coarse_known)
 
     top, left = (int(rng.integers(-2, size - WINDOW + 3).clip(0, size - WINDOW)) for size in features.shape[1:3])
 
@@ -212,7 +221,7 @@ def loss_of(head: Head, batch: list[Path], plain: bool, rng: np.random.Generator
         error = nearness - level_truth
         loss = loss + weight * trust * (0.25 * average(error.abs(), level_known) + step_loss(error, level_known, gaps))
     missed, level_known = shrink(error.detach().abs(), level_known, 2)
-    return loss.mean(), average((missed + 0.01) / log_error.exp() + log_error, level_known).mean()
+    return loss.mean(), laplace_loss(missed, log_error, level_known)
 
 
 def fit(head: Head, folder: Path, steps: int, rate: float, bf16: bool, plain: bool, path: Path, rng: np.random.Generator) -> None:

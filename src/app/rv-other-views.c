@@ -84,7 +84,9 @@ static void arrange(Views *views, RvArrangement *arrangement)
     const RvPlan *now = rv_preview_get_plan(preview);
     const RvLayerId depth = rv_layer_named("depth");
     const RvLayer *strip = rv_preview_get_kept(preview, rv_layer_named("stereo.wiggle"));
-    if (now && rv_viewer_is_view(views->viewer, "grid")) {
+    if (!now)
+        return;
+    if (rv_viewer_is_view(views->viewer, "grid")) {
         arrange_grid(preview, arrangement);
     } else if (rv_viewer_is_view(views->viewer, "relief") && rv_preview_get_kept(preview, depth)) {
         rv_arrangement_set(arrangement, 0, rv_preview_get_kept(preview, depth), rv_layer_id_output(depth),

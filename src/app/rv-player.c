@@ -25,8 +25,9 @@ static int find_next(const RvPlayer *player, const RvSource *source, int last)
         return frame;
     }
     const RvSettings *settings = rv_preview_get_plan(player->preview)->settings;
-    const int stride =
-        rv_number_named(settings, "steady.enabled") ? (int)rv_number_named(settings, "shots.interval") : 1;
+    const int stride = rv_number_named(settings, "steady.enabled") != 0
+                           ? (int)rv_number_named(settings, "shots.interval")
+                           : 1;
     return !rv_preview_is_settled(player->preview) ? frame
            : frame == last                         ? last + 1
                                                    : MIN((frame / stride + 1) * stride, last);

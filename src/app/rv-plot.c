@@ -108,8 +108,8 @@ void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const g
 {
     const graphene_rect_t box = plot->box;
     for (int bin = 0; bin < RV_BINS; bin++) {
-        const double left = floor(box.origin.x + box.size.width * (float)bin / RV_BINS),
-                     right = floor(box.origin.x + box.size.width * (float)(bin + 1) / RV_BINS);
+        const double left = floorf(box.origin.x + box.size.width * (float)bin / RV_BINS),
+                     right = floorf(box.origin.x + box.size.width * (float)(bin + 1) / RV_BINS);
         if (colours)
             rv_paint_use_colour(plot->cairo, colours + 4 * (bin * RV_MAP_SIZE / RV_BINS), 1);
         cairo_rectangle(plot->cairo, left, box.origin.y + box.size.height, right - left,
@@ -118,7 +118,7 @@ void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const g
     }
     for (int step = 0; colours && step < 2 * RV_BINS; step++) {
         const int bin = step / 2, edge = (step + 1) / 2;
-        cairo_line_to(plot->cairo, floor(box.origin.x + box.size.width * (float)edge / RV_BINS),
+        cairo_line_to(plot->cairo, floorf(box.origin.x + box.size.width * (float)edge / RV_BINS),
                       box.origin.y + box.size.height * (1 - histogram->heights[bin]));
     }
     rv_paint_use_ink(plot->cairo, plot->widget, 0.5);

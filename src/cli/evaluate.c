@@ -60,6 +60,10 @@ static gboolean enter_all(Contest *contest, char **variants, GError **error)
             if (!enter(contest, methods[i], *variant, error))
                 return FALSE;
     }
+    /* On a video, each entrant holds its own window of key frames. */
+    rv_cache_free(contest->cli->evaluator.cache);
+    contest->cli->evaluator.cache =
+        rv_cache_new(contest->entrants->len * rv_film_cache_budget(contest->cli->settings));
     return TRUE;
 }
 

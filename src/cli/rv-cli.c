@@ -222,10 +222,9 @@ char *rv_cli_describe_choices(void)
     for (const RvChoice *format = rv_setting_named("stereo.format").parameter->choices; format->id; format++)
         g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
     g_string_append(text, _("\nParameters (“relievo-cli parameters” explains each):"));
-    const RvStage *stage = NULL;
-    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting); stage = setting.stage)
-        g_string_append_printf(text, "%s %s.%s", setting.stage == stage ? "" : "\n ", setting.stage->id,
-                               setting.parameter->id);
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        g_string_append_printf(text, "%s %s.%s", setting.parameter == setting.stage->parameters ? "\n " : "",
+                               setting.stage->id, setting.parameter->id);
     g_string_append_c(text, '\n');
     return g_string_free(text, FALSE);
 }

@@ -29,11 +29,13 @@ RvField *rv_field_from_image(const RvImage *image)
 RvImage *rv_field_to_image(const RvField *field, int step)
 {
     RvImage *image = rv_image_new(field->width / step, field->height / step, field->length);
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++)
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            const gint8 *values = rv_field_at(field, x * step + step / 2, y * step + step / 2);
             for (int c = 0; c < field->length; c++)
-                rv_image_row(image, c, y)[x] =
-                    (float)rv_field_at(field, x * step + step / 2, y * step + step / 2)[c] / RV_FIELD_UNIT;
+                rv_image_row(image, c, y)[x] = (float)values[c] / RV_FIELD_UNIT;
+        }
+    }
     return image;
 }
 

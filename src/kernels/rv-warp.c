@@ -193,7 +193,7 @@ static void fill_hole(const Row *row, int first, int end, guint8 *out)
         for (int c = 0; c < 4; c++) {
             sum[c] += weight * (float)mirrored[c];
             out[4 * (rim - away * (i + 1)) + c] =
-                fill == RV_FILL_BLEND ? (guint8)(sum[c] / total + 0.5f) : mirrored[c];
+                fill == RV_FILL_BLEND ? (guint8)rv_round(sum[c] / total) : mirrored[c];
         }
     }
 }

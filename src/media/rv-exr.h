@@ -8,4 +8,4 @@
 RvImage *rv_exr_read_map(const char *path, GError **error);
 /* An RvNamedWriteFunc for an RvImage. One channel is called Y, up to four R, G, B and A, and more by number.
  */
-gboolean rv_exr_write(const char *path, const void *image, GError **error);
+gboolean rv_exr_write(const char *path, const void *data, GError **error);

@@ -151,11 +151,11 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
     return TRUE;
 }
 
-static void note_lost_colour(const Joining *j)
+static void note_lost_colour(const Joining *j, const AVCodecParameters *parameters)
 {
     const AVCodecParameters *source = j->source_video->codecpar;
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(source->format);
-    if (j->video->codecpar->format == AV_PIX_FMT_GRAY16LE)
+    if (parameters->format == AV_PIX_FMT_GRAY16LE)
         return;
     if (rv_is_hdr(source->color_trc))
         g_ptr_array_add(j->join->notes, g_strdup(_("The HDR picture is tone-mapped to ordinary BT.709.")));
@@ -168,7 +168,7 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
 {
     if (!add_video(j, parameters, error))
         return FALSE;
-    note_lost_colour(j);
+    note_lost_colour(j, parameters);
     const RvTimeWindow window = choose_window(j);
     j->zero = window.zero;
     j->tracks =
@@ -180,7 +180,7 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
     const int status = avformat_write_header(j->output, &options);
     av_dict_free(&options);
 
-    j->stamps = g_new(gint64, j->last - j->first + 2);
+    j->stamps = g_new0(gint64, j->last - j->first + 2);
     for (int i = 0; i <= j->last - j->first + 1; i++)
         j->stamps[i] = MAX(llround((clock_at(j, j->first + i) - j->zero) / av_q2d(j->video->time_base)),
                            i ? j->stamps[i - 1] + 1 : 0);

@@ -16,5 +16,5 @@ typedef struct {
 RvSideTracks *rv_side_tracks_new(AVFormatContext *input, const AVStream *video, AVFormatContext *output,
                                  const RvContainer *container, RvTimeWindow window, GPtrArray *notes);
 /* Writes what comes before @time on the output's clock. Infinity writes the rest. Returns FFmpeg's status. */
-int rv_side_tracks_advance(RvSideTracks *tracks, double time);
-void rv_side_tracks_free(RvSideTracks *tracks);
+int rv_side_tracks_advance(RvSideTracks *self, double time);
+void rv_side_tracks_free(RvSideTracks *self);

@@ -140,8 +140,8 @@ static void cancel(GCancellable *cancellable G_GNUC_UNUSED, gpointer request)
 
 RvImage *rv_net_run(RvNet *net, const RvImage *const *inputs, GError **error)
 {
-    gboolean done = TRUE;
-    for (int i = 0; done && inputs[i]; i++)
+    gboolean done = set_input(net, 0, inputs[0]);
+    for (int i = 1; done && inputs[i]; i++)
         done = set_input(net, i, inputs[i]);
     GCancellable *cancellable = g_cancellable_get_current();
     const gulong handler =

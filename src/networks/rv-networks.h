@@ -15,8 +15,9 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error);
 
 RvImage *rv_features_last_layer(const RvImage *features);
 
-/* The project's head, at 8 pixels a patch. Three channels: nearness with a mean near 0 and a deviation near
- * 1, the logarithm of its expected absolute error, and how far it wavers when features are withheld. */
+/* The project's head, at 8 pixels a patch. Four channels: nearness with a mean near 0 and a deviation near 1,
+ * the logarithm of its expected absolute error, how far it wavers when features are withheld, and how far its
+ * two opinions differ. */
 RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
 
 typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES } RvModelInput;

@@ -13,7 +13,7 @@ enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt, wavering, surroundings;
+    float doubt, wavering, discord;
 } Parameters;
 
 static const RvChoice models[] = {{"best", N_("The best installed")},
@@ -46,11 +46,9 @@ static const RvParameter parameters[] = {
     {"wavering", N_("Doubt from wavering"),
      N_("The head's error grows with this power of how far it wavers when some of its features are "
         "withheld."),
-     RV_FIELD(NUMBER, wavering), RV_RANGE(0.2, 0, 1)},
-    {"surroundings", N_("Doubt from surroundings"),
-     N_("A thing is usually misplaced as a whole, so this share of the head's error is that of its "
-        "surroundings."),
-     RV_FIELD(NUMBER, surroundings), RV_RANGE(0.35, 0, 1)},
+     RV_FIELD(NUMBER, wavering), RV_RANGE(0.17, 0, 1)},
+    {"discord", N_("Doubt from discord"), N_("The same for how far the head's two opinions differ."),
+     RV_FIELD(NUMBER, discord), RV_RANGE(0.1, 0, 1)},
     {0},
 };
 
@@ -98,18 +96,15 @@ static gboolean survey(RvSurvey *survey, GError **error)
 }
 
 /* The head learnt its error on the pictures that it was fitted on, where it errs at edges and little else. */
-static void allow_for_new_pictures(const Parameters *p, RvImage *maps)
+static void doubt_more(RvImage *maps, int sign_of_trouble, float least, float power)
 {
     const gsize area = rv_image_area(maps);
-    const RvImage log_error = {maps->width, maps->height, 1, rv_image_plane(maps, 1)};
-    g_autoptr(RvImage) around = rv_gaussian(&log_error, rv_image_length(maps, 10));
-    g_autoptr(RvImage) wavering = rv_gaussian(
-        &(RvImage){maps->width, maps->height, 1, rv_image_plane(maps, 2)}, rv_image_length(maps, 2));
-    const float least = 0.01f, usual = rv_mean(wavering->data, area) + least;
+    g_autoptr(RvImage) sign =
+        rv_gaussian(&(RvImage){maps->width, maps->height, 1, rv_image_plane(maps, sign_of_trouble)},
+                    rv_image_length(maps, 2));
+    const float usual = rv_mean(sign->data, area) + least;
     for (gsize i = 0; i < area; i++)
-        log_error.data[i] = rv_mix(log_error.data[i], around->data[i], p->surroundings) +
-                            p->wavering * logf((wavering->data[i] + least) / usual);
-    maps->channels = 2;
+        rv_image_plane(maps, 1)[i] += power * logf((sign->data[i] + least) / usual);
 }
 
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
@@ -118,7 +113,10 @@ static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **varianc
     g_autoptr(RvImage) small = rv_head(run->images[FEATURES], colour, error);
     if (!small)
         return FALSE;
-    allow_for_new_pictures(run->parameters, small);
+    const Parameters *p = run->parameters;
+    doubt_more(small, 2, 0.01f, p->wavering);
+    doubt_more(small, 3, 0.03f, p->discord);
+    small->channels = 2;
     g_autoptr(RvImage) maps = rv_image_resize_like(small, colour);
     const RvAlignment unit = rv_align_to_unit(maps, run->images[OPACITY]);
     *nearness = rv_image_copy_channel(maps, 0);

@@ -11,7 +11,7 @@ typedef struct {
 /* For the screen that comfort.screen names. */
 RvComfort rv_comfort_limits(const RvSettings *settings);
 
-/* The strength and the convergence with which @nearness just keeps to @limits. */
-void rv_comfort_fit(RvComfort limits, const RvImage *nearness, float *parallax, float *convergence);
+/* The strength and the convergence with which @nearness just keeps to @comfort. */
+void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence);
 /* The floating window, left and right, that hides what the frame's edges cut in front of the screen. */
 void rv_comfort_find_window(const RvImage *parallax, float window[2]);

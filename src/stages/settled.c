@@ -50,7 +50,7 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
         const float share =
             weight * rv_square(trust->data[i]) / (1 + rv_square(rv_square(difference / tolerance)));
         sum[i] += share * value;
-        variances[i] += share * (moved_variance[i] + rv_square(RV_LEVELS * difference));
+        variances[i] += share * moved_variance[i];
         total[i] += share;
     }
     return TRUE;

@@ -57,8 +57,7 @@ RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, flo
         nearness[i] = rv_mix(a[i], b[i], share);
         trust[i] = rv_max(back, ahead);
         variance[i] = rv_mix(a[VARIANCE * area + i], b[VARIANCE * area + i], share) +
-                      rv_square(1 - trust[i]) * lost_variance +
-                      share * (1 - share) * rv_square(RV_LEVELS * (a[i] - b[i]));
+                      rv_square(1 - trust[i]) * lost_variance;
     }
 }
 
