@@ -95,14 +95,14 @@ const RvStage *rv_calibration_stage_new(const RvStage *const *cues)
     static RvOutput outputs[RV_MOST_PORTS] = {{"leader", N_("The leading cue"), RV_KIND_NEARNESS}};
     static RvParameter parameters[RV_MOST_CUES + 2] = {
         {"dissent", N_("Cost of dissent"),
-         N_("How much of a cue's unexplained difference from the leader counts as its own error."),
-         RV_FIELD(NUMBER, dissent), RV_RANGE(1, 0, 10), .curved = TRUE}};
+         N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
+         RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE}};
     static const RvStage stage = {
         .id = "calibration",
         .title = N_("Calibration"),
         .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
                       "that matches its real error."),
-        .equation = "D′ = a D + b;  V′ = V + max(0, (D′ − D_leader)² − V_leader)",
+        .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_leader)² − V_leader)",
         .weakness = N_("Where the leader is wrong and sure, the cues that know better are blamed."),
         .inputs = inputs,
         .outputs = outputs,

@@ -2,7 +2,7 @@
 
 const RvMethod rv_methods[] = {
     {"auto", N_("Automatic"), N_("Every cue at hand, fused by calibrated reliability"),
-     "bars.detect=true features.photo-factor=1.45 flow.backward=true motion.measure=parallax "
+     "bars.detect=true features.photo-factor=1.6 flow.backward=true motion.measure=parallax "
      "defocus.measure=edge-width "
      "height.style=regions "
      "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 calibration.defocus=2 "
@@ -11,7 +11,7 @@ const RvMethod rv_methods[] = {
      "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
      "steady.enabled=true edges.radius=0.7"},
     {"network", N_("Network"), N_("The depth network alone"),
-     "bars.detect=true features.photo-factor=1.45 fusion.rule=equal fusion.network=1"},
+     "bars.detect=true features.photo-factor=1.6 fusion.rule=equal fusion.network=1"},
     {"examples", N_("Depth by example"),
      N_("Jeong et al. as published: depth from similar pictures in a library"),
      "fusion.rule=equal fusion.examples=1"},
