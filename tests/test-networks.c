@@ -1,4 +1,5 @@
 /* The real networks: DINOv2 against its reference implementation, and the head against known geometry. */
+#include "rv-align.h"
 #include "rv-networks.h"
 #include "rv-scene.h"
 #include "rv-score.h"
@@ -55,11 +56,31 @@ static void test_auto_on_rendered_scenes(void)
     g_assert_cmpfloat(mean.skill, >, 0.3);
 }
 
+/* Only what differs from left to right can tell whether the mirror has been undone. */
+static void test_the_second_look_is_righted(void)
+{
+    g_autoptr(RvWorld) world = rv_world_new(RV_SCENE_ROOM, 7, NULL);
+    g_autoptr(RvImage) distance = NULL;
+    g_autoptr(RvPicture) picture = rv_world_render(world, &(RvShot){.width = 320, .height = 240}, &distance);
+    g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+    g_autoptr(RvSettings) settings =
+        rv_test_settings("auto", "network.second-say=1", "features.photo-factor=1", NULL);
+    g_autoptr(RvLayer) depth = rv_test_layer(source, 0, settings, "depth.nearness");
+    g_autoptr(RvImage) seen = rv_image_mirror(depth->image);
+    g_autoptr(RvImage) truth = rv_image_mirror(distance);
+    for (gsize i = 0; i < rv_image_area(truth); i++) {
+        seen->data[i] -= depth->image->data[i];
+        truth->data[i] = 1 / truth->data[i] - 1 / distance->data[i];
+    }
+    g_assert_cmpfloat(rv_align(seen, truth, NULL).correlation, >, 0.7);
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/networks/dinov2", test_dinov2);
     g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
     g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);
+    g_test_add_func("/networks/the-second-look-is-righted", test_the_second_look_is_righted);
     return g_test_run();
 }

@@ -43,6 +43,15 @@ RvImage *rv_image_copy_channel(const RvImage *image, int channel)
     return rv_image_copy(&plane);
 }
 
+RvImage *rv_image_mirror(const RvImage *image)
+{
+    RvImage *mirror = rv_image_new_like(image, image->channels);
+    for (gsize start = 0; start < rv_image_area(image) * image->channels; start += image->width)
+        for (int x = 0; x < image->width; x++)
+            mirror->data[start + x] = image->data[start + image->width - 1 - x];
+    return mirror;
+}
+
 RvImage *rv_image_ref(const RvImage *image)
 {
     return g_atomic_rc_box_acquire((gpointer)image);

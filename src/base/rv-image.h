@@ -23,6 +23,7 @@ RvImage *rv_image_new_like(const RvImage *size, int channels);
 RvImage *rv_image_new_filled(int width, int height, float value);
 RvImage *rv_image_copy(const RvImage *image);
 RvImage *rv_image_copy_channel(const RvImage *image, int channel);
+RvImage *rv_image_mirror(const RvImage *image); /* Left for right. */
 RvImage *rv_image_ref(const RvImage *image);
 void rv_image_unref(RvImage *image);
 

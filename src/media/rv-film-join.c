@@ -124,6 +124,7 @@ static void tag_stereo(const Joining *j)
 
 static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GError **error)
 {
+    j->video = avformat_new_stream(j->output, NULL);
     const RvCodec *codec = rv_codecs;
     while (codec->id && !g_str_equal(codec->id, avcodec_get_name(parameters->codec_id)))
         codec++;
@@ -131,7 +132,6 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
         return rv_fail(error, RV_ERROR_FAILED, _("A .%s file takes these codecs: %s"), j->container->ending,
                        j->container->codecs);
     j->delay = codec->reorders ? MOST_REORDERED : 0;
-    j->video = avformat_new_stream(j->output, NULL);
     avcodec_parameters_copy(j->video->codecpar, parameters);
     rv_stream_forget_side_data(j->video);
     /* Apple's players want this tag on HEVC, and ProRes keeps its profile there. */

@@ -1,20 +1,24 @@
 #include "rv-networks.h"
 #include "rv-stages.h"
 
-enum { LAST_LAYER, ALL_LAYERS };
+enum { LAST_LAYER, ALL_LAYERS, MIRRORED };
+enum { FEWEST_PATCHES = 48 };
 
 typedef struct {
     int patches;
-    float photo_factor;
+    float photo_factor, second_look;
 } Parameters;
 
 static const RvParameter parameters[] = {
     {"patches", N_("Patches"),
      N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
-     RV_FIELD(COUNT, patches), RV_RANGE(RV_USUAL_PATCHES, 48, 2400), .curved = TRUE},
+     RV_FIELD(COUNT, patches), RV_RANGE(RV_USUAL_PATCHES, FEWEST_PATCHES, 2400), .curved = TRUE},
     {"photo-factor", N_("More for a photo"),
      N_("A photo gets this many times as many patches as a video's frame."), RV_FIELD(NUMBER, photo_factor),
      RV_RANGE(1, 1, 2)},
+    {"second-look", N_("Second look"),
+     N_("The picture is seen again in a mirror, with this share of the patches. That look errs elsewhere."),
+     RV_FIELD(NUMBER, second_look), RV_RANGE(0, 0, 1)},
     {0},
 };
 
@@ -26,6 +30,7 @@ static int count_patches(const Parameters *p, const RvSource *source)
 static gboolean survey(RvSurvey *survey, GError **error)
 {
     rv_key_add_number(&survey->key, count_patches(survey->parameters, survey->source));
+    survey->unmade = ((const Parameters *)survey->parameters)->second_look > 0 ? 0 : RV_BIT(MIRRORED);
     g_autofree char *path = rv_model_path(&rv_models[RV_DINOV2]);
     return rv_model_check_installed(&rv_models[RV_DINOV2], error) &&
            rv_key_add_file(&survey->key, path, error);
@@ -33,11 +38,17 @@ static gboolean survey(RvSurvey *survey, GError **error)
 
 static gboolean run(RvRun *run, GError **error)
 {
-    RvImage *layers = run->result->images[ALL_LAYERS] =
-        rv_features(run->images[0], count_patches(run->parameters, run->source), error);
-    if (layers)
-        run->result->images[LAST_LAYER] = rv_features_last_layer(layers);
-    return layers != NULL;
+    const Parameters *p = run->parameters;
+    RvImage **out = run->result->images;
+    if (!(out[ALL_LAYERS] = rv_features(run->images[0], count_patches(p, run->source), error)))
+        return FALSE;
+    out[LAST_LAYER] = rv_features_last_layer(out[ALL_LAYERS]);
+    if (p->second_look == 0)
+        return TRUE;
+    g_autoptr(RvImage) reflection = rv_image_mirror(run->images[0]);
+    out[MIRRORED] =
+        rv_features(reflection, MAX(rv_round((float)p->patches * p->second_look), FEWEST_PATCHES), error);
+    return out[MIRRORED] != NULL;
 }
 
 const RvStage rv_features_stage = {
@@ -51,6 +62,7 @@ const RvStage rv_features_stage = {
     .inputs = (const RvInput[]){{"working.colour"}, {0}},
     .outputs = (const RvOutput[]){{"patches", N_("Last layer"), RV_KIND_FEATURES},
                                   {"layers", N_("Layers 3, 6, 9 and 12"), RV_KIND_FEATURES},
+                                  {"mirrored", N_("Second look"), RV_KIND_FEATURES, .own_shape = TRUE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -26,6 +26,7 @@ sources = files(
   'rv-account.c',
   'rv-curve.c',
   'rv-follow.c',
+  'rv-head-depth.c',
   'rv-label.c',
   'rv-lesson-scene.c',
   'rv-lesson.c',

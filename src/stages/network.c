@@ -1,19 +1,20 @@
 #include "rv-align.h"
-#include "rv-filters.h"
+#include "rv-head-depth.h"
 #include "rv-networks.h"
 #include "rv-pipeline.h"
 #include "rv-spread.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
 
-enum { COLOUR, OPACITY, FEATURES };
+enum { COLOUR, OPACITY, FEATURES, MIRRORED };
 enum { NEARNESS, VARIANCE, HEAD };
 enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt, wavering, discord;
+    float doubt;
+    RvHeadOptions head;
 } Parameters;
 
 static const RvChoice models[] = {{"best", N_("The best installed")},
@@ -46,9 +47,18 @@ static const RvParameter parameters[] = {
     {"wavering", N_("Doubt from wavering"),
      N_("The head's error grows with this power of how far it wavers when some of its features are "
         "withheld."),
-     RV_FIELD(NUMBER, wavering), RV_RANGE(0.17, 0, 1)},
+     RV_FIELD(NUMBER, head.wavering), RV_RANGE(0.17, 0, 1)},
     {"discord", N_("Doubt from discord"), N_("The same for how far the head's two opinions differ."),
-     RV_FIELD(NUMBER, discord), RV_RANGE(0.1, 0, 1)},
+     RV_FIELD(NUMBER, head.discord), RV_RANGE(0.1, 0, 1)},
+    {"steepness", N_("Doubt from steepness"), N_("The same for how fast the depth changes."),
+     RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.1, 0, 1)},
+    {"dissent", N_("Doubt from the second look"), N_("The same for how far the second look differs."),
+     RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.16, 0, 1)},
+    {"surroundings", N_("Doubt from surroundings"),
+     N_("This share of the head's error is taken from what lies around a pixel."),
+     RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.3, 0, 1)},
+    {"second-say", N_("Say of the second look"), N_("Its share in the large shapes."),
+     RV_FIELD(NUMBER, head.second_say), RV_RANGE(0.3, 0, 1)},
     {0},
 };
 
@@ -72,7 +82,7 @@ static char *path_of(const Parameters *p)
 
 static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
 {
-    return input != FEATURES || !g_str_equal(((const Parameters *)parameters_)->model, "none");
+    return input < FEATURES || !g_str_equal(((const Parameters *)parameters_)->model, "none");
 }
 
 static gboolean survey(RvSurvey *survey, GError **error)
@@ -95,28 +105,13 @@ static gboolean survey(RvSurvey *survey, GError **error)
     return !path || rv_key_add_file(&survey->key, path, error) || rv_blame(error, path);
 }
 
-/* The head learnt its error on the pictures that it was fitted on, where it errs at edges and little else. */
-static void doubt_more(RvImage *maps, int sign_of_trouble, float least, float power)
-{
-    const gsize area = rv_image_area(maps);
-    g_autoptr(RvImage) sign =
-        rv_gaussian(&(RvImage){maps->width, maps->height, 1, rv_image_plane(maps, sign_of_trouble)},
-                    rv_image_length(maps, 2));
-    const float usual = rv_mean(sign->data, area) + least;
-    for (gsize i = 0; i < area; i++)
-        rv_image_plane(maps, 1)[i] += power * logf((sign->data[i] + least) / usual);
-}
-
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
 {
     const RvImage *colour = run->images[COLOUR];
-    g_autoptr(RvImage) small = rv_head(run->images[FEATURES], colour, error);
+    g_autoptr(RvImage) small = rv_head_depth(colour, run->images[FEATURES], run->images[MIRRORED],
+                                             &((const Parameters *)run->parameters)->head, error);
     if (!small)
         return FALSE;
-    const Parameters *p = run->parameters;
-    doubt_more(small, 2, 0.01f, p->wavering);
-    doubt_more(small, 3, 0.03f, p->discord);
-    small->channels = 2;
     g_autoptr(RvImage) maps = rv_image_resize_like(small, colour);
     const RvAlignment unit = rv_align_to_unit(maps, run->images[OPACITY]);
     *nearness = rv_image_copy_channel(maps, 0);
@@ -188,9 +183,11 @@ const RvStage rv_network_stage = {
     .equation = "error ~ Laplace(b);  variance = 2b²",
     .weakness = N_(
         "It believes what it recognises: a poster of a street gets a street's depth, and so does a mirror."),
-    .inputs =
-        (const RvInput[]){
-            {"working.colour"}, {"working.opacity"}, {"features.layers", .optional = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"working.colour"},
+                                {"working.opacity"},
+                                {"features.layers", .optional = TRUE},
+                                {"features.mirrored", .optional = TRUE},
+                                {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
                                   {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},

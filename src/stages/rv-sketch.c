@@ -34,7 +34,8 @@ static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
 {
     g_autoptr(RvSettings) settings = rv_settings_copy(plan->settings);
     g_auto(GStrv) assignments =
-        g_strsplit(is_film ? "steady.enabled=false working.megapixels=0.06 features.patches=96 edges.radius=0"
+        g_strsplit(is_film ? "steady.enabled=false working.megapixels=0.06 features.patches=96 "
+                             "features.second-look=0 edges.radius=0"
                            : "network.model=none working.megapixels=0.06",
                    " ", -1);
     for (char **assignment = assignments; *assignment; assignment++)

@@ -22,7 +22,7 @@ static const RvParameter parameters[] = {
 typedef struct {
     const RvRun *run;
     const RvImage *luminance, *own;
-    RvImage *sums; /* Of nearness, variance and weight. */
+    RvImage *sums; /* Of nearness and weight. */
     float low, high;
 } Settling;
 
@@ -31,17 +31,16 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
 {
     g_autoptr(RvImage) luminance = rv_run_fetch_image(s->run, LUMINANCE, key, error);
     g_autoptr(RvImage) nearness = luminance ? rv_run_fetch_image(s->run, FUSED, key, error) : NULL;
-    g_autoptr(RvImage) variance = nearness ? rv_run_fetch_image(s->run, FUSED_VARIANCE, key, error) : NULL;
-    if (!variance)
+    if (!nearness)
         return FALSE;
     g_autoptr(RvImage) track = rv_track(s->luminance, luminance, RV_CARRY_PIXELS);
-    g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL});
-    g_autoptr(RvImage) trust = rv_image_copy_channel(carried, 2);
+    g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){nearness, NULL});
+    g_autoptr(RvImage) trust = rv_image_copy_channel(carried, 1);
     const RvAlignment fit = rv_align(carried, s->own, trust);
     const float brighter =
         rv_clamp((rv_contrast(luminance) + 1e-3f) / (rv_contrast(s->luminance) + 1e-3f), 0, 4);
-    const float *moved_variance = rv_image_plane(carried, 1), tolerance = 0.08f * rv_max(brighter, 1);
-    float *sum = s->sums->data, *variances = rv_image_plane(s->sums, 1), *total = rv_image_plane(s->sums, 2);
+    const float tolerance = 0.08f * rv_max(brighter, 1);
+    float *sum = s->sums->data, *total = rv_image_plane(s->sums, 1);
     weight *= rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation);
 #pragma omp simd
     for (gsize i = 0; i < rv_image_area(trust); i++) {
@@ -50,7 +49,7 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
         const float share =
             weight * rv_square(trust->data[i]) / (1 + rv_square(rv_square(difference / tolerance)));
         sum[i] += share * value;
-        variances[i] += share * moved_variance[i];
+
         total[i] += share;
     }
     return TRUE;
@@ -104,7 +103,7 @@ static gboolean run(RvRun *run, GError **error)
     if (!luminance)
         return FALSE;
     const RvImage *own = fused->images[NEARNESS];
-    g_autoptr(RvImage) sums = rv_image_new_like(own, 3);
+    g_autoptr(RvImage) sums = rv_image_new_like(own, 2);
     Settling s = {run, luminance, own, sums, 0, 1};
     if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !widen_range(&s, -1, error) ||
         !widen_range(&s, 1, error))
@@ -113,13 +112,12 @@ static gboolean run(RvRun *run, GError **error)
     out[NEARNESS] = rv_image_new_like(own, 1);
     out[VARIANCE] = rv_image_new_like(own, 1);
     for (gsize i = 0; i < rv_image_area(own); i++) {
-        const float total = 1 + rv_image_plane(sums, 2)[i];
+        const float total = 1 + rv_image_plane(sums, 1)[i];
         /* What the artist has painted has no variance, and keeps the value that was given. */
         const float freedom = rv_min(variance->data[i] * 1e3f, 1);
         const float settled = ((own->data[i] + sums->data[i]) / total - s.low) / (s.high - s.low);
         out[NEARNESS]->data[i] = rv_clamp(rv_mix(own->data[i], settled, freedom), 0, 1);
-        out[VARIANCE]->data[i] =
-            freedom * (variance->data[i] + rv_image_plane(sums, 1)[i]) / total / rv_square(s.high - s.low);
+        out[VARIANCE]->data[i] = freedom * variance->data[i] / rv_square(s.high - s.low);
     }
     run->result->region = fused->region;
     return TRUE;
