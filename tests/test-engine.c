@@ -95,6 +95,46 @@ static void test_cache_drops_the_oldest(void)
     }
 }
 
+static gboolean run_pair(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    first_runs++;
+    for (int output = 0; output < 2; output++)
+        run->result->images[output] = rv_image_new_filled(1, 1, (float)output);
+    return TRUE;
+}
+
+static gboolean run_roamer(RvRun *run, GError **error)
+{
+    return (run->result->images[0] = rv_run_fetch_image(run, 0, 0, error)) != NULL;
+}
+
+/* A key frame's depth is fetched long before its variance, and must not cost the network twice. */
+static void test_a_fetched_step_runs_once(void)
+{
+    const RvStage pair = {"pair", .outputs = (const RvOutput[]){{"zero"}, {"one"}, {0}}, .run = run_pair};
+    const RvStage early = {"early", .inputs = (const RvInput[]){{"pair.zero", .roams = TRUE}, {0}},
+                           .outputs = outputs, .run = run_roamer};
+    const RvStage late = {"late", .inputs = (const RvInput[]){{"pair.one", .roams = TRUE}, {0}},
+                          .outputs = outputs, .run = run_roamer};
+    const RvStage *const stages[] = {&pair, &early, &late, NULL};
+    g_autoptr(RvPicture) picture = rv_test_picture(2, 2);
+    g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+    g_autoptr(RvSettings) settings = rv_settings_new(stages);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 0);
+    g_autoptr(RvResult) filler = rv_result_new();
+    filler->images[0] = rv_image_new(100, 100, 1);
+    g_autoptr(RvCache) cache = rv_cache_new(5 * rv_result_bytes(filler));
+    start_counting(FALSE);
+    for (int output = 0; output < 2; output++) {
+        g_autoptr(RvLayer) layer =
+            rv_evaluate_layer(&(RvEvaluator){cache}, plan, (RvLayerId){stages[1 + output]}, NULL);
+        g_assert_cmpfloat(layer->image->data[0], ==, output);
+        for (int key = 0; key < 10; key++)
+            rv_cache_add(cache, key, filler);
+    }
+    g_assert_cmpint(first_runs, ==, 1);
+}
+
 static void note_delivery(const RvDelivery *delivery, gpointer values)
 {
     g_string_append_printf(values, "%g ", delivery->layer->image->data[0]);
@@ -202,6 +242,7 @@ int main(int argc, char **argv)
     g_test_add_func("/engine/only-downstream-reruns", test_only_downstream_reruns);
     g_test_add_func("/engine/cache-drops-the-oldest", test_cache_drops_the_oldest);
     g_test_add_func("/engine/cancelled-run-is-not-kept", test_cancelled_run_is_not_kept);
+    g_test_add_func("/engine/a-fetched-step-runs-once", test_a_fetched_step_runs_once);
     g_test_add_func("/engine/values-survive-as-text", test_values_survive_as_text);
     g_test_add_data_func("/worker/keeps-a-needed-run", &(Race){1, FALSE, "103 ", 1, 0}, test_worker);
     g_test_add_data_func("/worker/cancels-an-unneeded-run", &(Race){2, FALSE, "203 ", 2, 1}, test_worker);

@@ -122,6 +122,20 @@ RvKey rv_fetched_key(const RvStep *step, int output)
     return key;
 }
 
+/* Another run may want a second output of this step much later, when its whole result has left the cache. */
+static void keep_what_others_fetch(const RvRun *run, const RvStep *step, const RvResult *result, int fetched)
+{
+    for (RvPipeline stage = rv_settings_pipeline(step->plan->settings); *stage; stage++) {
+        for (const RvInput *input = (*stage)->inputs; input && input->layer; input++) {
+            const RvLayerId id = rv_pipeline_find_layer((const RvStage *[]){step->stage, NULL}, input->layer);
+            if (!input->roams || !id.stage || id.output == fetched || !result->images[id.output])
+                continue;
+            g_autoptr(RvResult) part = only_output(result, id.output);
+            rv_run_remember(run, rv_fetched_key(step, id.output), part);
+        }
+    }
+}
+
 RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
 {
     RvEvaluation *evaluation = run->evaluation;
@@ -138,6 +152,8 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     g_autoptr(RvResult) result = rv_evaluate(&unwatched, step, error);
     if (!result)
         return NULL;
+    if (!result->details)
+        keep_what_others_fetch(run, step, result, id.output);
     kept = result->details ? rv_result_ref(result) : only_output(result, id.output);
     rv_run_remember(run, key, kept);
     return kept;

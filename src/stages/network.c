@@ -53,7 +53,7 @@ static const RvParameter parameters[] = {
     {"steepness", N_("Doubt from steepness"), N_("The same for how fast the depth changes."),
      RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.1, 0, 1)},
     {"dissent", N_("Doubt from the second look"), N_("The same for how far the second look differs."),
-     RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.16, 0, 1)},
+     RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.08, 0, 1)},
     {"surroundings", N_("Doubt from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
      RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.3, 0, 1)},
