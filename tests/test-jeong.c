@@ -158,6 +158,13 @@ static void test_weighted_median(void)
         g_assert_true(below / total < 0.5001 && up_to / total > 0.4999);
         g_assert_cmpfloat_with_epsilon(mean->data[i], sum / total, 1e-4);
     }
+
+    g_autoptr(RvImage) wanted = rv_image_new_like(map, 1);
+    for (int i = 31; i < 37 * 9; i += 38)
+        wanted->data[i] = 0.5f;
+    g_autoptr(RvImage) some = rv_weighted_median(map, colour, &(RvJointFilter){3, 1, 0.4f, .wanted = wanted});
+    for (int i = 31; i < 37 * 9; i += 38)
+        g_assert_cmpfloat(some->data[i], ==, median->data[i]);
 }
 
 static void test_rolling_guidance(void)

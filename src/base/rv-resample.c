@@ -58,6 +58,16 @@ static void run_resize(Resize *resize, int height, RvFilter filter, RvRowFunc ro
     g_free(resize->down.weights);
 }
 
+static inline void resample(const Axis *axis, int taps, const float *in, int count, float *restrict out)
+{
+    for (int x = 0; x < count; x++) {
+        float sum = 0;
+        for (int t = 0; t < taps; t++)
+            sum += axis->weights[x * taps + t] * in[axis->first[x] + t];
+        out[x] = sum;
+    }
+}
+
 RV_VECTORISED static void resize_image_row(const void *job, int y)
 {
     const Resize *resize = job;
@@ -73,9 +83,11 @@ RV_VECTORISED static void resize_image_row(const void *job, int y)
                 blend[x] += weight * row[x];
         }
         float *out = rv_image_row(resize->out_image, c, y);
-        for (int t = 0; t < taps; t++)
-            for (int x = 0; x < resize->width; x++)
-                out[x] += resize->across.weights[x * taps + t] * blend[resize->across.first[x] + t];
+        /* Every enlargement has two taps, and a known count is unrolled. */
+        if (taps == 2)
+            resample(&resize->across, 2, blend, resize->width, out);
+        else
+            resample(&resize->across, taps, blend, resize->width, out);
     }
 }
 
@@ -96,7 +108,7 @@ static RvImage *resize_part(const RvImage *image, RvRect part, int width, int he
     Resize resize = {.image = image,
                      .part = part,
                      .width = width,
-                     .out_image = rv_image_new(width, height, image->channels)};
+                     .out_image = rv_image_new_unset(width, height, image->channels)};
     run_resize(&resize, height, filter, resize_image_row);
     return resize.out_image;
 }

@@ -69,6 +69,14 @@ static inline void find_median(const Filtering *f, const float *map, const float
     }
 }
 
+static inline gboolean is_wanted(const RvImage *wanted, int x, int y, int count)
+{
+    gboolean any = !wanted;
+    for (int i = 0; !any && i < count; i++)
+        any = rv_image_row(wanted, 0, y)[x + i] != 0;
+    return any;
+}
+
 RV_VECTORISED static void filter_row(const void *job, int y)
 {
     const Filtering *f = job;
@@ -76,6 +84,12 @@ RV_VECTORISED static void filter_row(const void *job, int y)
     for (int x = 0; x < f->out->width; x += LANES) {
         const gsize centre = (gsize)(y + f->filter->radius) * f->map->width + x + f->filter->radius;
         const float *map = f->map->data + centre;
+        const int count = MIN(LANES, f->out->width - x);
+        float *out = rv_image_row(f->out, 0, y) + x;
+        if (!is_wanted(f->filter->wanted, x, y, count)) {
+            memcpy(out, map, count * sizeof *out);
+            continue;
+        }
         float total[LANES] = {0}, result[LANES] = {0};
         weigh(f, centre, weights, total);
         if (f->median)
@@ -84,7 +98,7 @@ RV_VECTORISED static void filter_row(const void *job, int y)
             for (int t = 0; t < f->taps; t++)
                 for (int i = 0; i < LANES; i++)
                     result[i] += weights[t * LANES + i] / total[i] * map[f->offsets[t] + i];
-        memcpy(rv_image_row(f->out, 0, y) + x, result, MIN(LANES, f->out->width - x) * sizeof(float));
+        memcpy(out, result, count * sizeof *out);
     }
 }
 

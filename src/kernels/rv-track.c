@@ -12,6 +12,7 @@ float rv_contrast(const RvImage *luminance)
     const gsize area = rv_image_area(luminance);
     const float mean = rv_mean(luminance->data, area);
     double squares = 0;
+#pragma omp simd reduction(+ : squares)
     for (gsize i = 0; i < area; i++)
         squares += rv_square(luminance->data[i] - mean);
     return (float)sqrt(squares / (double)area);

@@ -53,12 +53,12 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     const float steepness = RV_LEVELS * rv_image_length(fused, 1) / p->ramp;
     for (gsize i = 0; i < rv_image_area(say); i++)
         say->data[i] = 1 / (1 + rv_square(steepness * say->data[i]));
-    const RvJointFilter filter = {radius, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
-                                  p->sigma_colour / RV_LEVELS, say};
-    RvImage *nearness = run->result->images[NEARNESS] =
-        rv_weighted_median(fused, run->images[COLOUR], &filter);
     const RvImage *steps = run->result->images[STEPS] =
         find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
+    const RvJointFilter filter = {radius, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
+                                  p->sigma_colour / RV_LEVELS, say, steps};
+    RvImage *nearness = run->result->images[NEARNESS] =
+        rv_weighted_median(fused, run->images[COLOUR], &filter);
     for (gsize i = 0; i < rv_image_area(fused); i++)
         nearness->data[i] = rv_mix(fused->data[i], nearness->data[i], steps->data[i]);
     return TRUE;
