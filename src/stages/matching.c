@@ -37,7 +37,7 @@ static const RvParameter parameters[] = {
      RV_RANGE(4, 0, 30), .unit = N_("per width"), .curved = TRUE},
     {"patch-position-weight", N_("Position weight, features"),
      N_("The same for the network's features, which need less."), RV_FIELD(NUMBER, patch_position_weight),
-     RV_RANGE(0.6, 0, 30), .unit = N_("per width"), .curved = TRUE},
+     RV_RANGE(0.3, 0, 30), .unit = N_("per width"), .curved = TRUE},
     {"sigma", N_("Tolerance"), N_("σ: a match counts less from about this distance between descriptors."),
      RV_FIELD(NUMBER, sigma), RV_RANGE(0.7, 0.05, 4), .curved = TRUE},
     {0},

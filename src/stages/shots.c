@@ -17,7 +17,7 @@ static const RvParameter parameters[] = {
      RV_RANGE(12, 1, LONGEST_INTERVAL), .unit = N_("frames")},
     {"failure", N_("Tolerated failure"),
      N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
-     RV_FIELD(NUMBER, failure), RV_RANGE(2, 0, 100), .unit = N_("% of area"), .curved = TRUE},
+     RV_FIELD(NUMBER, failure), RV_RANGE(1, 0, 100), .unit = N_("% of area"), .curved = TRUE},
     {"cut", N_("Cut threshold"),
      N_("A shot starts where the flow suddenly cannot explain this much of a frame."), RV_FIELD(NUMBER, cut),
      RV_RANGE(30, 5, 100), .unit = N_("% of area")},
