@@ -38,7 +38,7 @@ static const RvParameter parameters[] = {
     {"horizon", N_("Farthest ground"), N_("c: the depth value of ground in the top row."),
      RV_FIELD(NUMBER, horizon), RV_RANGE(64, 0, 255), .unit = RV_UNIT_LEVELS},
     {"reach", N_("Reach"), N_("For regions: how far the ramp is evened out."), RV_FIELD(NUMBER, reach),
-     RV_RANGE(15, 0, 60), .unit = RV_UNIT_SIZE},
+     RV_RANGE(30, 0, 60), .unit = RV_UNIT_SIZE},
     {"contrast", N_("Region contrast"), N_("For regions: an edge this strong ends one."),
      RV_FIELD(NUMBER, contrast), RV_RANGE(60, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {0},

@@ -4,7 +4,7 @@ const RvMethod rv_methods[] = {
     {"auto", N_("Automatic"), N_("Every cue at hand, fused by calibrated reliability"),
      "bars.detect=true features.photo-factor=1.6 features.second-look=0.3 flow.backward=true "
      "motion.measure=parallax defocus.measure=edge-width height.style=regions "
-     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 calibration.defocus=2 "
+     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 "
      "calibration.motion=1.25 fusion.rule=calibrated "
      "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
      "steady.enabled=true edges.radius=0.7"},
