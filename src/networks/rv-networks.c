@@ -28,6 +28,9 @@ static gboolean vacate(Slot *slot, RvKey key)
 
 static GBytes *shipped(const char *name)
 {
+    /* GLib registers a resource when it is first asked for, and meanwhile gives NULL to other threads. */
+    static GMutex lock;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autofree char *path = g_strconcat("/org/relievo/models/", name, NULL);
     return g_resource_lookup_data(rv_models_get_resource(), path, 0, NULL);
 }
