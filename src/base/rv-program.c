@@ -27,7 +27,7 @@ void rv_program_init(void)
 #ifdef __GLIBC__
     /* Maps come and go at every frame, and getting their pages from the kernel anew costs more than most
      * filters. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 #endif
 }

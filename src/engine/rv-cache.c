@@ -65,7 +65,7 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, gboolean ke
         return;
     if (old)
         drop(cache, old);
-    while (kept && cache->bytes[TRUE] + bytes > cache->budget / 2)
+    while (kept && cache->bytes[TRUE] + bytes > cache->budget / 3 * 2)
         drop(cache, cache->by_use[TRUE].head->data);
     while (cache->bytes[FALSE] + cache->bytes[TRUE] + bytes > cache->budget)
         drop(cache, cache->by_use[FALSE].head->data);

@@ -15,8 +15,8 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
-/* For what is wanted again after many frames have passed through. Such results may fill half of the budget,
- * and only their own kind pushes them out. */
+/* For what is wanted again after many frames have passed through. Such results may fill two thirds of the
+ * budget, and only their own kind pushes them out. */
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result);
 
 /* Does not count as a use. */

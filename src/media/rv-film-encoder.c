@@ -8,9 +8,6 @@
 #include <libavfilter/buffersrc.h>
 #include <libavutil/pixdesc.h>
 
-/* Encoders hold dozens of frames to plan ahead. Above this size they are told to hold few. */
-#define LARGE_FRAME_PIXELS 4e6
-
 struct RvFilmEncoder {
     RvEncoding encoding;
     char *path;
@@ -99,7 +96,7 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
                                  : !g_strcmp0(mode, "top_bottom") ? ":frame-packing=4"
                                                                   : "");
         g_string_append(options,
-                        is_large ? ":rc-lookahead=0:sync-lookahead=0:sliced-threads=1:bframes=1:ref=1" : "");
+                        is_large ? ":rc-lookahead=0:sync-lookahead=0:sliced-threads=1:bframes=0:ref=1" : "");
     }
     g_string_append(options, is_large && g_str_equal(codec->id, "hevc")
                                  ? ":rc-lookahead=2:bframes=1:ref=1:frame-threads=1"
@@ -133,8 +130,9 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     context->color_primaries = AVCOL_PRI_BT709;
     context->color_trc = AVCOL_TRC_BT709;
 
+    /* Encoders hold dozens of frames to plan ahead, unless they are told to hold few. */
     g_autofree char *options =
-        describe_options(encoding, (double)model->width * model->height > LARGE_FRAME_PIXELS);
+        describe_options(encoding, (double)model->width * model->height > RV_LARGE_FRAME_PIXELS);
     g_autofree char *filters =
         g_strdup_printf("%sformat=%s", is_yuv ? "scale=out_color_matrix=bt709:out_range=tv:flags=area," : "",
                         encoding->pixel_format);

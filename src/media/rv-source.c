@@ -100,10 +100,10 @@ static RvVideo *choose_reader(RvSource *source, int number)
     if (!goes_on && !source->second)
         source->second = rv_video_clone(source->video, INFINITY, NULL);
     RvVideo *other = last == source->video ? source->second : source->video;
-    return source->last_used =
-               goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number)
-                   ? last
-                   : other;
+    if (goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number))
+        return source->last_used = last;
+    rv_video_rest(last);
+    return source->last_used = other;
 }
 
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error)

@@ -9,6 +9,9 @@
 /* Above 8K side by side. */
 #define RV_MOST_FRAME_PIXELS 80e6
 
+/* Above this size, as few frames as possible are held in memory. */
+#define RV_LARGE_FRAME_PIXELS 4e6
+
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 

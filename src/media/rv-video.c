@@ -135,16 +135,30 @@ static int key_frame_before(const RvVideo *video, int number)
     return key;
 }
 
+static gboolean is_large(const RvVideo *video)
+{
+    return (double)video->decoder->width * video->decoder->height > RV_LARGE_FRAME_PIXELS;
+}
+
+static void forget(Memory *memory)
+{
+    memory->number = UNKNOWN;
+    g_clear_pointer(&memory->picture, rv_picture_unref);
+    av_frame_unref(memory->frame);
+}
+
 static void remember(RvVideo *video, AVFrame *frame)
 {
     Memory *memory = &video->memory[frame->pts % REMEMBERED];
+    forget(memory);
+    /* Of large frames, only the one before is worth its memory. */
+    for (int ahead = 1; is_large(video) && ahead < REMEMBERED - 1; ahead++)
+        forget(&video->memory[(frame->pts + ahead) % REMEMBERED]);
     memory->number = (int)frame->pts;
     const AVFrameSideData *stereo = av_frame_get_side_data(frame, AV_FRAME_DATA_STEREO3D);
     video->is_stereo |= stereo && ((const AVStereo3D *)(const void *)stereo->data)->type != AV_STEREO3D_2D;
     if (video->damaged == UNKNOWN && (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
         video->damaged = memory->number;
-    g_clear_pointer(&memory->picture, rv_picture_unref);
-    av_frame_unref(memory->frame);
     av_frame_move_ref(memory->frame, frame);
 }
 
@@ -203,6 +217,15 @@ RvPicture *rv_video_frame(RvVideo *video, int number, GError **error)
     return memory->picture ? rv_picture_ref(memory->picture) : NULL;
 }
 
+void rv_video_rest(RvVideo *video)
+{
+    if (!is_large(video))
+        return;
+    for (int i = 0; i < REMEMBERED; i++)
+        g_clear_pointer(&video->memory[i].picture, rv_picture_unref);
+    rv_video_look_clear(&video->look);
+}
+
 RvImage *rv_video_map(RvVideo *video, int number, GError **error)
 {
     const Memory *memory = &video->memory[number % REMEMBERED];
@@ -242,7 +265,9 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     video->decoder = avcodec_alloc_context3(codec);
     avcodec_parameters_to_context(video->decoder, parameters);
     video->decoder->pkt_timebase = video->stream->time_base;
-    video->decoder->thread_count = MIN(rv_parallel_threads(), 16);
+    /* Each thread holds frames of its own, in each of a source's three readers. */
+    video->decoder->thread_count =
+        is_large(video) ? CLAMP(rv_parallel_threads() / 3, 1, 4) : MIN(rv_parallel_threads(), 16);
     video->decoder->max_pixels = (gint64)RV_MOST_FRAME_PIXELS;
     video->interlaced = parameters->field_order > AV_FIELD_PROGRESSIVE;
     const int status = avcodec_open2(video->decoder, codec, NULL);

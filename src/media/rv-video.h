@@ -22,6 +22,9 @@ RvPicture *rv_video_frame(RvVideo *video, int number, GError **error);
 RvImage *rv_video_map(RvVideo *video, int number, GError **error);
 /* About how many frames must be decoded to get that one. */
 int rv_video_distance(const RvVideo *video, int number);
+
+/* Where frames are large, frees what can be made again without decoding. */
+void rv_video_rest(RvVideo *video);
 /* Fails if what has been read so far is damaged, or says that it is stereo. */
 gboolean rv_video_check_plain(const RvVideo *video, GError **error);
 

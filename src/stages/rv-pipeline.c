@@ -97,7 +97,7 @@ double rv_number_named(const RvSettings *settings, const char *name)
 
 gsize rv_film_cache_budget(const RvSettings *settings)
 {
-    return (gsize)(MAX(rv_number_named(settings, "working.megapixels"), 0.25) * 800) << 20;
+    return (gsize)(MAX(rv_number_named(settings, "working.megapixels"), 0.25) * 600) << 20;
 }
 
 gboolean rv_cue_has_posterior(const RvStage *cue)

@@ -4,6 +4,7 @@ usage: compare.py JOBS CLI [SECTION...]
 
 Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names a video to use instead of a pan across the sample.
 """
+import itertools
 import os
 import shlex
 import subprocess
@@ -74,10 +75,17 @@ def flow() -> None:
     pair = [cv2.imread(name, cv2.IMREAD_GRAYSCALE) for name in ("first.png", "second.png")]
     (seconds,) = ours("flow first.png second.png flow.npy")
     error = np.linalg.norm(np.load("flow.npy") - truth, axis=2).mean()
-    for name in ("FAST", "MEDIUM"):
-        peer = cv2.DISOpticalFlow_create(getattr(cv2, f"DISOPTICAL_FLOW_PRESET_{name}"))
+    peers = []
+    for scale, stride, descents, refinements in itertools.product((1, 2), (3, 4, 6), (8, 16, 25), (0, 2, 5)):
+        peer = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+        peer.setFinestScale(scale)
+        peer.setPatchStride(stride)
+        peer.setGradientDescentIterations(descents)
+        peer.setVariationalRefinementIterations(refinements)
         peer_error = np.linalg.norm(peer.calc(*pair, None) - truth, axis=2).mean()
-        row(f"Optical flow, working size, error {error:.2f} px", seconds, f"DIS {name.lower()}, error {peer_error:.2f} px", median_time(lambda: peer.calc(*pair, None), 9))
+        peers.append((max(peer_error, error), median_time(lambda: peer.calc(*pair, None), 9), peer_error))
+    _, peer_seconds, peer_error = min(peers)
+    row(f"Optical flow, working size, error {error:.2f} px", seconds, f"the fastest DIS that is as exact, error {peer_error:.2f} px", peer_seconds)
 
 
 def films() -> None:
