@@ -26,6 +26,33 @@ static void test_dinov2(void)
         g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i], 3e-3);
 }
 
+static gpointer cancel_soon(gpointer cancellable)
+{
+    g_usleep(g_test_rand_int_range(1000, 12000));
+    g_cancellable_cancel(cancellable);
+    return NULL;
+}
+
+/* Playback keeps cancelling runs, and the next is often of another size. */
+static void test_cancelling_leaves_no_trace(void)
+{
+    g_autoptr(RvImage) colour = rv_test_noise(160, 120, 3, 1);
+    g_autoptr(RvImage) expected = rv_features(colour, 48, NULL);
+    for (int round = 0; round < 8; round++) {
+        g_autoptr(GCancellable) cancellable = g_cancellable_new();
+        GThread *thread = g_thread_new("cancel", cancel_soon, cancellable);
+        g_cancellable_push_current(cancellable);
+        rv_image_unref(rv_features(colour, 300, NULL));
+        g_cancellable_pop_current(cancellable);
+        g_thread_join(thread);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(RvImage) again = rv_features(colour, 48, &error);
+        g_assert_no_error(error);
+        g_assert_cmpmem(again->data, rv_image_area(again) * again->channels * sizeof(float), expected->data,
+                        rv_image_area(expected) * expected->channels * sizeof(float));
+    }
+}
+
 static void test_a_panorama_costs_no_more(void)
 {
     g_autoptr(RvImage) colour = rv_test_noise(1200, 100, 3, 1);
@@ -79,6 +106,7 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/networks/dinov2", test_dinov2);
+    g_test_add_func("/networks/cancelling-leaves-no-trace", test_cancelling_leaves_no_trace);
     g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
     g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);
     g_test_add_func("/networks/the-second-look-is-righted", test_the_second_look_is_righted);

@@ -133,21 +133,13 @@ static RvImage *take_output(RvNet *net, GError **error)
     return image;
 }
 
-static void cancel(GCancellable *cancellable G_GNUC_UNUSED, gpointer request)
-{
-    ov_infer_request_cancel(request);
-}
-
 RvImage *rv_net_run(RvNet *net, const RvImage *const *inputs, GError **error)
 {
     gboolean done = set_input(net, 0, inputs[0]);
     for (int i = 1; done && inputs[i]; i++)
         done = set_input(net, i, inputs[i]);
-    GCancellable *cancellable = g_cancellable_get_current();
-    const gulong handler =
-        cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(cancel), net->request, NULL) : 0;
+    /* Never ov_infer_request_cancel(): like a failure, it leaves the graph with shapes that do not match. */
     done = done && rv_check_not_cancelled(NULL) && ov_infer_request_infer(net->request) == OK;
-    g_cancellable_disconnect(cancellable, handler);
     if (!rv_check_not_cancelled(error))
         return NULL;
     if (done)

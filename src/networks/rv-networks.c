@@ -15,15 +15,26 @@ typedef struct {
     GMutex lock;
     RvKey key;
     RvNet *net;
+    int cell; /* Which of a depth model's sizes worked last. */
 } Slot;
 
 /* Call with the lock held. Returns whether the slot must be loaded for @key. */
 static gboolean vacate(Slot *slot, RvKey key)
 {
-    if (slot->key != key)
+    if (slot->key != key) {
         g_clear_pointer(&slot->net, rv_net_free);
+        slot->cell = 0;
+    }
     slot->key = key;
     return !slot->net;
+}
+
+static RvImage *run_slot(Slot *slot, const RvImage *const *inputs, GError **error)
+{
+    RvImage *output = rv_net_run(slot->net, inputs, error);
+    if (!output && rv_check_not_cancelled(NULL))
+        g_clear_pointer(&slot->net, rv_net_free);
+    return output;
 }
 
 static GBytes *shipped(const char *name)
@@ -108,7 +119,7 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error)
         slot.net = load_backbone(weights, error);
         g_thread_join(helper);
     }
-    return slot.net ? rv_net_run(slot.net, (const RvImage *[]){pixels, NULL}, error) : NULL;
+    return slot.net ? run_slot(&slot, (const RvImage *[]){pixels, NULL}, error) : NULL;
 }
 
 RvImage *rv_features_last_layer(const RvImage *features)
@@ -124,14 +135,14 @@ RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error)
     g_autoptr(RvImage) picture =
         prepare(colour, features->width * HEAD_PIXELS, features->height * HEAD_PIXELS, RV_INPUT_UNIT);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&head.lock);
-    return load_head(error) ? rv_net_run(head.net, (const RvImage *[]){features, picture, NULL}, error)
-                            : NULL;
+    return load_head(error) ? run_slot(&head, (const RvImage *[]){features, picture, NULL}, error) : NULL;
 }
 
-static RvImage *run_depth_model(RvNet *net, RvModelInput input, const RvImage *colour, GError **error)
+static RvImage *run_depth_model(Slot *slot, int cell, RvModelInput input, const RvImage *colour,
+                                GError **error)
 {
     int width, height, columns, rows;
-    if (!rv_net_picture_size(net, &width, &height, error))
+    if (!rv_net_picture_size(slot->net, &width, &height, error))
         return NULL;
     if (MAX(width, height) > LONGEST_MODEL_SIDE) {
         rv_fail(error, RV_ERROR_FAILED, _("The model wants a picture of over %d pixels a side"),
@@ -139,16 +150,9 @@ static RvImage *run_depth_model(RvNet *net, RvModelInput input, const RvImage *c
         return NULL;
     }
     choose_grid(colour, DEPTH_MODEL_PATCHES, &columns, &rows);
-    /* Transformers take multiples of 14. Convolutional models refuse those, and take multiples of 32. */
-    static const int cells[] = {PATCH, 32};
-    RvImage *map = NULL;
-    for (gsize i = 0; !map && i < G_N_ELEMENTS(cells); i++) {
-        g_autoptr(RvImage) pixels =
-            prepare(colour, width ? width : MAX(1, columns * PATCH / cells[i]) * cells[i],
-                    height ? height : MAX(1, rows * PATCH / cells[i]) * cells[i], input);
-        g_clear_error(error);
-        map = rv_net_run(net, (const RvImage *[]){pixels, NULL}, error);
-    }
+    g_autoptr(RvImage) pixels = prepare(colour, width ? width : MAX(1, columns * PATCH / cell) * cell,
+                                        height ? height : MAX(1, rows * PATCH / cell) * cell, input);
+    RvImage *map = run_slot(slot, (const RvImage *[]){pixels, NULL}, error);
     if (map && (map->channels != 1 || MIN(map->width, map->height) < 2)) {
         rv_fail(error, RV_ERROR_FAILED, _("This is not a depth model: its output is not one map"));
         g_clear_pointer(&map, rv_image_unref);
@@ -158,14 +162,22 @@ static RvImage *run_depth_model(RvNet *net, RvModelInput input, const RvImage *c
 
 RvImage *rv_depth_model(const char *path, RvModelInput input, const RvImage *colour, GError **error)
 {
+    /* Transformers take multiples of 14. Convolutional models refuse those, and take multiples of 32. */
+    static const int cells[] = {PATCH, 32};
     static Slot slot;
     RvKey key = 0;
     RvImage *map = NULL;
     if (rv_check_readable(path, error) && rv_key_add_file(&key, path, error)) {
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot.lock);
-        if (vacate(&slot, key))
-            slot.net = rv_net_load(path, error);
-        map = slot.net ? run_depth_model(slot.net, input, colour, error) : NULL;
+        for (gsize tries = 0; tries < G_N_ELEMENTS(cells); tries++) {
+            g_clear_error(error);
+            if (vacate(&slot, key) && !(slot.net = rv_net_load(path, error)))
+                break;
+            map = run_depth_model(&slot, cells[slot.cell], input, colour, error);
+            if (slot.net)
+                break;
+            slot.cell = !slot.cell;
+        }
     }
     if (!map)
         rv_blame(error, path);
