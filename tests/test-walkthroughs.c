@@ -75,6 +75,11 @@ static void test_artist(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_assert_cmpfloat(rv_mean(verdicts->data, rv_image_area(verdicts)), ==, 0);
     g_assert_cmpfloat(rv_driver_number(f, "stereo.parallax"), >, 2.9);
 
+    rv_driver_press(f, "7");
+    rv_driver_settle(f->window);
+    g_assert_true(rv_preview_get_layer(rv_window_get_preview(f->window)).stage ==
+                  rv_layer_named("stereo").stage);
+
     g_autofree char *project = rv_test_path("cup.relievo");
     rv_driver_press(f, "ctrl+s");
     rv_driver_answer_file_dialog(f->window, project);

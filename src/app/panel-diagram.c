@@ -26,10 +26,7 @@ static gboolean reads(const Node *reader, const Node *source)
 
 static int width_of(const RvPanel *panel, const Node *node)
 {
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(panel->plot, _(node->step->stage->title));
-    int width;
-    pango_layout_get_pixel_size(layout, &width, NULL);
-    return width + 2 * PADDING;
+    return rv_paint_measure(panel->plot, _(node->step->stage->title)) + 2 * PADDING;
 }
 
 static void reveal_chosen(const RvPanel *panel)

@@ -63,7 +63,7 @@ static void draw_sparsification(const RvPanel *panel, RvPlot plot, const RvRepor
 {
     plot.right = 100;
     plot.top = 1.5f;
-    rv_plot_axes(&plot, _("% most trusted"), _("Their error; dashed is ideal"));
+    rv_plot_axes(&plot, _("% most trusted"), _("Error; dashed is ideal"));
     for (int i = report->count - 1; i >= -1; i--) {
         const RvScore *score = &report->entries[MAX(i, 0)].score;
         for (int step = 0; step < RV_SCORE_STEPS; step++)

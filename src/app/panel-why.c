@@ -2,20 +2,62 @@
 #include "rv-account.h"
 #include "rv-panel.h"
 
-enum { ROW = 30, HEAD = 20, LEAST_WIDTH = 660 };
+enum { ROW = 30, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
 
 typedef struct {
     gboolean is_pinned;
     graphene_point_t pin;
 } State;
 
-/* Each column's right edge, as a share of the width. */
+/* The posterior's curve stands after the first of them. */
 static const struct {
     RvTerm term;
-    float edge;
-} columns[] = {{RV_TERM_MEASUREMENT, 0.26f}, {RV_TERM_ESTIMATE, 0.55f}, {RV_TERM_PV, 0.63f},
-               {RV_TERM_SV, 0.7f},           {RV_TERM_VARIANCE, 0.8f},  {RV_TERM_VOTE, 0.91f},
-               {RV_TERM_WEIGHT, 0.99f}};
+    const char *head, *calibrated_head, *widest;
+} columns[] = {{RV_TERM_MEASUREMENT, N_("Measured"), N_("Measured"), "0.000"},
+               {RV_TERM_ESTIMATE, N_("Estimate"), N_("Estimate"), "000.0"},
+               {RV_TERM_PV, "PV", "PV", "000000"},
+               {RV_TERM_SV, "SV", "SV", "00000"},
+               {RV_TERM_VARIANCE, "RV", N_("Calibrated"), "000000"},
+               {RV_TERM_VOTE, N_("Suppressed"), N_("Aligned"), "000.0"},
+               {RV_TERM_WEIGHT, N_("Weight"), N_("Weight"), "0.000"}};
+
+typedef struct {
+    const char *heads[G_N_ELEMENTS(columns)];
+    float edges[G_N_ELEMENTS(columns)]; /* On the right. */
+    float curve, width;
+} Table;
+
+static int measure_labels(const RvPanel *panel, RvLayerId id)
+{
+    int width = 0;
+    for (const char *const *label = id.stage ? rv_layer_id_output(id)->labels : NULL; label && *label;
+         label++)
+        width = MAX(width, rv_paint_measure(panel->plot, _(*label)));
+    return width;
+}
+
+/* Columns are as wide as their words in the user's language, and share @spare with the curve. */
+static Table lay_out(const RvPanel *panel, const RvTrail *trails, int count, float spare)
+{
+    const gboolean calibrated =
+        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layer_named("calibration").stage;
+    Table table = {.curve = LEAST_CURVE + 0.6f * spare};
+    for (int cue = 0; cue < count; cue++)
+        table.width =
+            rv_max(table.width, (float)(6 + rv_paint_measure(panel->plot, rv_cue_title(trails[cue].cue))));
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
+        table.heads[i] = _(calibrated ? columns[i].calibrated_head : columns[i].head);
+        int width = MAX(rv_paint_measure(panel->plot, table.heads[i]),
+                        rv_paint_measure(panel->plot, columns[i].widest));
+        for (int cue = 0; cue < count; cue++)
+            width = MAX(width, measure_labels(panel, trails[cue].layers[columns[i].term]));
+        table.width +=
+            (float)(GAP + width) + 0.4f * spare / G_N_ELEMENTS(columns) + (i == 1 ? GAP + table.curve : 0);
+        table.edges[i] = table.width;
+    }
+    table.width += 4;
+    return table;
+}
 
 static graphene_point_t pin_of(const RvPanel *panel)
 {
@@ -44,7 +86,8 @@ static void plan(RvPanel *panel)
             rv_preview_want(panel->preview, trails[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
     rv_preview_want(panel->preview, rv_layer_named("fusion"));
     rv_preview_want(panel->preview, rv_layer_named("depth"));
-    g_object_set(panel->plot, "content-width", LEAST_WIDTH, "content-height", HEAD + ROW * count + 44, NULL);
+    g_object_set(panel->plot, "content-width", (int)lay_out(panel, trails, count, 0).width, "content-height",
+                 HEAD + ROW * count + 44, NULL);
 }
 
 /* Depths are in levels here, as the variances are. */
@@ -103,18 +146,19 @@ static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail,
     rv_plot_rule(&plot, value_of(panel, trail->layers[RV_TERM_ESTIMATE]), "");
 }
 
-static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, float width, float top)
+static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const Table *table, float top)
 {
     rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.22);
-    cairo_rectangle(cairo, 0, top + 1, width * rv_clamp(value_of(panel, trail->layers[RV_TERM_WEIGHT]), 0, 1),
-                    ROW - 2);
+    cairo_rectangle(cairo, 0, top + 1,
+                    table->width * rv_clamp(value_of(panel, trail->layers[RV_TERM_WEIGHT]), 0, 1), ROW - 2);
     cairo_fill(cairo);
-    draw_posterior(panel, cairo, trail, GRAPHENE_RECT_INIT(0.28f * width, top + 3, 0.19f * width, ROW - 6));
+    draw_posterior(panel, cairo, trail,
+                   GRAPHENE_RECT_INIT(table->edges[0] + GAP, top + 3, table->curve, ROW - 6));
     rv_paint_use_ink(cairo, panel->plot, 1);
     rv_paint_text(cairo, panel->plot, 6, top + 7, 0, "%s", rv_cue_title(trail->cue));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
         const RvLayerId id = trail->layers[columns[i].term];
-        const float value = value_of(panel, id), x = columns[i].edge * width;
+        const float value = value_of(panel, id), x = table->edges[i];
         if (isnan(value))
             rv_paint_text(cairo, panel->plot, x, top + 7, 1, "–");
         else if (rv_layer_id_output(id)->labels)
@@ -135,22 +179,18 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     RvTrail trails[RV_MOST_CUES];
     RvPlan *now = rv_preview_get_plan(panel->preview);
     const int count = rv_find_trails(now, trails);
-    const float width = rv_min(room.size.width, 900);
-    const gboolean calibrated =
-        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layer_named("calibration").stage;
-    const char *const heads[] = {_("Measured"),
-                                 _("Estimate"),
-                                 "PV",
-                                 "SV",
-                                 calibrated ? _("Calibrated") : "RV",
-                                 calibrated ? _("Aligned") : _("Suppressed"),
-                                 _("Weight")};
+    const Table table =
+        lay_out(panel, trails, count,
+                rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, trails, count, 0).width, 0));
+    const char *long_head = _("Posterior, far to near");
     rv_paint_use_ink(cairo, panel->plot, 0.65);
-    rv_paint_text(cairo, panel->plot, 0.375 * width, 2, 0.5, "%s", _("Posterior, far to near"));
+    rv_paint_text(cairo, panel->plot, table.edges[0] + GAP + table.curve / 2, 2, 0.5, "%s",
+                  (float)rv_paint_measure(panel->plot, long_head) <= table.curve ? long_head
+                                                                                 : _("Posterior"));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
-        rv_paint_text(cairo, panel->plot, columns[i].edge * width, 2, 1, "%s", heads[i]);
+        rv_paint_text(cairo, panel->plot, table.edges[i], 2, 1, "%s", table.heads[i]);
     for (int i = 0; i < count; i++)
-        draw_row(panel, cairo, &trails[i], width, (float)(HEAD + ROW * i));
+        draw_row(panel, cairo, &trails[i], &table, (float)(HEAD + ROW * i));
     rv_paint_use_ink(cairo, panel->plot, 1);
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
     rv_paint_use_ink(cairo, panel->plot, 0.65);

@@ -157,6 +157,13 @@ static void use_truth(gpointer window, const char *holds)
         g_action_group_activate_action(window, "panel", g_variant_new_string("truth"));
 }
 
+static void choose_map(RvWindow *window, const char *title, RvChosenFunc chosen)
+{
+    const RvSource *source = rv_document_get_source(rv_window_get_document(window));
+    rv_suggest_folder(rv_choose_file(window, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen),
+                      source ? source->path : NULL);
+}
+
 /* A video's maps are numbered, and any one of them stands for its folder. */
 static void import_truth(gpointer window, const char *path)
 {
@@ -286,9 +293,9 @@ static void act(GtkWidget *widget, const char *action, GVariant *value)
     else if (g_str_equal(action, "win.sample"))
         when_saved(window, THEN_SAMPLE);
     else if (g_str_equal(action, "win.import-map"))
-        rv_choose_file(window, _("Import a Depth Map"), GTK_FILE_CHOOSER_ACTION_OPEN, import_map);
+        choose_map(window, _("Import a Depth Map"), import_map);
     else if (g_str_equal(action, "win.import-truth"))
-        rv_choose_file(window, _("Load True Depth"), GTK_FILE_CHOOSER_ACTION_OPEN, import_truth);
+        choose_map(window, _("Load True Depth"), import_truth);
     else if (g_str_equal(action, "win.save-preset"))
         ask_for_preset_name(window);
     else

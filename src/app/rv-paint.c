@@ -55,6 +55,14 @@ const guint8 *rv_cue_colour(const RvStage *cue)
     return rv_colour_map(RV_MAP_LABELS) + 4 * place;
 }
 
+int rv_paint_measure(gpointer widget, const char *text)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+    int width;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width;
+}
+
 int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double align, const char *format, ...)
 {
     va_list arguments;

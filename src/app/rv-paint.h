@@ -18,6 +18,7 @@ void rv_paint_use_colour(cairo_t *cairo, const guint8 *rgb, double alpha);
 /* The text colour of @widget. Here and below, NULL gives black text in a small plain font. */
 void rv_paint_use_ink(cairo_t *cairo, gpointer widget, double alpha);
 
+int rv_paint_measure(gpointer widget, const char *text);
 /* In the current colour. @align is the share of the text that lies left of @x. Returns the width. */
 int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double align, const char *format, ...)
     G_GNUC_PRINTF(6, 7);

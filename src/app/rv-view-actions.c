@@ -53,6 +53,11 @@ static void set_tool(RvWindow *window, const char *tool)
 
 static void set_panel(RvWindow *window, const char *panel)
 {
+    /* The overlay's switch goes away with its panel. */
+    RvPreview *preview = rv_window_get_preview(window);
+    if (is_in_state(window, "panel", "comfort") && !g_str_equal(panel, "comfort") &&
+        rv_preview_get_layer(preview).stage == rv_layer_named("comfort").stage)
+        rv_preview_set_layer(preview, rv_layer_named("stereo"));
     g_simple_action_set_state(action_named(window, "panel"), g_variant_new_string(panel));
     const char *tool = rv_dock_show(rv_window_get_part(window, "dock"), panel);
     if (tool || is_in_state(window, "tool", "pin") || is_in_state(window, "tool", "line"))
@@ -182,6 +187,7 @@ void rv_view_actions_set_up(RvWindow *window)
 void rv_view_actions_set_scene(RvWindow *window, RvLayerId layer, RvLayerId beside, const char *panel)
 {
     g_object_set(window, "inspecting", TRUE, NULL);
+    set_panel(window, "");
     rv_preview_set_layer(rv_window_get_preview(window), layer);
     if (beside.stage)
         rv_compare_bar_choose(rv_window_get_part(window, "compare_bar"), beside);

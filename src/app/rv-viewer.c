@@ -89,7 +89,7 @@ static void update_look(RvViewer *self)
 static void update_zoom(RvViewer *self)
 {
     g_autofree char *text = g_strdup_printf(_("%.0f %%"), 100 * rv_canvas_get_zoom(self->canvas));
-    gtk_button_set_label(self->zoom_button, text);
+    gtk_button_set_label(self->zoom_button, rv_canvas_get_zoom(self->canvas) >= 0.005 ? text : "–");
     if (gtk_widget_get_width(GTK_WIDGET(self->canvas)) > 0)
         rv_preview_set_zoom(self->preview, rv_canvas_get_zoom(self->canvas));
 }

@@ -165,6 +165,11 @@ void rv_suggest_name(GtkFileChooser *chooser, const char *source_path, const cha
     g_autofree char *shown = g_filename_display_name(stem);
     g_autofree char *name = g_strconcat(shown, ending, NULL);
     gtk_file_chooser_set_current_name(chooser, name);
+    rv_suggest_folder(chooser, source_path);
+}
+
+void rv_suggest_folder(GtkFileChooser *chooser, const char *source_path)
+{
     /* A lesson's scene lies among the caches, where nothing should be saved. */
     if (source_path && !g_str_has_prefix(source_path, g_get_user_cache_dir())) {
         g_autoptr(GFile) source = g_file_new_for_path(source_path);

@@ -49,3 +49,4 @@ GtkFileChooser *rv_choose_file(gpointer widget, const char *title, GtkFileChoose
 
 /* Proposes saving beside @source_path, under its stem and @ending. NULL stands for the sample. */
 void rv_suggest_name(GtkFileChooser *chooser, const char *source_path, const char *ending);
+void rv_suggest_folder(GtkFileChooser *chooser, const char *source_path);

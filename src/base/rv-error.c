@@ -17,7 +17,9 @@ gboolean rv_fail(GError **error, RvError code, const char *format, ...)
 gboolean rv_blame(GError **error, const char *path)
 {
     g_autofree char *name = g_filename_display_name(path);
-    g_prefix_error(error, "%s: ", name);
+    g_autofree char *prefix = g_strconcat(name, ": ", NULL);
+    if (error && *error && !g_str_has_prefix((*error)->message, prefix))
+        g_prefix_error_literal(error, prefix);
     return FALSE;
 }
 

@@ -107,7 +107,14 @@ RvSetting rv_setting_find(RvPipeline pipeline, const char *name, GError **error)
     g_auto(GStrv) parts = g_strsplit(name, ".", 2);
     const RvStage *stage = parts[0] && parts[1] ? rv_pipeline_find_stage(pipeline, parts[0]) : NULL;
     const RvSetting setting = {stage, stage ? rv_stage_find_parameter(stage, parts[1]) : NULL};
-    if (!setting.parameter)
+    if (setting.parameter)
+        return setting;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const RvParameter *other = stage ? stage->parameters : NULL; other && other->id; other++)
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", other->id);
+    if (known->len)
+        rv_fail(error, RV_ERROR_USAGE, _("There is no parameter “%s”; this stage has %s"), name, known->str);
+    else
         rv_fail(error, RV_ERROR_USAGE, _("There is no parameter “%s”"), name);
     return setting;
 }

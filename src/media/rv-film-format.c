@@ -5,8 +5,8 @@
 /* Pieces are encoded apart and joined, so no encoder's headers may depend on the pictures. With AVX-512, x264
  * gives other pictures on each run unless it is told to be independent of the processor. */
 const RvCodec rv_codecs[] = {
-    {"h264", N_("H.264, which plays everywhere"), "libx264",
-     "preset=medium x264-params=stitchable=1:cpu-independent=1", "yuv420p", "yuv444p", 6, 46, TRUE, TRUE},
+    {"h264", N_("H.264, the usual"), "libx264", "preset=medium x264-params=stitchable=1:cpu-independent=1",
+     "yuv420p", "yuv444p", 6, 46, TRUE, TRUE},
     {"hevc", N_("HEVC, smaller and slower"), "libx265",
      "preset=fast x265-params=log-level=none:info=0:open-gop=0", "yuv420p", "yuv444p", 8, 48, TRUE, TRUE},
     {"vp9", N_("VP9, for the web"), "libvpx-vp9", "b=0 cpu-used=4 row-mt=1", "yuv420p", "yuv444p", 8, 63},

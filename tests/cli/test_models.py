@@ -1,6 +1,7 @@
 """Fetching models from a local server, doing without them, and running a user's own."""
 import http.server
 import os
+import shutil
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
+from PIL import Image
 from support import cli, listing, photo, read
 
 Server = tuple[dict[str, bytes], list[str]]  # Files by the end of their address, and the requests so far.
@@ -92,3 +94,18 @@ def test_what_is_not_a_depth_model_is_named() -> None:
     write_model("same.onnx", [helper.make_node("Relu", ["pixel_values"], ["predicted_depth"])], {})
     for name, cause in (("same.onnx", "not one map"), ("photo.png", "not an ONNX model"), ("gone.onnx", "No such file")):
         assert cause in cli(f"depth photo.png -o out.png --set features.patches=48 --set network.model={name}", status=1).stderr
+
+
+def test_a_model_that_takes_only_multiples_of_32_serves_every_picture() -> None:
+    """As in a U-Net, a coarse map is enlarged and added to a fine one."""
+    red = photo()[..., 0]
+    shutil.copy("photo.png", "second.png")
+    Image.open("photo.png").transpose(Image.Transpose.TRANSPOSE).save("tall.png")
+    nodes = [helper.make_node("AveragePool", ["pixel_values"], ["coarse"], kernel_shape=[32, 32], strides=[32, 32]),
+             helper.make_node("Resize", ["coarse", "", "scales"], ["enlarged"]),
+             helper.make_node("Add", ["enlarged", "pixel_values"], ["sum"]),
+             helper.make_node("Gather", ["sum", "first"], ["predicted_depth"], axis=1)]
+    write_model("unet.onnx", nodes, {"first": np.array(0), "scales": np.array([1, 1, 32, 32], np.float32)})
+    cli("depth photo.png second.png tall.png -o out/ --method network --set network.model=unet.onnx --set network.gives=nearness --set features.patches=48")
+    for name, expected in (("photo", red), ("second", red), ("tall", red.T)):
+        assert np.corrcoef(read(f"out/{name}.png").ravel(), expected.ravel())[0, 1] > 0.9
