@@ -2,7 +2,7 @@
 #include "rv-panel.h"
 #include "rv-report.h"
 
-enum { TABLE_WIDTH = 236, ROW = 20, LEAST_PLOT_WIDTH = 190 };
+enum { TABLE_WIDTH = 236, ROW = 20, LEAST_PLOT_WIDTH = 180 };
 
 static const RvReport *report_of(const RvPanel *panel)
 {
