@@ -41,6 +41,10 @@ RvImage *rv_field_to_image(const RvField *field, int step)
 
 RV_VECTORISED float rv_field_distance(const RvField *field, const gint8 *other)
 {
-    return (float)rv_squared_difference(field->values, other, (int)rv_field_size(field)) /
-           (rv_square(RV_FIELD_UNIT) * (float)(field->width * field->height));
+    int sum = 0;
+    for (gsize i = 0; i < rv_field_size(field); i++) {
+        const gint16 difference = (gint16)(field->values[i] - other[i]);
+        sum += difference * difference;
+    }
+    return (float)sum / (rv_square(RV_FIELD_UNIT) * (float)(field->width * field->height));
 }

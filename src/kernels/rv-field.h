@@ -29,16 +29,6 @@ static inline const gint8 *rv_field_at(const RvField *field, int x, int y)
     return field->values + ((gsize)y * field->width + x) * field->length;
 }
 
-static inline int rv_squared_difference(const gint8 *a, const gint8 *b, int length)
-{
-    int sum = 0;
-    for (int i = 0; i < length; i++) {
-        const gint16 difference = (gint16)(a[i] - b[i]);
-        sum += difference * difference;
-    }
-    return sum;
-}
-
 /* Jeong's eq. 1 between @field and the values of another of its shape, as a mean over the grid: 0 to 4. */
 float rv_field_distance(const RvField *field, const gint8 *other);
 

@@ -7,6 +7,9 @@ typedef struct {
     int step;
     float per_cell; /* The cost of one cell of distance, squared, in the units of the bytes. */
     RvImage *out;
+    /* The candidate's values at the width that processors multiply, and each descriptor's squared length. */
+    gint16 *values;
+    int *squares;
 } Matching;
 
 typedef struct {
@@ -14,37 +17,63 @@ typedef struct {
     float cost;
 } Best;
 
-/* Rows and columns go outwards, and stop where distance alone costs more than the best so far. */
-static inline void search_row(const Matching *m, const gint8 *wanted, int x, int y, int dy, Best *best)
+static inline int dot(const gint16 *a, const gint16 *b, int length)
 {
-    for (int side = -1; side <= 1; side += 2) {
-        for (int dx = side < 0 ? 0 : 1; x + dx >= 0 && x + dx < m->candidate->width; dx += side) {
+    int sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Returns the squared length. */
+static inline int widen(const gint8 *descriptor, int length, gint16 *restrict wide)
+{
+    for (int i = 0; i < length; i++)
+        wide[i] = (gint16)descriptor[i];
+    return dot(wide, wide, length);
+}
+
+RV_VECTORISED static void widen_row(const void *job, int y)
+{
+    const Matching *m = job;
+    const int length = m->candidate->length;
+    for (int x = 0, at = y * m->candidate->width; x < m->candidate->width; x++, at++)
+        m->squares[at] = widen(rv_field_at(m->candidate, x, y), length, m->values + (gsize)at * length);
+}
+
+/* Rows and columns go outwards, and stop where distance alone costs more than the best so far. */
+static inline Best search(const Matching *m, int x, int y, int length, gint16 *restrict wanted)
+{
+    const int width = m->candidate->width, height = m->candidate->height;
+    const int square = widen(rv_field_at(m->query, x, y), length, wanted);
+    Best best = {.cost = INFINITY};
+    for (int turn = 0; turn < 4 * height; turn++) {
+        const int dy = turn / 2 % 2 ? -(turn / 2 + 1) / 2 : turn / 4, side = turn % 2 ? 1 : -1;
+        if (y + dy < 0 || y + dy >= height)
+            continue;
+        for (int dx = side < 0 ? 0 : 1; x + dx >= 0 && x + dx < width; dx += side) {
             const float travel = m->per_cell * (float)(dx * dx + dy * dy);
-            if (travel >= best->cost)
+            if (travel >= best.cost)
                 break;
-            const gint8 *offered = rv_field_at(m->candidate, x + dx, y + dy);
-            /* SIFT's length, as a constant, lets the loop unroll. */
-            const int unlike = m->query->length == 128
-                                   ? rv_squared_difference(wanted, offered, 128)
-                                   : rv_squared_difference(wanted, offered, m->query->length);
-            if (travel + (float)unlike < best->cost)
-                *best = (Best){dx, dy, unlike, travel + (float)unlike};
+            const gsize at = (gsize)(y + dy) * width + x + dx;
+            const int unlike = square + m->squares[at] - 2 * dot(wanted, m->values + at * length, length);
+            if (travel + (float)unlike < best.cost)
+                best = (Best){dx, dy, unlike, travel + (float)unlike};
         }
     }
+    return best;
 }
 
 RV_VECTORISED static void match_row(const void *job, int row)
 {
     const Matching *m = job;
-    const int y = row * m->step + m->step / 2, height = m->candidate->height;
+    g_autofree gint16 *wanted = g_new(gint16, m->query->length);
+    const int y = row * m->step + m->step / 2;
     for (int column = 0; column < m->out->width; column++) {
         const int x = column * m->step + m->step / 2;
-        Best best = {.cost = INFINITY};
-        for (int turn = 0; turn < 2 * height; turn++) {
-            const int dy = turn % 2 ? -(turn + 1) / 2 : turn / 2;
-            if (y + dy >= 0 && y + dy < height)
-                search_row(m, rv_field_at(m->query, x, y), x, y, dy, &best);
-        }
+        /* SIFT's length, as a constant, lets the loop unroll. */
+        const Best best = m->query->length == 128 ? search(m, x, y, 128, wanted)
+                                                  : search(m, x, y, m->query->length, wanted);
         rv_image_row(m->out, RV_MATCH_X, row)[column] = (float)best.x;
         rv_image_row(m->out, RV_MATCH_Y, row)[column] = (float)best.y;
         rv_image_row(m->out, RV_MATCH_COST, row)[column] = (float)best.unlike / rv_square(RV_FIELD_UNIT);
@@ -53,9 +82,16 @@ RV_VECTORISED static void match_row(const void *job, int row)
 
 RvImage *rv_match(const RvField *query, const RvField *candidate, int step, float position_weight)
 {
-    const Matching matching = {query, candidate, step,
+    g_autofree gint16 *values = g_new(gint16, rv_field_size(candidate));
+    g_autofree int *squares = g_new(int, (gsize)candidate->width * candidate->height);
+    const Matching matching = {query,
+                               candidate,
+                               step,
                                rv_square(RV_FIELD_UNIT * position_weight / (float)query->width),
-                               rv_image_new(query->width / step, query->height / step, 3)};
+                               rv_image_new(query->width / step, query->height / step, 3),
+                               values,
+                               squares};
+    rv_parallel_rows(candidate->height, widen_row, &matching);
     rv_parallel_rows(matching.out->height, match_row, &matching);
     return matching.out;
 }

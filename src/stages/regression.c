@@ -49,8 +49,8 @@ static RvImage *finish(const Average *average)
     return average->sum;
 }
 
-static void add_ballot(const Average *averages, const RvBallot *ballot, const RvMatches *matches, int column,
-                       int row)
+RV_VECTORISED static void add_ballot(const Average *averages, const RvBallot *ballot,
+                                     const RvMatches *matches, int column, int row)
 {
     const int side = ballot->median->width, width = matches->nearness->width;
     const int left = column * matches->step + matches->step / 2 - side / 2,
@@ -61,13 +61,15 @@ static void add_ballot(const Average *averages, const RvBallot *ballot, const Rv
             const float *median = rv_image_row(ballot->median, 0, y),
                         *samples = rv_image_row(ballot->samples, j, y),
                         *known = rv_image_row(ballot->known, j, y);
-            for (int x = MAX(0, -left); x < MIN(side, width - left); x++) {
-                if (known[x] == 0 || isnan(median[x]))
-                    continue;
+            const int end = MIN(side, width - left);
+#pragma omp simd
+            for (int x = MAX(0, -left); x < end; x++) {
+                const float counts = isnan(median[x]) ? 0 : known[x],
+                            miss = isnan(median[x]) ? 0 : samples[x] - median[x];
                 const gsize pixel = (gsize)(top + y) * width + left + x;
-                add(&averages[DISAGREEMENT], 0, pixel, rv_square(samples[x] - median[x]), ballot->weights[j]);
-                add(&averages[COST], 0, pixel, cost, ballot->weights[j]);
-                add(&averages[TRANSFERRED], j, pixel, samples[x], 1);
+                add(&averages[DISAGREEMENT], 0, pixel, rv_square(miss), counts * ballot->weights[j]);
+                add(&averages[COST], 0, pixel, cost, counts * ballot->weights[j]);
+                add(&averages[TRANSFERRED], j, pixel, samples[x], counts);
             }
         }
     }
