@@ -252,7 +252,11 @@ static void test_debugger(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_press(f, "g");
     rv_driver_point(f->canvas, 0.2, 0.1);
     rv_driver_screenshot(f, "debugger-grid");
-    g_assert_cmpint(rv_canvas_get_arrangement(f->canvas)->count, ==, 8);
+    const RvArrangement *grid = rv_canvas_get_arrangement(f->canvas);
+    g_assert_cmpint(grid->count, ==, 8);
+    /* Estimates, variances and weights each get one legend. */
+    for (int i = 0; i < grid->count; i++)
+        g_assert_cmpint(rv_arrangement_starts_scale(grid, i), ==, i == 0 || i == 4 || i == 6);
     rv_driver_press(f, "g 1");
     rv_driver_drag(f->canvas, 0.3, 0.3, 0.3, 0.3);
     rv_driver_screenshot(f, "debugger-why");
@@ -264,6 +268,7 @@ static void test_debugger(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_click_label(rv_driver_find_dialog(f->window), "White Is Far");
     RV_WAIT_UNTIL(rv_driver_find(f->window, "show-errors"));
     rv_driver_press(f, "n");
+    g_assert_true(rv_preview_makes(f->preview, rv_layer_named("errors").stage));
     g_autoptr(RvLayer) before = rv_layer_ref(rv_canvas_get_layer(f->canvas));
     rv_document_set_method(f->document, rv_methods);
     rv_driver_screenshot(f, "debugger-truth");

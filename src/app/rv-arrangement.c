@@ -20,3 +20,17 @@ int rv_arrangement_count_rows(const RvArrangement *arrangement)
 {
     return arrangement->wipes ? 1 : (arrangement->count + arrangement->columns - 1) / arrangement->columns;
 }
+
+gboolean rv_arrangement_starts_scale(const RvArrangement *arrangement, int index)
+{
+    const RvPane *pane = &arrangement->panes[index];
+    const RvLayer *layer = pane->layer;
+    if (!layer || layer->picture)
+        return FALSE;
+    for (const RvPane *other = arrangement->panes; other < pane; other++)
+        if (other->layer && other->layer->kind == layer->kind && other->map == pane->map &&
+            other->layer->low == layer->low && other->layer->high == layer->high &&
+            other->layer->logarithmic == layer->logarithmic && other->output->labels == pane->output->labels)
+            return FALSE;
+    return TRUE;
+}

@@ -13,7 +13,7 @@ typedef struct {
 } RvPane;
 
 typedef struct {
-    RvPane panes[RV_MOST_PANES]; /* Row by row. The legend describes the first. */
+    RvPane panes[RV_MOST_PANES]; /* Row by row. The legend under the canvas describes the first. */
     int count, columns;
     double width, height; /* Of the whole picture at 100 %. */
     gboolean lies_over_photo;
@@ -27,3 +27,5 @@ void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *la
                         const char *title);
 void rv_arrangement_clear(RvArrangement *arrangement);
 int rv_arrangement_count_rows(const RvArrangement *arrangement);
+/* Whether this pane's colours stand for values in a way that no earlier pane's do. */
+gboolean rv_arrangement_starts_scale(const RvArrangement *arrangement, int index);

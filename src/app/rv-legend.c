@@ -2,7 +2,7 @@
 
 #include "rv-paint.h"
 
-enum { HEIGHT = 32, WIDEST_BAR = 260 };
+enum { HEIGHT = RV_LEGEND_HEIGHT, WIDEST_BAR = 260 };
 
 struct _RvLegend {
     GtkDrawingArea parent;

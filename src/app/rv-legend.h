@@ -8,8 +8,10 @@
 #define RV_TYPE_LEGEND (rv_legend_get_type())
 G_DECLARE_FINAL_TYPE(RvLegend, rv_legend, RV, LEGEND, GtkDrawingArea)
 
+enum { RV_LEGEND_HEIGHT = 32 };
+
 void rv_legend_show(RvLegend *self, const RvPane *pane);
-/* The drawing on its own, 32 high. @widget gives the font and the ink, and may be NULL. */
+/* The drawing on its own. @widget gives the font and the ink, and may be NULL. */
 void rv_legend_draw(const RvPane *pane, cairo_t *cairo, gpointer widget, int width);
 
 /* The value of the pixel at a place, given in fractions of the whole picture. NULL outside the layer. */

@@ -4,7 +4,7 @@
 #include "rv-paint.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
-enum { READABLE = 52, LINE = 13 };
+enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 150, MARGIN = 5 };
 
 static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
 {
@@ -49,6 +49,19 @@ static void write_numbers(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer
                            bounds.origin.y + (row + 0.5) * down);
 }
 
+static void write_legend(cairo_t *cairo, const RvPane *pane, double left, double bottom, double room)
+{
+    const int width =
+        (int)MIN(room - 2 * MARGIN, pane->layer->kind == RV_KIND_LABEL ? 2 * LEGEND_WIDTH : LEGEND_WIDTH);
+    cairo_save(cairo);
+    cairo_translate(cairo, left + MARGIN, bottom - RV_LEGEND_HEIGHT - 1);
+    cairo_set_source_rgba(cairo, 1, 1, 1, 0.85);
+    cairo_rectangle(cairo, -MARGIN, -2, width + 2 * MARGIN, RV_LEGEND_HEIGHT + 3);
+    cairo_fill(cairo);
+    rv_legend_draw(pane, cairo, NULL, width);
+    cairo_restore(cairo);
+}
+
 void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
 {
     const RvArrangement *arrangement = rv_canvas_get_arrangement(canvas);
@@ -60,7 +73,11 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
             canvas, cairo, pane->layer,
             GRAPHENE_RECT_INIT((float)left, (float)top, (float)(right - left), (float)(bottom - top)));
     if (pane->title)
-        write_tag(canvas, cairo, pane->title, left + 5, 3, 0);
+        write_tag(canvas, cairo, pane->title, left + MARGIN, 3, 0);
+    /* In a small pane a legend would hide what it explains. */
+    if (index > 0 && rv_arrangement_starts_scale(arrangement, index) && right - left > 1.5 * LEGEND_WIDTH &&
+        bottom - top > 4 * RV_LEGEND_HEIGHT)
+        write_legend(cairo, pane, left, bottom, right - left);
 
     graphene_point_t place;
     if (!pane->layer || !rv_canvas_get_pointer(canvas, &place) || !rv_canvas_draws_pointer(canvas))
@@ -69,5 +86,5 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
     rv_paint_mark(cairo, rv_mark_colour);
     g_autofree char *value = rv_describe_value(pane->layer, pane->output, place.x, place.y);
     if (value && arrangement->count > 1)
-        write_tag(canvas, cairo, value, right - 5, bottom - LINE - 6, 1);
+        write_tag(canvas, cairo, value, right - MARGIN, bottom - LINE - 6, 1);
 }

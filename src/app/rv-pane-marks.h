@@ -1,5 +1,5 @@
-/* What is written over each pane: its title, the shared pointer with its value, and numbers on large pixels.
- */
+/* What is written over each pane: its title and legend, the shared pointer with its value, and numbers on
+ * large pixels. */
 #pragma once
 
 #include "rv-canvas.h"

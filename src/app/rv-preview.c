@@ -54,6 +54,16 @@ gboolean rv_preview_offers(RvPreview *self, const RvStage *stage)
     return stage->is_diagnostic ? !rv_preview_get_step(self, stage)->absence : rv_preview_uses(self, stage);
 }
 
+gboolean rv_preview_makes(RvPreview *self, const RvStage *stage)
+{
+    for (guint i = 0; i < self->kept->len && stage->is_diagnostic; i++) {
+        const Kept *kept = &g_array_index(self->kept, Kept, i);
+        if (kept->is_wanted && rv_step_needs_stage(rv_preview_get_step(self, kept->id.stage), stage))
+            return TRUE;
+    }
+    return stage == self->layer.stage || rv_preview_uses(self, stage);
+}
+
 RvPlan *rv_preview_get_plan(RvPreview *self)
 {
     return self->plan;
@@ -160,7 +170,7 @@ void rv_preview_refresh(RvPreview *self)
     add_target(self, self->layer, RV_FOR_CANVAS, self->pixels);
     gather_wishes(self);
     for (RvPipeline stage = rv_pipeline(); *stage && self->wants_thumbnails; stage++)
-        if (*stage == self->layer.stage || rv_preview_uses(self, *stage))
+        if (rv_preview_makes(self, *stage))
             add_target(self, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
     for (guint i = 0; i < self->layers->len && self->wants_thumbnails; i++)
         add_target(self, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID, thumbnail_pixels);

@@ -45,6 +45,8 @@ const RvStep *rv_preview_get_step(RvPreview *self, const RvStage *stage);
 gboolean rv_preview_uses(RvPreview *self, const RvStage *stage);
 /* Whether it does, or @stage is a diagnostic that can run. */
 gboolean rv_preview_offers(RvPreview *self, const RvStage *stage);
+/* Whether it does, or @stage is the chosen one, or a diagnostic that something on screen has asked for. */
+gboolean rv_preview_makes(RvPreview *self, const RvStage *stage);
 const GArray *rv_preview_get_layers(RvPreview *self); /* The RvLayerIds of the chosen stage. */
 /* Whether all of the newest request has been delivered. */
 gboolean rv_preview_is_settled(RvPreview *self);

@@ -45,7 +45,7 @@ static void update_rows(RvStageList *self)
         Row *row = row_at(self, i);
         const RvStep *step = rv_preview_get_step(self->preview, row->stage);
         const gboolean used = rv_preview_uses(self->preview, row->stage),
-                       made = !step->absence && (used || row->stage == chosen);
+                       made = !step->absence && rv_preview_makes(self->preview, row->stage);
         gtk_widget_set_visible(row->row, rv_preview_offers(self->preview, row->stage) ||
                                              row->stage == chosen ||
                                              gtk_check_button_get_active(self->show_all));
