@@ -19,6 +19,24 @@ static void test_alignment_ignores_outliers(void)
     g_assert_cmpfloat_with_epsilon(fit.offset, 0.2, 0.01);
 }
 
+static void test_drift_bridges_gaps(void)
+{
+    g_autoptr(RvImage) from = rv_test_noise(160, 120, 1, 2);
+    g_autoptr(RvImage) to = rv_image_copy(from);
+    g_autoptr(RvImage) weights = rv_image_new_like(from, 1);
+    rv_image_rescale(to, 1, 0.3f);
+    g_autoptr(RvImage) unknown = rv_drift(from, to, weights);
+    g_assert_cmpfloat(rv_image_at(unknown, 0, 80, 60), ==, 0);
+
+    for (int i = 0; i < 160 * 120; i++) {
+        weights->data[i] = abs(i % 160 - 60) > 12 || abs(i / 160 - 60) > 12;
+        to->data[i] = weights->data[i] > 0 ? from->data[i] + 0.001f * (float)(i % 160) : 9;
+    }
+    g_autoptr(RvImage) drift = rv_drift(from, to, weights);
+    for (int x = 10; x < 150; x++)
+        g_assert_cmpfloat_with_epsilon(rv_image_at(drift, 0, x, 60), 0.001 * x, 0.008);
+}
+
 static void test_edge_width_ignores_contrast(void)
 {
     for (int trial = 0; trial < 6; trial++) {
@@ -166,6 +184,7 @@ int main(int argc, char **argv)
     rv_test_init(&argc, &argv);
     g_test_add_func("/auto/alignment-ignores-outliers", test_alignment_ignores_outliers);
     g_test_add_func("/auto/edge-width-ignores-contrast", test_edge_width_ignores_contrast);
+    g_test_add_func("/auto/drift-bridges-gaps", test_drift_bridges_gaps);
     g_test_add_func("/auto/parallax", test_parallax);
     g_test_add_func("/auto/bars-change-nothing", test_bars_change_nothing);
     g_test_add_func("/auto/hidden-colour-changes-nothing", test_hidden_colour_changes_nothing);

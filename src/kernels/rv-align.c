@@ -1,8 +1,10 @@
 #include "rv-align.h"
 
+#include "rv-filters.h"
+#include "rv-resample.h"
 #include "rv-statistics.h"
 
-enum { ROUNDS = 4, SAMPLES = 6000 };
+enum { ROUNDS = 4, SAMPLES = 6000, DRIFT_CELLS = 1500, CELL_SAMPLES = 4 };
 
 RvAlignment rv_align(const RvImage *map, const RvImage *reference, const RvImage *weights)
 {
@@ -30,6 +32,44 @@ RvAlignment rv_align(const RvImage *map, const RvImage *reference, const RvImage
         tolerance = 4 * 2 * fmax(1 - fit.correlation, 1e-6) * spread_y / total;
     }
     return fit;
+}
+
+/* For each cell of a coarse grid, the mean weight and the mean weighted difference. */
+static RvImage *pool_differences(const RvImage *from, const RvImage *to, const RvImage *weights)
+{
+    /* Much more than this is one thing in place of another, not a drift. */
+    const float tolerance = 0.25f;
+    int width = from->width, height = from->height;
+    rv_fit_area(&width, &height, DRIFT_CELLS);
+    RvImage *cells = rv_image_new(width, height, 2);
+    const int across = CELL_SAMPLES * width, down = CELL_SAMPLES * height;
+    for (int j = 0; j < down; j++) {
+        const gsize row = (gsize)(((float)j + 0.5f) * (float)from->height / (float)down) * from->width;
+        float *total = rv_image_row(cells, 0, j / CELL_SAMPLES),
+              *sum = rv_image_row(cells, 1, j / CELL_SAMPLES);
+        for (int i = 0; i < across; i++) {
+            const gsize at = row + (gsize)(((float)i + 0.5f) * (float)from->width / (float)across);
+            const float difference = to->data[at] - from->data[at],
+                        weight = weights->data[at] / (1 + rv_square(difference / tolerance)) /
+                                 (CELL_SAMPLES * CELL_SAMPLES);
+            total[i / CELL_SAMPLES] += weight;
+            sum[i / CELL_SAMPLES] += weight * difference;
+        }
+    }
+    return cells;
+}
+
+RvImage *rv_drift(const RvImage *from, const RvImage *to, const RvImage *weights)
+{
+    const float wide_say = 0.05f, zero_say = 5e-4f;
+    g_autoptr(RvImage) cells = pool_differences(from, to, weights);
+    g_autoptr(RvImage) near = rv_gaussian(cells, 1);
+    g_autoptr(RvImage) wide = rv_gaussian(cells, 5);
+    g_autoptr(RvImage) drift = rv_image_new_like(cells, 1);
+    for (gsize i = 0; i < rv_image_area(drift); i++)
+        drift->data[i] = (rv_image_plane(near, 1)[i] + wide_say * rv_image_plane(wide, 1)[i]) /
+                         (near->data[i] + wide_say * wide->data[i] + zero_say);
+    return rv_image_resize_like(drift, from);
 }
 
 RvAlignment rv_align_to_unit(const RvImage *map, const RvImage *opacity)

@@ -42,15 +42,17 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
     const float tolerance = 0.08f * rv_max(brighter, 1);
     float *sum = s->sums->data, *total = rv_image_plane(s->sums, 1);
     weight *= rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation);
-#pragma omp simd
     for (gsize i = 0; i < rv_image_area(trust); i++) {
+        carried->data[i] = carried->data[i] * fit.gain + fit.offset;
         /* A large difference is something that has moved, not noise. Averaging it would leave a trail. */
-        const float value = carried->data[i] * fit.gain + fit.offset, difference = value - s->own->data[i];
-        const float share =
-            weight * rv_square(trust->data[i]) / (1 + rv_square(rv_square(difference / tolerance)));
-        sum[i] += share * value;
-
-        total[i] += share;
+        trust->data[i] = rv_square(trust->data[i]) /
+                         (1 + rv_square(rv_square((carried->data[i] - s->own->data[i]) / tolerance)));
+    }
+    /* Where the neighbour is lost, its drift stands in for it, so that no seam shows around that place. */
+    g_autoptr(RvImage) drift = rv_drift(s->own, carried, trust);
+    for (gsize i = 0; i < rv_image_area(trust); i++) {
+        sum[i] += weight * rv_mix(s->own->data[i] + drift->data[i], carried->data[i], trust->data[i]);
+        total[i] += weight;
     }
     return TRUE;
 }

@@ -1,3 +1,4 @@
+#include "rv-align.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 #include "rv-track.h"
@@ -15,7 +16,7 @@ static const RvParameter parameters[] = {
      N_("Without it every frame of a video is treated as a photo, which is slow and flickers."),
      RV_FIELD(SWITCH, enabled)},
     {"lost-deviation", N_("Error where lost"), N_("Added where the flow finds a pixel in neither key frame."),
-     RV_FIELD(NUMBER, lost_deviation), RV_RANGE(25, 0, 255), .unit = RV_UNIT_LEVELS},
+     RV_FIELD(NUMBER, lost_deviation), RV_RANGE(12, 0, 255), .unit = RV_UNIT_LEVELS},
     {0},
 };
 
@@ -42,19 +43,25 @@ static RvImage *carry_from(const RvRun *run, int key, GError **error)
     return rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL});
 }
 
-/* What one key frame hides the other usually shows, which is why nothing leaves a trail. */
+/* What one key frame hides the other usually shows, which is why nothing leaves a trail. A pixel that comes
+ * from one alone still takes its part of the drift between them, or it would stand out as a blotch. */
 RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, float progress,
                                 float lost_variance, RvImage *const *out)
 {
     const gsize area = rv_image_area(before);
     const float *a = before->data, *b = after->data;
     float *nearness = out[NEARNESS]->data, *variance = out[VARIANCE]->data, *trust = out[TRUST]->data;
+    g_autoptr(RvImage) shared = rv_image_new_unset(before->width, before->height, 1);
+    for (gsize i = 0; i < area; i++)
+        shared->data[i] = rv_square(a[TRUST * area + i] * b[TRUST * area + i]);
+    g_autoptr(RvImage) drift = rv_drift(before, after, shared);
+    const float *change = drift->data;
 #pragma omp simd
     for (gsize i = 0; i < area; i++) {
         const float back = a[TRUST * area + i], ahead = b[TRUST * area + i];
         const float later = progress * (rv_square(ahead) + 1e-6f),
                     share = later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
-        nearness[i] = rv_mix(a[i], b[i], share);
+        nearness[i] = rv_clamp(rv_mix(a[i], b[i], share) + (progress - share) * change[i], 0, 1);
         trust[i] = rv_max(back, ahead);
         variance[i] = rv_mix(a[VARIANCE * area + i], b[VARIANCE * area + i], share) +
                       rv_square(1 - trust[i]) * lost_variance;

@@ -46,6 +46,21 @@ def test_a_moving_thing_leaves_no_trail() -> None:
         assert np.median(depth[45:75, left - 12 : left - 4]) < 0.15
 
 
+def test_what_one_key_frame_hides_drifts_with_the_rest() -> None:
+    frames = [with_box(40 + 6 * frame) for frame in range(13)]
+    for index, frame in enumerate(frames):
+        is_wall = frame[..., 0] < frame[..., 2]
+        is_wall[:16] = False  # This strip stays the farthest, and the box the nearest, while the wall comes nearer.
+        frame[is_wall] += np.array([1, -0.3, -1]) * 2 * index
+    write_clip(frames)
+    depth = depth_of(f"{BY_COLOUR} --set shots.failure=100 --set settled.smoothing=0")
+    first, middle, last = (np.median(depth[frame, 100:]) for frame in (0, 6, 12))
+    assert last - first > 0.15
+    for hidden in (np.s_[48:72, 46:64], np.s_[48:72, 118:136]):
+        # Taken from one key frame as it is, it would be off by half. The box beside it, which stays, holds it back a little.
+        assert abs(np.median(depth[6][hidden]) - middle) < 0.25 * (last - first)
+
+
 def test_nothing_crosses_a_cut() -> None:
     other = np.asarray(Image.open(SAMPLE).resize((192, 128))).astype(float)[::-1]
     write_clip([with_box(80)] * 7 + [other] * 8)
