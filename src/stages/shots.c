@@ -3,7 +3,7 @@
 #include "rv-statistics.h"
 #include "rv-track.h"
 
-enum { LONGEST_INTERVAL = 48, CONTEXT = 2, SHORTEST_SPLIT = 4, CUT_PIXELS = 9000 };
+enum { LONGEST_INTERVAL = 48, CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
 enum { MOST_FRAMES = LONGEST_INTERVAL + 2 * CONTEXT + 2, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
 
 typedef struct {
@@ -77,8 +77,9 @@ static void mark(const Scan *scan, int frame, RvFrameMark what)
 static void split_where_flow_fails(const Scan *scan, int first, int last)
 {
     const int middle = (first + last) / 2;
-    if (scan->p->failure == 100 || last - first < SHORTEST_SPLIT ||
-        scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
+    /* Filling every short gap would double the key frames of all fast action, so only the worst are. */
+    const float tolerated = scan->p->failure / 100 * (last - first <= SHORT_GAP ? SHORT_GAP_PATIENCE : 1);
+    if (tolerated >= 1 || middle == first || scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
         return;
     const RvImage *const *frames = (const RvImage *const *)scan->frames->pdata;
     g_autoptr(RvImage) back = rv_track(frames[middle - scan->start], frames[first - scan->start], INFINITY);
@@ -87,7 +88,7 @@ static void split_where_flow_fails(const Scan *scan, int first, int last)
     for (gsize i = 0; i < rv_image_area(back); i++)
         lost +=
             rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
-    if ((float)lost <= scan->p->failure / 100 * (float)rv_image_area(back))
+    if ((float)lost <= tolerated * (float)rv_image_area(back))
         return;
     mark(scan, middle, RV_FRAME_KEY);
     split_where_flow_fails(scan, first, middle);

@@ -61,6 +61,14 @@ def test_what_one_key_frame_hides_drifts_with_the_rest() -> None:
         assert abs(np.median(depth[6][hidden]) - middle) < 0.25 * (last - first)
 
 
+def test_a_large_thing_in_one_frame_earns_a_key_frame() -> None:
+    frames = [with_box(10) for _ in range(7)]
+    frames[4][70:120, 110:170] = [225, 150, 110]
+    write_clip(frames)
+    seen = np.median(depth_of(f"{BY_COLOUR} --set shots.interval=3")[:, 80:110, 120:160], axis=(1, 2))
+    assert seen[4] > 0.85 and np.delete(seen, 4).max() < 0.15
+
+
 def test_nothing_crosses_a_cut() -> None:
     other = np.asarray(Image.open(SAMPLE).resize((192, 128))).astype(float)[::-1]
     write_clip([with_box(80)] * 7 + [other] * 8)
