@@ -4,7 +4,7 @@
 #include "rv-paint.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
-enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 150, MARGIN = 5 };
+enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 170, MARGIN = 5 };
 
 static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
 {

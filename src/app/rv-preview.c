@@ -18,7 +18,7 @@ typedef struct {
     RvLayer *layer;
     RvResult *result;
     GError *error;
-    gboolean is_wanted;
+    gboolean is_wanted; /* While planning. */
 } Kept;
 
 struct _RvPreview {
@@ -58,7 +58,7 @@ gboolean rv_preview_makes(RvPreview *self, const RvStage *stage)
 {
     for (guint i = 0; i < self->kept->len && stage->is_diagnostic; i++) {
         const Kept *kept = &g_array_index(self->kept, Kept, i);
-        if (kept->is_wanted && rv_step_needs_stage(rv_preview_get_step(self, kept->id.stage), stage))
+        if (rv_step_needs_stage(rv_preview_get_step(self, kept->id.stage), stage))
             return TRUE;
     }
     return stage == self->layer.stage || rv_preview_uses(self, stage);
