@@ -22,8 +22,7 @@ static gboolean fail(const char *path, const char *cause, GError **error)
     return rv_fail(error, RV_ERROR_FAILED, "%s", cause) || rv_blame(error, path);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libmatio's. */
-static void stay_quiet(int level G_GNUC_UNUSED, char *message G_GNUC_UNUSED)
+static void stay_quiet(int level G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
 {
 }
 
@@ -33,7 +32,8 @@ static mat_t *open_file(const char *path, GError **error)
         rv_blame(error, path);
         return NULL;
     }
-    Mat_LogInitFunc("relievo", stay_quiet);
+    /* The message is const in libmatio 1.5.30 but not in 1.5.23, and a plain pointer suits both. */
+    G_GNUC_EXTENSION Mat_LogInitFunc("relievo", (gpointer)stay_quiet);
     mat_t *file = Mat_Open(path, MAT_ACC_RDONLY);
     if (!file)
         fail(path, _("This is not a MATLAB file, or it is truncated"), error);
