@@ -4,7 +4,7 @@
 #include "rv-paint.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
-enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 170, MARGIN = 5 };
+enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 160, MARGIN = 5 };
 
 static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
 {
@@ -75,7 +75,7 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
     if (pane->title)
         write_tag(canvas, cairo, pane->title, left + MARGIN, 3, 0);
     /* In a small pane a legend would hide what it explains. */
-    if (index > 0 && rv_arrangement_starts_scale(arrangement, index) && right - left > 1.5 * LEGEND_WIDTH &&
+    if (index > 0 && rv_arrangement_starts_scale(arrangement, index) && right - left > 1.4 * LEGEND_WIDTH &&
         bottom - top > 4 * RV_LEGEND_HEIGHT)
         write_legend(cairo, pane, left, bottom, right - left);
 
