@@ -75,8 +75,8 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
     if (pane->title)
         write_tag(canvas, cairo, pane->title, left + MARGIN, 3, 0);
     /* In a small pane a legend would hide what it explains. */
-    if (index > 0 && rv_arrangement_starts_scale(arrangement, index) && right - left > 1.4 * LEGEND_WIDTH &&
-        bottom - top > 4 * RV_LEGEND_HEIGHT)
+    if (index > 0 && pane->layer && rv_arrangement_starts_scale(arrangement, index) &&
+        right - left > 1.4 * LEGEND_WIDTH && bottom - top > 4 * RV_LEGEND_HEIGHT)
         write_legend(cairo, pane, left, bottom, right - left);
 
     graphene_point_t place;
