@@ -4,6 +4,7 @@
 #include "rv-filters.h"
 #include "rv-parallax.h"
 #include "rv-scene.h"
+#include "rv-score.h"
 #include "rv-statistics.h"
 #include "rv-test.h"
 
@@ -35,6 +36,15 @@ static void test_drift_bridges_gaps(void)
     g_autoptr(RvImage) drift = rv_drift(from, to, weights);
     for (int x = 10; x < 150; x++)
         g_assert_cmpfloat_with_epsilon(rv_image_at(drift, 0, x, 60), 0.001 * x, 0.008);
+}
+
+static void test_scoring_survives_nan(void)
+{
+    g_autoptr(RvImage) truth = rv_test_noise(40, 30, 1, 3);
+    g_autoptr(RvImage) uncertainty = rv_image_new_filled(40, 30, NAN);
+    RvScore score;
+    g_assert_true(rv_score(truth, truth, uncertainty, &score));
+    g_assert_cmpfloat_with_epsilon(score.c, 1, 1e-6);
 }
 
 static void test_edge_width_ignores_contrast(void)
@@ -185,6 +195,7 @@ int main(int argc, char **argv)
     g_test_add_func("/auto/alignment-ignores-outliers", test_alignment_ignores_outliers);
     g_test_add_func("/auto/edge-width-ignores-contrast", test_edge_width_ignores_contrast);
     g_test_add_func("/auto/drift-bridges-gaps", test_drift_bridges_gaps);
+    g_test_add_func("/auto/scoring-survives-nan", test_scoring_survives_nan);
     g_test_add_func("/auto/parallax", test_parallax);
     g_test_add_func("/auto/bars-change-nothing", test_bars_change_nothing);
     g_test_add_func("/auto/hidden-colour-changes-nothing", test_hidden_colour_changes_nothing);

@@ -20,8 +20,9 @@ static double error_kept(Ranked *pixels, gsize count, float curve[RV_SCORE_STEPS
     const gsize skipped = count / 50;
     double sum = 0, area = 0;
     for (gsize first = 0, end; first < count; first = end) {
-        double tied = 0;
-        for (end = first; end < count && pixels[end].distrust == pixels[first].distrust; end++)
+        /* A cancelled run may bring NaN, which does not even tie with itself. */
+        double tied = pixels[first].error;
+        for (end = first + 1; end < count && pixels[end].distrust == pixels[first].distrust; end++)
             tied += pixels[end].error;
         for (gsize i = first; i < end; i++) {
             sum += tied / (double)(end - first);
