@@ -2,7 +2,7 @@
 
 #include "rv-paint.h"
 
-enum { HEIGHT = RV_LEGEND_HEIGHT, WIDEST_BAR = 260 };
+enum { WIDEST_BAR = 260 };
 
 struct _RvLegend {
     GtkDrawingArea parent;
@@ -70,9 +70,10 @@ static void draw_labels(const RvPane *pane, cairo_t *cairo, gpointer widget, int
 
 static void draw_wheel(const RvPane *pane, cairo_t *cairo, gpointer widget)
 {
-    for (int y = 0; y < HEIGHT; y++) {
-        for (int x = 0; x < HEIGHT; x++) {
-            const float u = (2 * (float)x + 1) / HEIGHT - 1, v = (2 * (float)y + 1) / HEIGHT - 1;
+    for (int y = 0; y < RV_LEGEND_HEIGHT; y++) {
+        for (int x = 0; x < RV_LEGEND_HEIGHT; x++) {
+            const float u = (2 * (float)x + 1) / RV_LEGEND_HEIGHT - 1,
+                        v = (2 * (float)y + 1) / RV_LEGEND_HEIGHT - 1;
             guint8 rgb[3];
             rv_vector_colour(u, v, rgb);
             if (hypotf(u, v) <= 1)
@@ -81,7 +82,7 @@ static void draw_wheel(const RvPane *pane, cairo_t *cairo, gpointer widget)
     }
     g_autofree char *rim = describe_number(pane->layer->high, pane->output);
     g_autofree char *text = g_strdup_printf(_("Rim: %s"), rim);
-    draw_text(widget, cairo, text, HEIGHT + 6, 8, 0);
+    draw_text(widget, cairo, text, RV_LEGEND_HEIGHT + 6, 8, 0);
 }
 
 static void draw_bar(const RvPane *pane, cairo_t *cairo, gpointer widget, int width)

@@ -22,12 +22,13 @@ static const RvParameter parameters[] = {
 typedef struct {
     const RvRun *run;
     const RvImage *luminance, *own;
-    RvImage *sums; /* Of nearness and weight. */
+    RvImage *sum; /* Of the neighbours' weighted nearness. */
     float low, high;
+    float weight; /* Of the neighbours together. */
 } Settling;
 
 /* A dim frame of a fade shows the cues little, and leans on brighter ones. */
-static gboolean add_neighbour(const Settling *s, int key, float weight, GError **error)
+static gboolean add_neighbour(Settling *s, int key, float weight, GError **error)
 {
     g_autoptr(RvImage) luminance = rv_run_fetch_image(s->run, LUMINANCE, key, error);
     g_autoptr(RvImage) nearness = luminance ? rv_run_fetch_image(s->run, FUSED, key, error) : NULL;
@@ -40,7 +41,6 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
     const float brighter =
         rv_clamp((rv_contrast(luminance) + 1e-3f) / (rv_contrast(s->luminance) + 1e-3f), 0, 4);
     const float tolerance = 0.08f * rv_max(brighter, 1);
-    float *sum = s->sums->data, *total = rv_image_plane(s->sums, 1);
     weight *= rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation);
     for (gsize i = 0; i < rv_image_area(trust); i++) {
         carried->data[i] = carried->data[i] * fit.gain + fit.offset;
@@ -50,14 +50,14 @@ static gboolean add_neighbour(const Settling *s, int key, float weight, GError *
     }
     /* Where the neighbour is lost, its drift stands in for it, so that no seam shows around that place. */
     g_autoptr(RvImage) drift = rv_drift(s->own, carried, trust);
-    for (gsize i = 0; i < rv_image_area(trust); i++) {
-        sum[i] += weight * rv_mix(s->own->data[i] + drift->data[i], carried->data[i], trust->data[i]);
-        total[i] += weight;
-    }
+    for (gsize i = 0; i < rv_image_area(trust); i++)
+        s->sum->data[i] +=
+            weight * rv_mix(s->own->data[i] + drift->data[i], carried->data[i], trust->data[i]);
+    s->weight += weight;
     return TRUE;
 }
 
-static gboolean smooth(const Settling *s, int direction, GError **error)
+static gboolean smooth(Settling *s, int direction, GError **error)
 {
     const int count = ((const Parameters *)s->run->parameters)->smoothing;
     for (int step = 1, key = s->run->frame; step <= count; step++) {
@@ -105,8 +105,8 @@ static gboolean run(RvRun *run, GError **error)
     if (!luminance)
         return FALSE;
     const RvImage *own = fused->images[NEARNESS];
-    g_autoptr(RvImage) sums = rv_image_new_like(own, 2);
-    Settling s = {run, luminance, own, sums, 0, 1};
+    g_autoptr(RvImage) sum = rv_image_new_like(own, 1);
+    Settling s = {run, luminance, own, sum, 0, 1};
     if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !widen_range(&s, -1, error) ||
         !widen_range(&s, 1, error))
         return FALSE;
@@ -114,10 +114,9 @@ static gboolean run(RvRun *run, GError **error)
     out[NEARNESS] = rv_image_new_like(own, 1);
     out[VARIANCE] = rv_image_new_like(own, 1);
     for (gsize i = 0; i < rv_image_area(own); i++) {
-        const float total = 1 + rv_image_plane(sums, 1)[i];
         /* What the artist has painted has no variance, and keeps the value that was given. */
         const float freedom = rv_min(variance->data[i] * 1e3f, 1);
-        const float settled = ((own->data[i] + sums->data[i]) / total - s.low) / (s.high - s.low);
+        const float settled = ((own->data[i] + sum->data[i]) / (1 + s.weight) - s.low) / (s.high - s.low);
         out[NEARNESS]->data[i] = rv_clamp(rv_mix(own->data[i], settled, freedom), 0, 1);
         out[VARIANCE]->data[i] = freedom * variance->data[i] / rv_square(s.high - s.low);
     }
