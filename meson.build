@@ -1,10 +1,10 @@
 project(
   'relievo',
-  'c',
+  ['c', 'cpp'],
   version: '0.1.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3', 'werror=true'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=3', 'werror=true'],
 )
 
 gnome = import('gnome')

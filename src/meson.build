@@ -2,16 +2,17 @@
 system = {}
 foreach name, version : {
   'gio-2.0': '2.74',
-  'gdk-pixbuf-2.0': '2.42',
-  'gexiv2': '0.14',
+  'vips': '8.14',
+  'libheif': '1.15',
+  'libraw_r': '0.20',
   'lcms2': '2',
   'libavcodec': '59',
   'libavfilter': '8',
   'libavformat': '59',
   'libavutil': '57',
   'libcurl': '7.85',
-  'libjpeg': '1',
   'libpng': '1.6',
+  'libwebp': '1.2',
   'libwebpdemux': '1.2',
   'libxxhash': '0.8',
   'json-glib-1.0': '1.6',
@@ -19,6 +20,7 @@ foreach name, version : {
   'openvino': '2024',
   'sqlite3': '3.35',
   'OpenEXR': '3.1',
+  'zimg': '3.0',
   'epoxy': '1.5',
   'gtk4': '4.8',
   'libadwaita-1': '1.2',
@@ -28,7 +30,7 @@ endforeach
 math = cc.find_library('m')
 ffmpeg = [system['libavcodec'], system['libavfilter'], system['libavformat'], system['libavutil']]
 codecs = []
-foreach name : ['gexiv2', 'lcms2', 'libjpeg', 'libpng', 'libwebpdemux', 'OpenEXR']
+foreach name : ['vips', 'libheif', 'libraw_r', 'lcms2', 'libpng', 'libwebp', 'libwebpdemux', 'OpenEXR', 'zimg']
   codecs += system[name]
 endforeach
 
@@ -40,9 +42,12 @@ subdir('base')
 subdir('kernels')
 subdir('media')
 subdir('networks')
+subdir('scenes')
 subdir('library')
 subdir('engine')
 subdir('stages')
+subdir('export')
+subdir('project')
 subdir('view')
 subdir('cli')
 subdir('app')

@@ -5,71 +5,95 @@ environment = environment({
   'MALLOC_PERTURB_': '0',
   'TBB_ENABLE_SANITIZERS': '1',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   # The only POSIX mutexes are the libraries', and half of their calls are suppressed.
-  'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'threads.supp',
+  'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/threads.supp',
   'RELIEVO_APP': app.full_path(),
   'RELIEVO_CLI': cli.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 })
 support = declare_dependency(
-  link_with: static_library('support', 'rv-test.c', dependencies: stages_dep),
-  dependencies: stages_dep,
+  link_with: static_library('support', 'support/rv-test.c', dependencies: project_dep),
+  include_directories: 'support',
+  dependencies: project_dep,
 )
-
-foreach name, needs : {
-  'auto': [],
-  'engine': [],
-  'filters': [],
-  'flow': [],
-  'fuzz': [],
-  'jeong': [],
-  'li': [],
-  'networks': [],
-  'pipeline': [],
-  'stereo': [],
-  'video': [],
-  'view': [view_dep],
-}
-  program = executable('test-' + name, 'test-' + name + '.c', dependencies: [support, needs])
-  test(name, program, depends: cli, env: environment, protocol: 'tap', timeout: 900)
-endforeach
-
-shim = get_option('b_sanitize') == 'thread' ? files('tsan-glib.c') : []
-test(
-  'stress',
-  executable('test-stress', 'test-stress.c', shim, dependencies: [support, app_dep]),
-  depends: cli,
-  env: environment,
-  protocol: 'tap',
-  timeout: 900,
-)
-
 driver = declare_dependency(
-  link_with: static_library('driver', 'rv-driver.c', dependencies: [support, app_dep]),
+  link_with: static_library('driver', 'app/rv-driver.c', dependencies: [support, app_dep]),
   dependencies: [support, app_dep],
 )
-foreach name : ['window', 'walkthroughs']
-  test(
-    name,
-    find_program('under-xvfb'),
-    args: executable('test-' + name, 'test-' + name + '.c', dependencies: driver),
-    depends: [cli, app, schemas],
-    env: environment,
-    protocol: 'tap',
-    timeout: 1800,
-  )
+tsan_shim = declare_dependency(sources: get_option('b_sanitize') == 'thread' ? files('support/tsan-glib.c') : [])
+pretended_scale = declare_dependency(link_args: '-Wl,--wrap=rv_device_scale')
+
+source_root = declare_dependency(compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
+manuals_example = declare_dependency(
+  sources: custom_target(
+    input: meson.project_source_root() / 'docs/architecture.md',
+    output: 'haze.c',
+    command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p}', '@INPUT@'],
+    capture: true,
+  ),
+)
+
+# These start first, so that no processor idles at the end.
+slow = ['walkthroughs', 'window', 'cli-models', 'cli-films', 'cli-timing']
+common = {'depends': [cli, app, schemas], 'env': environment, 'protocol': 'tap', 'timeout': 1800}
+
+foreach path, needs : {
+  'app/model': [model_dep],
+'app/stress': [app_dep, tsan_shim],
+  'engine/engine': [],
+  'engine/time': [],
+'kernels/filters': [],
+  'kernels/flow': [],
+  'kernels/stereo': [],
+  'media/fuzz': [],
+  'media/video': [],
+  'networks/networks': [],
+  'networks/tensors': [],
+  'project/lessons': [source_root],
+  'stages/auto': [],
+  'stages/cancelling': [],
+  'stages/cues': [manuals_example],
+  'stages/jeong': [],
+  'stages/keys': [],
+  'stages/li': [],
+  'stages/pipeline': [],
+  'view/view': [view_dep],
+}
+  name = path.split('/')[1]
+  program = executable('test-' + name, path.replace('/', '/test-') + '.c', dependencies: [support, needs])
+  test(name, program, kwargs: common)
 endforeach
 
-foreach name : ['commands', 'files', 'films', 'install', 'outputs', 'steady', 'library', 'models', 'projects']
+foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'walkthroughs': [], 'window': []}
+  program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
+  test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
+endforeach
+
+foreach name : [
+  'bars',
+  'commands',
+  'files',
+  'films',
+  'install',
+  'library',
+  'maps',
+  'models',
+  'notes',
+  'outputs',
+  'photos',
+  'privacy',
+  'projects',
+  'resuming',
+  'steady',
+  'timing',
+]
   test(
     'cli-' + name,
     find_program('under-pytest'),
     args: files('cli' / 'test_' + name + '.py'),
-    depends: [cli, app],
-    env: environment,
-    protocol: 'tap',
-    timeout: 1800,
+    priority: 'cli-' + name in slow ? 1 : 0,
+    kwargs: common,
   )
 endforeach
 

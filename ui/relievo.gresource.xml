@@ -1,24 +1,25 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/relievo/Relievo">
-    <file preprocess="xml-stripblanks">brush-bar.ui</file>
-    <file preprocess="xml-stripblanks">candidate-strip.ui</file>
-    <file preprocess="xml-stripblanks">compare-bar.ui</file>
-    <file preprocess="xml-stripblanks">dock.ui</file>
-    <file preprocess="xml-stripblanks">film-window.ui</file>
-    <file preprocess="xml-stripblanks">inspector.ui</file>
-    <file preprocess="xml-stripblanks">job-bar.ui</file>
-    <file preprocess="xml-stripblanks">lesson-bar.ui</file>
-    <file preprocess="xml-stripblanks">library-window.ui</file>
-    <file preprocess="xml-stripblanks">models-window.ui</file>
-    <file preprocess="xml-stripblanks">panel.ui</file>
-    <file preprocess="xml-stripblanks">parameter-row.ui</file>
-    <file preprocess="xml-stripblanks">queue-window.ui</file>
-    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">shortcuts.ui</file>
-    <file preprocess="xml-stripblanks">stage-list.ui</file>
-    <file preprocess="xml-stripblanks">timeline.ui</file>
-    <file preprocess="xml-stripblanks">viewer.ui</file>
-    <file preprocess="xml-stripblanks">window.ui</file>
+    <file preprocess="xml-stripblanks">canvas/brush-bar.ui</file>
+    <file preprocess="xml-stripblanks">canvas/compare-bar.ui</file>
+    <file preprocess="xml-stripblanks">canvas/viewer.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/film-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/library-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/queue-window.ui</file>
+    <file preprocess="xml-stripblanks">panels/candidate-strip.ui</file>
+    <file preprocess="xml-stripblanks">panels/dock.ui</file>
+    <file preprocess="xml-stripblanks">panels/panel.ui</file>
+    <file preprocess="xml-stripblanks">timeline/timeline.ui</file>
+    <file preprocess="xml-stripblanks">widgets/job-bar.ui</file>
+    <file preprocess="xml-stripblanks">widgets/parameter-row.ui</file>
+    <file preprocess="xml-stripblanks">window/inspector.ui</file>
+    <file preprocess="xml-stripblanks">window/lesson-bar.ui</file>
+    <file preprocess="xml-stripblanks">window/notice-bar.ui</file>
+    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">window/shortcuts.ui</file>
+    <file preprocess="xml-stripblanks">window/stage-list.ui</file>
+    <file preprocess="xml-stripblanks">window/window.ui</file>
     <file>style.css</file>
     <file>sample.jpg</file>
     <file>lessons/1-motion.lesson</file>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the values of the `transformers` DINOv2 that tests/test-networks.c checks. Needs torch and transformers."""
+"""Print the values of the `transformers` DINOv2 that tests/networks/test-networks.c checks. Needs torch and transformers."""
 import torch
 from transformers import Dinov2Model
 

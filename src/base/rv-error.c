@@ -23,6 +23,12 @@ gboolean rv_blame(GError **error, const char *path)
     return FALSE;
 }
 
+gboolean rv_fail_on(GError **error, const char *path, const char *cause)
+{
+    rv_fail(error, RV_ERROR_FAILED, "%s", cause);
+    return rv_blame(error, path);
+}
+
 void rv_progress_report(const RvProgress *progress, const char *activity, double fraction)
 {
     if (progress && progress->report)

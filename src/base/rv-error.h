@@ -23,12 +23,16 @@ gboolean rv_fail(GError **error, RvError code, const char *format, ...) G_GNUC_P
 /* Puts @path before the message of @error and returns FALSE. */
 gboolean rv_blame(GError **error, const char *path);
 
+/* Both at once, with RV_ERROR_FAILED: "PATH: CAUSE". */
+gboolean rv_fail_on(GError **error, const char *path, const char *cause);
+
 /* Where long work says how far it is. A NULL pointer or function is allowed. */
 typedef struct {
     void (*report)(const char *activity, double fraction, gpointer data);
     gpointer data;
 } RvProgress;
 
+/* @activity is translated, and @fraction runs from 0 to 1. */
 void rv_progress_report(const RvProgress *progress, const char *activity, double fraction);
 
 /* Work is cancelled through the calling thread's current GCancellable, so kernels need no extra argument. */

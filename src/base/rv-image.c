@@ -1,5 +1,7 @@
 #include "rv-image.h"
 
+#include "rv-error.h"
+
 static RvImage *wrap(int width, int height, int channels, float *data)
 {
     g_assert(width > 0 && height > 0 && channels > 0);
@@ -68,6 +70,12 @@ void rv_image_unref(RvImage *image)
         g_atomic_rc_box_release_full(image, clear_image);
 }
 
+void rv_image_clear_if_cancelled(RvImage *image)
+{
+    if (!rv_check_not_cancelled(NULL))
+        memset(image->data, 0, rv_image_area(image) * image->channels * sizeof(float));
+}
+
 void rv_image_replace(RvImage **slot, RvImage *image)
 {
     rv_image_unref(*slot);
@@ -84,62 +92,6 @@ RV_VECTORISED void rv_image_rescale(RvImage *image, float factor, float offset)
 float rv_image_length(const RvImage *image, float percent)
 {
     return percent / 100 * sqrtf((float)rv_image_area(image));
-}
-
-RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha)
-{
-    g_assert(width > 0 && height > 0);
-    RvPicture *picture = g_atomic_rc_box_new(RvPicture);
-    *picture = (RvPicture){width, height, has_alpha, g_malloc((gsize)width * height * 4)};
-    return picture;
-}
-
-RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
-{
-    RvPicture *picture = rv_picture_new_unset(width, height, has_alpha);
-    memset(picture->pixels, 0, (gsize)width * height * 4);
-    return picture;
-}
-
-RvPicture *rv_picture_ref(const RvPicture *picture)
-{
-    return g_atomic_rc_box_acquire((gpointer)picture);
-}
-
-static void clear_picture(gpointer picture)
-{
-    g_free(((RvPicture *)picture)->pixels);
-}
-
-void rv_picture_unref(RvPicture *picture)
-{
-    if (picture)
-        g_atomic_rc_box_release_full(picture, clear_picture);
-}
-
-RvPicture *rv_picture_from_image(const RvImage *image)
-{
-    RvPicture *picture = rv_picture_new(image->width, image->height, FALSE);
-    for (gsize i = 0; i < rv_image_area(image); i++) {
-        for (int c = 0; c < 3; c++)
-            picture->pixels[4 * i + c] = rv_to_byte(rv_image_plane(image, MIN(c, image->channels - 1))[i]);
-        picture->pixels[4 * i + 3] = 255;
-    }
-    return picture;
-}
-
-void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top)
-{
-    for (int y = 0; y < part->height; y++)
-        memcpy(rv_picture_row(picture, top + y) + 4 * left, rv_picture_row(part, y), (gsize)part->width * 4);
-}
-
-RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right)
-{
-    RvPicture *both = rv_picture_new(2 * left->width, left->height, left->has_alpha || right->has_alpha);
-    rv_picture_paste(both, left, 0, 0);
-    rv_picture_paste(both, right, left->width, 0);
-    return both;
 }
 
 void rv_fit_area(int *width, int *height, double pixels)

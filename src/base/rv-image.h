@@ -1,4 +1,4 @@
-/* The two kinds of pixels. Both are reference-counted, start zeroed, and are read-only once shared. */
+/* Maps of floats. They are reference-counted, start zeroed, and are read-only once shared. */
 #pragma once
 
 #include "rv-math.h"
@@ -9,15 +9,8 @@ typedef struct {
     float *data;
 } RvImage;
 
-/* Interleaved 8-bit sRGB with straight alpha: colour at full size. */
-typedef struct {
-    int width, height;
-    gboolean has_alpha; /* Without it every fourth byte is 255. */
-    guint8 *pixels;
-} RvPicture;
-
 RvImage *rv_image_new(int width, int height, int channels);
-/* For a caller that writes every pixel. */
+/* For a caller that writes every pixel, or else calls rv_image_clear_if_cancelled(). */
 RvImage *rv_image_new_unset(int width, int height, int channels);
 RvImage *rv_image_new_like(const RvImage *size, int channels);
 RvImage *rv_image_new_filled(int width, int height, float value);
@@ -26,6 +19,9 @@ RvImage *rv_image_copy_channel(const RvImage *image, int channel);
 RvImage *rv_image_mirror(const RvImage *image); /* Left for right. */
 RvImage *rv_image_ref(const RvImage *image);
 void rv_image_unref(RvImage *image);
+
+/* A cancelled rv_parallel_rows() skips rows, and what they hold must not reach later code. */
+void rv_image_clear_if_cancelled(RvImage *image);
 
 /* Drops the image in @slot and puts @image there. */
 void rv_image_replace(RvImage **slot, RvImage *image);
@@ -37,16 +33,19 @@ void rv_image_rescale(RvImage *image, float factor, float offset);
  * means the same at any resolution and a panorama costs no more than a square. */
 float rv_image_length(const RvImage *image, float percent);
 
+/* The pixels in one channel. */
 static inline gsize rv_image_area(const RvImage *image)
 {
     return (gsize)image->width * (gsize)image->height;
 }
 
+/* The start of one channel. */
 static inline float *rv_image_plane(const RvImage *image, int channel)
 {
     return image->data + (gsize)channel * rv_image_area(image);
 }
 
+/* The start of one row of it. */
 static inline float *rv_image_row(const RvImage *image, int channel, int y)
 {
     return rv_image_plane(image, channel) + (gsize)y * (gsize)image->width;
@@ -71,27 +70,7 @@ static inline float rv_image_sample(const RvImage *image, int channel, float x, 
                   y - (float)top);
 }
 
-RvPicture *rv_picture_new(int width, int height, gboolean has_alpha);
-/* For a caller that writes every pixel. */
-RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha);
-RvPicture *rv_picture_ref(const RvPicture *picture);
-void rv_picture_unref(RvPicture *picture);
-
-/* One channel gives grey. */
-RvPicture *rv_picture_from_image(const RvImage *image);
-
-/* Copies all of @part, which must fit, to that place. */
-void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top);
-/* Two pictures of one size as one. */
-RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right);
-
-static inline guint8 *rv_picture_row(const RvPicture *picture, int y)
-{
-    return picture->pixels + (gsize)y * (gsize)picture->width * 4;
-}
-
 /* Shrinks a size to at most about @pixels, keeping its shape. Never enlarges. */
 void rv_fit_area(int *width, int *height, double pixels);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvImage, rv_image_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvPicture, rv_picture_unref)

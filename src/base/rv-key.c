@@ -31,3 +31,24 @@ gboolean rv_key_add_file(RvKey *key, const char *path, GError **error)
     rv_key_add(key, facts, sizeof facts);
     return TRUE;
 }
+
+gboolean rv_key_add_revision(RvKey *key, const char *path, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) == 0)
+        rv_key_add(key, &status.st_ctim, sizeof status.st_ctim);
+    return rv_key_add_file(key, path, error);
+}
+
+void rv_key_add_sample(RvKey *key, const char *path)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    const gsize size = file ? g_mapped_file_get_length(file) : 0;
+    const gsize end = MIN(size, 16 << 20);
+    rv_key_add_number(key, size);
+    if (size == 0)
+        return;
+    rv_key_add(key, g_mapped_file_get_contents(file), end);
+    rv_key_add(key, g_mapped_file_get_contents(file) + size - end, end);
+}

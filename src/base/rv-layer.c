@@ -49,7 +49,7 @@ static RvPicture *principal_colours(const RvImage *features)
     return rv_picture_from_image(scores);
 }
 
-static float usual_magnitude(const RvImage *image)
+static float typical_magnitude(const RvImage *image)
 {
     const gsize count = rv_image_area(image) * image->channels;
     const float most =
@@ -75,7 +75,7 @@ RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *pictur
     if (kind == RV_KIND_LABEL)
         layer->high = RV_MAP_SIZE - 1;
     else if (kind != RV_KIND_NEARNESS && kind != RV_KIND_WEIGHT && kind != RV_KIND_MASK)
-        layer->high = usual_magnitude(image);
+        layer->high = typical_magnitude(image);
     if (kind == RV_KIND_SIGNED)
         layer->low = -layer->high;
     return layer;
@@ -111,7 +111,7 @@ float rv_layer_value_at(const RvLayer *layer, int channel, float x, float y)
     int column, row;
     if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
         return NAN;
-    return layer->picture ? (float)rv_picture_row(layer->picture, row)[4 * column + channel]
+    return layer->picture ? rv_picture_get(layer->picture, column, row).colour[channel]
                           : rv_image_at(layer->image, channel, column, row);
 }
 
@@ -154,8 +154,8 @@ float rv_layer_value_of(const RvLayer *layer, float level)
 static float flat_value(const RvLayer *layer, int x, int y)
 {
     if (layer->picture) {
-        const guint8 *pixel = rv_picture_row(layer->picture, y) + 4 * x;
-        return rv_luma(pixel[0], pixel[1], pixel[2]);
+        const RvPixel pixel = rv_picture_get(layer->picture, x, y);
+        return rv_luma(pixel.colour[0], pixel.colour[1], pixel.colour[2]);
     }
     const float value = rv_image_row(layer->image, 0, y)[x];
     return layer->kind == RV_KIND_VECTOR ? hypotf(value, rv_image_row(layer->image, 1, y)[x]) : value;
@@ -190,7 +190,7 @@ RvLayer *rv_layer_difference(const RvLayer *layer, const RvLayer *other)
     return rv_layer_new(RV_KIND_SIGNED, inside, NULL, coarser->region);
 }
 
-RvColourMap rv_layer_usual_map(const RvLayer *layer)
+RvColourMap rv_layer_default_map(const RvLayer *layer)
 {
     switch (layer->kind) {
     case RV_KIND_NEARNESS:
@@ -220,7 +220,7 @@ static void paint_row(const void *job, int y)
     const Painting *painting = job;
     const RvLayer *layer = painting->layer;
     const RvImage *values = painting->values;
-    guint8 *pixel = rv_picture_row(painting->out, y);
+    guint8 *pixel = rv_picture_rgba8(painting->out, y);
     const float v = ((float)y + 0.5f) * (float)values->height / (float)painting->out->height - 0.5f;
     for (int x = 0; x < painting->out->width; x++, pixel += 4) {
         const float u = ((float)x + 0.5f) * (float)values->width / (float)painting->out->width - 0.5f;
@@ -240,7 +240,10 @@ static RvPicture *paint_values(const RvLayer *layer, RvColourMap map, int width,
     const gboolean shrinks = width < layer->width && layer->kind != RV_KIND_LABEL;
     g_autoptr(RvImage) values =
         shrinks ? rv_image_resize(layer->image, width, height, RV_FILTER_LINEAR) : rv_image_ref(layer->image);
-    const Painting painting = {layer, values, rv_colour_map(map), rv_picture_new(width, height, FALSE)};
+    const Painting painting = {.layer = layer,
+                               .values = values,
+                               .table = rv_colour_map(map),
+                               .out = rv_picture_new(width, height, FALSE)};
     rv_parallel_rows(height, paint_row, &painting);
     return painting.out;
 }

@@ -52,7 +52,8 @@ RvImage *rv_layer_flatten(const RvLayer *layer, int width, int height);
 /* @layer minus @other, as a signed layer. */
 RvLayer *rv_layer_difference(const RvLayer *layer, const RvLayer *other);
 
-RvColourMap rv_layer_usual_map(const RvLayer *layer);
+/* The colours that suit its kind. */
+RvColourMap rv_layer_default_map(const RvLayer *layer);
 
 /* The layer as it looks, in its place in a picture of that size. */
 RvPicture *rv_layer_paint(const RvLayer *layer, RvColourMap map, int width, int height);

@@ -33,6 +33,7 @@ static inline float rv_clamp(float value, float low, float high)
     return rv_min(rv_max(value, low), high);
 }
 
+/* To the range from 0 to @count - 1. */
 static inline int rv_clamp_index(int index, int count)
 {
     return index < 0 ? 0 : index >= count ? count - 1 : index;
@@ -43,11 +44,13 @@ static inline float rv_square(float value)
     return value * value;
 }
 
+/* The first value at 0, and the second at 1. */
 static inline float rv_mix(float from, float to, float share)
 {
     return from + (to - from) * share;
 }
 
+/* Rises from 0 to 1 between the two bounds, and is level at both. */
 static inline float rv_smoothstep(float low, float high, float value)
 {
     const float t = rv_clamp((value - low) / (high - low), 0, 1);

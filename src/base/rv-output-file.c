@@ -1,5 +1,8 @@
 #include "rv-output-file.h"
 
+#include "rv-litter.h"
+#include "rv-paths.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -67,8 +70,7 @@ gboolean rv_check_differs(const char *input, const char *output, GError **error)
     g_autofree char *identity = input ? rv_file_identity(input) : NULL;
     g_autofree char *other = identity ? rv_file_identity(output) : NULL;
     return !other || !g_str_equal(identity, other) ||
-           rv_fail(error, RV_ERROR_FAILED, _("This file is an input, and is never replaced")) ||
-           rv_blame(error, output);
+           rv_fail_on(error, output, _("This file is an input, and is never replaced"));
 }
 
 gboolean rv_has_ending(const char *path, const char *ending)
@@ -91,25 +93,40 @@ gboolean rv_publish_file(const char *partial, const char *path, gboolean overwri
                        NULL, NULL, NULL, error);
 }
 
+/* A private file must not become readable by being saved again. */
+static void inherit_permissions(const char *partial, const char *replaced)
+{
+    GStatBuf status;
+    if (g_stat(replaced, &status) == 0)
+        g_chmod(partial, (int)(status.st_mode & 0777) | S_IWUSR);
+}
+
+static gboolean write_beside(const char *target, const char *scratch, gboolean overwrite,
+                             RvNamedWriteFunc write, const void *data, GError **error)
+{
+    if (g_file_test(target, G_FILE_TEST_EXISTS) && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
+        return rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file"));
+    g_autofree char *folder = g_path_get_dirname(target);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return rv_fail_errno(error);
+    int lock;
+    char *partial = rv_partial_file_new(scratch ? scratch : folder, &lock);
+    if (!partial)
+        return rv_fail_errno(error);
+    inherit_permissions(partial, target);
+    const gboolean done = write(partial, data, error) && rv_check_not_cancelled(error) &&
+                          rv_publish_file(partial, target, overwrite, error);
+    rv_partial_file_drop(partial, lock);
+    return done;
+}
+
 gboolean rv_write_named_file(const char *path, const char *scratch, gboolean overwrite,
                              RvNamedWriteFunc write, const void *data, GError **error)
 {
     if (!overwrite && !rv_check_free(path, error))
         return FALSE;
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return rv_fail(error, RV_ERROR_FAILED, _("This is not a regular file")) || rv_blame(error, path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *partial = g_build_filename(scratch ? scratch : folder, ".relievo-XXXXXX", NULL);
-    const int descriptor =
-        g_mkdir_with_parents(folder, 0777) == 0 ? g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, 0666) : -1;
-    if (descriptor < 0)
-        return rv_fail_errno(error) || rv_blame(error, path);
-    g_close(descriptor, NULL);
-    if (write(partial, data, error) && rv_check_not_cancelled(error) &&
-        rv_publish_file(partial, path, overwrite, error))
-        return TRUE;
-    g_unlink(partial);
-    return rv_blame(error, path);
+    g_autofree char *target = rv_follow_links(path);
+    return write_beside(target, scratch, overwrite, write, data, error) || rv_blame(error, path);
 }
 
 typedef struct {

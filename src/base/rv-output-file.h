@@ -7,11 +7,13 @@
 
 typedef gboolean (*RvWriteFunc)(FILE *stream, const void *data, GError **error);
 
-/* Lets @write fill a hidden file beside @path, then gives it its name. Missing folders are made. Without
+/* Lets @write fill a hidden file beside @path, then gives it its name. A link stays a link, and the file that
+ * it leads to is replaced. Missing folders are made. Without
  * @overwrite an existing file is RV_ERROR_EXISTS. Errors name @path. */
 gboolean rv_write_file(const char *path, gboolean overwrite, RvWriteFunc write, const void *data,
                        GError **error);
 
+/* The same for what is in memory. */
 gboolean rv_write_bytes(const char *path, gboolean overwrite, const void *bytes, gsize size, GError **error);
 
 typedef gboolean (*RvNamedWriteFunc)(const char *path, const void *data, GError **error);

@@ -7,7 +7,8 @@ typedef void (*RvRowFunc)(const void *job, int row);
 
 /* Calls @function once for each row, in no set order, and returns when all are done. A row may write only
  * its own output, so results do not depend on the number of threads. Once the calling thread's current
- * GCancellable fires, the remaining rows are skipped: the output is then fit only to be dropped. */
+ * GCancellable fires, the remaining rows are skipped: the output is then fit only to be dropped, and one that
+ * did not start zeroed must be cleared. */
 void rv_parallel_rows(int rows, RvRowFunc function, const void *job);
 
 /* 0 means one thread for each processor, which is the default. */

@@ -5,6 +5,8 @@
 
 #define ESCAPED "escaped:"
 
+enum { MOST_LINKS = 40 };
+
 /* With links followed as far as the folders exist, since ".." goes up from where a link leads. */
 static char *resolve(const char *path)
 {
@@ -18,10 +20,25 @@ static char *resolve(const char *path)
     return g_build_filename(real_parent, name, NULL);
 }
 
+char *rv_follow_links(const char *path)
+{
+    char *target = g_strdup(path);
+    for (int step = 0; step < MOST_LINKS; step++) {
+        g_autofree char *next = g_file_read_link(target, NULL);
+        if (!next)
+            break;
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_path_is_absolute(next) ? g_strdup(next) : g_build_filename(folder, next, NULL);
+    }
+    return target;
+}
+
 char *rv_real_folder_of(const char *path)
 {
-    g_autofree char *real = resolve(path);
-    return g_path_get_dirname(real);
+    g_autofree char *target = rv_follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    return resolve(folder);
 }
 
 static char *relative_to(const char *path, const char *folder)

@@ -12,3 +12,6 @@ char *rv_path_from_portable(const char *text, const char *folder);
 
 /* The folder that holds the file at @path, once links are followed. */
 char *rv_real_folder_of(const char *path);
+
+/* Where @path leads if it is a link, even if nothing is there yet. Otherwise a copy of @path. */
+char *rv_follow_links(const char *path);

@@ -110,6 +110,7 @@ static RvImage *resize_part(const RvImage *image, RvRect part, int width, int he
                      .width = width,
                      .out_image = rv_image_new_unset(width, height, image->channels)};
     run_resize(&resize, height, filter, resize_image_row);
+    rv_image_clear_if_cancelled(resize.out_image);
     return resize.out_image;
 }
 
@@ -121,6 +122,12 @@ RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter f
 RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size)
 {
     return rv_image_resize(image, size->width, size->height, RV_FILTER_LINEAR);
+}
+
+RvImage *rv_image_fit(const RvImage *image, const RvImage *size)
+{
+    const gboolean fits = image->width == size->width && image->height == size->height;
+    return fits ? rv_image_ref(image) : rv_image_resize_like(image, size);
 }
 
 RvImage *rv_image_crop(const RvImage *image, RvRegion region)
@@ -137,7 +144,8 @@ RV_VECTORISED static void resize_picture_row(const void *job, int y)
     for (int t = 0; t < resize->down.taps; t++) {
         const float weight = resize->down.weights[y * resize->down.taps + t] / 255;
         const guint8 *restrict row =
-            rv_picture_row(resize->picture, resize->part.y + resize->down.first[y] + t) + 4 * resize->part.x;
+            rv_picture_rgba8(resize->picture, resize->part.y + resize->down.first[y] + t) +
+            4 * resize->part.x;
         for (int i = 0; i < count; i++)
             blend[i] += weight * (float)row[i];
     }
@@ -149,7 +157,7 @@ RV_VECTORISED static void resize_picture_row(const void *job, int y)
                 sum[c] += resize->across.weights[x * taps + t] * pixels[4 * t + c];
         if (resize->out_picture)
             for (int c = 0; c < 4; c++)
-                rv_picture_row(resize->out_picture, y)[4 * x + c] = rv_to_byte(sum[c]);
+                rv_picture_rgba8(resize->out_picture, y)[4 * x + c] = rv_to_byte(sum[c]);
         else
             for (int c = 0; c < resize->out_image->channels; c++)
                 rv_image_row(resize->out_image, c, y)[x] = rv_clamp(sum[c], 0, 1);

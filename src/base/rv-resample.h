@@ -1,7 +1,7 @@
 /* Changing size. When shrinking, the filter widens so that every source pixel counts. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-picture.h"
 
 typedef enum { RV_FILTER_LINEAR, RV_FILTER_CUBIC } RvFilter;
 
@@ -17,6 +17,7 @@ typedef struct {
     int x, y, width, height;
 } RvRect;
 
+/* The pixels that @region covers in a picture of that size. */
 RvRect rv_region_pixels(RvRegion region, int width, int height);
 
 /* The pixel, of a map that covers @region, at a place in the whole picture. FALSE outside the region. */
@@ -32,6 +33,8 @@ static inline gboolean rv_region_find_pixel(RvRegion region, int width, int heig
 
 RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter);
 RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size);
+/* The same, but a new reference to @image itself if it has that size already. */
+RvImage *rv_image_fit(const RvImage *image, const RvImage *size);
 RvImage *rv_image_crop(const RvImage *image, RvRegion region);
 
 /* Three channels, and a fourth if the picture has alpha. */

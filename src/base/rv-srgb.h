@@ -3,6 +3,7 @@
 
 #include "rv-math.h"
 
+/* The exact curve, on values from 0 to 1. */
 float rv_srgb_to_linear(float encoded);
 float rv_srgb_from_linear(float linear);
 
@@ -15,8 +16,10 @@ typedef struct {
     guint8 mean[256][256]; /* Of two bytes, in linear light. */
 } RvSrgbTables;
 
+/* They are made on the first call. */
 const RvSrgbTables *rv_srgb_tables(void);
 
+/* From linear light, by those tables. */
 static inline guint8 rv_srgb_byte(const RvSrgbTables *tables, float linear)
 {
     return tables->from_linear[(int)(rv_clamp(linear, 0, 1) * RV_SRGB_STEPS + 0.5f)];

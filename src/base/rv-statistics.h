@@ -7,6 +7,7 @@
  * sampled at an even stride. */
 float rv_quantile(const float *values, gsize count, float share);
 
+/* Of @count values. */
 float rv_mean(const float *values, gsize count);
 float rv_dot(const float *a, const float *b, gsize count);
 

@@ -1,4 +1,5 @@
 #include "rv-cli.h"
+#include "rv-map-film.h"
 #include "rv-output-file.h"
 #include "rv-score.h"
 #include "rv-statistics.h"
@@ -23,6 +24,7 @@ typedef struct {
     GArray *entrants;
     RvDepthIs depth_is;
     int every;
+    gboolean has_several; /* Pictures or videos. */
 } Contest;
 
 static void clear_entrant(gpointer data)
@@ -38,8 +40,10 @@ static gboolean enter(Contest *contest, const char *method, const char *variant,
     RvSettings *settings = rv_cli_settings_for(contest->cli, method, error);
     if (!settings)
         return FALSE;
-    const Entrant entrant = {g_strjoin(" ", method ? method : contest->cli->method_used->id, variant, NULL),
-                             settings, g_array_new(FALSE, FALSE, sizeof(float))};
+    const Entrant entrant = {
+        .name = g_strjoin(" ", method ? method : contest->cli->method_used->id, variant, NULL),
+        .settings = settings,
+        .cs = g_array_new(FALSE, FALSE, sizeof(float))};
     g_array_append_val(contest->entrants, entrant);
     g_auto(GStrv) assignments = NULL;
     if (variant && !g_shell_parse_argv(variant, NULL, &assignments, error))
@@ -86,23 +90,42 @@ static gboolean score_entrant(RvCli *cli, Entrant *entrant, const RvSource *sour
                               const RvImage *truth, GError **error)
 {
     g_autoptr(RvPlan) plan = rv_plan_new(entrant->settings, source, frame);
-    rv_cli_tell_of_lack(cli, plan);
-    g_autoptr(RvLayer) depth =
-        rv_evaluate_layer(&cli->evaluator, plan, rv_layer_named("depth.nearness"), error);
+    rv_cli_tell_of_missing(cli, plan);
+    g_autoptr(RvLayer) depth = rv_evaluate_layer(&cli->evaluator, plan, rv_layers()->depth, error);
     g_autoptr(RvLayer) uncertainty =
-        depth ? rv_evaluate_layer(&cli->evaluator, plan, rv_layer_named("depth.uncertainty"), error) : NULL;
+        depth ? rv_evaluate_layer(&cli->evaluator, plan, rv_layers()->depth_uncertainty, error) : NULL;
     RvScore score;
     if (!uncertainty || !(rv_score(truth, depth->image, uncertainty->image, &score) ||
                           rv_fail(error, RV_ERROR_FAILED, _("The true depth is unknown everywhere"))))
         return FALSE;
     const double seconds =
-        seconds_of(cli->evaluator.cache, plan, rv_plan_add(plan, rv_layer_named("depth"), RV_FULL_SIZE));
+        seconds_of(cli->evaluator.cache, plan, rv_plan_add(plan, rv_layers()->depth, RV_FULL_SIZE));
     /* The uncertainty is twice the deviation. */
     const double figures[N_FIGURES] = {score.c,     0,           score.absrel,          score.delta1,
                                        score.edges, score.skill, 2 * score.error_ratio, seconds};
     for (int i = 0; i < N_FIGURES; i++)
         entrant->sums[i] += figures[i];
     g_array_append_vals(entrant->cs, &(float){(float)score.c}, 1);
+    return TRUE;
+}
+
+/* A map that is the truth itself holds what the truth holds. */
+static gboolean check_map(const Contest *contest, RvSettings *settings, RvMapUse use, const RvSource *source,
+                          const RvPair *pair, GError **error)
+{
+    const RvSetting holds = rv_parameters()->maps[use].holds;
+    const char *path = rv_settings_text(settings, rv_parameters()->maps[use].file);
+    g_autofree char *own = *path ? rv_map_find(path, source, NULL) : NULL;
+    if (own && contest->has_several && g_str_equal(own, path)) {
+        rv_fail(
+            error, RV_ERROR_USAGE,
+            _("One map cannot serve several pictures. Give a folder with a map for each, under its name"));
+        return rv_blame(error, path);
+    }
+    g_autofree char *map = own ? rv_map_find_frame(path, source, MAX(pair->frame, 0), NULL) : NULL;
+    if (map && !rv_check_differs(map, pair->depth, NULL) &&
+        rv_settings_number(settings, holds) == RV_DEPTH_UNSAID)
+        rv_settings_set_number(settings, holds, contest->depth_is);
     return TRUE;
 }
 
@@ -116,19 +139,35 @@ static gboolean score_pair(const Contest *contest, const RvPair *pair, RvSource 
         *source = rv_source_open(pair->picture, error);
     }
     g_autoptr(RvImage) truth = *source ? rv_depth_file_read(pair->depth, contest->depth_is, error) : NULL;
-    if (!truth)
+    if (!truth || !rv_pair_check_shape(pair, truth, (*source)->extent.width, (*source)->extent.height,
+                                       (*source)->reader->stretch, error))
         return FALSE;
     if (pair->frame >= (*source)->extent.frames)
-        return rv_fail(error, RV_ERROR_FAILED, _("The video has no such frame")) ||
-               rv_blame(error, pair->depth);
-    for (guint i = 0; i < contest->entrants->len; i++)
-        if (!score_entrant(contest->cli, &g_array_index(contest->entrants, Entrant, i), *source,
-                           MAX(pair->frame, 0), truth, error))
+        return rv_fail_on(error, pair->depth, _("The video has no such frame"));
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        Entrant *entrant = &g_array_index(contest->entrants, Entrant, i);
+        if (!check_map(contest, entrant->settings, RV_FINISHED_MAP, *source, pair, error) ||
+            !check_map(contest, entrant->settings, RV_IMPORTED_MAP, *source, pair, error))
+            return FALSE;
+        if (!score_entrant(contest->cli, entrant, *source, MAX(pair->frame, 0), truth, error))
             return rv_blame(error, pair->picture);
+    }
     return TRUE;
 }
 
-static gboolean hold(const Contest *contest, const char *folder, GError **error)
+static gboolean has_several_sources(const GPtrArray *pairs)
+{
+    const char *first = NULL;
+    for (guint i = 0; i < pairs->len; i++) {
+        const RvPair *pair = pairs->pdata[i];
+        if (pair->depth && first && !g_str_equal(pair->picture, first))
+            return TRUE;
+        first = pair->depth ? pair->picture : first;
+    }
+    return FALSE;
+}
+
+static gboolean hold(Contest *contest, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) pairs = rv_pairs_find_frames(folder, error);
     if (pairs && pairs->len == 0 && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
@@ -137,14 +176,16 @@ static gboolean hold(const Contest *contest, const char *folder, GError **error)
     }
     g_autoptr(RvSource) source = NULL;
     int seen = 0;
+    contest->has_several = pairs && has_several_sources(pairs);
     for (guint i = 0; pairs && i < pairs->len; i++) {
         const RvPair *pair = pairs->pdata[i];
         if (pair->depth && seen++ % contest->every == 0 && !score_pair(contest, pair, &source, error))
             return FALSE;
         rv_progress_report(&contest->cli->evaluator.progress, _("Scoring"), (i + 1.0) / pairs->len);
     }
-    return pairs && (seen > 0 || rv_fail(error, RV_ERROR_FAILED, _("No picture here has a depth map")) ||
-                     rv_blame(error, folder));
+    if (pairs && seen == 0)
+        return rv_fail_on(error, folder, _("No picture here has a depth map"));
+    return pairs != NULL;
 }
 
 static int compare_floats(gconstpointer a, gconstpointer b)
@@ -202,7 +243,7 @@ static RvExit run(RvCli *cli, char **words)
     g_autoptr(GArray) entrants = g_array_new(FALSE, FALSE, sizeof(Entrant));
     g_array_set_clear_func(entrants, clear_entrant);
     gboolean json = FALSE;
-    Contest contest = {cli, entrants, .every = 1};
+    Contest contest = {.cli = cli, .entrants = entrants, .every = 1};
     const GOptionEntry options[] = {
         RV_DEPTH_IS_OPTION(&depth_is),
         {"also", 0, 0, G_OPTION_ARG_STRING_ARRAY, &variants,
@@ -222,9 +263,9 @@ static RvExit run(RvCli *cli, char **words)
 }
 
 const RvCommand rv_evaluate_command = {
-    "evaluate",
-    N_("FOLDER|VIDEO [--depth-is distance|nearness] [--method NAME,…]"),
-    N_("Score methods on pictures or a video with true depth"),
-    RV_TAKES_SETTINGS | RV_TAKES_METHODS,
-    run,
+    .name = "evaluate",
+    .synopsis = N_("FOLDER|VIDEO [--depth-is distance|nearness] [--method NAME,…]"),
+    .summary = N_("Score methods on pictures or a video with true depth"),
+    .takes = RV_TAKES_SETTINGS | RV_TAKES_METHODS,
+    .run = run,
 };

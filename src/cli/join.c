@@ -1,14 +1,15 @@
 #include "rv-cli.h"
 #include "rv-export.h"
 #include "rv-film-join.h"
+#include "rv-formats.h"
 #include "rv-output-file.h"
 
-static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *pieces,
-                             const RvFilmLayout **layout, GError **error)
+static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *pieces, RvPartKind *kind,
+                             GError **error)
 {
     for (char **part = cli->arguments + 1; *part; part++)
         if (!rv_check_differs(*part, cli->output, error) ||
-            !rv_pieces_add_part(pieces, *part, source, layout, error))
+            !rv_pieces_add_part(pieces, *part, source, kind, cli->force, error))
             return FALSE;
     return rv_pieces_check_complete(pieces, source, error);
 }
@@ -16,25 +17,33 @@ static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *p
 static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
 {
     RvEncoding unused;
-    if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, NULL, FALSE, error) ||
+    if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, rv_format_film_layout(NULL), FALSE,
+                            error) ||
         !rv_check_differs(cli->arguments[0], cli->output, error))
         return FALSE;
     g_autoptr(RvSource) source = rv_source_open(cli->arguments[0], error);
     if (!source)
         return FALSE;
     g_autoptr(GArray) pieces = rv_pieces_new();
-    const RvFilmLayout *layout = NULL;
-    if (!source->is_video || !gather_parts(cli, source, pieces, &layout, error)) {
+    RvPartKind kind = {0};
+    if (!source->is_video || !gather_parts(cli, source, pieces, &kind, error)) {
         if (!source->is_video)
             rv_cli_fail_usage(cli, error);
-        else if (pieces->len == 0)
+        else if (pieces->len == 0 && !g_error_matches(*error, RV_ERROR, RV_ERROR_DOUBTFUL))
             g_prefix_error(error, _("The first input must be the film that the parts were made from. "));
         return FALSE;
     }
+    kind.layout = rv_format_film_layout(rv_format_find(kind.layout.id));
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    if (!rv_film_join(&(RvJoin){source, pieces, layout, !untagged, &cli->evaluator.progress, notes}, NULL,
-                      cli->output, cli->overwrite, error))
+    if (!rv_film_join(&(RvJoin){.source = source,
+                                .pieces = pieces,
+                                .kind = kind,
+                                .tagged = !untagged,
+                                .progress = &cli->evaluator.progress,
+                                .notes = notes},
+                      NULL, cli->output, cli->overwrite, error))
         return FALSE;
+    rv_source_add_notes(source, notes);
     rv_cli_print_notes(cli->output, notes);
     return TRUE;
 }
@@ -42,16 +51,16 @@ static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
 static RvExit run(RvCli *cli, char **words)
 {
     gboolean untagged = FALSE;
-    const GOptionEntry options[] = {RV_NO_TAGS_OPTION(&untagged), {0}};
+    const GOptionEntry options[] = {RV_NO_TAGS_OPTION(&untagged), RV_FORCE_OPTION(&cli->force), {0}};
     g_autoptr(GError) error = NULL;
     return rv_cli_parse(cli, words, options, 2, &error) && join(cli, untagged, &error) ? RV_EXIT_DONE
                                                                                        : rv_cli_report(error);
 }
 
 const RvCommand rv_join_command = {
-    "join",
-    N_("INPUT PART… -o OUT"),
-    N_("Join the parts of a video that --frames has made, with the input's sound"),
-    RV_TAKES_OUTPUT,
-    run,
+    .name = "join",
+    .synopsis = N_("INPUT PART… -o OUT"),
+    .summary = N_("Join the parts of a video that --frames has made, with the input's sound"),
+    .takes = RV_TAKES_OUTPUT,
+    .run = run,
 };

@@ -7,7 +7,7 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
     if (!rv_step_makes(step, id.output))
         return TRUE;
     int count = 1;
-    if (!id.stage->full_size) {
+    if (!id.stage->class->full_size) {
         g_autoptr(RvResult) result = rv_evaluate(&cli->evaluator, step, error);
         if (!result)
             return FALSE;
@@ -18,29 +18,32 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
         g_autofree char *file =
             g_strdup_printf("%02d-%s.%s", position, name, cli->film.type ? cli->film.type : "png");
         g_autofree char *path = g_build_filename(cli->output, file, NULL);
-        if (!rv_export(&cli->evaluator, plan, &(RvExport){id, FALSE, path, cli->overwrite}, error))
+        if (!rv_export(&cli->evaluator, plan,
+                       &(RvExport){.layer = id, .as_map = FALSE, .path = path, .overwrite = cli->overwrite},
+                       error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean write_layers(RvCli *cli, const RvSource *source, int frame, GError **error)
+static gboolean write_layers(RvCli *cli, RvSource *source, int frame, GError **error)
 {
-    if (!rv_cli_check_frame(source, frame, error))
+    if (!rv_cli_check_frame(source, frame, error) || !(cli->force || rv_source_check_plain(source, error)))
         return FALSE;
     g_autoptr(RvPlan) plan = rv_cli_plan(cli, source, frame);
-    const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
+    const RvStep *stereo = rv_plan_add(plan, rv_layers()->stereo, RV_FULL_SIZE);
     if (stereo->absence)
         return rv_fail(error, RV_ERROR_FAILED, "%s", stereo->absence->message);
     int position = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
-        if (!rv_step_needs_stage(stereo, *stage) && !(*stage)->is_diagnostic)
+        if (!rv_step_needs_stage(stereo, *stage) && !(*stage)->class->is_diagnostic)
             continue;
         position++;
         for (int output = 0; (*stage)->outputs[output].id; output++)
             if (!write_output(cli, plan, (RvLayerId){*stage, output}, position, error))
                 return FALSE;
     }
+    rv_cli_tell_of_plan(cli, plan, cli->arguments[0], TRUE, frame);
     return TRUE;
 }
 
@@ -56,16 +59,16 @@ static RvExit run(RvCli *cli, char **words)
     if (!rv_cli_parse(cli, words, options, 1, &error) ||
         (cli->arguments[1] && !rv_fail(&error, RV_ERROR_USAGE, _("This command takes one input"))))
         return rv_cli_report(error);
-    g_autoptr(RvSource) source = rv_source_open(cli->arguments[0], &error);
+    g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], &error);
     if (source && !write_layers(cli, source, frame, &error))
         rv_blame(&error, cli->arguments[0]);
     return error ? rv_cli_report(error) : RV_EXIT_DONE;
 }
 
 const RvCommand rv_layers_command = {
-    "layers",
-    N_("INPUT -o FOLDER [--frame N]"),
-    N_("Write every layer of the method's stages as a picture"),
-    RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
-    run,
+    .name = "layers",
+    .synopsis = N_("INPUT -o FOLDER [--frame N]"),
+    .summary = N_("Write every layer of the method's stages as a picture"),
+    .takes = RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
+    .run = run,
 };

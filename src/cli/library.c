@@ -1,6 +1,7 @@
 #include "rv-cli.h"
 #include "rv-import.h"
 #include "rv-label.h"
+#include "rv-model-trial.h"
 #include "rv-retrieval.h"
 #include "rv-starter.h"
 
@@ -23,22 +24,23 @@ static void report_skipped(const GError *reason, gpointer cli G_GNUC_UNUSED)
 static gboolean check_sources(char **sources, const RvImport *import, GError **error)
 {
     for (; *sources; sources++) {
-        RvImportSurvey survey;
-        if (!rv_import_survey(*sources, import->depth_folder, &survey, error))
+        RvImportContents contents;
+        if (!rv_import_look_into(*sources, import->depth_folder, &contents, error))
             return FALSE;
-        if (survey.ambiguous && import->depth_is == RV_DEPTH_UNSAID)
+        if (contents.ambiguous && import->depth_is == RV_DEPTH_UNSAID)
             return rv_fail_ambiguous(*sources, error);
-        if (survey.with_depth == 0 && !import->label)
-            return rv_fail(error, RV_ERROR_FAILED,
-                           _("No picture here has a depth map. --depth-folder says where they are, and "
-                             "--label lets the network make them")) ||
-                   rv_blame(error, *sources);
+        if (contents.with_depth == 0 && !import->label)
+            return rv_fail_on(error, *sources,
+                              _("No picture here has a depth map. --depth-folder says where they are, and "
+                                "--label lets the network make them"));
     }
     return TRUE;
 }
 
 static RvExit add(RvCli *cli, const Options *options, const char *name, char **sources)
 {
+    if (options->label)
+        rv_models_try_new();
     RvImport import = {.depth_folder = options->depth_folder,
                        .model_labelled = options->model_labelled,
                        .label = options->label ? label_photo : NULL,
@@ -107,10 +109,18 @@ static RvExit act(RvCli *cli, const Options *options)
     const char *verb = cli->arguments[0], *name = cli->arguments[1];
     char **rest = cli->arguments + 2;
     g_autoptr(GError) error = NULL;
+    if (cli->method || cli->library) {
+        rv_cli_fail_option(cli->method ? "--method" : "--library", &error);
+        return rv_cli_report(error);
+    }
     if (g_str_equal(verb, "add") && *rest)
         return add(cli, options, name, rest);
     if (!g_str_equal(verb, *rest ? "remove" : "list")) {
         rv_cli_fail_usage(cli, &error);
+        return rv_cli_report(error);
+    }
+    if (options->depth_is || options->depth_folder || options->label || options->model_labelled) {
+        rv_fail(&error, RV_ERROR_USAGE, _("These options apply only to “library add”"));
         return rv_cli_report(error);
     }
     g_autoptr(RvLibrary) library = rv_library_open_named(name, &cli->evaluator.progress, &error);
@@ -143,9 +153,9 @@ static RvExit run(RvCli *cli, char **words)
 }
 
 const RvCommand rv_library_command = {
-    "library",
-    N_("add LIBRARY SOURCE… | list LIBRARY | remove LIBRARY EXAMPLE…"),
-    N_("Keep a library of RGB-D examples. A source is a folder, or NYU's .mat file"),
-    RV_TAKES_SETTINGS,
-    run,
+    .name = "library",
+    .synopsis = N_("add LIBRARY SOURCE… | list LIBRARY | remove LIBRARY EXAMPLE…"),
+    .summary = N_("Keep a library of RGB-D examples. A source is a folder, or NYU's .mat file"),
+    .takes = RV_TAKES_SETTINGS,
+    .run = run,
 };

@@ -1,5 +1,6 @@
 #include "config.h"
 #include "rv-cli.h"
+#include "rv-litter.h"
 #include "rv-program.h"
 
 static const RvCommand *const commands[] = {&rv_depth_command,     &rv_convert_command, &rv_join_command,
@@ -17,10 +18,26 @@ static char *describe_commands(void)
     return g_string_free(text, FALSE);
 }
 
+static gpointer run_context(gpointer context)
+{
+    for (;;)
+        g_main_context_iteration(context, TRUE);
+    return NULL;
+}
+
+/* In a thread of its own, so that an interrupt does not wait for the work. */
+static void tidy_up_when_interrupted(void)
+{
+    GMainContext *context = g_main_context_new();
+    rv_watch_ending_signals(context, rv_litter_remove_and_die);
+    g_thread_unref(g_thread_new("relievo-signals", run_context, context));
+}
+
 int main(int argc, char **argv)
 {
     rv_program_init();
     g_set_prgname("relievo-cli");
+    tidy_up_when_interrupted();
     const char *name = argc > 1 ? argv[1] : "";
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_str_equal(name, commands[i]->name)) {

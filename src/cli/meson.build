@@ -17,7 +17,7 @@ cli = executable(
   'relievo-cli',
   sources,
   include_directories: config_include,
-  dependencies: [stages_dep, system['json-glib-1.0']],
+  dependencies: [project_dep, system['json-glib-1.0']],
   install: true,
   install_rpath: private_rpath,
 )

@@ -1,14 +1,19 @@
 #include "rv-cli.h"
-#include "rv-models.h"
+#include "rv-download.h"
+#include "rv-model-trial.h"
 
 static void list(void)
 {
+    rv_models_try_new();
     g_autofree char *folder = rv_models_folder();
     for (const RvModel *model = rv_models; model < rv_models + RV_N_MODELS; model++) {
         g_autofree char *size = g_format_size(model->bytes);
         g_print("%-15s %-14s %s, %s, %s\n%15s %s\n", model->id,
                 rv_model_check_installed(model, NULL) ? _("installed") : _("not installed"), model->title,
                 size, model->licence, "", _(model->purpose));
+        g_autoptr(GError) fault = NULL;
+        if (rv_model_check_installed(model, NULL) && !rv_model_check_usable(model, &fault))
+            g_print("%15s %s\n", "", fault->message);
     }
     g_print(_("Folder: %s\n"), folder);
 }
@@ -19,24 +24,28 @@ static gboolean fetch(const RvCli *cli, const char *id, GError **error)
     if (!model)
         return FALSE;
     if (!cli->overwrite && rv_model_check_installed(model, NULL))
-        return TRUE;
+        return (rv_model_is_tried(model) && rv_model_check_usable(model, NULL)) || rv_model_try(model, error);
     g_autofree char *size = g_format_size(model->bytes);
     g_printerr(_("Downloading %s (%s, %s)\n"), model->title, size, model->licence);
-    return rv_model_fetch(model, &cli->evaluator.progress, error);
+    return rv_model_fetch(model, &cli->evaluator.progress, error) && rv_model_try(model, error);
 }
 
 static gboolean act(const RvCli *cli, const char *verb, const char *object, GError **error)
 {
     if (g_str_equal(verb, "fetch") && object)
         return fetch(cli, object, error);
-    if (g_str_equal(verb, "add") && object)
-        return rv_model_add(object, error) != NULL;
+    if (cli->overwrite)
+        return rv_cli_fail_option("--overwrite", error);
+    if (g_str_equal(verb, "add") && object) {
+        const RvModel *model = rv_model_add(object, error);
+        return model && rv_model_try(model, error);
+    }
     if (g_str_equal(verb, "folder") && object)
         return rv_models_choose_folder(*object ? object : NULL, error);
     if (g_str_equal(verb, "folder")) {
         g_autofree char *folder = rv_models_folder();
         g_print("%s\n", folder);
-    } else if (g_str_equal(verb, "list")) {
+    } else if (g_str_equal(verb, "list") && !object) {
         list();
     } else {
         return rv_cli_fail_usage(cli, error);
@@ -60,9 +69,9 @@ static RvExit run(RvCli *cli, char **words)
 }
 
 const RvCommand rv_models_command = {
-    "models",
-    N_("[list | fetch NAME | add FILE | folder [FOLDER]]"),
-    N_("List the pretrained models, download one, install a copy, or choose where they are kept"),
-    0,
-    run,
+    .name = "models",
+    .synopsis = N_("[list | fetch NAME | add FILE | folder [FOLDER]]"),
+    .summary = N_("List the pretrained models, download one, install a copy, or choose where they are kept"),
+    .takes = 0,
+    .run = run,
 };

@@ -14,13 +14,13 @@ static void print_parameter(const RvSettings *settings, RvSetting setting)
 
 static void print_stage(const RvSettings *settings, const RvStage *stage)
 {
-    g_print("\n## %s (`%s`)\n\n%s", _(stage->title), stage->id, _(stage->summary));
-    if (stage->reference)
-        g_print(" (%s)", stage->reference);
-    if (stage->weakness)
-        g_print(" %s", _(stage->weakness));
-    if (stage->equation)
-        g_print("\n\n    %s", stage->equation);
+    g_print("\n## %s (`%s`)\n\n%s", _(stage->title), stage->id, _(stage->class->summary));
+    if (stage->class->reference)
+        g_print(" (%s)", stage->class->reference);
+    if (stage->class->weakness)
+        g_print(" %s", _(stage->class->weakness));
+    if (stage->class->equation)
+        g_print("\n\n    %s", stage->class->equation);
     g_print("\n\n%s", _("Layers:"));
     for (const RvOutput *output = stage->outputs; output->id; output++)
         g_print(" `%s`%s", output->id, output[1].id ? "," : ".\n");
@@ -44,9 +44,9 @@ static RvExit run(RvCli *cli, char **words)
 }
 
 const RvCommand rv_parameters_command = {
-    "parameters",
-    N_("[--method NAME]"),
-    N_("List the stages with their layers and parameters"),
-    RV_TAKES_SETTINGS,
-    run,
+    .name = "parameters",
+    .synopsis = N_("[--method NAME]"),
+    .summary = N_("List the stages with their layers and parameters"),
+    .takes = RV_TAKES_SETTINGS,
+    .run = run,
 };

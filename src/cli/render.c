@@ -5,6 +5,8 @@
 
 enum { LONGEST_SIDE = 8192, TEXTURE_PIXELS = 250000 };
 
+static const double default_travel = 0.05;
+
 typedef struct {
     int seed, count, width, height, frames;
     char *kind;
@@ -29,7 +31,9 @@ static gboolean write_scene(const RvCli *cli, const Options *options, RvSceneKin
 {
     g_autoptr(RvWorld) world = rv_world_new(kind, seed, textures->len ? textures : NULL);
     for (int frame = 0; frame < options->frames; frame++) {
-        const RvShot shot = {options->width, options->height, .travel.x = (float)(frame * options->travel),
+        const RvShot shot = {.width = options->width,
+                             .height = options->height,
+                             .travel.x = (float)(frame * options->travel),
                              .turn = (float)(frame * options->turn * G_PI / 180),
                              .blur = (float)options->blur};
         g_autofree char *name = g_strdup_printf(options->frames > 1 ? "%s-%u-%05d" : "%s-%u",
@@ -62,6 +66,8 @@ static gboolean render(const RvCli *cli, const Options *options, GError **error)
         g_autofree char *kinds = g_strjoinv(", ", (char **)rv_scene_kind_names);
         return rv_fail(error, RV_ERROR_USAGE, _("--kind takes one of %s"), kinds);
     }
+    if (options->frames == 1 && (options->travel != default_travel || options->turn != 0))
+        return rv_fail(error, RV_ERROR_USAGE, _("--travel and --turn need --frames"));
     if (MIN(options->width, options->height) < 1 || MAX(options->width, options->height) > LONGEST_SIDE)
         return rv_fail(error, RV_ERROR_USAGE, _("--width and --height take 1 to %d"), LONGEST_SIDE);
     if (options->count < 1 || options->frames < 1 || options->seed < 0 || !(options->blur >= 0) ||
@@ -83,7 +89,7 @@ static gboolean render(const RvCli *cli, const Options *options, GError **error)
 
 static RvExit run(RvCli *cli, char **words)
 {
-    Options o = {.seed = 1, .count = 1, .width = 640, .height = 480, .frames = 1, .travel = 0.05};
+    Options o = {.seed = 1, .count = 1, .width = 640, .height = 480, .frames = 1, .travel = default_travel};
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &o.seed, N_("The first scene's seed"), "N"},
         {"count", 0, 0, G_OPTION_ARG_INT, &o.count, N_("How many scenes"), "N"},
@@ -107,9 +113,9 @@ static RvExit run(RvCli *cli, char **words)
 }
 
 const RvCommand rv_render_command = {
-    "render",
-    N_("[TEXTURE…] -o FOLDER [--seed N] [--count N]"),
-    N_("Render scenes from a seed, each with its exact distances"),
-    RV_TAKES_OUTPUT,
-    run,
+    .name = "render",
+    .synopsis = N_("[TEXTURE…] -o FOLDER [--seed N] [--count N]"),
+    .summary = N_("Render scenes from a seed, each with its exact distances"),
+    .takes = RV_TAKES_OUTPUT,
+    .run = run,
 };

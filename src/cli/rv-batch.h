@@ -2,12 +2,14 @@
 #pragma once
 
 #include "rv-cli.h"
+#include "rv-formats.h"
 
 /* One thing to write for every frame. */
 typedef struct {
     const char *out; /* A file, or a folder if it ends in "/". */
-    const char *layer;
+    RvLayerId layer;
     gboolean as_map;
+    const RvFormat *format; /* What --format asks for, or NULL. */
 } RvProduct;
 
 enum { RV_MOST_PRODUCTS = 2 };

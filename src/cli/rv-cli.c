@@ -1,5 +1,7 @@
 #include "rv-cli.h"
 
+#include "rv-model-trial.h"
+#include "rv-notes.h"
 #include "rv-output-file.h"
 #include "rv-parallel.h"
 
@@ -19,6 +21,26 @@ static void print_progress(const char *activity, double fraction, gpointer data)
     g_printerr(terminal ? "\r\033[K%s" : "%s\n", text);
 }
 
+gboolean rv_cli_fail_option(const char *option, GError **error)
+{
+    return rv_fail(error, RV_ERROR_USAGE, _("%s cannot apply here"), option);
+}
+
+static gboolean say_what_maps_hold(const RvCli *cli, RvSettings *settings, GError **error)
+{
+    RvDepthIs depth_is;
+    if (!rv_cli_read_depth_is(cli->depth_is, &depth_is, error))
+        return FALSE;
+    gboolean has_map = FALSE;
+    for (RvMapUse use = 0; use < RV_N_MAP_USES; use++) {
+        if (*rv_settings_text(settings, rv_parameters()->maps[use].file)) {
+            rv_settings_set(settings, rv_parameters()->maps[use].holds, cli->depth_is);
+            has_map = TRUE;
+        }
+    }
+    return has_map || rv_fail(error, RV_ERROR_USAGE, _("--depth-is needs a map, as from --depth"));
+}
+
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
 {
     const RvMethod *method = name           ? rv_method_find(name, error)
@@ -31,11 +53,15 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
         cli->project ? rv_settings_copy(cli->project->settings) : rv_method_settings(method);
     if (cli->project && method != cli->project->method)
         rv_method_apply(method, settings);
+    if (cli->depth_file)
+        rv_settings_set(settings, rv_parameters()->maps[RV_FINISHED_MAP].file, cli->depth_file);
     if (cli->library)
-        rv_settings_set(settings, "retrieval.library", cli->library);
+        rv_settings_set(settings, rv_parameters()->retrieval.library, cli->library);
     for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
         if (!rv_settings_assign(settings, *assignment, error))
             return NULL;
+    if (cli->depth_is && !say_what_maps_hold(cli, settings, error))
+        return NULL;
     return g_steal_pointer(&settings);
 }
 
@@ -59,7 +85,11 @@ static gboolean take_project(RvCli *cli, GError **error)
     g_autofree char *own = cli->project->source ? rv_file_identity(cli->project->source) : NULL;
     g_autofree char *given =
         takes_sources && g_strv_length(cli->arguments) == 1 ? rv_file_identity(cli->arguments[0]) : NULL;
-    if (!(given && (!own || g_str_equal(own, given))) && rv_settings_forget_source(cli->project->settings))
+    if (given && (!own || g_str_equal(own, given)))
+        return TRUE;
+    cli->project->frame = cli->project->in = 0;
+    cli->project->out = G_MAXINT;
+    if (rv_settings_forget_source(cli->project->settings))
         g_printerr(_("relievo-cli: the project's strokes, maps and chosen examples are left out: they apply "
                      "only when its own source is the one input\n"));
     return TRUE;
@@ -90,6 +120,15 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
          N_("STAGE.PARAMETER=VALUE")},
         {0},
     };
+    const GOptionEntry sources[] = {
+        {"depth", 0, 0, G_OPTION_ARG_FILENAME, &cli->depth_file,
+         N_("Take this depth map, video or folder as it is"), N_("FILE")},
+        RV_DEPTH_IS_OPTION(&cli->depth_is),
+        RV_FORCE_OPTION(&cli->force),
+        {0},
+    };
+    if (cli->command->takes & RV_TAKES_SOURCES)
+        g_option_context_add_main_entries(context, sources, NULL);
     if (cli->command->takes & RV_TAKES_OUTPUT)
         g_option_context_add_main_entries(context, output, NULL);
     if (cli->command->takes & RV_TAKES_SETTINGS) {
@@ -134,6 +173,11 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (!(cli->settings =
               rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error)))
         return FALSE;
+    if (cli->library && (command->takes & RV_TAKES_SOURCES) &&
+        rv_settings_number(cli->settings, rv_parameters()->fusion.examples) == 0)
+        return rv_fail(error, RV_ERROR_USAGE, _("--library cannot apply to a method that uses no examples"));
+    if (command->takes & (RV_TAKES_SOURCES | RV_TAKES_METHODS))
+        rv_models_try_new();
     cli->evaluator = (RvEvaluator){.cache = rv_cache_new(rv_film_cache_budget(cli->settings)),
                                    .progress = {print_progress, cli}};
     return TRUE;
@@ -147,15 +191,12 @@ void rv_cli_clear(RvCli *cli)
     g_free(cli->method);
     g_free(cli->library);
     g_free(cli->project_file);
+    g_free(cli->depth_file);
+    g_free(cli->depth_is);
     rv_film_choices_clear(&cli->film);
     g_clear_pointer(&cli->project, rv_project_free);
     g_clear_pointer(&cli->settings, rv_settings_free);
     g_clear_pointer(&cli->evaluator.cache, rv_cache_free);
-}
-
-gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **error)
-{
-    return !value || rv_settings_parse(cli->settings, rv_setting_named(name), value, error);
 }
 
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error)
@@ -179,9 +220,42 @@ void rv_cli_print_notes(const char *path, const GPtrArray *notes)
     g_autofree char *shown = g_filename_display_name(path);
     g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < notes->len; i++)
-
         if (g_hash_table_add(said, notes->pdata[i]))
             g_printerr("relievo-cli: %s: %s\n", shown, (const char *)notes->pdata[i]);
+}
+
+RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
+{
+    g_autoptr(RvSource) source = rv_source_open(path, error);
+    if (!source && cli->project && g_strcmp0(path, cli->project->source) == 0 &&
+        !g_file_test(path, G_FILE_TEST_EXISTS))
+        g_prefix_error(error, _("If the project's source has moved, give it as the input, with --project. "));
+    if (!source || (cli->project && !cli->force && !rv_project_check_source(cli->project, source, error)))
+        return NULL;
+    return g_steal_pointer(&source);
+}
+
+/* A single picture is judged by the depth that it really has. */
+static char *describe_comfort(const RvCli *cli, RvPlan *plan, int last_frame)
+{
+    g_autofree char *note = rv_comfort_note(plan->settings, plan->frame, last_frame, NULL);
+    if (!note || last_frame > plan->frame)
+        return g_steal_pointer(&note);
+    g_autoptr(RvResult) depth =
+        rv_evaluate(&cli->evaluator, rv_plan_add(plan, rv_layers()->depth, 2.5e5), NULL);
+    return rv_comfort_note(plan->settings, plan->frame, last_frame, depth ? depth->images[0] : NULL);
+}
+
+void rv_cli_tell_of_plan(const RvCli *cli, RvPlan *plan, const char *input, gboolean is_stereo,
+                         int last_frame)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    rv_source_add_notes(plan->source, notes);
+    rv_add_edit_notes(plan, notes);
+    char *comfort = is_stereo ? describe_comfort(cli, plan, last_frame) : NULL;
+    if (comfort)
+        g_ptr_array_add(notes, comfort);
+    rv_cli_print_notes(input, notes);
 }
 
 RvExit rv_cli_report(const GError *error)
@@ -197,19 +271,24 @@ RvExit rv_cli_report(const GError *error)
     return usage ? RV_EXIT_USAGE : RV_EXIT_FAILED;
 }
 
-void rv_cli_tell_of_lack(RvCli *cli, RvPlan *plan)
+void rv_cli_tell_of_missing(RvCli *cli, RvPlan *plan)
 {
-    const RvStep *depth = rv_plan_add(plan, rv_layer_named("depth"), RV_FULL_SIZE);
-    if (depth->lack && !depth->absence && !cli->told_of_lack) {
-        g_printerr(_("relievo-cli: going on with the other cues. %s\n"), depth->lack->message);
-        cli->told_of_lack = TRUE;
-    }
+    const RvStep *depth = rv_plan_add(plan, rv_layers()->depth, RV_FULL_SIZE);
+    if (depth->absence || cli->told_of_missing)
+        return;
+    g_autofree char *passed_over =
+        rv_step_needs_stage(depth, rv_layers()->network.stage) ? rv_models_note() : NULL;
+    if (depth->missing)
+        g_printerr(_("relievo-cli: going on with the other cues. %s\n"), depth->missing->message);
+    if (passed_over)
+        g_printerr("relievo-cli: %s\n", passed_over);
+    cli->told_of_missing = depth->missing || passed_over;
 }
 
 RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame)
 {
     RvPlan *plan = rv_plan_new(cli->settings, source, frame);
-    rv_cli_tell_of_lack(cli, plan);
+    rv_cli_tell_of_missing(cli, plan);
     return plan;
 }
 
@@ -219,7 +298,7 @@ char *rv_cli_describe_choices(void)
     for (const RvMethod *method = rv_methods; method->id; method++)
         g_string_append_printf(text, "  %-15s %s\n", method->id, _(method->summary));
     g_string_append(text, _("\nFormats (the first is the default):\n"));
-    for (const RvChoice *format = rv_setting_named("stereo.format").parameter->choices; format->id; format++)
+    for (const RvChoice *format = rv_parameters()->stereo.format.parameter->choices; format->id; format++)
         g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
     g_string_append(text, _("\nParameters (“relievo-cli parameters” explains each):"));
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)

@@ -17,7 +17,8 @@ typedef struct {
     char *output;
     gboolean overwrite;
     int threads;
-    char *method, *library, *project_file;
+    char *method, *library, *project_file, *depth_file, *depth_is;
+    gboolean force;
     char **assignments;
 
     RvFilmChoices film;
@@ -26,7 +27,7 @@ typedef struct {
     const RvMethod *method_used;
     RvSettings *settings;
     RvEvaluator evaluator;
-    gboolean told_of_lack;
+    gboolean told_of_missing;
     gint64 last_report;
     RvEstimator estimator;
 } RvCli;
@@ -56,13 +57,23 @@ void rv_cli_clear(RvCli *cli);
 /* Fails with the command's synopsis. */
 gboolean rv_cli_fail_usage(const RvCli *cli, GError **error);
 
-/* Sets a parameter from an option that stands for it, if that was given. */
-gboolean rv_cli_set(RvCli *cli, const char *name, const char *value, GError **error);
+/* Fails with RV_ERROR_USAGE, saying that @option cannot apply. */
+gboolean rv_cli_fail_option(const char *option, GError **error);
+
+/* Opens an input, and fails with RV_ERROR_DOUBTFUL if the project's edits are not its own, unless forced. */
+RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error);
+/* Prints what should be known of the source and the edits, and with @is_stereo of the parallax in those
+ * frames. */
+void rv_cli_tell_of_plan(const RvCli *cli, RvPlan *plan, const char *input, gboolean is_stereo,
+                         int last_frame);
 
 /* clang-format off */
 #define RV_DEPTH_IS_OPTION(text) \
     {"depth-is", 0, 0, G_OPTION_ARG_STRING, text, N_("Whether white in the maps is far or near"), \
      "distance|nearness"}
+#define RV_FORCE_OPTION(flag) \
+    {"force", 0, 0, G_OPTION_ARG_NONE, flag, \
+     N_("Go on with an input that is damaged, stereo already, or not the one expected"), NULL}
 /* clang-format on */
 
 /* @text is NULL if the option was not given. */
@@ -80,7 +91,7 @@ RvExit rv_cli_report(const GError *error);
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error);
 
 /* The first time, says what the depth must do without. */
-void rv_cli_tell_of_lack(RvCli *cli, RvPlan *plan);
+void rv_cli_tell_of_missing(RvCli *cli, RvPlan *plan);
 
 /* A plan for one frame, which does that too. */
 RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame);

@@ -1,5 +1,8 @@
 #include "rv-film-choices.h"
 
+#include "rv-output-file.h"
+#include "rv-picture-file.h"
+
 void rv_film_choices_add_options(RvFilmChoices *choices, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
@@ -10,30 +13,38 @@ void rv_film_choices_add_options(RvFilmChoices *choices, GOptionContext *context
         {"codec", 0, 0, G_OPTION_ARG_STRING, &choices->codec, "h264, hevc, vp9, av1, prores, ffv1",
          N_("NAME")},
         {"quality", 0, 0, G_OPTION_ARG_INT, &choices->quality,
-         N_("A video's quality, from 0 to 100; usually 70"), "N"},
+         N_("From 0 to 100; usually 70 for a video and 95 for a JPEG"), "N"},
         {"chroma", 0, 0, G_OPTION_ARG_STRING, &choices->chroma,
-         N_("A video's colour resolution; usually 444 for anaglyphs, else 420"), "420|444"},
+         N_("The colour resolution of a video or a JPEG; usually 444 for anaglyphs"), "420|444"},
         RV_NO_TAGS_OPTION(&choices->untagged),
-        {"force", 0, 0, G_OPTION_ARG_NONE, &choices->force,
-         N_("Go on with a video that is damaged or tagged as stereo"), NULL},
         {0},
     };
-    choices->quality = RV_USUAL_QUALITY;
+    choices->quality = RV_QUALITY_UNSAID;
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
-static gboolean read_frames(const char *text, RvFilm *film, GError **error)
+gboolean rv_read_frames(const char *text, int *first, int *last, GError **error)
 {
     g_auto(GStrv) ends = g_strsplit(text, "-", 2);
-    guint64 first = 0, last = G_MAXINT;
+    guint64 from = 0, to = G_MAXINT;
     const char *second = ends[0] && ends[1] ? ends[1] : ends[0];
-    if (!second || !g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXINT, &first, NULL) ||
-        (*second && !g_ascii_string_to_unsigned(second, 10, first, G_MAXINT, &last, NULL)))
+    if (!second || !g_ascii_string_to_unsigned(ends[0], 10, 0, G_MAXINT, &from, NULL) ||
+        (*second && !g_ascii_string_to_unsigned(second, 10, from, G_MAXINT, &to, NULL)))
         return rv_fail(error, RV_ERROR_USAGE,
                        _("--frames takes the first and the last frame, as in 100-199"));
-    film->first = (int)first;
-    film->last = (int)last;
+    *first = (int)from;
+    *last = (int)to;
     return TRUE;
+}
+
+gboolean rv_film_choices_check_picture(const RvFilmChoices *choices, const char *path, GError **error)
+{
+    if (choices->codec || choices->untagged)
+        return rv_fail(error, RV_ERROR_USAGE, _("--codec and --no-tags apply only to a video"));
+    const gboolean is_jpeg =
+        rv_is_jpeg_name(path) || rv_has_ending(path, "jps") || rv_has_ending(path, "mpo");
+    return is_jpeg || (!choices->chroma && choices->quality == RV_QUALITY_UNSAID) ||
+           rv_fail(error, RV_ERROR_USAGE, _("--quality and --chroma apply only to a video or a JPEG"));
 }
 
 gboolean rv_film_choices_read(RvFilmChoices *choices, RvFilm *film, GError **error)
@@ -43,16 +54,15 @@ gboolean rv_film_choices_read(RvFilmChoices *choices, RvFilm *film, GError **err
     const RvChroma chroma = !g_strcmp0(choices->chroma, "420")   ? RV_CHROMA_HALVED
                             : !g_strcmp0(choices->chroma, "444") ? RV_CHROMA_FULL
                                                                  : RV_CHROMA_SUITED;
-    *film = (RvFilm){0,
-                     G_MAXINT,
-                     {choices->codec, choices->quality, chroma, choices->untagged},
-                     choices->type && !choices->container ? choices->type : "png",
-                     choices->force};
+    *film = (RvFilm){.first = 0,
+                     .last = G_MAXINT,
+                     .options = {choices->codec, choices->quality, chroma, choices->untagged},
+                     .picture_ending = choices->type && !choices->container ? choices->type : "png"};
     if (choices->chroma && chroma == RV_CHROMA_SUITED)
         return rv_fail(error, RV_ERROR_USAGE, _("--chroma takes 420 or 444"));
-    if (choices->quality < 0 || choices->quality > 100)
+    if (choices->quality != RV_QUALITY_UNSAID && (choices->quality < 0 || choices->quality > 100))
         return rv_fail(error, RV_ERROR_USAGE, _("--quality takes 0 to 100"));
-    return !choices->frames || read_frames(choices->frames, film, error);
+    return !choices->frames || rv_read_frames(choices->frames, &film->first, &film->last, error);
 }
 
 void rv_film_choices_clear(RvFilmChoices *choices)

@@ -6,7 +6,7 @@
 typedef struct {
     char *frames, *codec, *chroma, *type;
     int quality;
-    gboolean untagged, force;
+    gboolean untagged;
     const RvContainer *container; /* Set by reading, if the type is a video's. */
 } RvFilmChoices;
 
@@ -18,4 +18,8 @@ typedef struct {
 void rv_film_choices_add_options(RvFilmChoices *choices, GOptionContext *context);
 /* The last frame may lie past the source's end. Fails with RV_ERROR_USAGE. */
 gboolean rv_film_choices_read(RvFilmChoices *choices, RvFilm *film, GError **error);
+/* Takes "A-B", "A-" or "A". */
+gboolean rv_read_frames(const char *text, int *first, int *last, GError **error);
+/* Fails with RV_ERROR_USAGE if a choice cannot apply to a picture of that name. */
+gboolean rv_film_choices_check_picture(const RvFilmChoices *choices, const char *path, GError **error);
 void rv_film_choices_clear(RvFilmChoices *choices);

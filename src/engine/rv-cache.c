@@ -5,20 +5,23 @@ typedef struct {
     RvResult *result;
     gsize bytes;
     gboolean kept;
+    GArray *aliases; /* Of RvKey. Some may since have been given to another entry. */
     GList place;
 } Entry;
 
 struct RvCache {
     GMutex lock;
-    GHashTable *entries;
+    GHashTable *entries, *aliases; /* Both lead to entries, which the first owns. */
     gsize budget;
     GQueue by_use[2]; /* These two by whether kept. The oldest is first. */
     gsize bytes[2];
 };
 
-static void free_entry(gpointer entry)
+static void free_entry(gpointer data)
 {
-    rv_result_unref(((Entry *)entry)->result);
+    Entry *entry = data;
+    rv_result_unref(entry->result);
+    g_array_unref(entry->aliases);
     g_free(entry);
 }
 
@@ -27,53 +30,88 @@ RvCache *rv_cache_new(gsize budget)
     RvCache *cache = g_new0(RvCache, 1);
     g_mutex_init(&cache->lock);
     cache->entries = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_entry);
+    cache->aliases = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     cache->budget = budget;
     return cache;
 }
 
 void rv_cache_free(RvCache *cache)
 {
+    g_hash_table_unref(cache->aliases);
     g_hash_table_unref(cache->entries);
     g_mutex_clear(&cache->lock);
     g_free(cache);
 }
 
+static Entry *look_up(const RvCache *cache, RvKey key)
+{
+    Entry *entry = g_hash_table_lookup(cache->entries, &key);
+    return entry ? entry : g_hash_table_lookup(cache->aliases, &key);
+}
+
+static void join_queue(RvCache *cache, Entry *entry)
+{
+    g_queue_push_tail_link(&cache->by_use[entry->kept], &entry->place);
+    cache->bytes[entry->kept] += entry->bytes;
+}
+
+static void leave_queue(RvCache *cache, Entry *entry)
+{
+    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
+    cache->bytes[entry->kept] -= entry->bytes;
+}
+
 RvResult *rv_cache_find(RvCache *cache, RvKey key)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    Entry *entry = g_hash_table_lookup(cache->entries, &key);
+    Entry *entry = look_up(cache, key);
     if (!entry)
         return NULL;
-    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
-    g_queue_push_tail_link(&cache->by_use[entry->kept], &entry->place);
+    leave_queue(cache, entry);
+    join_queue(cache, entry);
     return rv_result_ref(entry->result);
 }
 
 static void drop(RvCache *cache, Entry *entry)
 {
-    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
-    cache->bytes[entry->kept] -= entry->bytes;
+    leave_queue(cache, entry);
+    for (guint i = 0; i < entry->aliases->len; i++)
+        if (g_hash_table_lookup(cache->aliases, &g_array_index(entry->aliases, RvKey, i)) == entry)
+            g_hash_table_remove(cache->aliases, &g_array_index(entry->aliases, RvKey, i));
     g_hash_table_remove(cache->entries, &entry->key);
+}
+
+/* The entry for @key, empty and in no queue. */
+static Entry *vacate(RvCache *cache, RvKey key)
+{
+    Entry *entry = g_hash_table_lookup(cache->entries, &key);
+    if (entry) {
+        leave_queue(cache, entry);
+        g_clear_pointer(&entry->result, rv_result_unref);
+        return entry;
+    }
+    entry = g_new(Entry, 1);
+    *entry =
+        (Entry){.key = key, .aliases = g_array_new(FALSE, FALSE, sizeof(RvKey)), .place = {.data = entry}};
+    g_hash_table_insert(cache->entries, &entry->key, entry);
+    return entry;
 }
 
 static void store(RvCache *cache, RvKey key, const RvResult *result, gboolean kept)
 {
     const gsize bytes = rv_result_bytes(result);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    Entry *old = g_hash_table_lookup(cache->entries, &key);
-    if (bytes > cache->budget / 4 || (old && old->kept >= kept))
+    if (bytes > cache->budget / 4)
         return;
-    if (old)
-        drop(cache, old);
-    while (kept && cache->bytes[TRUE] + bytes > cache->budget / 3 * 2)
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    Entry *entry = vacate(cache, key);
+    entry->result = rv_result_ref(result);
+    entry->bytes = bytes;
+    entry->kept |= kept;
+    while (entry->kept && cache->bytes[TRUE] + bytes > cache->budget / 3 * 2)
         drop(cache, cache->by_use[TRUE].head->data);
     while (cache->bytes[FALSE] + cache->bytes[TRUE] + bytes > cache->budget)
         drop(cache, cache->by_use[FALSE].head->data);
-    Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){key, rv_result_ref(result), bytes, kept, {.data = entry}};
-    g_hash_table_insert(cache->entries, &entry->key, entry);
-    g_queue_push_tail_link(&cache->by_use[kept], &entry->place);
-    cache->bytes[kept] += bytes;
+    join_queue(cache, entry);
 }
 
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
@@ -86,10 +124,20 @@ void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)
     store(cache, key, result, TRUE);
 }
 
+void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    Entry *entry = g_hash_table_lookup(cache->entries, &key);
+    if (!entry || g_hash_table_lookup(cache->aliases, &alias) == entry)
+        return;
+    g_array_append_val(entry->aliases, alias);
+    g_hash_table_insert(cache->aliases, g_memdup2(&alias, sizeof alias), entry);
+}
+
 gboolean rv_cache_has(RvCache *cache, RvKey key)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return g_hash_table_contains(cache->entries, &key);
+    return look_up(cache, key) != NULL;
 }
 
 gsize rv_cache_bytes(RvCache *cache)

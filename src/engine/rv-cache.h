@@ -6,6 +6,7 @@
 
 typedef struct RvCache RvCache;
 
+/* @budget is in bytes. */
 RvCache *rv_cache_new(gsize budget);
 void rv_cache_free(RvCache *cache);
 
@@ -19,9 +20,13 @@ void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
  * budget, and only their own kind pushes them out. */
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result);
 
+/* Makes @alias a second key for what lies under @key, for as long as that does. */
+void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key);
+
 /* Does not count as a use. */
 gboolean rv_cache_has(RvCache *cache, RvKey key);
 
+/* Of all that it holds. */
 gsize rv_cache_bytes(RvCache *cache);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvCache, rv_cache_free)

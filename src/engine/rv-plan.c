@@ -1,18 +1,53 @@
 #include "rv-plan.h"
 
+#include "rv-code-hash.h"
+
+RvKey rv_key_for_work(const char *id, const RvSource *source)
+{
+    RvKey key = RV_CODE_HASH;
+    rv_key_add_text(&key, id);
+    rv_key_add_number(&key, source ? source->key : 0);
+    return key;
+}
+
+gboolean rv_plan_reading_frame(RvPlanning *planning, GError **error G_GNUC_UNUSED)
+{
+    rv_key_add_number(&planning->key, planning->source->key);
+    rv_key_add_number(&planning->key, planning->frame);
+    return TRUE;
+}
+
+static guint hash_step(gconstpointer data)
+{
+    const RvStep *step = data;
+    return (guint)step->frame * 251 + (guint)step->stage->index;
+}
+
+static gboolean steps_are_equal(gconstpointer first, gconstpointer second)
+{
+    const RvStep *a = first, *b = second;
+    return a->stage == b->stage && a->frame == b->frame && a->output == b->output && a->width == b->width &&
+           a->height == b->height;
+}
+
 static void free_step(gpointer data)
 {
     RvStep *step = data;
     g_clear_error(&step->absence);
-    g_clear_error(&step->lack);
+    g_clear_error(&step->missing);
+    g_free(step->inputs);
+    g_free(step->omits);
     g_free(step);
 }
 
 RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int frame)
 {
     RvPlan *plan = g_atomic_rc_box_new(RvPlan);
-    *plan = (RvPlan){rv_settings_copy(settings), rv_source_ref(source), frame,
-                     g_ptr_array_new_with_free_func(free_step)};
+    *plan = (RvPlan){.settings = rv_settings_copy(settings),
+                     .source = rv_source_ref(source),
+                     .frame = frame,
+                     .steps = g_ptr_array_new_with_free_func(free_step),
+                     .known = g_hash_table_new(hash_step, steps_are_equal)};
     return plan;
 }
 
@@ -26,6 +61,7 @@ static void clear_plan(gpointer data)
     RvPlan *plan = data;
     rv_settings_free(plan->settings);
     rv_source_unref(plan->source);
+    g_hash_table_unref(plan->known);
     g_ptr_array_unref(plan->steps);
     rv_plan_unref(plan->sketch);
 }
@@ -36,95 +72,133 @@ void rv_plan_unref(RvPlan *plan)
         g_atomic_rc_box_release_full(plan, clear_plan);
 }
 
-static const RvStep *add_step(RvPlan *plan, RvLayerId layer, int frame, int width, int height);
-
 static gboolean can_do_without(const GError *absence)
 {
     return g_error_matches(absence, RV_ERROR, RV_ERROR_ABSENT) ||
            g_error_matches(absence, RV_ERROR, RV_ERROR_MISSING);
 }
 
-static void note_lack(RvStep *step, const GError *reason)
+static void note_missing(RvStep *step, const GError *reason)
 {
-    if (!step->lack && g_error_matches(reason, RV_ERROR, RV_ERROR_MISSING))
-        step->lack = g_error_copy(reason);
+    if (!step->missing && g_error_matches(reason, RV_ERROR, RV_ERROR_MISSING))
+        step->missing = g_error_copy(reason);
 }
 
-static gboolean is_read_by(const RvStep *step, const char *layer)
+static gboolean step_reads(const RvStep *step, RvLayerId layer)
 {
-    for (int i = 0; i < RV_MOST_PORTS; i++)
-        if (step->inputs[i] && g_str_equal(step->stage->inputs[i].layer, layer))
+    for (int i = 0; step && i < step->stage->n_inputs; i++)
+        if (step->inputs[i] && rv_layer_id_equal(step->stage->inputs[i].from, layer))
             return TRUE;
     return FALSE;
 }
 
-static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvSurvey *survey)
+static gboolean has_what_it_stands_in_for(const RvStep *step, int input)
+{
+    for (; step->stage->inputs[input].is_fallback; input--)
+        if (step->inputs[input - 1])
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_wanted(const RvStep *step, const RvPlanning *planning, int index)
+{
+    const RvStageClass *class = step->stage->class;
+    const RvInput *input = &step->stage->inputs[index];
+    const RvStage *upstream = input->from.stage;
+    if (class->needs_input && !class->needs_input(planning, index))
+        return FALSE;
+    if (input->optional && upstream->is_on && !upstream->is_on(step->plan->settings, upstream))
+        return FALSE;
+    if (input->if_first_reads && !step_reads(step->inputs[0], input->from))
+        return FALSE;
+    return !has_what_it_stands_in_for(step, index);
+}
+
+/* FALSE if @step is absent for want of this input. */
+static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvPlanning *planning)
 {
     const RvInput *input = &step->stage->inputs[index];
-    const int frame = step->frame + input->frame;
-    if ((input->unless & step->present) || (input->shadows && !is_read_by(step->inputs[0], input->layer)))
-        return TRUE;
+    const int frame = input->at_start ? 0 : step->frame + input->frame;
     if (frame < 0 || frame >= plan->source->extent.frames)
         return input->optional ||
                rv_fail(&step->absence, RV_ERROR_ABSENT, _("This needs a neighbouring frame"));
 
-    const RvLayerId layer = rv_pipeline_find_layer(rv_settings_pipeline(plan->settings), input->layer);
-    g_assert(layer.stage);
-    const RvStep *upstream = add_step(plan, layer, frame, step->width, step->height);
+    const RvStep *upstream = rv_plan_add_sized(plan, input->from, frame, step->width, step->height);
     if (upstream->absence && !(input->optional && can_do_without(upstream->absence))) {
         step->absence = g_error_copy(upstream->absence);
-        note_lack(step, upstream->lack ? upstream->lack : upstream->absence);
+        note_missing(step, upstream->missing ? upstream->missing : upstream->absence);
         return FALSE;
     }
-    note_lack(step, upstream->absence ? upstream->absence : upstream->lack);
-    if (!survey->absence || g_error_matches(upstream->absence, RV_ERROR, RV_ERROR_MISSING))
-        survey->absence = upstream->absence;
-    if (rv_step_makes(upstream, layer.output)) {
+    note_missing(step, upstream->absence ? upstream->absence : upstream->missing);
+    if (!planning->absence || g_error_matches(upstream->absence, RV_ERROR, RV_ERROR_MISSING))
+        planning->absence = upstream->absence;
+    if (rv_step_makes(upstream, input->from.output))
         step->inputs[index] = upstream;
-        step->input_outputs[index] = layer.output;
-        step->present |= G_GUINT64_CONSTANT(1) << index;
-        rv_key_add_number(&survey->key, upstream->key);
-    }
     return TRUE;
+}
+
+static void make_keys(RvStep *step, RvPlanning *planning)
+{
+    const RvStage *stage = step->stage;
+    const RvSettings *settings = step->plan->settings;
+    /* Which frames it fetches depends on where it stands, and which it can fetch on the plan. */
+    for (int i = 0; i < stage->n_inputs; i++) {
+        if (stage->inputs[i].any_frame && step->inputs[i]) {
+            rv_plan_reading_frame(planning, NULL);
+            rv_key_add_number(&planning->key, i);
+        }
+    }
+    const int shape[] = {step->output, step->width, step->height};
+    step->own_key = planning->key;
+    rv_key_add(&step->own_key, shape, sizeof shape);
+    for (int i = 0; i < stage->n_parameters; i++)
+        if (!stage->parameters[i].keyed_by_stage)
+            rv_settings_add_to_key(settings, rv_setting_at(stage, i), &step->own_key);
+
+    step->key = step->own_key;
+    rv_key_add_text(&step->key, "planned");
+    for (int i = 0; i < stage->n_inputs; i++)
+        rv_key_add_number(&step->key, step->inputs[i] ? step->inputs[i]->key : 0);
+    for (int i = 0; i < stage->n_parameters && stage->class->find_edits; i++)
+        if (stage->parameters[i].keyed_by_stage)
+            rv_settings_add_to_key(settings, rv_setting_at(stage, i), &step->key);
 }
 
 static void work_out(RvPlan *plan, RvStep *step)
 {
     const RvStage *stage = step->stage;
-    RvSurvey survey = {
-        .parameters = rv_settings_of(plan->settings, stage), .source = plan->source, .frame = step->frame};
-    for (int i = 0; stage->inputs && stage->inputs[i].layer; i++)
-        if ((!stage->reads || stage->reads(survey.parameters, i, step->output)) &&
-            !link_input(plan, step, i, &survey))
+    step->inputs = g_new0(const RvStep *, stage->n_inputs);
+    step->omits = g_new0(gboolean, stage->n_outputs);
+    RvPlanning planning = {.stage = stage,
+                           .parameters = rv_settings_of(plan->settings, stage),
+                           .source = plan->source,
+                           .frame = step->frame,
+                           .output = step->output,
+                           .inputs = step->inputs,
+                           .omits = step->omits,
+                           .key = rv_key_for_work(stage->id, NULL)};
+    for (int i = 0; i < stage->n_inputs; i++)
+        if (is_wanted(step, &planning, i) && !link_input(plan, step, i, &planning))
             return;
-    survey.present = step->present;
-    if (stage->survey && !stage->survey(&survey, &step->absence))
-        return;
-    step->unmade = survey.unmade;
-    const gint64 shape[] = {step->output, step->width, step->height, (gint64)step->present};
-    step->key = survey.key;
-    rv_key_add_text(&step->key, stage->id);
-    rv_key_add(&step->key, shape, sizeof shape);
-    rv_settings_add_to_key(plan->settings, stage, &step->key);
+    if (!stage->class->plan || stage->class->plan(&planning, &step->absence))
+        make_keys(step, &planning);
 }
 
-static const RvStep *add_step(RvPlan *plan, RvLayerId layer, int frame, int width, int height)
+const RvStep *rv_plan_add_sized(RvPlan *plan, RvLayerId layer, int frame, int width, int height)
 {
     RvStep wanted = {.plan = plan, .stage = layer.stage, .frame = frame, .output = -1};
-    if (layer.stage->full_size) {
+    if (layer.stage->class->full_size) {
         wanted.output = layer.output;
-        wanted.width = width;
-        wanted.height = height;
+        wanted.width = width > 0 ? width : plan->source->extent.width;
+        wanted.height = height > 0 ? height : plan->source->extent.height;
     }
-    for (guint i = 0; i < plan->steps->len; i++) {
-        const RvStep *step = plan->steps->pdata[i];
-        if (step->stage == wanted.stage && step->frame == frame && step->output == wanted.output &&
-            step->width == wanted.width && step->height == wanted.height)
-            return step;
-    }
-    RvStep *step = g_memdup2(&wanted, sizeof wanted);
+    RvStep *step = g_hash_table_lookup(plan->known, &wanted);
+    if (step)
+        return step;
+    step = g_memdup2(&wanted, sizeof wanted);
     work_out(plan, step);
     g_ptr_array_add(plan->steps, step);
+    g_hash_table_add(plan->known, step);
     return step;
 }
 
@@ -132,12 +206,12 @@ const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels)
 {
     int width = plan->source->extent.width, height = plan->source->extent.height;
     rv_fit_area(&width, &height, pixels);
-    return add_step(plan, layer, plan->frame, width, height);
+    return rv_plan_add_sized(plan, layer, plan->frame, width, height);
 }
 
 const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame)
 {
-    return add_step(plan, layer, frame, 0, 0);
+    return rv_plan_add_sized(plan, layer, frame, 0, 0);
 }
 
 static gboolean needs(const RvStep *step, const RvStage *stage, RvKey key, GHashTable *seen)
@@ -145,7 +219,7 @@ static gboolean needs(const RvStep *step, const RvStage *stage, RvKey key, GHash
     if (!step || !g_hash_table_add(seen, (gpointer)step))
         return FALSE;
     gboolean found = stage ? step->stage == stage : step->key == key;
-    for (int i = 0; !found && i < RV_MOST_PORTS; i++)
+    for (int i = 0; !found && i < step->stage->n_inputs; i++)
         found = needs(step->inputs[i], stage, key, seen);
     return found;
 }
@@ -164,6 +238,5 @@ gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage)
 
 gboolean rv_step_makes(const RvStep *step, int output)
 {
-    const guint64 only_with = step->stage->outputs[output].only_with;
-    return !step->absence && !(step->unmade >> output & 1) && (!only_with || (only_with & step->present));
+    return !step->absence && !step->omits[output];
 }

@@ -1,50 +1,59 @@
-/* A plan: the runs that some layers need, each with its key, worked out without computing anything. */
+/* A plan: the runs that some layers need, worked out without computing anything. */
 #pragma once
 
+#include "rv-run.h"
 #include "rv-settings.h"
 
-typedef struct RvStep RvStep;
 typedef struct RvPlan RvPlan;
 
-/* One run of one stage. */
+/* One run of one stage. It lives as long as its plan, and never changes. */
 struct RvStep {
     const RvPlan *plan;
     const RvStage *stage;
     int frame;
     int output, width, height; /* -1, 0 and 0 unless the stage is full-size. */
+    const RvStep **inputs;     /* By input. NULL where it is absent or not read. */
+    gboolean *omits;           /* By output. */
+    GError *absence;           /* Why it cannot run, or NULL. */
+    GError *missing;           /* It runs, but without something upstream that the user could install. */
+    RvKey own_key;             /* Of all that it depends on beside its inputs. */
+    /* Of that, its inputs at this frame, and the whole film's edits. It tells steps apart before anything has
+     * run, and is an alias in the cache for the exact key that evaluation finds. */
     RvKey key;
-    GError *absence; /* Why it cannot run, or NULL. */
-    GError *lack;    /* It runs, but without something upstream that the user could install. */
-    guint64 present, unmade;
-    const RvStep *inputs[RV_MOST_PORTS]; /* NULL where absent or not read. */
-    int input_outputs[RV_MOST_PORTS];
 };
 
 struct RvPlan {
     RvSettings *settings; /* A copy. */
     RvSource *source;
     int frame;
-    GPtrArray *steps;
-    RvPlan *sketch; /* Optional: a quicker plan for the same frame, which lives as long as this one. */
+    GPtrArray *steps;  /* Each after its inputs. */
+    GHashTable *known; /* The same, to be found again. */
+    RvPlan *sketch;    /* Optional: a quicker plan for the same frame, which lives as long as this one. */
 };
 
 #define RV_FULL_SIZE ((double)INFINITY)
 
+/* It starts without steps. */
 RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int frame);
 RvPlan *rv_plan_ref(const RvPlan *plan);
+/* Takes NULL too. */
 void rv_plan_unref(RvPlan *plan);
 
-/* The step that makes @layer, with all it needs. Full-size stages get at most about @pixels. Steps live as
- * long as the plan, and never change. */
+/* The step that makes @layer, with all it needs. Full-size stages get at most about @pixels. */
 const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels);
-
-/* The same at another frame, for a stage that is not full-size. */
+/* The same at any frame, and at that size if the stage is full-size. */
+const RvStep *rv_plan_add_sized(RvPlan *plan, RvLayerId layer, int frame, int width, int height);
+/* The same at the source's size. */
 const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame);
 
+/* Whether @step, or any that it leans on at its own frame, has that key or is of that stage. */
 gboolean rv_step_needs_key(const RvStep *step, RvKey key);
 gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage);
 
 /* Whether the step can run and will make that output. */
 gboolean rv_step_makes(const RvStep *step, int output);
+
+/* The start of the key of any work on @source, which may be NULL. It holds a hash of the program's code. */
+RvKey rv_key_for_work(const char *id, const RvSource *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvPlan, rv_plan_unref)

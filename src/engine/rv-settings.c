@@ -7,10 +7,8 @@ struct RvSettings {
 
 static void *struct_of(const RvSettings *settings, const RvStage *stage)
 {
-    guint index = 0;
-    while (settings->pipeline[index] != stage)
-        index++;
-    return settings->structs->pdata[index];
+    g_assert(settings->pipeline[stage->index] == stage);
+    return settings->structs->pdata[stage->index];
 }
 
 static void *field_of(const RvSettings *settings, RvSetting setting)
@@ -52,12 +50,14 @@ gboolean rv_setting_next(RvPipeline pipeline, RvSetting *setting)
 {
     if (setting->stage && (++setting->parameter)->id)
         return TRUE;
-    while (setting->stage && *pipeline++ != setting->stage)
-        continue;
+    if (setting->stage)
+        pipeline += setting->stage->index + 1;
     while (*pipeline && !(*pipeline)->parameters)
         pipeline++;
-    *setting = (RvSetting){*pipeline, *pipeline ? (*pipeline)->parameters : NULL};
-    return *pipeline != NULL;
+    if (!*pipeline)
+        return FALSE;
+    *setting = rv_setting_at(*pipeline, 0);
+    return TRUE;
 }
 
 RvSettings *rv_settings_new(RvPipeline pipeline)
@@ -70,7 +70,7 @@ RvSettings *rv_settings_new(RvPipeline pipeline)
         if (rv_parameter_is_text(setting.parameter))
             put_text(settings, setting, g_ref_string_new(""));
         else
-            rv_settings_set_number(settings, setting, setting.parameter->usual);
+            rv_settings_set_number(settings, setting, setting.parameter->default_value);
     }
     return settings;
 }
@@ -232,18 +232,17 @@ gboolean rv_settings_assign(RvSettings *settings, const char *assignment, GError
     return setting.parameter && rv_settings_parse(settings, setting, sides[1], error);
 }
 
-const char *rv_settings_text(const RvSettings *settings, const char *name)
+const char *rv_settings_text(const RvSettings *settings, RvSetting setting)
 {
-    const RvSetting setting = rv_setting_find(settings->pipeline, name, NULL);
-    g_assert(setting.parameter && rv_parameter_is_text(setting.parameter));
+    g_assert(rv_parameter_is_text(setting.parameter));
     return text_of(settings, setting);
 }
 
-void rv_settings_set(RvSettings *settings, const char *name, const char *text)
+void rv_settings_set(RvSettings *settings, RvSetting setting, const char *text)
 {
-    const RvSetting setting = rv_setting_find(settings->pipeline, name, NULL);
-    if (!setting.parameter || !rv_settings_parse(settings, setting, text, NULL))
-        g_error("%s cannot be %s", name, text);
+    g_autoptr(GError) error = NULL;
+    if (!rv_settings_parse(settings, setting, text, &error))
+        g_error("%s", error->message);
 }
 
 void rv_settings_take(RvSettings *settings, const RvSettings *from, RvSetting setting)
@@ -269,15 +268,12 @@ gboolean rv_settings_equal(const RvSettings *a, const RvSettings *b)
     return TRUE;
 }
 
-void rv_settings_add_to_key(const RvSettings *settings, const RvStage *stage, RvKey *key)
+void rv_settings_add_to_key(const RvSettings *settings, RvSetting setting, RvKey *key)
 {
-    for (RvSetting setting = {stage, stage->parameters}; setting.parameter && setting.parameter->id;
-         setting.parameter++) {
-        if (rv_parameter_is_text(setting.parameter)) {
-            rv_key_add_text(key, text_of(settings, setting));
-        } else {
-            const double value = rv_settings_number(settings, setting);
-            rv_key_add(key, &value, sizeof value);
-        }
+    if (rv_parameter_is_text(setting.parameter)) {
+        rv_key_add_text(key, text_of(settings, setting));
+    } else {
+        const double value = rv_settings_number(settings, setting);
+        rv_key_add(key, &value, sizeof value);
     }
 }

@@ -3,12 +3,12 @@
 
 #include "rv-stage.h"
 
-typedef struct RvSettings RvSettings;
-
+/* With every parameter at its default. */
 RvSettings *rv_settings_new(RvPipeline pipeline);
 RvSettings *rv_settings_copy(const RvSettings *settings);
 void rv_settings_free(RvSettings *settings);
 
+/* The one that they were made for. */
 RvPipeline rv_settings_pipeline(const RvSettings *settings);
 
 /* The stage's own struct. */
@@ -20,12 +20,19 @@ typedef struct {
     const RvParameter *parameter;
 } RvSetting;
 
+/* By its place in the stage's table. */
+static inline RvSetting rv_setting_at(const RvStage *stage, int index)
+{
+    return (RvSetting){.stage = stage, .parameter = &stage->parameters[index]};
+}
+
 /* Takes "stage.parameter". The parameter is NULL, with RV_ERROR_USAGE, if there is none. */
 RvSetting rv_setting_find(RvPipeline pipeline, const char *name, GError **error);
 
 /* Steps @setting, which starts zeroed, through all of a pipeline. */
 gboolean rv_setting_next(RvPipeline pipeline, RvSetting *setting);
 
+/* Files and folders are texts too. */
 gboolean rv_parameter_is_text(const RvParameter *parameter);
 
 /* Whether @text, as the value of @parameter, is a path. */
@@ -45,14 +52,18 @@ gboolean rv_settings_parse(RvSettings *settings, RvSetting setting, const char *
 /* Takes "stage.parameter=value". */
 gboolean rv_settings_assign(RvSettings *settings, const char *assignment, GError **error);
 
-/* By name, for names and values that the program itself supplies. */
-const char *rv_settings_text(const RvSettings *settings, const char *name);
-void rv_settings_set(RvSettings *settings, const char *name, const char *text);
+/* For a text. It lasts until the setting changes. */
+const char *rv_settings_text(const RvSettings *settings, RvSetting setting);
+/* Parses a value that the program itself supplies, and which must be valid. */
+void rv_settings_set(RvSettings *settings, RvSetting setting, const char *text);
 
+/* Copies one value. */
 void rv_settings_take(RvSettings *settings, const RvSettings *from, RvSetting setting);
+/* Whether one value is the same in both, and whether all are. */
 gboolean rv_settings_agree(const RvSettings *a, const RvSettings *b, RvSetting setting);
 gboolean rv_settings_equal(const RvSettings *a, const RvSettings *b);
 
-void rv_settings_add_to_key(const RvSettings *settings, const RvStage *stage, RvKey *key);
+/* Adds one value to @key. */
+void rv_settings_add_to_key(const RvSettings *settings, RvSetting setting, RvKey *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvSettings, rv_settings_free)

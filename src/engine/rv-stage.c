@@ -1,58 +1,25 @@
 #include "rv-stage.h"
 
-RvResult *rv_result_new(void)
-{
-    RvResult *result = g_atomic_rc_box_new0(RvResult);
-    result->region = RV_WHOLE;
-    return result;
-}
-
-RvResult *rv_result_ref(const RvResult *result)
-{
-    return g_atomic_rc_box_acquire((gpointer)result);
-}
-
-static void clear_result(gpointer data)
-{
-    RvResult *result = data;
-    for (int i = 0; i < RV_MOST_PORTS; i++) {
-        rv_image_unref(result->images[i]);
-        rv_picture_unref(result->pictures[i]);
-    }
-    if (result->details)
-        result->free_details(result->details);
-}
-
-void rv_result_unref(RvResult *result)
-{
-    if (result)
-        g_atomic_rc_box_release_full(result, clear_result);
-}
-
-gsize rv_result_bytes(const RvResult *result)
-{
-    gsize bytes = sizeof *result + result->details_bytes;
-    for (int i = 0; i < RV_MOST_PORTS; i++) {
-        if (result->images[i])
-            bytes += rv_image_area(result->images[i]) * result->images[i]->channels * sizeof(float);
-        if (result->pictures[i])
-            bytes += (gsize)result->pictures[i]->width * result->pictures[i]->height * 4;
-    }
-    return bytes;
-}
-
-gboolean rv_survey_frame(RvSurvey *survey, GError **error G_GNUC_UNUSED)
-{
-    rv_key_add_number(&survey->key, survey->source->key);
-    rv_key_add_number(&survey->key, survey->frame);
-    return TRUE;
-}
-
 const RvStage *rv_pipeline_find_stage(RvPipeline pipeline, const char *id)
 {
     while (*pipeline && !g_str_equal((*pipeline)->id, id))
         pipeline++;
     return *pipeline;
+}
+
+const RvStage *rv_pipeline_find_class(RvPipeline pipeline, const RvStageClass *class)
+{
+    while (*pipeline && (*pipeline)->class != class)
+        pipeline++;
+    return *pipeline;
+}
+
+RvLayerId rv_stage_find_layer(const RvStage *stage, const char *output)
+{
+    for (int i = 0; i < stage->n_outputs; i++)
+        if (g_str_equal(stage->outputs[i].id, output))
+            return (RvLayerId){.stage = stage, .output = i};
+    return (RvLayerId){0};
 }
 
 RvLayerId rv_pipeline_find_layer(RvPipeline pipeline, const char *name)
@@ -61,21 +28,21 @@ RvLayerId rv_pipeline_find_layer(RvPipeline pipeline, const char *name)
     const RvStage *stage = parts[0] ? rv_pipeline_find_stage(pipeline, parts[0]) : NULL;
     if (!stage || !parts[1])
         return (RvLayerId){.stage = stage};
-    for (int output = 0; stage->outputs[output].id; output++) {
-        guint64 number = 1;
-        if (g_str_equal(stage->outputs[output].id, parts[1]) &&
-            (!parts[2] || (stage->outputs[output].stacked &&
-                           g_ascii_string_to_unsigned(parts[2], 10, 1, 999, &number, NULL))))
-            return (RvLayerId){stage, output, (int)number - 1};
-    }
-    return (RvLayerId){0};
+    RvLayerId id = rv_stage_find_layer(stage, parts[1]);
+    if (!id.stage || !parts[2])
+        return id;
+    guint64 number;
+    if (!rv_layer_id_output(id)->stacked || !g_ascii_string_to_unsigned(parts[2], 10, 1, 999, &number, NULL))
+        return (RvLayerId){0};
+    id.channel = (int)number - 1;
+    return id;
 }
 
 const RvParameter *rv_stage_find_parameter(const RvStage *stage, const char *id)
 {
-    for (const RvParameter *parameter = stage->parameters; parameter && parameter->id; parameter++)
-        if (g_str_equal(parameter->id, id))
-            return parameter;
+    for (int i = 0; i < stage->n_parameters; i++)
+        if (g_str_equal(stage->parameters[i].id, id))
+            return &stage->parameters[i];
     return NULL;
 }
 

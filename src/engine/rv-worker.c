@@ -27,8 +27,9 @@ struct RvWorker {
     Request *waiting;
     gboolean quitting;
     GCancellable *cancellable; /* Of the target being made. */
-    const RvStep *running;
-    gboolean sheltered; /* The target being made is an urgent part of a draft. */
+    const RvStep *target;
+    const RvStep *running; /* NULL until the first of its steps runs. Before that, edits may be followed. */
+    gboolean sheltered;    /* The target being made is an urgent part of a draft. */
 };
 
 static void free_request(Request *request)
@@ -91,8 +92,9 @@ static gboolean may_run(const RvStep *step, gpointer data)
 static void report(const char *activity, double fraction, gpointer data)
 {
     RvWorker *worker = data;
-    post(worker,
-         (Message){.stage = worker->running->stage, .activity = g_strdup(activity), .fraction = fraction});
+    post(worker, (Message){.stage = worker->running ? worker->running->stage : worker->target->stage,
+                           .activity = g_strdup(activity),
+                           .fraction = fraction});
 }
 
 static RvPicture *paint_thumbnail(const RvLayer *layer, int longer_side)
@@ -100,7 +102,7 @@ static RvPicture *paint_thumbnail(const RvLayer *layer, int longer_side)
     const float width = (float)layer->width / (layer->region.right - layer->region.left);
     const float height = (float)layer->height / (layer->region.bottom - layer->region.top);
     const float scale = (float)longer_side / rv_max(width, height);
-    return rv_layer_paint(layer, rv_layer_usual_map(layer), MAX(1, rv_round(width * scale)),
+    return rv_layer_paint(layer, rv_layer_default_map(layer), MAX(1, rv_round(width * scale)),
                           MAX(1, rv_round(height * scale)));
 }
 
@@ -132,10 +134,11 @@ static void serve(RvWorker *worker, const Request *request)
         if (is_superseded(worker))
             break;
         g_cancellable_reset(worker->cancellable);
+        worker->target = target->step;
         g_mutex_unlock(&worker->lock);
         make_target(worker, request, target);
         g_mutex_lock(&worker->lock);
-        worker->running = NULL;
+        worker->running = worker->target = NULL;
     }
     if (!worker->waiting)
         post(worker, (Message){0});
@@ -168,7 +171,10 @@ RvWorker *rv_worker_new(gsize cache_budget, const RvWorkerCallbacks *callbacks, 
     *worker = (RvWorker){
         .callbacks = *callbacks,
         .data = data,
-        .evaluator = {rv_cache_new(cache_budget), {report, worker}, may_run, worker},
+        .evaluator = {.cache = rv_cache_new(cache_budget),
+                      .progress = {report, worker},
+                      .may_run = may_run,
+                      .data = worker},
         .messages = g_async_queue_new_full(free_message),
         .postman = g_source_new(&postman_functions, sizeof(GSource)),
         .cancellable = g_cancellable_new(),
@@ -220,7 +226,8 @@ void rv_worker_submit(RvWorker *worker, const RvPlan *plan, GArray *targets, gbo
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&worker->lock);
     g_clear_pointer(&worker->waiting, free_request);
     worker->waiting = g_memdup2(&request, sizeof request);
-    if (worker->running && is_superseded(worker) && !needs_key(targets, worker->running->key))
+    const RvStep *busy = worker->running ? worker->running : worker->target;
+    if (busy && is_superseded(worker) && !needs_key(targets, busy->key))
         g_cancellable_cancel(worker->cancellable);
     g_cond_signal(&worker->wake);
 }

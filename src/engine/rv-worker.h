@@ -29,11 +29,13 @@ typedef struct {
     void (*working)(const RvStage *stage, const char *activity, double fraction, gpointer data);
 } RvWorkerCallbacks;
 
+/* Starts the thread, with a cache of that many bytes. */
 RvWorker *rv_worker_new(gsize cache_budget, const RvWorkerCallbacks *callbacks, gpointer data);
 
 /* Cancels the work and waits for the thread to notice. */
 void rv_worker_free(RvWorker *worker);
 
+/* Other threads may use it too, for as long as the worker lives. */
 RvCache *rv_worker_cache(RvWorker *worker);
 
 /* Asks for @targets, an array of RvTarget, in order. Never waits. The running stage is cancelled unless a

@@ -1,6 +1,8 @@
 #include "rv-export.h"
 
+#include "rv-formats.h"
 #include "rv-gif.h"
+#include "rv-output-details.h"
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
 #include "rv-stereo-file.h"
@@ -33,18 +35,15 @@ gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError
            (export->overwrite || rv_check_free(export->path, error));
 }
 
-/* Another output of the exported layer's stage. Its stage is NULL if there is none. */
-static RvLayerId sibling(const RvExport *export, const char *output)
+/* The format, if the name asks for a kind of file that packs the views in its own way. */
+static const RvFormat *find_own_packing(const RvExport *export)
 {
-    g_autofree char *name = g_strconcat(export->layer.stage->id, ".", output, NULL);
-    return rv_pipeline_find_layer((const RvStage *[]){export->layer.stage, NULL}, name);
+    return export->layer.stage == rv_layers()->stereo.stage ? rv_format_for_path(export->path) : NULL;
 }
 
 static gboolean wants_views(const RvExport *export)
 {
-    return sibling(export, "left").stage &&
-           (rv_has_ending(export->path, "jps") || rv_has_ending(export->path, "mpo") ||
-            rv_has_ending(export->path, "gif"));
+    return find_own_packing(export) != NULL;
 }
 
 gboolean rv_export_check_name(const RvExport *export, GError **error)
@@ -64,25 +63,40 @@ RvPicture *rv_export_paint(const RvExport *export, const RvLayer *layer, const R
 {
     /* A stereo pair or a sheet of examples has a shape of its own, which it keeps. */
     const gboolean own_shape = rv_layer_id_output(export->layer)->own_shape;
-    return rv_layer_paint(layer, export->has_map ? export->map : rv_layer_usual_map(layer),
+    return rv_layer_paint(layer, export->has_map ? export->map : rv_layer_default_map(layer),
                           own_shape ? layer->width : source->extent.width,
                           own_shape ? layer->height : source->extent.height);
+}
+
+/* Cameras, televisions and the MPO standard want halved chroma, which does no harm to whole views. */
+static RvJpegOptions jpeg_options(const RvExport *export)
+{
+    const gboolean is_suited = export->jpeg_chroma == RV_CHROMA_SUITED;
+    return (RvJpegOptions){.quality = export->jpeg_quality,
+                           .halves_chroma =
+                               is_suited ? wants_views(export) : export->jpeg_chroma == RV_CHROMA_HALVED};
 }
 
 static gboolean export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
                              GError **error)
 {
-    if (rv_has_ending(export->path, "gif")) {
-        const RvLayerId id = sibling(export, "wiggle");
+    const RvFormatKind kind = find_own_packing(export)->kind;
+    if (kind == RV_FORMAT_WIGGLE) {
+        const RvLayerId id = rv_layers()->stereo_wiggle;
         g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_WIGGLE_PIXELS), error);
         return result && rv_gif_write(result->pictures[id.output], RV_WIGGLE_VIEWS, export->path,
                                       export->overwrite, error);
     }
-    g_autoptr(RvLayer) left = rv_evaluate_layer(evaluator, plan, sibling(export, "left"), error);
+    g_autoptr(RvLayer) left = rv_evaluate_layer(evaluator, plan, rv_layers()->stereo_left, error);
     g_autoptr(RvLayer) right =
-        left ? rv_evaluate_layer(evaluator, plan, sibling(export, "right"), error) : NULL;
-    return right && (rv_has_ending(export->path, "jps") ? rv_jps_write : rv_mpo_write)(
-                        left->picture, right->picture, export->path, export->overwrite, error);
+        left ? rv_evaluate_layer(evaluator, plan, rv_layers()->stereo_right, error) : NULL;
+    if (!right)
+        return FALSE;
+    if (kind == RV_FORMAT_JPS)
+        return rv_jps_write(left->picture, right->picture, jpeg_options(export), export->path,
+                            export->overwrite, error);
+    return rv_mpo_write(left->picture, right->picture, jpeg_options(export), export->path, export->overwrite,
+                        error);
 }
 
 static gboolean export_values(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
@@ -97,6 +111,8 @@ static gboolean export_values(const RvEvaluator *evaluator, RvPlan *plan, const 
     g_autoptr(RvImage) values =
         made ? rv_image_ref(made)
              : rv_picture_to_image(layer->picture, RV_WHOLE, layer->width, layer->height, RV_FILTER_LINEAR);
+    if (rv_layer_id_output(export->layer)->kind == RV_KIND_COLOUR && rv_has_ending(export->path, "exr"))
+        rv_image_replace(&values, rv_colour_for_exr(values));
     return rv_values_write(values, export->path, export->overwrite, error);
 }
 
@@ -114,5 +130,7 @@ gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *e
     if (export->as_map)
         return rv_map_write(layer->image, export->path, export->overwrite, error);
     g_autoptr(RvPicture) picture = rv_export_paint(export, layer, plan->source);
+    if (rv_is_jpeg_name(export->path))
+        return rv_jpeg_write(picture, jpeg_options(export), export->path, export->overwrite, error);
     return rv_picture_write(picture, export->path, export->overwrite, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-evaluate.h"
+#include "rv-film-format.h"
 
 typedef struct {
     RvLayerId layer;
@@ -9,8 +10,10 @@ typedef struct {
     gboolean as_map;
     const char *path;
     gboolean overwrite;
-    gboolean has_map; /* Paints with this map instead of the layer's usual one. */
+    gboolean has_map; /* Paints with this map instead of the layer's default one. */
     RvColourMap map;
+    int jpeg_quality; /* 1 to 100, or 0 for the default. */
+    RvChroma jpeg_chroma;
 } RvExport;
 
 /* The name's ending picks the kind of file: a picture; the layer's numbers as .exr or .npy; or, for a layer

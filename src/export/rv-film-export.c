@@ -1,30 +1,26 @@
 #include "rv-film-export.h"
 
-#include "config.h"
 #include "rv-film-sink.h"
+#include "rv-recipe.h"
 
 gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error)
 {
     return rv_source_check_unchanged(source, error) && (film->force || rv_source_check_plain(source, error));
 }
 
-static RvFilmSink *open_sink(const RvPlan *plan, const RvExport *export, const RvFilm *film, GError **error)
+static RvFilmSink *open_sink(const RvPlan *model, const RvExport *export, const RvFilm *film, GError **error)
 {
-    g_autoptr(RvPlan) start = rv_plan_new(plan->settings, plan->source, 0);
-    const RvStep *step = rv_plan_add(start, export->layer, RV_FULL_SIZE);
-    if (step->absence && film->first == 0) {
+    g_autoptr(RvPlan) plan = rv_plan_new(model->settings, model->source, film->first);
+    const RvStep *step = rv_plan_add(plan, export->layer, RV_FULL_SIZE);
+    if (step->absence) {
         g_propagate_error(error, g_error_copy(step->absence));
         return NULL;
     }
-    RvKey key = step->key;
-    g_autofree char *name = rv_layer_id_name(export->layer);
-    g_autofree char *rest = g_strdup_printf("%s %s %d %d", VERSION, name, export->as_map,
-                                            export->has_map ? (int)export->map : -1);
-    rv_key_add_text(&key, rest);
-    for (RvPipeline stage = rv_settings_pipeline(plan->settings); *stage; stage++)
-        rv_settings_add_to_key(plan->settings, *stage, &key);
-    return (g_str_has_suffix(export->path, "/") ? rv_numbered_sink_new : rv_video_sink_new)(export, film,
-                                                                                            plan, key, error);
+    RvKey key = rv_recipe_with_files(plan, export);
+    rv_key_add_number(&key, film->force);
+    if (g_str_has_suffix(export->path, "/"))
+        return rv_numbered_sink_new(export, film, plan, key, error);
+    return rv_video_sink_new(export, film, plan, key, error);
 }
 
 static void free_sink(gpointer sink)
@@ -69,5 +65,9 @@ gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const 
     gboolean done = put_frames(evaluator, plan, sinks, film, activity, error);
     for (guint i = 0; done && i < sinks->len; i++)
         done = ((RvFilmSink *)sinks->pdata[i])->finish(sinks->pdata[i], &evaluator->progress, error);
+    g_autoptr(GError) doubt = NULL;
+    const gboolean is_noted = plan->source->reader->traits & (RV_TRAIT_PACKED_STEREO | RV_TRAIT_TRUNCATED);
+    if (done && !is_noted && !rv_source_check_plain(plan->source, &doubt))
+        g_ptr_array_add(film->notes, g_strconcat(doubt->message, ".", NULL));
     return done;
 }

@@ -13,8 +13,9 @@ struct RvFilmSink {
     void (*free)(RvFilmSink *sink);
 };
 
-/* @key stands for the source and the settings. The other arguments must outlive the sink. */
-RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
+/* @key stands for all that the frames depend on. @export, @film and the plan's source must outlive the sink.
+ */
+RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan *plan, RvKey key,
                               GError **error);
 RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
                                  GError **error);

@@ -1,17 +1,25 @@
-/* A folder of numbered pictures. Until all are there, a hidden tally gains a byte as each is begun. */
+/* A folder of numbered pictures. Until all are there, a hidden tally holds a key for each file that has been
+ * written, so that one that anything else has replaced since is not taken for finished. */
 #include "rv-film-sink.h"
 
 #include "rv-output-file.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+#define TALLY_PREFIX ".unfinished-"
+
+/* In the tally, for the frame whose file may or may not have appeared. */
+static const RvKey begun = 1;
 
 typedef struct {
     RvFilmSink sink;
     const RvExport *export;
     const RvFilm *film;
-    char *tally;
-    int begun; /* The frames before this one were begun by an earlier run. */
+    char *tally_path;
+    int tally;       /* Open once a frame has been begun. */
+    GBytes *earlier; /* The tally as an interrupted run left it. */
 } NumberedSink;
 
 static char *path_of(const NumberedSink *self, int frame)
@@ -19,63 +27,109 @@ static char *path_of(const NumberedSink *self, int frame)
     return g_strdup_printf("%s%05d.%s", self->export->path, frame, self->film->picture_ending);
 }
 
+static RvKey earlier_entry(const NumberedSink *self, int frame)
+{
+    const RvKey *entry =
+        g_bytes_get_region(self->earlier, sizeof(RvKey), (frame - self->film->first) * sizeof(RvKey), 1);
+    return entry ? *entry : 0;
+}
+
+static RvKey key_of_file(const char *path)
+{
+    RvKey key = 0;
+    rv_key_add_file(&key, path, NULL);
+    return key;
+}
+
 static gboolean has(const RvFilmSink *sink, int frame)
 {
     const NumberedSink *self = (const NumberedSink *)sink;
-    g_autofree char *path = path_of(self, frame);
-    return frame < self->begun - 1 && g_file_test(path, G_FILE_TEST_EXISTS);
+    const RvKey entry = earlier_entry(self, frame);
+    g_autofree char *path = entry ? path_of(self, frame) : NULL;
+    return entry && entry == key_of_file(path);
 }
 
-static gboolean note_begun(const NumberedSink *self, int frame, GError **error)
+static gboolean note(NumberedSink *self, int frame, RvKey entry, GError **error)
 {
-    const gboolean is_there =
-        g_file_test(self->tally, G_FILE_TEST_EXISTS) || rv_write_bytes(self->tally, TRUE, "", 0, error);
-    return is_there && (frame < self->begun || truncate(self->tally, frame + 1 - self->film->first) == 0 ||
-                        rv_fail_errno(error) || rv_blame(error, self->export->path));
+    if (self->tally < 0 && g_mkdir_with_parents(self->export->path, 0777) == 0)
+        self->tally = g_open(self->tally_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    const off_t place = (off_t)sizeof entry * (frame - self->film->first);
+    if (self->tally >= 0 && pwrite(self->tally, &entry, sizeof entry, place) == sizeof entry)
+        return TRUE;
+    rv_fail_errno(error);
+    return rv_blame(error, self->export->path);
+}
+
+static gboolean may_replace(const NumberedSink *self, int frame)
+{
+    return self->export->overwrite || earlier_entry(self, frame) == begun;
 }
 
 static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
-    const NumberedSink *self = (NumberedSink *)sink;
+    NumberedSink *self = (NumberedSink *)sink;
     g_autofree char *path = path_of(self, plan->frame);
     RvExport export = *self->export;
     export.path = path;
-    export.overwrite |= plan->frame < self->begun;
+    export.overwrite = may_replace(self, plan->frame);
     g_autoptr(RvPicture) decoded = rv_source_frame(plan->source, plan->frame, error);
     return decoded && rv_film_check_source(self->film, plan->source, error) &&
-           note_begun(self, plan->frame, error) && rv_export(evaluator, plan, &export, error);
+           note(self, plan->frame, begun, error) && rv_export(evaluator, plan, &export, error) &&
+           note(self, plan->frame, key_of_file(path), error);
+}
+
+/* A tally of frames that this export has all replaced, whatever its settings, has nothing left to tell. */
+static gboolean is_superseded(const NumberedSink *self, const char *name)
+{
+    g_auto(GStrv) parts = g_str_has_prefix(name, TALLY_PREFIX) ? g_strsplit(name, "-", 5) : NULL;
+    return parts && g_strv_length(parts) == 5 && g_ascii_strtoll(parts[2], NULL, 10) >= self->film->first &&
+           g_ascii_strtoll(parts[3], NULL, 10) <= self->film->last &&
+           g_str_equal(parts[4], self->film->picture_ending);
 }
 
 static gboolean finish(RvFilmSink *sink, const RvProgress *progress G_GNUC_UNUSED,
                        GError **error G_GNUC_UNUSED)
 {
-    g_unlink(((NumberedSink *)sink)->tally);
+    const NumberedSink *self = (NumberedSink *)sink;
+    g_autoptr(GDir) dir = g_dir_open(self->export->path, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_strconcat(self->export->path, name, NULL);
+        if (is_superseded(self, name))
+            g_unlink(path);
+    }
     return TRUE;
 }
 
 static void free_sink(RvFilmSink *sink)
 {
-    g_free(((NumberedSink *)sink)->tally);
-    g_free(sink);
+    NumberedSink *self = (NumberedSink *)sink;
+    if (self->tally >= 0)
+        g_close(self->tally, NULL);
+    g_bytes_unref(self->earlier);
+    g_free(self->tally_path);
+    g_free(self);
 }
 
 RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
                                  GError **error)
 {
     NumberedSink *self = g_new(NumberedSink, 1);
-    *self = (NumberedSink){{has, put, finish, free_sink},
-                           export,
-                           film,
-                           g_strdup_printf("%s.unfinished-%016" G_GINT64_MODIFIER "x-%d-%d-%s", export->path,
-                                           key, film->first, film->last, film->picture_ending),
-                           film->first};
-    GStatBuf status;
-    if (g_stat(self->tally, &status) == 0)
-        self->begun += (int)MIN(status.st_size, film->last + 1 - film->first);
+    *self = (NumberedSink){
+        .sink = {has, put, finish, free_sink},
+        .export = export,
+        .film = film,
+        .tally_path = g_strdup_printf("%s" TALLY_PREFIX "%016" G_GINT64_MODIFIER "x-%d-%d-%s", export->path,
+                                      key, film->first, film->last, film->picture_ending),
+        .tally = -1};
+    char *entries = NULL;
+    gsize size = 0;
+    g_file_get_contents(self->tally_path, &entries, &size, NULL);
+    self->earlier = g_bytes_new_take(entries, size);
     /* Every name is checked before any is written, so that a refusal leaves no half of a film. */
-    for (int frame = self->begun; frame <= film->last; frame++) {
+    for (int frame = film->first; frame <= film->last; frame++) {
         g_autofree char *path = path_of(self, frame);
-        if (!rv_export_check_path(&(RvExport){.path = path, .overwrite = export->overwrite}, plan, error)) {
+        const RvExport one = {.path = path, .overwrite = may_replace(self, frame)};
+        if (!has(&self->sink, frame) && !rv_export_check_path(&one, plan, error)) {
             free_sink(&self->sink);
             return NULL;
         }

@@ -1,6 +1,5 @@
 #include "rv-output-names.h"
 
-#include "rv-film-format.h"
 #include "rv-output-file.h"
 
 /* Some file systems take names that differ only in case for the same. */
@@ -34,16 +33,25 @@ GStrv rv_choose_output_names(const char *const *inputs)
     return names;
 }
 
-char *rv_stereo_name_ending(const RvSettings *settings, const RvSource *source, gboolean always)
+char *rv_output_suffix(const RvFormat *format, const RvSettings *settings, const RvSource *source)
 {
-    g_autofree char *format = rv_settings_format(settings, rv_setting_named("stereo.format"));
-    if (g_str_equal(format, "quilt")) {
-        char aspect[G_ASCII_DTOSTR_BUF_SIZE];
-        return g_strdup_printf("_qs%dx%da%s", (int)rv_number_named(settings, "stereo.quilt-columns"),
-                               (int)rv_number_named(settings, "stereo.quilt-rows"),
-                               g_ascii_formatd(aspect, sizeof aspect, "%.4g",
-                                               (double)source->extent.width / source->extent.height));
-    }
-    const char *known = rv_film_layout_find(format)->name_ending;
-    return !always ? g_strdup("") : known ? g_strdup(known) : g_strconcat("_", format, NULL);
+    if (format->kind != RV_FORMAT_QUILT)
+        return g_strdup(format->suffix);
+    char aspect[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(aspect, sizeof aspect, "%.4g", (double)source->extent.width / source->extent.height);
+    const int columns = (int)rv_settings_number(settings, rv_parameters()->stereo.quilt_columns);
+    const int rows = (int)rv_settings_number(settings, rv_parameters()->stereo.quilt_rows);
+    return g_strdup_printf("%s%dx%da%s", format->suffix, columns, rows, aspect);
+}
+
+char *rv_output_path(const RvDestination *destination, const char *name, const RvSettings *settings,
+                     const RvSource *source)
+{
+    const RvFormat *format = destination->format;
+    const gboolean is_needed =
+        format->kind == RV_FORMAT_QUILT || (source->is_video && rv_format_is_picture(format));
+    g_autofree char *suffix =
+        destination->is_terse && !is_needed ? g_strdup("") : rv_output_suffix(format, settings, source);
+    g_autofree char *file = g_strconcat(name, suffix, ".", destination->ending, NULL);
+    return g_build_filename(destination->folder, file, NULL);
 }

@@ -3,11 +3,14 @@
 
 #include "rv-film-encoder.h"
 #include "rv-film-join.h"
+#include "rv-formats.h"
+#include "rv-litter.h"
 #include "rv-output-file.h"
+#include "rv-paths.h"
+#include "rv-recipe.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <libavutil/avutil.h>
 #include <sys/file.h>
 
 typedef struct {
@@ -16,7 +19,7 @@ typedef struct {
     const RvFilm *film;
     const RvSource *source;
     RvEncoding encoding;
-    RvKey key;
+    RvKey key, recipe;
     char *folder, *partial;
     int lock;
     RvFilmEncoder *encoder;
@@ -47,9 +50,7 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     if (!layer)
         return FALSE;
     if (!self->encoder)
-        self->encoder = rv_film_encoder_new(&self->encoding, self->partial,
-                                            self->source->extent.frames /
-                                                rv_source_time(self->source, self->source->extent.frames));
+        self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rv_source_rate(self->source));
     g_autoptr(RvPicture) picture =
         self->export->as_map ? NULL : rv_export_paint(self->export, layer, self->source);
     if (!rv_film_encoder_put(self->encoder, picture, layer->image, error))
@@ -58,9 +59,11 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
         return TRUE;
     g_autoptr(RvFilmEncoder) encoder = g_steal_pointer(&self->encoder);
     /* A damaged piece must not count as finished work. */
-    return rv_film_check_source(self->film, plan->source, error) &&
-           ((rv_film_encoder_finish(encoder, error) && rv_publish_file(self->partial, path, TRUE, error)) ||
-            rv_blame(error, self->export->path));
+    if (!rv_film_check_source(self->film, plan->source, error))
+        return FALSE;
+    if (!rv_film_encoder_finish(encoder, error) || !rv_publish_file(self->partial, path, TRUE, error))
+        return rv_blame(error, self->export->path);
+    return TRUE;
 }
 
 static void delete_files(const char *folder, const char *pattern)
@@ -82,18 +85,24 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
         const RvPiece piece = piece_at(self, frame);
         g_array_append_val(pieces, piece);
     }
-    const RvJoin join = {self->source,          pieces,   self->encoding.layout,
-                         self->encoding.tagged, progress, self->film->notes};
+    const RvJoin join = {.source = self->source,
+                         .pieces = pieces,
+                         .kind = {self->encoding.layout, self->recipe},
+                         .tagged = self->encoding.tagged,
+                         .progress = progress,
+                         .notes = self->film->notes};
     if (!rv_film_join(&join, self->folder, self->export->path, self->export->overwrite, error))
         return FALSE;
     if (self->export->as_map && self->encoding.codec->halved_chroma)
         g_ptr_array_add(self->film->notes,
                         g_strdup(_("This codec keeps depth only roughly. A .mkv file keeps all 16 bits.")));
-    else if (self->encoding.layout->needs_chroma && self->film->options.chroma == RV_CHROMA_SUITED &&
+    else if (self->encoding.layout.needs_chroma && self->film->options.chroma == RV_CHROMA_SUITED &&
              self->encoding.codec->halved_chroma)
         g_ptr_array_add(
             self->film->notes,
             g_strdup(_("Colour is kept at 4:4:4, against ghosting. Televisions and phones may need 4:2:0.")));
+    if (self->film->options.chroma == RV_CHROMA_HALVED && g_str_equal(self->encoding.codec->id, "prores"))
+        g_ptr_array_add(self->film->notes, g_strdup(_("ProRes has no 4:2:0, so colour is kept at 4:2:2.")));
     delete_files(self->folder, "*-*-*.mkv");
     return TRUE;
 }
@@ -105,6 +114,8 @@ static void free_sink(RvFilmSink *sink)
     if (self->lock >= 0) {
         delete_files(self->folder, ".relievo-*");
         g_rmdir(self->folder); /* It stays while it holds finished pieces. */
+        rv_litter_forget(self->partial);
+        rv_litter_forget(self->folder);
         g_close(self->lock, NULL);
     }
     g_free(self->folder);
@@ -123,40 +134,40 @@ static gboolean take_folder(VideoSink *self, GError **error)
         return rv_fail(error, RV_ERROR_FAILED, _("Another export is writing this file"));
     }
     self->lock = lock;
+    rv_litter_note(self->folder);
+    rv_litter_note(self->partial);
     delete_files(self->folder, ".relievo-*");
     return TRUE;
 }
 
-static char *layout_of(const RvExport *export, const RvSettings *settings)
-{
-    const RvParameter *format = rv_stage_find_parameter(export->layer.stage, "format");
-    return format && export->layer.output == 0
-               ? rv_settings_format(settings, (RvSetting){export->layer.stage, format})
-               : NULL;
-}
-
-RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, const RvPlan *plan, RvKey key,
+RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan *plan, RvKey key,
                               GError **error)
 {
-    g_autofree char *layout = layout_of(export, plan->settings);
+    const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
+    const RvFilmLayout layout = rv_format_film_layout(is_packed ? rv_format_chosen(plan->settings) : NULL);
     RvEncoding encoding;
     if (!rv_encoding_choose(&encoding, export->path, &film->options, layout, export->as_map, error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
+    g_autofree char *choices = g_strdup_printf("%s %s %d %d", encoding.codec->id, encoding.pixel_format,
+                                               encoding.quality, encoding.tagged);
+    RvKey recipe = rv_recipe_of_settings(plan, export);
+    rv_key_add_text(&recipe, choices);
+    rv_key_add_number(&key, recipe);
     /* Another FFmpeg may write other headers, and its pieces could not be joined. */
-    g_autofree char *choices = g_strdup_printf("%s %s %d %d %s", encoding.codec->id, encoding.pixel_format,
-                                               encoding.quality, encoding.tagged, av_version_info());
-    rv_key_add_text(&key, choices);
-    g_autofree char *parent = g_path_get_dirname(export->path);
-    g_autofree char *name = g_path_get_basename(export->path);
+    rv_key_add_text(&key, rv_film_encoder_version());
+    g_autofree char *target = rv_follow_links(export->path);
+    g_autofree char *parent = g_path_get_dirname(target);
+    g_autofree char *name = g_path_get_basename(target);
     VideoSink *self = g_new(VideoSink, 1);
-    *self = (VideoSink){{has, put, finish, free_sink},
-                        export,
-                        film,
-                        plan->source,
-                        encoding,
-                        key,
-                        g_strdup_printf("%s/.%.230s.unfinished", parent, name),
+    *self = (VideoSink){.sink = {has, put, finish, free_sink},
+                        .export = export,
+                        .film = film,
+                        .source = plan->source,
+                        .encoding = encoding,
+                        .key = key,
+                        .recipe = recipe,
+                        .folder = g_strdup_printf("%s/.%.230s.unfinished", parent, name),
                         .lock = -1};
     self->partial = g_build_filename(self->folder, ".relievo-piece", NULL);
     if (take_folder(self, error))

@@ -4,23 +4,23 @@
 #include "rv-output-file.h"
 #include "rv-still.h"
 
-gboolean rv_import_survey(const char *source, const char *depth_folder, RvImportSurvey *survey,
-                          GError **error)
+gboolean rv_import_look_into(const char *source, const char *depth_folder, RvImportContents *contents,
+                             GError **error)
 {
-    *survey = (RvImportSurvey){0};
+    *contents = (RvImportContents){0};
     if (!g_file_test(source, G_FILE_TEST_IS_DIR)) {
-        g_autoptr(RvNyu) nyu = rv_nyu_open(source, &survey->with_depth, error);
+        g_autoptr(RvNyu) nyu = rv_nyu_open(source, &contents->with_depth, error);
         return nyu != NULL;
     }
     g_autoptr(GPtrArray) pairs = rv_pairs_find(source, depth_folder, error);
     for (guint i = 0; pairs && i < pairs->len; i++) {
         const RvPair *pair = pairs->pdata[i];
-        ++*(pair->depth ? &survey->with_depth : &survey->without_depth);
-        survey->ambiguous |= rv_pair_is_ambiguous(pair);
+        ++*(pair->depth ? &contents->with_depth : &contents->without_depth);
+        contents->ambiguous |= rv_pair_is_ambiguous(pair);
     }
-    return pairs &&
-           (pairs->len > 0 || rv_fail(error, RV_ERROR_FAILED, _("There are no pictures in this folder")) ||
-            rv_blame(error, source));
+    if (pairs && pairs->len == 0)
+        return rv_fail_on(error, source, _("There are no pictures in this folder"));
+    return pairs != NULL;
 }
 
 static gboolean skip(RvImport *import, GError *reason)
@@ -46,28 +46,19 @@ static gboolean store(RvLibrary *library, const RvExample *example, RvImport *im
     return FALSE;
 }
 
-static gboolean is_upright(int width, int height, int other_width, int other_height)
-{
-    const double turned = fabs(log((double)width * other_width / height / other_height));
-    const double straight = fabs(log((double)width * other_height / height / other_width));
-    return turned > 0.02 || straight < 0.1;
-}
-
 static gboolean read_pair(const RvPair *pair, const RvImport *import, RvExample *example, GError **error)
 {
     example->name = g_strdup(pair->name);
     example->origin = !pair->depth || import->model_labelled ? RV_MODEL_LABELLED : RV_MEASURED;
     if (!pair->depth && !import->label)
-        return rv_fail(error, RV_ERROR_FAILED, _("This picture has no depth map")) ||
-               rv_blame(error, pair->picture);
+        return rv_fail_on(error, pair->picture, _("This picture has no depth map"));
     if (!(example->picture = rv_still_read(pair->picture, error)))
         return rv_blame(error, pair->picture);
     const RvImage *map = example->nearness = pair->depth
                                                  ? rv_depth_file_read(pair->depth, import->depth_is, error)
                                                  : import->label(example->picture, import->data, error);
-    return map && (is_upright(example->picture->width, example->picture->height, map->width, map->height) ||
-                   rv_fail(error, RV_ERROR_FAILED, _("The map lies sideways to its picture")) ||
-                   rv_blame(error, pair->depth));
+    return map && (!pair->depth || rv_pair_check_shape(pair, map, example->picture->width,
+                                                       example->picture->height, 1, error));
 }
 
 static gboolean import_folder(RvLibrary *library, const char *folder, RvImport *import, GError **error)
@@ -103,7 +94,7 @@ static gboolean import_nyu(RvLibrary *library, const char *path, RvImport *impor
         example->name = g_strdup_printf("%s-%05d", stem, i + 1);
         if (!rv_nyu_read(nyu, i, &example->picture, &example->nearness, error))
             return FALSE;
-        rv_distance_to_nearness(example->nearness);
+        rv_distance_to_nearness(example->nearness, FALSE);
         if (!store(library, example, import, error))
             return FALSE;
         rv_progress_report(&import->progress, _("Importing"), (i + 1.0) / count);

@@ -23,11 +23,11 @@ typedef struct {
 typedef struct {
     int with_depth, without_depth;
     gboolean ambiguous; /* Its maps need a depth_is. */
-} RvImportSurvey;
+} RvImportContents;
 
 /* What @source holds: a folder as in rv_pairs_find(), or NYU's file. Fails if that is nothing. */
-gboolean rv_import_survey(const char *source, const char *depth_folder, RvImportSurvey *survey,
-                          GError **error);
+gboolean rv_import_look_into(const char *source, const char *depth_folder, RvImportContents *contents,
+                             GError **error);
 
 /* Running it again after an interruption adds only what is missing. */
 gboolean rv_import(RvLibrary *library, const char *source, RvImport *import, GError **error);

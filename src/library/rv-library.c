@@ -5,6 +5,7 @@
 #include "rv-picture-file.h"
 #include "rv-resample.h"
 #include "rv-spread.h"
+#include "rv-still.h"
 
 #include <sqlite3.h>
 
@@ -41,7 +42,7 @@ gboolean rv_example_id_parse(const char *text, RvExampleId *id)
 
 static gboolean fail(const RvLibrary *library, const char *cause, GError **error)
 {
-    return rv_fail(error, RV_ERROR_FAILED, "%s", cause) || rv_blame(error, library->folder);
+    return rv_fail_on(error, library->folder, cause);
 }
 
 static gboolean fail_damaged(const RvLibrary *library, GError **error)
@@ -199,12 +200,12 @@ gboolean rv_library_add(RvLibrary *library, const RvExample *example, gboolean *
     g_autoptr(RvImage) map = reduce_map(example->nearness);
     if (!map)
         return rv_fail(error, RV_ERROR_ABSENT, _("The depth map is 0 everywhere"));
-    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, error);
+    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, (RvJpegOptions){.halves_chroma = TRUE}, error);
     g_autoptr(GBytes) png = jpeg ? rv_map_encode(map, error) : NULL;
     if (!png || !execute(library, "BEGIN IMMEDIATE", error))
         return FALSE;
     RvKey key = 0;
-    rv_key_add(&key, example->picture->pixels, (gsize)4 * example->picture->width * example->picture->height);
+    rv_key_add_picture(&key, example->picture);
     /* A network's labels differ a little between processors. */
     if (example->origin != RV_MODEL_LABELLED)
         rv_key_add(&key, example->nearness->data, rv_image_area(example->nearness) * sizeof(float));
@@ -236,8 +237,9 @@ static RvExample *example_in(sqlite3_stmt *row)
 {
     const char *name = (const char *)sqlite3_column_text(row, 1);
     RvExample *example = g_new(RvExample, 1);
-    *example = (RvExample){sqlite3_column_int64(row, 0), g_utf8_make_valid(name ? name : "", -1),
-                           rv_clamp_index(sqlite3_column_int(row, 2), G_N_ELEMENTS(origins))};
+    *example = (RvExample){.id = sqlite3_column_int64(row, 0),
+                           .name = g_utf8_make_valid(name ? name : "", -1),
+                           .origin = rv_clamp_index(sqlite3_column_int(row, 2), G_N_ELEMENTS(origins))};
     return example;
 }
 

@@ -6,6 +6,7 @@
 
 #include "rv-error.h"
 #include "rv-field.h"
+#include "rv-picture.h"
 
 typedef struct RvLibrary RvLibrary;
 
@@ -25,6 +26,7 @@ typedef struct {
 
 void rv_example_free(RvExample *example);
 
+/* As it is shown to users. */
 const char *rv_origin_name(RvOrigin origin);
 
 /* FALSE unless @text is the twelve hexadecimal digits of an id. */

@@ -19,7 +19,7 @@ struct RvNyu {
 
 static gboolean fail(const char *path, const char *cause, GError **error)
 {
-    return rv_fail(error, RV_ERROR_FAILED, "%s", cause) || rv_blame(error, path);
+    return rv_fail_on(error, path, cause);
 }
 
 static void stay_quiet(int level G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)

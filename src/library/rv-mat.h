@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rv-error.h"
-#include "rv-image.h"
+#include "rv-picture.h"
 
 /* Distances in metres, on the laser's coarse grid. */
 RvImage *rv_make3d_read(const char *path, GError **error);
@@ -10,6 +10,7 @@ RvImage *rv_make3d_read(const char *path, GError **error);
 /* NYU Depth's labelled file, which is read one scene at a time. */
 typedef struct RvNyu RvNyu;
 
+/* @count receives the number of its scenes. */
 RvNyu *rv_nyu_open(const char *path, int *count, GError **error);
 void rv_nyu_close(RvNyu *nyu);
 

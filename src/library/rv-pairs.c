@@ -1,6 +1,5 @@
 #include "rv-pairs.h"
 
-#include "rv-map-file.h"
 #include "rv-mat.h"
 #include "rv-output-file.h"
 
@@ -112,8 +111,10 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
         g_autofree char *key = shared_name(name, &says_depth);
         if (says_depth || !has_ending(name, picture_endings))
             continue;
-        const RvPair pair = {rv_file_stem(name), g_build_filename(folder, name, NULL),
-                             g_strdup(g_hash_table_lookup(maps, key)), -1};
+        const RvPair pair = {.name = rv_file_stem(name),
+                             .picture = g_build_filename(folder, name, NULL),
+                             .depth = g_strdup(g_hash_table_lookup(maps, key)),
+                             .frame = -1};
         g_ptr_array_add(pairs, g_memdup2(&pair, sizeof pair));
     }
     return pairs;
@@ -131,8 +132,10 @@ static void add_frames(GPtrArray *pairs, const char *video)
         if (!has_ending(maps->pdata[i], map_endings) ||
             !g_ascii_string_to_unsigned(number, 10, 0, G_MAXINT, &frame, NULL))
             continue;
-        const RvPair pair = {g_steal_pointer(&number), g_strdup(video),
-                             g_build_filename(depth_folder, maps->pdata[i], NULL), (int)frame};
+        const RvPair pair = {.name = g_steal_pointer(&number),
+                             .picture = g_strdup(video),
+                             .depth = g_build_filename(depth_folder, maps->pdata[i], NULL),
+                             .frame = (int)frame};
         g_ptr_array_add(pairs, g_memdup2(&pair, sizeof pair));
     }
 }
@@ -170,17 +173,24 @@ gboolean rv_fail_ambiguous(const char *path, GError **error)
     return rv_blame(error, path);
 }
 
-void rv_distance_to_nearness(RvImage *map)
+gboolean rv_pair_check_shape(const RvPair *pair, const RvImage *map, int width, int height, double stretch,
+                             GError **error)
 {
-    for (gsize i = 0; i < rv_image_area(map); i++)
-        map->data[i] = map->data[i] > 1e-20f ? 1 / map->data[i] : NAN;
+    /* Make3D's scanner has a grid of its own. */
+    return is_mat(pair->depth) || rv_check_map_shape(map, width, height, stretch, error) ||
+           rv_blame(error, pair->depth);
 }
 
 RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, GError **error)
 {
-    RvImage *map = is_mat(path) ? rv_make3d_read(path, error) : rv_map_read(path, error);
+    RvStoredMap stored = {0};
+    if (is_mat(path))
+        stored.values = rv_make3d_read(path, error);
+    else
+        rv_map_read(path, &stored, error);
+    RvImage *map = stored.values;
     if (map && (is_mat(path) || depth_is == RV_DEPTH_DISTANCE))
-        rv_distance_to_nearness(map);
+        rv_distance_to_nearness(map, FALSE);
     for (gsize i = 0; map && i < rv_image_area(map); i++)
         map->data[i] = isfinite(map->data[i]) && map->data[i] >= 0 ? map->data[i] : NAN;
     return map;

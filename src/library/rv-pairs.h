@@ -1,11 +1,7 @@
 /* Finding pictures and their depth in the layouts that data sets come in. */
 #pragma once
 
-#include "rv-error.h"
-#include "rv-image.h"
-
-/* What the values of a depth map mean. An image file does not say. */
-typedef enum { RV_DEPTH_UNSAID, RV_DEPTH_DISTANCE, RV_DEPTH_NEARNESS } RvDepthIs;
+#include "rv-map-file.h"
 
 typedef struct {
     char *name;
@@ -23,12 +19,12 @@ GPtrArray *rv_pairs_find_frames(const char *path, GError **error);
 
 /* Whether the pair's depth file leaves open if white is near or far. */
 gboolean rv_pair_is_ambiguous(const RvPair *pair);
+/* Fails unless @map, read from the pair's depth file, has the shape of its picture. */
+gboolean rv_pair_check_shape(const RvPair *pair, const RvImage *map, int width, int height, double stretch,
+                             GError **error);
 
 /* Fails with RV_ERROR_USAGE, asking which it is. */
 gboolean rv_fail_ambiguous(const char *path, GError **error);
 
 /* Nearness in any unit. A distance of 0 is unknown and becomes NaN; a nearness of 0 is the farthest. */
 RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, GError **error);
-
-/* In place, likewise. */
-void rv_distance_to_nearness(RvImage *map);

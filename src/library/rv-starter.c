@@ -25,7 +25,11 @@ static gboolean add_scene(RvLibrary *library, guint32 seed, char *name, GError *
         map->data[i] = 1 / map->data[i];
     gboolean is_new;
     return rv_check_not_cancelled(error) &&
-           rv_library_add(library, &(RvExample){0, name, RV_RENDERED, picture, map}, &is_new, error);
+           rv_library_add(
+               library,
+               &(RvExample){
+                   .id = 0, .name = name, .origin = RV_RENDERED, .picture = picture, .nearness = map},
+               &is_new, error);
 }
 
 gboolean rv_library_add_scenes(RvLibrary *library, int count, const RvProgress *progress, GError **error)

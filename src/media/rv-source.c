@@ -1,71 +1,78 @@
 #include "rv-source.h"
 
 #include "rv-output-file.h"
+#include "rv-photo-tags.h"
+#include "rv-resample.h"
 #include "rv-still.h"
+#include "rv-video-reader.h"
+#include "rv-webp-film.h"
 
-#include <glib/gstdio.h>
-
-static RvSource *new_source(void)
+static RvSource *new_source(RvReader *reader)
 {
     RvSource *source = g_atomic_rc_box_new0(RvSource);
-    g_mutex_init(&source->video_lock);
+    g_mutex_init(&source->lock);
+    source->reader = reader;
+    source->extent = reader->extent;
+    source->is_video = reader->is_film;
     return source;
 }
 
-static void hold_still(RvSource *source, RvPicture *still)
+/* Only its frames tell whether such a file is a film. */
+static RvReader *open_animation(const char *path, GError **error)
 {
-    g_clear_pointer(&source->video, rv_video_free);
-    source->still = still;
-    if (still)
-        source->extent = (RvExtent){still->width, still->height, 1};
+    RvReader *reader = rv_video_reader_open(path, error);
+    if (!reader || reader->extent.frames > 1 || !reader->class->check_plain(reader, NULL))
+        return reader;
+    reader->class->free(reader);
+    return rv_still_open(path, error);
 }
 
-static char *content_type_of(const char *path)
+static gboolean is_of_type(const char *path, GBytes *file, const char *family)
 {
-    guchar start[4096];
-    FILE *file = g_fopen(path, "rbe");
-    const gsize size = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file)
-        fclose(file);
-    gboolean uncertain;
-    g_autofree char *type = g_content_type_guess(NULL, start, size, &uncertain);
-    return uncertain ? g_content_type_guess(path, start, size, NULL) : g_steal_pointer(&type);
+    const guchar *start = g_bytes_get_data(file, NULL);
+    const gsize size = MIN(g_bytes_get_size(file), 4096);
+    gboolean is_uncertain;
+    g_autofree char *by_content = g_content_type_guess(NULL, start, size, &is_uncertain);
+    g_autofree char *by_name = is_uncertain ? g_content_type_guess(path, start, size, NULL) : NULL;
+    return g_str_has_prefix(by_name ? by_name : by_content, family);
 }
 
-static gboolean load(RvSource *source, GError **error)
+static RvReader *open_reader(const char *path, GError **error)
 {
-    if (!rv_check_readable(source->path, error) || !rv_key_add_file(&source->key, source->path, error))
-        return FALSE;
-    g_autofree char *type = content_type_of(source->path);
-    const gboolean is_image = g_str_has_prefix(type, "image/");
-    if (!is_image || g_str_equal(type, "image/gif")) {
-        source->video = rv_video_open(source->path, &source->extent, error);
-        source->is_video = !is_image || source->extent.frames > 1;
-        if (!source->video || source->is_video)
-            return source->video != NULL;
-    }
-    hold_still(source, rv_still_read(source->path, error));
-    return source->still != NULL;
+    g_autoptr(GBytes) file = rv_map_small_file(path, G_MAXOFFSET, error);
+    if (!file)
+        return NULL;
+    if (rv_webp_is_animated(file))
+        return rv_webp_film_open(path, error);
+    if (rv_bytes_have(file, 0, "GIF8") || rv_photo_is_sequence(file))
+        return open_animation(path, error);
+    if (rv_still_recognises(path, file) || is_of_type(path, file, "image/"))
+        return rv_still_open(path, error);
+    return rv_video_reader_open(path, error);
 }
 
 RvSource *rv_source_open(const char *path, GError **error)
 {
-    g_autoptr(RvSource) source = new_source();
     g_autofree char *folder = g_get_current_dir();
-    source->path = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
-    if (!load(source, error)) {
+    g_autofree char *absolute =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    RvKey key = 0;
+    RvReader *reader = rv_key_add_file(&key, absolute, error) ? open_reader(absolute, error) : NULL;
+    if (!reader) {
         rv_blame(error, path);
         return NULL;
     }
-    return g_steal_pointer(&source);
+    RvSource *source = new_source(reader);
+    source->path = g_steal_pointer(&absolute);
+    source->key = key;
+    return source;
 }
 
 RvSource *rv_source_new_for_picture(const RvPicture *picture)
 {
-    RvSource *source = new_source();
-    hold_still(source, rv_picture_ref(picture));
+    RvSource *source = new_source(rv_still_new_for_picture(picture));
     rv_key_add_number(&source->key, picture->width);
-    rv_key_add(&source->key, picture->pixels, (gsize)picture->width * picture->height * 4);
+    rv_key_add_picture(&source->key, picture);
     return source;
 }
 
@@ -77,13 +84,10 @@ RvSource *rv_source_ref(const RvSource *source)
 static void clear_source(gpointer data)
 {
     RvSource *source = data;
-    rv_picture_unref(source->still);
-    g_clear_pointer(&source->video, rv_video_free);
-    g_clear_pointer(&source->second, rv_video_free);
-    g_clear_pointer(&source->glimpser, rv_video_free);
-    for (int i = 0; i < RV_GLIMPSES; i++)
-        rv_picture_unref(source->glimpses[i].picture);
-    g_mutex_clear(&source->video_lock);
+    source->reader->class->free(source->reader);
+    for (int i = 0; i < RV_SMALL_FRAMES_KEPT; i++)
+        rv_picture_unref(source->small_frames[i].picture);
+    g_mutex_clear(&source->lock);
     g_free(source->path);
 }
 
@@ -93,77 +97,90 @@ void rv_source_unref(RvSource *source)
         g_atomic_rc_box_release_full(source, clear_source);
 }
 
-static RvVideo *choose_reader(RvSource *source, int number)
-{
-    RvVideo *last = source->last_used ? source->last_used : source->video;
-    const gboolean goes_on = !source->last_used || rv_video_distance(last, number) <= 2;
-    if (!goes_on && !source->second)
-        source->second = rv_video_clone(source->video, INFINITY, NULL);
-    RvVideo *other = last == source->video ? source->second : source->video;
-    if (goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number))
-        return source->last_used = last;
-    rv_video_rest(last);
-    return source->last_used = other;
-}
-
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
 {
     g_assert(number >= 0 && number < source->extent.frames);
-    if (source->still)
-        return rv_picture_ref(source->still);
-    g_mutex_lock(&source->video_lock);
-    RvPicture *picture = rv_video_frame(choose_reader(source, number), number, error);
-    g_mutex_unlock(&source->video_lock);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
+    RvPicture *picture = source->reader->class->frame(source->reader, number, error);
     if (!picture)
         g_prefix_error(error, _("Frame %d: "), number);
     return picture;
 }
 
-static gboolean has_glimpse(const RvSource *source, int number)
+static gboolean has_small_frame(const RvSource *source, int number)
 {
-    return source->glimpses[number % RV_GLIMPSES].picture &&
-           source->glimpses[number % RV_GLIMPSES].number == number;
+    return source->small_frames[number % RV_SMALL_FRAMES_KEPT].picture &&
+           source->small_frames[number % RV_SMALL_FRAMES_KEPT].number == number;
 }
 
-RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error)
+static RvPicture *read_small_frame(RvReader *reader, int number, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->video_lock);
-    if (!source->glimpser && !(source->glimpser = rv_video_clone(source->video, 256 * 144, error)))
-        return NULL;
+    if (reader->class->small_frame)
+        return reader->class->small_frame(reader, number, error);
+    RvExtent size = reader->extent;
+    rv_fit_area(&size.width, &size.height, RV_SMALL_FRAME_PIXELS);
+    g_autoptr(RvPicture) whole = reader->class->frame(reader, number, error);
+    g_autoptr(RvPicture) small = whole ? rv_picture_resize(whole, size.width, size.height) : NULL;
+    /* A cancelled resize must not be remembered. */
+    return small && rv_check_not_cancelled(error) ? g_steal_pointer(&small) : NULL;
+}
+
+RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     /* Decoders only run forwards, so a walk backwards takes a stretch at a time. */
     gboolean goes_back = FALSE;
-    for (int later = number + 1; later < number + RV_GLIMPSES / 4; later++)
-        goes_back |= has_glimpse(source, later);
-    for (int next = goes_back ? MAX(number - RV_GLIMPSES / 2, 0) : number; !has_glimpse(source, number);
-         next++) {
-        RvPicture *picture = rv_video_frame(source->glimpser, next, error);
+    for (int later = number + 1; later < number + RV_SMALL_FRAMES_KEPT / 4; later++)
+        goes_back |= has_small_frame(source, later);
+    for (int next = goes_back ? MAX(number - RV_SMALL_FRAMES_KEPT / 2, 0) : number;
+         !has_small_frame(source, number); next++) {
+        RvPicture *picture = read_small_frame(source->reader, next, error);
         if (!picture) {
             g_prefix_error(error, _("Frame %d: "), next);
             return NULL;
         }
-        rv_picture_unref(source->glimpses[next % RV_GLIMPSES].picture);
-        source->glimpses[next % RV_GLIMPSES].picture = picture;
-        source->glimpses[next % RV_GLIMPSES].number = next;
+        rv_picture_unref(source->small_frames[next % RV_SMALL_FRAMES_KEPT].picture);
+        source->small_frames[next % RV_SMALL_FRAMES_KEPT].picture = picture;
+        source->small_frames[next % RV_SMALL_FRAMES_KEPT].number = next;
     }
-    return rv_picture_ref(source->glimpses[number % RV_GLIMPSES].picture);
+    return rv_picture_ref(source->small_frames[number % RV_SMALL_FRAMES_KEPT].picture);
 }
 
 gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
 {
     RvKey key = 0;
-    return rv_key_add_file(&key, source->path, error) &&
-           (key == source->key ||
-            rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened")));
+    if (!rv_key_add_file(&key, source->path, error))
+        return FALSE;
+    return key == source->key ||
+           rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
 }
 
 gboolean rv_source_check_plain(RvSource *source, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->video_lock);
-    return (!source->video || rv_video_check_plain(source->video, error)) &&
-           (!source->second || rv_video_check_plain(source->second, error));
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
+    return !source->reader->class->check_plain || source->reader->class->check_plain(source->reader, error);
 }
 
 double rv_source_time(const RvSource *source, int number)
 {
-    return source->video ? rv_video_time(source->video, number) : 0;
+    return source->reader->class->time(source->reader, number);
+}
+
+void rv_source_add_notes(const RvSource *source, GPtrArray *notes)
+{
+    static const struct {
+        RvTraits trait;
+        const char *note;
+    } table[] = {
+        {RV_TRAIT_TWO_PICTURES, N_("This photo is stereo already. Only its first picture is converted.")},
+        {RV_TRAIT_SPHERICAL, N_("This picture is spherical. It is converted as if it were flat, and the "
+                                "result is not tagged as a sphere.")},
+        {RV_TRAIT_HDR, N_("The HDR picture is tone-mapped to ordinary colours.")},
+        {RV_TRAIT_PACKED_STEREO, N_("This source is stereo already, with both eyes in one picture.")},
+        {RV_TRAIT_TRUNCATED, N_("The file is truncated. Only the frames that are whole are used.")},
+        {RV_TRAIT_MORE_PAGES, N_("This file has several pages. Only the first is converted.")},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(table); i++)
+        if (source->reader->traits & table[i].trait)
+            g_ptr_array_add(notes, g_strdup(_(table[i].note)));
 }

@@ -1,27 +1,24 @@
-/* What is being converted: a photo or a video. Any thread may use one. */
+/* What is being converted: a photo or a film. Any thread may use one. */
 #pragma once
 
 #include "rv-key.h"
-#include "rv-video.h"
+#include "rv-reader.h"
 
-enum { RV_GLIMPSES = 96 };
+enum { RV_SMALL_FRAMES_KEPT = 96 };
 
 typedef struct {
     char *path; /* Absolute; NULL for a picture made in memory. */
     RvExtent extent;
     gboolean is_video;
     RvKey key;
+    RvReader *reader; /* Its description may be read. Its functions are for this file alone. */
 
     /*< private >*/
-    RvPicture *still;
-    GMutex video_lock; /* Guards the rest. */
-    /* Steady depth reads far ahead of the frame being made, so two readers keep their places. */
-    RvVideo *video, *second, *last_used;
-    RvVideo *glimpser;
+    GMutex lock; /* Guards the reader and the small frames. */
     struct {
         int number;
         RvPicture *picture;
-    } glimpses[RV_GLIMPSES];
+    } small_frames[RV_SMALL_FRAMES_KEPT];
 } RvSource;
 
 /* Goes by the file's content, not its name. Errors name @path. */
@@ -32,12 +29,14 @@ void rv_source_unref(RvSource *source);
 
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
 /* A small copy of a video's frame, which is quick to get. */
-RvPicture *rv_source_glimpse(RvSource *source, int number, GError **error);
+RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error);
 /* Seconds since the first frame; one past the last gives the length. */
 double rv_source_time(const RvSource *source, int number);
 /* Fails if the file has gone or been changed since it was opened. */
 gboolean rv_source_check_unchanged(const RvSource *source, GError **error);
-/* Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or tagged as stereo. */
+/* Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or are stereo already. */
 gboolean rv_source_check_plain(RvSource *source, GError **error);
+/* Adds a sentence for each of the reader's traits. */
+void rv_source_add_notes(const RvSource *source, GPtrArray *notes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvSource, rv_source_unref)

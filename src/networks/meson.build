@@ -1,7 +1,10 @@
 sources = files(
+  'rv-download.c',
   'rv-models.c',
+  'rv-net-pool.c',
   'rv-net.c',
   'rv-networks.c',
+  'rv-tensor.c',
 )
 models = gnome.compile_resources(
   'rv-model-resources',

@@ -1,20 +1,30 @@
 #include "rv-models.h"
 
+#include "rv-key.h"
 #include "rv-output-file.h"
-
-#include <curl/curl.h>
 #include <glib/gstdio.h>
 
 const RvModel rv_models[RV_N_MODELS] = {
-    {"dinov2", "DINOv2 Small", N_("Needed for the built-in depth network and for finding examples"),
-     "Apache-2.0", "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", "model.safetensors",
-     "dinov2-small/model.safetensors", 88249960,
-     "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
-    {"depth-anything", "Depth Anything V2 Small",
-     N_("Recommended: a larger depth network, which leads where it is installed"), "Apache-2.0",
-     "onnx-community/depth-anything-v2-small", "4472b7362082ad9968fee890ca0f1e5aca36b93d", "onnx/model.onnx",
-     "depth-anything-v2-small/model.onnx", 99060839,
-     "afb6a5c28f3b6bf1618c6e43f02073ef9dfdc70e937502d51603e57b0a1df10c"},
+    {.id = "dinov2",
+     .title = "DINOv2 Small",
+     .purpose = N_("Needed for the built-in depth network and for finding examples"),
+     .licence = "Apache-2.0",
+     .repository = "facebook/dinov2-small",
+     .revision = "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+     .remote_file = "model.safetensors",
+     .file = "dinov2-small/model.safetensors",
+     .bytes = 88249960,
+     .sha256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
+    {.id = "depth-anything",
+     .title = "Depth Anything V2 Small",
+     .purpose = N_("Recommended: a larger depth network, which leads where it is installed"),
+     .licence = "Apache-2.0",
+     .repository = "onnx-community/depth-anything-v2-small",
+     .revision = "4472b7362082ad9968fee890ca0f1e5aca36b93d",
+     .remote_file = "onnx/model.onnx",
+     .file = "depth-anything-v2-small/model.onnx",
+     .bytes = 99060839,
+     .sha256 = "afb6a5c28f3b6bf1618c6e43f02073ef9dfdc70e937502d51603e57b0a1df10c"},
 };
 
 const RvModel *rv_model_find(const char *id, GError **error)
@@ -48,10 +58,10 @@ gboolean rv_models_choose_folder(const char *folder, GError **error)
     g_autofree char *parent = g_path_get_dirname(choice);
     g_autofree char *target = folder ? g_canonicalize_filename(folder, NULL) : NULL;
     if (target && g_mkdir_with_parents(target, 0777) != 0)
-        return rv_fail_errno(error) || rv_blame(error, target);
+        return rv_fail_on(error, target, g_strerror(errno));
     g_unlink(choice);
     if (target && (g_mkdir_with_parents(parent, 0777) != 0 || symlink(target, choice) != 0))
-        return rv_fail_errno(error) || rv_blame(error, choice);
+        return rv_fail_on(error, choice, g_strerror(errno));
     return TRUE;
 }
 
@@ -75,83 +85,65 @@ gboolean rv_model_check_installed(const RvModel *model, GError **error)
                    model->title, model->id);
 }
 
-typedef struct {
-    const RvModel *model;
-    const RvProgress *progress;
-    FILE *stream;
-    GChecksum *checksum;
-    goffset received;
-} Download;
+/* Kept here as well as on disk, where the cache may not be writable. */
+static struct {
+    RvKey file;
+    char *fault; /* Empty if it passed, and NULL if it has not been tried. */
+} verdicts[RV_N_MODELS];
 
-static size_t receive(char *bytes, size_t size G_GNUC_UNUSED, size_t count, void *data)
-{
-    Download *download = data;
-    download->received += (goffset)count;
-    g_checksum_update(download->checksum, (const guchar *)bytes, (gssize)count);
-    return download->received <= download->model->bytes ? fwrite(bytes, 1, count, download->stream) : 0;
-}
+static GMutex verdicts_lock;
 
-static int report(void *data, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
-                  curl_off_t c G_GNUC_UNUSED, curl_off_t d G_GNUC_UNUSED)
-{
-    const Download *download = data;
-    rv_progress_report(download->progress, download->model->title,
-                       (double)download->received / (double)download->model->bytes);
-    return !rv_check_not_cancelled(NULL);
-}
-
-static CURLcode transfer(Download *download, char *cause)
-{
-    const RvModel *model = download->model;
-    const char *endpoint = g_getenv("HF_ENDPOINT");
-    g_autofree char *address =
-        g_build_path("/", endpoint && *endpoint ? endpoint : "https://huggingface.co", model->repository,
-                     "resolve", model->revision, model->remote_file, NULL);
-    CURL *curl = curl_easy_init();
-    curl_easy_setopt(curl, CURLOPT_URL, address);
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
-    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 30L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, 300L);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, download);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, download);
-    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    const CURLcode status = curl_easy_perform(curl);
-    curl_easy_cleanup(curl);
-    return status;
-}
-
-static gboolean write_download(FILE *stream, const void *data, GError **error)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    Download download = *(const Download *)data;
-    download.stream = stream;
-    download.checksum = checksum;
-    char cause[CURL_ERROR_SIZE] = "";
-    const CURLcode status = transfer(&download, cause);
-    if (!rv_check_not_cancelled(error))
-        return FALSE;
-    if (ferror(stream))
-        return rv_fail_errno(error);
-    if (status != CURLE_OK && status != CURLE_WRITE_ERROR)
-        return rv_fail(error, RV_ERROR_FAILED, _("%s could not be downloaded: %s"), download.model->title,
-                       *cause ? cause : curl_easy_strerror(status));
-    return g_str_equal(g_checksum_get_string(checksum), download.model->sha256) ||
-           rv_fail(error, RV_ERROR_FAILED, _("What the server sent is not %s: its SHA-256 differs"),
-                   download.model->title);
-}
-
-gboolean rv_model_fetch(const RvModel *model, const RvProgress *progress, GError **error)
+static RvKey key_of_file(const RvModel *model)
 {
     g_autofree char *path = rv_model_path(model);
-    return rv_write_file(path, TRUE, write_download, &(Download){model, progress}, error);
+    RvKey key = 0;
+    rv_key_add_file(&key, path, NULL);
+    return key;
+}
+
+static char *verdict_path(const RvModel *model, RvKey file)
+{
+    return g_strdup_printf("%s/relievo/trials/%s-%016" G_GINT64_MODIFIER "x", g_get_user_cache_dir(),
+                           model->id, file);
+}
+
+static char *find_verdict(const RvModel *model)
+{
+    const RvKey file = key_of_file(model);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&verdicts_lock);
+    if (verdicts[model - rv_models].file == file)
+        return g_strdup(verdicts[model - rv_models].fault);
+    g_autofree char *path = verdict_path(model, file);
+    g_autofree char *stored = NULL;
+    return g_file_get_contents(path, &stored, NULL, NULL) ? g_utf8_make_valid(stored, -1) : NULL;
+}
+
+gboolean rv_model_is_tried(const RvModel *model)
+{
+    g_autofree char *fault = find_verdict(model);
+    return fault != NULL;
+}
+
+void rv_model_note_trial(const RvModel *model, const char *fault)
+{
+    const RvKey file = key_of_file(model);
+    g_autofree char *path = verdict_path(model, file);
+    fault = fault ? fault : "";
+    rv_write_bytes(path, TRUE, fault, strlen(fault), NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&verdicts_lock);
+    g_free(verdicts[model - rv_models].fault);
+    verdicts[model - rv_models].file = file;
+    verdicts[model - rv_models].fault = g_strdup(fault);
+}
+
+gboolean rv_model_check_usable(const RvModel *model, GError **error)
+{
+    if (!rv_model_check_installed(model, error))
+        return FALSE;
+    g_autofree char *fault = find_verdict(model);
+    return !fault || !*fault ||
+           rv_fail(error, RV_ERROR_MISSING, _("The model %s failed its trial, and is not used: %s"),
+                   model->title, fault);
 }
 
 const RvModel *rv_model_add(const char *path, GError **error)

@@ -21,16 +21,21 @@ const RvModel *rv_model_find(const char *id, GError **error);
 /* RELIEVO_MODELS if it is set, else the folder that the user chose, else one among the user's data. */
 char *rv_models_folder(void);
 
-/* Remembers @folder for later runs too. NULL goes back to the usual one. */
+/* Remembers @folder for later runs too. NULL goes back to the default one. */
 gboolean rv_models_choose_folder(const char *folder, GError **error);
 
+/* Where it is, or would be, installed. */
 char *rv_model_path(const RvModel *model);
 
 /* Fails with RV_ERROR_MISSING, saying how to get the model, unless a file of its size is in place. */
 gboolean rv_model_check_installed(const RvModel *model, GError **error);
 
-/* The only use of the network. The file is installed only if its hash is right. Honours HF_ENDPOINT. */
-gboolean rv_model_fetch(const RvModel *model, const RvProgress *progress, GError **error);
+/* The same, and it fails too if the file has failed its trial. */
+gboolean rv_model_check_usable(const RvModel *model, GError **error);
+/* Whether the installed file has been tried on this machine. */
+gboolean rv_model_is_tried(const RvModel *model);
+/* Remembers, for later runs too, how that went. @fault is NULL if it passed. */
+void rv_model_note_trial(const RvModel *model, const char *fault);
 
 /* Installs a copy that the user already has, recognised by its size and hash. */
 const RvModel *rv_model_add(const char *path, GError **error);

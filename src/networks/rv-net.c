@@ -7,6 +7,7 @@
 struct RvNet {
     ov_compiled_model_t *compiled;
     ov_infer_request_t *request;
+    gboolean is_broken;
 };
 
 static gpointer new_core(gpointer unused G_GNUC_UNUSED)
@@ -98,53 +99,78 @@ gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError *
                            _("A depth model must take one picture, as 1×3×height×width 32-bit floats"));
 }
 
-static gboolean set_input(RvNet *net, int index, const RvImage *image)
+static gboolean set_input(RvNet *net, const RvTensor *input)
 {
-    int64_t axes[] = {1, image->channels, image->height, image->width};
+    int64_t axes[RV_MOST_AXES];
+    memcpy(axes, input->shape, sizeof axes);
+    const ov_element_type_e type = input->type == RV_TENSOR_FLOAT ? F32 : I64;
     ov_tensor_t *tensor = NULL;
-    const gboolean done =
-        ov_tensor_create_from_host_ptr(F32, (ov_shape_t){4, axes}, image->data, &tensor) == OK &&
-        ov_infer_request_set_input_tensor_by_index(net->request, index, tensor) == OK;
+    if (ov_tensor_create_from_host_ptr(type, (ov_shape_t){input->rank, axes}, input->values, &tensor) != OK)
+        return FALSE;
+    const ov_status_e status = input->name
+                                   ? ov_infer_request_set_tensor(net->request, input->name, tensor)
+                                   : ov_infer_request_set_input_tensor_by_index(net->request, 0, tensor);
+    ov_tensor_free(tensor);
+    return status == OK;
+}
+
+static gboolean copy_tensor(const ov_tensor_t *tensor, RvTensor *copy)
+{
+    ov_shape_t shape = {0};
+    ov_element_type_e type = F32;
+    size_t bytes = 0;
+    void *values = NULL;
+    const gboolean is_read =
+        ov_tensor_get_element_type(tensor, &type) == OK && ov_tensor_get_shape(tensor, &shape) == OK &&
+        ov_tensor_get_byte_size(tensor, &bytes) == OK && ov_tensor_data(tensor, &values) == OK;
+    const gboolean fits = is_read && (type == F32 || type == I64) && shape.rank <= RV_MOST_AXES;
+    if (fits) {
+        copy->type = type == F32 ? RV_TENSOR_FLOAT : RV_TENSOR_INT64;
+        copy->rank = (int)shape.rank;
+        for (int axis = 0; axis < copy->rank; axis++)
+            copy->shape[axis] = shape.dims[axis];
+        copy->values = g_memdup2(values, bytes);
+    }
+    ov_shape_free(&shape);
+    return fits;
+}
+
+static gboolean take_output(RvNet *net, RvTensor *output)
+{
+    ov_tensor_t *tensor = NULL;
+    const ov_status_e status = output->name
+                                   ? ov_infer_request_get_tensor(net->request, output->name, &tensor)
+                                   : ov_infer_request_get_output_tensor_by_index(net->request, 0, &tensor);
+    const gboolean done = status == OK && copy_tensor(tensor, output);
     g_clear_pointer(&tensor, ov_tensor_free);
     return done;
 }
 
-static RvImage *take_output(RvNet *net, GError **error)
+gboolean rv_net_run(RvNet *net, const RvTensor *inputs, int n_inputs, RvTensor *outputs, int n_outputs,
+                    GError **error)
 {
-    ov_tensor_t *tensor = NULL;
-    ov_shape_t shape = {0};
-    ov_element_type_e type = F32;
-    size_t count = 0;
-    void *values = NULL;
-    RvImage *image = NULL;
-    if (ov_infer_request_get_output_tensor_by_index(net->request, 0, &tensor) == OK &&
-        ov_tensor_get_element_type(tensor, &type) == OK && type == F32 &&
-        ov_tensor_get_shape(tensor, &shape) == OK && shape.rank >= 2 &&
-        ov_tensor_get_size(tensor, &count) == OK && count > 0 && count < G_MAXINT &&
-        ov_tensor_data(tensor, &values) == OK) {
-        const int width = (int)shape.dims[shape.rank - 1], height = (int)shape.dims[shape.rank - 2];
-        image = rv_image_new(width, height, (int)count / (width * height));
-        memcpy(image->data, values, count * sizeof(float));
-    } else {
-        rv_fail(error, RV_ERROR_FAILED, _("The model's first output is not a map of 32-bit floats"));
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    for (int i = 0; i < n_inputs; i++)
+        net->is_broken |= !set_input(net, &inputs[i]);
+    /* Never ov_infer_request_cancel(): like a failure, it leaves the graph with shapes that do not match. */
+    net->is_broken = net->is_broken || ov_infer_request_infer(net->request) != OK;
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    if (net->is_broken) {
+        const int last = MAX(inputs[0].rank - 1, 1);
+        return rv_fail(error, RV_ERROR_FAILED, _("The model failed on a picture of %d × %d pixels"),
+                       (int)inputs[0].shape[last], (int)inputs[0].shape[last - 1]);
     }
-    ov_shape_free(&shape);
-    g_clear_pointer(&tensor, ov_tensor_free);
-    return image;
+    for (int i = 0; i < n_outputs; i++)
+        if (!take_output(net, &outputs[i]))
+            return rv_fail(error, RV_ERROR_FAILED,
+                           _("The model has no output “%s” of floats or whole numbers"),
+                           outputs[i].name ? outputs[i].name : "1");
+    return TRUE;
 }
 
-RvImage *rv_net_run(RvNet *net, const RvImage *const *inputs, GError **error)
+gboolean rv_net_is_broken(const RvNet *net)
 {
-    gboolean done = set_input(net, 0, inputs[0]);
-    for (int i = 1; done && inputs[i]; i++)
-        done = set_input(net, i, inputs[i]);
-    /* Never ov_infer_request_cancel(): like a failure, it leaves the graph with shapes that do not match. */
-    done = done && rv_check_not_cancelled(NULL) && ov_infer_request_infer(net->request) == OK;
-    if (!rv_check_not_cancelled(error))
-        return NULL;
-    if (done)
-        return take_output(net, error);
-    rv_fail(error, RV_ERROR_FAILED, _("The model failed on a picture of %d × %d pixels"), inputs[0]->width,
-            inputs[0]->height);
-    return NULL;
+    return net->is_broken;
 }

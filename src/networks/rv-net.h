@@ -1,11 +1,12 @@
-/* One ONNX graph on OpenVINO. Only this folder includes it. */
+/* One ONNX graph on OpenVINO. One thread at a time may use it. */
 #pragma once
 
 #include "rv-error.h"
-#include "rv-image.h"
+#include "rv-tensor.h"
 
 typedef struct RvNet RvNet;
 
+/* From a file, with any weights beside it, or from a graph that holds its own. */
 RvNet *rv_net_load(const char *path, GError **error);
 RvNet *rv_net_load_bytes(GBytes *graph, GError **error);
 void rv_net_free(RvNet *net);
@@ -13,6 +14,10 @@ void rv_net_free(RvNet *net);
 /* Fails unless the graph takes one picture as 1×3×H×W floats. Each side is 0 if the graph leaves it free. */
 gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError **error);
 
-/* @inputs is NULL-terminated. The last two axes of the first output are its height and width. One thread at a
- * time. A run that has begun cannot be cancelled, and after one that fails, @net is fit only to be freed. */
-RvImage *rv_net_run(RvNet *net, const RvImage *const *inputs, GError **error);
+/* Runs it on @inputs, and fills in each of @outputs, which has only its name. A NULL name stands for the
+ * graph's first input or output. A run that has begun cannot be cancelled. */
+gboolean rv_net_run(RvNet *net, const RvTensor *inputs, int n_inputs, RvTensor *outputs, int n_outputs,
+                    GError **error);
+
+/* After a run that has failed, it is fit only to be freed. */
+gboolean rv_net_is_broken(const RvNet *net);

@@ -1,40 +1,29 @@
 #include "rv-networks.h"
 
 #include "rv-key.h"
+#include "rv-litter.h"
 #include "rv-model-resources.h"
-#include "rv-net.h"
+#include "rv-net-pool.h"
 #include "rv-output-file.h"
 #include "rv-resample.h"
 
+#include <glib/gstdio.h>
+
 enum { PATCH = 14, HEAD_PIXELS = 16, LONGEST_MODEL_SIDE = 4096 };
 
-/* Depth Anything's short side of 518, at 4:3. */
-enum { DEPTH_MODEL_PATCHES = 37 * 49 };
+/* Depth Anything's own. Time grows with the square of the area, so a panorama gets less. */
+enum { DEPTH_MODEL_SHORT_SIDE = 518, DEPTH_MODEL_LONGEST_SHAPE = 3 };
 
-typedef struct {
-    GMutex lock;
-    RvKey key;
-    RvNet *net;
-    int cell; /* Which of a depth model's sizes worked last. */
-} Slot;
-
-/* Call with the lock held. Returns whether the slot must be loaded for @key. */
-static gboolean vacate(Slot *slot, RvKey key)
+static RvImage *run_for_image(RvNet *net, const RvTensor *inputs, int n_inputs, const char *name,
+                              GError **error)
 {
-    if (slot->key != key) {
-        g_clear_pointer(&slot->net, rv_net_free);
-        slot->cell = 0;
-    }
-    slot->key = key;
-    return !slot->net;
-}
-
-static RvImage *run_slot(Slot *slot, const RvImage *const *inputs, GError **error)
-{
-    RvImage *output = rv_net_run(slot->net, inputs, error);
-    if (!output && rv_check_not_cancelled(NULL))
-        g_clear_pointer(&slot->net, rv_net_free);
-    return output;
+    g_auto(RvTensor) output = {.name = name};
+    if (!rv_net_run(net, inputs, n_inputs, &output, 1, error))
+        return NULL;
+    RvImage *image = rv_tensor_to_image(&output);
+    if (!image)
+        rv_fail(error, RV_ERROR_FAILED, _("The model's first output is not a map of 32-bit floats"));
+    return image;
 }
 
 static GBytes *shipped(const char *name)
@@ -55,56 +44,91 @@ static void choose_grid(const RvImage *colour, int patches, int *columns, int *r
 
 static RvImage *prepare(const RvImage *colour, int width, int height, RvModelInput input)
 {
-    static const float mean[] = {0.485f, 0.456f, 0.406f}, deviation[] = {0.229f, 0.224f, 0.225f};
+    static const struct {
+        float mean[3], deviation[3];
+    } scalings[] = {
+        [RV_INPUT_IMAGENET] = {{0.485f, 0.456f, 0.406f}, {0.229f, 0.224f, 0.225f}},
+        [RV_INPUT_UNIT] = {{0, 0, 0}, {1, 1, 1}},
+        [RV_INPUT_BYTES] = {{0, 0, 0}, {1 / 255.0f, 1 / 255.0f, 1 / 255.0f}},
+        [RV_INPUT_CENTRED] = {{0.5f, 0.5f, 0.5f}, {0.5f, 0.5f, 0.5f}},
+    };
     RvImage *pixels = rv_image_resize(colour, width, height, RV_FILTER_CUBIC);
     for (int c = 0; c < 3; c++) {
         float *plane = rv_image_plane(pixels, c);
-        const float offset = input == RV_INPUT_IMAGENET ? mean[c] : 0;
-        const float gain = input == RV_INPUT_IMAGENET ? 1 / deviation[c] : input == RV_INPUT_BYTES ? 255 : 1;
+        const float offset = scalings[input].mean[c], gain = 1 / scalings[input].deviation[c];
         for (gsize i = 0; i < rv_image_area(pixels); i++)
             plane[i] = (rv_clamp(plane[i], 0, 1) - offset) * gain;
     }
     return pixels;
 }
 
-/* The graph points into the published weights, and OpenVINO wants it beside them. */
+static gboolean place_graph(const char *path, GBytes *graph, GError **error)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           rv_write_bytes(path, TRUE, g_bytes_get_data(graph, NULL), g_bytes_get_size(graph), error);
+}
+
+/* The copies can go at once, because what OpenVINO has mapped outlives their names. */
+static RvNet *load_from_copy(const char *weights, GBytes *graph, GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("relievo-XXXXXX", error);
+    if (!folder)
+        return NULL;
+    g_autofree char *name = g_path_get_basename(weights);
+    g_autofree char *copy = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, "graph.onnx", NULL);
+    const char *const made[] = {folder, copy, path};
+    for (gsize i = 0; i < G_N_ELEMENTS(made); i++)
+        rv_litter_note(made[i]);
+    g_autoptr(GFile) from = g_file_new_for_path(weights);
+    g_autoptr(GFile) to = g_file_new_for_path(copy);
+    const gboolean is_placed =
+        g_file_copy(from, to, 0, NULL, NULL, NULL, error) && place_graph(path, graph, error);
+    RvNet *net = is_placed ? rv_net_load(path, error) : NULL;
+    for (gsize i = G_N_ELEMENTS(made); i-- > 0;) {
+        g_remove(made[i]);
+        rv_litter_forget(made[i]);
+    }
+    return net;
+}
+
+/* The graph points into the published weights. OpenVINO wants it beside them, and follows no link from there.
+ */
 static RvNet *load_backbone(const char *weights, GError **error)
 {
     g_autoptr(GBytes) graph = shipped("dinov2-small.onnx");
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, graph);
     g_autofree char *folder = g_path_get_dirname(weights);
     g_autofree char *path = g_strdup_printf("%s/relievo-%.8s.onnx", folder, hash);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !rv_write_bytes(path, TRUE, g_bytes_get_data(graph, NULL), g_bytes_get_size(graph), error))
-        return NULL;
-    RvNet *net = rv_net_load(path, error);
-    if (!net)
-        rv_blame(error, path);
+    const gboolean fits_beside =
+        !g_file_test(weights, G_FILE_TEST_IS_SYMLINK) && place_graph(path, graph, NULL);
+    RvNet *net = fits_beside ? rv_net_load(path, NULL) : NULL;
+    if (!net && !(net = load_from_copy(weights, graph, error)))
+        rv_blame(error, weights);
     return net;
 }
 
-static Slot head;
-
-/* Call with the lock held. */
-static RvNet *load_head(GError **error)
+/* Its net is NULL if it cannot be loaded. */
+static RvNetSlot *take_head(GError **error)
 {
-    if (!head.net) {
+    RvKey key = 0;
+    rv_key_add_text(&key, "head.onnx");
+    RvNetSlot *slot = rv_net_slot_take(key);
+    if (!slot->net) {
         g_autoptr(GBytes) graph = shipped("head.onnx");
-        head.net = rv_net_load_bytes(graph, error);
+        slot->net = rv_net_load_bytes(graph, error);
     }
-    return head.net;
+    return slot;
 }
 
 static gpointer preload_head(gpointer unused)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&head.lock);
-    load_head(NULL);
+    rv_net_slot_release(take_head(NULL));
     return unused;
 }
 
 RvImage *rv_features(const RvImage *colour, int patches, GError **error)
 {
-    static Slot slot;
     g_autofree char *weights = rv_model_path(&rv_models[RV_DINOV2]);
     RvKey key = 0;
     if (!rv_model_check_installed(&rv_models[RV_DINOV2], error) || !rv_key_add_file(&key, weights, error))
@@ -112,14 +136,16 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error)
     int columns, rows;
     choose_grid(colour, patches, &columns, &rows);
     g_autoptr(RvImage) pixels = prepare(colour, columns * PATCH, rows * PATCH, RV_INPUT_IMAGENET);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot.lock);
-    if (vacate(&slot, key)) {
+    rv_key_add_text(&key, "dinov2-small.onnx");
+    g_autoptr(RvNetSlot) slot = rv_net_slot_take(key);
+    if (!slot->net) {
         /* Loading uses one processor, and the head is nearly always wanted next. */
         GThread *helper = g_thread_new("relievo-head", preload_head, NULL);
-        slot.net = load_backbone(weights, error);
+        slot->net = load_backbone(weights, error);
         g_thread_join(helper);
     }
-    return slot.net ? run_slot(&slot, (const RvImage *[]){pixels, NULL}, error) : NULL;
+    const RvTensor input = rv_tensor_of_image("pixel_values", pixels);
+    return slot->net ? run_for_image(slot->net, &input, 1, "features", error) : NULL;
 }
 
 RvImage *rv_features_last_layer(const RvImage *features)
@@ -134,25 +160,36 @@ RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error)
 {
     g_autoptr(RvImage) picture =
         prepare(colour, features->width * HEAD_PIXELS, features->height * HEAD_PIXELS, RV_INPUT_UNIT);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&head.lock);
-    return load_head(error) ? run_slot(&head, (const RvImage *[]){features, picture, NULL}, error) : NULL;
+    const RvTensor inputs[] = {rv_tensor_of_image("features", features),
+                               rv_tensor_of_image("picture", picture)};
+    g_autoptr(RvNetSlot) slot = take_head(error);
+    return slot->net ? run_for_image(slot->net, inputs, G_N_ELEMENTS(inputs), "depth", error) : NULL;
 }
 
-static RvImage *run_depth_model(Slot *slot, int cell, RvModelInput input, const RvImage *colour,
+static int model_side(const RvImage *colour, int side, int cell)
+{
+    const float shorter = (float)MIN(colour->width, colour->height),
+                longer = (float)MAX(colour->width, colour->height);
+    const float scale =
+        DEPTH_MODEL_SHORT_SIDE / shorter * sqrtf(rv_min(DEPTH_MODEL_LONGEST_SHAPE * shorter / longer, 1));
+    return CLAMP(rv_round((float)side * scale / (float)cell), 2, LONGEST_MODEL_SIDE / cell) * cell;
+}
+
+static RvImage *run_depth_model(RvNet *net, int cell, RvModelInput input, const RvImage *colour,
                                 GError **error)
 {
-    int width, height, columns, rows;
-    if (!rv_net_picture_size(slot->net, &width, &height, error))
+    int width, height;
+    if (!rv_net_picture_size(net, &width, &height, error))
         return NULL;
     if (MAX(width, height) > LONGEST_MODEL_SIDE) {
         rv_fail(error, RV_ERROR_FAILED, _("The model wants a picture of over %d pixels a side"),
                 LONGEST_MODEL_SIDE);
         return NULL;
     }
-    choose_grid(colour, DEPTH_MODEL_PATCHES, &columns, &rows);
-    g_autoptr(RvImage) pixels = prepare(colour, width ? width : MAX(1, columns * PATCH / cell) * cell,
-                                        height ? height : MAX(1, rows * PATCH / cell) * cell, input);
-    RvImage *map = run_slot(slot, (const RvImage *[]){pixels, NULL}, error);
+    g_autoptr(RvImage) pixels = prepare(colour, width ? width : model_side(colour, colour->width, cell),
+                                        height ? height : model_side(colour, colour->height, cell), input);
+    const RvTensor tensor = rv_tensor_of_image(NULL, pixels);
+    RvImage *map = run_for_image(net, &tensor, 1, NULL, error);
     if (map && (map->channels != 1 || MIN(map->width, map->height) < 2)) {
         rv_fail(error, RV_ERROR_FAILED, _("This is not a depth model: its output is not one map"));
         g_clear_pointer(&map, rv_image_unref);
@@ -160,25 +197,33 @@ static RvImage *run_depth_model(Slot *slot, int cell, RvModelInput input, const 
     return map;
 }
 
+/* Transformers take multiples of 14. Convolutional models refuse those, and take multiples of 32. The slot's
+ * note says which worked last. */
+static RvImage *try_both_cells(RvKey key, const char *path, RvModelInput input, const RvImage *colour,
+                               GError **error)
+{
+    static const int cells[] = {PATCH, 32};
+    for (gsize tries = 0; tries < G_N_ELEMENTS(cells); tries++) {
+        g_autoptr(RvNetSlot) slot = rv_net_slot_take(key);
+        g_clear_error(error);
+        if (!slot->net)
+            slot->net = rv_net_load(path, error);
+        if (!slot->net)
+            return NULL;
+        RvImage *map = run_depth_model(slot->net, cells[slot->note], input, colour, error);
+        if (!rv_net_is_broken(slot->net))
+            return map;
+        slot->note = !slot->note;
+    }
+    return NULL;
+}
+
 RvImage *rv_depth_model(const char *path, RvModelInput input, const RvImage *colour, GError **error)
 {
-    /* Transformers take multiples of 14. Convolutional models refuse those, and take multiples of 32. */
-    static const int cells[] = {PATCH, 32};
-    static Slot slot;
     RvKey key = 0;
     RvImage *map = NULL;
-    if (rv_check_readable(path, error) && rv_key_add_file(&key, path, error)) {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot.lock);
-        for (gsize tries = 0; tries < G_N_ELEMENTS(cells); tries++) {
-            g_clear_error(error);
-            if (vacate(&slot, key) && !(slot.net = rv_net_load(path, error)))
-                break;
-            map = run_depth_model(&slot, cells[slot.cell], input, colour, error);
-            if (slot.net)
-                break;
-            slot.cell = !slot.cell;
-        }
-    }
+    if (rv_check_readable(path, error) && rv_key_add_file(&key, path, error))
+        map = try_both_cells(key, path, input, colour, error);
     if (!map)
         rv_blame(error, path);
     return map;

@@ -7,12 +7,13 @@
 enum {
     RV_FEATURE_LAYERS = 4, /* DINOv2's layers 3, 6, 9 and 12, each after the final norm. */
     RV_FEATURE_WIDTH = 384,
-    RV_USUAL_PATCHES = 588,
+    RV_DEFAULT_PATCHES = 588,
 };
 
 /* A pixel for each of about @patches patches, whatever the shape of @colour, and all the layers' channels. */
 RvImage *rv_features(const RvImage *colour, int patches, GError **error);
 
+/* The last RV_FEATURE_WIDTH channels of those. */
 RvImage *rv_features_last_layer(const RvImage *features);
 
 /* The project's head, at 8 pixels a patch. Four channels: nearness with a mean near 0 and a deviation near 1,
@@ -20,7 +21,7 @@ RvImage *rv_features_last_layer(const RvImage *features);
  * two opinions differ. */
 RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
 
-typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES } RvModelInput;
+typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES, RV_INPUT_CENTRED } RvModelInput;
 
 /* Any ONNX model that maps a picture to one map, which comes at the model's own size and scale. Errors name
  * @path. */

@@ -3,6 +3,7 @@
 
 #include "config.h"
 #include "rv-film-encoder.h"
+#include "rv-formats.h"
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
 
@@ -19,13 +20,16 @@ static gboolean is_video(const RvLessonStep *step)
     return step->travel != 0 || step->turn != 0;
 }
 
-static void turn_over(void *pixels)
+static void turn_over(RvPicture *picture, RvImage *distance)
 {
-    guint8(*each)[4] = pixels, held[4];
     for (int first = 0, last = WIDTH * HEIGHT - 1; first < last; first++, last--) {
-        memcpy(held, each[first], sizeof held);
-        memcpy(each[first], each[last], sizeof held);
-        memcpy(each[last], held, sizeof held);
+        const RvPixel pixel = rv_picture_get(picture, first % WIDTH, first / WIDTH);
+        rv_picture_set(picture, first % WIDTH, first / WIDTH,
+                       rv_picture_get(picture, last % WIDTH, last / WIDTH));
+        rv_picture_set(picture, last % WIDTH, last / WIDTH, pixel);
+        const float value = distance->data[first];
+        distance->data[first] = distance->data[last];
+        distance->data[last] = value;
     }
 }
 
@@ -35,16 +39,16 @@ static RvPicture *shoot_frame(const Shoot *shoot, int frame, GError **error)
     rv_progress_report(shoot->progress, _("Rendering"), (double)frame / VIDEO_FRAMES);
     g_autoptr(RvWorld) world = rv_world_new(step->kind, step->seed, NULL);
     g_autoptr(RvImage) distance = NULL;
-    g_autoptr(RvPicture) picture =
-        rv_world_render(world,
-                        &(RvShot){WIDTH, HEIGHT, .travel.x = (float)frame * step->travel,
-                                  .turn = (float)frame * step->turn * RV_PI / 180, .blur = step->blur},
-                        &distance);
+    g_autoptr(RvPicture) picture = rv_world_render(world,
+                                                   &(RvShot){.width = WIDTH,
+                                                             .height = HEIGHT,
+                                                             .travel.x = (float)frame * step->travel,
+                                                             .turn = (float)frame * step->turn * RV_PI / 180,
+                                                             .blur = step->blur},
+                                                   &distance);
     rv_scene_fit_distance(distance);
-    if (step->upside_down) {
-        turn_over(picture->pixels);
-        turn_over(distance->data);
-    }
+    if (step->upside_down)
+        turn_over(picture, distance);
     g_autofree char *path = g_strdup_printf("%s/%05d.png", shoot->truth, frame);
     return rv_check_not_cancelled(error) && rv_map_write(distance, path, TRUE, error)
                ? g_steal_pointer(&picture)
@@ -54,8 +58,9 @@ static RvPicture *shoot_frame(const Shoot *shoot, int frame, GError **error)
 static gboolean write_video(const char *path, const void *shoot, GError **error)
 {
     RvEncoding encoding;
-    rv_encoding_choose(&encoding, ".mkv", &(RvFilmOptions){"ffv1"}, NULL, FALSE, NULL);
-    g_autoptr(RvFilmEncoder) encoder = rv_film_encoder_new(&encoding, path, VIDEO_FRAMES);
+    rv_encoding_choose(&encoding, ".mkv", &(RvFilmOptions){"ffv1", RV_QUALITY_UNSAID},
+                       rv_format_film_layout(NULL), FALSE, NULL);
+    g_autoptr(RvFilmEncoder) encoder = rv_film_encoder_new(&encoding, path, (RvRate){VIDEO_FRAMES, 1});
     for (int frame = 0; frame < VIDEO_FRAMES; frame++) {
         g_autoptr(RvPicture) picture = shoot_frame(shoot, frame, error);
         if (!picture || !rv_film_encoder_put(encoder, picture, NULL, error))
@@ -78,14 +83,17 @@ RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *pr
     rv_key_add(&key, (const float[]){step->travel, step->turn, step->blur}, 3 * sizeof(float));
     rv_key_add_text(&key, VERSION);
     g_autofree char *stem =
-        g_strdup_printf("%s/relievo/scenes/%" G_GINT64_MODIFIER "x/%s-%u", g_get_user_cache_dir(), key,
+        g_strdup_printf("%s/relievo/scenes/%" G_GINT64_MODIFIER "x/%s-%u", g_get_user_data_dir(), key,
                         rv_scene_kind_names[step->kind], step->seed);
     g_autofree char *truth = g_strconcat(stem, "_depth", NULL);
     g_autoptr(RvProject) project = g_new(RvProject, 1);
-    *project = (RvProject){g_strconcat(stem, is_video(step) ? ".mkv" : ".png", NULL), is_video(step),
-                           step->method, rv_settings_copy(step->settings)};
-    rv_settings_set(project->settings, "truth.file", truth);
-    rv_settings_set(project->settings, "truth.holds", "distance");
+    *project = (RvProject){.source = g_strconcat(stem, is_video(step) ? ".mkv" : ".png", NULL),
+                           .frame = is_video(step),
+                           .method = step->method,
+                           .settings = rv_settings_copy(step->settings),
+                           .out = G_MAXINT};
+    rv_settings_set(project->settings, rv_parameters()->maps[RV_TRUE_MAP].file, truth);
+    rv_settings_set(project->settings, rv_parameters()->maps[RV_TRUE_MAP].holds, "distance");
     return g_file_test(project->source, G_FILE_TEST_EXISTS) ||
                    write_scene(&(Shoot){step, truth, progress}, project->source, error)
                ? g_steal_pointer(&project)

@@ -88,7 +88,7 @@ static gboolean read_step(GKeyFile *file, const char *group, const char *const *
     if (!(step->method = rv_method_find(method, error)))
         return FALSE;
     step->settings = rv_method_settings(step->method);
-    step->layer = rv_layer_named("stereo");
+    step->layer = rv_layers()->stereo;
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **key = keys; *key; key++) {
         g_autofree char *value = rv_key_file_value(file, group, *key);

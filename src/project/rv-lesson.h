@@ -29,7 +29,8 @@ RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **e
 RvLesson *rv_lesson_parse(GBytes *bytes, const char *const *panels, GError **error);
 void rv_lesson_free(RvLesson *lesson);
 
-/* Renders the step's scene into the user's caches, unless it is there, and returns a project for it. */
+/* Renders the step's scene among the user's data, where a saved project finds it again, unless it is there,
+ * and returns a project for it. */
 RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *progress, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLesson, rv_lesson_free)

@@ -1,17 +1,19 @@
 #include "rv-project.h"
 
 #include "rv-export.h"
+#include "rv-fingerprint.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-text-file.h"
 
 #define HEAD "project"
 
-enum { FORMAT_VERSION = 1, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 2, LARGEST_FILE = 64 << 20 };
 
 void rv_project_free(RvProject *project)
 {
     g_free(project->source);
+    g_free(project->fingerprint);
     g_clear_pointer(&project->settings, rv_settings_free);
     g_free(project);
 }
@@ -35,14 +37,24 @@ gboolean rv_settings_forget_source(RvSettings *settings)
     return any;
 }
 
+gboolean rv_project_check_source(const RvProject *project, RvSource *source, GError **error)
+{
+    g_autoptr(RvSettings) settings = rv_settings_copy(project->settings);
+    if (!project->fingerprint || !rv_settings_forget_source(settings) ||
+        rv_fingerprint_matches(project->fingerprint, source))
+        return TRUE;
+    rv_fail(error, RV_ERROR_DOUBTFUL, _("The project's strokes and maps were made on another picture"));
+    return rv_blame(error, source->path);
+}
+
 /* A list, such as the strokes, gets a numbered line for each item. */
 static void write_setting(GKeyFile *file, const RvProject *project, RvSetting setting, const char *folder)
 {
     const RvParameter *parameter = setting.parameter;
     g_autofree char *text = rv_settings_format(project->settings, setting);
-    const char *value = project->source && setting.parameter == rv_setting_named("network.model").parameter
-                            ? rv_network_model(text)
-                            : text;
+    const char *resolved = project->source && parameter->resolve ? parameter->resolve(text) : text;
+    /* Having had nothing installed is no choice to keep. */
+    const char *value = g_str_equal(resolved, "none") ? text : resolved;
     g_autofree char *portable =
         rv_parameter_names_path(parameter, value) ? rv_path_to_portable(value, folder) : NULL;
     if (!parameter->is_list) {
@@ -64,13 +76,19 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
 {
     if (!rv_check_not_input(project->settings, project->source, path, error))
         return FALSE;
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = rv_real_folder_of(path);
     g_autofree char *source = project->source ? rv_path_to_portable(project->source, folder) : NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
     if (source)
         g_key_file_set_value(file, HEAD, "source", source);
+    if (project->fingerprint)
+        g_key_file_set_value(file, HEAD, "fingerprint", project->fingerprint);
     g_key_file_set_integer(file, HEAD, "frame", project->frame);
+    if (project->in > 0)
+        g_key_file_set_integer(file, HEAD, "in", project->in);
+    if (source && project->out < G_MAXINT)
+        g_key_file_set_integer(file, HEAD, "out", project->out);
     g_key_file_set_value(file, HEAD, "method", project->method->id);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
         write_setting(file, project, setting, folder);
@@ -86,26 +104,34 @@ static gboolean read_whole_number(GKeyFile *file, const char *key, guint64 *numb
            rv_fail(error, RV_ERROR_FAILED, _("“%s” must be a whole number"), key);
 }
 
-static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project, GError **error)
+static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project, guint64 *version,
+                          GError **error)
 {
-    guint64 version = 0, frame = 0;
-    if (!read_whole_number(file, "version", &version, error))
+    static const char *const known[] = {"version", "source", "fingerprint", "frame",
+                                        "in",      "out",    "method",      NULL};
+    guint64 frame = 0, in = 0, out = G_MAXINT;
+    if (!read_whole_number(file, "version", version, error))
         return FALSE;
-    if (version == 0 || version > FORMAT_VERSION)
+    if (*version == 0 || *version > FORMAT_VERSION)
         return rv_fail(error, RV_ERROR_FAILED,
-                       version ? _("This project was made by a newer Relievo")
-                               : _("This is not a Relievo project: it has no version under [project]"));
+                       *version ? _("This project was made by a newer Relievo")
+                                : _("This is not a Relievo project: it has no version under [project]"));
     g_auto(GStrv) keys = g_key_file_get_keys(file, HEAD, NULL, NULL);
     for (char **key = keys; *key; key++)
-        if (!g_strv_contains((const char *const[]){"version", "source", "frame", "method", NULL}, *key))
+        if (!g_strv_contains(known, *key))
             return rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key);
     g_autofree char *source = rv_key_file_value(file, HEAD, "source");
     g_autofree char *method = rv_key_file_value(file, HEAD, "method");
     if (!method)
         return rv_fail(error, RV_ERROR_FAILED, _("The project names no method"));
-    if (!read_whole_number(file, "frame", &frame, error) ||
-        !(project->method = rv_method_find(method, error)))
+    if (!read_whole_number(file, "frame", &frame, error) || !read_whole_number(file, "in", &in, error) ||
+        !read_whole_number(file, "out", &out, error) || !(project->method = rv_method_find(method, error)))
         return FALSE;
+    if (out < in)
+        return rv_fail(error, RV_ERROR_FAILED, _("The out point lies before the in point"));
+    project->fingerprint = rv_key_file_value(file, HEAD, "fingerprint");
+    project->in = (int)in;
+    project->out = (int)out;
     project->source = source && *source ? rv_path_from_portable(source, folder) : NULL;
     project->frame = (int)frame;
     project->settings = rv_method_settings(project->method);
@@ -137,16 +163,32 @@ static gboolean read_stage(GKeyFile *file, const char *group, const char *folder
     return !list.parameter || rv_settings_parse(settings, list, items->str, error);
 }
 
+/* Version 1 stretched a map of any shape, and took even an EXR's Z for nearness. */
+static void keep_maps_as_in_version_1(RvSettings *settings)
+{
+    for (RvMapUse use = 0; use < RV_N_MAP_USES; use++) {
+        const RvMapSettings *map = &rv_parameters()->maps[use];
+        if (!*rv_settings_text(settings, map->file))
+            continue;
+        rv_settings_set(settings, map->stretch, "true");
+        if (use != RV_TRUE_MAP)
+            rv_settings_set(settings, map->holds, "nearness");
+    }
+}
+
 static gboolean parse(const char *path, RvProject *project, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
     g_autofree char *folder = rv_real_folder_of(path);
-    if (!file || !read_head(file, folder, project, error))
+    guint64 version = 0;
+    if (!file || !read_head(file, folder, project, &version, error))
         return FALSE;
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++)
         if (!g_str_equal(*group, HEAD) && !read_stage(file, *group, folder, project->settings, error))
             return FALSE;
+    if (version == 1)
+        keep_maps_as_in_version_1(project->settings);
     return TRUE;
 }
 

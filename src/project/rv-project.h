@@ -10,17 +10,25 @@ typedef struct {
     int frame;
     const RvMethod *method;
     RvSettings *settings;
+    char *fingerprint; /* Of the source that the edits were made on. NULL if that is not known. */
+    int in,
+        out; /* The first and the last frame of the part that is worked on. 0 and G_MAXINT are the ends. */
 } RvProject;
 
 /* Errors name @path. */
 RvProject *rv_project_read(const char *path, GError **error);
 void rv_project_free(RvProject *project);
 
-/* Atomically, with paths relative to the file, and with the model that the settings stand for now. Never
- * replaces the source or a file that the settings name. */
+/* Atomically, with paths relative to the file, and with the model that the settings stand for now, if one is
+ * installed. Never replaces the source or a file that the settings name. */
 gboolean rv_project_write(const RvProject *project, const char *path, gboolean overwrite, GError **error);
 
+/* By its ending alone. */
 gboolean rv_is_project_name(const char *path);
+
+/* Fails with RV_ERROR_DOUBTFUL if the project has edits, and they were made on another picture than @source.
+ */
+gboolean rv_project_check_source(const RvProject *project, RvSource *source, GError **error);
 
 /* Resets what describes one source only, such as strokes. Returns whether there was any. */
 gboolean rv_settings_forget_source(RvSettings *settings);

@@ -53,9 +53,9 @@ static RvVec photo_colour(const RvPicture *photo, float u, float v)
 {
     const int x = rv_clamp_index((int)(mirrored(u) * (float)photo->width), photo->width);
     const int y = rv_clamp_index((int)(mirrored(v) * (float)photo->height), photo->height);
-    const guint8 *pixel = rv_picture_row(photo, y) + 4 * x;
+    const RvPixel pixel = rv_picture_get(photo, x, y);
     const float *linear = rv_srgb_tables()->to_linear;
-    return (RvVec){linear[pixel[0]], linear[pixel[1]], linear[pixel[2]]};
+    return (RvVec){linear[(int)pixel.colour[0]], linear[(int)pixel.colour[1]], linear[(int)pixel.colour[2]]};
 }
 
 /* How much of the accent colour shows. */

@@ -70,12 +70,12 @@ static void add_turned(RvBuilder *b, RvSolidForm form, RvVec centre, RvVec half_
 {
     material.period *= b->scale;
     const RvSolid solid = {
-        form,
-        rv_vec_add(b->origin, rv_axes_to_world(&b->axes, rv_vec_scale(centre, b->scale))),
-        rv_vec_scale(half_size, b->scale),
-        {rv_axes_to_world(&b->axes, turn.right), rv_axes_to_world(&b->axes, turn.up),
-         rv_axes_to_world(&b->axes, turn.ahead)},
-        material,
+        .form = form,
+        .centre = rv_vec_add(b->origin, rv_axes_to_world(&b->axes, rv_vec_scale(centre, b->scale))),
+        .half_size = rv_vec_scale(half_size, b->scale),
+        .axes = {rv_axes_to_world(&b->axes, turn.right), rv_axes_to_world(&b->axes, turn.up),
+                 rv_axes_to_world(&b->axes, turn.ahead)},
+        .material = material,
     };
     g_array_append_val(b->world->solids, solid);
 }

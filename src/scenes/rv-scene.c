@@ -35,7 +35,12 @@ static void scatter(RvBuilder *b, void (*prop)(RvBuilder *), int least, int most
 static void aim_camera(RvBuilder *b, RvVec position, RvVec low, RvVec high, float focus)
 {
     const RvVec aim = rv_draw_vec(b, low, high);
-    b->world->camera = (RvCamera){position, aim.x, aim.y, rv_draw(b, -0.04f, 0.04f), aim.z, focus};
+    b->world->camera = (RvCamera){.position = position,
+                                  .yaw = aim.x,
+                                  .pitch = aim.y,
+                                  .roll = rv_draw(b, -0.04f, 0.04f),
+                                  .focal_length = aim.z,
+                                  .focus = focus};
 }
 
 static void light_indoors(RvBuilder *b, RvVec lamp)

@@ -44,12 +44,18 @@ static Node leaf_of(const RvSolid *solid)
     const RvAxes spread = {absolute(solid->axes.right), absolute(solid->axes.up),
                            absolute(solid->axes.ahead)};
     const RvVec reach = rv_axes_to_world(&spread, solid->half_size);
-    return (Node){rv_vec_sub(solid->centre, reach), rv_vec_add(solid->centre, reach), solid, 0};
+    return (Node){.low = rv_vec_sub(solid->centre, reach),
+                  .high = rv_vec_add(solid->centre, reach),
+                  .solid = solid,
+                  .after = 0};
 }
 
 static Node enclose(const Node *leaves, guint count)
 {
-    Node all = {leaves[0].low, leaves[0].high, count == 1 ? leaves[0].solid : NULL, 0};
+    Node all = {.low = leaves[0].low,
+                .high = leaves[0].high,
+                .solid = count == 1 ? leaves[0].solid : NULL,
+                .after = 0};
     for (guint i = 1; i < count; i++) {
         all.low = lowest(all.low, leaves[i].low);
         all.high = highest(all.high, leaves[i].high);

@@ -1,7 +1,7 @@
 /* What a rendered scene is made of. Units are metres; y is up and the camera looks roughly along +z. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-picture.h"
 
 typedef struct {
     float x, y, z;
@@ -55,12 +55,14 @@ typedef struct {
 /* Radians. Positive yaw turns right and positive pitch looks up. */
 RvAxes rv_axes_new(float yaw, float pitch, float roll);
 
+/* From a thing's own axes to the world's. */
 static inline RvVec rv_axes_to_world(const RvAxes *axes, RvVec v)
 {
     return rv_vec_add(rv_vec_add(rv_vec_scale(axes->right, v.x), rv_vec_scale(axes->up, v.y)),
                       rv_vec_scale(axes->ahead, v.z));
 }
 
+/* And back. */
 static inline RvVec rv_axes_to_local(const RvAxes *axes, RvVec v)
 {
     return (RvVec){rv_vec_dot(v, axes->right), rv_vec_dot(v, axes->up), rv_vec_dot(v, axes->ahead)};

@@ -1,34 +1,58 @@
 #include "rv-pipeline.h"
 
 const RvMethod rv_methods[] = {
-    {"auto", N_("Automatic"), N_("Every cue at hand, fused by calibrated reliability"),
-     "bars.detect=true features.photo-factor=1.6 features.second-look=0.3 flow.backward=true "
-     "motion.measure=parallax defocus.measure=edge-width height.style=regions "
-     "retrieval.use-starter=false matching.descriptor=patches calibration.colour=0 "
-     "calibration.motion=1.25 fusion.rule=calibrated "
-     "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
-     "steady.enabled=true edges.radius=0.7"},
-    {"network", N_("Network"), N_("The depth network alone"),
-     "bars.detect=true features.photo-factor=1.6 fusion.rule=equal fusion.network=1"},
-    {"examples", N_("Depth by example"),
-     N_("Jeong et al. as published: depth from similar pictures in a library"),
-     "fusion.rule=equal fusion.examples=1"},
-    {"median", N_("Median of examples"), N_("Konrad et al.: the median of the examples that HOG finds"),
-     "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
-     "guidance.iterations=0 "
-     "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
-    {"cues", N_("Cue fusion"), N_("Li et al. as published: motion, defocus and height, fused by reliability"),
-     "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
-    {"linear", N_("Equal weights"), N_("The plain average of motion, defocus and height"),
-     "fusion.rule=equal fusion.motion=1 fusion.defocus=1 fusion.height=1"},
-    {"motion", N_("Motion alone"), N_("What moves fast is near; needs a video"),
-     "fusion.rule=equal fusion.motion=1"},
-    {"defocus", N_("Defocus alone"), N_("What is sharp is near"), "fusion.rule=equal fusion.defocus=1"},
-    {"height", N_("Height alone"), N_("What stands low in the picture is near"),
-     "fusion.rule=equal fusion.height=1"},
-    {"colour", N_("Colour alone"), N_("Warm colours are near"), "fusion.rule=equal fusion.colour=1"},
-    {"ramp", N_("Ramp"), N_("The bottom is near, whatever the picture shows: the baseline to beat"),
-     "height.style=ramp fusion.rule=equal fusion.height=1"},
+    {.id = "auto",
+     .title = N_("Automatic"),
+     .summary = N_("Every cue at hand, fused by calibrated reliability"),
+     .values = "bars.detect=true features.photo-factor=1.6 features.second-look=0.3 flow.backward=true "
+               "motion.measure=parallax defocus.measure=edge-width height.style=regions "
+               "retrieval.use-starter=false matching.descriptor=patches "
+               "calibration.motion=1.25 fusion.rule=calibrated "
+               "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
+               "steady.enabled=true edges.radius=0.7"},
+    {.id = "network",
+     .title = N_("Network"),
+     .summary = N_("The depth network alone"),
+     .values = "bars.detect=true features.photo-factor=1.6 fusion.rule=equal fusion.network=1"},
+    {.id = "examples",
+     .title = N_("Depth by example"),
+     .summary = N_("Jeong et al. as published: depth from similar pictures in a library"),
+     .values = "fusion.rule=equal fusion.examples=1"},
+    {.id = "median",
+     .title = N_("Median of examples"),
+     .summary = N_("Konrad et al.: the median of the examples that HOG finds"),
+     .values =
+         "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
+         "guidance.iterations=0 "
+         "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
+    {.id = "cues",
+     .title = N_("Cue fusion"),
+     .summary = N_("Li et al. as published: motion, defocus and height, fused by reliability"),
+     .values = "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
+    {.id = "linear",
+     .title = N_("Equal weights"),
+     .summary = N_("The plain average of motion, defocus and height"),
+     .values = "fusion.rule=equal fusion.motion=1 fusion.defocus=1 fusion.height=1"},
+    {.id = "motion",
+     .title = N_("Motion alone"),
+     .summary = N_("What moves fast is near; needs a video"),
+     .values = "fusion.rule=equal fusion.motion=1"},
+    {.id = "defocus",
+     .title = N_("Defocus alone"),
+     .summary = N_("What is sharp is near"),
+     .values = "fusion.rule=equal fusion.defocus=1"},
+    {.id = "height",
+     .title = N_("Height alone"),
+     .summary = N_("What stands low in the picture is near"),
+     .values = "fusion.rule=equal fusion.height=1"},
+    {.id = "colour",
+     .title = N_("Colour alone"),
+     .summary = N_("Warm colours are near"),
+     .values = "fusion.rule=equal fusion.colour=1"},
+    {.id = "ramp",
+     .title = N_("Ramp"),
+     .summary = N_("The bottom is near, whatever the picture shows: the baseline to beat"),
+     .values = "height.style=ramp fusion.rule=equal fusion.height=1"},
     {0},
 };
 
@@ -49,16 +73,18 @@ static void set_named(const RvMethod *method, RvSettings *settings, const RvSett
 {
     g_auto(GStrv) words = g_strsplit_set(method->values, " =", -1);
     for (char **word = words; *word; word += 2) {
+        const RvSetting setting = rv_setting_find(rv_settings_pipeline(settings), word[0], NULL);
+        g_assert(setting.parameter);
         if (instead)
-            rv_settings_take(settings, instead, rv_setting_named(word[0]));
+            rv_settings_take(settings, instead, setting);
         else
-            rv_settings_set(settings, word[0], word[1]);
+            rv_settings_set(settings, setting, word[1]);
     }
 }
 
 void rv_method_apply(const RvMethod *method, RvSettings *settings)
 {
-    g_autoptr(RvSettings) defaults = rv_settings_new(rv_pipeline());
+    g_autoptr(RvSettings) defaults = rv_settings_new(rv_settings_pipeline(settings));
     for (const RvMethod *other = rv_methods; other->id; other++)
         set_named(other, settings, defaults);
     set_named(method, settings, NULL);

@@ -1,13 +1,11 @@
 /* The product's one pipeline, and the methods: named sets of parameter values over it. */
 #pragma once
 
-#include "rv-settings.h"
+#include "rv-handles.h"
 
+/* It is made on the first call. */
 RvPipeline rv_pipeline(void);
 
-/* A cue is a stage with the outputs "nearness" and "variance". If it also has "posterior", it passes through
- * noise suppression on its way to the fusion. */
-enum { RV_MOST_CUES = 9 };
 /* Its stages that are cues. */
 RvPipeline rv_cues(void);
 
@@ -23,11 +21,6 @@ const char *rv_chosen_library(const char *setting);
 /* In bytes: enough for the key frames that one frame of a film leans on. */
 gsize rv_film_cache_budget(const RvSettings *settings);
 
-/* By a name that the program itself supplies. */
-RvLayerId rv_layer_named(const char *name);
-RvSetting rv_setting_named(const char *name);
-double rv_number_named(const RvSettings *settings, const char *name);
-
 typedef struct {
     const char *id, *title, *summary;
     const char *values; /* Assignments, parted by spaces. */
@@ -42,4 +35,5 @@ const RvMethod *rv_method_find(const char *id, GError **error);
 /* Sets the parameters in which methods differ. The rest, such as the stereo format, stay as they are. */
 void rv_method_apply(const RvMethod *method, RvSettings *settings);
 
+/* The defaults, with the method's values. */
 RvSettings *rv_method_settings(const RvMethod *method);

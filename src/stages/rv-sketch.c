@@ -1,29 +1,29 @@
 #include "rv-sketch.h"
 
-#include "rv-account.h"
+#include "rv-cues.h"
 #include "rv-evaluate.h"
 
 /* A regular key frame stands for the frames around it. */
 static RvReadiness readiness_at(const RvPlan *model, int key_frame)
 {
-    const int interval = (int)rv_number_named(model->settings, "shots.interval"),
+    const int interval = (int)rv_settings_number(model->settings, rv_parameters()->shots.interval),
               end = model->source->extent.frames - 1;
     g_autoptr(RvPlan) plan = rv_plan_new(model->settings, model->source, MIN(key_frame, end));
-    return (RvReadiness){rv_fetched_key(rv_plan_add_at(plan, rv_layer_named("settled"), plan->frame), 0),
+    return (RvReadiness){rv_fetched_key(rv_plan_add_at(plan, rv_layers()->settled, plan->frame), 0),
                          MAX(plan->frame - interval / 2, 0), MIN(plan->frame + interval / 2, end)};
 }
 
 RvReadiness rv_readiness_of(const RvStep *step)
 {
-    const int interval = (int)rv_number_named(step->plan->settings, "shots.interval");
-    return rv_step_needs_stage(step, rv_layer_named("steady").stage)
+    const int interval = (int)rv_settings_number(step->plan->settings, rv_parameters()->shots.interval);
+    return rv_step_needs_stage(step, rv_layers()->steady.stage)
                ? readiness_at(step->plan, (step->frame + interval / 2) / interval * interval)
                : (RvReadiness){step->key, step->frame, step->frame};
 }
 
 static gboolean is_steady_quick(const RvPlan *plan, RvCache *cache)
 {
-    const int interval = (int)rv_number_named(plan->settings, "shots.interval"),
+    const int interval = (int)rv_settings_number(plan->settings, rv_parameters()->shots.interval),
               before = plan->frame / interval * interval;
     return rv_cache_has(cache, readiness_at(plan, before).key) &&
            (before == plan->frame || rv_cache_has(cache, readiness_at(plan, before + interval).key));
@@ -33,27 +33,34 @@ static gboolean is_steady_quick(const RvPlan *plan, RvCache *cache)
 static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
 {
     g_autoptr(RvSettings) settings = rv_settings_copy(plan->settings);
-    g_auto(GStrv) assignments =
-        g_strsplit(is_film ? "steady.enabled=false working.megapixels=0.06 features.patches=96 "
-                             "features.second-look=0 edges.radius=0"
-                           : "network.model=none working.megapixels=0.06",
-                   " ", -1);
-    for (char **assignment = assignments; *assignment; assignment++)
-        rv_settings_assign(settings, *assignment, NULL);
-    const gboolean has_network = rv_step_needs_stage(
-        rv_plan_add_at(plan, rv_layer_named("fusion"), plan->frame), rv_layer_named("network").stage);
-    static const char *const spared[] = {"examples", "motion", "defocus"};
-    for (gsize i = 0; has_network && i < (is_film ? G_N_ELEMENTS(spared) : 1); i++)
-        rv_cue_set_muted(settings, settings, rv_layer_named(spared[i]).stage, TRUE);
+    const RvParameters *p = rv_parameters();
+    const RvLayers *layers = rv_layers();
+    rv_settings_set_number(settings, p->working.megapixels, 0.06);
+    if (is_film) {
+        rv_settings_set_number(settings, p->steady.enabled, FALSE);
+        rv_settings_set_number(settings, p->features.patches, 96);
+        rv_settings_set_number(settings, p->features.second_look, 0);
+        rv_settings_set_number(settings, p->edges.radius, 0);
+    } else {
+        rv_settings_set(settings, p->network.model, "none");
+    }
+    const gboolean has_network =
+        rv_step_needs_stage(rv_plan_add_at(plan, layers->fusion, plan->frame), layers->network.stage);
+    if (has_network)
+        rv_cue_set_on(settings, settings, layers->examples.stage, FALSE);
+    if (has_network && is_film) {
+        rv_cue_set_on(settings, settings, layers->motion.stage, FALSE);
+        rv_cue_set_on(settings, settings, layers->defocus.stage, FALSE);
+    }
     return rv_plan_new(settings, plan->source, plan->frame);
 }
 
 const RvStep *rv_sketch_step(RvPlan *plan, const RvStep *step, RvLayerId layer, double pixels, RvCache *cache)
 {
-    if (!step->stage->full_size || step->absence || rv_cache_has(cache, step->key))
+    if (!step->stage->class->full_size || step->absence || rv_cache_has(cache, step->key))
         return NULL;
-    const RvLayerId features = rv_layer_named("features");
-    const gboolean is_film = rv_step_needs_stage(step, rv_layer_named("steady").stage);
+    const RvLayerId features = rv_layers()->features;
+    const gboolean is_film = rv_step_needs_stage(step, rv_layers()->steady.stage);
     if (is_film ? is_steady_quick(plan, cache)
                 : plan->source->is_video || !rv_step_needs_stage(step, features.stage) ||
                       rv_cache_has(cache, rv_plan_add_at(plan, features, plan->frame)->key))

@@ -1,11 +1,13 @@
-/* The stages, and shorthand for their tables. Only this folder includes it. */
+/* The classes of stages, and shorthand for their tables. */
 #pragma once
 
+#include "rv-assembly.h"
 #include "rv-pipeline.h"
+#include "rv-run.h"
 
 /* Each stage's file names its own struct Parameters. */
 #define RV_FIELD(kind, member) .type = RV_PARAMETER_##kind, .offset = offsetof(Parameters, member)
-#define RV_RANGE(usual_value, lowest, highest) .usual = (usual_value), .low = (lowest), .high = (highest)
+#define RV_RANGE(start, lowest, highest) .default_value = (start), .low = (lowest), .high = (highest)
 
 #define RV_UNIT_SIZE N_("% of size")
 #define RV_UNIT_PIXELS N_("pixels")
@@ -16,28 +18,17 @@
 #define RV_BLIND_VARIANCE (RV_LEVELS * RV_LEVELS / 12)
 #define RV_SILENT_VARIANCE 1e6f
 
-#define RV_BIT(index) (G_GUINT64_CONSTANT(1) << (index))
+/* By folder. */
+extern const RvStageClass rv_source_class, rv_bars_class, rv_working_class, rv_guidance_class,
+    rv_features_class;
+extern const RvStageClass rv_network_class, rv_height_class, rv_defocus_class, rv_motion_class,
+    rv_colour_class, rv_imported_class;
+extern const RvStageClass rv_retrieval_class, rv_matching_class, rv_regression_class, rv_examples_class;
+extern const RvStageClass rv_reliability_class, rv_calibration_class, rv_fusion_class;
+extern const RvStageClass rv_brush_class;
+extern const RvStageClass rv_shots_class, rv_flow_class, rv_link_class, rv_settled_class, rv_steady_class;
+extern const RvStageClass rv_edges_class, rv_depth_class, rv_stereo_class;
+extern const RvStageClass rv_flicker_class, rv_comfort_class, rv_truth_class, rv_errors_class;
 
-extern const RvStage rv_source_stage, rv_working_stage, rv_flow_stage, rv_motion_stage, rv_defocus_stage,
-    rv_height_stage, rv_colour_stage, rv_bars_stage, rv_guidance_stage, rv_features_stage, rv_network_stage,
-    rv_retrieval_stage, rv_matching_stage, rv_regression_stage, rv_examples_stage, rv_imported_stage,
-    rv_brush_stage, rv_shots_stage, rv_link_stage, rv_settled_stage, rv_steady_stage, rv_flicker_stage,
-    rv_edges_stage, rv_truth_stage, rv_comfort_stage, rv_depth_stage, rv_stereo_stage;
-
-/* These make their tables from @cues, which is NULL-terminated. Each is called once. */
-const RvStage *rv_reliability_stage_new(const RvStage *const *cues);
-const RvStage *rv_calibration_stage_new(const RvStage *const *cues);
-const RvStage *rv_fusion_stage_new(const RvStage *const *cues);
-
-const RvStage *rv_errors_stage_new(const RvStage *const *cues);
-
-/* For each cue the fusion has this many inputs: the pairs of nearness and variance that a rule may take. */
-enum { RV_VOTE_INPUTS = 6 };
-void rv_fusion_declare_votes(const RvStage *cue, RvInput *inputs);
-/* The first input of the pair that is taken, given the fusion's @present inputs, or -1. */
-int rv_fusion_find_vote(guint64 present, int cue);
-
-gboolean rv_cue_has_posterior(const RvStage *cue);
-
-/* For tables made at run time: a text that lives as long as the program. */
-const char *rv_lasting_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The stages of the product's pipeline, in order. */
+extern const RvStageSpec rv_stage_specs[];

@@ -59,7 +59,7 @@ static void upload(const RvLayer *layer)
     if (layer->picture) {
         g_autoptr(RvPicture) picture = rv_picture_resize(layer->picture, width, height);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     picture->pixels);
+                     rv_picture_rgba8(picture, 0));
     } else {
         const gboolean fits = width == layer->width && height == layer->height;
         g_autoptr(RvImage) image = fits ? rv_image_ref(layer->image)

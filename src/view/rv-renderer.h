@@ -23,6 +23,7 @@ typedef struct {
     float depth;      /* From the farthest to the nearest, in widths of the picture. */
 } RvOrbit;
 
+/* For the current OpenGL context. */
 RvRenderer *rv_renderer_new(GError **error);
 void rv_renderer_free(RvRenderer *renderer);
 

@@ -1,6 +1,7 @@
 #include "rv-driver.h"
 
 #include "rv-application.h"
+#include "rv-window.h"
 
 void rv_driver_pump(void)
 {
@@ -40,7 +41,7 @@ static void set_up(RvFixture *f, gconstpointer method)
     f->document = rv_window_get_document(f->window);
     f->preview = rv_window_get_preview(f->window);
     f->canvas = rv_viewer_get_canvas(rv_window_get_viewer(f->window));
-    g_object_set(f->window, "inspecting", method != NULL, NULL);
+    g_object_set(rv_viewer_get_state(rv_window_get_viewer(f->window)), "inspecting", method != NULL, NULL);
     if (method)
         rv_document_set_method(f->document, rv_method_find(method, NULL));
 }
@@ -134,8 +135,11 @@ void rv_driver_settle(RvWindow *window)
 void rv_driver_open(RvWindow *window, const char *path)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
-    rv_document_open(rv_window_get_document(window), file);
-    rv_driver_settle(window);
+    rv_window_open(window, file);
+    RvDocument *document = rv_window_get_document(window);
+    RV_WAIT_UNTIL(!rv_document_is_opening(document));
+    if (rv_document_get_source(document))
+        rv_driver_settle(window);
 }
 
 static GtkWidget *search(GtkWidget *widget, const char *name, GType type)
@@ -170,6 +174,35 @@ GtkWindow *rv_driver_find_dialog(gpointer parent)
         if (gtk_window_get_transient_for(window->data) == parent && gtk_widget_get_mapped(window->data))
             return window->data;
     return NULL;
+}
+
+void rv_driver_answer(gpointer parent, const char *heading, const char *label)
+{
+    RV_WAIT_UNTIL(ADW_IS_MESSAGE_DIALOG(rv_driver_find_dialog(parent)));
+    g_autoptr(GtkWindow) dialog = g_object_ref(rv_driver_find_dialog(parent));
+    g_assert_cmpstr(adw_message_dialog_get_heading(ADW_MESSAGE_DIALOG(dialog)), ==, heading);
+    rv_driver_click_label(dialog, label);
+    RV_WAIT_UNTIL(!gtk_widget_get_mapped(GTK_WIDGET(dialog)));
+}
+
+char *rv_driver_make_clip(const char *name, int frames)
+{
+    char *path = rv_test_path(name);
+    g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i 'color=s=96x64,format=gray,geq=mod(4*N\\,256)' "
+                           "-frames:v %d -c:v ffv1 '%s'",
+                           frames, path));
+    return path;
+}
+
+const char *rv_driver_text(const RvFixture *f, const char *name)
+{
+    return rv_settings_text(rv_document_get_settings(f->document), rv_setting_named(name));
+}
+
+void rv_driver_act(gpointer widget, const char *action, const char *target)
+{
+    g_assert_true(
+        gtk_widget_activate_action_variant(widget, action, target ? g_variant_new_string(target) : NULL));
 }
 
 void rv_driver_send(const char *format, ...)
@@ -211,7 +244,7 @@ void rv_driver_click(gpointer widget)
     rv_driver_send("click 1");
 }
 
-void rv_driver_answer_file_dialog(gpointer window, const char *path)
+void rv_driver_type_file_name(gpointer window, const char *path)
 {
     RV_WAIT_UNTIL(rv_driver_find_dialog(window));
     GtkWindow *dialog = rv_driver_find_dialog(window);
@@ -219,13 +252,31 @@ void rv_driver_answer_file_dialog(gpointer window, const char *path)
     rv_driver_send("key ctrl+l ctrl+a");
     RV_WAIT_UNTIL(GTK_IS_EDITABLE(gtk_window_get_focus(dialog)));
     gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(dialog)), path);
-    /* The dialog ignores Return until it has looked at the folder. */
-    for (int tick = 0; rv_driver_find_dialog(window) == dialog; tick++) {
+}
+
+/* The dialog ignores Return until it has looked at the folder. */
+static void press_return(gpointer window, GtkWindow *dialog)
+{
+    for (int tick = 0; rv_driver_find_dialog(window) == dialog && !rv_driver_find_dialog(dialog); tick++) {
         g_assert_cmpint(tick, <, 60000);
-        if (tick % 300 == 150)
+        if (tick % 150 == 50)
             rv_driver_send("key Return");
         rv_driver_pump();
     }
+}
+
+void rv_driver_answer_file_dialog(gpointer window, const char *path)
+{
+    rv_driver_type_file_name(window, path);
+    g_autoptr(GtkWindow) dialog = g_object_ref(rv_driver_find_dialog(window));
+    press_return(window, dialog);
+}
+
+void rv_driver_confirm_replacing(gpointer window)
+{
+    GtkWindow *dialog = rv_driver_find_dialog(window);
+    press_return(window, dialog);
+    gtk_dialog_response(GTK_DIALOG(rv_driver_find_dialog(dialog)), GTK_RESPONSE_ACCEPT);
 }
 
 gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance)
@@ -240,4 +291,9 @@ gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint
     for (int c = 0; c < 3; c++)
         close &= fabs(g_ascii_strtod(next, &next) - rgb[c]) <= tolerance;
     return close;
+}
+
+RvLessonBar *rv_driver_lesson_bar(const RvFixture *f)
+{
+    return RV_LESSON_BAR(gtk_widget_get_template_child(GTK_WIDGET(f->window), RV_TYPE_WINDOW, "lesson_bar"));
 }

@@ -1,6 +1,7 @@
 /* Drives the real window as a person does: input goes through the X server, and pixels come back from it. */
 #pragma once
 
+#include "rv-lesson-bar.h"
 #include "rv-test.h"
 #include "rv-window.h"
 
@@ -47,6 +48,13 @@ GtkWidget *rv_driver_find_type(gpointer root, GType type);
 /* The visible window that is transient for @parent, or NULL. */
 GtkWindow *rv_driver_find_dialog(gpointer parent);
 
+/* Waits for a question with this heading over @parent, and presses the button with that label. */
+void rv_driver_answer(gpointer parent, const char *heading, const char *label);
+/* A clip of 96 × 64 pixels, each frame as grey as four times its number. */
+char *rv_driver_make_clip(const char *name, int frames);
+const char *rv_driver_text(const RvFixture *f, const char *name);
+void rv_driver_act(gpointer widget, const char *action, const char *target);
+
 /* Arguments of xdotool. */
 void rv_driver_send(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
@@ -54,8 +62,14 @@ void rv_driver_send(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void rv_driver_point(gpointer widget, double x, double y);
 void rv_driver_click(gpointer widget);
 
+RvLessonBar *rv_driver_lesson_bar(const RvFixture *f);
+
 /* Types @path into the file dialog that is opening over @window, and accepts it. */
 void rv_driver_answer_file_dialog(gpointer window, const char *path);
+
+/* The same in two steps, for a file that exists. */
+void rv_driver_type_file_name(gpointer window, const char *path);
+void rv_driver_confirm_replacing(gpointer window);
 
 /* Whether the screen shows @rgb, give or take @tolerance, at these fractions of @widget. */
 gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance);

@@ -1,6 +1,7 @@
 /* A thousand quick changes, seeks and reopenings against the worker. It needs no display, and no network
  * runs, so that it also suits ThreadSanitizer. */
 #include "rv-preview.h"
+#include "rv-test-document.h"
 #include "rv-test.h"
 
 #include <glib/gstdio.h>
@@ -42,7 +43,7 @@ static void fidget(RvPreview *preview, GRand *random, GFile *const *sources)
     else if (kind < 15)
         rv_document_set_frame(document, pick);
     else if (kind == 15)
-        rv_document_open(document, sources[pick % 3 == 0]);
+        rv_test_open(document, sources[pick % 3 == 0]);
     else if (kind == 16)
         rv_document_set_method(document, rv_method_find(methods[pick % G_N_ELEMENTS(methods)], NULL));
     else if (kind == 17)
@@ -65,7 +66,7 @@ static void test_fidgeting(void)
     g_signal_connect_swapped(preview, "delivered", G_CALLBACK(keep_canvas), (gpointer)&shown);
     rv_preview_set_zoom(preview, 1);
     rv_preview_set_wants_thumbnails(preview, TRUE);
-    rv_document_open(document, clip);
+    rv_test_open(document, clip);
     settle(preview);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -76,13 +77,13 @@ static void test_fidgeting(void)
             continue;
     }
     /* No cancelled or stale work may have stayed behind. */
-    rv_document_open(document, clip);
+    rv_test_open(document, clip);
     rv_preview_set_layer(preview, rv_layer_named("stereo"));
     settle(preview);
     g_autoptr(RvLayer) expected =
         rv_test_layer(rv_document_get_source(document), rv_document_get_frame(document),
                       rv_document_get_settings(document), "stereo");
-    g_assert_cmpmem(shown->picture->pixels, 4 * shown->width * shown->height, expected->picture->pixels,
+    g_assert_cmpmem(shown->picture->rgba8, 4 * shown->width * shown->height, expected->picture->rgba8,
                     4 * 160 * 96);
 
     /* A source that vanishes gives errors, or what is still open. */

@@ -2,13 +2,13 @@
  * pictures. */
 #include "rv-account.h"
 #include "rv-driver.h"
-#include "rv-file-actions.h"
 #include "rv-film-strip.h"
 #include "rv-lesson-bar.h"
 #include "rv-panel.h"
 #include "rv-starter.h"
 #include "rv-statistics.h"
 #include "rv-test.h"
+#include "rv-window.h"
 
 static void click(const RvFixture *f, const char *name)
 {
@@ -27,7 +27,8 @@ static const RvLayer *layer_now(const RvFixture *f, const char *name, RvLayer **
 static char *export_as(const RvFixture *f, const char *kind, const char *name)
 {
     char *path = rv_test_path(name);
-    gtk_widget_activate_action(GTK_WIDGET(f->window), "win.export", "s", kind);
+    g_autofree char *action = g_strconcat("win.export-", kind, NULL);
+    rv_driver_act(f->window, action, NULL);
     rv_driver_answer_file_dialog(f->window, path);
     RV_WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
     return path;
@@ -65,7 +66,7 @@ static void test_artist(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_assert_cmpfloat_with_epsilon(rv_layer_value_at(layer_now(f, "stereo.parallax", &held), 0, 0.5f, 0.5f),
                                    0, 0.05);
 
-    rv_document_set(f->document, "stereo.parallax", "6");
+    rv_document_set_text(f->document, rv_setting_named("stereo.parallax"), "6");
     rv_driver_press(f, "Escape 7");
     click(f, "trouble");
     rv_driver_screenshot(f, "artist-comfort");
@@ -105,7 +106,8 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
                         "'[0]loop=19:1,setsar=1[a];[1]loop=19:1,setsar=1[b];[a][b]concat,crop=512:288:4*mod("
                         "n\\,20):60,setpts=N/25/TB,format=yuv420p' '%s'",
                         photo, home, clip));
-    rv_document_set(f->document, "features.patches", g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
+    rv_document_set_text(f->document, rv_setting_named("features.patches"),
+                         g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
     rv_driver_open(f->window, clip);
     int first, last;
     RV_WAIT_UNTIL(rv_film_scan_find_shot(
@@ -114,8 +116,8 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     g_assert_cmpint(rv_document_get_frame(f->document), ==, 20);
     click(f, "own_stereo");
     rv_document_set_number(f->document, rv_setting_named("stereo.parallax"), 3);
-    g_assert_cmpstr(rv_settings_text(rv_document_get_settings(f->document), "stereo.shots"), ==,
-                    "20-39 3 0.5");
+    g_assert_cmpstr(rv_settings_text(rv_document_get_settings(f->document), rv_setting_named("stereo.shots")),
+                    ==, "20-39 3 0.5");
     rv_driver_press(f, "--repeat 6 comma");
     rv_driver_press(f, "i space");
     RV_WAIT_UNTIL(rv_document_get_frame(f->document) == 39);
@@ -139,7 +141,7 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
 
 static void wait_for_scene(const RvFixture *f)
 {
-    RV_WAIT_UNTIL(!rv_lesson_bar_is_busy(rv_window_get_part(f->window, "lesson_bar")));
+    RV_WAIT_UNTIL(!rv_lesson_bar_is_busy(rv_driver_lesson_bar(f)));
     rv_driver_settle(f->window);
 }
 
@@ -198,34 +200,25 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_answer_file_dialog(f->window, copy);
     g_free(rv_test_command("sed -i 's/^title=.*/title=<b>Mine/' '%s'", copy));
     g_autoptr(GFile) file = g_file_new_for_path(copy);
-    rv_file_actions_open(f->window, file);
+    rv_window_open(f->window, file);
     wait_for_scene(f);
     g_assert_cmpstr(
         gtk_label_get_text(GTK_LABEL(rv_driver_find(rv_driver_find(f->window, "lesson_bar"), "title"))), ==,
         "<b>Mine, step 1 of 3");
 }
 
-/* What each step says of its result must be so: + is right, - is wrong, and a dot makes no claim. */
-static void test_lessons_tell_the_truth(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+/* What their texts claim is checked without a window. Here every kind of step must get onto the screen. */
+static void test_lessons_are_shown(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    static const char *const claims[][2] = {{"1-motion.lesson", "++-."},
-                                            {"2-defocus.lesson", "..-"},
-                                            {"4-reliability.lesson", ".+-+"},
-                                            {"5-examples.lesson", "...-"},
-                                            {"6-comfort.lesson", "+.."}};
-    g_autofree char *starter = rv_library_folder(RV_STARTER);
-    g_free(rv_test_command("sh -c 'mkdir -p %s && cp %s/* %s && touch %s/complete'", starter,
-                           rv_test_library(), starter, starter));
-    for (gsize i = 0; i < G_N_ELEMENTS(claims); i++) {
-        open_lesson(f, claims[i][0]);
-        for (const char *claim = claims[i][1]; *claim; claim++) {
-            g_test_message("%s %s", claims[i][0], claim);
+    static const char *const names[] = {"4-reliability.lesson", "6-comfort.lesson"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        open_lesson(f, names[i]);
+        int steps = 0;
+        do {
             g_assert_nonnull(rv_canvas_get_layer(f->canvas));
-            if (*claim != '.')
-                g_assert_cmpfloat(*claim == '+' ? correlation_with_truth(f) : 0.8 - correlation_with_truth(f),
-                                  >, 0.7);
-            g_assert_cmpint(next_step(f), ==, claim[1] != '\0');
-        }
+            steps++;
+        } while (next_step(f));
+        g_assert_cmpint(steps, ==, i == 0 ? 4 : 3);
     }
 }
 
@@ -280,7 +273,7 @@ static void test_debugger(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 
     rv_driver_press(f, "x 5");
     rv_driver_click(rv_driver_find(rv_driver_find(rv_driver_find(f->window, "dock"), "height"), "solo"));
-    RV_WAIT_UNTIL(rv_cue_is_muted(rv_document_get_settings(f->document), rv_layer_named("network").stage));
+    RV_WAIT_UNTIL(!rv_cue_is_on(rv_document_get_settings(f->document), rv_layer_named("network").stage));
     rv_driver_press(f, "2");
     click(f, "logarithmic");
     g_assert_true(rv_canvas_get_layer(f->canvas)->logarithmic);
@@ -312,7 +305,7 @@ int main(int argc, char **argv)
     rv_driver_add_test("/walkthroughs/artist", NULL, test_artist);
     rv_driver_add_test("/walkthroughs/artist-on-film", NULL, test_artist_on_film);
     rv_driver_add_test("/walkthroughs/teacher", NULL, test_teacher);
-    rv_driver_add_test("/walkthroughs/lessons-tell-the-truth", NULL, test_lessons_tell_the_truth);
+    rv_driver_add_test("/walkthroughs/lessons-are-shown", NULL, test_lessons_are_shown);
     rv_driver_add_test("/walkthroughs/debugger", "cues", test_debugger);
     rv_driver_add_test("/walkthroughs/front-page", "auto", test_front_page);
     return g_test_run();

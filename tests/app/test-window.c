@@ -1,7 +1,6 @@
 /* The real window under Xvfb, driven by the pointer and the keyboard. */
 #include "rv-driver.h"
 #include "rv-export.h"
-#include "rv-file-actions.h"
 #include "rv-picture-file.h"
 #include "rv-still.h"
 #include "rv-votes.h"
@@ -20,7 +19,7 @@ static void test_sample_in_one_click(RvFixture *f, gconstpointer unused G_GNUC_U
     const RvLayer *shown = rv_canvas_get_layer(f->canvas);
     g_autoptr(RvLayer) expected = rv_test_layer(rv_document_get_source(f->document), 0,
                                                 rv_document_get_settings(f->document), "stereo.picture");
-    g_assert_cmpmem(shown->picture->pixels, shown->width * shown->height * 4, expected->picture->pixels,
+    g_assert_cmpmem(shown->picture->rgba8, shown->width * shown->height * 4, expected->picture->rgba8,
                     600 * 400 * 4);
 }
 
@@ -131,7 +130,7 @@ static void test_open_and_export(RvFixture *f, gconstpointer unused G_GNUC_UNUSE
     g_autoptr(RvPicture) exported = rv_still_read(output, NULL);
     g_autoptr(RvLayer) expected = rv_test_layer(rv_document_get_source(f->document), 0,
                                                 rv_document_get_settings(f->document), "stereo.picture");
-    g_assert_cmpmem(exported->pixels, exported->width * exported->height * 4, expected->picture->pixels,
+    g_assert_cmpmem(exported->rgba8, exported->width * exported->height * 4, expected->picture->rgba8,
                     1500 * 1000 * 4);
 }
 
@@ -155,22 +154,23 @@ static void test_failures_are_explained(RvFixture *f, gconstpointer unused G_GNU
 
 static void test_candidates(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    rv_document_set(f->document, "retrieval.library", rv_test_library());
-    rv_document_set(f->document, "retrieval.count", "2");
+    rv_document_set_text(f->document, rv_setting_named("retrieval.library"), rv_test_library());
+    rv_document_set_text(f->document, rv_setting_named("retrieval.count"), "2");
     rv_driver_open_sample(f);
-    const RvCandidates before =
-        *rv_votes_candidates(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))->details);
+    const RvCandidates before = *rv_votes_candidates(
+        rv_votes_of(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))));
     const RvExampleId best = before.examples[0]->id, second = before.examples[1]->id;
     GtkWidget *strip = rv_driver_find(f->window, "candidates");
     rv_driver_point(f->canvas, 0.5, 0.5);
     RV_WAIT_UNTIL(
         g_str_has_prefix(gtk_label_get_text(GTK_LABEL(rv_driver_find(strip, "caption"))), "weight"));
     rv_driver_click(rv_driver_find(strip, "exclude"));
-    RV_WAIT_UNTIL(
-        rv_id_list_has(rv_settings_text(rv_document_get_settings(f->document), "retrieval.excluded"), best));
+    RV_WAIT_UNTIL(rv_id_list_has(
+        rv_settings_text(rv_document_get_settings(f->document), rv_setting_named("retrieval.excluded")),
+        best));
     rv_driver_settle(f->window);
     g_assert_cmpint(
-        rv_votes_candidates(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))->details)
+        rv_votes_candidates(rv_votes_of(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))))
             ->examples[0]
             ->id,
         ==, second);
@@ -183,7 +183,7 @@ static void test_library_import(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     g_free(rv_test_command("'%s' render -o '%s' --count 2 --width 64 --height 48", g_getenv("RELIEVO_CLI"),
                            pairs));
     g_autoptr(RvLibrary) library = rv_library_open(folder, TRUE, NULL);
-    rv_document_set(f->document, "retrieval.library", folder);
+    rv_document_set_text(f->document, rv_setting_named("retrieval.library"), folder);
     rv_driver_open_sample(f);
     rv_driver_press(f, "ctrl+l");
     RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
@@ -217,34 +217,6 @@ static void test_queue(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_autofree char *names = rv_test_command("ls '%s/3D'", folder);
     g_assert_cmpstr(names, ==, "a.jpg_anaglyph.jpg\na.png_anaglyph.jpg\n");
     gtk_window_destroy(window);
-}
-
-/* The real program is killed while it has unsaved work. */
-static void test_recovery(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
-{
-    g_autofree char *photo = rv_test_path("crash.png");
-    g_autofree char *folder = rv_test_path("relievo/unsaved");
-    g_free(rv_test_command("convert rose: '%s'", photo));
-    g_autoptr(GSubprocess) program =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv("RELIEVO_APP"), photo, NULL);
-    g_free(rv_test_command("xdotool search --sync --onlyvisible --name crash.png mousemove 640 300 key b"));
-    for (gboolean kept = FALSE; !kept;) {
-        rv_driver_send("click 1 sleep 1");
-        g_autofree char *found = rv_test_command("sh -c 'cat %s/*.relievo 2>/dev/null; true'", folder);
-        kept = strstr(found, "strokes.1") != NULL;
-    }
-    g_subprocess_force_exit(program);
-    g_subprocess_wait(program, NULL, NULL);
-    rv_file_actions_offer_recovery(f->window);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    rv_driver_click_label(rv_driver_find_dialog(f->window), "Recover");
-    RV_WAIT_UNTIL(*rv_settings_text(rv_document_get_settings(f->document), "brush.strokes") &&
-                  !rv_driver_find_dialog(f->window));
-    gtk_window_close(GTK_WINDOW(f->window));
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    g_assert_cmpstr(adw_message_dialog_get_heading(ADW_MESSAGE_DIALOG(rv_driver_find_dialog(f->window))), ==,
-                    "Save Your Work?");
-    gtk_window_destroy(rv_driver_find_dialog(f->window));
 }
 
 static void check_tooltips(GtkWidget *widget, gboolean has_tooltip)
@@ -285,7 +257,6 @@ int main(int argc, char **argv)
     rv_driver_add_test("/window/candidates", "examples", test_candidates);
     rv_driver_add_test("/window/library-import", "cues", test_library_import);
     rv_driver_add_test("/window/queue", "cues", test_queue);
-    rv_driver_add_test("/window/recovery", "cues", test_recovery);
     rv_driver_add_test("/window/everything-fits-a-small-screen", "cues", test_everything_fits_a_small_screen);
     rv_driver_add_test("/window/sample-in-one-click", NULL, test_sample_in_one_click);
     rv_driver_add_test("/window/canvas", "cues", test_canvas);

@@ -10,6 +10,7 @@
 #include "rv-spread.h"
 #include "rv-statistics.h"
 #include "rv-suppress.h"
+#include "rv-test-document.h"
 #include "rv-test.h"
 #include "rv-values-file.h"
 
@@ -47,7 +48,8 @@ static RvSource *open_source(const char *path)
 static RvImage *read_colour(const char *path)
 {
     g_autoptr(RvSource) source = open_source(path);
-    return rv_picture_to_image(source->still, RV_WHOLE, source->extent.width, source->extent.height,
+    g_autoptr(RvPicture) picture = rv_source_frame(source, 0, NULL);
+    return rv_picture_to_image(picture, RV_WHOLE, source->extent.width, source->extent.height,
                                RV_FILTER_LINEAR);
 }
 
@@ -75,7 +77,7 @@ static void time_kernel(char **words)
     } else if (g_str_equal(words[0], "guidance")) {
         PRINT_MEDIAN_OF(rv_image_unref(rv_rolling_guidance(colour, (float)radius, 20 / RV_LEVELS, 4)));
     } else if (g_str_equal(words[0], "features")) {
-        PRINT_MEDIAN_OF(rv_image_unref(rv_features(colour, RV_USUAL_PATCHES, NULL)));
+        PRINT_MEDIAN_OF(rv_image_unref(rv_features(colour, RV_DEFAULT_PATCHES, NULL)));
     } else {
         g_autoptr(RvImage) next_colour = read_colour(words[2]);
         g_autoptr(RvImage) next = rv_luminance(next_colour);
@@ -153,7 +155,7 @@ static void time_preview(const char *path)
     g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_pictures), &pictures);
     rv_preview_set_zoom(preview, 0.21); /* 12 megapixels in a window of 1280 × 800. */
     const double opened = now();
-    rv_document_open(document, file);
+    rv_test_open(document, file);
     double stall = wait_for(preview, &pictures);
     print(now() - opened);
     stall = fmax(stall, wait_for(preview, NULL));

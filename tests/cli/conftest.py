@@ -19,6 +19,8 @@ def own_folder(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory, monkeyp
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "RELIEVO_MODELS"):
         monkeypatch.setenv(name, str(home))
     (home / "dinov2-small").symlink_to(dinov2)
+    # libvips logs what it has got past in a file as a warning.
+    monkeypatch.setenv("G_DEBUG", "fatal-criticals")
     monkeypatch.chdir(tmp_path)
 
 

@@ -2,7 +2,9 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -56,3 +58,21 @@ def write_map(path: str | Path, values: np.ndarray) -> None:
 
 def listing(folder: str = ".") -> list[str]:
     return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def as_seen(name: str, *options: str) -> np.ndarray:
+    """A photo, or a film's frames, as the product reads them."""
+    folder = f"seen-{len(os.listdir())}"
+    cli(f"convert --format left --set stereo.parallax=0 --method ramp -o {folder}/", *options, "--", name)
+    return np.array([read(f"{folder}/{frame}") for frame in listing(folder)])
+
+
+def stop_when(command: str, pattern: str, how: signal.Signals = signal.SIGKILL) -> Path:
+    """Runs the command until a file like the pattern appears."""
+    process = subprocess.Popen([os.environ["RELIEVO_CLI"], *command.split()], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    while not (found := list(Path().glob(pattern))):
+        assert process.poll() is None
+        time.sleep(0.002)
+    process.send_signal(how)
+    assert process.wait() == -how
+    return found[0]

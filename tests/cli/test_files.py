@@ -57,8 +57,7 @@ def test_other_truncated_pictures_are_refused(name: str) -> None:
     photo()
     tool(f"heif-enc {'--avif' if name.endswith('avif') else ''} -o {name} photo.png" if name.endswith(("heic", "avif")) else f"convert photo.png {name}")
     os.truncate(name, os.path.getsize(name) * 2 // 3)
-        # libheif's loader logs its complaint as a warning.
-    assert "truncated" in cli(f"depth {name} -o out.png --method colour", status=1, G_DEBUG="").stderr
+    assert "truncated" in cli(f"depth {name} -o out.png --method colour", status=1).stderr
 
 
 def test_limits_on_frames_and_files() -> None:

@@ -3,13 +3,12 @@ import os
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from support import cli, decode, ffmpeg, listing, probe, read, tool, write_map
+from support import cli, decode, ffmpeg, listing, probe, read, stop_when, tool, write_map
 
 QUICK = "--method ramp"
 PICTURES = "-f lavfi -i testsrc2=s=96x64:r=25:d=1"
@@ -30,8 +29,9 @@ def frame_times(path: str, stream: str = "v:0") -> np.ndarray:
 
 def click_time(path: str) -> float:
     """Seconds after the first picture."""
-    sound = subprocess.run(f"ffmpeg -v error -i {path} -map a:0 -ac 1 -ar 48000 -f f32le -".split(), check=True, capture_output=True).stdout
-    return frame_times(path, "a:0")[0] + np.argmax(np.abs(np.frombuffer(sound, np.float32)) > 0.3) / 48000 - frame_times(path)[0]
+    words = f"ffprobe -v error -f lavfi -i amovie={path},silencedetect=n=0.3:d=0.05 -show_entries frame_tags=lavfi.silence_end -of csv=p=0"
+    ends = subprocess.run(words.split(), check=True, capture_output=True, text=True).stdout.replace(",", " ")
+    return float(ends.split()[0]) - frame_times(path)[0]
 
 
 @pytest.mark.parametrize(
@@ -63,12 +63,19 @@ def test_kinds_of_input(name: str, making: str, size: tuple[int, int] | None, fr
     assert (video["width"] / 2, video["height"]) == (size or (64, 96))
     assert int(video["nb_read_frames"]) == frames and len(streams("out.mp4", "audio")) == sounds
     assert listing() == sorted([name, "out.mp4"])
+    # The picture itself, against FFmpeg's plain reading. HDR is held to its own reference in test_files.py.
+    if "tone-mapped" not in note:
+        cli(f"convert {name} -o same.mkv --codec ffv1 --format left --set stereo.parallax=0 {QUICK}")
+        made = decode("same.mkv")
+        scale = f"bwdif=send_frame:deint=interlaced,scale={made.shape[2]}:{made.shape[1]}:flags=bicubic+accurate_rnd+full_chroma_int"
+        ffmpeg(f"-i {name} -map V:0 -vf {scale},format=bgr0 -fps_mode passthrough -c:v ffv1 plain.mkv")
+        assert np.abs(made - decode("plain.mkv")).mean((1, 2, 3)).max() < 1
 
 
 @pytest.mark.parametrize("name, codec", [("a.mp4", "h264"), ("a.mp4", "hevc"), ("a.mp4", "av1"), ("a.mov", "prores"), ("a.mov", "h264"), ("a.mkv", "hevc"), ("a.mkv", "ffv1"), ("a.webm", "vp9")])
 def test_every_frame_at_its_own_time_across_pieces(name: str, codec: str) -> None:
     ffmpeg("-f lavfi -i testsrc2=s=64x64:r=25:d=7 -vf \"select='lt(n,90)+not(mod(n,3))'\" -fps_mode vfr -colorspace bt709 clip.mp4")
-    cli(f"convert clip.mp4 -o {name} --codec {codec} --quality 90 --format left --set stereo.parallax=0 {QUICK}")
+    cli(f"convert clip.mp4 -o {name} --codec {codec} {'' if codec == 'ffv1' else '--quality 90'} --format left --set stereo.parallax=0 {QUICK}")
     assert streams(name, "video")[0]["codec_name"] == codec
     assert np.allclose(frame_times(name), frame_times("clip.mp4"), atol=0.001)
     assert np.abs(decode(name) - decode("clip.mp4")).mean((1, 2, 3)).max() < 6
@@ -167,23 +174,15 @@ def test_parts_join_into_the_same_film() -> None:
     assert "is an input" in cli("join in.mp4 whole.mp4 -o whole.mp4 --overwrite", status=1).stderr
 
 
-def kill_when(command: str, pattern: str) -> Path:
-    process = subprocess.Popen([os.environ["RELIEVO_CLI"], *command.split()])
-    while not (found := list(Path().glob(pattern))):
-        assert process.poll() is None
-        time.sleep(0.002)
-    process.kill()
-    assert process.wait() == -signal.SIGKILL
-    return found[0]
-
-
 def test_a_killed_export_goes_on_where_it_stopped() -> None:
     ffmpeg("-f lavfi -i testsrc2=s=96x64:r=25:d=12 in.mp4")
     command = f"convert in.mp4 -o out.mkv --codec ffv1 {QUICK}"
-    piece = kill_when(command, ".out.mkv.unfinished/*-0-99.mkv")
+    piece = stop_when(command, ".out.mkv.unfinished/*-0-99.mkv")
     assert not Path("out.mkv").exists()
     # Only a piece that is really taken up again can bring this mark into the film.
-    ffmpeg(f"-i {piece} -vf drawbox=c=white:t=fill -c:v ffv1 -g 1 -pix_fmt bgr0 marked.mkv")
+    ffmpeg("-f lavfi -i color=white:s=96x64:r=25:d=4 white.mp4")
+    cli(f"convert white.mp4 -o marked.mkv --codec ffv1 {QUICK}")
+    os.remove("white.mp4")
     os.replace("marked.mkv", piece)
     cli(command)
     cli(command.replace("out.mkv", "whole.mkv"))
@@ -193,7 +192,7 @@ def test_a_killed_export_goes_on_where_it_stopped() -> None:
 
 def test_numbered_pictures_go_on_too() -> None:
     ffmpeg("-f lavfi -i testsrc2=s=96x64:r=25:d=12 in.mp4")
-    kill_when(f"depth in.mp4 -o out/ {QUICK}", "out/00003.png")
+    stop_when(f"depth in.mp4 -o out/ {QUICK}", "out/00003.png")
     first = Path("out/00001.png").stat()
     assert "exists" in cli("depth in.mp4 -o out/ --method colour", status=1).stderr
     cli(f"depth in.mp4 -o out/ {QUICK}")

@@ -3,6 +3,7 @@ import http.server
 import os
 import shutil
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -109,3 +110,128 @@ def test_a_model_that_takes_only_multiples_of_32_serves_every_picture() -> None:
     cli("depth photo.png second.png tall.png -o out/ --method network --set network.model=unet.onnx --set network.gives=nearness --set features.patches=48")
     for name, expected in (("photo", red), ("second", red), ("tall", red.T)):
         assert np.corrcoef(read(f"out/{name}.png").ravel(), expected.ravel())[0, 1] > 0.9
+
+
+@pytest.fixture
+def fickle_server(dinov2: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[tuple[list[str], list[tuple[float, int]]]]:
+    """Plays a list of moods, and then behaves. Notes when each request came, and from which byte on it asked."""
+    weights = (dinov2 / "model.safetensors").read_bytes()
+    moods: list[str] = []
+    requests: list[tuple[float, int]] = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            mood = moods.pop(0) if moods else ""
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            requests.append((time.monotonic(), start))
+            if mood.isdigit():
+                self.send_response(int(mood))
+                self.send_header("Retry-After", "3")
+                self.end_headers()
+                return
+            start = 0 if mood == "no ranges" else start
+            self.send_response(206 if start else 200)
+            if start:
+                self.send_header("Content-Range", f"bytes {start}-{len(weights) - 1}/{len(weights)}")
+            self.send_header("Content-Length", str(len(weights) - start))
+            self.end_headers()
+            self.wfile.write(weights[start : start + 10**6 if mood == "drop" else None])
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{running.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("RELIEVO_MODELS", "models")
+        yield moods, requests
+        running.shutdown()
+
+
+def test_a_download_waits_retries_and_resumes(fickle_server: tuple[list[str], list[tuple[float, int]]]) -> None:
+    moods, requests = fickle_server
+    moods += ["429", "drop", "drop", "404"]
+    assert "404" in cli("models fetch dinov2", status=1).stderr
+    cli("models fetch dinov2")
+    assert [start for _, start in requests] == [0, 0, 10**6, 2 * 10**6, 2 * 10**6] and requests[1][0] - requests[0][0] >= 3
+    assert not any(name.endswith(".part") for name in listing()) and "not installed" not in cli("models").stdout.splitlines()[0]
+
+
+@pytest.mark.parametrize("mood", ["no ranges", "416", ""])
+def test_a_download_starts_again_if_it_must(mood: str, fickle_server: tuple[list[str], list[tuple[float, int]]]) -> None:
+    moods, requests = fickle_server
+    moods.append(mood)
+    os.makedirs("models/dinov2-small")
+    Path("models/dinov2-small/model.safetensors.part").write_bytes(b"wrong")
+    cli("models fetch dinov2")
+    assert [start for _, start in requests] == [5, 0]
+
+
+@pytest.mark.parametrize("kind", ["linked", "unwritable"])
+def test_a_folder_that_cannot_hold_the_graph(kind: str, dinov2: Path) -> None:
+    photo()
+    command = "depth photo.png --method network --set features.patches=48 -o"
+    cli(f"{command} expected.png")
+    os.makedirs("models/dinov2-small")
+    if kind == "linked":
+        os.symlink(dinov2 / "model.safetensors", "models/dinov2-small/model.safetensors")
+    else:
+        # Permissions do not stop root, but a name that leads nowhere writable does.
+        shutil.copy(dinov2 / "model.safetensors", "models/dinov2-small")
+        for graph in dinov2.glob("*.onnx"):
+            os.symlink("/dev/null/graph", f"models/dinov2-small/{graph.name}")
+    os.mkdir("scratch")
+    cli(f"{command} out.png", RELIEVO_MODELS="models", TMPDIR="scratch")
+    assert np.array_equal(read("out.png"), read("expected.png")) and os.listdir("scratch") == []
+
+
+def write_constant_model(path: str, values: np.ndarray) -> None:
+    nodes = [helper.make_node("ReduceMean", ["pixel_values"], ["mean"], keepdims=0), helper.make_node("Mul", ["mean", "zero"], ["nothing"]),
+             helper.make_node("Add", ["values", "nothing"], ["predicted_depth"])]
+    write_model(path, nodes, {"zero": np.float32(0), "values": values[None].astype(np.float32)})
+
+
+@pytest.mark.parametrize("sky", [50, 1000, 1e6, np.inf])
+def test_metres_keep_their_relief_under_a_far_sky(sky: float) -> None:
+    cli("render -o . --kind street --width 120 --height 80")
+    metres = read("street-1_depth.png")
+    metres = np.where(metres == metres.max(), sky, metres / metres.min())
+    write_constant_model("metres.onnx", metres)
+    for gives in ("distance", "either"):
+        cli(f"depth street-1.png -o {gives}.png --method network --set network.model=metres.onnx --set network.gives={gives} --set features.patches=100")
+        assert np.corrcoef(read(f"{gives}.png").ravel(), 1 / metres.ravel())[0, 1] > 0.99
+
+
+def test_dpt_gets_colours_from_minus_one_to_one() -> None:
+    red = photo()[..., 0]
+    nodes = [helper.make_node("Gather", ["pixel_values", "first"], ["red"], axis=1), helper.make_node("Abs", ["red"], ["predicted_depth"])]
+    write_model("fold.onnx", nodes, {"first": np.array(0)})
+    cli("depth photo.png -o out.png --method network --set network.model=fold.onnx --set network.gives=nearness --set network.input=centred", RELIEVO_MODELS="none")
+    assert np.corrcoef(read("out.png").ravel(), np.abs(red.ravel() - 127.5))[0, 1] > 0.97
+
+
+@pytest.mark.parametrize("size, sides", [((160, 90), (518, 924)), ((90, 120), (686, 518))])
+def test_the_short_side_is_518(size: tuple[int, int], sides: tuple[int, int]) -> None:
+    """The model takes any size, but fails on all but one."""
+    photo(size=size)
+    nodes = [helper.make_node("Gather", ["pixel_values", "first"], ["red"], axis=1), helper.make_node("Reshape", ["red", "shape"], ["predicted_depth"])]
+    write_model("one.onnx", nodes, {"first": np.array(0), "shape": np.array([1, *sides])})
+    cli("depth photo.png -o out.png --method network --set network.model=one.onnx", RELIEVO_MODELS="none")
+    assert np.corrcoef(read("out.png").ravel(), read("photo.png")[..., 0].ravel())[0, 1] > 0.99
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_a_model_that_fails_its_trial_is_not_used(works: bool) -> None:
+    """In Depth Anything's place and of its size: a model for which either the bottom or the top is near."""
+    photo()
+    ramp = np.tile(np.linspace(0, 1, 80)[:: 1 if works else -1, None], 120)
+    path = Path(os.environ["RELIEVO_MODELS"], "depth-anything-v2-small", "model.onnx")
+    path.parent.mkdir()
+    write_constant_model(str(path), ramp)
+    model = onnx.load(str(path))
+    model.doc_string = " " * (99060839 - model.ByteSize() - 5)
+    onnx.save(model, str(path))
+    command = "depth photo.png --method network --set features.patches=48 -o"
+    notes = cli(f"{command} best.png").stderr
+    cli(f"{command} builtin.png --set network.model=builtin")
+    assert ("failed its trial" in notes and "correlation" in notes) != works and ("failed its trial" in cli("models").stdout) != works
+    assert np.array_equal(read("best.png"), read("builtin.png")) != works
+    cli(f"{command} named.png --set network.model=depth-anything", status=0 if works else 1)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ROOT, cli, photo, read, write_map
+from PIL import Image, ImageOps
+from support import ROOT, cli, ffmpeg, photo, read, write_map
 
 SETTINGS = ("--method cues --set stereo.parallax=7.5 --set stereo.format=sbs --set imported.file=work/map.png "
             "--set imported.deviation=40 --set 'brush.strokes=set 0.9 5 0 0.2,0.2 0.4,0.3; farther 0.3 4 0 0.7,0.7'")
@@ -15,7 +16,7 @@ SETTINGS = ("--method cues --set stereo.parallax=7.5 --set stereo.format=sbs --s
 def expected() -> np.ndarray:
     os.mkdir("work")
     photo("work/photo.png")
-    write_map("work/map.png", np.eye(5))
+    write_map("work/map.png", np.eye(4, 6))
     cli(f"project work/photo.png -o work/a.relievo {SETTINGS}")
     cli(f"convert work/photo.png -o direct.png {SETTINGS}")
     return read("direct.png")
@@ -37,7 +38,7 @@ def test_any_editor_may_save_it(encoding: str, newline: str, expected: np.ndarra
 
 @pytest.mark.parametrize(
     "old, new, cause",
-    [("version=1", "version=99", "newer"), ("parallax=7.5", "parallax=7,5", "decimal point"), ("parallax=7.5", "paralax=7.5", "paralax"),
+    [("version=2", "version=99", "newer"), ("parallax=7.5", "parallax=7,5", "decimal point"), ("parallax=7.5", "paralax=7.5", "paralax"),
      ("parallax=7.5", "parallax=7.5\nparallax=1", "twice"), ("set 0.9", "sit 0.9", "Stroke 1"), ("photo.png", "gone.png", "gone.png")],
 )
 def test_a_wrong_edit_is_named(old: str, new: str, cause: str, expected: np.ndarray) -> None:
@@ -69,7 +70,7 @@ def test_it_records_the_model() -> None:
 def test_an_imported_map_may_be_inverted() -> None:
     photo()
     values = np.tile(np.linspace(0, 1, 120), (80, 1))
-    write_map("map.png", values[::2])
+    write_map("map.png", values[::2, ::2])
     cli("depth photo.png -o out.png --set network.model=none --set imported.file=map.png --set imported.invert=true")
     assert np.abs(read("out.png") / 65535 - (1 - values)).max() < 0.02
 
@@ -80,3 +81,60 @@ def test_files_of_format_1_still_open() -> None:
     cli("depth stored/version-1.relievo -o out.png")
     assert read("out.png")[40, 60] / 65535 == pytest.approx(0.25, abs=0.01)
     assert len(cli("library list stored/library-1").stdout.splitlines()) == 1
+
+
+def test_format_1_keeps_its_stretched_map() -> None:
+    photo()
+    write_map("square.png", np.full((9, 9), 0.75))
+    Path("a.relievo").write_text("[project]\nversion=1\nsource=photo.png\nmethod=auto\n[depth]\nfile=square.png\n")
+    cli("depth a.relievo -o out.png")
+    assert read("out.png") / 65535 == pytest.approx(0.75, abs=1e-4)
+
+
+def test_files_of_format_2_still_open() -> None:
+    shutil.copy(ROOT / "tests" / "stored" / "version-2.relievo", ".")
+    ffmpeg("-f lavfi -i smptebars=s=120x80 -frames:v 6 -c:v ffv1 film.mkv")
+    write_map("distance.png", np.tile(np.linspace(0.2, 1, 120), (80, 1)))
+    assert "--frames 1-4" in cli("depth version-2.relievo -o out/").stderr
+    depth = read("out/00000.png") / 65535
+    assert depth[40, 60] == pytest.approx(0.9, abs=0.01) and depth[5, [0, 119]] == pytest.approx([1, 0], abs=0.001)
+    ffmpeg("-f lavfi -i testsrc2=s=120x80 -frames:v 6 -c:v ffv1 film.mkv")
+    assert "another picture" in cli("depth version-2.relievo -o other/", status=1).stderr
+
+
+def test_a_replaced_source_does_not_take_the_strokes(expected: np.ndarray) -> None:
+    original = Image.open("work/photo.png").copy()
+    original.resize((360, 240), Image.LANCZOS).save("work/photo.png", "JPEG")
+    cli("convert work/a.relievo -o larger.png")
+    for other in (ImageOps.mirror(original), original.crop((12, 8, 120, 80))):
+        other.save("work/photo.png")
+        assert "another picture" in cli("convert work/a.relievo -o out.png", status=1).stderr
+    cli("convert work/a.relievo -o out.png --force")
+    original.save("moved.png")
+    os.remove("work/photo.png")
+    assert "has moved" in cli("convert work/a.relievo -o moved-out.png", status=1).stderr
+    cli("convert moved.png --project work/a.relievo -o moved-out.png")
+    assert np.array_equal(read("moved-out.png"), expected)
+
+
+def test_saving_through_a_link_from_another_folder(expected: np.ndarray) -> None:
+    os.symlink("work/a.relievo", "link.relievo")
+    cli("project link.relievo -o link.relievo --overwrite --set stereo.parallax=0 --set stereo.format=left")
+    cli("convert work/a.relievo -o out.png")
+    assert os.path.islink("link.relievo") and np.array_equal(read("out.png"), read("work/photo.png"))
+
+
+def test_the_curve_goes_with_the_settings() -> None:
+    photo()
+    photo("other.png", (90, 60))
+    cli("project photo.png -o a.relievo --method ramp --set 'depth.curve=0,0.25 1,0.25'")
+    cli("depth other.png --project a.relievo -o out.png")
+    assert read("out.png") / 65535 == pytest.approx(0.25, abs=1e-4)
+
+
+def test_a_project_from_before_any_model_uses_the_model() -> None:
+    photo()
+    cli("project photo.png -o a.relievo --set features.patches=48", RELIEVO_MODELS="none")
+    cli("depth a.relievo -o project.png")
+    cli("depth photo.png -o direct.png --set features.patches=48")
+    assert np.array_equal(read("project.png"), read("direct.png"))

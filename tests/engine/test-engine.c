@@ -1,4 +1,5 @@
 /* Keys, the cache, cancellation and the worker, on a pipeline of two toy stages. */
+#include "rv-assembly.h"
 #include "rv-test.h"
 #include "rv-worker.h"
 
@@ -6,7 +7,8 @@ typedef struct {
     float value;
 } Parameters;
 
-static const RvParameter parameters[] = {{"value", "", "", RV_PARAMETER_NUMBER, 0, 1, 0, 100}, {0}};
+static const RvParameter parameters[] = {
+    {"value", .type = RV_PARAMETER_NUMBER, .default_value = 1, .high = 100}, {0}};
 static const RvOutput outputs[] = {{"out", "", RV_KIND_AMOUNT}, {0}};
 
 /* All atomic. While the gate is shut, the first stage waits in its run. */
@@ -31,23 +33,26 @@ static gboolean run_second(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static const RvStage first = {"first", .outputs = outputs, .parameters = parameters,
-                              .parameters_size = sizeof(Parameters), .run = run_first};
-static const RvStage second = {"second",
-                               .inputs = (const RvInput[]){{"first.out"}, {0}},
-                               .outputs = outputs,
-                               .parameters = parameters,
-                               .parameters_size = sizeof(Parameters),
-                               .run = run_second};
-static const RvStage *const pipeline[] = {&first, &second, NULL};
+static const RvStageClass first_class = {.id = "first",
+                                         .outputs = outputs,
+                                         .parameters = parameters,
+                                         .parameters_size = sizeof(Parameters),
+                                         .run = run_first};
+static const RvStageClass second_class = {.id = "second",
+                                          .inputs = (const RvInput[]){{"first.out"}, {0}},
+                                          .outputs = outputs,
+                                          .parameters = parameters,
+                                          .parameters_size = sizeof(Parameters),
+                                          .run = run_second};
+static RvPipeline pipeline;
 
 static RvPlan *new_plan(float first_value, float second_value)
 {
     g_autoptr(RvPicture) picture = rv_test_picture(2, 2);
     g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
     g_autoptr(RvSettings) settings = rv_settings_new(pipeline);
-    rv_settings_set_number(settings, (RvSetting){&first, parameters}, first_value);
-    rv_settings_set_number(settings, (RvSetting){&second, parameters}, second_value);
+    rv_settings_set_number(settings, rv_setting_at(pipeline[0], 0), first_value);
+    rv_settings_set_number(settings, rv_setting_at(pipeline[1], 0), second_value);
     return rv_plan_new(settings, source, 0);
 }
 
@@ -67,7 +72,8 @@ static void test_only_downstream_reruns(void)
     start_counting(FALSE);
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_autoptr(RvPlan) plan = new_plan(steps[i].first, steps[i].second);
-        g_autoptr(RvLayer) layer = rv_evaluate_layer(&(RvEvaluator){cache}, plan, (RvLayerId){&second}, NULL);
+        g_autoptr(RvLayer) layer =
+            rv_evaluate_layer(&(RvEvaluator){cache}, plan, (RvLayerId){pipeline[1]}, NULL);
         g_assert_cmpfloat(layer->image->data[0], ==, 100 * steps[i].first + steps[i].second);
         g_assert_cmpint(first_runs, ==, steps[i].first_runs);
         g_assert_cmpint(second_runs, ==, steps[i].second_runs);
@@ -77,7 +83,7 @@ static void test_only_downstream_reruns(void)
 /* Against a plain list kept in order of use. */
 static void test_cache_drops_the_oldest(void)
 {
-    g_autoptr(RvResult) result = rv_result_new();
+    g_autoptr(RvResult) result = rv_result_new(1);
     result->images[0] = rv_image_new(100, 100, 1);
     const gsize each = rv_result_bytes(result);
     g_autoptr(RvCache) cache = rv_cache_new(5 * each + 10);
@@ -103,7 +109,7 @@ static gboolean run_pair(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static gboolean run_roamer(RvRun *run, GError **error)
+static gboolean run_fetching(RvRun *run, GError **error)
 {
     return (run->result->images[0] = rv_run_fetch_image(run, 0, 0, error)) != NULL;
 }
@@ -111,17 +117,24 @@ static gboolean run_roamer(RvRun *run, GError **error)
 /* A key frame's depth is fetched long before its variance, and must not cost the network twice. */
 static void test_a_fetched_step_runs_once(void)
 {
-    const RvStage pair = {"pair", .outputs = (const RvOutput[]){{"zero"}, {"one"}, {0}}, .run = run_pair};
-    const RvStage early = {"early", .inputs = (const RvInput[]){{"pair.zero", .roams = TRUE}, {0}},
-                           .outputs = outputs, .run = run_roamer};
-    const RvStage late = {"late", .inputs = (const RvInput[]){{"pair.one", .roams = TRUE}, {0}},
-                          .outputs = outputs, .run = run_roamer};
-    const RvStage *const stages[] = {&pair, &early, &late, NULL};
+    const RvStageClass pair = {
+        .id = "pair", .outputs = (const RvOutput[]){{"zero"}, {"one"}, {0}}, .run = run_pair};
+    const RvStageClass fetching = {.id = "early",
+                                   .inputs = (const RvInput[]){{"pair.zero", .any_frame = TRUE}, {0}},
+                                   .outputs = outputs,
+                                   .run = run_fetching};
+    /* Static, because it must outlive the settings below. */
+    static RvPipeline stages;
+    stages = rv_pipeline_new((const RvStageSpec[]){
+        {.class = &pair},
+        {.class = &fetching},
+        {.class = &fetching, .id = "late", .rewirings = (const RvRewiring[]){{"pair.zero", "pair.one"}, {0}}},
+        {0}});
     g_autoptr(RvPicture) picture = rv_test_picture(2, 2);
     g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
     g_autoptr(RvSettings) settings = rv_settings_new(stages);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 0);
-    g_autoptr(RvResult) filler = rv_result_new();
+    g_autoptr(RvResult) filler = rv_result_new(1);
     filler->images[0] = rv_image_new(100, 100, 1);
     g_autoptr(RvCache) cache = rv_cache_new(5 * rv_result_bytes(filler));
     start_counting(FALSE);
@@ -148,7 +161,7 @@ static void ignore_work(const RvStage *stage G_GNUC_UNUSED, const char *activity
 static void submit(RvWorker *worker, float first_value, float second_value, gboolean draft)
 {
     g_autoptr(RvPlan) plan = new_plan(first_value, second_value);
-    const RvTarget target = {{&second}, rv_plan_add(plan, (RvLayerId){&second}, 1), .urgent = TRUE};
+    const RvTarget target = {{pipeline[1]}, rv_plan_add(plan, (RvLayerId){pipeline[1]}, 1), .urgent = TRUE};
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof target);
     g_array_append_val(targets, target);
     rv_worker_submit(worker, plan, targets, draft);
@@ -201,7 +214,7 @@ static void test_cancelled_run_is_not_kept(void)
     start_counting(TRUE);
     GThread *thread = g_thread_new(NULL, cancel_once_running, cancellable);
     g_cancellable_push_current(cancellable);
-    g_assert_null(rv_evaluate_layer(&(RvEvaluator){cache}, plan, (RvLayerId){&second}, &error));
+    g_assert_null(rv_evaluate_layer(&(RvEvaluator){cache}, plan, (RvLayerId){pipeline[1]}, &error));
     g_cancellable_pop_current(cancellable);
     g_thread_join(thread);
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
@@ -213,7 +226,7 @@ static void test_values_survive_as_text(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(9);
     g_autoptr(RvSettings) settings = rv_settings_new(pipeline);
     g_autoptr(RvSettings) copy = rv_settings_new(pipeline);
-    const RvSetting setting = {&first, parameters};
+    const RvSetting setting = rv_setting_at(pipeline[0], 0);
     for (int i = 0; i < 500; i++) {
         rv_settings_set_number(settings, setting, g_rand_double_range(random, 0, 100));
         g_autofree char *text = rv_settings_format(settings, setting);
@@ -239,6 +252,7 @@ static void test_values_survive_as_text(void)
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
+    pipeline = rv_pipeline_new((const RvStageSpec[]){{.class = &first_class}, {.class = &second_class}, {0}});
     g_test_add_func("/engine/only-downstream-reruns", test_only_downstream_reruns);
     g_test_add_func("/engine/cache-drops-the-oldest", test_cache_drops_the_oldest);
     g_test_add_func("/engine/cancelled-run-is-not-kept", test_cancelled_run_is_not_kept);

@@ -124,7 +124,7 @@ static double upsample_plainly(const RvImage *map, const RvImage *colour, const 
             double unlike = 0;
             for (int c = 0; c < 3; c++)
                 unlike +=
-                    pow(rv_image_at(colour, c, i, j) - rv_picture_row(picture, y)[4 * x + c] / 255.0, 2);
+                    pow(rv_image_at(colour, c, i, j) - rv_picture_rgba8(picture, y)[4 * x + c] / 255.0, 2);
             const double value = rv_image_at(map, 0, i, j);
             const double weight = exp(-0.9 * (pow(i - across, 2) + pow(j - down, 2))) *
                                   pow(1 + unlike / (8 * sigma * sigma), -4);

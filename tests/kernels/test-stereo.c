@@ -27,7 +27,7 @@ static float sample_plainly(const RvPicture *row, float place, int channel)
 {
     float sum = 0;
     for (int x = (int)place - 1; x <= (int)place + 2; x++)
-        sum += rv_cubic(place - (float)x) * (float)row->pixels[4 * rv_clamp_index(x, row->width) + channel];
+        sum += rv_cubic(place - (float)x) * (float)row->rgba8[4 * rv_clamp_index(x, row->width) + channel];
     return rv_clamp(sum, 0, 255);
 }
 
@@ -40,7 +40,7 @@ static void test_sampling_equals_its_plain_twin(void)
         g_autoptr(RvImage) places = rv_test_noise(width, 1, 1, width + 1);
         rv_image_rescale(places, (float)(width - 1), 0);
         guint8 out[4 * WIDTH];
-        rv_sample_row(row->pixels, width, places->data, out);
+        rv_sample_row(row->rgba8, width, places->data, out);
         for (int i = 0; i < 4 * width; i++)
             g_assert_cmpfloat_with_epsilon(out[i], sample_plainly(row, places->data[i / 4], i % 4), 2.5);
     }
@@ -59,7 +59,7 @@ static void test_warp_equals_its_plain_twin(void)
             targets[x] = (float)x + warp.gain * (nearness[x] - warp.convergence);
         }
         guint8 out[WIDTH][4];
-        rv_warp_row(&warp, row->pixels, nearness, width, out[0], NULL);
+        rv_warp_row(&warp, row->rgba8, nearness, width, out[0], NULL);
         for (int x = 1; x + 2 < width; x++)
             for (int to = MAX((int)ceilf(targets[x]), 0); (float)to < targets[x + 1] && to < width; to++)
                 g_assert_cmpfloat_with_epsilon(
@@ -116,7 +116,8 @@ static void test_no_parallax_is_the_source(void)
     g_autoptr(RvSettings) settings = rv_test_settings("cues", "stereo.parallax=0", "stereo.format=tb", NULL);
     g_autoptr(RvLayer) layer = rv_test_layer(source, 0, settings, "stereo.picture");
     for (int half = 0; half < 2; half++)
-        g_assert_cmpmem(rv_picture_row(layer->picture, 45 * half), 67 * 45 * 4, picture->pixels, 67 * 45 * 4);
+        g_assert_cmpmem(rv_picture_rgba8(layer->picture, 45 * half), 67 * 45 * 4,
+                        rv_picture_rgba8(picture, 0), 67 * 45 * 4);
 }
 
 static void test_anaglyph_in_linear_light(void)

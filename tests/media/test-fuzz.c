@@ -2,7 +2,7 @@
  * then work. RELIEVO_FUZZ_ROUNDS makes the run longer. */
 #include "rv-curve.h"
 #include "rv-lesson.h"
-#include "rv-map-file.h"
+#include "rv-map-film.h"
 #include "rv-shot-stereo.h"
 #include "rv-test.h"
 
@@ -91,7 +91,10 @@ static gboolean try_lesson(const GString *text G_GNUC_UNUSED, const char *path, 
 
 static gboolean try_map(const GString *text G_GNUC_UNUSED, const char *path, GError **error)
 {
-    g_autoptr(RvImage) map = rv_map_read_nearness(path, FALSE, error);
+    g_autoptr(RvPicture) picture = rv_test_picture(4, 4);
+    g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+    g_autoptr(RvImage) map =
+        rv_map_read_frame(&(RvMapRequest){.path = path, .stretches = TRUE}, source, 0, error);
     for (gsize i = 0; map && i < rv_image_area(map); i++)
         g_assert_true(map->data[i] >= 0 && map->data[i] <= 1);
     return map != NULL;

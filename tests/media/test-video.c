@@ -23,7 +23,7 @@ static int read_number(const RvPicture *picture)
 {
     int number = 0;
     for (int bit = 0; bit < BITS; bit++)
-        number |= (rv_picture_row(picture, 16)[4 * (16 * bit + 8) + 1] > 128) << bit;
+        number |= (rv_picture_rgba8(picture, 16)[4 * (16 * bit + 8) + 1] > 128) << bit;
     return number;
 }
 
@@ -57,7 +57,7 @@ static void test_seeking(gconstpointer clip)
         g_assert_cmpint(read_number(picture), ==, number);
         g_assert_cmpfloat_with_epsilon(rv_source_time(source, number), number / 25.0, 1e-3);
         RvKey pixels = 0;
-        rv_key_add(&pixels, picture->pixels, 96 * 32 * 4);
+        rv_key_add(&pixels, rv_picture_rgba8(picture, 0), 96 * 32 * 4);
         if (visit < FRAMES)
             in_order[number] = pixels;
         g_assert_cmpuint(pixels, ==, in_order[number]);

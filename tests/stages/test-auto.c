@@ -100,8 +100,8 @@ static void test_rendered_depth_is_exact(void)
     g_autoptr(RvPicture) first = rv_world_render(world, &(RvShot){.width = 80, .height = 60}, &before);
     g_autoptr(RvPicture) second = rv_world_render(world, &(RvShot){80, 60, .travel.z = 0.1f}, &after);
     g_autoptr(RvPicture) again = rv_world_render(world, &(RvShot){.width = 80, .height = 60}, &same);
-    g_assert_cmpmem(first->pixels, 80 * 60 * 4, again->pixels, 80 * 60 * 4);
-    g_assert_cmpint(memcmp(first->pixels, second->pixels, 80 * 60 * 4), !=, 0);
+    g_assert_cmpmem(first->rgba8, 80 * 60 * 4, again->rgba8, 80 * 60 * 4);
+    g_assert_cmpint(memcmp(first->rgba8, second->rgba8, 80 * 60 * 4), !=, 0);
     g_assert_cmpfloat_with_epsilon(
         rv_image_sample(before, 0, 39.5f, 29.5f) - rv_image_sample(after, 0, 39.5f, 29.5f), 0.1, 0.01);
 }
@@ -126,7 +126,7 @@ static void test_brush(gconstpointer data)
     const Painting *painting = data;
     g_autoptr(RvSource) source = square_source();
     g_autoptr(RvSettings) settings = rv_test_settings("ramp", "brush.spread=30", NULL);
-    rv_settings_set(settings, "brush.strokes", painting->strokes);
+    rv_settings_set(settings, rv_setting_named("brush.strokes"), painting->strokes);
     g_autoptr(RvLayer) depth = rv_test_layer(source, 0, settings, "depth");
     g_assert_cmpfloat_with_epsilon(rv_image_at(depth->image, 0, 34, 40), painting->inside, 0.01);
     g_assert_cmpfloat_with_epsilon(rv_image_at(depth->image, 0, 26, 40), 0.405, 1e-4);
@@ -149,8 +149,8 @@ static void test_bars_change_nothing(void)
     g_autoptr(RvPicture) picture = rv_test_picture(90, 60);
     g_autoptr(RvPicture) boxed = rv_picture_new(90, 84, FALSE);
     for (int i = 0; i < 90 * 84; i++)
-        boxed->pixels[4 * i + 3] = 255;
-    memcpy(rv_picture_row(boxed, 12), picture->pixels, 90 * 60 * 4);
+        boxed->rgba8[4 * i + 3] = 255;
+    memcpy(rv_picture_rgba8(boxed, 12), rv_picture_rgba8(picture, 0), 90 * 60 * 4);
     g_autoptr(RvSource) plain = rv_source_new_for_picture(picture);
     g_autoptr(RvSource) barred = rv_source_new_for_picture(boxed);
     g_autoptr(RvSettings) settings =
@@ -172,7 +172,7 @@ static void test_hidden_colour_changes_nothing(void)
         g_autoptr(RvPicture) picture = rv_test_picture(60, 40);
         picture->has_alpha = TRUE;
         for (int i = 0; i < 60 * 15; i++)
-            memcpy(picture->pixels + 4 * i, (const guint8[]){(guint8)(hidden * i), 0, 9, 0}, 4);
+            memcpy(rv_picture_rgba8(picture, 0) + 4 * i, (const guint8[]){(guint8)(hidden * i), 0, 9, 0}, 4);
         g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
         g_ptr_array_add(layers, rv_test_layer(source, 0, settings, "stereo.parallax"));
     }

@@ -198,12 +198,12 @@ static void test_an_example_gets_its_own_depth(gconstpointer descriptor)
     g_autoptr(GPtrArray) examples = rv_library_list(library, NULL);
     g_autoptr(RvExample) example = rv_library_read(library, ((RvExample *)examples->pdata[1])->id, NULL);
     g_autoptr(RvSettings) settings = rv_test_settings("examples", descriptor, "retrieval.count=2", NULL);
-    rv_settings_set(settings, "retrieval.library", rv_test_library());
+    rv_settings_set(settings, rv_setting_named("retrieval.library"), rv_test_library());
     g_autoptr(RvResult) result = regress(example->picture, settings);
     g_autoptr(RvImage) truth = rv_image_resize_like(example->nearness, result->images[0]);
     g_assert_cmpfloat(rv_correlation(truth->data, result->images[0]->data, rv_image_area(truth)), >, 0.98);
 
-    const RvMatches *matches = rv_votes_matches(result->details);
+    const RvMatches *matches = rv_votes_matches(rv_votes_of(result));
     for (gsize i = 0; i < rv_image_area(matches->cost); i += 37)
         g_assert_cmpfloat_with_epsilon(
             rv_image_plane(matches->weight, 1)[i] / matches->weight->data[i],
@@ -211,12 +211,12 @@ static void test_an_example_gets_its_own_depth(gconstpointer descriptor)
 
     g_autofree char *own = rv_id_list_with("", example->id, TRUE);
     g_autofree char *other = rv_id_list_with("", ((RvExample *)examples->pdata[3])->id, TRUE);
-    rv_settings_set(settings, "retrieval.excluded", own);
-    rv_settings_set(settings, "retrieval.pinned", other);
-    rv_settings_set(settings, "retrieval.count", "1");
+    rv_settings_set(settings, rv_setting_named("retrieval.excluded"), own);
+    rv_settings_set(settings, rv_setting_named("retrieval.pinned"), other);
+    rv_settings_set(settings, rv_setting_named("retrieval.count"), "1");
     g_autoptr(RvResult) chosen = regress(example->picture, settings);
-    g_assert_cmpint(rv_votes_candidates(chosen->details)->count, ==, 1);
-    g_assert_true(rv_id_list_has(other, rv_votes_candidates(chosen->details)->examples[0]->id));
+    g_assert_cmpint(rv_votes_candidates(rv_votes_of(chosen))->count, ==, 1);
+    g_assert_true(rv_id_list_has(other, rv_votes_candidates(rv_votes_of(chosen))->examples[0]->id));
 }
 
 int main(int argc, char **argv)

@@ -16,7 +16,7 @@ static RvSettings *settings_for(const RvMethod *method)
     RvSettings *settings =
         rv_test_settings(method->id, "features.patches=48", "matching.kilopixels=2",
                          "brush.strokes=set 0.8 3 1 0.2,0.5 0.6,0.5; trust:height 1 3 0 0.5,0.5", NULL);
-    rv_settings_set(settings, "retrieval.library", rv_test_library());
+    rv_settings_set(settings, rv_setting_named("retrieval.library"), rv_test_library());
     return settings;
 }
 
@@ -34,6 +34,17 @@ static void check_values(const RvImage *image, RvKind kind, gboolean stacked)
     }
 }
 
+static void check_storing(const RvResult *result)
+{
+    g_autoptr(GBytes) stored = rv_result_store(result);
+    g_assert_cmpuint(rv_result_bytes(result), >, g_bytes_get_size(stored));
+    g_autoptr(RvResult) loaded = rv_result_load(stored, result->details_type);
+    g_autoptr(GBytes) again = rv_result_store(loaded);
+    g_assert_true(g_bytes_equal(stored, again));
+    g_autoptr(GBytes) cut = g_bytes_new_from_bytes(stored, 0, g_bytes_get_size(stored) * 9 / 10);
+    g_assert_null(rv_result_load(cut, result->details_type));
+}
+
 /* Returns a hash of all the stage's outputs. */
 static RvKey check_stage(RvCache *cache, RvPlan *plan, const RvStage *stage)
 {
@@ -46,15 +57,17 @@ static RvKey check_stage(RvCache *cache, RvPlan *plan, const RvStage *stage)
         g_autoptr(GError) error = NULL;
         g_autoptr(RvResult) result = rv_evaluate(&(RvEvaluator){cache}, step, &error);
         g_assert_no_error(error);
+        if (result->details && id.output == 0)
+            check_storing(result);
         g_autoptr(RvLayer) layer = rv_result_layer(result, id, &error);
         g_assert_no_error(error);
-        g_autoptr(RvPicture) painted = rv_layer_paint(layer, rv_layer_usual_map(layer), 9, 7);
+        g_autoptr(RvPicture) painted = rv_layer_paint(layer, rv_layer_default_map(layer), 9, 7);
         const RvImage *image = result->images[id.output];
         if (image) {
             check_values(image, layer->kind, rv_layer_id_output(id)->stacked);
             rv_key_add(&pixels, image->data, rv_image_area(image) * image->channels * sizeof(float));
         }
-        rv_key_add(&pixels, painted->pixels, 9 * 7 * 4);
+        rv_key_add(&pixels, rv_picture_rgba8(painted, 0), 9 * 7 * 4);
     }
     return pixels;
 }
@@ -67,7 +80,7 @@ static RvKey check_method(const RvMethod *method, const RvSource *source, int fr
     const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
     RvKey pixels = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++)
-        if (rv_step_needs_stage(stereo, *stage) || (*stage)->is_diagnostic)
+        if (rv_step_needs_stage(stereo, *stage) || (*stage)->class->is_diagnostic)
             rv_key_add_number(&pixels, check_stage(cache, plan, *stage));
     return pixels;
 }
@@ -76,7 +89,7 @@ static void test_tables(void)
 {
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
         g_assert_true(rv_pipeline_find_stage(rv_pipeline(), (*stage)->id) == *stage);
-        g_assert_true(g_str_has_suffix((*stage)->summary, "."));
+        g_assert_true(g_str_has_suffix((*stage)->class->summary, "."));
         for (const RvInput *input = (*stage)->inputs; input && input->layer; input++) {
             const RvStage *upstream = rv_layer_named(input->layer).stage;
             g_assert_null(rv_pipeline_find_stage(stage, upstream->id));
@@ -88,7 +101,7 @@ static void test_tables(void)
         g_assert_true(p->label && g_str_has_suffix(p->help, "."));
         g_assert_cmpuint(p->offset, <, setting.stage->parameters_size);
         if (p->type <= RV_PARAMETER_COUNT)
-            g_assert_true(p->low <= p->usual && p->usual <= p->high && p->low < p->high);
+            g_assert_true(p->low <= p->default_value && p->default_value <= p->high && p->low < p->high);
     }
 }
 
@@ -123,26 +136,68 @@ static double highest_value(const RvParameter *parameter)
                                                     : parameter->high;
 }
 
-/* Both ends of every range give sound layers, and different keys. */
+/* These act only on a user's own maps, model or library, or on a photo. The command line's tests bring those.
+ */
+static gboolean needs_other_inputs(RvSetting setting)
+{
+    static const char *const names[] = {
+        "features.photo-factor", "network.input",   "network.gives", "network.doubt", "retrieval.use-starter",
+        "calibration.imported",  "fusion.imported", "depth.holds",   "depth.stretch", NULL};
+    g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
+    return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") ||
+           g_str_has_prefix(name, "truth.");
+}
+
+/* Between them, every parameter has something to act on. */
+static RvSettings *circumstances(int number)
+{
+    static const char *const strong[] = {"stereo.parallax=4",     "stereo.format=quilt",
+                                         "stereo.quilt-size=256", "fusion.colour=1",
+                                         "defocus.percentile=50", "motion.percentile=50"};
+    RvSettings *settings = settings_for(rv_method_find(number == 0 ? "auto" : "cues", NULL));
+    for (gsize i = 0; i < G_N_ELEMENTS(strong); i++)
+        g_assert_true(rv_settings_assign(settings, strong[i], NULL));
+    rv_settings_set_number(settings, rv_parameters()->working.megapixels, 0.01);
+    rv_settings_set(settings, rv_setting_named("shots.failure"), "100");
+    rv_settings_set(settings, rv_parameters()->brush.strokes,
+                    "set 0.8 3 1 0.2,0.5 0.6,0.5; trust:height 1 3 0 0.1,0.8 0.9,0.8");
+    return settings;
+}
+
+static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvSetting setting, double value)
+{
+    g_autoptr(RvSettings) settings = circumstances(number);
+    rv_settings_set_number(settings, setting, value);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);
+    return check_stage(cache, plan, setting.stage);
+}
+
+/* Larger than the working picture, between dark grey bars. */
+static RvSource *open_barred_clip(void)
+{
+    g_autofree char *path = rv_test_path("barred.mkv");
+    g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=160x80:r=5 "
+                           "-vf scroll=h=0.01,pad=160:100:0:10:0x0a0a0a -frames:v 5 -c:v ffv1 '%s'",
+                           path));
+    return rv_source_open(path, NULL);
+}
+
+/* At both ends of its range a parameter must give valid layers, and different ones. */
 static void test_extremes(gconstpointer data)
 {
     const RvStage *stage = data;
-    g_autoptr(RvSource) source = open_clip();
+    g_autoptr(RvSource) source = open_barred_clip();
     g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
-    for (const RvParameter *parameter = stage->parameters; parameter->id; parameter++) {
-        if (rv_parameter_is_text(parameter))
+    for (int i = 0; i < stage->n_parameters; i++) {
+        const RvSetting setting = rv_setting_at(stage, i);
+        if (rv_parameter_is_text(setting.parameter))
             continue;
-        RvKey keys[2];
-        for (int end = 0; end < 2; end++) {
-            g_autoptr(RvSettings) settings = settings_for(rv_methods);
-            rv_settings_set_number(settings, (RvSetting){stage, parameter},
-                                   end ? highest_value(parameter) : parameter->low);
-            g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);
-            check_stage(cache, plan, stage);
-            const RvStep *step = rv_plan_add(plan, (RvLayerId){stage}, RV_FULL_SIZE);
-            keys[end] = step->absence ? (RvKey)end : step->key;
-        }
-        g_assert_cmpuint(keys[0], !=, keys[1]);
+        gboolean has_effect = FALSE;
+        for (int number = 0; number < 2 && !has_effect; number++)
+            has_effect = pixels_with(cache, source, number, setting, setting.parameter->low) !=
+                         pixels_with(cache, source, number, setting, highest_value(setting.parameter));
+        if (!has_effect && !needs_other_inputs(setting))
+            g_error("%s.%s has no effect", stage->id, setting.parameter->id);
     }
 }
 

@@ -29,6 +29,20 @@ void rv_test_init(int *argc, char ***argv)
     g_test_init(argc, argv, NULL);
 }
 
+RvLayerId rv_layer_named(const char *name)
+{
+    const RvLayerId id = rv_pipeline_find_layer(rv_pipeline(), name);
+    g_assert_nonnull(id.stage);
+    return id;
+}
+
+RvSetting rv_setting_named(const char *name)
+{
+    const RvSetting setting = rv_setting_find(rv_pipeline(), name, NULL);
+    g_assert_nonnull(setting.parameter);
+    return setting;
+}
+
 const char *rv_test_library(void)
 {
     static char *folder;
@@ -127,14 +141,21 @@ RvLayer *rv_test_layer(const RvSource *source, int frame, const RvSettings *sett
 
 RvResult *rv_test_run_stage(const char *id, const RvSettings *settings, ...)
 {
+    static const RvResult without_details;
     const RvStage *stage = rv_layer_named(id).stage;
-    RvRun run = {.parameters = rv_settings_of(settings, stage), .result = rv_result_new()};
+    g_autofree const RvImage **images = g_new0(const RvImage *, stage->n_inputs + 1);
+    g_autofree const RvResult **inputs = g_new0(const RvResult *, stage->n_inputs);
     va_list arguments;
     va_start(arguments, settings);
-    for (int i = 0; (run.images[i] = va_arg(arguments, const RvImage *)); i++)
-        continue;
+    for (int i = 0; (images[i] = va_arg(arguments, const RvImage *)); i++)
+        inputs[i] = &without_details;
     va_end(arguments);
-    g_assert_true(stage->run(&run, NULL));
+    RvRun run = {.stage = stage,
+                 .parameters = rv_settings_of(settings, stage),
+                 .inputs = inputs,
+                 .images = images,
+                 .result = rv_result_new(stage->n_outputs)};
+    g_assert_true(stage->class->run(&run, NULL));
     return run.result;
 }
 

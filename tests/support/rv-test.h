@@ -7,6 +7,10 @@
 /* Also gives the test a home of its own, with DINOv2 and nothing else. */
 void rv_test_init(int *argc, char ***argv);
 
+/* Any layer or parameter of the product's pipeline, which must exist. */
+RvLayerId rv_layer_named(const char *name);
+RvSetting rv_setting_named(const char *name);
+
 /* The folder of a library of four rendered scenes. */
 const char *rv_test_library(void);
 

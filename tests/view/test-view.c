@@ -12,7 +12,7 @@ static void draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *phot
 {
     rv_renderer_draw(renderer, layer, photo, view);
     for (int y = 0; y < HEIGHT; y++)
-        glReadPixels(0, HEIGHT - 1 - y, WIDTH, 1, GL_RGBA, GL_UNSIGNED_BYTE, rv_picture_row(out, y));
+        glReadPixels(0, HEIGHT - 1 - y, WIDTH, 1, GL_RGBA, GL_UNSIGNED_BYTE, rv_picture_rgba8(out, y));
     g_assert_cmphex(glGetError(), ==, GL_NO_ERROR);
 }
 
@@ -28,12 +28,12 @@ static void check_kind(RvRenderer *renderer, RvKind kind, int tolerance)
     for (gsize i = 0; kind == RV_KIND_LABEL && i < rv_image_area(values); i++)
         values->data[i] = floorf(6 * values->data[i]);
     g_autoptr(RvLayer) layer = rv_layer_new(kind, values, NULL, RV_WHOLE);
-    g_autoptr(RvPicture) expected = rv_layer_paint(layer, rv_layer_usual_map(layer), WIDTH, HEIGHT);
+    g_autoptr(RvPicture) expected = rv_layer_paint(layer, rv_layer_default_map(layer), WIDTH, HEIGHT);
     g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
-    draw(renderer, layer, NULL, &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, rv_layer_usual_map(layer), 1},
-         drawn);
+    draw(renderer, layer, NULL,
+         &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, rv_layer_default_map(layer), 1}, drawn);
     for (int i = 0; i < WIDTH * HEIGHT * 4; i++)
-        g_assert_cmpint(abs(drawn->pixels[i] - expected->pixels[i]), <=, tolerance);
+        g_assert_cmpint(abs(drawn->rgba8[i] - expected->rgba8[i]), <=, tolerance);
 }
 
 static void check_log_scale_and_nan(RvRenderer *renderer, RvKind kind)
@@ -46,8 +46,8 @@ static void check_log_scale_and_nan(RvRenderer *renderer, RvKind kind)
     g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
     draw(renderer, layer, NULL, &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, RV_MAP_GREY, 1}, drawn);
     const double level = log(11) / log(1001);
-    g_assert_cmpmem(drawn->pixels, 4, RV_NAN_COLOUR, 4);
-    g_assert_cmpfloat_with_epsilon(drawn->pixels[4 * (WIDTH * HEIGHT - 1)],
+    g_assert_cmpmem(drawn->rgba8, 4, RV_NAN_COLOUR, 4);
+    g_assert_cmpfloat_with_epsilon(drawn->rgba8[4 * (WIDTH * HEIGHT - 1)],
                                    255 * (kind == RV_KIND_SIGNED ? 0.5 + level / 2 : level), 1);
     g_assert_cmpfloat_with_epsilon(rv_layer_value_of(layer, rv_layer_level_of(layer, 0.1f)), 0.1, 1e-4);
 }
@@ -80,10 +80,10 @@ static void check_placing_and_opacity(RvRenderer *renderer)
     g_autoptr(RvPicture) drawn = rv_picture_new(WIDTH, HEIGHT, FALSE);
     draw(renderer, layer, photo, &(RvView){WIDTH, HEIGHT, {10, 4, 20, 20}, RV_MAP_GREY, 0.25f, {1, 0, 0}},
          drawn);
-    g_assert_cmpint(rv_picture_row(drawn, 10)[4 * 9], ==, 255);
-    g_assert_cmpint(rv_picture_row(drawn, 13)[4 * 10], ==, 51);
-    g_assert_cmpint(rv_picture_row(drawn, 14)[4 * 10], ==, 102);
-    g_assert_cmpint(rv_picture_row(drawn, 24)[4 * 10], ==, 255);
+    g_assert_cmpint(rv_picture_rgba8(drawn, 10)[4 * 9], ==, 255);
+    g_assert_cmpint(rv_picture_rgba8(drawn, 13)[4 * 10], ==, 51);
+    g_assert_cmpint(rv_picture_rgba8(drawn, 14)[4 * 10], ==, 102);
+    g_assert_cmpint(rv_picture_rgba8(drawn, 24)[4 * 10], ==, 255);
 }
 
 static void test_api(gconstpointer data)

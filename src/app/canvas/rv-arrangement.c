@@ -5,8 +5,10 @@ void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *la
 {
     RvPane *pane = &arrangement->panes[index];
     rv_layer_replace(&pane->layer, layer);
-    *pane = (RvPane){pane->layer, output, layer ? rv_layer_usual_map(layer) : RV_MAP_GREY,
-                     g_intern_string(title)};
+    *pane = (RvPane){.layer = pane->layer,
+                     .output = output,
+                     .map = layer ? rv_layer_default_map(layer) : RV_MAP_GREY,
+                     .title = g_intern_string(title)};
     arrangement->count = MAX(arrangement->count, index + 1);
 }
 

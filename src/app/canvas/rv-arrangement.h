@@ -3,7 +3,8 @@
 
 #include "rv-pipeline.h"
 
-enum { RV_MOST_PANES = 4 * RV_MOST_CUES };
+/* More would be too small to see. */
+enum { RV_MOST_PANES = 96 };
 
 typedef struct {
     RvLayer *layer; /* May be NULL. */
@@ -22,7 +23,7 @@ typedef struct {
     float relief;   /* If above 0, the first pane raises the photo by this much of its width. */
 } RvArrangement;
 
-/* References @layer, and paints it with its usual map. */
+/* References @layer, and paints it with its default map. */
 void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,
                         const char *title);
 void rv_arrangement_clear(RvArrangement *arrangement);

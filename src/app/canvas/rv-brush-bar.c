@@ -37,26 +37,24 @@ static void update_controls(RvBrushBar *self)
 static void finish_stroke(RvBrushBar *self)
 {
     RvDocument *document = rv_preview_get_document(self->preview);
-    const RvStroke stroke = {self->tool,
-                             rv_cues()[gtk_drop_down_get_selected(self->cues)]->id,
-                             (float)gtk_adjustment_get_value(self->amount),
-                             (float)gtk_adjustment_get_value(self->radius),
-                             rv_document_get_frame(document),
-                             self->points};
-    g_autofree char *strokes =
-        rv_strokes_append(rv_settings_text(rv_document_get_settings(document), "brush.strokes"), &stroke);
-    rv_document_set(document, "brush.strokes", strokes);
-    if (stroke.tool >= RV_TOOL_TRUST && !rv_preview_uses(self->preview, rv_layer_named(stroke.cue).stage))
-        rv_toast(self, _("That cue takes no part here, so the stroke changes nothing"));
+    const RvStroke stroke = {.tool = self->tool,
+                             .cue = rv_cues()[gtk_drop_down_get_selected(self->cues)]->id,
+                             .amount = (float)gtk_adjustment_get_value(self->amount),
+                             .radius = (float)gtk_adjustment_get_value(self->radius),
+                             .frame = rv_document_get_frame(document),
+                             .points = self->points};
+    g_autofree char *strokes = rv_strokes_append(
+        rv_settings_text(rv_document_get_settings(document), rv_parameters()->brush.strokes), &stroke);
+    rv_document_set_text(document, rv_parameters()->brush.strokes, strokes);
 }
 
 static void drag(RvBrushBar *self, const RvDrag *drag)
 {
-    if (!g_str_equal(drag->tool, "brush"))
+    if (drag->tool != RV_CANVAS_BRUSH)
         return;
     const RvPoint point = {drag->place.x, drag->place.y};
     if (drag->modifiers & GDK_CONTROL_MASK) {
-        const RvLayer *depth = rv_preview_get_kept(self->preview, rv_layer_named("depth"));
+        const RvLayer *depth = rv_preview_get_kept(self->preview, rv_layers()->depth);
         const float nearness = depth ? rv_layer_value_at(depth, 0, point.x, point.y) : NAN;
         if (self->tool == RV_TOOL_SET && !isnan(nearness))
             gtk_adjustment_set_value(self->amount, nearness);
@@ -66,7 +64,7 @@ static void drag(RvBrushBar *self, const RvDrag *drag)
     const RvPoint *last =
         self->points->len ? &g_array_index(self->points, RvPoint, self->points->len - 1) : NULL;
     const graphene_size_t size = rv_canvas_get_picture_bounds(self->canvas).size;
-    if (!last || hypotf((point.x - last->x) * size.width, (point.y - last->y) * size.height) >= 4)
+    if (!last || hypotf((point.x - last->x) * size.width, (point.y - last->y) * size.height) >= 1.5f)
         g_array_append_val(self->points, point);
     if (drag->phase == RV_DRAG_END) {
         finish_stroke(self);
@@ -108,13 +106,13 @@ static void follow_pointer(RvBrushBar *self)
 
 static void clear_strokes(RvBrushBar *self)
 {
-    rv_document_set(rv_preview_get_document(self->preview), "brush.strokes", "");
+    rv_document_set_text(rv_preview_get_document(self->preview), rv_parameters()->brush.strokes, "");
 }
 
 static void plan(RvBrushBar *self)
 {
     if (is_active(self))
-        rv_preview_want(self->preview, rv_layer_named("depth"));
+        rv_preview_want(self->preview, rv_layers()->depth);
 }
 
 void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
@@ -140,7 +138,7 @@ static void rv_brush_bar_class_init(RvBrushBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("brush-bar"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("canvas/brush-bar"));
     gtk_widget_class_bind_template_child(widget, RvBrushBar, tools);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, cues);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, amount_label);
@@ -152,8 +150,8 @@ static void rv_brush_bar_class_init(RvBrushBarClass *class)
 
 static void rv_brush_bar_init(RvBrushBar *self)
 {
-    static const double usual_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1};
-    memcpy(self->amounts, usual_amounts, sizeof usual_amounts);
+    static const double default_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1};
+    memcpy(self->amounts, default_amounts, sizeof default_amounts);
     self->points = g_array_new(FALSE, FALSE, sizeof(RvPoint));
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);

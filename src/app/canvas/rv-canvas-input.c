@@ -37,7 +37,9 @@ static void continue_drag(Input *input, GtkGestureDrag *gesture, RvDragPhase pha
     const GdkModifierType modifiers =
         gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
     if (!is_primary ||
-        !rv_canvas_use_tool(input->canvas, (RvDrag){NULL, phase, input->start, place, modifiers})) {
+        !rv_canvas_use_tool(
+            input->canvas,
+            (RvDrag){.phase = phase, .start = input->start, .place = place, .modifiers = modifiers})) {
         rv_canvas_push(input->canvas, dx - input->dx, dy - input->dy);
         double x, y;
         if (gtk_gesture_drag_get_start_point(gesture, &x, &y))
@@ -54,8 +56,25 @@ static void begin_drag(Input *input, double x, double y, GtkGestureDrag *gesture
     continue_drag(input, gesture, RV_DRAG_BEGIN, 0, 0);
 }
 
+/* GTK passes on one motion for each frame, and keeps the others in its history. */
+static void replay_history(Input *input, double dx, double dy, GtkGestureDrag *gesture)
+{
+    GdkEvent *event = gtk_event_controller_get_current_event(GTK_EVENT_CONTROLLER(gesture));
+    double x, y;
+    if (!event || gdk_event_get_event_type(event) != GDK_MOTION_NOTIFY ||
+        !gdk_event_get_position(event, &x, &y))
+        return;
+    guint count = 0;
+    g_autofree GdkTimeCoord *history = gdk_event_get_history(event, &count);
+    for (guint i = 0; i < count; i++)
+        if ((history[i].flags & GDK_AXIS_FLAG_X) && (history[i].flags & GDK_AXIS_FLAG_Y))
+            continue_drag(input, gesture, RV_DRAG_MOVE, dx + history[i].axes[GDK_AXIS_X] - x,
+                          dy + history[i].axes[GDK_AXIS_Y] - y);
+}
+
 static void update_drag(Input *input, double dx, double dy, GtkGestureDrag *gesture)
 {
+    replay_history(input, dx, dy, gesture);
     continue_drag(input, gesture, RV_DRAG_MOVE, dx, dy);
 }
 
@@ -99,8 +118,10 @@ static gboolean press_key(Input *input, guint key, guint code G_GNUC_UNUSED, Gdk
         const RvDragPhase phase = key != GDK_KEY_Return ? RV_DRAG_MOVE
                                   : input->key_is_down  ? RV_DRAG_END
                                                         : RV_DRAG_BEGIN;
-        input->key_is_down = rv_canvas_use_tool(input->canvas, (RvDrag){NULL, phase, input->start, place}) &&
-                             phase != RV_DRAG_END;
+        input->key_is_down =
+            rv_canvas_use_tool(input->canvas,
+                               (RvDrag){.phase = phase, .start = input->start, .place = place}) &&
+            phase != RV_DRAG_END;
     }
     return TRUE;
 }

@@ -3,4 +3,5 @@
 
 #include "rv-canvas.h"
 
+/* Gives @canvas its gestures and keys. */
 void rv_canvas_input_attach(RvCanvas *canvas);

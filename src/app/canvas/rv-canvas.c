@@ -1,11 +1,10 @@
 #include "rv-canvas.h"
 
-#include "rv-canvas-input.h"
+#include "rv-device-pixels.h"
 #include "rv-paint.h"
-#include "rv-pane-marks.h"
 #include "rv-renderer.h"
 
-enum { ZOOMED, POINTED, DRAGGED, DRAW_MARKS, N_SIGNALS };
+enum { ZOOMED, POINTED, DRAGGED, DRAW_PANE, DRAW_MARKS, N_SIGNALS };
 
 static const double least_zoom = 0.005, most_zoom = 128;
 static guint signals[N_SIGNALS];
@@ -20,7 +19,7 @@ struct _RvCanvas {
     graphene_point_t centre; /* The part of the picture in the middle, in fractions. */
     RvOrbit orbit;
     guint resizing;
-    const char *tool; /* Interned. */
+    RvCanvasTool tool;
     gboolean has_pointer, points_by_keys;
     graphene_point_t pointer;
 };
@@ -54,7 +53,7 @@ double rv_canvas_get_zoom(RvCanvas *self)
     const double fit = MIN(cell.width / self->shown.width, cell.height / self->shown.height) *
                        (self->shown.relief > 0 ? 0.8 : 1);
     return self->zoom > 0 ? self->zoom
-                          : CLAMP(fit * gtk_widget_get_scale_factor(GTK_WIDGET(self)), least_zoom, most_zoom);
+                          : CLAMP(fit * rv_device_scale(GTK_WIDGET(self)), least_zoom, most_zoom);
 }
 
 /* On whole screen pixels, so that 100 % is exact. A picture smaller than the room is centred. */
@@ -68,7 +67,7 @@ static float place_along(float room, float length, float centre, float scale)
 graphene_rect_t rv_canvas_get_picture_bounds(RvCanvas *self)
 {
     const RvRect cell = cell_of(self, 0);
-    const float scale = (float)gtk_widget_get_scale_factor(GTK_WIDGET(self));
+    const float scale = (float)rv_device_scale(GTK_WIDGET(self));
     const float width = (float)(self->shown.width * rv_canvas_get_zoom(self)) / scale,
                 height = (float)(self->shown.height * rv_canvas_get_zoom(self)) / scale;
     return (graphene_rect_t){{place_along((float)cell.width, width, self->centre.x, scale),
@@ -120,20 +119,20 @@ void rv_canvas_trace_cross(RvCanvas *self, cairo_t *cairo, graphene_point_t plac
     }
 }
 
-void rv_canvas_set_tool(RvCanvas *self, const char *tool)
+void rv_canvas_set_tool(RvCanvas *self, RvCanvasTool tool)
 {
-    self->tool = g_intern_string(tool);
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), tool ? "crosshair" : NULL);
+    self->tool = tool;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), tool == RV_CANVAS_PAN ? NULL : "crosshair");
     rv_canvas_redraw_marks(self);
 }
 
 gboolean rv_canvas_use_tool(RvCanvas *self, RvDrag drag)
 {
-    if (!self->tool || !self->shown.lies_over_photo)
+    if (self->tool == RV_CANVAS_PAN || !self->shown.lies_over_photo)
         return FALSE;
     drag.tool = self->tool;
     g_signal_emit(self, signals[DRAGGED], 0, &drag);
-    return self->tool != NULL;
+    return self->tool != RV_CANVAS_PAN;
 }
 
 gboolean rv_canvas_get_pointer(RvCanvas *self, graphene_point_t *place)
@@ -230,25 +229,34 @@ void rv_canvas_set_opacity(RvCanvas *self, float opacity)
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
 
+static RvRect to_device(RvRect rect, float scale)
+{
+    const int left = rv_round((float)rect.x * scale), top = rv_round((float)rect.y * scale);
+    return (RvRect){left, top, rv_round((float)(rect.x + rect.width) * scale) - left,
+                    rv_round((float)(rect.y + rect.height) * scale) - top};
+}
+
+/* GTK gives a buffer at the next whole scale. Only as much of it is used as the screen has pixels. */
 static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
 {
     RvCanvas *self = RV_CANVAS(area);
-    const int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
+    const int whole_scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
+    const float scale = (float)rv_device_scale(GTK_WIDGET(self));
     const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
-    RvView view = {.width = gtk_widget_get_width(GTK_WIDGET(self)) * scale,
-                   .height = gtk_widget_get_height(GTK_WIDGET(self)) * scale,
+    RvView view = {.width = gtk_widget_get_width(GTK_WIDGET(self)) * whole_scale,
+                   .height = gtk_widget_get_height(GTK_WIDGET(self)) * whole_scale,
                    .opacity = self->opacity,
                    .background = {0.14f, 0.14f, 0.14f}};
-    if (self->shown.count > 1)
+    if (self->shown.count > 1 || scale != (float)whole_scale)
         rv_renderer_draw(self->renderer, NULL, NULL, &view);
     for (int i = 0; i < self->shown.count; i++) {
         const RvPane *pane = &self->shown.panes[i];
-        const RvRect cell = cell_of(self, i), clip = clip_of(self, i);
-        const float picture[] = {bounds.origin.x + (float)cell.x, bounds.origin.y + (float)cell.y,
-                                 bounds.size.width, bounds.size.height};
-        for (int k = 0; k < 4; k++)
-            view.picture[k] = picture[k] * (float)scale;
-        view.clip = (RvRect){clip.x * scale, clip.y * scale, clip.width * scale, clip.height * scale};
+        const RvRect cell = to_device(cell_of(self, i), scale);
+        const float picture[] = {roundf(bounds.origin.x * scale) + (float)cell.x,
+                                 roundf(bounds.origin.y * scale) + (float)cell.y, bounds.size.width * scale,
+                                 bounds.size.height * scale};
+        memcpy(view.picture, picture, sizeof picture);
+        view.clip = to_device(clip_of(self, i), scale);
         view.map = pane->map;
         self->orbit.depth = self->shown.relief;
         if (self->shown.relief > 0 && pane->layer && self->photo)
@@ -260,10 +268,26 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
     return TRUE;
 }
 
+/* Each pixel of the buffer lands on one of the screen, so that 100 % and interleaved rows are exact. */
+static void snapshot_pixels(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    const double scale = rv_device_scale(widget);
+    const float enlargement = (float)(gtk_widget_get_scale_factor(widget) / scale);
+    const graphene_point_t snap = rv_device_snap(widget, scale);
+    gtk_snapshot_push_clip(
+        snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(snapshot, &snap);
+    gtk_snapshot_scale(snapshot, enlargement, enlargement);
+    GTK_WIDGET_CLASS(rv_canvas_parent_class)->snapshot(widget, snapshot);
+    gtk_snapshot_restore(snapshot);
+    gtk_snapshot_pop(snapshot);
+}
+
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     RvCanvas *self = RV_CANVAS(widget);
-    GTK_WIDGET_CLASS(rv_canvas_parent_class)->snapshot(widget, snapshot);
+    snapshot_pixels(widget, snapshot);
     cairo_t *cairo = gtk_snapshot_append_cairo(
         snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
     for (int i = 0; i < self->shown.count && self->shown.relief == 0; i++) {
@@ -272,7 +296,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         cairo_rectangle(cairo, clip.x, clip.y, clip.width, clip.height);
         cairo_clip(cairo);
         cairo_translate(cairo, cell.x, cell.y);
-        rv_pane_draw_marks(self, cairo, i);
+        g_signal_emit(widget, signals[DRAW_PANE], 0, cairo, i);
         if (self->shown.lies_over_photo && self->shown.panes[i].layer)
             g_signal_emit(widget, signals[DRAW_MARKS], 0, cairo);
         cairo_restore(cairo);
@@ -309,6 +333,8 @@ static void realize(GtkWidget *widget)
         RV_CANVAS(widget)->renderer = rv_renderer_new(&error);
     }
     gtk_gl_area_set_error(area, error);
+    /* A GTK without fractional scales never sends this. */
+    rv_follow(gtk_native_get_surface(gtk_widget_get_native(widget)), "notify::scale", announce_zoom, widget);
 }
 
 static void unrealize(GtkWidget *widget)
@@ -339,6 +365,8 @@ static void rv_canvas_class_init(RvCanvasClass *class)
     signals[ZOOMED] = rv_signal_new(class, "zoomed", FALSE);
     signals[POINTED] = rv_signal_new(class, "pointed", FALSE);
     signals[DRAGGED] = rv_signal_new(class, "dragged", TRUE);
+    signals[DRAW_PANE] = g_signal_new("draw-pane", RV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                      G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_INT);
     signals[DRAW_MARKS] = rv_signal_new(class, "draw-marks", TRUE);
 }
 
@@ -350,5 +378,4 @@ static void rv_canvas_init(RvCanvas *self)
 
     gtk_gl_area_set_has_depth_buffer(GTK_GL_AREA(self), TRUE);
     gtk_widget_add_css_class(GTK_WIDGET(self), "caption");
-    rv_canvas_input_attach(self);
 }

@@ -1,17 +1,19 @@
 /* Shows an arrangement of layers, with zoom and pan.
  *
  * Signals: "zoomed" when the picture's size on screen changes, "pointed" when the pointer moves, "dragged"
- * (const RvDrag *) while a tool is in hand, and "draw-marks" (cairo_t *) to draw over each cell. */
+ * (const RvDrag *) while a tool is in hand, "draw-pane" (cairo_t *, int index) to write over each pane, and
+ * then "draw-marks" (cairo_t *) if that lies over the photo. */
 #pragma once
 
 #include "rv-arrangement.h"
+#include "rv-view-state.h"
 
 #include <gtk/gtk.h>
 
 typedef enum { RV_DRAG_BEGIN, RV_DRAG_MOVE, RV_DRAG_END } RvDragPhase;
 
 typedef struct {
-    const char *tool;
+    RvCanvasTool tool;
     RvDragPhase phase;
     graphene_point_t start, place; /* In fractions of the picture. */
     GdkModifierType modifiers;
@@ -50,8 +52,8 @@ void rv_canvas_set_pointer(RvCanvas *self, const graphene_point_t *place, gboole
 /* Whether the system's own pointer is not enough. */
 gboolean rv_canvas_draws_pointer(RvCanvas *self);
 
-/* With a tool, the first button is the tool's and the others pan. NULL puts it away. */
-void rv_canvas_set_tool(RvCanvas *self, const char *tool);
+/* With a tool, the first button is the tool's and the others pan. */
+void rv_canvas_set_tool(RvCanvas *self, RvCanvasTool tool);
 /* Emits "dragged", and returns whether the tool is still in hand after that. FALSE if there is none. */
 gboolean rv_canvas_use_tool(RvCanvas *self, RvDrag drag);
 void rv_canvas_redraw_marks(RvCanvas *self);

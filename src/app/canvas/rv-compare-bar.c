@@ -12,8 +12,8 @@ struct _RvCompareBar {
     GtkAdjustment *wipe;
 
     RvViewer *viewer;
+    RvViewState *state;
     GArray *offered; /* The RvLayerIds in the list, after the snapshot if there is one. */
-    RvLayerId other; /* Its stage is NULL for the snapshot. */
     RvPane snapshot, chosen;
     gboolean flipped, listing, subtracting;
     RvLayer *subtracted[2], *difference;
@@ -22,10 +22,14 @@ struct _RvCompareBar {
 
 G_DEFINE_FINAL_TYPE(RvCompareBar, rv_compare_bar, GTK_TYPE_BOX)
 
+static RvLayerId compared(RvCompareBar *self)
+{
+    return rv_view_state_get_compared(self->state);
+}
+
 static gboolean is_comparing(RvCompareBar *self)
 {
-    return rv_viewer_is_view(self->viewer, "beside") || rv_viewer_is_view(self->viewer, "wipe") ||
-           rv_viewer_is_view(self->viewer, "flip") || rv_viewer_is_view(self->viewer, "difference");
+    return rv_view_state_is_comparing(self->state);
 }
 
 static void list_others(RvCompareBar *self)
@@ -38,10 +42,10 @@ static void list_others(RvCompareBar *self)
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
         const RvStep *step = rv_preview_get_step(preview, *stage);
         for (RvLayerId id = {*stage}; rv_layer_id_output(id)->id; id.output++) {
-            if (!rv_layer_id_equal(id, self->other) &&
+            if (!rv_layer_id_equal(id, compared(self)) &&
                 !(rv_preview_offers(preview, *stage) && rv_step_makes(step, id.output)))
                 continue;
-            selected = rv_layer_id_equal(id, self->other) ? offered->len : selected;
+            selected = rv_layer_id_equal(id, compared(self)) ? offered->len : selected;
             g_array_append_val(offered, id);
             gtk_string_list_take(titles, rv_layer_id_full_title(id));
         }
@@ -65,11 +69,11 @@ static void plan(RvCompareBar *self)
     gtk_widget_set_visible(GTK_WIDGET(self), is_comparing(self));
     if (!is_comparing(self))
         return;
-    gtk_widget_set_visible(self->wipe_slider, rv_viewer_is_view(self->viewer, "wipe"));
-    gtk_widget_set_visible(self->flip_hint, rv_viewer_is_view(self->viewer, "flip"));
+    gtk_widget_set_visible(self->wipe_slider, rv_viewer_is_view(self->viewer, RV_VIEW_WIPE));
+    gtk_widget_set_visible(self->flip_hint, rv_viewer_is_view(self->viewer, RV_VIEW_FLIP));
     list_others(self);
-    if (self->other.stage)
-        rv_preview_want(rv_viewer_get_preview(self->viewer), self->other);
+    if (compared(self).stage)
+        rv_preview_want(rv_viewer_get_preview(self->viewer), compared(self));
 }
 
 static void release_layer(gpointer layer)
@@ -118,11 +122,13 @@ static void arrange(RvCompareBar *self, RvArrangement *arrangement)
     self->chosen = arrangement->panes[0];
     if (!is_comparing(self) || !self->chosen.layer)
         return;
-    g_autofree char *other_title = self->other.stage ? rv_layer_id_full_title(self->other) : NULL;
-    const RvPane other = self->other.stage ? (RvPane){rv_preview_get_kept(preview, self->other),
-                                                      rv_layer_id_output(self->other), .title = other_title}
-                                           : self->snapshot;
-    if (rv_viewer_is_view(self->viewer, "difference") && other.layer) {
+    g_autofree char *other_title = compared(self).stage ? rv_layer_id_full_title(compared(self)) : NULL;
+    const RvPane other = compared(self).stage
+                             ? (RvPane){.layer = rv_preview_get_kept(preview, compared(self)),
+                                        .output = rv_layer_id_output(compared(self)),
+                                        .title = other_title}
+                             : self->snapshot;
+    if (rv_viewer_is_view(self->viewer, RV_VIEW_DIFFERENCE) && other.layer) {
         update_difference(self, self->chosen.layer, other.layer);
         g_autofree char *both = g_strdup_printf("%s − %s", self->chosen.title, other.title);
         self->difference_output = (RvOutput){.kind = RV_KIND_SIGNED, .unit = self->chosen.output->unit};
@@ -132,10 +138,10 @@ static void arrange(RvCompareBar *self, RvArrangement *arrangement)
     /* A flip is a wipe at one end or the other, so that both keep one range and stay uploaded. */
 
     rv_arrangement_set(arrangement, 1, other.layer, other.output, other.title);
-    arrangement->wipes = !rv_viewer_is_view(self->viewer, "beside");
+    arrangement->wipes = !rv_viewer_is_view(self->viewer, RV_VIEW_BESIDE);
     arrangement->columns = arrangement->wipes ? 1 : 2;
     arrangement->wipe = self->flipped ? 0
-                        : rv_viewer_is_view(self->viewer, "wipe")
+                        : rv_viewer_is_view(self->viewer, RV_VIEW_WIPE)
                             ? (float)gtk_adjustment_get_value(self->wipe)
                             : 1;
 }
@@ -145,18 +151,17 @@ static void rearrange(RvCompareBar *self)
     rv_viewer_rearrange(self->viewer);
 }
 
-void rv_compare_bar_choose(RvCompareBar *self, RvLayerId id)
+RvLayerId rv_compare_bar_get_other(RvCompareBar *self, RvPane *snapshot)
 {
-    self->other = id;
-    rv_preview_refresh(rv_viewer_get_preview(self->viewer));
-    rearrange(self);
+    *snapshot = compared(self).stage ? (RvPane){0} : self->snapshot;
+    return compared(self);
 }
 
 static void choose_listed(RvCompareBar *self)
 {
     if (!self->listing)
-        rv_compare_bar_choose(
-            self, g_array_index(self->offered, RvLayerId, gtk_drop_down_get_selected(self->others)));
+        rv_view_state_set_compared(
+            self->state, g_array_index(self->offered, RvLayerId, gtk_drop_down_get_selected(self->others)));
 }
 
 void rv_compare_bar_take_snapshot(RvCompareBar *self)
@@ -167,11 +172,12 @@ void rv_compare_bar_take_snapshot(RvCompareBar *self)
         g_strdup_printf(_("Snapshot of %s (%s)"), self->chosen.title,
                         _(rv_document_get_method(rv_viewer_get_document(self->viewer))->title));
     rv_layer_replace(&self->snapshot.layer, self->chosen.layer);
-    self->snapshot = (RvPane){self->snapshot.layer, self->chosen.output, .title = g_intern_string(title)};
+    self->snapshot = (RvPane){
+        .layer = self->snapshot.layer, .output = self->chosen.output, .title = g_intern_string(title)};
     g_array_set_size(self->offered, 0);
-    rv_compare_bar_choose(self, (RvLayerId){0});
+    rv_view_state_set_compared(self->state, (RvLayerId){0});
     if (!is_comparing(self))
-        gtk_widget_activate_action(GTK_WIDGET(self), "win.view", "s", "wipe");
+        rv_view_state_set_view(self->state, RV_VIEW_WIPE);
 }
 
 static gboolean hold_key(RvCompareBar *self, guint key, gboolean down)
@@ -196,7 +202,7 @@ static void release_key(RvCompareBar *self, guint key)
 static void drag(RvCompareBar *self, const RvDrag *drag)
 {
     RvCanvas *canvas = rv_viewer_get_canvas(self->viewer);
-    if (g_str_equal(drag->tool, "wipe"))
+    if (drag->tool == RV_CANVAS_WIPE)
         gtk_adjustment_set_value(self->wipe, rv_canvas_from_picture(canvas, drag->place).x /
                                                  (double)gtk_widget_get_width(GTK_WIDGET(canvas)));
 }
@@ -204,6 +210,7 @@ static void drag(RvCompareBar *self, const RvDrag *drag)
 void rv_compare_bar_bind(RvCompareBar *self, RvViewer *viewer)
 {
     self->viewer = viewer;
+    self->state = rv_viewer_get_state(viewer);
     rv_follow(rv_viewer_get_preview(viewer), "planning", plan, self);
     rv_follow(viewer, "arranging", arrange, self);
     rv_follow(rv_viewer_get_canvas(viewer), "dragged", drag, self);
@@ -228,7 +235,7 @@ static void rv_compare_bar_class_init(RvCompareBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("compare-bar"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("canvas/compare-bar"));
     gtk_widget_class_bind_template_child(widget, RvCompareBar, others);
     gtk_widget_class_bind_template_child(widget, RvCompareBar, wipe_slider);
     gtk_widget_class_bind_template_child(widget, RvCompareBar, flip_hint);
@@ -240,7 +247,6 @@ static void rv_compare_bar_class_init(RvCompareBarClass *class)
 static void rv_compare_bar_init(RvCompareBar *self)
 {
     self->offered = g_array_new(FALSE, TRUE, sizeof(RvLayerId));
-    self->other = rv_layer_named("source");
     gtk_widget_init_template(GTK_WIDGET(self));
     rv_drop_down_let_shrink(self->others);
 }

@@ -7,7 +7,8 @@
 G_DECLARE_FINAL_TYPE(RvCompareBar, rv_compare_bar, RV, COMPARE_BAR, GtkBox)
 
 void rv_compare_bar_bind(RvCompareBar *self, RvViewer *viewer);
-/* Makes a live layer the second one. */
-void rv_compare_bar_choose(RvCompareBar *self, RvLayerId id);
 /* Freezes the chosen layer as the second one, and compares with it. */
 void rv_compare_bar_take_snapshot(RvCompareBar *self);
+
+/* The second layer: a live one, or if that has no stage the snapshot, which @snapshot then receives. */
+RvLayerId rv_compare_bar_get_other(RvCompareBar *self, RvPane *snapshot);

@@ -24,8 +24,9 @@ char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, f
     if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
         return NULL;
     if (layer->picture) {
-        const guint8 *pixel = rv_picture_row(layer->picture, row) + 4 * column;
-        return g_strdup_printf(_("R %d  G %d  B %d"), pixel[0], pixel[1], pixel[2]);
+        const RvPixel pixel = rv_picture_get(layer->picture, column, row);
+        return g_strdup_printf(_("R %d  G %d  B %d"), (int)pixel.colour[0], (int)pixel.colour[1],
+                               (int)pixel.colour[2]);
     }
     const float value = rv_image_at(layer->image, 0, column, row);
     if (layer->kind == RV_KIND_LABEL)

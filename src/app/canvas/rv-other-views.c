@@ -1,6 +1,7 @@
 #include "rv-other-views.h"
 
 #include "rv-account.h"
+#include "rv-output-details.h"
 #include "rv-shot-stereo.h"
 #include "rv-widgets.h"
 
@@ -8,42 +9,36 @@ enum { WIGGLE_MS = 70 };
 
 static const RvTerm grid_rows[] = {RV_TERM_ESTIMATE, RV_TERM_VOTE, RV_TERM_VARIANCE, RV_TERM_WEIGHT};
 
-typedef struct {
-    RvViewer *viewer;
-    guint timer;
-    int tick;
-} Views;
-
 static gboolean wiggle(gpointer data)
 {
-    Views *views = data;
+    RvOtherViews *views = data;
     views->tick++;
     rv_viewer_rearrange(views->viewer);
     return G_SOURCE_CONTINUE;
 }
 
-static void stop(Views *views)
+static void stop(RvOtherViews *views)
 {
     g_clear_handle_id(&views->timer, g_source_remove);
 }
 
-static void plan(Views *views)
+static void plan(RvOtherViews *views)
 {
     RvPreview *preview = rv_viewer_get_preview(views->viewer);
-    RvTrail trails[RV_MOST_CUES];
-    for (int cue = rv_viewer_is_view(views->viewer, "grid")
-                       ? rv_find_trails(rv_preview_get_plan(preview), trails)
-                       : 0;
-         cue-- > 0;)
+    int count = 0;
+    g_autofree RvTrail *trails = rv_viewer_is_view(views->viewer, RV_VIEW_GRID)
+                                     ? rv_find_trails(rv_preview_get_plan(preview), &count)
+                                     : NULL;
+    for (int cue = count; cue-- > 0;)
         for (gsize row = 0; row < G_N_ELEMENTS(grid_rows); row++)
             rv_preview_want(preview, trails[cue].layers[grid_rows[row]]);
-    if (rv_viewer_is_view(views->viewer, "relief"))
-        rv_preview_want(preview, rv_layer_named("depth"));
-    if (!rv_viewer_is_view(views->viewer, "wiggle")) {
+    if (rv_viewer_is_view(views->viewer, RV_VIEW_RELIEF))
+        rv_preview_want(preview, rv_layers()->depth);
+    if (!rv_viewer_is_view(views->viewer, RV_VIEW_WIGGLE)) {
         stop(views);
         return;
     }
-    rv_preview_want(preview, rv_layer_named("stereo.wiggle"));
+    rv_preview_want(preview, rv_layers()->stereo_wiggle);
     if (!views->timer)
         views->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, WIGGLE_MS, wiggle, views, NULL);
 }
@@ -51,8 +46,9 @@ static void plan(Views *views)
 /* All variances get one logarithmic range, or the columns could not be compared. */
 static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
 {
-    RvTrail trails[RV_MOST_CUES];
-    const int count = rv_find_trails(rv_preview_get_plan(preview), trails);
+    int count;
+    g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(preview), &count);
+    count = MIN(count, RV_MOST_PANES / (int)G_N_ELEMENTS(grid_rows));
     arrangement->columns = MAX(count, 1);
     for (int i = 0; i < count * (int)G_N_ELEMENTS(grid_rows); i++) {
         const RvTerm term = grid_rows[i / count];
@@ -67,34 +63,32 @@ static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
     }
 }
 
-static void arrange_wiggle(const Views *views, const RvLayer *strip, RvArrangement *arrangement)
+static void arrange_wiggle(const RvOtherViews *views, const RvLayer *strip, RvArrangement *arrangement)
 {
     const int turn = 2 * RV_WIGGLE_VIEWS - 2, index = MIN(views->tick % turn, turn - views->tick % turn);
-    g_autoptr(RvPicture) view =
-        rv_picture_new(strip->width, strip->height / RV_WIGGLE_VIEWS, strip->picture->has_alpha);
-    memcpy(view->pixels, rv_picture_row(strip->picture, index * view->height),
-           (gsize)4 * view->width * view->height);
+    const int height = strip->height / RV_WIGGLE_VIEWS;
+    g_autoptr(RvPicture) view = rv_picture_copy_rows(strip->picture, index * height, height);
     g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_COLOUR, NULL, view, RV_WHOLE);
-    rv_arrangement_set(arrangement, 0, layer, rv_layer_id_output(rv_layer_named("stereo.wiggle")), NULL);
+    rv_arrangement_set(arrangement, 0, layer, rv_layer_id_output(rv_layers()->stereo_wiggle), NULL);
 }
 
-static void arrange(Views *views, RvArrangement *arrangement)
+static void arrange(RvOtherViews *views, RvArrangement *arrangement)
 {
     RvPreview *preview = rv_viewer_get_preview(views->viewer);
     const RvPlan *now = rv_preview_get_plan(preview);
-    const RvLayerId depth = rv_layer_named("depth");
-    const RvLayer *strip = rv_preview_get_kept(preview, rv_layer_named("stereo.wiggle"));
+    const RvLayerId depth = rv_layers()->depth;
+    const RvLayer *strip = rv_preview_get_kept(preview, rv_layers()->stereo_wiggle);
     if (!now)
         return;
-    if (rv_viewer_is_view(views->viewer, "grid")) {
+    if (rv_viewer_is_view(views->viewer, RV_VIEW_GRID)) {
         arrange_grid(preview, arrangement);
-    } else if (rv_viewer_is_view(views->viewer, "relief") && rv_preview_get_kept(preview, depth)) {
+    } else if (rv_viewer_is_view(views->viewer, RV_VIEW_RELIEF) && rv_preview_get_kept(preview, depth)) {
         rv_arrangement_set(arrangement, 0, rv_preview_get_kept(preview, depth), rv_layer_id_output(depth),
                            NULL);
-        arrangement->relief = rv_clamp(
-            0.15f * (float)rv_number_at(now->settings, rv_setting_named("stereo.parallax"), now->frame),
-            1e-4f, 1.2f);
-    } else if (rv_viewer_is_view(views->viewer, "wiggle") && strip) {
+        arrangement->relief =
+            rv_clamp(0.15f * (float)rv_number_at(now->settings, rv_parameters()->stereo.parallax, now->frame),
+                     1e-4f, 1.2f);
+    } else if (rv_viewer_is_view(views->viewer, RV_VIEW_WIGGLE) && strip) {
         arrange_wiggle(views, strip, arrangement);
     } else {
         return;
@@ -104,11 +98,9 @@ static void arrange(Views *views, RvArrangement *arrangement)
     arrangement->lies_over_photo = arrangement->relief == 0;
 }
 
-void rv_other_views_attach(RvViewer *viewer)
+void rv_other_views_attach(RvOtherViews *views, RvViewer *viewer)
 {
-    Views *views = g_memdup2(&(Views){viewer}, sizeof(Views));
-    /* The preview outlives the viewer, and has been closed by the time that goes. */
-    g_object_set_data_full(G_OBJECT(rv_viewer_get_preview(viewer)), "other-views", views, g_free);
+    views->viewer = viewer;
     g_signal_connect_swapped(rv_viewer_get_preview(viewer), "planning", G_CALLBACK(plan), views);
     g_signal_connect_swapped(viewer, "arranging", G_CALLBACK(arrange), views);
     g_signal_connect_swapped(viewer, "unrealize", G_CALLBACK(stop), views);

@@ -3,4 +3,12 @@
 
 #include "rv-viewer.h"
 
-void rv_other_views_attach(RvViewer *viewer);
+/* It starts zeroed, and must live as long as the viewer. */
+typedef struct {
+    RvViewer *viewer;
+    guint timer; /* These two move the wiggle. */
+    int tick;
+} RvOtherViews;
+
+/* From now on they arrange the viewer's panes when they are chosen. */
+void rv_other_views_attach(RvOtherViews *views, RvViewer *viewer);

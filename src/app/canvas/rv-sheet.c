@@ -2,16 +2,24 @@
 
 #include "rv-legend.h"
 #include "rv-paint.h"
-#include "rv-still.h"
 
 /* The strip is laid out at this size, and enlarged with the picture. */
 enum { STRIP_WIDTH = 480, STRIP_HEIGHT = 56, MARGIN = 6, WIDEST_STRIP = 8000 };
 enum { TILE_WIDTH = 480, TALLEST_TILE = 640, COLUMNS = 4, GAP = 8 };
 
-static RvPicture *new_white(int width, int height)
+static RvPicture *picture_of(cairo_surface_t *surface)
 {
-    RvPicture *picture = rv_picture_new(width, height, FALSE);
-    memset(picture->pixels, 255, (gsize)4 * width * height);
+    cairo_surface_flush(surface);
+    RvPicture *picture =
+        rv_picture_new_white(cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface));
+    for (int y = 0; y < picture->height; y++) {
+        const guint32 *in = (const void *)(cairo_image_surface_get_data(surface) +
+                                           (gsize)y * cairo_image_surface_get_stride(surface));
+        for (int x = 0; x < picture->width; x++) {
+            const guint8 red = (guint8)(in[x] >> 16), green = (guint8)(in[x] >> 8), blue = (guint8)in[x];
+            rv_picture_set(picture, x, y, (RvPixel){.colour = {red, green, blue}, .alpha = RV_LEVELS});
+        }
+    }
     return picture;
 }
 
@@ -29,17 +37,16 @@ static RvPicture *draw_strip(const RvPane *pane, int width)
     cairo_translate(cairo, MARGIN, 21);
     rv_legend_draw(pane, cairo, NULL, (int)(width / scale) - 2 * MARGIN);
     cairo_destroy(cairo);
-    g_autoptr(GdkPixbuf) pixbuf =
-        gdk_pixbuf_get_from_surface(surface, 0, 0, width, cairo_image_surface_get_height(surface));
+    RvPicture *strip = picture_of(surface);
     cairo_surface_destroy(surface);
-    return rv_picture_from_pixbuf(pixbuf);
+    return strip;
 }
 
 RvPicture *rv_sheet_of_pane(const RvPane *pane, int width, int height)
 {
     g_autoptr(RvPicture) picture = rv_layer_paint(pane->layer, pane->map, width, height);
     g_autoptr(RvPicture) strip = draw_strip(pane, CLAMP(width, STRIP_WIDTH, WIDEST_STRIP));
-    RvPicture *sheet = new_white(MAX(width, strip->width), height + strip->height);
+    RvPicture *sheet = rv_picture_new_white(MAX(width, strip->width), height + strip->height);
     sheet->has_alpha = picture->has_alpha;
     rv_picture_paste(sheet, picture, 0, 0);
     rv_picture_paste(sheet, strip, 0, height);
@@ -66,14 +73,17 @@ static RvPicture *make_tile(const RvEvaluator *evaluator, RvPlan *plan, const Rv
                               ? (double)layer->width / layer->height
                               : (double)plan->source->extent.width / plan->source->extent.height;
     g_autofree char *title = rv_layer_id_full_title(id);
-    return rv_sheet_of_pane(&(RvPane){layer, rv_layer_id_output(id), rv_layer_usual_map(layer), title},
+    return rv_sheet_of_pane(&(RvPane){.layer = layer,
+                                      .output = rv_layer_id_output(id),
+                                      .map = rv_layer_default_map(layer),
+                                      .title = title},
                             CLAMP((int)(room * aspect), 1, TILE_WIDTH),
                             CLAMP((int)(TILE_WIDTH / aspect), 1, room));
 }
 
 RvPicture *rv_contact_sheet(const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
-    const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
+    const RvStep *stereo = rv_plan_add(plan, rv_layers()->stereo, RV_FULL_SIZE);
     const int room = (int)MIN(
         ceil((double)TILE_WIDTH * plan->source->extent.height / plan->source->extent.width), TALLEST_TILE);
     g_autoptr(GPtrArray) tiles = g_ptr_array_new_with_free_func(release_picture);
@@ -87,7 +97,7 @@ RvPicture *rv_contact_sheet(const RvEvaluator *evaluator, RvPlan *plan, GError *
     }
     const int across = TILE_WIDTH + GAP, down = room + STRIP_HEIGHT + GAP;
     RvPicture *sheet =
-        new_white(COLUMNS * across + GAP, ((int)tiles->len + COLUMNS - 1) / COLUMNS * down + GAP);
+        rv_picture_new_white(COLUMNS * across + GAP, ((int)tiles->len + COLUMNS - 1) / COLUMNS * down + GAP);
     for (int i = 0; i < (int)tiles->len; i++)
         rv_picture_paste(sheet, tiles->pdata[i], GAP + i % COLUMNS * across, GAP + i / COLUMNS * down);
     return sheet;

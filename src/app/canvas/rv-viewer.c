@@ -1,6 +1,8 @@
 #include "rv-viewer.h"
 
+#include "rv-canvas-input.h"
 #include "rv-legend.h"
+#include "rv-pane-marks.h"
 #include "rv-widgets.h"
 
 enum { ARRANGING, SHOWN, N_SIGNALS };
@@ -19,7 +21,7 @@ struct _RvViewer {
     GtkAdjustment *opacity;
 
     RvPreview *preview;
-    const char *view; /* Interned. */
+    RvViewState *state;
     RvLayerId id;
     RvArrangement chosen;
     RvLayer *plain;
@@ -110,10 +112,11 @@ static void show_layer(RvViewer *self, const RvDelivery *delivery)
     chosen->height = delivery->plan->source->extent.height;
     chosen->lies_over_photo = !output->own_shape;
     if (layer && output->own_shape) {
-        chosen->width = step->stage->full_size ? chosen->width * layer->width / step->width : layer->width;
+        chosen->width =
+            step->stage->class->full_size ? chosen->width * layer->width / step->width : layer->width;
         chosen->height =
-            step->stage->full_size ? chosen->height * layer->height / step->height : layer->height;
-        chosen->lies_over_photo = step->stage->full_size &&
+            step->stage->class->full_size ? chosen->height * layer->height / step->height : layer->height;
+        chosen->lies_over_photo = step->stage->class->full_size &&
                                   abs(layer->width - step->width) + abs(layer->height - step->height) <= 1;
     }
     if (!rv_layer_id_equal(self->id, delivery->target.id))
@@ -138,7 +141,7 @@ static void receive(RvViewer *self, const RvDelivery *delivery)
                rv_layer_id_equal(delivery->target.id, rv_preview_get_layer(self->preview))) {
         self->awaits_first_layer = FALSE;
         show_layer(self, delivery);
-    } else if (delivery->target.purpose == RV_FOR_KEEPING && !rv_viewer_is_view(self, "single")) {
+    } else if (delivery->target.purpose == RV_FOR_KEEPING && !rv_viewer_is_view(self, RV_VIEW_SINGLE)) {
         rv_viewer_rearrange(self);
     }
 }
@@ -170,9 +173,34 @@ static void start_anew(RvViewer *self, RvDocument *document)
     gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(self)), GTK_WIDGET(self->canvas));
 }
 
-void rv_viewer_bind(RvViewer *self, RvPreview *preview)
+static void follow_view(RvViewer *self)
 {
+    forget_range(self);
+    rv_viewer_rearrange(self);
+}
+
+static void follow_tool(RvViewer *self)
+{
+    rv_canvas_set_tool(self->canvas, rv_view_state_get_tool(self->state));
+}
+
+/* The photo shows through while the artist paints. */
+static void follow_painting(RvViewer *self)
+{
+    gtk_adjustment_set_value(self->opacity,
+                             rv_view_state_get_tool(self->state) == RV_CANVAS_BRUSH ? 75 : 100);
+}
+
+void rv_viewer_bind(RvViewer *self, RvViewState *state)
+{
+    RvPreview *preview = rv_view_state_get_preview(state);
+    self->state = state;
     self->preview = preview;
+    rv_follow(state, "notify::view", follow_view, self);
+    rv_follow(state, "notify::compared", rv_viewer_rearrange, self);
+    rv_follow(state, "notify::tool", follow_tool, self);
+    rv_follow(state, "notify::painting", follow_painting, self);
+    rv_follow(state, "notify::panel", rv_canvas_redraw_marks, self->canvas);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
     rv_follow(rv_preview_get_document(preview), "opened", start_anew, self);
@@ -193,22 +221,14 @@ RvDocument *rv_viewer_get_document(RvViewer *self)
     return rv_preview_get_document(self->preview);
 }
 
-void rv_viewer_set_view(RvViewer *self, const char *view)
+RvViewState *rv_viewer_get_state(RvViewer *self)
 {
-    self->view = g_intern_string(view);
-    forget_range(self);
-    rv_preview_refresh(self->preview);
-    rv_viewer_rearrange(self);
+    return self->state;
 }
 
-gboolean rv_viewer_is_view(RvViewer *self, const char *view)
+gboolean rv_viewer_is_view(RvViewer *self, RvViewMode view)
 {
-    return g_str_equal(self->view, view);
-}
-
-void rv_viewer_set_opacity(RvViewer *self, double opacity)
-{
-    gtk_adjustment_set_value(self->opacity, 100 * opacity);
+    return self->state && rv_view_state_get_view(self->state) == view;
 }
 
 void rv_viewer_set_range(RvViewer *self, float low, float high, gboolean logarithmic)
@@ -217,6 +237,16 @@ void rv_viewer_set_range(RvViewer *self, float low, float high, gboolean logarit
     self->high = high;
     self->logarithmic = logarithmic;
     rv_viewer_rearrange(self);
+}
+
+RvLook rv_viewer_get_look(RvViewer *self)
+{
+    const guint map = gtk_drop_down_get_selected(self->maps);
+    RvLook look = {.low = NAN, .high = NAN, .map = map > 0 ? map - 1 : RV_N_MAPS};
+    if (rv_layer_id_equal(self->id, rv_preview_get_layer(self->preview)))
+        look =
+            (RvLook){.low = self->low, .high = self->high, .logarithmic = self->logarithmic, .map = look.map};
+    return look;
 }
 
 const RvLayer *rv_viewer_get_plain_layer(RvViewer *self)
@@ -239,7 +269,7 @@ static void rv_viewer_class_init(RvViewerClass *class)
     signals[SHOWN] = rv_signal_new(class, "shown", FALSE);
     g_type_ensure(RV_TYPE_CANVAS);
     g_type_ensure(RV_TYPE_LEGEND);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("viewer"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("canvas/viewer"));
     gtk_widget_class_bind_template_child(widget, RvViewer, canvas);
     gtk_widget_class_bind_template_child(widget, RvViewer, legend);
     gtk_widget_class_bind_template_child(widget, RvViewer, readout);
@@ -258,8 +288,9 @@ static void rv_viewer_class_init(RvViewerClass *class)
 
 static void rv_viewer_init(RvViewer *self)
 {
-    self->view = "single";
     self->chosen = (RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1};
     forget_range(self);
     gtk_widget_init_template(GTK_WIDGET(self));
+    rv_canvas_input_attach(self->canvas);
+    g_signal_connect(self->canvas, "draw-pane", G_CALLBACK(rv_pane_draw_marks), NULL);
 }

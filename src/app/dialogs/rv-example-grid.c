@@ -12,7 +12,7 @@ RvPicture *rv_example_paint_depth(const RvExample *example, int width, int heigh
     for (gsize i = 0; i < rv_image_area(map); i++)
         map->data[i] = rv_clamp(map->data[i], 0, 1);
     g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_NEARNESS, map, NULL, RV_WHOLE);
-    return rv_layer_paint(layer, rv_layer_usual_map(layer), width, height);
+    return rv_layer_paint(layer, rv_layer_default_map(layer), width, height);
 }
 
 typedef struct {

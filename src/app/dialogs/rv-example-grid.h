@@ -11,5 +11,5 @@ void rv_example_grid_fill(GtkGridView *grid, const char *folder, GPtrArray *exam
 /* Of RvExampleId. */
 GArray *rv_example_grid_get_selected(GtkGridView *grid);
 
-/* An example's depth in the usual colours, black where it is unknown. */
+/* An example's depth in the default colours, black where it is unknown. */
 RvPicture *rv_example_paint_depth(const RvExample *example, int width, int height);

@@ -1,8 +1,10 @@
 #include "rv-film-job.h"
 
+#include "rv-questions.h"
 #include "rv-widgets.h"
 
 typedef struct {
+    const RvExporter *exporter;
     RvPlan *plan;
     RvExport export;
     RvFilm film;
@@ -36,13 +38,13 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
     return rv_export_film(&(RvEvaluator){cache, *progress}, plan, &work->export, 1, &work->film, name, error);
 }
 
-static void launch(RvWindow *window, Work *work);
+static void launch(Work *work);
 
-static void force(gpointer window, const char *answer G_GNUC_UNUSED)
+static void force(gpointer data, const char *answer G_GNUC_UNUSED)
 {
-    Work *work = g_object_steal_data(window, "doubtful-export");
+    Work *work = data;
     work->film.force = TRUE;
-    launch(window, work);
+    launch(g_rc_box_acquire(work));
 }
 
 static void finished(gpointer window, gpointer data, const GError *error)
@@ -54,29 +56,31 @@ static void finished(gpointer window, gpointer data, const GError *error)
     for (guint i = 0; i < work->film.notes->len; i++)
         g_string_append_printf(text, "\n%s", (const char *)work->film.notes->pdata[i]);
     if (!error) {
-        rv_job_bar_say(rv_window_get_job_bar(window), text->str, FALSE);
+        rv_job_bar_say(work->exporter->job_bar, text->str, FALSE);
     } else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
-        rv_job_bar_say(rv_window_get_job_bar(window), _("Stopped. The same export will go on from there."),
-                       FALSE);
+        rv_job_bar_say(work->exporter->job_bar, _("Stopped. The same export will go on from there."), FALSE);
     } else if (g_error_matches(error, RV_ERROR, RV_ERROR_DOUBTFUL)) {
-        g_object_set_data_full(window, "doubtful-export", g_rc_box_acquire(work), release);
-        rv_ask(window, _("Export All the Same?"), error->message, force, "export", _("_Export"), NULL);
+        rv_ask(window, _("Export All the Same?"), error->message,
+               (RvReply){force, g_rc_box_acquire(work), release}, "export", _("_Export"), NULL);
     }
 }
 
-static void launch(RvWindow *window, Work *work)
+static void launch(Work *work)
 {
     static const RvJob job = {.run = run, .finished = finished, .free_data = release};
-    rv_job_bar_start(rv_window_get_job_bar(window), &job, window, work);
+    rv_job_bar_start(work->exporter->job_bar, &job, work->exporter->window, work);
 }
 
-void rv_film_job_start(RvWindow *window, const RvExport *export, const RvFilm *film)
+void rv_film_job_start(const RvExporter *exporter, const RvExport *export, const RvFilm *film)
 {
-    RvDocument *document = rv_window_get_document(window);
+    RvDocument *document = exporter->document;
     Work *work = g_rc_box_new(Work);
-    *work = (Work){rv_plan_new(rv_document_get_settings(document), rv_document_get_source(document), 0),
-                   *export, *film};
+    *work =
+        (Work){.exporter = exporter,
+               .plan = rv_plan_new(rv_document_get_settings(document), rv_document_get_source(document), 0),
+               .export = *export,
+               .film = *film};
     work->export.path = g_strdup(export->path);
     work->film.notes = g_ptr_array_new_with_free_func(g_free);
-    launch(window, work);
+    launch(work);
 }

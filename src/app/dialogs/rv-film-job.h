@@ -1,8 +1,8 @@
 /* Exports a film under a window's job bar. */
 #pragma once
 
+#include "rv-exporter.h"
 #include "rv-film-export.h"
-#include "rv-window.h"
 
 /* Copies all that it needs. */
-void rv_film_job_start(RvWindow *window, const RvExport *export, const RvFilm *film);
+void rv_film_job_start(const RvExporter *exporter, const RvExport *export, const RvFilm *film);

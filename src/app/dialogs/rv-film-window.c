@@ -1,8 +1,9 @@
 #include "rv-film-window.h"
 
-#include "rv-export-actions.h"
 #include "rv-film-job.h"
 #include "rv-output-names.h"
+#include "rv-picture-export.h"
+#include "rv-questions.h"
 #include "rv-widgets.h"
 
 /* In the order of the lists. The containers come first. */
@@ -15,7 +16,7 @@ struct _RvFilmWindow {
     GtkWidget *quality_row, *tags_row, *range_row;
     GtkAdjustment *quality;
     GtkSwitch *tags, *range;
-    RvWindow *owner;
+    const RvExporter *exporter; /* NULL until it is presented, and once it is closed. */
 };
 
 G_DEFINE_FINAL_TYPE(RvFilmWindow, rv_film_window, ADW_TYPE_WINDOW)
@@ -38,7 +39,7 @@ static const RvCodec *codec_of(RvFilmWindow *self)
 
 static void update(RvFilmWindow *self)
 {
-    if (!self->owner)
+    if (!self->exporter)
         return;
     const RvCodec *codec = codec_of(self);
     const gboolean is_stereo = adw_combo_row_get_selected(self->content) == STEREO;
@@ -50,7 +51,7 @@ static void update(RvFilmWindow *self)
 
 static void list_codecs(RvFilmWindow *self)
 {
-    if (!self->owner)
+    if (!self->exporter)
         return;
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
     guint lossless = 0;
@@ -68,89 +69,115 @@ static void list_codecs(RvFilmWindow *self)
 
 static void choose_content(RvFilmWindow *self)
 {
-    if (self->owner && adw_combo_row_get_selected(self->content) == DEPTH && container_of(self))
+    if (self->exporter && adw_combo_row_get_selected(self->content) == DEPTH && container_of(self))
         adw_combo_row_set_selected(self->kind, MATROSKA);
     list_codecs(self);
+}
+
+/* NULL for the chosen layer. */
+static const RvFormat *format_of(RvFilmWindow *self)
+{
+    switch (adw_combo_row_get_selected(self->content)) {
+    case STEREO:
+        return rv_format_chosen(rv_document_get_settings(self->exporter->document));
+    case DEPTH:
+        return rv_format_of_kind(RV_FORMAT_DEPTH);
+    default:
+        return NULL;
+    }
+}
+
+static RvLayerId layer_of(RvFilmWindow *self)
+{
+    return format_of(self) ? rv_format_layer(format_of(self)) : rv_preview_get_layer(self->exporter->preview);
 }
 
 static void start(gpointer window, const char *chosen)
 {
     RvFilmWindow *self = window;
-    RvDocument *document = rv_window_get_document(self->owner);
+    RvDocument *document = self->exporter->document;
     const guint content = adw_combo_row_get_selected(self->content);
     const RvContainer *container = container_of(self);
-    /* The dialog has asked about replacing the name that was typed, but not one with an ending added. */
-    const gboolean as_typed = container && rv_container_for(chosen);
-    g_autofree char *path = g_strconcat(chosen,
-                                        as_typed    ? ""
-                                        : container ? "."
-                                                    : "/",
-                                        as_typed || !container ? "" : container->ending, NULL);
-    const gboolean keeps_codec = container && rv_container_takes(rv_container_for(path), codec_of(self));
-    RvFilm film = {0,
-                   rv_document_get_source(document)->extent.frames - 1,
-                   {keeps_codec ? codec_of(self)->id : NULL, (int)gtk_adjustment_get_value(self->quality),
-                    adw_combo_row_get_selected(self->chroma), !gtk_switch_get_active(self->tags)},
-                   "png"};
+    g_autofree char *path = g_strconcat(chosen, container ? "" : "/", NULL);
+    const RvCodec *codec = codec_of(self);
+    RvFilm film = {.last = rv_document_get_source(document)->extent.frames - 1,
+                   .options = {.codec = codec ? codec->id : NULL,
+                               .quality = RV_QUALITY_UNSAID,
+                               .untagged = !gtk_switch_get_active(self->tags)},
+                   .picture_ending = "png"};
+    if (codec && codec->halved_chroma) {
+        film.options.quality = (int)gtk_adjustment_get_value(self->quality);
+        film.options.chroma = adw_combo_row_get_selected(self->chroma);
+    }
     if (gtk_switch_get_active(self->range))
         rv_document_get_range(document, &film.first, &film.last);
-    const RvLayerId layer = content == CHOSEN_LAYER ? rv_preview_get_layer(rv_window_get_preview(self->owner))
-                                                    : rv_layer_named(content == DEPTH ? "depth" : "stereo");
-    rv_film_job_start(self->owner, &(RvExport){layer, content == DEPTH, path, as_typed}, &film);
+    const RvExport export = {
+        .layer = layer_of(self), .as_map = content == DEPTH, .path = path, .overwrite = container != NULL};
+    rv_film_job_start(self->exporter, &export, &film);
     gtk_window_destroy(window);
+}
+
+/* The chosen container's, and those of the others that take the chosen codec. */
+static char *list_endings(RvFilmWindow *self)
+{
+    GString *endings = g_string_new(container_of(self)->ending);
+    for (const RvContainer *container = rv_containers; container->ending; container++)
+        if (rv_container_takes(container, codec_of(self)))
+            g_string_append_printf(endings, " %s", container->ending);
+    return g_string_free(endings, FALSE);
 }
 
 static void ask_where(RvFilmWindow *self)
 {
-    RvDocument *document = rv_window_get_document(self->owner);
+    RvDocument *document = self->exporter->document;
     const RvSource *source = rv_document_get_source(document);
     const guint content = adw_combo_row_get_selected(self->content);
     if (adw_combo_row_get_selected(self->kind) == ONE_FRAME) {
-        rv_export_ask_for_picture(self->owner, content == STEREO  ? "stereo"
-                                               : content == DEPTH ? "depth"
-                                                                  : "layer");
+        if (content == CHOSEN_LAYER)
+            rv_export_layer(self->exporter);
+        else
+            rv_export_picture(self->exporter, content == DEPTH ? format_of(self) : NULL);
         gtk_window_destroy(GTK_WINDOW(self));
     } else if (container_of(self)) {
         g_autofree char *suffix =
-            content == STEREO
-                ? rv_stereo_name_ending(rv_document_get_settings(document), source, TRUE)
-                : g_strconcat("_",
-                              content == DEPTH
-                                  ? "depth"
-                                  : rv_preview_get_layer(rv_window_get_preview(self->owner)).stage->id,
-                              NULL);
-        g_autofree char *ending = g_strconcat(suffix, ".", container_of(self)->ending, NULL);
-        rv_suggest_name(rv_choose_file(self, _("Export Film"), GTK_FILE_CHOOSER_ACTION_SAVE, start),
-                        source->path, ending);
+            format_of(self) ? rv_output_suffix(format_of(self), rv_document_get_settings(document), source)
+                            : g_strconcat("_", layer_of(self).stage->id, NULL);
+        g_autofree char *endings = list_endings(self);
+        rv_choose_name(
+            self,
+            &(RvNaming){
+                .title = _("Export Film"), .beside = source->path, .suffix = suffix, .endings = endings},
+            RV_REPLY(start, self));
     } else {
-        rv_choose_file(self, _("Folder for the Pictures"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, start);
+        rv_choose_file(self, _("Folder for the Pictures"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       RV_REPLY(start, self));
     }
 }
 
-void rv_film_window_present(RvWindow *parent, gboolean of_depth)
+void rv_film_window_present(const RvExporter *exporter, gboolean of_depth)
 {
-    if (rv_job_bar_is_busy(rv_window_get_job_bar(parent))) {
+    GtkWindow *parent = exporter->window;
+    if (rv_job_bar_is_busy(exporter->job_bar)) {
         rv_toast(parent, _("This window is still exporting"));
         return;
     }
     RvFilmWindow *self = g_object_new(RV_TYPE_FILM_WINDOW, "transient-for", parent, NULL);
     int first, last;
-    rv_document_get_range(rv_window_get_document(parent), &first, &last);
+    rv_document_get_range(exporter->document, &first, &last);
     g_autofree char *range = g_strdup_printf(_("Frames %d to %d"), first, last);
     adw_action_row_set_subtitle(ADW_ACTION_ROW(self->range_row), range);
     gtk_widget_set_visible(self->range_row,
-                           last - first + 1 <
-                               rv_document_get_source(rv_window_get_document(parent))->extent.frames);
-    gtk_adjustment_set_value(self->quality, RV_USUAL_QUALITY);
+                           last - first + 1 < rv_document_get_source(exporter->document)->extent.frames);
+    gtk_adjustment_set_value(self->quality, RV_DEFAULT_QUALITY);
     adw_combo_row_set_selected(self->content, of_depth ? DEPTH : STEREO);
-    self->owner = parent;
+    self->exporter = exporter;
     choose_content(self);
     gtk_window_present(GTK_WINDOW(self));
 }
 
 static void dispose(GObject *object)
 {
-    RV_FILM_WINDOW(object)->owner = NULL;
+    RV_FILM_WINDOW(object)->exporter = NULL;
     G_OBJECT_CLASS(rv_film_window_parent_class)->dispose(object);
 }
 
@@ -158,7 +185,7 @@ static void rv_film_window_class_init(RvFilmWindowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("film-window"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("dialogs/film-window"));
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, content);
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, kind);
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, codec);

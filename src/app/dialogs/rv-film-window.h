@@ -1,9 +1,12 @@
 /* Asks how a film is to be exported. */
 #pragma once
 
-#include "rv-window.h"
+#include "rv-exporter.h"
+
+#include <adwaita.h>
 
 #define RV_TYPE_FILM_WINDOW (rv_film_window_get_type())
 G_DECLARE_FINAL_TYPE(RvFilmWindow, rv_film_window, RV, FILM_WINDOW, AdwWindow)
 
-void rv_film_window_present(RvWindow *parent, gboolean of_depth);
+/* With @of_depth it starts set to the depth, and otherwise to the stereo picture. */
+void rv_film_window_present(const RvExporter *exporter, gboolean of_depth);

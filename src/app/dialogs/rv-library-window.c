@@ -4,6 +4,7 @@
 #include "rv-import.h"
 #include "rv-job-bar.h"
 #include "rv-label.h"
+#include "rv-questions.h"
 #include "rv-retrieval.h"
 #include "rv-starter.h"
 #include "rv-widgets.h"
@@ -99,7 +100,7 @@ static void show_listing(RvLibraryWindow *self, const Work *work)
     rv_example_grid_fill(self->grid, folder, work->examples);
     /* A library with nothing in it yet would only make the depth fail. */
     if (work->examples->len > 0)
-        rv_document_set(self->document, "retrieval.library", work->name);
+        rv_document_set_text(self->document, rv_parameters()->retrieval.library, work->name);
     rv_document_refresh(self->document);
 }
 
@@ -147,18 +148,18 @@ static void import_as_told(gpointer window, const char *answer)
 
 static void import_source(RvLibraryWindow *self, const char *path, gboolean label)
 {
-    RvImportSurvey survey;
+    RvImportContents contents;
     g_autoptr(GError) error = NULL;
-    if (!rv_import_survey(path, NULL, &survey, &error)) {
+    if (!rv_import_look_into(path, NULL, &contents, &error)) {
         rv_job_bar_say(self->job_bar, error->message, TRUE);
-    } else if (!label && survey.with_depth == 0) {
+    } else if (!label && contents.with_depth == 0) {
         rv_job_bar_say(self->job_bar,
                        _("No picture here has a depth map, as NAME_depth.png or in a folder called “depth”."),
                        TRUE);
-    } else if (survey.ambiguous) {
+    } else if (contents.ambiguous) {
         g_free(self->source);
         self->source = g_strdup(path);
-        rv_ask_what_white_means(self, import_as_told);
+        rv_ask_what_white_means(self, RV_REPLY(import_as_told, self));
     } else {
         start(self, self->name, (Work){.source = g_strdup(path), .import.label = label ? label_photo : NULL});
     }
@@ -186,8 +187,8 @@ static void ask_to_remove(RvLibraryWindow *self)
     g_autofree char *question =
         g_strdup_printf(ngettext("Remove %u Example?", "Remove %u Examples?", ids->len), ids->len);
     if (ids->len > 0)
-        rv_ask(self, question, _("The files that they were imported from stay as they are."), remove_selected,
-               "discard", _("_Remove"), NULL);
+        rv_ask(self, question, _("The files that they were imported from stay as they are."),
+               RV_REPLY(remove_selected, self), "discard", _("_Remove"), NULL);
     else
         rv_job_bar_say(self->job_bar, _("Select the examples to remove first."), FALSE);
 }
@@ -197,7 +198,7 @@ static void act(GtkWidget *widget, const char *action, GVariant *value)
     const char *kind = value ? g_variant_get_string(value, NULL) : "";
     if (g_str_equal(action, "library.choose"))
         rv_choose_file(widget, _("Open a Library, or Choose a Folder for a New One"),
-                       GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, use_library);
+                       GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, RV_REPLY(use_library, widget));
     else if (g_str_equal(action, "library.starter"))
         use_library(widget, RV_STARTER);
     else if (g_str_equal(action, "library.remove"))
@@ -206,13 +207,14 @@ static void act(GtkWidget *widget, const char *action, GVariant *value)
         rv_choose_file(widget, _("Import Examples"),
                        g_str_equal(kind, "file") ? GTK_FILE_CHOOSER_ACTION_OPEN
                                                  : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                       g_str_equal(kind, "photos") ? import_photos : import_pairs);
+                       RV_REPLY(g_str_equal(kind, "photos") ? import_photos : import_pairs, widget));
 }
 
 void rv_library_window_present(GtkWindow *parent, RvDocument *document)
 {
     RvLibraryWindow *self = g_object_new(RV_TYPE_LIBRARY_WINDOW, "transient-for", parent, NULL);
-    const char *setting = rv_settings_text(rv_document_get_settings(document), "retrieval.library");
+    const char *setting =
+        rv_settings_text(rv_document_get_settings(document), rv_parameters()->retrieval.library);
     self->document = document;
     gtk_window_present(GTK_WINDOW(self));
     if (rv_chosen_library(setting) == setting)
@@ -232,7 +234,7 @@ static void rv_library_window_class_init(RvLibraryWindowClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_type_ensure(RV_TYPE_JOB_BAR);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("library-window"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("dialogs/library-window"));
     gtk_widget_class_bind_template_child(widget, RvLibraryWindow, heading);
     gtk_widget_class_bind_template_child(widget, RvLibraryWindow, import_button);
     gtk_widget_class_bind_template_child(widget, RvLibraryWindow, job_bar);

@@ -1,7 +1,9 @@
 #include "rv-models-window.h"
 
+#include "rv-download.h"
 #include "rv-job-bar.h"
-#include "rv-models.h"
+#include "rv-model-trial.h"
+#include "rv-questions.h"
 #include "rv-widgets.h"
 
 struct _RvModelsWindow {
@@ -22,10 +24,13 @@ static void update(RvModelsWindow *self)
     g_autofree char *markup = g_markup_escape_text(shown, -1);
     adw_action_row_set_subtitle(self->folder, markup);
     for (int i = 0; i < RV_N_MODELS; i++) {
-        const gboolean installed = rv_model_check_installed(&rv_models[i], NULL);
-        gtk_button_set_label(self->buttons[i], installed ? _("Installed") : _("Download"));
+        const gboolean is_usable = rv_model_check_usable(&rv_models[i], NULL);
+        const gboolean has_failed = !is_usable && rv_model_check_installed(&rv_models[i], NULL);
+        gtk_button_set_label(self->buttons[i], is_usable    ? _("Installed")
+                                               : has_failed ? _("Try Again")
+                                                            : _("Download"));
         gtk_widget_set_sensitive(GTK_WIDGET(self->buttons[i]),
-                                 !installed && !rv_job_bar_is_busy(self->job_bar));
+                                 !is_usable && !rv_job_bar_is_busy(self->job_bar));
     }
 }
 
@@ -37,7 +42,8 @@ static void finished(gpointer window, gpointer data G_GNUC_UNUSED, const GError 
 
 static gboolean fetch(gpointer model, const RvProgress *progress, GError **error)
 {
-    return rv_model_fetch(model, progress, error);
+    return (rv_model_check_installed(model, NULL) || rv_model_fetch(model, progress, error)) &&
+           rv_model_try(model, error);
 }
 
 static void download(RvModelsWindow *self, GtkWidget *button)
@@ -49,7 +55,8 @@ static void download(RvModelsWindow *self, GtkWidget *button)
 
 static gboolean copy(gpointer path, const RvProgress *progress G_GNUC_UNUSED, GError **error)
 {
-    return rv_model_add(path, error) != NULL;
+    const RvModel *model = rv_model_add(path, error);
+    return model && rv_model_try(model, error);
 }
 
 static void add_file(gpointer window, const char *path)
@@ -62,20 +69,29 @@ static void add_file(gpointer window, const char *path)
 static void ask_for_file(RvModelsWindow *self)
 {
     if (!rv_job_bar_is_busy(self->job_bar))
-        rv_choose_file(self, _("Add a Model"), GTK_FILE_CHOOSER_ACTION_OPEN, add_file);
+        rv_choose_file(self, _("Add a Model"), GTK_FILE_CHOOSER_ACTION_OPEN, RV_REPLY(add_file, self));
+}
+
+static gboolean move_to(gpointer path, const RvProgress *progress G_GNUC_UNUSED, GError **error)
+{
+    if (!rv_models_choose_folder(path, error))
+        return FALSE;
+    rv_models_try_new();
+    return TRUE;
 }
 
 static void use_folder(gpointer window, const char *path)
 {
-    g_autoptr(GError) error = NULL;
-    rv_models_choose_folder(path, &error);
-    rv_job_bar_say(RV_MODELS_WINDOW(window)->job_bar, error ? error->message : NULL, TRUE);
-    finished(window, NULL, NULL);
+    static const RvJob job = {.run = move_to, .finished = finished, .free_data = g_free};
+    rv_job_bar_start(RV_MODELS_WINDOW(window)->job_bar, &job, window, g_strdup(path));
+    update(window);
 }
 
 static void ask_for_folder(RvModelsWindow *self)
 {
-    rv_choose_file(self, _("Folder for Models"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, use_folder);
+    if (!rv_job_bar_is_busy(self->job_bar))
+        rv_choose_file(self, _("Folder for Models"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       RV_REPLY(use_folder, self));
 }
 
 static void add_row(RvModelsWindow *self, int index)
@@ -104,7 +120,7 @@ static void rv_models_window_class_init(RvModelsWindowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     g_type_ensure(RV_TYPE_JOB_BAR);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("models-window"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("dialogs/models-window"));
     gtk_widget_class_bind_template_child(widget, RvModelsWindow, models);
     gtk_widget_class_bind_template_child(widget, RvModelsWindow, folder);
     gtk_widget_class_bind_template_child(widget, RvModelsWindow, job_bar);

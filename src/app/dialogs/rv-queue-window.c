@@ -1,13 +1,13 @@
 #include "rv-queue-window.h"
 
-#include "rv-export.h"
 #include "rv-job-bar.h"
 #include "rv-output-names.h"
+#include "rv-questions.h"
+#include "rv-queue.h"
 #include "rv-widgets.h"
 
-/* In the order of the list. */
-static const char *const endings[] = {"jpg", "png", "jps", "mpo", "gif", "png"};
-enum { DEPTH_MAP = G_N_ELEMENTS(endings) - 1 };
+/* The list has the document's format in these kinds of picture, and then every other format. */
+static const char *const picture_endings[] = {"jpg", "png"};
 
 struct _RvQueueWindow {
     AdwWindow parent;
@@ -35,6 +35,14 @@ typedef struct {
     int converted, kept, failed;
 } Queue;
 
+static const RvFormat *first_other_format(void)
+{
+    const RvFormat *format = rv_formats;
+    while (rv_format_is_picture(format))
+        format++;
+    return format;
+}
+
 static void free_queue(gpointer data)
 {
     Queue *queue = data;
@@ -45,22 +53,33 @@ static void free_queue(gpointer data)
     g_free(queue);
 }
 
-/* Nothing is replaced, so a queue that was stopped goes on with what is missing. */
-static gboolean convert_photo(const Queue *queue, const char *photo, const char *name, GError **error)
+/* Returns the photo's line in the list. */
+static char *convert_photo(Queue *queue, const char *photo, const char *name)
 {
-    g_autoptr(RvSource) source = rv_source_open(photo, error);
-    if (!source)
-        return FALSE;
-    g_autofree char *suffix = queue->kind == DEPTH_MAP ? g_strdup("_depth")
-                              : queue->kind < 2        ? rv_stereo_name_ending(queue->settings, source, TRUE)
-                                                       : g_strdup("");
-    g_autofree char *path = g_strdup_printf("%s/%s%s.%s", queue->to, name, suffix, endings[queue->kind]);
-    g_autoptr(RvPlan) plan = rv_plan_new(queue->settings, source, 0);
-    g_autoptr(RvCache) cache = rv_cache_new(1 << 27);
-    return rv_export(&(RvEvaluator){cache}, plan,
-                     &(RvExport){rv_layer_named(queue->kind == DEPTH_MAP ? "depth" : "stereo"),
-                                 queue->kind == DEPTH_MAP, path},
-                     error);
+    const int other = (int)queue->kind - (int)G_N_ELEMENTS(picture_endings);
+    const RvFormat *format = other < 0 ? rv_format_chosen(queue->settings) : first_other_format() + other;
+    g_auto(GStrv) endings = g_strsplit(other < 0 ? picture_endings[queue->kind] : format->endings, " ", 2);
+    const RvQueueRecipe recipe = {
+        .settings = queue->settings,
+        .destination = {.folder = queue->to, .ending = endings[0], .format = format}};
+    RvQueueOutcome outcome = {0};
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    const gboolean done = rv_queue_convert(&recipe, photo, name, &outcome, notes, &error);
+    g_autofree char *path = outcome.path;
+    if (!done) {
+        queue->failed += rv_check_not_cancelled(NULL);
+        return g_utf8_make_valid(error->message, -1);
+    }
+    queue->kept += outcome.was_there;
+    queue->converted += !outcome.was_there;
+    g_autofree char *from = g_filename_display_basename(photo);
+    g_autofree char *to = g_filename_display_basename(path);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s → %s: %s", from, to, outcome.was_there ? _("already there") : _("done"));
+    for (guint i = 0; i < notes->len; i++)
+        g_string_append_printf(line, "%s%s", i ? " " : ". ", (const char *)notes->pdata[i]);
+    return g_string_free(line, FALSE);
 }
 
 static gboolean run(gpointer data, const RvProgress *progress, GError **error)
@@ -69,17 +88,10 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
     g_auto(GStrv) names = rv_choose_output_names((const char *const *)queue->photos);
     for (guint i = 0, count = g_strv_length(names); i < count; i++) {
         rv_progress_report(progress, _("Converting"), (double)i / count);
-        g_autoptr(GError) failure = NULL;
-        convert_photo(queue, queue->photos[i], names[i], &failure);
+        g_autofree char *line = convert_photo(queue, queue->photos[i], names[i]);
         if (!rv_check_not_cancelled(error))
             return FALSE;
-        const gboolean exists = g_error_matches(failure, RV_ERROR, RV_ERROR_EXISTS);
-        ++*(!failure ? &queue->converted : exists ? &queue->kept : &queue->failed);
-        g_autofree char *shown = g_filename_display_basename(queue->photos[i]);
-        g_async_queue_push(queue->outcomes,
-                           failure && !exists
-                               ? g_utf8_make_valid(failure->message, -1)
-                               : g_strdup_printf("%s: %s", shown, exists ? _("already there") : _("done")));
+        g_async_queue_push(queue->outcomes, g_steal_pointer(&line));
     }
     return TRUE;
 }
@@ -115,9 +127,11 @@ static void start(RvQueueWindow *self)
 {
     static const RvJob job = {.run = run, .finished = finished, .free_data = free_queue};
     Queue *queue = g_new(Queue, 1);
-    *queue = (Queue){g_strdupv(self->photos), g_strdup(self->to), adw_combo_row_get_selected(self->kind),
-                     rv_settings_copy(rv_document_get_settings(self->document)),
-                     g_async_queue_ref(self->outcomes)};
+    *queue = (Queue){.photos = g_strdupv(self->photos),
+                     .to = g_strdup(self->to),
+                     .kind = adw_combo_row_get_selected(self->kind),
+                     .settings = rv_settings_copy(rv_document_get_settings(self->document)),
+                     .outcomes = g_async_queue_ref(self->outcomes)};
     rv_settings_forget_source(queue->settings);
     self->shown = 0;
     self->timer = g_timeout_add(100, show_outcomes, self);
@@ -160,19 +174,20 @@ static void use_photos(gpointer window, const char *folder)
     g_strfreev(self->photos);
     self->photos = (GStrv)g_ptr_array_free(photos, FALSE);
     show_folder(self->from_row, folder);
-    g_autofree char *usual = g_build_filename(folder, "3D", NULL);
-    use_destination(self, usual);
+    g_autofree char *proposed = g_build_filename(folder, "3D", NULL);
+    use_destination(self, proposed);
 }
 
 static void ask_for_photos(RvQueueWindow *self)
 {
-    rv_choose_file(self, _("Folder of Photos"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, use_photos);
+    rv_choose_file(self, _("Folder of Photos"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                   RV_REPLY(use_photos, self));
 }
 
 static void ask_for_destination(RvQueueWindow *self)
 {
     rv_choose_file(self, _("Folder for the Pictures"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                   use_destination);
+                   RV_REPLY(use_destination, self));
 }
 
 void rv_queue_window_present(GtkWindow *parent, RvDocument *document)
@@ -182,10 +197,15 @@ void rv_queue_window_present(GtkWindow *parent, RvDocument *document)
     gtk_window_present(GTK_WINDOW(self));
 }
 
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&RV_QUEUE_WINDOW(object)->timer, g_source_remove);
+    G_OBJECT_CLASS(rv_queue_window_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object)
 {
     RvQueueWindow *self = RV_QUEUE_WINDOW(object);
-    g_clear_handle_id(&self->timer, g_source_remove);
     g_strfreev(self->photos);
     g_free(self->to);
     g_async_queue_unref(self->outcomes);
@@ -195,8 +215,9 @@ static void finalize(GObject *object)
 static void rv_queue_window_class_init(RvQueueWindowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("queue-window"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("dialogs/queue-window"));
     gtk_widget_class_bind_template_child(widget, RvQueueWindow, from_row);
     gtk_widget_class_bind_template_child(widget, RvQueueWindow, to_row);
     gtk_widget_class_bind_template_child(widget, RvQueueWindow, kind);
@@ -215,6 +236,8 @@ static void rv_queue_window_init(RvQueueWindow *self)
 {
     self->outcomes = g_async_queue_new_full(g_free);
     gtk_widget_init_template(GTK_WIDGET(self));
-    rv_list_show_texts(self->list, "factory", TRUE);
+    for (const RvFormat *format = first_other_format(); format->id; format++)
+        gtk_string_list_append(GTK_STRING_LIST(adw_combo_row_get_model(self->kind)), _(format->title));
+    rv_list_show_texts(self->list, "factory", FALSE);
     update(self);
 }

@@ -1,55 +1,62 @@
 #include "rv-document.h"
 
-#include "rv-output-file.h"
-#include "rv-picture-file.h"
+#include "rv-history.h"
+#include "rv-properties.h"
 #include "rv-shot-stereo.h"
 #include "rv-signals.h"
 
 enum { OPENED, CHANGED, FAILED, N_SIGNALS };
-enum { MOST_UNDONE = 500, DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
+enum { HAS_SOURCE = 1, IS_FILM, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, METHOD, N_PROPERTIES };
+enum { DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
 
 static guint signals[N_SIGNALS];
 
-typedef struct {
-    const RvMethod *method;
-    RvSettings *settings;
-} State;
+static GParamSpec *properties[N_PROPERTIES];
 
 struct _RvDocument {
     GObject parent;
     RvSource *source;
     GCancellable *opening;
-    int frame, first, last;
+    char *fingerprint;
+    int frame;
+    guint revision;
     gboolean is_scene;
-    GArray *history; /* Of State. */
-    guint present;
+    RvHistory *history;
     RvSettings *method_values;
     char *project_path;
-    State saved;               /* Its settings are NULL for recovered work. */
+    RvKey project_key;
+    RvState saved;             /* Its settings are NULL for recovered work. */
     const RvParameter *series; /* The number that was changed last, and when. */
     gint64 series_time;
     guint drag_timer;
+    GValue announced[N_PROPERTIES];
 };
 
 G_DEFINE_FINAL_TYPE(RvDocument, rv_document, G_TYPE_OBJECT)
 
-static State *current(RvDocument *self)
+static const RvState *current(RvDocument *self)
 {
-    return &g_array_index(self->history, State, self->present);
+    return rv_history_present(self->history);
+}
+
+static void announce(RvDocument *self)
+{
+    rv_notify_changes(G_OBJECT(self), properties, self->announced, N_PROPERTIES);
+    g_signal_emit(self, signals[CHANGED], 0);
 }
 
 void rv_document_refresh(RvDocument *self)
 {
     g_clear_pointer(&self->method_values, rv_settings_free);
     self->method_values = rv_method_settings(current(self)->method);
-    g_signal_emit(self, signals[CHANGED], 0);
+    announce(self);
 }
 
 static void end_drag(gpointer data)
 {
     RvDocument *self = data;
     self->drag_timer = 0;
-    g_signal_emit(self, signals[CHANGED], 0);
+    announce(self);
 }
 
 void rv_document_end_drag(RvDocument *self)
@@ -64,24 +71,27 @@ static void announce_drag(RvDocument *self)
 {
     g_clear_handle_id(&self->drag_timer, g_source_remove);
     self->drag_timer = g_timeout_add_once(DRAG_PAUSE_MS, end_drag, self);
-    g_signal_emit(self, signals[CHANGED], 0);
+    announce(self);
 }
 
-/* Makes @settings, which it takes, the present, unless that would change nothing. */
+/* Makes @state, whose settings it takes, the present, unless that would change nothing. */
+static gboolean record_state(RvDocument *self, RvState state, gboolean replaces_last)
+{
+    if (!rv_history_record(self->history, state, replaces_last))
+        return FALSE;
+    self->series = NULL;
+    self->revision++;
+    return TRUE;
+}
+
 static gboolean record(RvDocument *self, const RvMethod *method, RvSettings *settings, gboolean replaces_last)
 {
-    if (method == current(self)->method && rv_settings_equal(settings, current(self)->settings)) {
-        rv_settings_free(settings);
-        return FALSE;
-    }
-    const State state = {method, settings};
-    g_array_set_size(self->history, replaces_last ? self->present : self->present + 1);
-    g_array_append_val(self->history, state);
-    if (self->history->len > MOST_UNDONE)
-        g_array_remove_index(self->history, 0);
-    self->present = self->history->len - 1;
-    self->series = NULL;
-    return TRUE;
+    return record_state(self,
+                        (RvState){.method = method,
+                                  .settings = settings,
+                                  .first = current(self)->first,
+                                  .last = current(self)->last},
+                        replaces_last);
 }
 
 void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSettings *settings)
@@ -90,156 +100,110 @@ void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSetti
         rv_document_refresh(self);
 }
 
-static void start_history(RvDocument *self, const RvMethod *method, RvSettings *settings)
+static void start_history(RvDocument *self, RvState state)
 {
-    const State state = {method, settings};
-    g_array_set_size(self->history, 0);
-    g_array_append_val(self->history, state);
-    self->present = 0;
+    g_clear_pointer(&self->history, rv_history_free);
+    self->history = rv_history_new(state);
     self->series = NULL;
+    self->revision++;
 }
 
-static void mark_saved(RvDocument *self, const char *project_path)
+static void mark_saved(RvDocument *self, const char *project_path, RvKey project_key)
 {
     char *path = g_strdup(project_path);
     g_free(self->project_path);
     g_clear_pointer(&self->saved.settings, rv_settings_free);
     self->project_path = path;
-    self->saved = (State){current(self)->method, rv_settings_copy(current(self)->settings)};
+    self->project_key = project_key;
+    self->saved = *current(self);
+    self->saved.settings = rv_settings_copy(current(self)->settings);
 }
 
-typedef struct {
-    char *path;
-    gboolean recovers;
-    RvProject *project;
-    RvSource *source;
-} Loading;
-
-static void free_loading(gpointer data)
+void rv_document_take_preset(RvDocument *self, const RvProject *preset)
 {
-    Loading *loading = data;
-    g_free(loading->path);
-    g_clear_pointer(&loading->project, rv_project_free);
-    rv_source_unref(loading->source);
-    g_free(loading);
-}
-
-static void take_preset(RvDocument *self, RvProject *preset)
-{
+    RvSettings *settings = rv_settings_copy(preset->settings);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
         if (setting.parameter->of_source)
-            rv_settings_take(preset->settings, current(self)->settings, setting);
-    rv_document_take_settings(self, preset->method, g_steal_pointer(&preset->settings));
+            rv_settings_take(settings, current(self)->settings, setting);
+    rv_document_take_settings(self, preset->method, settings);
 }
 
-static void take_source(RvDocument *self, Loading *loading)
+/* Settings carry over to the next picture, except a lesson's and those that describe this one. */
+static RvState first_state(RvDocument *self, const RvWork *work)
 {
-    const RvProject *project = loading->project;
+    const RvProject *project = work->project;
+    const int frames = work->source->extent.frames;
+    if (project)
+        return (RvState){.method = project->method,
+                         .settings = rv_settings_copy(project->settings),
+                         .first = rv_clamp_index(project->in, frames),
+                         .last = rv_clamp_index(project->out, frames)};
     if (self->is_scene)
-        start_history(self, rv_methods, rv_method_settings(rv_methods));
-    self->is_scene = FALSE;
-    self->first = 0;
-    self->last = loading->source->extent.frames - 1;
-    /* Settings carry over to the next picture, except those that describe this one. */
-    RvSettings *settings = rv_settings_copy(project ? project->settings : current(self)->settings);
-    if (!project)
-        rv_settings_forget_source(settings);
-    start_history(self, project ? project->method : current(self)->method, settings);
-    rv_source_unref(self->source);
-    self->source = g_steal_pointer(&loading->source);
-    self->frame = project ? rv_clamp_index(project->frame, self->source->extent.frames) : 0;
-    mark_saved(self, project && !loading->recovers ? loading->path : NULL);
-    if (loading->recovers)
-        g_clear_pointer(&self->saved.settings, rv_settings_free);
+        return (RvState){
+            .method = rv_methods, .settings = rv_method_settings(rv_methods), .first = 0, .last = frames - 1};
+    const RvState state = {.method = current(self)->method,
+                           .settings = rv_settings_copy(current(self)->settings),
+                           .first = 0,
+                           .last = frames - 1};
+    rv_settings_forget_source(state.settings);
+    return state;
 }
 
-static void load(GTask *task, gpointer self G_GNUC_UNUSED, gpointer data, GCancellable *cancellable)
-{
-    Loading *loading = data;
-    GError *error = NULL;
-    g_cancellable_push_current(cancellable);
-    if (!rv_is_project_name(loading->path))
-        loading->source = rv_source_open(loading->path, &error);
-    else if ((loading->project = rv_project_read(loading->path, &error)) && loading->project->source)
-        loading->source = rv_source_open(loading->project->source, &error);
-    g_cancellable_pop_current(cancellable);
-    if (error)
-        g_task_return_error(task, error);
-    else
-        g_task_return_boolean(task, TRUE);
-}
-
-static void finish_opening(GObject *object, GAsyncResult *result, gpointer unused G_GNUC_UNUSED)
-{
-    RvDocument *self = RV_DOCUMENT(object);
-    g_autoptr(GError) error = NULL;
-    Loading *loading = g_task_get_task_data(G_TASK(result));
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return;
-    g_clear_object(&self->opening);
-    if (error)
-        g_signal_emit(self, signals[FAILED], 0, error->message);
-    else if (loading->source)
-        take_source(self, loading);
-    else
-        take_preset(self, loading->project);
-    g_signal_emit(self, signals[OPENED], 0);
-    rv_document_refresh(self);
-}
-
-static void stop_opening(RvDocument *self)
+void rv_document_stop_opening(RvDocument *self)
 {
     g_cancellable_cancel(self->opening);
     g_clear_object(&self->opening);
 }
 
-static void start_opening(RvDocument *self, const char *path, gboolean recovers)
+void rv_document_take_work(RvDocument *self, const RvWork *work)
 {
-    stop_opening(self);
-    self->opening = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(self, self->opening, finish_opening, NULL);
-    g_task_set_task_data(task, g_memdup2(&(Loading){g_strdup(path), recovers}, sizeof(Loading)),
-                         free_loading);
-    g_task_run_in_thread(task, load);
+    rv_document_stop_opening(self);
+    start_history(self, first_state(self, work));
+    self->is_scene = work->kind == RV_WORK_SCENE;
+    rv_source_unref(self->source);
+    self->source = rv_source_ref(work->source);
+    g_free(self->fingerprint);
+    self->fingerprint = g_strdup(work->fingerprint);
+    self->frame = work->project ? rv_clamp_index(work->project->frame, self->source->extent.frames) : 0;
+    mark_saved(self, work->kind == RV_WORK_FILE ? work->project_path : NULL, work->project_key);
+    if (work->is_changed || work->kind == RV_WORK_RECOVERED)
+        g_clear_pointer(&self->saved.settings, rv_settings_free);
+    g_signal_emit(self, signals[OPENED], 0);
     rv_document_refresh(self);
 }
 
-void rv_document_open(RvDocument *self, GFile *file)
+static void read_in_thread(GTask *task, gpointer self G_GNUC_UNUSED, gpointer data, GCancellable *cancellable)
 {
-    if (g_file_peek_path(file))
-        start_opening(self, g_file_peek_path(file), FALSE);
+    char **paths = data;
+    GError *error = NULL;
+    g_cancellable_push_current(cancellable);
+    RvWork *work = paths[0] ? rv_work_read(paths[0], paths[1], &error) : rv_work_new_sample();
+    g_cancellable_pop_current(cancellable);
+    if (work)
+        g_task_return_pointer(task, work, (GDestroyNotify)rv_work_unref);
     else
-        g_signal_emit(self, signals[FAILED], 0, _("Only local files can be used"));
+        g_task_return_error(task, error);
 }
 
-void rv_document_recover(RvDocument *self, const char *path)
+void rv_document_read(RvDocument *self, const char *path, const char *source, GAsyncReadyCallback callback,
+                      gpointer data)
 {
-    start_opening(self, path, TRUE);
-}
-
-static GBytes *sample_bytes(void)
-{
-    return g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
-}
-
-void rv_document_open_sample(RvDocument *self)
-{
-    g_autoptr(GBytes) bytes = sample_bytes();
-    g_autoptr(RvPicture) picture = rv_picture_decode(bytes, NULL);
-    stop_opening(self);
-    take_source(self, &(Loading){.source = rv_source_new_for_picture(picture)});
-    g_signal_emit(self, signals[OPENED], 0);
+    rv_document_stop_opening(self);
+    self->opening = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(self, self->opening, callback, data);
+    g_task_set_task_data(task, g_strdupv((char *[]){(char *)path, (char *)source, NULL}),
+                         (GDestroyNotify)g_strfreev);
+    g_task_run_in_thread(task, read_in_thread);
     rv_document_refresh(self);
 }
 
-void rv_document_show_scene(RvDocument *self, const RvProject *project, const RvSource *source)
+RvWork *rv_document_read_finish(RvDocument *self, GAsyncResult *result, GError **error)
 {
-    stop_opening(self);
-    take_source(self, &(Loading){.project = (RvProject *)project, .source = rv_source_ref(source)});
-    self->is_scene = TRUE;
-    g_signal_emit(self, signals[OPENED], 0);
-    rv_document_refresh(self);
+    if (g_task_get_cancellable(G_TASK(result)) == self->opening) {
+        g_clear_object(&self->opening);
+        rv_document_refresh(self);
+    }
+    return g_task_propagate_pointer(G_TASK(result), error);
 }
 
 gboolean rv_document_is_scene(RvDocument *self)
@@ -247,30 +211,34 @@ gboolean rv_document_is_scene(RvDocument *self)
     return self->is_scene;
 }
 
-static gboolean write_project(RvDocument *self, const char *path, gboolean overwrite, GError **error)
-{
-    /* A project needs a file to name, so the sample is given one. */
-    g_autofree char *source = self->source->path
-                                  ? g_strdup(self->source->path)
-                                  : g_build_filename(g_get_user_data_dir(), "relievo", "sample.jpg", NULL);
-    g_autoptr(GBytes) sample = sample_bytes();
-    if (!self->source->path && !g_file_test(source, G_FILE_TEST_EXISTS) &&
-        !rv_write_bytes(source, TRUE, g_bytes_get_data(sample, NULL), g_bytes_get_size(sample), error))
-        return FALSE;
-    return rv_project_write(&(RvProject){source, self->frame, current(self)->method, current(self)->settings},
-                            path, overwrite, error);
-}
-
 gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error)
 {
-    return write_project(self, path, TRUE, error);
+    g_autofree char *source =
+        self->source->path ? g_strdup(self->source->path) : rv_sample_ensure_file(error);
+    const RvState *state = current(self);
+    const RvProject project = {.source = source,
+                               .fingerprint = self->fingerprint,
+                               .frame = self->frame,
+                               .in = state->first,
+                               .out = state->last + 1 < self->source->extent.frames ? state->last : G_MAXINT,
+                               .method = state->method,
+                               .settings = state->settings};
+    return source && rv_project_write(&project, path, TRUE, error);
 }
 
-gboolean rv_document_save(RvDocument *self, const char *path, gboolean overwrite, GError **error)
+static RvKey key_of_file(const char *path)
 {
-    if (!write_project(self, path, overwrite, error))
+    RvKey key = 0;
+    rv_key_add_file(&key, path, NULL);
+    return key;
+}
+
+gboolean rv_document_save(RvDocument *self, const char *path, GError **error)
+{
+    if (!rv_document_write_copy(self, path, error))
         return FALSE;
-    mark_saved(self, path);
+    self->is_scene = FALSE;
+    mark_saved(self, path, key_of_file(path));
     rv_document_refresh(self);
     return TRUE;
 }
@@ -280,11 +248,31 @@ const char *rv_document_get_project_path(RvDocument *self)
     return self->project_path;
 }
 
+gboolean rv_document_is_project_replaced(RvDocument *self)
+{
+    const RvKey key = self->project_path ? key_of_file(self->project_path) : 0;
+    return key != 0 && key != self->project_key;
+}
+
+static gboolean has_own_edits(RvDocument *self)
+{
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        if ((setting.parameter->of_source || setting.parameter->hidden) &&
+            !rv_settings_agree(self->saved.settings, current(self)->settings, setting))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean rv_document_is_modified(RvDocument *self)
 {
-    return self->source && !self->is_scene &&
-           !(self->saved.settings && self->saved.method == current(self)->method &&
-             rv_settings_equal(self->saved.settings, current(self)->settings));
+    if (!self->source || !self->saved.settings)
+        return self->source != NULL;
+    return self->is_scene ? has_own_edits(self) : !rv_states_equal(&self->saved, current(self));
+}
+
+guint rv_document_get_revision(RvDocument *self)
+{
+    return self->revision;
 }
 
 gboolean rv_document_is_opening(RvDocument *self)
@@ -328,15 +316,20 @@ void rv_document_set_frame(RvDocument *self, int frame)
 
 void rv_document_get_range(RvDocument *self, int *first, int *last)
 {
-    *first = self->first;
-    *last = self->last;
+    *first = current(self)->first;
+    *last = current(self)->last;
 }
 
 void rv_document_set_range(RvDocument *self, int first, int last)
 {
-    self->first = rv_clamp_index(first, self->source->extent.frames);
-    self->last = CLAMP(last, self->first, self->source->extent.frames - 1);
-    rv_document_refresh(self);
+    const int frames = self->source->extent.frames;
+    first = rv_clamp_index(first, frames);
+    const RvState state = {.method = current(self)->method,
+                           .settings = rv_settings_copy(current(self)->settings),
+                           .first = first,
+                           .last = CLAMP(last, first, frames - 1)};
+    if (record_state(self, state, FALSE))
+        rv_document_refresh(self);
 }
 
 void rv_document_set_method(RvDocument *self, const RvMethod *method)
@@ -387,11 +380,6 @@ void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
         g_signal_emit(self, signals[FAILED], 0, error->message);
 }
 
-void rv_document_set(RvDocument *self, const char *name, const char *text)
-{
-    rv_document_set_text(self, rv_setting_named(name), text);
-}
-
 void rv_document_reset(RvDocument *self, RvSetting setting)
 {
     RvSettings *settings = rv_settings_copy(current(self)->settings);
@@ -411,17 +399,18 @@ gboolean rv_document_is_reset(RvDocument *self, RvSetting setting)
 
 gboolean rv_document_can_undo(RvDocument *self)
 {
-    return self->present > 0;
+    return rv_history_can_travel(self->history, -1);
 }
 
 gboolean rv_document_can_redo(RvDocument *self)
 {
-    return self->present + 1 < self->history->len;
+    return rv_history_can_travel(self->history, 1);
 }
 
 static void travel(RvDocument *self, int steps)
 {
-    self->present = rv_clamp_index((int)self->present + steps, (int)self->history->len);
+    rv_history_travel(self->history, steps);
+    self->revision++;
     self->series = NULL;
     rv_document_refresh(self);
 }
@@ -436,9 +425,45 @@ void rv_document_redo(RvDocument *self)
     travel(self, 1);
 }
 
-static void clear_state(gpointer state)
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-    rv_settings_free(((State *)state)->settings);
+    RvDocument *self = RV_DOCUMENT(object);
+    switch (id) {
+    case HAS_SOURCE:
+        g_value_set_boolean(value, self->source != NULL);
+        break;
+    case IS_FILM:
+        g_value_set_boolean(value, self->source && self->source->extent.frames > 1);
+        break;
+    case OPENING:
+        g_value_set_boolean(value, rv_document_is_opening(self));
+        break;
+    case MODIFIED:
+        g_value_set_boolean(value, rv_document_is_modified(self));
+        break;
+    case CAN_UNDO:
+        g_value_set_boolean(value, rv_document_can_undo(self));
+        break;
+    case CAN_REDO:
+        g_value_set_boolean(value, rv_document_can_redo(self));
+        break;
+    case FRAME:
+        g_value_set_uint(value, self->frame);
+        break;
+    case METHOD:
+        g_value_set_uint(value, (guint)(current(self)->method - rv_methods));
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    if (id == METHOD)
+        rv_document_set_method(RV_DOCUMENT(object), &rv_methods[g_value_get_uint(value)]);
+    else
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
 }
 
 static void finalize(GObject *object)
@@ -446,8 +471,9 @@ static void finalize(GObject *object)
     RvDocument *self = RV_DOCUMENT(object);
     g_clear_handle_id(&self->drag_timer, g_source_remove);
     rv_source_unref(self->source);
-    g_array_unref(self->history);
+    rv_history_free(self->history);
     g_clear_pointer(&self->saved.settings, rv_settings_free);
+    g_free(self->fingerprint);
     g_free(self->project_path);
     rv_settings_free(self->method_values);
     G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);
@@ -456,6 +482,21 @@ static void finalize(GObject *object)
 static void rv_document_class_init(RvDocumentClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    G_OBJECT_CLASS(class)->get_property = get_property;
+    G_OBJECT_CLASS(class)->set_property = set_property;
+    guint last_method = 0;
+    while (rv_methods[last_method + 1].id)
+        last_method++;
+    properties[HAS_SOURCE] = rv_flag_spec("has-source");
+    properties[IS_FILM] = rv_flag_spec("is-film");
+    properties[OPENING] = rv_flag_spec("opening");
+    properties[MODIFIED] = rv_flag_spec("modified");
+    properties[CAN_UNDO] = rv_flag_spec("can-undo");
+    properties[CAN_REDO] = rv_flag_spec("can-redo");
+    properties[FRAME] = rv_number_spec("frame");
+    properties[METHOD] = g_param_spec_uint("method", NULL, NULL, 0, last_method, 0,
+                                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
+    g_object_class_install_properties(G_OBJECT_CLASS(class), N_PROPERTIES, properties);
     signals[OPENED] = rv_signal_new(class, "opened", FALSE);
     signals[CHANGED] = rv_signal_new(class, "changed", FALSE);
     signals[FAILED] = g_signal_new("failed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -464,9 +505,7 @@ static void rv_document_class_init(RvDocumentClass *class)
 
 static void rv_document_init(RvDocument *self)
 {
-    self->history = g_array_new(FALSE, FALSE, sizeof(State));
-    g_array_set_clear_func(self->history, clear_state);
-    start_history(self, rv_methods, rv_method_settings(rv_methods));
+    start_history(self, (RvState){rv_methods, rv_method_settings(rv_methods)});
     self->method_values = rv_method_settings(rv_methods);
 }
 

@@ -1,33 +1,44 @@
 /* What one window works on: a source, its settings with their history, and a frame. It needs no display.
  *
- * Signals: "opened" after a source has loaded or failed to, "changed" after any change, and
+ * Properties: "has-source", "is-film", "opening", "modified", "can-undo", "can-redo" and "frame", which are
+ * read-only, and "method", its place in rv_methods.
+ *
+ * Signals: "opened" after it has taken a source, "changed" after any change, and
  * "failed" (const char *message). */
 #pragma once
 
-#include "rv-project.h"
+#include "rv-work.h"
 
 #define RV_TYPE_DOCUMENT (rv_document_get_type())
 G_DECLARE_FINAL_TYPE(RvDocument, rv_document, RV, DOCUMENT, GObject)
 
+/* Without a source, and with the default method. */
 RvDocument *rv_document_new(void);
 
-/* Loads a source or a project in the background. Until that succeeds, the old source stays. A preset only
- * changes the settings. */
-void rv_document_open(RvDocument *self, GFile *file);
-void rv_document_open_sample(RvDocument *self);
+/* Reads work in the background, as rv_work_read() does, or with a NULL @path the sample. The document does
+ * not change. A later call, or taking other work, cancels it. */
+void rv_document_read(RvDocument *self, const char *path, const char *source, GAsyncReadyCallback callback,
+                      gpointer data);
+RvWork *rv_document_read_finish(RvDocument *self, GAsyncResult *result, GError **error);
 gboolean rv_document_is_opening(RvDocument *self);
+void rv_document_stop_opening(RvDocument *self);
 
-/* Shows a lesson's scene, in which changes are not work to be saved. */
-void rv_document_show_scene(RvDocument *self, const RvProject *project, const RvSource *source);
+/* Drops the present work, without asking, for @work, which must have a source. */
+void rv_document_take_work(RvDocument *self, const RvWork *work);
+/* As one step that can be undone. What describes the present source stays. */
+void rv_document_take_preset(RvDocument *self, const RvProject *preset);
 gboolean rv_document_is_scene(RvDocument *self);
-/* Opens a copy made by rv_document_write_copy() as unsaved work. */
-void rv_document_recover(RvDocument *self, const char *path);
 
 /* NULL until a project has been opened or saved. */
 const char *rv_document_get_project_path(RvDocument *self);
+/* Whether something else has written that file since. */
+gboolean rv_document_is_project_replaced(RvDocument *self);
 gboolean rv_document_is_modified(RvDocument *self);
-gboolean rv_document_save(RvDocument *self, const char *path, gboolean overwrite, GError **error);
+/* Both replace what is at @path. */
+gboolean rv_document_save(RvDocument *self, const char *path, GError **error);
 gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error);
+/* Grows with every change of what a project stores, but for the frame. */
+guint rv_document_get_revision(RvDocument *self);
 
 /* NULL until something has been opened. */
 const RvSource *rv_document_get_source(RvDocument *self);
@@ -55,8 +66,6 @@ void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text)
 
 /* One step of a drag, which @goes_on after its first. The text must be valid. */
 void rv_document_drag_text(RvDocument *self, RvSetting setting, const char *text, gboolean goes_on);
-/* By a name that the program itself supplies. */
-void rv_document_set(RvDocument *self, const char *name, const char *text);
 
 /* Several changes as one. Takes @settings. A NULL @method keeps the present one. */
 void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSettings *settings);
@@ -65,6 +74,7 @@ void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSetti
 void rv_document_reset(RvDocument *self, RvSetting setting);
 gboolean rv_document_is_reset(RvDocument *self, RvSetting setting);
 
+/* The history holds the settings, the method and the in and out points. */
 gboolean rv_document_can_undo(RvDocument *self);
 gboolean rv_document_can_redo(RvDocument *self);
 void rv_document_undo(RvDocument *self);

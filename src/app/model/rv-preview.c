@@ -33,7 +33,7 @@ struct _RvPreview {
     double pixels;
     GArray *kept, *layers;
     gboolean is_closed;
-    int stack_sizes[RV_MOST_PORTS]; /* By output of the chosen stage; only a result can tell. */
+    int *stack_sizes; /* By output of the chosen stage; only a result can tell. */
     guint undelivered;
 };
 
@@ -46,17 +46,18 @@ const RvStep *rv_preview_get_step(RvPreview *self, const RvStage *stage)
 
 gboolean rv_preview_uses(RvPreview *self, const RvStage *stage)
 {
-    return rv_step_needs_stage(rv_preview_get_step(self, rv_layer_named("stereo").stage), stage);
+    return rv_step_needs_stage(rv_preview_get_step(self, rv_layers()->stereo.stage), stage);
 }
 
 gboolean rv_preview_offers(RvPreview *self, const RvStage *stage)
 {
-    return stage->is_diagnostic ? !rv_preview_get_step(self, stage)->absence : rv_preview_uses(self, stage);
+    return stage->class->is_diagnostic ? !rv_preview_get_step(self, stage)->absence
+                                       : rv_preview_uses(self, stage);
 }
 
 gboolean rv_preview_makes(RvPreview *self, const RvStage *stage)
 {
-    for (guint i = 0; i < self->kept->len && stage->is_diagnostic; i++) {
+    for (guint i = 0; i < self->kept->len && stage->class->is_diagnostic; i++) {
         const Kept *kept = &g_array_index(self->kept, Kept, i);
         if (rv_step_needs_stage(rv_preview_get_step(self, kept->id.stage), stage))
             return TRUE;
@@ -118,14 +119,20 @@ static void list_layers(RvPreview *self)
 static void add_target(RvPreview *self, RvLayerId id, RvPurpose purpose, double pixels)
 {
     const gboolean small = purpose == RV_FOR_STAGE_LIST || purpose == RV_FOR_LAYER_GRID;
-    RvTarget target = {id, rv_plan_add(self->plan, id, pixels), purpose, small ? THUMBNAIL_SIDE : 0, !small};
+    RvTarget target = {.id = id,
+                       .step = rv_plan_add(self->plan, id, pixels),
+                       .purpose = purpose,
+                       .thumbnail = small ? THUMBNAIL_SIDE : 0,
+                       .urgent = !small};
     const gboolean draft = rv_document_is_dragging(self->document);
     const RvStep *sketch = purpose == RV_FOR_CANVAS || (draft && !small)
                                ? rv_sketch_step(self->plan, target.step, id, MIN(pixels, sketch_pixels),
                                                 rv_worker_cache(self->worker))
                                : NULL;
     if (sketch)
-        g_array_append_vals(self->targets, &(RvTarget){id, sketch, purpose, 0, TRUE}, 1);
+        g_array_append_vals(
+            self->targets,
+            &(RvTarget){.id = id, .step = sketch, .purpose = purpose, .thumbnail = 0, .urgent = TRUE}, 1);
     if (!sketch || !draft)
         g_array_append_val(self->targets, target);
 }
@@ -165,7 +172,7 @@ void rv_preview_refresh(RvPreview *self)
     const double sharp_pixels = self->share_of_pixels * source->extent.width * source->extent.height;
     self->pixels = draft ? MIN(sharp_pixels, draft_pixels) : sharp_pixels;
     g_autoptr(GArray) targets = self->targets = g_array_new(FALSE, FALSE, sizeof(RvTarget));
-    add_target(self, rv_layer_named("source"), RV_FOR_PHOTO,
+    add_target(self, rv_layers()->source, RV_FOR_PHOTO,
                self->wants_photo ? self->pixels : MIN(self->pixels, draft_pixels));
     add_target(self, self->layer, RV_FOR_CANVAS, self->pixels);
     gather_wishes(self);
@@ -197,8 +204,10 @@ static void delivered(const RvDelivery *delivery, gpointer data)
     Kept *kept = delivery->target.purpose == RV_FOR_KEEPING ? find_kept(self, id) : NULL;
     if (kept) {
         clear_kept(kept);
-        *kept = delivery->layer ? (Kept){id, rv_layer_ref(delivery->layer), rv_result_ref(delivery->result)}
-                                : (Kept){id, .error = g_error_copy(delivery->error)};
+        *kept = delivery->layer ? (Kept){.id = id,
+                                         .layer = rv_layer_ref(delivery->layer),
+                                         .result = rv_result_ref(delivery->result)}
+                                : (Kept){.id = id, .error = g_error_copy(delivery->error)};
     }
     self->undelivered -= delivery->plan == self->plan;
     g_signal_emit(self, signals[DELIVERED], 0, delivery);
@@ -234,8 +243,10 @@ void rv_preview_set_layer(RvPreview *self, RvLayerId layer)
 {
     if (rv_layer_id_equal(layer, self->layer))
         return;
-    if (layer.stage != self->layer.stage)
-        memset(self->stack_sizes, 0, sizeof self->stack_sizes);
+    if (layer.stage != self->layer.stage) {
+        g_free(self->stack_sizes);
+        self->stack_sizes = g_new0(int, layer.stage->n_outputs);
+    }
     self->layer = layer;
     rv_preview_refresh(self);
 }
@@ -281,6 +292,7 @@ static void finalize(GObject *object)
     rv_worker_free(self->worker);
     rv_plan_unref(self->plan);
     g_array_unref(self->layers);
+    g_free(self->stack_sizes);
     g_array_unref(self->kept);
     g_object_unref(self->document);
     G_OBJECT_CLASS(rv_preview_parent_class)->finalize(object);
@@ -299,7 +311,8 @@ static void rv_preview_class_init(RvPreviewClass *class)
 static void rv_preview_init(RvPreview *self)
 {
     self->worker = rv_worker_new(CACHE_BUDGET, &(RvWorkerCallbacks){delivered, working}, self);
-    self->layer = rv_layer_named("stereo");
+    self->layer = rv_layers()->stereo;
+    self->stack_sizes = g_new0(int, self->layer.stage->n_outputs);
     self->layers = g_array_new(FALSE, FALSE, sizeof(RvLayerId));
     self->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
     g_array_set_clear_func(self->kept, clear_kept);

@@ -8,83 +8,138 @@
 
 enum { DELAY_MS = 700 };
 
-typedef struct {
+struct RvRecovery {
     RvDocument *document;
-    char *path, *lock_path;
+    char *path;
     int lock;
     guint timer;
-} Recovery;
+    gboolean has_copy;
+    guint copied_revision;
+};
 
 static char *recovery_folder(void)
 {
     return g_build_filename(g_get_user_state_dir(), "relievo", "unsaved", NULL);
 }
 
-static void keep_copy(gpointer data)
+/* -1 if another holds it. */
+static int take_lock(const char *path)
 {
-    Recovery *recovery = data;
+    g_autofree char *lock_path = g_strconcat(path, ".lock", NULL);
+    const int lock = g_open(lock_path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0)
+        return lock;
+    g_close(lock, NULL);
+    return -1;
+}
+
+static void release_lock(const char *path, int lock)
+{
+    g_autofree char *lock_path = g_strconcat(path, ".lock", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        g_unlink(lock_path);
+    g_close(lock, NULL);
+}
+
+static gboolean is_out_of_date(const RvRecovery *recovery)
+{
+    return rv_document_is_modified(recovery->document) &&
+           (!recovery->has_copy || recovery->copied_revision != rv_document_get_revision(recovery->document));
+}
+
+gboolean rv_recovery_keep(RvRecovery *recovery)
+{
+    g_clear_handle_id(&recovery->timer, g_source_remove);
+    if (!is_out_of_date(recovery))
+        return TRUE;
     g_autofree char *folder = recovery_folder();
-    recovery->timer = 0;
-    if (recovery->lock < 0 && g_mkdir_with_parents(folder, 0700) == 0) {
-        recovery->lock = g_open(recovery->lock_path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-        flock(recovery->lock, LOCK_EX);
-    }
+    if (recovery->lock < 0 && g_mkdir_with_parents(folder, 0700) == 0)
+        recovery->lock = take_lock(recovery->path);
     g_autoptr(GError) error = NULL;
-    if (!rv_document_write_copy(recovery->document, recovery->path, &error))
+    if (!rv_document_write_copy(recovery->document, recovery->path, &error)) {
         g_printerr("relievo: %s\n", error->message);
-}
-
-static void note_change(Recovery *recovery)
-{
-    g_clear_handle_id(&recovery->timer, g_source_remove);
-    if (rv_document_is_modified(recovery->document))
-        recovery->timer = g_timeout_add_once(DELAY_MS, keep_copy, recovery);
-    else if (recovery->lock >= 0)
-        g_unlink(recovery->path);
-}
-
-static void free_recovery(gpointer data)
-{
-    Recovery *recovery = data;
-    g_clear_handle_id(&recovery->timer, g_source_remove);
-    if (recovery->lock >= 0) {
-        g_unlink(recovery->path);
-        g_unlink(recovery->lock_path);
-        g_close(recovery->lock, NULL);
+        return FALSE;
     }
-    g_free(recovery->path);
-    g_free(recovery->lock_path);
-    g_free(recovery);
+    recovery->has_copy = TRUE;
+    recovery->copied_revision = rv_document_get_revision(recovery->document);
+    return TRUE;
 }
 
-void rv_recovery_watch(RvDocument *document)
+static void keep_when_due(gpointer data)
+{
+    RvRecovery *recovery = data;
+    recovery->timer = 0;
+    rv_recovery_keep(recovery);
+}
+
+static void drop_copy(RvRecovery *recovery)
+{
+    if (recovery->has_copy)
+        g_unlink(recovery->path);
+    recovery->has_copy = FALSE;
+}
+
+/* A running timer is left to run, or playback and long drags would put the copy off for ever. */
+static void note_change(RvRecovery *recovery)
+{
+    if (!rv_document_is_modified(recovery->document))
+        drop_copy(recovery);
+    else if (!recovery->timer && is_out_of_date(recovery))
+        recovery->timer = g_timeout_add_once(DELAY_MS, keep_when_due, recovery);
+}
+
+RvRecovery *rv_recovery_new(RvDocument *document)
 {
     g_autofree char *folder = recovery_folder();
     g_autofree char *name = g_uuid_string_random();
-    Recovery *recovery = g_new(Recovery, 1);
-    *recovery = (Recovery){document, g_strconcat(folder, "/", name, RV_PROJECT_ENDING, NULL), .lock = -1};
-    recovery->lock_path = g_strconcat(recovery->path, ".lock", NULL);
-    g_object_set_data_full(G_OBJECT(document), "recovery", recovery, free_recovery);
+    RvRecovery *recovery = g_new(RvRecovery, 1);
+    *recovery = (RvRecovery){.document = g_object_ref(document),
+                             .path = g_strconcat(folder, "/", name, RV_PROJECT_ENDING, NULL),
+                             .lock = -1};
     g_signal_connect_swapped(document, "changed", G_CALLBACK(note_change), recovery);
+    return recovery;
 }
 
-GStrv rv_recovery_find_orphans(void)
+void rv_recovery_free(RvRecovery *recovery)
+{
+    g_clear_handle_id(&recovery->timer, g_source_remove);
+    g_signal_handlers_disconnect_by_data(recovery->document, recovery);
+    drop_copy(recovery);
+    if (recovery->lock >= 0)
+        release_lock(recovery->path, recovery->lock);
+    g_object_unref(recovery->document);
+    g_free(recovery->path);
+    g_free(recovery);
+}
+
+void rv_orphan_delete(const RvOrphan *orphan)
+{
+    g_unlink(orphan->path);
+}
+
+void rv_orphan_free(RvOrphan *orphan)
+{
+    release_lock(orphan->path, orphan->lock);
+    g_free(orphan->path);
+    g_free(orphan->source);
+    g_free(orphan);
+}
+
+GPtrArray *rv_orphans_find(void)
 {
     g_autofree char *folder = recovery_folder();
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    g_autoptr(GStrvBuilder) orphans = g_strv_builder_new();
+    GPtrArray *orphans = g_ptr_array_new_with_free_func((GDestroyNotify)rv_orphan_free);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *lock_path = g_strconcat(path, ".lock", NULL);
-        if (!rv_is_project_name(name))
-            continue;
-        const int lock = g_open(lock_path, O_RDWR | O_CLOEXEC, 0);
-        if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0) {
-            g_strv_builder_add(orphans, path);
-            g_unlink(lock_path);
+        const int lock = rv_is_project_name(name) ? take_lock(path) : -1;
+        g_autoptr(RvProject) project = lock >= 0 ? rv_project_read(path, NULL) : NULL;
+        if (project && project->source) {
+            const RvOrphan orphan = {g_steal_pointer(&path), g_strdup(project->source), lock};
+            g_ptr_array_add(orphans, g_memdup2(&orphan, sizeof orphan));
+        } else if (lock >= 0) {
+            release_lock(path, lock);
         }
-        if (lock >= 0)
-            g_close(lock, NULL);
     }
-    return g_strv_builder_end(orphans);
+    return orphans;
 }

@@ -10,21 +10,21 @@ typedef struct {
 
 static const RvLayer *parallax_of(const RvPanel *panel)
 {
-    return rv_preview_get_kept(panel->preview, rv_layer_named("stereo.parallax"));
+    return rv_preview_get_kept(panel->preview, rv_layers()->stereo_parallax);
 }
 
 static void plan(RvPanel *panel)
 {
-    rv_preview_want(panel->preview, rv_layer_named("stereo.parallax"));
-    rv_preview_want(panel->preview, rv_layer_named("depth"));
+    rv_preview_want(panel->preview, rv_layers()->stereo_parallax);
+    rv_preview_want(panel->preview, rv_layers()->depth);
 }
 
 static void update(RvPanel *panel)
 {
     State *state = panel->state;
     state->showing = TRUE;
-    gtk_check_button_set_active(state->overlay, rv_preview_get_layer(panel->preview).stage ==
-                                                    rv_layer_named("comfort").stage);
+    gtk_check_button_set_active(state->overlay,
+                                rv_preview_get_layer(panel->preview).stage == rv_layers()->comfort.stage);
     state->showing = FALSE;
 }
 
@@ -69,15 +69,15 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 
 static void fit(RvPanel *panel)
 {
-    const RvLayer *depth = rv_preview_get_kept(panel->preview, rv_layer_named("depth"));
+    const RvLayer *depth = rv_preview_get_kept(panel->preview, rv_layers()->depth);
     if (!depth)
         return;
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(panel->document));
     float parallax, convergence;
     rv_comfort_fit(rv_comfort_limits(settings), depth->image, &parallax, &convergence);
-    rv_set_number_at(settings, rv_setting_named("stereo.parallax"), rv_document_get_frame(panel->document),
+    rv_set_number_at(settings, rv_parameters()->stereo.parallax, rv_document_get_frame(panel->document),
                      parallax);
-    rv_set_number_at(settings, rv_setting_named("stereo.convergence"), rv_document_get_frame(panel->document),
+    rv_set_number_at(settings, rv_parameters()->stereo.convergence, rv_document_get_frame(panel->document),
                      convergence);
     rv_document_take_settings(panel->document, NULL, settings);
 }
@@ -89,8 +89,8 @@ static void float_window(RvPanel *panel)
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(panel->document));
     float window[2];
     rv_comfort_find_window(parallax_of(panel)->image, window);
-    rv_settings_set_number(settings, rv_setting_named("stereo.window-left"), window[0]);
-    rv_settings_set_number(settings, rv_setting_named("stereo.window-right"), window[1]);
+    rv_settings_set_number(settings, rv_parameters()->stereo.window_left, window[0]);
+    rv_settings_set_number(settings, rv_parameters()->stereo.window_right, window[1]);
     rv_document_take_settings(panel->document, NULL, settings);
     if (window[0] + window[1] == 0)
         rv_toast(panel->widget, _("Nothing in front of the screen is cut by its edges"));
@@ -100,23 +100,27 @@ static void toggle_overlay(RvPanel *panel)
 {
     const State *state = panel->state;
     if (!state->showing)
-        rv_preview_set_layer(
-            panel->preview,
-            rv_layer_named(gtk_check_button_get_active(state->overlay) ? "comfort" : "stereo"));
+        rv_preview_set_layer(panel->preview, gtk_check_button_get_active(state->overlay)
+                                                 ? rv_layers()->comfort
+                                                 : rv_layers()->stereo);
 }
 
 static void build(RvPanel *panel)
 {
     State *state = panel->state;
-    rv_panel_add_parameter(panel, "comfort.screen");
+    rv_panel_add_parameter(panel, rv_parameters()->comfort.screen);
     rv_panel_add_button(panel, "fit", _("Fit the Budget"),
                         _("Choose the strength and convergence that just keep within the limits"), fit);
     rv_panel_add_button(panel, "float", _("Float the Window"),
                         _("Mask the edges where they cut something in front of the screen"), float_window);
     state->overlay = rv_panel_add(panel, gtk_check_button_new_with_label(_("Show trouble spots")), "trouble",
-                                  _(rv_layer_named("comfort").stage->summary), "toggled", toggle_overlay);
+                                  _(rv_layers()->comfort.stage->class->summary), "toggled", toggle_overlay);
 }
 
-const RvPanelKind rv_comfort_panel = {"comfort",      N_("Comfort"), .state_size = sizeof(State),
-                                      .build = build, .plan = plan,  .update = update,
+const RvPanelKind rv_comfort_panel = {.id = "comfort",
+                                      .title = N_("Comfort"),
+                                      .state_size = sizeof(State),
+                                      .build = build,
+                                      .plan = plan,
+                                      .update = update,
                                       .draw = draw};

@@ -1,5 +1,5 @@
 /* Muting a cue, or hearing it alone. */
-#include "rv-account.h"
+#include "rv-cues.h"
 #include "rv-panel.h"
 
 typedef struct {
@@ -9,15 +9,11 @@ typedef struct {
     GtkLabel *status;
 } Channel;
 
-typedef struct {
-    Channel channels[RV_MOST_CUES];
-} State;
-
 static gboolean is_alone(const RvSettings *settings, const RvStage *cue)
 {
     gboolean alone = TRUE;
     for (RvPipeline other = rv_cues(); *other; other++)
-        alone &= rv_cue_is_muted(settings, *other) == (*other != cue);
+        alone &= rv_cue_is_on(settings, *other) == (*other == cue);
     return alone;
 }
 
@@ -25,9 +21,9 @@ static void update(RvPanel *panel)
 {
     const RvSettings *settings = rv_document_get_settings(panel->document);
     for (int i = 0; rv_cues()[i]; i++) {
-        const Channel *channel = &((State *)panel->state)->channels[i];
+        const Channel *channel = (const Channel *)panel->state + i;
         const GError *absence = rv_preview_get_step(panel->preview, channel->cue)->absence;
-        gtk_toggle_button_set_active(channel->mute, rv_cue_is_muted(settings, channel->cue));
+        gtk_toggle_button_set_active(channel->mute, !rv_cue_is_on(settings, channel->cue));
         gtk_toggle_button_set_active(channel->solo, is_alone(settings, channel->cue));
         gtk_widget_set_sensitive(GTK_WIDGET(channel->solo), !absence || is_alone(settings, channel->cue));
         gtk_label_set_text(channel->status, absence ? absence->message : "");
@@ -37,9 +33,9 @@ static void update(RvPanel *panel)
 static void mute(const Channel *channel)
 {
     RvDocument *document = channel->panel->document;
-    g_autoptr(RvSettings) usual = rv_method_settings(rv_document_get_method(document));
+    g_autoptr(RvSettings) method_values = rv_method_settings(rv_document_get_method(document));
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
-    rv_cue_set_muted(settings, usual, channel->cue, !rv_cue_is_muted(settings, channel->cue));
+    rv_cue_set_on(settings, method_values, channel->cue, !rv_cue_is_on(settings, channel->cue));
     rv_document_take_settings(document, NULL, settings);
 }
 
@@ -47,12 +43,12 @@ static void mute(const Channel *channel)
 static void solo(const Channel *channel)
 {
     RvDocument *document = channel->panel->document;
-    g_autoptr(RvSettings) usual = rv_method_settings(rv_document_get_method(document));
+    g_autoptr(RvSettings) method_values = rv_method_settings(rv_document_get_method(document));
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
     const gboolean was_alone = is_alone(settings, channel->cue);
     for (RvPipeline cue = rv_cues(); *cue; cue++)
-        rv_cue_set_muted(settings, usual, *cue,
-                         was_alone ? rv_cue_is_muted(usual, *cue) : *cue != channel->cue);
+        rv_cue_set_on(settings, method_values, *cue,
+                      was_alone ? rv_cue_is_on(method_values, *cue) : *cue == channel->cue);
     rv_document_take_settings(document, NULL, settings);
 }
 
@@ -72,8 +68,9 @@ static GtkToggleButton *add_switch(Channel *channel, GtkBox *row, const char *na
 static void build(RvPanel *panel)
 {
     gtk_box_set_spacing(panel->controls, 2);
+    panel->state = g_new(Channel, rv_layers()->fusion.stage->n_cues);
     for (int i = 0; rv_cues()[i]; i++) {
-        Channel *channel = &((State *)panel->state)->channels[i];
+        Channel *channel = (Channel *)panel->state + i;
         *channel = (Channel){panel, rv_cues()[i]};
         GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "name", channel->cue->id, NULL);
         gtk_box_append(row, g_object_new(GTK_TYPE_LABEL, "label", rv_cue_title(channel->cue), "xalign", 0.0,
@@ -87,5 +84,5 @@ static void build(RvPanel *panel)
     }
 }
 
-const RvPanelKind rv_cues_panel = {"cues", N_("Solo and Mute"), .state_size = sizeof(State), .build = build,
-                                   .update = update};
+const RvPanelKind rv_cues_panel = {
+    .id = "cues", .title = N_("Solo and Mute"), .build = build, .update = update};

@@ -14,15 +14,17 @@ typedef struct {
 static RvCurve curve_of(const RvPanel *panel)
 {
     RvCurve curve;
-    rv_curve_parse(&curve, rv_settings_text(rv_document_get_settings(panel->document), "depth.curve"), NULL);
+    rv_curve_parse(&curve,
+                   rv_settings_text(rv_document_get_settings(panel->document), rv_parameters()->depth.curve),
+                   NULL);
     return curve;
 }
 
 static RvLayerId entering(const RvPanel *panel)
 {
-    return rv_layer_named(*rv_settings_text(rv_document_get_settings(panel->document), "depth.curve")
-                              ? "depth.plain"
-                              : "depth");
+    const char *curve =
+        rv_settings_text(rv_document_get_settings(panel->document), rv_parameters()->depth.curve);
+    return *curve ? rv_layers()->depth_plain : rv_layers()->depth;
 }
 
 static void plan(RvPanel *panel)
@@ -90,15 +92,19 @@ static void drag(RvPanel *panel, RvDragPhase phase, double x, double y)
          y > plot.box.origin.y + plot.box.size.height + DROP_DISTANCE))
         memmove(point, point + 1, (--curve.count - state->point) * sizeof *point);
     g_autofree char *text = rv_curve_format(&curve);
-    rv_document_drag_text(panel->document, rv_setting_named("depth.curve"), text, phase != RV_DRAG_BEGIN);
+    rv_document_drag_text(panel->document, rv_parameters()->depth.curve, text, phase != RV_DRAG_BEGIN);
 }
 
 static void build(RvPanel *panel)
 {
     rv_panel_say(panel, "%s", _("Click to add a point. Drag one far up or down to remove it."));
-    rv_panel_add_parameter(panel, "depth.curve");
+    rv_panel_add_parameter(panel, rv_parameters()->depth.curve);
 }
 
-const RvPanelKind rv_curve_panel = {
-    "curve",      N_("Depth Curve"), .state_size = sizeof(State), .build = build,
-    .plan = plan, .draw = draw,      .drag_on_plot = drag};
+const RvPanelKind rv_curve_panel = {.id = "curve",
+                                    .title = N_("Depth Curve"),
+                                    .state_size = sizeof(State),
+                                    .build = build,
+                                    .plan = plan,
+                                    .draw = draw,
+                                    .drag_on_plot = drag};

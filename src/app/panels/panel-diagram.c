@@ -17,11 +17,12 @@ typedef struct {
 
 static gboolean reads(const Node *reader, const Node *source)
 {
-    for (int i = 0; i < RV_MOST_PORTS; i++)
+    for (int i = 0; i < reader->step->stage->n_inputs; i++)
         if (reader->step->inputs[i] && reader->step->inputs[i]->stage == source->step->stage)
             return TRUE;
     /* These take the picture from the file itself. */
-    return source->step->stage == rv_pipeline()[0] && reader->step->stage == rv_layer_named("working").stage;
+    return source->step->stage == rv_layers()->source.stage &&
+           reader->step->stage == rv_layers()->working.stage;
 }
 
 static int width_of(const RvPanel *panel, const Node *node)
@@ -106,7 +107,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room G_GNUC_UNU
         rv_paint_use_colour(cairo, stage == chosen ? accent : plain, 1);
         cairo_rectangle(cairo, box.origin.x, box.origin.y, box.size.width, NODE_HEIGHT);
         cairo_fill(cairo);
-        if (rv_pipeline_find_stage(rv_cues(), stage->id)) {
+        if (stage->is_on) {
             rv_paint_use_colour(cairo, rv_cue_colour(stage), 1);
             cairo_rectangle(cairo, box.origin.x, box.origin.y + NODE_HEIGHT - 3, box.size.width, 3);
             cairo_fill(cairo);
@@ -128,5 +129,9 @@ static void click(RvPanel *panel, RvDragPhase phase G_GNUC_UNUSED, double x, dou
     }
 }
 
-const RvPanelKind rv_diagram_panel = {"diagram",        N_("Pipeline"), .state_size = sizeof(State),
-                                      .update = update, .draw = draw,   .drag_on_plot = click};
+const RvPanelKind rv_diagram_panel = {.id = "diagram",
+                                      .title = N_("Pipeline"),
+                                      .state_size = sizeof(State),
+                                      .update = update,
+                                      .draw = draw,
+                                      .drag_on_plot = click};

@@ -120,6 +120,10 @@ static void build(RvPanel *panel)
     rv_panel_add_button(panel, "reset-range", _("Reset"), _("Go back to the layer's own range"), reset);
 }
 
-const RvPanelKind rv_histogram_panel = {"histogram",         N_("Histogram"),  .state_size = sizeof(State),
-                                        .build = build,      .update = update, .draw = draw,
+const RvPanelKind rv_histogram_panel = {.id = "histogram",
+                                        .title = N_("Histogram"),
+                                        .state_size = sizeof(State),
+                                        .build = build,
+                                        .update = update,
+                                        .draw = draw,
                                         .drag_on_plot = drag};

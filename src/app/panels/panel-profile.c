@@ -49,7 +49,9 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     RvPlot plot = rv_plot_within(cairo, panel->plot, room);
     plot.right = rv_max(1, hypotf((line.to.x - line.from.x) * (float)shown->width,
                                   (line.to.y - line.from.y) * (float)shown->height));
-    plot.top = first->picture ? 255 : first->kind == RV_KIND_LABEL ? RV_MOST_CUES : first->high;
+    plot.top = first->picture                 ? 255
+               : first->kind == RV_KIND_LABEL ? (float)rv_layers()->fusion.stage->n_cues + 2
+                                              : first->high;
     plot.bottom = first->kind == RV_KIND_VECTOR ? -plot.top : first->low;
     rv_plot_axes(&plot, _("pixels along the line; drag on the picture to draw another"),
                  shown->panes[0].output->unit ? _(shown->panes[0].output->unit) : "");
@@ -69,10 +71,10 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     }
 }
 
-const RvPanelKind rv_profile_panel = {"profile",
-                                      N_("Profile along a Line"),
-                                      "line",
-                                      sizeof(State),
+const RvPanelKind rv_profile_panel = {.id = "profile",
+                                      .title = N_("Profile along a Line"),
+                                      .tool = RV_CANVAS_LINE,
+                                      .state_size = sizeof(State),
                                       .draw = draw,
                                       .drag_on_canvas = drag,
                                       .mark_canvas = mark};

@@ -6,19 +6,19 @@ enum { TABLE_WIDTH = 236, ROW = 20, LEAST_PLOT_WIDTH = 180 };
 
 static const RvReport *report_of(const RvPanel *panel)
 {
-    const RvResult *result = rv_preview_get_kept_result(panel->preview, rv_layer_named("errors"));
-    return result ? result->details : NULL;
+    const RvResult *result = rv_preview_get_kept_result(panel->preview, rv_layers()->errors);
+    return rv_report_of(result);
 }
 
 static void plan(RvPanel *panel)
 {
-    rv_preview_want(panel->preview, rv_layer_named("errors"));
+    rv_preview_want(panel->preview, rv_layers()->errors);
 }
 
 static void update(RvPanel *panel)
 {
     const RvReport *report = report_of(panel);
-    const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layer_named("errors"));
+    const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
     if (report)
         rv_panel_say(panel, _("The result has C = %.3f, and its variance a skill of %.2f."),
                      report->entries[0].score.c, report->entries[0].score.skill);
@@ -26,11 +26,11 @@ static void update(RvPanel *panel)
         rv_panel_say(panel, "%s", failure ? failure->message : "");
 }
 
-static void use_colour_of(const RvPanel *panel, cairo_t *cairo, const RvStage *cue)
+static void use_colour_of(const RvPanel *panel, cairo_t *cairo, int cue)
 {
-    cairo_set_line_width(cairo, cue ? 1.3 : 2.4);
-    if (cue)
-        rv_paint_use_colour(cairo, rv_cue_colour(cue), 1);
+    cairo_set_line_width(cairo, cue >= 0 ? 1.3 : 2.4);
+    if (cue >= 0)
+        rv_paint_use_colour(cairo, rv_cue_colour(rv_cues()[cue]), 1);
     else
         rv_paint_use_ink(cairo, panel->plot, 1);
 }
@@ -51,7 +51,7 @@ static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *rep
         if (i < 0)
             continue;
         rv_paint_text(cairo, panel->plot, 20, top, 0, "%s",
-                      i ? rv_cue_title(report->entries[i].cue) : _("Result"));
+                      i ? rv_cue_title(rv_cues()[report->entries[i].cue]) : _("Result"));
         use_colour_of(panel, cairo, report->entries[i].cue);
         cairo_rectangle(cairo, 6, top + 3, 9, 9);
         cairo_fill(cairo);
@@ -118,7 +118,7 @@ static void load(RvPanel *panel)
 
 static void show_errors(RvPanel *panel)
 {
-    rv_preview_set_layer(panel->preview, rv_layer_named("errors"));
+    rv_preview_set_layer(panel->preview, rv_layers()->errors);
 }
 
 static void build(RvPanel *panel)
@@ -129,5 +129,9 @@ static void build(RvPanel *panel)
     rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where the result is wrong"), show_errors);
 }
 
-const RvPanelKind rv_truth_panel = {"truth",      N_("Against the Truth"), .build = build,
-                                    .plan = plan, .update = update,        .draw = draw};
+const RvPanelKind rv_truth_panel = {.id = "truth",
+                                    .title = N_("Against the Truth"),
+                                    .build = build,
+                                    .plan = plan,
+                                    .update = update,
+                                    .draw = draw};

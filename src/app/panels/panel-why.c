@@ -40,7 +40,7 @@ static int measure_labels(const RvPanel *panel, RvLayerId id)
 static Table lay_out(const RvPanel *panel, const RvTrail *trails, int count, float spare)
 {
     const gboolean calibrated =
-        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layer_named("calibration").stage;
+        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layers()->calibration.stage;
     Table table = {.curve = LEAST_CURVE + 0.6f * spare};
     for (int cue = 0; cue < count; cue++)
         table.width =
@@ -79,13 +79,13 @@ static void mark(RvPanel *panel, cairo_t *cairo)
 
 static void plan(RvPanel *panel)
 {
-    RvTrail trails[RV_MOST_CUES];
-    const int count = rv_find_trails(rv_preview_get_plan(panel->preview), trails);
+    int count;
+    g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(panel->preview), &count);
     for (int i = 0; i < count * RV_N_TERMS; i++)
         if (trails[i / RV_N_TERMS].layers[i % RV_N_TERMS].stage)
             rv_preview_want(panel->preview, trails[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
-    rv_preview_want(panel->preview, rv_layer_named("fusion"));
-    rv_preview_want(panel->preview, rv_layer_named("depth"));
+    rv_preview_want(panel->preview, rv_layers()->fusion);
+    rv_preview_want(panel->preview, rv_layers()->depth);
     g_object_set(panel->plot, "content-width", (int)lay_out(panel, trails, count, 0).width, "content-height",
                  HEAD + ROW * count + 44, NULL);
 }
@@ -101,10 +101,11 @@ static float value_of(const RvPanel *panel, RvLayerId id)
 
 static char *describe_sum(const RvPanel *panel)
 {
-    RvTrail trails[RV_MOST_CUES];
+    int count;
+    g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(panel->preview), &count);
     GString *sum = g_string_new(NULL);
     float rest = 1;
-    for (int i = 0, count = rv_find_trails(rv_preview_get_plan(panel->preview), trails); i < count; i++) {
+    for (int i = 0; i < count; i++) {
         const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
         g_string_append_printf(sum, "%s%.3f × %.1f", i ? " + " : "", weight,
                                value_of(panel, trails[i].layers[RV_TERM_VOTE]));
@@ -112,7 +113,7 @@ static char *describe_sum(const RvPanel *panel)
     }
     if (rest > 0.002f)
         g_string_append_printf(sum, " + %.3f × %s", rest, _("Brush"));
-    g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layer_named("fusion")));
+    g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layers()->fusion));
     return g_string_free(sum, FALSE);
 }
 
@@ -131,7 +132,13 @@ static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail,
     float probability[256];
     rv_cue_posterior(rv_preview_get_plan(panel->preview)->settings, trail->cue, result, pin_of(panel).x,
                      pin_of(panel).y, probability);
-    RvPlot plot = {cairo, panel->plot, box, 0, RV_LEVELS, 0, 1e-9f};
+    RvPlot plot = {.cairo = cairo,
+                   .widget = panel->plot,
+                   .box = box,
+                   .left = 0,
+                   .right = RV_LEVELS,
+                   .bottom = 0,
+                   .top = 1e-9f};
     for (int level = 0; level < 256; level++)
         plot.top = rv_max(plot.top, probability[level]);
     rv_plot_line_to(&plot, 0, 0);
@@ -176,9 +183,9 @@ static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const
 
 static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 {
-    RvTrail trails[RV_MOST_CUES];
     RvPlan *now = rv_preview_get_plan(panel->preview);
-    const int count = rv_find_trails(now, trails);
+    int count;
+    g_autofree RvTrail *trails = rv_find_trails(now, &count);
     const Table table =
         lay_out(panel, trails, count,
                 rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, trails, count, 0).width, 0));
@@ -198,9 +205,15 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
         cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
         _("In levels, at x %d, y %d. The finished depth is %.1f. Click the picture to move the pin."),
         (int)(pin_of(panel).x * (float)now->source->extent.width),
-        (int)(pin_of(panel).y * (float)now->source->extent.height), value_of(panel, rv_layer_named("depth")));
+        (int)(pin_of(panel).y * (float)now->source->extent.height), value_of(panel, rv_layers()->depth));
 }
 
-const RvPanelKind rv_why_panel = {"why",         N_("Why This Depth?"),  "pin",
-                                  sizeof(State), .plan = plan,           .update = update,
-                                  .draw = draw,  .drag_on_canvas = drag, .mark_canvas = mark};
+const RvPanelKind rv_why_panel = {.id = "why",
+                                  .title = N_("Why This Depth?"),
+                                  .tool = RV_CANVAS_PIN,
+                                  .state_size = sizeof(State),
+                                  .plan = plan,
+                                  .update = update,
+                                  .draw = draw,
+                                  .drag_on_canvas = drag,
+                                  .mark_canvas = mark};

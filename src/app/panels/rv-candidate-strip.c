@@ -31,7 +31,7 @@ G_DEFINE_FINAL_TYPE(RvCandidateStrip, rv_candidate_strip, GTK_TYPE_BOX)
 
 static const RvVotes *votes_of(RvCandidateStrip *self)
 {
-    return self->regression->details;
+    return rv_votes_of(self->regression);
 }
 
 /* Where the patch under the pointer lies in a candidate, or for -1 in the picture, within @frame. */
@@ -58,7 +58,7 @@ static void paint_patch(RvCandidateStrip *self, cairo_t *cairo, const RvImage *p
         patch->data[i] = rv_clamp(patch->data[i] * votes_of(self)->gain + votes_of(self)->offset, 0, 1);
     g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_NEARNESS, patch, NULL, RV_WHOLE);
     g_autoptr(RvPicture) picture =
-        rv_layer_paint(layer, rv_layer_usual_map(layer), patch->width, patch->height);
+        rv_layer_paint(layer, rv_layer_default_map(layer), patch->width, patch->height);
     rv_paint_picture(cairo, picture, x, y, side, side, CAIRO_FILTER_NEAREST);
 }
 
@@ -126,8 +126,7 @@ static void follow_pointer(RvCandidateStrip *self)
 static void show_candidates(RvCandidateStrip *self, const RvDelivery *delivery)
 {
     if (delivery->target.purpose != RV_FOR_KEEPING ||
-        delivery->target.id.stage != rv_layer_named("regression").stage ||
-        delivery->result == self->regression)
+        delivery->target.id.stage != rv_layers()->regression.stage || delivery->result == self->regression)
         return;
     rv_result_unref(self->regression);
     self->regression = delivery->result ? rv_result_ref(delivery->result) : NULL;
@@ -153,14 +152,14 @@ static void show_candidates(RvCandidateStrip *self, const RvDelivery *delivery)
 
 static void plan(RvCandidateStrip *self)
 {
-    const RvLayerId id = rv_layer_named("regression");
+    const RvLayerId id = rv_layers()->regression;
     const RvStage *shown = rv_preview_get_layer(self->preview).stage;
     const gboolean used = rv_preview_uses(self->preview, id.stage) ||
                           rv_step_needs_stage(rv_preview_get_step(self->preview, shown), id.stage);
     gtk_widget_set_visible(GTK_WIDGET(self), used);
     gtk_widget_set_visible(self->restore,
                            *rv_settings_text(rv_document_get_settings(rv_preview_get_document(self->preview)),
-                                             "retrieval.excluded") != '\0');
+                                             rv_parameters()->retrieval.excluded) != '\0');
     if (used)
         rv_preview_want(self->preview, id);
 }
@@ -170,11 +169,12 @@ static void choose(const Card *card, gboolean pinned, gboolean excluded)
     RvDocument *document = rv_preview_get_document(card->strip->preview);
     const RvExampleId id = rv_votes_candidates(votes_of(card->strip))->examples[card->index]->id;
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
-    g_autofree char *pins = rv_id_list_with(rv_settings_text(settings, "retrieval.pinned"), id, pinned);
+    g_autofree char *pins =
+        rv_id_list_with(rv_settings_text(settings, rv_parameters()->retrieval.pinned), id, pinned);
     g_autofree char *exclusions =
-        rv_id_list_with(rv_settings_text(settings, "retrieval.excluded"), id, excluded);
-    rv_settings_set(settings, "retrieval.pinned", pins);
-    rv_settings_set(settings, "retrieval.excluded", exclusions);
+        rv_id_list_with(rv_settings_text(settings, rv_parameters()->retrieval.excluded), id, excluded);
+    rv_settings_set(settings, rv_parameters()->retrieval.pinned, pins);
+    rv_settings_set(settings, rv_parameters()->retrieval.excluded, exclusions);
     rv_document_take_settings(document, NULL, settings);
 }
 
@@ -190,7 +190,7 @@ static void exclude(const Card *card)
 
 static void restore(RvCandidateStrip *self)
 {
-    rv_document_set(rv_preview_get_document(self->preview), "retrieval.excluded", "");
+    rv_document_set_text(rv_preview_get_document(self->preview), rv_parameters()->retrieval.excluded, "");
 }
 
 static GtkWidget *add_button(Card *card, GtkBox *box, GType type, const char *name, const char *icon,
@@ -253,7 +253,7 @@ static void rv_candidate_strip_class_init(RvCandidateStripClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("candidate-strip"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("panels/candidate-strip"));
     gtk_widget_class_bind_template_child(widget, RvCandidateStrip, cards);
     gtk_widget_class_bind_template_child(widget, RvCandidateStrip, median);
     gtk_widget_class_bind_template_child(widget, RvCandidateStrip, restore);

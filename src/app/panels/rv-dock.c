@@ -23,13 +23,10 @@ const char *const *rv_dock_panel_names(void)
     return names;
 }
 
-void rv_dock_bind(RvDock *self, RvViewer *viewer)
+static void show_panel(RvDock *self)
 {
-    self->viewer = viewer;
-}
-
-const char *rv_dock_show(RvDock *self, const char *panel)
-{
+    RvViewState *state = rv_viewer_get_state(self->viewer);
+    const char *panel = rv_view_state_get_panel(state);
     const RvPanelKind *kind = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         kind = g_str_equal(kinds[i]->id, panel) ? kinds[i] : kind;
@@ -40,14 +37,19 @@ const char *rv_dock_show(RvDock *self, const char *panel)
         gtk_stack_set_visible_child_name(self->pages, panel);
         gtk_label_set_text(self->title, _(kind->title));
     }
-    rv_preview_refresh(rv_viewer_get_preview(self->viewer));
-    return kind ? kind->tool : NULL;
+    rv_view_state_take_panel_tool(state, kind ? kind->tool : RV_CANVAS_PAN);
+}
+
+void rv_dock_bind(RvDock *self, RvViewer *viewer)
+{
+    self->viewer = viewer;
+    rv_follow(rv_viewer_get_state(viewer), "notify::panel", show_panel, self);
 }
 
 static void rv_dock_class_init(RvDockClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("dock"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("panels/dock"));
     gtk_widget_class_bind_template_child(widget, RvDock, title);
     gtk_widget_class_bind_template_child(widget, RvDock, pages);
 }

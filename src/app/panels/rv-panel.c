@@ -38,7 +38,7 @@ static void plan(GtkWidget *widget)
 static void drag_on_canvas(GtkWidget *widget, const RvDrag *drag)
 {
     RvPanel *panel = panel_on_screen(widget);
-    if (!panel || g_strcmp0(drag->tool, panel->kind->tool) != 0)
+    if (!panel || drag->tool != panel->kind->tool)
         return;
     panel->kind->drag_on_canvas(panel, drag);
     rv_canvas_redraw_marks(panel->canvas);
@@ -113,9 +113,9 @@ void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, co
     rv_panel_add(panel, gtk_button_new_with_label(label), name, tip, "clicked", clicked);
 }
 
-void rv_panel_add_parameter(RvPanel *panel, const char *name)
+void rv_panel_add_parameter(RvPanel *panel, RvSetting setting)
 {
-    gtk_box_append(panel->controls, rv_parameter_row_new(panel->document, rv_setting_named(name)));
+    gtk_box_append(panel->controls, rv_parameter_row_new(panel->document, setting));
 }
 
 static void free_panel(gpointer panel)
@@ -126,18 +126,18 @@ static void free_panel(gpointer panel)
 
 RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer)
 {
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(RV_UI("panel"));
+    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(RV_UI("panels/panel"));
     RvPanel *panel = g_new(RvPanel, 1);
-    *panel = (RvPanel){kind,
-                       g_malloc0(kind->state_size),
-                       viewer,
-                       rv_viewer_get_preview(viewer),
-                       rv_viewer_get_document(viewer),
-                       rv_viewer_get_canvas(viewer),
-                       GTK_WIDGET(g_object_ref(gtk_builder_get_object(builder, "panel"))),
-                       GTK_WIDGET(gtk_builder_get_object(builder, "plot")),
-                       GTK_BOX(gtk_builder_get_object(builder, "controls")),
-                       GTK_LABEL(gtk_builder_get_object(builder, "words"))};
+    *panel = (RvPanel){.kind = kind,
+                       .state = g_malloc0(kind->state_size),
+                       .viewer = viewer,
+                       .preview = rv_viewer_get_preview(viewer),
+                       .document = rv_viewer_get_document(viewer),
+                       .canvas = rv_viewer_get_canvas(viewer),
+                       .widget = GTK_WIDGET(g_object_ref(gtk_builder_get_object(builder, "panel"))),
+                       .plot = GTK_WIDGET(gtk_builder_get_object(builder, "plot")),
+                       .controls = GTK_BOX(gtk_builder_get_object(builder, "controls")),
+                       .words = GTK_LABEL(gtk_builder_get_object(builder, "words"))};
     g_object_force_floating(G_OBJECT(panel->widget));
     g_object_set_data_full(G_OBJECT(panel->widget), "panel", panel, free_panel);
     rv_set_accessible_name(panel->plot, _(kind->title));

@@ -10,7 +10,7 @@ typedef struct RvPanel RvPanel;
 
 typedef struct {
     const char *id, *title;
-    const char *tool; /* That the canvas gets when the panel opens. */
+    RvCanvasTool tool; /* That the canvas gets when the panel opens. */
     gsize state_size;
     void (*build)(RvPanel *panel);
     void (*plan)(RvPanel *panel);   /* Asks the preview for layers. */
@@ -23,7 +23,7 @@ typedef struct {
 
 struct RvPanel {
     const RvPanelKind *kind;
-    gpointer state; /* The kind's own, which starts zeroed. */
+    gpointer state; /* The kind's own, which starts zeroed. Without a size, build() may allocate it. */
     RvViewer *viewer;
     RvPreview *preview;
     RvDocument *document;
@@ -48,4 +48,4 @@ gpointer rv_panel_add(RvPanel *panel, gpointer widget, const char *name, const c
                       void (*changed)(RvPanel *panel));
 void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
                          void (*clicked)(RvPanel *panel));
-void rv_panel_add_parameter(RvPanel *panel, const char *name);
+void rv_panel_add_parameter(RvPanel *panel, RvSetting setting);

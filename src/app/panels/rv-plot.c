@@ -4,14 +4,15 @@ enum { LINE = 16, NUMBERS_WIDTH = 44, SAMPLES = 60000 };
 
 RvPlot rv_plot_within(cairo_t *cairo, gpointer widget, graphene_rect_t room)
 {
-    return (RvPlot){cairo,
-                    widget,
-                    GRAPHENE_RECT_INIT(room.origin.x + NUMBERS_WIDTH, room.origin.y + LINE + 2,
-                                       room.size.width - NUMBERS_WIDTH - 12, room.size.height - 2 * LINE - 6),
-                    0,
-                    1,
-                    0,
-                    1};
+    return (RvPlot){.cairo = cairo,
+                    .widget = widget,
+                    .box = GRAPHENE_RECT_INIT(room.origin.x + NUMBERS_WIDTH, room.origin.y + LINE + 2,
+                                              room.size.width - NUMBERS_WIDTH - 12,
+                                              room.size.height - 2 * LINE - 6),
+                    .left = 0,
+                    .right = 1,
+                    .bottom = 0,
+                    .top = 1};
 }
 
 graphene_point_t rv_plot_place(const RvPlot *plot, float x, float y)

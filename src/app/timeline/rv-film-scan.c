@@ -45,10 +45,10 @@ static gboolean take_stretch(RvFilmScan *scan, const RvEvaluator *evaluator, con
 {
     g_autoptr(RvPlan) plan = rv_plan_new(scan->settings, source, scan->reached);
     g_autoptr(RvResult) result =
-        rv_evaluate(evaluator, rv_plan_add_at(plan, rv_layer_named("shots"), scan->reached), error);
+        rv_evaluate(evaluator, rv_plan_add_at(plan, rv_layers()->shots, scan->reached), error);
     if (!result)
         return FALSE;
-    const RvStretch *stretch = result->details;
+    const RvStretch *stretch = rv_stretch_of(result);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scan->lock);
     for (; scan->reached <= stretch->last; scan->reached++) {
         if (rv_stretch_has(stretch, scan->reached, RV_FRAME_STARTS_SHOT))
@@ -108,18 +108,19 @@ static void release(gpointer scan)
 
 RvFilmScan *rv_film_scan_start(const RvSource *source, const RvSettings *settings, gpointer widget)
 {
-    static const RvJob job = {run, progressed, finished, release};
+    static const RvJob job = {
+        .run = run, .progressed = progressed, .finished = finished, .free_data = release};
     RvFilmScan *scan = g_atomic_rc_box_new(RvFilmScan);
-    *scan = (RvFilmScan){g_strdup(source->path),
-                         source->extent.frames,
-                         rv_settings_copy(settings),
-                         g_cancellable_new(),
+    *scan = (RvFilmScan){.path = g_strdup(source->path),
+                         .frames = source->extent.frames,
+                         .settings = rv_settings_copy(settings),
+                         .cancellable = g_cancellable_new(),
                          .cuts = g_array_new(FALSE, FALSE, sizeof(int)),
                          .fades = g_array_new(FALSE, FALSE, sizeof(int))};
     g_mutex_init(&scan->lock);
     /* Cuts do not depend on these, and choosing key frames is most of the work. */
-    rv_settings_set(scan->settings, "shots.interval", "48");
-    rv_settings_set(scan->settings, "shots.failure", "100");
+    rv_settings_set(scan->settings, rv_parameters()->shots.interval, "48");
+    rv_settings_set(scan->settings, rv_parameters()->shots.failure, "100");
     rv_job_start(&job, widget, g_atomic_rc_box_acquire(scan), scan->cancellable);
     return scan;
 }

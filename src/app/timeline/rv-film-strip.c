@@ -47,8 +47,8 @@ static void draw_thumbnails(RvFilmStrip *self, cairo_t *cairo, int width, int he
 
 static void draw_cuts(RvFilmStrip *self, cairo_t *cairo, int width, int height)
 {
-    const char *own_stereo =
-        rv_settings_text(rv_document_get_settings(rv_preview_get_document(self->preview)), "stereo.shots");
+    const char *own_stereo = rv_settings_text(
+        rv_document_get_settings(rv_preview_get_document(self->preview)), rv_parameters()->stereo.shots);
     g_autoptr(GArray) shots = rv_shot_stereo_parse(own_stereo, NULL);
     for (guint i = 0; i < shots->len; i++)
         trace_frames(self, cairo, g_array_index(shots, RvShotStereo, i).first,
@@ -109,7 +109,8 @@ static void follow_plan(RvFilmStrip *self)
 {
     const RvPlan *plan = rv_preview_get_plan(self->preview);
     RvKey scanned = plan->source->key, settings = scanned;
-    rv_key_add_number(&scanned, (guint64)(100 * rv_number_named(plan->settings, "shots.cut")));
+    rv_key_add_number(&scanned,
+                      (guint64)(100 * rv_settings_number(plan->settings, rv_parameters()->shots.cut)));
     if (scanned != self->scanned) {
         g_clear_pointer(&self->scan, rv_film_scan_stop);
         self->scan =
@@ -117,11 +118,11 @@ static void follow_plan(RvFilmStrip *self)
         self->scanned = scanned;
     }
     /* Steady depth is ready whatever happens to it afterwards. */
-    const RvStage *end = rv_preview_uses(self->preview, rv_layer_named("steady").stage)
-                             ? rv_layer_named("steady").stage
-                             : NULL;
-    for (RvPipeline stage = rv_pipeline(); *stage != end; stage++)
-        rv_settings_add_to_key(plan->settings, *stage, &settings);
+    const RvStage *end =
+        rv_preview_uses(self->preview, rv_layers()->steady.stage) ? rv_layers()->steady.stage : NULL;
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        if (!end || setting.stage->index < end->index)
+            rv_settings_add_to_key(plan->settings, setting, &settings);
     if (settings != self->settings)
         g_array_set_size(self->ready, 0);
     self->settings = settings;

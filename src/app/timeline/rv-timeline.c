@@ -11,17 +11,18 @@ struct _RvTimeline {
     GtkAdjustment *frame;
     GtkLabel *time;
     GtkButton *play;
-    GtkWidget *prepare, *loop, *own_stereo;
+    GtkWidget *own_stereo;
 
     RvDocument *document;
-    RvPlayer player;
+    RvPlayer *player;
+    GSimpleActionGroup *actions;
 };
 
 G_DEFINE_FINAL_TYPE(RvTimeline, rv_timeline, GTK_TYPE_BOX)
 
 static const char *shots_of(RvTimeline *self)
 {
-    return rv_settings_text(rv_document_get_settings(self->document), "stereo.shots");
+    return rv_settings_text(rv_document_get_settings(self->document), rv_parameters()->stereo.shots);
 }
 
 static void seek(RvTimeline *self)
@@ -29,11 +30,9 @@ static void seek(RvTimeline *self)
     rv_document_set_frame(self->document, (int)lround(gtk_adjustment_get_value(self->frame)));
 }
 
-static void update(gpointer timeline)
+static void update(RvTimeline *self)
 {
-    RvTimeline *self = timeline;
     const RvSource *source = rv_document_get_source(self->document);
-    gtk_widget_set_visible(GTK_WIDGET(self), source && source->extent.frames > 1);
     if (!source)
         return;
     const int frame = rv_document_get_frame(self->document),
@@ -41,103 +40,165 @@ static void update(gpointer timeline)
     g_autofree char *time = g_strdup_printf("%d:%05.2f", hundredths / 6000, (hundredths % 6000) / 100.0);
     gtk_adjustment_configure(self->frame, frame, 0, source->extent.frames - 1, 1, 25, 0);
     gtk_label_set_text(self->time, time);
-    gtk_button_set_icon_name(self->play, self->player.mode == RV_PLAYER_PLAYS
-                                             ? "media-playback-pause-symbolic"
-                                             : "media-playback-start-symbolic");
-    g_object_set(self->prepare, "active", self->player.mode == RV_PLAYER_PREPARES, NULL);
-    g_object_set(self->loop, "active", self->player.loops, NULL);
     g_object_set(self->own_stereo, "active", rv_shot_stereo_find(shots_of(self), frame, &(RvShotStereo){0}),
                  NULL);
 }
 
 static gboolean find_shot(RvTimeline *self, int frame, int *first, int *last)
 {
-    if (rv_film_scan_find_shot(rv_film_strip_get_scan(self->strip), frame, first, last))
+    RvFilmScan *scan = rv_film_strip_get_scan(self->strip);
+    if (scan && rv_film_scan_find_shot(scan, frame, first, last))
         return TRUE;
     rv_toast(self, _("The search for cuts has not got this far yet"));
     return FALSE;
 }
 
-static void toggle_own_stereo(RvTimeline *self, int frame)
+static void toggle_own_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                              gpointer data)
 {
+    RvTimeline *self = data;
+    const int frame = rv_document_get_frame(self->document);
+    /* The button has toggled itself, whether or not this succeeds. */
+    update(self);
     const RvSettings *settings = rv_document_get_settings(self->document);
-    RvShotStereo shot = {.parallax = (float)rv_number_named(settings, "stereo.parallax"),
-                         .convergence = (float)rv_number_named(settings, "stereo.convergence")};
+    RvShotStereo shot = {.parallax = (float)rv_settings_number(settings, rv_parameters()->stereo.parallax),
+                         .convergence =
+                             (float)rv_settings_number(settings, rv_parameters()->stereo.convergence)};
     const gboolean has_own = rv_shot_stereo_find(shots_of(self), frame, &shot);
     if (!has_own && !find_shot(self, frame, &shot.first, &shot.last))
         return;
     g_autofree char *text = rv_shot_stereo_with(shots_of(self), &shot, !has_own);
-    rv_document_set(self->document, "stereo.shots", text);
+    rv_document_set_text(self->document, rv_parameters()->stereo.shots, text);
 }
 
-static void toggle_mode(RvTimeline *self, RvPlayerMode mode)
+typedef struct {
+    int frame, first, last;
+} Position;
+
+static Position position_of(const RvTimeline *self)
 {
-    rv_player_set_mode(&self->player, self->player.mode == mode ? RV_PLAYER_STOPPED : mode);
+    Position position = {.frame = rv_document_get_frame(self->document)};
+    rv_document_get_range(self->document, &position.first, &position.last);
+    return position;
 }
 
-void rv_timeline_do(RvTimeline *self, const char *command)
+/* For these two, setting the point where it is clears it. */
+static void set_in(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
-    if (!rv_film_strip_get_scan(self->strip))
-        return;
-    const int frame = rv_document_get_frame(self->document);
+    const RvTimeline *self = data;
+    const Position at = position_of(self);
+    rv_document_set_range(self->document, at.frame == at.first ? 0 : at.frame,
+                          at.last < at.frame ? G_MAXINT : at.last);
+}
+
+static void set_out(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    const RvTimeline *self = data;
+    const Position at = position_of(self);
+    rv_document_set_range(self->document, at.first > at.frame ? 0 : at.first,
+                          at.frame == at.last ? G_MAXINT : at.frame);
+}
+
+static void clear_range(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+{
+    rv_document_set_range(RV_TIMELINE(self)->document, 0, G_MAXINT);
+}
+
+static void go_to_start(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+{
+    rv_document_set_frame(RV_TIMELINE(self)->document, position_of(self).first);
+}
+
+static void go_to_end(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+{
+    rv_document_set_frame(RV_TIMELINE(self)->document, position_of(self).last);
+}
+
+static void go_to_previous_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                                gpointer self)
+{
     int first, last;
-    rv_document_get_range(self->document, &first, &last);
-    if (g_str_equal(command, "play") || g_str_equal(command, "prepare"))
-        toggle_mode(self, g_str_equal(command, "play") ? RV_PLAYER_PLAYS : RV_PLAYER_PREPARES);
-    else if (g_str_equal(command, "loop"))
-        self->player.loops = !self->player.loops;
-    else if (g_str_equal(command, "in"))
-        rv_document_set_range(self->document, frame == first ? 0 : frame, last < frame ? G_MAXINT : last);
-    else if (g_str_equal(command, "out"))
-        rv_document_set_range(self->document, first > frame ? 0 : first, frame == last ? G_MAXINT : frame);
-    else if (g_str_equal(command, "whole"))
-        rv_document_set_range(self->document, 0, G_MAXINT);
-    else if (g_str_equal(command, "start") || g_str_equal(command, "end"))
-        rv_document_set_frame(self->document, g_str_equal(command, "start") ? first : last);
-    else if (g_str_equal(command, "own-stereo"))
-        toggle_own_stereo(self, frame);
-    else if (find_shot(self, g_str_equal(command, "next-shot") ? frame : MAX(frame - 1, 0), &first, &last))
-        rv_document_set_frame(self->document, g_str_equal(command, "next-shot") ? last + 1 : first);
-    update(self);
+    if (find_shot(self, MAX(position_of(self).frame - 1, 0), &first, &last))
+        rv_document_set_frame(RV_TIMELINE(self)->document, first);
 }
 
-/* A button's id is its command. */
-static void press(RvTimeline *self, GtkWidget *button)
+static void go_to_next_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
 {
-    g_autofree char *command =
-        g_strdelimit(g_strdup(gtk_buildable_get_buildable_id(GTK_BUILDABLE(button))), "_", '-');
-    rv_timeline_do(self, command);
+    int first, last;
+    if (find_shot(self, position_of(self).frame, &first, &last))
+        rv_document_set_frame(RV_TIMELINE(self)->document, last + 1);
 }
 
-static void stop(RvTimeline *self)
+static void add_actions(RvTimeline *self)
 {
-    rv_player_set_mode(&self->player, RV_PLAYER_STOPPED);
+    static const GActionEntry entries[] = {
+        {"in", set_in},
+        {"out", set_out},
+        {"whole", clear_range},
+        {"start", go_to_start},
+        {"end", go_to_end},
+        {"previous-shot", go_to_previous_shot},
+        {"next-shot", go_to_next_shot},
+        {"own-stereo", toggle_own_stereo},
+    };
+    self->actions = g_simple_action_group_new();
+    GActionMap *map = G_ACTION_MAP(self->actions);
+    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
+    rv_action_add_toggle(map, "play", self->player, "playing");
+    rv_action_add_toggle(map, "prepare", self->player, "preparing");
+    rv_action_add_toggle(map, "loop", self->player, "looping");
+}
+
+static void offer_actions(RvTimeline *self)
+{
+    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
+    if (window)
+        gtk_widget_insert_action_group(
+            window, "timeline",
+            gtk_widget_get_visible(GTK_WIDGET(self)) ? G_ACTION_GROUP(self->actions) : NULL);
+}
+
+static gboolean choose_play_icon(GBinding *binding G_GNUC_UNUSED, const GValue *playing, GValue *icon,
+                                 gpointer unused G_GNUC_UNUSED)
+{
+    g_value_set_static_string(icon, g_value_get_boolean(playing) ? "media-playback-pause-symbolic"
+                                                                 : "media-playback-start-symbolic");
+    return TRUE;
 }
 
 void rv_timeline_bind(RvTimeline *self, RvPreview *preview)
 {
     self->document = rv_preview_get_document(preview);
-    self->player = (RvPlayer){preview, update, self};
+    self->player = rv_player_new(preview);
+    add_actions(self);
     rv_film_strip_bind(self->strip, preview);
+    g_signal_connect(self, "notify::visible", G_CALLBACK(offer_actions), NULL);
+    g_object_bind_property(self->document, "is-film", self, "visible", G_BINDING_SYNC_CREATE);
+    g_object_bind_property_full(self->player, "playing", self->play, "icon-name", G_BINDING_SYNC_CREATE,
+                                choose_play_icon, NULL, NULL, NULL);
     rv_follow(self->document, "changed", update, self);
-    rv_follow(self->document, "opened", stop, self);
-    g_signal_connect(self, "unrealize", G_CALLBACK(stop), NULL);
+    rv_follow(self, "unrealize", rv_player_stop, self->player);
+}
+
+static void finalize(GObject *object)
+{
+    g_clear_object(&RV_TIMELINE(object)->actions);
+    g_clear_object(&RV_TIMELINE(object)->player);
+    G_OBJECT_CLASS(rv_timeline_parent_class)->finalize(object);
 }
 
 static void rv_timeline_class_init(RvTimelineClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
     g_type_ensure(RV_TYPE_FILM_STRIP);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("timeline"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("timeline/timeline"));
     gtk_widget_class_bind_template_child(widget, RvTimeline, strip);
     gtk_widget_class_bind_template_child(widget, RvTimeline, frame);
     gtk_widget_class_bind_template_child(widget, RvTimeline, time);
     gtk_widget_class_bind_template_child(widget, RvTimeline, play);
-    gtk_widget_class_bind_template_child(widget, RvTimeline, prepare);
-    gtk_widget_class_bind_template_child(widget, RvTimeline, loop);
     gtk_widget_class_bind_template_child(widget, RvTimeline, own_stereo);
     gtk_widget_class_bind_template_callback(widget, seek);
-    gtk_widget_class_bind_template_callback(widget, press);
 }
 
 static void rv_timeline_init(RvTimeline *self)

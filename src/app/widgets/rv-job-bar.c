@@ -63,7 +63,8 @@ static void free_wrapped(gpointer data)
 
 void rv_job_bar_start(RvJobBar *self, const RvJob *job, gpointer owner, gpointer data)
 {
-    static const RvJob wrapper = {run, progressed, finished, free_wrapped};
+    static const RvJob wrapper = {
+        .run = run, .progressed = progressed, .finished = finished, .free_data = free_wrapped};
     g_return_if_fail(!self->cancellable);
     self->cancellable = g_cancellable_new();
     self->estimator = (RvEstimator){0};
@@ -99,7 +100,7 @@ static void rv_job_bar_class_init(RvJobBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("job-bar"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("widgets/job-bar"));
     gtk_widget_class_bind_template_child(widget, RvJobBar, running);
     gtk_widget_class_bind_template_child(widget, RvJobBar, progress);
     gtk_widget_class_bind_template_child(widget, RvJobBar, outcome);

@@ -1,5 +1,7 @@
 #include "rv-job.h"
 
+#include "rv-widgets.h"
+
 enum { REPORT_MS = 100 };
 
 typedef struct {
@@ -24,8 +26,7 @@ static void note_progress(const char *activity, double fraction, gpointer data)
 static GtkWidget *living_widget(Running *running)
 {
     g_autoptr(GtkWidget) widget = g_weak_ref_get(&running->widget);
-    GtkRoot *window = widget ? gtk_widget_get_root(widget) : NULL;
-    return window && gtk_widget_get_realized(GTK_WIDGET(window)) ? g_steal_pointer(&widget) : NULL;
+    return widget && rv_is_in_living_window(widget) ? g_steal_pointer(&widget) : NULL;
 }
 
 static gboolean show_progress(gpointer data)

@@ -1,17 +1,23 @@
 #include "rv-paint.h"
 
+#include "rv-widgets.h"
+
 const guint8 rv_mark_colour[3] = {110, 220, 255};
 
 void rv_paint_picture(cairo_t *cairo, const RvPicture *picture, double x, double y, double width,
                       double height, cairo_filter_t filter)
 {
-    g_autoptr(GdkPixbuf) pixbuf =
-        gdk_pixbuf_new_from_data(picture->pixels, GDK_COLORSPACE_RGB, TRUE, 8, picture->width,
-                                 picture->height, 4 * picture->width, NULL, NULL);
+    g_autoptr(GdkTexture) texture = rv_texture_new(picture);
+    cairo_surface_t *surface =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, picture->width, picture->height);
+    gdk_texture_download(texture, cairo_image_surface_get_data(surface),
+                         cairo_image_surface_get_stride(surface));
+    cairo_surface_mark_dirty(surface);
     cairo_save(cairo);
     cairo_translate(cairo, x, y);
     cairo_scale(cairo, width / picture->width, height / picture->height);
-    gdk_cairo_set_source_pixbuf(cairo, pixbuf, 0, 0);
+    cairo_set_source_surface(cairo, surface, 0, 0);
+    cairo_surface_destroy(surface);
     cairo_pattern_set_filter(cairo_get_source(cairo), filter);
     cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
     cairo_rectangle(cairo, 0, 0, picture->width, picture->height);
@@ -49,10 +55,7 @@ const char *rv_number_format(float value)
 
 const guint8 *rv_cue_colour(const RvStage *cue)
 {
-    int place = 0;
-    while (rv_cues()[place] != cue)
-        place++;
-    return rv_colour_map(RV_MAP_LABELS) + 4 * place;
+    return rv_colour_map(RV_MAP_LABELS) + 4 * cue->n_cues;
 }
 
 int rv_paint_measure(gpointer widget, const char *text)

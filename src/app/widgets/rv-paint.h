@@ -13,6 +13,7 @@ void rv_paint_picture(cairo_t *cairo, const RvPicture *picture, double x, double
 /* Strokes the path in @rgb over a dark outline, so that it shows on anything. */
 void rv_paint_mark(cairo_t *cairo, const guint8 *rgb);
 
+/* Makes those three bytes the source of @cairo. */
 void rv_paint_use_colour(cairo_t *cairo, const guint8 *rgb, double alpha);
 
 /* The text colour of @widget. Here and below, NULL gives black text in a small plain font. */

@@ -1,5 +1,7 @@
 #include "rv-parameter-row.h"
 
+#include "rv-map-choice.h"
+#include "rv-questions.h"
 #include "rv-widgets.h"
 
 struct _RvParameterRow {
@@ -13,6 +15,7 @@ struct _RvParameterRow {
     GtkWidget *control; /* Shows the value. */
     GtkRange *slider;   /* From 0 to 1; numbers only. */
     gboolean showing, sliding;
+    char *shown; /* The value that the control was last given. */
 };
 
 G_DEFINE_FINAL_TYPE(RvParameterRow, rv_parameter_row, GTK_TYPE_BOX)
@@ -48,6 +51,13 @@ static void show_value(RvParameterRow *self)
     g_autofree char *text = rv_settings_format(settings, self->setting);
     const double value =
         rv_parameter_is_text(parameter) ? 0 : rv_document_get_number(self->document, self->setting);
+    gtk_widget_set_sensitive(self->reset, !rv_document_is_reset(self->document, self->setting));
+    /* Showing the same value again would wipe out what is being typed. */
+    g_autofree char *state = g_strdup_printf("%s %a", text, value);
+    if (g_strcmp0(state, self->shown) == 0)
+        return;
+    g_free(self->shown);
+    self->shown = g_steal_pointer(&state);
     self->showing = TRUE;
     if (self->slider) {
         gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
@@ -65,7 +75,6 @@ static void show_value(RvParameterRow *self)
         show_path(self, text);
     }
     self->showing = FALSE;
-    gtk_widget_set_sensitive(self->reset, !rv_document_is_reset(self->document, self->setting));
 }
 
 static void set_number(RvParameterRow *self, double value)
@@ -115,13 +124,26 @@ static void type_text(RvParameterRow *self)
     set_text(self, gtk_editable_get_text(GTK_EDITABLE(self->control)));
 }
 
-static void browse(GtkWidget *row, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+static void browse(GtkWidget *row, const char *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED)
 {
-    const RvParameter *p = RV_PARAMETER_ROW(row)->setting.parameter;
-    rv_choose_file(row, _(p->label),
-                   p->type == RV_PARAMETER_FILE ? GTK_FILE_CHOOSER_ACTION_OPEN
-                                                : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                   set_text);
+    RvParameterRow *self = RV_PARAMETER_ROW(row);
+    const RvParameter *parameter = self->setting.parameter;
+    const gboolean is_file = parameter->type == RV_PARAMETER_FILE;
+    if (rv_setting_is_map(self->setting))
+        rv_choose_map(row, self->document, self->setting, _(parameter->label), NULL, NULL);
+    else
+        rv_choose_file(row, _(parameter->label),
+                       is_file ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                       RV_REPLY(set_text, row));
+}
+
+/* Only if it is valid, or merely clicking elsewhere would bring a dialog. */
+static void leave_text(RvParameterRow *self)
+{
+    const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
+    const RvParameter *parameter = self->setting.parameter;
+    if (rv_is_in_living_window(GTK_WIDGET(self)) && (!parameter->check || parameter->check(text, NULL)))
+        set_text(self, text);
 }
 
 static void use_choice(GtkWidget *row, const char *action G_GNUC_UNUSED, GVariant *id)
@@ -202,6 +224,9 @@ static void build_control(RvParameterRow *self, const RvParameter *parameter)
         self->control = gtk_entry_new();
         gtk_box_append(GTK_BOX(self), self->control);
         g_signal_connect_swapped(self->control, "activate", G_CALLBACK(type_text), self);
+        GtkEventController *focus = gtk_event_controller_focus_new();
+        rv_follow(focus, "leave", leave_text, self);
+        gtk_widget_add_controller(self->control, focus);
         break;
     default:
         build_path(self, parameter);
@@ -224,10 +249,17 @@ GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting)
     return GTK_WIDGET(self);
 }
 
+static void finalize(GObject *object)
+{
+    g_free(RV_PARAMETER_ROW(object)->shown);
+    G_OBJECT_CLASS(rv_parameter_row_parent_class)->finalize(object);
+}
+
 static void rv_parameter_row_class_init(RvParameterRowClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("parameter-row"));
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("widgets/parameter-row"));
     gtk_widget_class_bind_template_child(widget, RvParameterRow, title);
     gtk_widget_class_bind_template_child(widget, RvParameterRow, unit);
     gtk_widget_class_bind_template_child(widget, RvParameterRow, heading);

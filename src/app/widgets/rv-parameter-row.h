@@ -8,4 +8,5 @@
 #define RV_TYPE_PARAMETER_ROW (rv_parameter_row_get_type())
 G_DECLARE_FINAL_TYPE(RvParameterRow, rv_parameter_row, RV, PARAMETER_ROW, GtkBox)
 
+/* It shows and changes @setting of @document. */
 GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting);

@@ -1,8 +1,9 @@
 #include "rv-application.h"
 
 #include "config.h"
-#include "rv-file-actions.h"
+#include "rv-litter.h"
 #include "rv-program.h"
+#include "rv-recovery-offer.h"
 
 struct _RvApplication {
     AdwApplication parent;
@@ -25,16 +26,16 @@ static RvWindow *present_window(GApplication *application)
 
 static void activate(GApplication *application)
 {
-    rv_file_actions_offer_recovery(present_window(application));
+    rv_offer_recovery(present_window(application));
 }
 
 static void open_files(GApplication *application, GFile **files, int count, const char *hint G_GNUC_UNUSED)
 {
     for (int i = 0; i < count; i++) {
         RvWindow *window = present_window(application);
-        rv_file_actions_open(window, files[i]);
+        rv_window_open(window, files[i]);
         if (i == 0)
-            rv_file_actions_offer_recovery(window);
+            rv_offer_recovery(window);
     }
 }
 
@@ -89,6 +90,15 @@ static void shut_down(GApplication *application)
     G_APPLICATION_CLASS(rv_application_parent_class)->shutdown(application);
 }
 
+static void keep_work_and_die(int signal_number)
+{
+    for (const GList *window = gtk_application_get_windows(GTK_APPLICATION(g_application_get_default()));
+         window; window = window->next)
+        if (RV_IS_WINDOW(window->data))
+            rv_window_keep_work(window->data);
+    rv_litter_remove_and_die(signal_number);
+}
+
 static void startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
@@ -98,6 +108,7 @@ static void startup(GApplication *application)
                                           (const char *[]){"<Control>q", NULL});
     gtk_window_set_default_icon_name(APPLICATION_ID);
     load_preferences(RV_APPLICATION(application));
+    rv_watch_ending_signals(NULL, keep_work_and_die);
 }
 
 static void rv_application_class_init(RvApplicationClass *class)

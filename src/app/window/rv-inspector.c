@@ -71,12 +71,12 @@ static void show_stage(RvInspector *self, const RvStage *stage)
 {
     self->stage = stage;
     gtk_label_set_text(self->title, _(stage->title));
-    gtk_label_set_text(self->summary, _(stage->summary));
-    g_autoptr(GString) lines = g_string_new(stage->equation);
+    gtk_label_set_text(self->summary, _(stage->class->summary));
+    g_autoptr(GString) lines = g_string_new(stage->class->equation);
     g_string_replace(lines, ";  ", "\n", 0);
-    show_text(self->equation, stage->equation ? lines->str : NULL);
-    show_text(self->weakness, stage->weakness ? _(stage->weakness) : NULL);
-    show_text(self->reference, stage->reference);
+    show_text(self->equation, stage->class->equation ? lines->str : NULL);
+    show_text(self->weakness, stage->class->weakness ? _(stage->class->weakness) : NULL);
+    show_text(self->reference, stage->class->reference);
     for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->parameters)));)
         gtk_box_remove(self->parameters, row);
     for (const RvParameter *parameter = stage->parameters; parameter && parameter->id; parameter++)
@@ -134,7 +134,7 @@ static void rv_inspector_class_init(RvInspectorClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("inspector"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("window/inspector"));
     gtk_widget_class_bind_template_child(widget, RvInspector, title);
     gtk_widget_class_bind_template_child(widget, RvInspector, summary);
     gtk_widget_class_bind_template_child(widget, RvInspector, equation);

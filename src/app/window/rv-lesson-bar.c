@@ -4,7 +4,8 @@
 #include "rv-job.h"
 #include "rv-lesson.h"
 #include "rv-output-file.h"
-#include "rv-view-actions.h"
+#include "rv-questions.h"
+#include "rv-saving.h"
 #include "rv-widgets.h"
 
 #define SHIPPED "/org/relievo/Relievo/lessons/"
@@ -13,9 +14,11 @@ struct _RvLessonBar {
     GtkBox parent;
     GtkLabel *title, *text;
     GtkWidget *back, *next, *spinner;
+    RvViewState *view;
+    RvDocument *document;
     GFile *file;
     RvLesson *lesson;
-    int step;
+    int step, shown_step; /* The second is -1 until a scene has been taken. */
     GCancellable *preparing;
 };
 
@@ -23,14 +26,8 @@ G_DEFINE_FINAL_TYPE(RvLessonBar, rv_lesson_bar, GTK_TYPE_BOX)
 
 typedef struct {
     RvLessonStep step; /* With its own settings, and no texts. */
-    RvProject *project;
-    RvSource *source;
+    RvWork *work;
 } Scene;
-
-static RvWindow *window_of(RvLessonBar *self)
-{
-    return RV_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
-}
 
 static const RvLessonStep *step_of(RvLessonBar *self)
 {
@@ -60,16 +57,16 @@ void rv_lessons_list(GMenu *menu)
 static gboolean prepare(gpointer data, const RvProgress *progress, GError **error)
 {
     Scene *scene = data;
-    return (scene->project = rv_lesson_step_prepare(&scene->step, progress, error)) &&
-           (scene->source = rv_source_open(scene->project->source, error));
+    RvProject *project = rv_lesson_step_prepare(&scene->step, progress, error);
+    scene->work = project ? rv_work_read_scene(project, error) : NULL;
+    return scene->work != NULL;
 }
 
 static void free_scene(gpointer data)
 {
     Scene *scene = data;
     rv_settings_free(scene->step.settings);
-    g_clear_pointer(&scene->project, rv_project_free);
-    rv_source_unref(scene->source);
+    g_clear_pointer(&scene->work, rv_work_unref);
     g_free(scene);
 }
 
@@ -77,43 +74,6 @@ static void stop_preparing(RvLessonBar *self)
 {
     g_cancellable_cancel(self->preparing);
     g_clear_object(&self->preparing);
-}
-
-static void show_scene(gpointer bar, gpointer data, const GError *error)
-{
-    RvLessonBar *self = bar;
-    const Scene *scene = data;
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return;
-    g_clear_object(&self->preparing);
-    gtk_widget_set_visible(self->spinner, FALSE);
-    if (error) {
-        rv_window_show_error(window_of(self), error->message);
-        return;
-    }
-    const RvLessonStep *step = step_of(self);
-    rv_document_show_scene(rv_window_get_document(window_of(self)), scene->project, scene->source);
-    rv_view_actions_set_scene(window_of(self), step->layer, step->beside, step->panel);
-}
-
-void rv_lesson_bar_step(RvLessonBar *self, int steps)
-{
-    static const RvJob job = {.run = prepare, .finished = show_scene, .free_data = free_scene};
-    if (!self->lesson || self->step + steps < 0 || self->step + steps >= (int)self->lesson->steps->len)
-        return;
-    self->step += steps;
-    g_autofree char *title = g_strdup_printf(_("%s, step %d of %u"), _(self->lesson->title), self->step + 1,
-                                             self->lesson->steps->len);
-    gtk_label_set_text(self->title, title);
-    gtk_label_set_text(self->text, _(step_of(self)->text));
-    gtk_widget_set_sensitive(self->back, self->step > 0);
-    gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len);
-    gtk_widget_set_visible(self->spinner, TRUE);
-    stop_preparing(self);
-    self->preparing = g_cancellable_new();
-    Scene *scene = g_memdup2(&(Scene){*step_of(self)}, sizeof(Scene));
-    scene->step.settings = rv_settings_copy(step_of(self)->settings);
-    rv_job_start(&job, self, scene, self->preparing);
 }
 
 static void close_lesson(RvLessonBar *self)
@@ -124,6 +84,88 @@ static void close_lesson(RvLessonBar *self)
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
+static void show_words(RvLessonBar *self)
+{
+    g_autofree char *title = g_strdup_printf(_("%s, step %d of %u"), _(self->lesson->title), self->step + 1,
+                                             self->lesson->steps->len);
+    gtk_label_set_text(self->title, title);
+    gtk_label_set_text(self->text, _(step_of(self)->text));
+    gtk_widget_set_sensitive(self->back, self->step > 0);
+    gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len);
+}
+
+/* A scene that is ready, and waits for the question about unsaved work. */
+typedef struct {
+    RvLessonBar *bar;
+    RvWork *work;
+    GCancellable *preparing; /* It is cancelled if the bar has moved on. */
+} Arrival;
+
+static void take_scene(gpointer data)
+{
+    const Arrival *arrival = data;
+    RvLessonBar *self = arrival->bar;
+    if (g_cancellable_is_cancelled(arrival->preparing))
+        return;
+    const RvLessonStep *step = step_of(self);
+    self->shown_step = self->step;
+    rv_document_take_work(self->document, arrival->work);
+    rv_view_state_set_scene(self->view, step->layer, step->beside, step->panel);
+}
+
+/* If the scene has not been taken, the words go back to the one that is shown. */
+static void end_step(RvLessonBar *self)
+{
+    g_clear_object(&self->preparing);
+    self->step = self->shown_step;
+    if (self->step < 0)
+        close_lesson(self);
+    else
+        show_words(self);
+}
+
+static void free_arrival(gpointer data)
+{
+    Arrival *arrival = data;
+    if (!g_cancellable_is_cancelled(arrival->preparing))
+        end_step(arrival->bar);
+    g_object_unref(arrival->preparing);
+    rv_work_unref(arrival->work);
+    g_free(arrival);
+}
+
+static void receive_scene(gpointer bar, gpointer data, const GError *error)
+{
+    RvLessonBar *self = bar;
+    const Scene *scene = data;
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return;
+    gtk_widget_set_visible(self->spinner, FALSE);
+    if (error) {
+        rv_show_error(self, error->message);
+        end_step(self);
+        return;
+    }
+    const Arrival arrival = {self, rv_work_ref(scene->work), g_object_ref(self->preparing)};
+    rv_when_saved(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), self->document,
+                  (RvSequel){take_scene, g_memdup2(&arrival, sizeof arrival), free_arrival});
+}
+
+void rv_lesson_bar_step(RvLessonBar *self, int steps)
+{
+    static const RvJob job = {.run = prepare, .finished = receive_scene, .free_data = free_scene};
+    if (!self->lesson || self->step + steps < 0 || self->step + steps >= (int)self->lesson->steps->len)
+        return;
+    self->step += steps;
+    show_words(self);
+    gtk_widget_set_visible(self->spinner, TRUE);
+    stop_preparing(self);
+    self->preparing = g_cancellable_new();
+    Scene *scene = g_memdup2(&(Scene){*step_of(self)}, sizeof(Scene));
+    scene->step.settings = rv_settings_copy(step_of(self)->settings);
+    rv_job_start(&job, self, scene, self->preparing);
+}
+
 /* Otherwise the next step would replace work that has been opened since. */
 static void leave_for_other_work(RvLessonBar *self, RvDocument *document)
 {
@@ -131,21 +173,26 @@ static void leave_for_other_work(RvLessonBar *self, RvDocument *document)
         close_lesson(self);
 }
 
+void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view)
+{
+    self->view = view;
+    self->document = rv_preview_get_document(rv_view_state_get_preview(view));
+    rv_follow(self->document, "opened", leave_for_other_work, self);
+}
+
 void rv_lesson_bar_open(RvLessonBar *self, GFile *file)
 {
     g_autoptr(GError) error = NULL;
     RvLesson *lesson = read_lesson(file, &error);
     if (!lesson) {
-        rv_window_show_error(window_of(self), error->message);
+        rv_show_error(self, error->message);
         return;
     }
     close_lesson(self);
-    RvDocument *document = rv_window_get_document(window_of(self));
-    g_signal_handlers_disconnect_by_data(document, self);
-    rv_follow(document, "opened", leave_for_other_work, self);
     self->file = g_object_ref(file);
     self->lesson = lesson;
     self->step = 0;
+    self->shown_step = -1;
     gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     rv_lesson_bar_step(self, 0);
 }
@@ -160,15 +207,16 @@ static void write_copy(gpointer bar, const char *path)
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = g_file_load_bytes(RV_LESSON_BAR(bar)->file, NULL, NULL, &error);
     if (!bytes || !rv_write_bytes(path, TRUE, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
-        rv_window_show_error(window_of(bar), error->message);
+        rv_show_error(bar, error->message);
 }
 
 static void save_copy(RvLessonBar *self)
 {
     g_autofree char *name = g_file_get_basename(self->file);
-    g_autofree char *shown = g_filename_display_name(name);
-    gtk_file_chooser_set_current_name(
-        rv_choose_file(self, _("Save a Copy to Edit"), GTK_FILE_CHOOSER_ACTION_SAVE, write_copy), shown);
+    const char *path = g_file_peek_path(self->file);
+    const RvNaming naming = {
+        .title = _("Save a Copy to Edit"), .beside = path ? path : name, .endings = RV_LESSON_ENDING};
+    rv_choose_name(self, &naming, RV_REPLY(write_copy, self));
 }
 
 static void dispose(GObject *object)
@@ -181,7 +229,7 @@ static void rv_lesson_bar_class_init(RvLessonBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("lesson-bar"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("window/lesson-bar"));
     gtk_widget_class_bind_template_child(widget, RvLessonBar, title);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, text);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, back);

@@ -51,14 +51,14 @@ static void update_rows(RvStageList *self)
                                              gtk_check_button_get_active(self->show_all));
         gtk_widget_set_opacity(gtk_widget_get_first_child(row->row), used ? 1 : 0.55);
         gtk_widget_set_tooltip_text(row->row,
-                                    step->absence ? step->absence->message : _(row->stage->summary));
+                                    step->absence ? step->absence->message : _(row->stage->class->summary));
         row->wanted = made ? step->key : 0;
         if (!made) {
             row->shown = 0;
             rv_show_picture(row->picture, NULL);
-            gtk_label_set_text(row->status, step->absence               ? _("Not available")
-                                            : row->stage->is_diagnostic ? _("On request")
-                                                                        : _("Not used"));
+            gtk_label_set_text(row->status, step->absence                      ? _("Not available")
+                                            : row->stage->class->is_diagnostic ? _("On request")
+                                                                               : _("Not used"));
         }
         update_mark(row);
     }
@@ -161,7 +161,7 @@ static void rv_stage_list_class_init(RvStageListClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("stage-list"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("window/stage-list"));
     gtk_widget_class_bind_template_child(widget, RvStageList, list);
     gtk_widget_class_bind_template_child(widget, RvStageList, show_all);
     gtk_widget_class_bind_template_callback(widget, choose);

@@ -12,6 +12,7 @@ RvImage *rv_gradient(const RvImage *image, int channel);
 /* The length of the vectors in the first two channels. */
 RvImage *rv_magnitude(const RvImage *vectors);
 
+/* One channel from three. */
 RvImage *rv_luminance(const RvImage *colour);
 
 /* A copy with @margin more pixels on each side, and on the right @extra more still. */

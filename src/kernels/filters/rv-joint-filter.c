@@ -119,9 +119,15 @@ static RvImage *apply(const RvImage *map, const RvImage *colour, const RvJointFi
             distances[taps++] = 2 * (float)(dx * dx + dy * dy) / (float)MAX(radius * radius, 1);
         }
     }
-    const Filtering filtering = {padded_map, padded_colour, padded_say,
-                                 filter,     taps,          offsets,
-                                 distances,  median,        rv_image_new_like(map, 1)};
+    const Filtering filtering = {.map = padded_map,
+                                 .colour = padded_colour,
+                                 .say = padded_say,
+                                 .filter = filter,
+                                 .taps = taps,
+                                 .offsets = offsets,
+                                 .distances = distances,
+                                 .median = median,
+                                 .out = rv_image_new_like(map, 1)};
     rv_parallel_rows(map->height, filter_row, &filtering);
     return filtering.out;
 }

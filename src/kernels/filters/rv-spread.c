@@ -72,8 +72,11 @@ RvImage *rv_spread(const RvImage *image, const RvImage *guide, float sigma_space
     /* Each pass has half the deviation of the last, and their variances add up to the one asked for. */
     const float first_sigma = sigma_space * sqrtf(3 / (exp2f(2 * PASSES) - 1)) * exp2f(PASSES - 1);
     g_autoptr(RvImage) links = rv_image_new_like(guide, 2);
-    const Spreading spreading = {guide, sigma_space / sigma_range / (float)guide->channels,
-                                 (float)G_SQRT2 / first_sigma, links, out};
+    const Spreading spreading = {.guide = guide,
+                                 .stretch = sigma_space / sigma_range / (float)guide->channels,
+                                 .falloff = (float)G_SQRT2 / first_sigma,
+                                 .links = links,
+                                 .out = out};
     rv_parallel_rows(guide->height, link_row, &spreading);
     for (int pass = 0; pass < PASSES; pass++) {
         rv_parallel_rows((out->height + BAND - 1) / BAND, sweep_band, &spreading);

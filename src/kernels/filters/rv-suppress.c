@@ -58,7 +58,11 @@ void rv_suppress(const RvImage *luminance, int radius, float sigma_space, float 
         }
         const float half = 0.5f / (float)G_LN2;
         rv_parallel_rows(luminance->height, choose_row_function(),
-                         &(Suppression){padded, radius, half / rv_square(rv_max(sigma_space, 0.05f)),
-                                        half / rv_square(sigma_luminance), cues, count});
+                         &(Suppression){.padded = padded,
+                                        .radius = radius,
+                                        .space_falloff = half / rv_square(rv_max(sigma_space, 0.05f)),
+                                        .luminance_falloff = half / rv_square(sigma_luminance),
+                                        .cues = cues,
+                                        .n_cues = count});
     }
 }

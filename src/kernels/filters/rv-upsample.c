@@ -75,7 +75,7 @@ static inline float spatial_weight(float share, int tap)
 
 static inline void follow_colour(const Upsampling *up, const Band *band, int y, float *out)
 {
-    const guint8 *pixels = rv_picture_row(up->picture, up->place.y + y) + 4 * up->place.x;
+    const guint8 *pixels = rv_picture_rgba8(up->picture, up->place.y + y) + 4 * up->place.x;
     Columns vertical;
     for (int j = 0; j < 2 * TAPS; j++)
         vertical[j] = spatial_weight(up->down[y], j % TAPS);
@@ -113,7 +113,7 @@ RV_VECTORISED static void upsample_band(const void *job, int index)
     const int row = index + MARGIN - 1, width = up->map->width;
     g_autofree float *floats = g_new(float, (gsize)(2 + 4 * TAPS) * width + 2 * up->place.width);
     g_autofree int *guided = g_new(int, up->place.width);
-    Band band = {floats, .guided = guided};
+    Band band = {.guidance = floats, .guided = guided};
     for (int c = 0; c < 4; c++)
         band.taps[c] = floats + (2 + c * TAPS) * width;
     if (up->falloff > 0)
@@ -167,16 +167,17 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
     plan_axis(map->height, place.height, cells + place.width, shares + place.width);
     for (int i = 0; i < TAPS * place.width; i++)
         spatial[i] = spatial_weight(shares[i / TAPS], i % TAPS);
-    const Upsampling up = {padded_map,
-                           padded_colour,
-                           picture,
-                           place,
-                           sigma_colour > 0 ? 0.125f / rv_square(255 * rv_max(sigma_colour, 1e-3f)) : 0,
-                           cells,
-                           cells + place.width,
-                           shares,
-                           shares + place.width,
-                           spatial,
-                           out};
+    const Upsampling up = {.map = padded_map,
+                           .colour = padded_colour,
+                           .picture = picture,
+                           .place = place,
+                           .falloff =
+                               sigma_colour > 0 ? 0.125f / rv_square(255 * rv_max(sigma_colour, 1e-3f)) : 0,
+                           .columns = cells,
+                           .rows = cells + place.width,
+                           .across = shares,
+                           .down = shares + place.width,
+                           .spatial = spatial,
+                           .out = out};
     rv_parallel_rows(map->height + 1, upsample_band, &up);
 }

@@ -106,8 +106,11 @@ void rv_flow_refine(RvImage *flow, const RvImage *from, const RvImage *to, float
     g_autoptr(RvImage) odd = rv_image_new_like(even, 2);
     g_autoptr(RvImage) weights = rv_image_new_like(even, 2);
     for (int sweep = 0; sweep < REWEIGHTINGS * SWEEPS; sweep++) {
-        const Refinement refinement = {terms, sweep % 2 ? odd : even, weights, sweep % 2 ? even : odd,
-                                       smoothness};
+        const Refinement refinement = {.terms = terms,
+                                       .flow = sweep % 2 ? odd : even,
+                                       .weights = weights,
+                                       .next = sweep % 2 ? even : odd,
+                                       .smoothness = smoothness};
         if (sweep % SWEEPS == 0)
             rv_parallel_rows(flow->height, reweight_row, &refinement);
         rv_parallel_rows(flow->height, relax_row, &refinement);

@@ -194,8 +194,16 @@ static RvImage *search(const RvImage *from, const RvImage *to, const RvImage *gu
     g_autoptr(RvImage) slope = rv_gradient(padded_from, 0);
     g_autoptr(RvImage) first = rv_image_new(count_patches(from->width), count_patches(from->height), 2);
     g_autoptr(RvImage) second = rv_image_new_like(first, 2);
-    Level level = {padded_from, slope, padded_to, from->width, from->height,
-                   iterations,  guess, NULL,      first,       rv_image_new_like(from, 2)};
+    Level level = {.from = padded_from,
+                   .slope = slope,
+                   .to = padded_to,
+                   .width = from->width,
+                   .height = from->height,
+                   .iterations = iterations,
+                   .guess = guess,
+                   .earlier = NULL,
+                   .patches = first,
+                   .dense = rv_image_new_like(from, 2)};
     rv_parallel_rows(first->height, search_row, &level);
     level.earlier = first;
     level.patches = second;

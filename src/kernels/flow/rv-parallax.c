@@ -22,9 +22,10 @@ typedef struct {
 static Split split(const float *camera, const Sample *s)
 {
     const float bend = camera[PAN_BEND] * s->x + camera[TILT_BEND] * s->y + camera[ZOOM];
-    return (Split){s->u - (camera[PAN] - camera[ROLL] * s->y + bend * s->x),
-                   s->v - (camera[TILT] + camera[ROLL] * s->x + bend * s->y),
-                   camera[SIDEWAYS] + camera[AHEAD] * s->x, camera[UPWARDS] + camera[AHEAD] * s->y};
+    return (Split){.left_u = s->u - (camera[PAN] - camera[ROLL] * s->y + bend * s->x),
+                   .left_v = s->v - (camera[TILT] + camera[ROLL] * s->x + bend * s->y),
+                   .travel_u = camera[SIDEWAYS] + camera[AHEAD] * s->x,
+                   .travel_v = camera[UPWARDS] + camera[AHEAD] * s->y};
 }
 
 /* The flow along the direction (@du, @dv), as one row of the least-squares problem. */
@@ -74,7 +75,7 @@ static void refit(const Sample *samples, int count, float noise, gboolean free_o
         misses[i] =
             hypotf(s.left_u - samples[i].guess * s.travel_u, s.left_v - samples[i].guess * s.travel_v);
     }
-    const float usual_miss = rv_square(rv_quantile(misses, count, 0.5f)) + rv_square(noise);
+    const float typical_miss = rv_square(rv_quantile(misses, count, 0.5f)) + rv_square(noise);
     double normal[UNKNOWNS][UNKNOWNS + 1] = {{0}};
     for (int i = 0; i < count; i++) {
         const Split s = split(camera, &samples[i]);
@@ -82,7 +83,7 @@ static void refit(const Sample *samples, int count, float noise, gboolean free_o
                     dv = speed > 0 ? s.travel_v / speed : 0;
         const float along = s.left_u * du + s.left_v * dv - samples[i].guess * speed,
                     across = s.left_v * du - s.left_u * dv;
-        const float trust = samples[i].weight / (usual_miss + rv_square(misses[i]));
+        const float trust = samples[i].weight / (typical_miss + rv_square(misses[i]));
         const float seen = samples[i].guess + along * speed / (speed * speed + 25 * rv_square(noise));
         add_equation(normal, &samples[i], samples[i].guess, du, dv, trust);
         add_equation(
@@ -95,12 +96,12 @@ static void refit(const Sample *samples, int count, float noise, gboolean free_o
 static Sample sample_at(const RvImage *flow, const RvImage *guess, const RvImage *texture, int x, int y)
 {
     const float size = rv_image_length(flow, 100);
-    return (Sample){((float)x - (float)flow->width / 2) / size,
-                    ((float)y - (float)flow->height / 2) / size,
-                    rv_image_row(flow, 0, y)[x],
-                    rv_image_row(flow, 1, y)[x],
-                    rv_image_row(guess, 0, y)[x],
-                    rv_image_row(texture, 0, y)[x]};
+    return (Sample){.x = ((float)x - (float)flow->width / 2) / size,
+                    .y = ((float)y - (float)flow->height / 2) / size,
+                    .u = rv_image_row(flow, 0, y)[x],
+                    .v = rv_image_row(flow, 1, y)[x],
+                    .guess = rv_image_row(guess, 0, y)[x],
+                    .weight = rv_image_row(texture, 0, y)[x]};
 }
 
 /* From 0 on a blank wall to 1 where there is plenty to track. */
@@ -153,10 +154,10 @@ RvParallax rv_parallax(const RvImage *flow, const RvImage *guess, const RvImage 
     /* A rolling shutter and a real lens bend a quick turn in ways that pass for parallax. */
     const float unmodelled =
         rv_square(0.05f) * (rv_square(camera[PAN]) + rv_square(camera[TILT]) + rv_square(camera[ROLL] / 2));
-    const float usual_error = rv_quantile(error->data, rv_image_area(error), 0.5f);
+    const float typical_error = rv_quantile(error->data, rv_image_area(error), 0.5f);
     for (gsize i = 0; i < rv_image_area(error); i++)
         out.precision->data[i] /=
-            (rv_square(noise) + usual_error) / texture->data[i] + 4 * error->data[i] + unmodelled;
+            (rv_square(noise) + typical_error) / texture->data[i] + 4 * error->data[i] + unmodelled;
     return out;
 }
 

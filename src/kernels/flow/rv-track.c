@@ -44,7 +44,7 @@ static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvI
 RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
 {
     g_autoptr(RvImage) here = shrink(from, pixels);
-    g_autoptr(RvImage) there = shrink(to, pixels);
+    g_autoptr(RvImage) there = rv_image_resize_like(to, here);
     /* The search can bear a little change of contrast, but not a fade's. */
     const float contrast = rv_contrast(here), ratio = (contrast + 1e-4f) / (rv_contrast(there) + 1e-4f);
     if (ratio > 1.15f || ratio < 1 / 1.15f)

@@ -19,11 +19,13 @@ RvField *rv_field_from_image(const RvImage *image);
 /* Every @step-th descriptor, starting half a step in. */
 RvImage *rv_field_to_image(const RvField *field, int step);
 
+/* How many values it holds. */
 static inline gsize rv_field_size(const RvField *field)
 {
     return (gsize)field->width * field->height * field->length;
 }
 
+/* The vector of one pixel. */
 static inline const gint8 *rv_field_at(const RvField *field, int x, int y)
 {
     return field->values + ((gsize)y * field->width + x) * field->length;

@@ -58,7 +58,7 @@ static inline Best search(const Matching *m, int x, int y, int length, gint16 *r
             const gsize at = (gsize)(y + dy) * width + x + dx;
             const int unlike = square + m->squares[at] - 2 * dot(wanted, m->values + at * length, length);
             if (travel + (float)unlike < best.cost)
-                best = (Best){dx, dy, unlike, travel + (float)unlike};
+                best = (Best){.x = dx, .y = dy, .unlike = unlike, .cost = travel + (float)unlike};
         }
     }
     return best;
@@ -84,13 +84,13 @@ RvImage *rv_match(const RvField *query, const RvField *candidate, int step, floa
 {
     g_autofree gint16 *values = g_new(gint16, rv_field_size(candidate));
     g_autofree int *squares = g_new(int, (gsize)candidate->width * candidate->height);
-    const Matching matching = {query,
-                               candidate,
-                               step,
-                               rv_square(RV_FIELD_UNIT * position_weight / (float)query->width),
-                               rv_image_new(query->width / step, query->height / step, 3),
-                               values,
-                               squares};
+    const Matching matching = {.query = query,
+                               .candidate = candidate,
+                               .step = step,
+                               .per_cell = rv_square(RV_FIELD_UNIT * position_weight / (float)query->width),
+                               .out = rv_image_new(query->width / step, query->height / step, 3),
+                               .values = values,
+                               .squares = squares};
     rv_parallel_rows(candidate->height, widen_row, &matching);
     rv_parallel_rows(matching.out->height, match_row, &matching);
     return matching.out;

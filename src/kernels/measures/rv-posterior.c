@@ -73,12 +73,12 @@ RV_VECTORISED static void estimate_row(const void *job, int y)
 RvEstimate rv_estimate_from_measurement(const RvImage *measurement, const RvScaling *scaling)
 {
     const Estimating estimating = {
-        measurement,
-        table_for(scaling->lowest),
-        rv_max(rv_quantile(measurement->data, rv_image_area(measurement), scaling->percentile / 100),
-               scaling->floor),
-        {rv_image_new_like(measurement, 1), rv_image_new_like(measurement, 1),
-         rv_image_new_like(measurement, 1)}};
+        .measurement = measurement,
+        .table = table_for(scaling->lowest),
+        .top = rv_max(rv_quantile(measurement->data, rv_image_area(measurement), scaling->percentile / 100),
+                      scaling->floor),
+        .out = {rv_image_new_like(measurement, 1), rv_image_new_like(measurement, 1),
+                rv_image_new_like(measurement, 1)}};
     rv_parallel_rows(measurement->height, estimate_row, &estimating);
     return estimating.out;
 }

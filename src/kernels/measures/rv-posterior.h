@@ -19,4 +19,5 @@ typedef struct {
     RvImage *variance;  /* PV, eq. 30. */
 } RvEstimate;
 
+/* Scales it to nearness, and gives that its posterior. */
 RvEstimate rv_estimate_from_measurement(const RvImage *measurement, const RvScaling *scaling);

@@ -14,7 +14,7 @@ typedef struct {
 static void view_row(const RvStereoPair *pair, RvEye eye, int y, guint8 *out, float *holes)
 {
     const RvRect place = pair->place;
-    const guint8 *pixels = rv_picture_row(pair->picture, y);
+    const guint8 *pixels = rv_picture_rgba8(pair->picture, y);
     const gboolean in_bar = y < place.y || y >= place.y + place.height;
     if (in_bar || place.width < pair->picture->width)
         memcpy(out, pixels, (gsize)pair->picture->width * 4);
@@ -38,7 +38,7 @@ static void pack_beside(const Packing *packing, int y, guint8 *scratch)
     const RvSrgbTables *srgb = rv_srgb_tables();
     const int width = packing->pair->picture->width, each = packing->out->width / 2;
     for (int side = 0; side < 2; side++) {
-        guint8 *out = rv_picture_row(packing->out, y) + 4 * each * side;
+        guint8 *out = rv_picture_rgba8(packing->out, y) + 4 * each * side;
         view_row(packing->pair, packing->layout->first ^ side, y, packing->layout->halved ? scratch : out,
                  NULL);
         for (int x = 0; packing->layout->halved && x < each; x++)
@@ -51,7 +51,7 @@ static void pack_above(const Packing *packing, int y, guint8 *scratch)
     const RvStereoPair *pair = packing->pair;
     const int each = packing->out->height / 2, row = y % each;
     const RvEye eye = packing->layout->first ^ (y >= each);
-    guint8 *out = rv_picture_row(packing->out, y);
+    guint8 *out = rv_picture_rgba8(packing->out, y);
     view_row(pair, eye, packing->layout->halved ? 2 * row : row, out, NULL);
     if (!packing->layout->halved)
         return;
@@ -67,7 +67,7 @@ static void pack_row(const void *job, int y)
     const RvLayout *layout = packing->layout;
     const int width = packing->pair->picture->width;
     g_autofree guint8 *scratch = g_new(guint8, (gsize)width * 8);
-    guint8 *out = rv_picture_row(packing->out, y);
+    guint8 *out = rv_picture_rgba8(packing->out, y);
     switch (layout->packing) {
     case RV_PACK_ANAGLYPH:
         view_row(packing->pair, RV_LEFT, y, scratch, NULL);
@@ -95,6 +95,7 @@ RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout)
     const Packing packing = {
         .pair = pair, .layout = layout, .out = rv_picture_new_unset(width, height, pair->picture->has_alpha)};
     rv_parallel_rows(height, pack_row, &packing);
+    rv_picture_clear_if_cancelled(packing.out);
     return packing.out;
 }
 
@@ -108,7 +109,10 @@ RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int 
     const RvRegion region = {(float)place.x / (float)whole_width, (float)place.y / (float)whole_height,
                              (float)(place.x + place.width) / (float)whole_width,
                              (float)(place.y + place.height) / (float)whole_height};
-    RvStereoPair small = {picture, nearness, rv_region_pixels(region, width, height), {pair->warps[RV_LEFT]}};
+    RvStereoPair small = {.picture = picture,
+                          .nearness = nearness,
+                          .place = rv_region_pixels(region, width, height),
+                          .warps = {pair->warps[RV_LEFT]}};
     small.warps[RV_LEFT].margin = (int)ceilf((float)small.warps[RV_LEFT].margin * scale_y);
     RvPicture *quilt = rv_picture_new(columns * width, rows * height, picture->has_alpha);
     for (int i = 0; i < columns * rows; i++) {

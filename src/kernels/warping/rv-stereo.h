@@ -31,6 +31,7 @@ typedef struct {
     RvGlasses glasses;
 } RvLayout;
 
+/* Warps both views, straight into their places. */
 RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout);
 
 /* @columns × @rows views of @width × @height pixels, from the left eye's at the bottom left to the right

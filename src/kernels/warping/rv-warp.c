@@ -250,16 +250,16 @@ RV_VECTORISED void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const f
     g_autofree float *floats = g_new(float, 7 * (gsize)width + 4);
     g_autofree guint8 *bytes = g_new0(guint8, 2 * (gsize)width);
     g_autofree int *starts = g_new(int, width);
-    Row row = {warp,
-               width,
-               floats,
-               bytes,
-               floats + width,
-               floats + 2 * width,
-               floats + 3 * width,
-               bytes + width,
-               floats + 4 * width,
-               starts};
+    Row row = {.warp = warp,
+               .width = width,
+               .nearness = floats,
+               .joined = bytes,
+               .front = floats + width,
+               .origin = floats + 2 * width,
+               .overhang = floats + 3 * width,
+               .flags = bytes + width,
+               .scratch = floats + 4 * width,
+               .starts = starts};
 #pragma omp simd
     for (int x = 0; x < width; x++) {
         row.nearness[x] = nearness[x];

@@ -1,8 +1,7 @@
 #include "rv-map-file.h"
 
-#include "rv-exr.h"
+#include "rv-exr-map.h"
 #include "rv-png.h"
-#include "rv-still.h"
 
 #include <glib/gstdio.h>
 
@@ -38,59 +37,63 @@ static RvImage *read_pfm(FILE *stream, GError **error)
     return g_steal_pointer(&map);
 }
 
-static RvImage *read_by_signature(const char *path, FILE *stream, GError **error)
+static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **error)
 {
     char signature[5] = "";
     if (fread(signature, 4, 1, stream) == 1)
         rewind(stream);
-    if (g_str_equal(signature, "\x89PNG"))
-        return rv_png_read_map(stream, error);
-    if (g_str_has_prefix(signature, "Pf") || g_str_has_prefix(signature, "PF"))
-        return read_pfm(stream, error);
-    if (g_str_equal(signature, "v/1\x01"))
-        return rv_exr_read_map(path, error);
-    rv_fail(error, RV_ERROR_FAILED, _("A depth map must be a PNG, EXR or PFM file"));
-    return NULL;
-}
-
-RvImage *rv_map_read(const char *path, GError **error)
-{
-    RvImage *map = NULL;
-    if (rv_check_readable(path, error)) {
-        FILE *stream = g_fopen(path, "rbe");
-        if (stream) {
-            map = read_by_signature(path, stream, error);
-            fclose(stream);
-        } else {
-            rv_fail_errno(error);
-        }
+    RvStoredMap map = {0};
+    if (g_str_equal(signature, "\x89PNG")) {
+        map.values = rv_png_read_map(stream, error);
+    } else if (g_str_has_prefix(signature, "Pf") || g_str_has_prefix(signature, "PF")) {
+        map.values = read_pfm(stream, error);
+    } else if (g_str_equal(signature, "v/1\x01")) {
+        map.values = rv_exr_read_map(path, &map.says_distance, error);
+        map.zero_is_sky = TRUE;
+    } else {
+        rv_fail(error, RV_ERROR_FAILED, _("A depth map must be a PNG, EXR or PFM file"));
     }
-    if (!map)
-        rv_blame(error, path);
     return map;
 }
 
-RvImage *rv_map_read_nearness(const char *path, gboolean invert, GError **error)
+gboolean rv_map_read(const char *path, RvStoredMap *map, GError **error)
 {
-    RvImage *map = rv_map_read(path, error);
-    if (!map)
-        return NULL;
-    /* Renderers mark the background with infinity or with a number such as 1e10. */
-    const float beyond = 1e9f;
-    float low = INFINITY, high = -INFINITY;
-    for (gsize i = 0; i < rv_image_area(map); i++) {
-        if (fabsf(map->data[i]) < beyond) {
-            low = rv_min(low, map->data[i]);
-            high = rv_max(high, map->data[i]);
-        }
+    *map = (RvStoredMap){0};
+    if (!rv_check_readable(path, error))
+        return rv_blame(error, path);
+    FILE *stream = g_fopen(path, "rbe");
+    if (stream) {
+        *map = read_by_signature(path, stream, error);
+        fclose(stream);
+    } else {
+        rv_fail_errno(error);
     }
-    if (low >= -0.01f && high <= 1.01f) {
-        low = 0;
-        high = 1;
-    }
-    for (gsize i = 0; i < rv_image_area(map); i++) {
-        const float value = rv_clamp((map->data[i] - low) / rv_max(high - low, 1e-20f), 0, 1);
-        map->data[i] = fabsf(map->data[i]) < beyond ? (invert ? 1 - value : value) : 0;
-    }
-    return map;
+    return map->values || rv_blame(error, path);
+}
+
+void rv_distance_to_nearness(RvImage *map, gboolean zero_is_sky)
+{
+    const float at_zero = zero_is_sky ? 0 : NAN;
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        map->data[i] = map->data[i] > 1e-20f ? 1 / map->data[i] : at_zero;
+}
+
+static gboolean has_shape(const RvImage *map, double shape)
+{
+    /* Sides are rounded to whole pixels, and by networks to whole patches. */
+    const double leeway = 1.03;
+    return (map->width + 0.5) / (map->height - 0.5) * leeway >= shape &&
+           (map->width - 0.5) / (map->height + 0.5) / leeway <= shape;
+}
+
+gboolean rv_check_map_shape(const RvImage *map, int width, int height, double stretch, GError **error)
+{
+    const double shape = (double)width / height;
+    /* Make3D's laser swept a 3:4 picture in 305 columns of 55 points. */
+    const gboolean is_make3d = map->width == 305 && map->height == 55 && fabs(shape - 0.75) < 0.01;
+    if (has_shape(map, shape) || has_shape(map, shape / stretch) || is_make3d)
+        return TRUE;
+    return rv_fail(error, RV_ERROR_FAILED,
+                   _("The map is %d×%d, which is another shape than its picture's %d×%d"), map->width,
+                   map->height, width, height);
 }

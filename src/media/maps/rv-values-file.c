@@ -2,6 +2,7 @@
 
 #include "rv-exr.h"
 #include "rv-output-file.h"
+#include "rv-srgb.h"
 
 gboolean rv_is_values_name(const char *path)
 {
@@ -25,6 +26,18 @@ static gboolean write_npy(FILE *stream, const void *data, GError **error G_GNUC_
         fwrite(row, sizeof *row * image->channels, image->width, stream);
     }
     return TRUE;
+}
+
+RvImage *rv_colour_for_exr(const RvImage *colour)
+{
+    RvImage *linear = rv_image_copy(colour);
+    const float *alpha = linear->channels == 4 ? rv_image_plane(linear, 3) : NULL;
+    for (int c = 0; c < MIN(linear->channels, 3); c++) {
+        float *plane = rv_image_plane(linear, c);
+        for (gsize i = 0; i < rv_image_area(linear); i++)
+            plane[i] = rv_srgb_to_linear(plane[i]) * (alpha ? alpha[i] : 1);
+    }
+    return linear;
 }
 
 gboolean rv_values_write(const RvImage *image, const char *path, gboolean overwrite, GError **error)

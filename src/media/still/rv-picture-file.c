@@ -1,86 +1,98 @@
 #include "rv-picture-file.h"
 
 #include "rv-png.h"
-#include "rv-still.h"
+#include "rv-vips.h"
 
-static const char *format_named_by(const char *path)
+enum { DEFAULT_JPEG_QUALITY = 95 };
+
+gboolean rv_is_jpeg_name(const char *path)
 {
-    static const char *const formats[][2] = {
-        {".png", "png"}, {".jpg", "jpeg"}, {".jpeg", "jpeg"}, {".tif", "tiff"}, {".tiff", "tiff"}};
-    const char *extension = strrchr(path, '.');
-    for (gsize i = 0; extension && i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(extension, formats[i][0]) == 0)
-            return formats[i][1];
-    return NULL;
+    return rv_has_ending(path, "jpg") || rv_has_ending(path, "jpeg");
 }
 
 gboolean rv_picture_check_name(const char *path, GError **error)
 {
-    if (format_named_by(path))
+    if (rv_is_jpeg_name(path) || rv_has_ending(path, "png") || rv_has_ending(path, "tif") ||
+        rv_has_ending(path, "tiff"))
         return TRUE;
     rv_fail(error, RV_ERROR_USAGE, _("A picture's name must end in .png, .jpg or .tif"));
     return rv_blame(error, path);
 }
 
-/* JPEG has no transparency, and the colours hidden under it are arbitrary: show white there. */
-static GdkPixbuf *opaque_pixbuf(const RvPicture *picture)
+/* It shares the picture's pixels. */
+static VipsImage *wrap(const RvPicture *picture)
 {
-    GdkPixbuf *pixbuf = gdk_pixbuf_new(GDK_COLORSPACE_RGB, FALSE, 8, picture->width, picture->height);
-    for (int y = 0; y < picture->height; y++) {
-        const guint8 *in = rv_picture_row(picture, y);
-        guint8 *out = gdk_pixbuf_get_pixels(pixbuf) + (gsize)y * gdk_pixbuf_get_rowstride(pixbuf);
-        for (int x = 0; x < picture->width; x++, in += 4)
-            for (int c = 0; c < 3; c++)
-                *out++ = (guint8)(255 - ((255 - in[c]) * in[3] + 127) / 255);
-    }
-    return pixbuf;
+    rv_vips_start();
+    VipsImage *image = vips_image_new_from_memory(rv_picture_rgba8(picture, 0), rv_picture_bytes(picture),
+                                                  picture->width, picture->height, 4, VIPS_FORMAT_UCHAR);
+    rv_vips_apply(&image, "copy", "interpretation", VIPS_INTERPRETATION_sRGB, NULL);
+    VipsImage *bands = NULL;
+    vips_extract_band(image, &bands, 0, "n", picture->has_alpha ? 4 : 3, NULL);
+    g_object_unref(image);
+    return bands;
 }
 
-static GBytes *encode(const RvPicture *picture, const char *format, GError **error)
+static GBytes *take_encoded(int status, void *bytes, gsize size, GError **error)
 {
-    const gboolean is_jpeg = g_str_equal(format, "jpeg");
-    g_autoptr(GdkPixbuf) pixbuf =
-        is_jpeg || !picture->has_alpha
-            ? opaque_pixbuf(picture)
-            : gdk_pixbuf_new_from_data(picture->pixels, GDK_COLORSPACE_RGB, TRUE, 8, picture->width,
-                                       picture->height, 4 * picture->width, NULL, NULL);
-    char *bytes;
-    gsize size;
-    /* TIFF's compression 5 is LZW. */
-    if (!gdk_pixbuf_save_to_buffer(pixbuf, &bytes, &size, format, error, is_jpeg ? "quality" : "compression",
-                                   is_jpeg ? "95" : "5", NULL))
-        return NULL;
-    return g_bytes_new_take(bytes, size);
+    if (status == 0)
+        return g_bytes_new_take(bytes, size);
+    g_autofree char *complaint = rv_vips_take_complaint();
+    rv_fail(error, RV_ERROR_FAILED, _("The picture cannot be written (%s)"), complaint);
+    return NULL;
+}
+
+GBytes *rv_picture_encode_jpeg(const RvPicture *picture, RvJpegOptions options, GError **error)
+{
+    g_autoptr(RvPicture) opaque = rv_picture_on_white(picture);
+    g_autoptr(RvVipsImage) image = wrap(opaque);
+    void *bytes = NULL;
+    gsize size = 0;
+    const int status = vips_jpegsave_buffer(
+        image, &bytes, &size, "Q", options.quality ? options.quality : DEFAULT_JPEG_QUALITY, "subsample_mode",
+        options.halves_chroma ? VIPS_FOREIGN_SUBSAMPLE_ON : VIPS_FOREIGN_SUBSAMPLE_OFF, "strip", TRUE, NULL);
+    return take_encoded(status, bytes, size, error);
+}
+
+static GBytes *encode_tiff(const RvPicture *picture, GError **error)
+{
+    g_autoptr(RvVipsImage) image = wrap(picture);
+    void *bytes = NULL;
+    gsize size = 0;
+    const int status =
+        vips_tiffsave_buffer(image, &bytes, &size, "compression", VIPS_FOREIGN_TIFF_COMPRESSION_LZW, "xres",
+                             72 / 25.4, "yres", 72 / 25.4, NULL);
+    return take_encoded(status, bytes, size, error);
+}
+
+static gboolean write_encoded(GBytes *bytes, const char *path, gboolean overwrite, GError **error)
+{
+    if (!bytes)
+        return rv_blame(error, path);
+    return rv_write_bytes(path, overwrite, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}
+
+gboolean rv_jpeg_write(const RvPicture *picture, RvJpegOptions options, const char *path, gboolean overwrite,
+                       GError **error)
+{
+    g_autoptr(GBytes) bytes = rv_picture_encode_jpeg(picture, options, error);
+    return write_encoded(bytes, path, overwrite, error);
 }
 
 gboolean rv_picture_write(const RvPicture *picture, const char *path, gboolean overwrite, GError **error)
 {
     if (!rv_picture_check_name(path, error))
         return FALSE;
-    const char *format = format_named_by(path);
-    if (g_strcmp0(format, "png") == 0)
+    if (rv_has_ending(path, "png"))
         return rv_write_file(path, overwrite, rv_png_write_picture, picture, error);
-    g_autoptr(GBytes) bytes = encode(picture, format, error);
-    if (!bytes)
-        return rv_blame(error, path);
-    return rv_write_bytes(path, overwrite, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    if (rv_is_jpeg_name(path))
+        return rv_jpeg_write(picture, (RvJpegOptions){0}, path, overwrite, error);
+    g_autoptr(GBytes) bytes = encode_tiff(picture, error);
+    return write_encoded(bytes, path, overwrite, error);
 }
 
 gboolean rv_map_write(const RvImage *map, const char *path, gboolean overwrite, GError **error)
 {
     return rv_write_file(path, overwrite, rv_png_write_map, map, error);
-}
-
-GBytes *rv_picture_encode_jpeg(const RvPicture *picture, GError **error)
-{
-    return encode(picture, "jpeg", error);
-}
-
-RvPicture *rv_picture_decode(GBytes *bytes, GError **error)
-{
-    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-    g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_new_from_stream(stream, NULL, error);
-    return pixbuf ? rv_picture_from_pixbuf(pixbuf) : NULL;
 }
 
 GBytes *rv_map_encode(const RvImage *map, GError **error)

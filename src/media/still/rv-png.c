@@ -95,7 +95,7 @@ static void encode_picture(png_structp png, png_infop info, const RvPicture *pic
     if (!picture->has_alpha)
         png_set_filler(png, 0, PNG_FILLER_AFTER);
     for (int y = 0; y < picture->height; y++)
-        png_write_row(png, rv_picture_row(picture, y));
+        png_write_row(png, rv_picture_rgba8(picture, y));
 }
 
 static gboolean encode(png_structp png, png_infop info, const RvImage *map, const RvPicture *picture,

@@ -1,4 +1,4 @@
-/* PNG through libpng, which keeps 16 bits where gdk-pixbuf does not. */
+/* PNG through libpng, which takes a map's 16 bits as they are, and writes pictures quickly. */
 #pragma once
 
 #include "rv-image.h"

@@ -1,10 +1,9 @@
 #include "rv-stereo-file.h"
 
 #include "rv-output-file.h"
-#include "rv-picture-file.h"
 
 enum { APP1 = 0xffe1, APP2 = 0xffe2, APP3 = 0xffe3, SEGMENT_HEAD = 4 };
-enum { LONG = 4, RATIONAL = 5, UNDEFINED = 7, SIGNED_RATIONAL = 10 }; /* TIFF's types. */
+enum { SHORT = 3, LONG = 4, RATIONAL = 5, UNDEFINED = 7, SIGNED_RATIONAL = 10 }; /* TIFF's types. */
 
 static void put_number(GString *bytes, int size, gsize number)
 {
@@ -20,9 +19,9 @@ static void put_segment(GString *file, int marker, const char *body, gsize size)
 }
 
 /* What follows the start marker and the JFIF segment, whose place the stereo segments take. */
-static GBytes *encode_body(const RvPicture *picture, GError **error)
+static GBytes *encode_body(const RvPicture *picture, RvJpegOptions options, GError **error)
 {
-    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, error);
+    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, options, error);
     if (!jpeg)
         return NULL;
     const guint8 *bytes = g_bytes_get_data(jpeg, NULL);
@@ -35,13 +34,13 @@ static void put_body(GString *file, GBytes *body)
     g_string_append_len(file, g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body));
 }
 
-gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, const char *path, gboolean overwrite,
-                      GError **error)
+gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+                      gboolean overwrite, GError **error)
 {
     /* A descriptor of four bytes: no separation, the right view first, side by side, stereo. No comment. */
     static const char descriptor[] = "_JPSJPS_\0\4\0\0\2\1\0\0";
     g_autoptr(RvPicture) pair = rv_picture_beside(right, left);
-    g_autoptr(GBytes) body = encode_body(pair, error);
+    g_autoptr(GBytes) body = encode_body(pair, options, error);
     if (!body)
         return rv_blame(error, path);
     g_autoptr(GString) file = g_string_new("\xff\xd8");
@@ -55,7 +54,7 @@ static void put_field(GString *bytes, int tag, int type, int count, gsize value)
     put_number(bytes, 2, tag);
     put_number(bytes, 2, type);
     put_number(bytes, 4, count);
-    put_number(bytes, 4, value);
+    put_number(bytes, 4, type == SHORT ? value << 16 : value);
 }
 
 /* The segment starts with "MPF\0", and offsets count from after that. */
@@ -86,18 +85,44 @@ static void put_attributes(GString *mpf, int eye)
     put_field(mpf, 0xb101, LONG, 1, eye + 1);            /* The view's number, from the left. */
     put_field(mpf, 0xb204, LONG, 1, 1);                  /* The base view. */
     put_field(mpf, 0xb205, SIGNED_RATIONAL, 1, unknown); /* The convergence angle. */
-    put_field(mpf, 0xb206, RATIONAL, 1, unknown);        /* The base line. */
+    put_field(mpf, 0xb206, RATIONAL, 1, unknown + 8);    /* The base line. */
     put_number(mpf, 4, 0);
+    put_number(mpf, 8, G_MAXUINT64);
     put_number(mpf, 8, G_MAXUINT64);
 }
 
-/* The standard builds on Exif, so each picture gets the least of it: upright. */
-static const char exif[] = "Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0\1\0\0\0\0\0\0";
+/* The standard builds on Exif, so each picture gets the fields that Exif demands, and no more. */
+static void put_exif(GString *file, const RvPicture *picture)
+{
+    enum { RESOLUTION_AT = 8 + 2 + 6 * FIELD + 4, SECOND_DIRECTORY_AT = RESOLUTION_AT + 16 };
+    g_autoptr(GString) exif = g_string_new_len("Exif\0\0MM\0*\0\0\0\10", 14);
+    put_number(exif, 2, 6);
+    put_field(exif, 0x0112, SHORT, 1, 1); /* Upright. */
+    put_field(exif, 0x011a, RATIONAL, 1, RESOLUTION_AT);
+    put_field(exif, 0x011b, RATIONAL, 1, RESOLUTION_AT + 8);
+    put_field(exif, 0x0128, SHORT, 1, 2); /* For each inch. */
+    put_field(exif, 0x0213, SHORT, 1, 1); /* Chroma lies between the pixels. */
+    put_field(exif, 0x8769, LONG, 1, SECOND_DIRECTORY_AT);
+    put_number(exif, 4, 0);
+    for (int axis = 0; axis < 2; axis++) {
+        put_number(exif, 4, 72);
+        put_number(exif, 4, 1);
+    }
+    put_number(exif, 2, 6);
+    put_field(exif, 0x9000, UNDEFINED, 4, 0x30323330);   /* Exif 2.3. */
+    put_field(exif, 0x9101, UNDEFINED, 4, 0x01020300);   /* Y, Cb, Cr. */
+    put_field(exif, 0xa000, UNDEFINED, 4, VERSION_0100); /* Of Flashpix. */
+    put_field(exif, 0xa001, SHORT, 1, 1);                /* sRGB. */
+    put_field(exif, 0xa002, LONG, 1, picture->width);
+    put_field(exif, 0xa003, LONG, 1, picture->height);
+    put_number(exif, 4, 0);
+    put_segment(file, APP1, exif->str, exif->len);
+}
 
-static GString *make_head(int eye, const gsize sizes[2])
+static GString *make_head(const RvPicture *picture, int eye, const gsize sizes[2])
 {
     GString *head = g_string_new("\xff\xd8");
-    put_segment(head, APP1, exif, sizeof exif - 1);
+    put_exif(head, picture);
     g_autoptr(GString) mpf = g_string_new_len("MPF\0MM\0*\0\0\0\10", 12);
     if (eye == 0)
         put_index(mpf, sizes, sizes[0] - (head->len + SEGMENT_HEAD + MPF_NAME));
@@ -106,20 +131,20 @@ static GString *make_head(int eye, const gsize sizes[2])
     return head;
 }
 
-gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, const char *path, gboolean overwrite,
-                      GError **error)
+gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+                      gboolean overwrite, GError **error)
 {
-    g_autoptr(GBytes) first = encode_body(left, error);
-    g_autoptr(GBytes) second = first ? encode_body(right, error) : NULL;
+    g_autoptr(GBytes) first = encode_body(left, options, error);
+    g_autoptr(GBytes) second = first ? encode_body(right, options, error) : NULL;
     if (!second)
         return rv_blame(error, path);
     gsize sizes[2] = {g_bytes_get_size(first), g_bytes_get_size(second)};
     for (int eye = 0; eye < 2; eye++) {
-        g_autoptr(GString) trial = make_head(eye, sizes);
+        g_autoptr(GString) trial = make_head(left, eye, sizes);
         sizes[eye] += trial->len;
     }
-    g_autoptr(GString) file = make_head(0, sizes);
-    g_autoptr(GString) second_head = make_head(1, sizes);
+    g_autoptr(GString) file = make_head(left, 0, sizes);
+    g_autoptr(GString) second_head = make_head(right, 1, sizes);
     put_body(file, first);
     g_string_append_len(file, second_head->str, (gssize)second_head->len);
     put_body(file, second);

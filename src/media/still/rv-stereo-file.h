@@ -1,12 +1,11 @@
 /* The two kinds of JPEG file that hold a stereo pair. */
 #pragma once
 
-#include "rv-error.h"
-#include "rv-image.h"
+#include "rv-picture-file.h"
 
 /* Side by side, with the right eye on the left. */
-gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, const char *path, gboolean overwrite,
-                      GError **error);
+gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+                      gboolean overwrite, GError **error);
 /* Two whole pictures and an index, as in CIPA DC-007. */
-gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, const char *path, gboolean overwrite,
-                      GError **error);
+gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+                      gboolean overwrite, GError **error);

@@ -1,6 +1,6 @@
 #include "rv-av-output.h"
 
-#include "rv-video-index.h"
+#include "rv-container.h"
 
 int rv_av_output_open(AVFormatContext **output, const char *muxer, const char *path)
 {
@@ -61,10 +61,11 @@ AVFrame *rv_av_frame_of_picture(const RvPicture *picture)
     frame->format = AV_PIX_FMT_RGBA;
     frame->width = picture->width;
     frame->height = picture->height;
-    frame->data[0] = picture->pixels;
+    frame->data[0] = rv_picture_rgba8(picture, 0);
     frame->linesize[0] = 4 * picture->width;
-    frame->buf[0] = av_buffer_create(picture->pixels, (gsize)frame->linesize[0] * picture->height,
-                                     release_picture, rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);
+    frame->buf[0] =
+        av_buffer_create(rv_picture_rgba8(picture, 0), (gsize)frame->linesize[0] * picture->height,
+                         release_picture, rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);
     return frame;
 }
 

@@ -1,7 +1,7 @@
 /* Writing a file through FFmpeg. Only this folder includes it. Functions return FFmpeg's status codes. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-picture.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>

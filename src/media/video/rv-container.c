@@ -1,21 +1,41 @@
-#include "rv-video-index.h"
+#include "rv-container.h"
+
+#include <libavutil/spherical.h>
+#include <libavutil/stereo3d.h>
 
 gboolean rv_fail_av(GError **error, int code)
 {
     return rv_fail(error, RV_ERROR_FAILED, _("The video is truncated or damaged (%s)"), av_err2str(code));
 }
 
-static AVStream *largest_video(const AVFormatContext *container)
+gboolean rv_check_frame_size(int width, int height, GError **error)
 {
-    AVStream *best = NULL;
+    const double pixels = (double)width * height;
+    return pixels <= RV_MOST_FRAME_PIXELS ||
+           rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
+                   pixels / 1e6, RV_MOST_FRAME_PIXELS / 1e6);
+}
+
+/* The first that is marked as the default, or else the widest. */
+static AVStream *choose_video(const AVFormatContext *container)
+{
+    AVStream *widest = NULL;
     for (unsigned i = 0; i < container->nb_streams; i++) {
         AVStream *stream = container->streams[i];
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
-            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
-            (!best || stream->codecpar->width > best->codecpar->width))
-            best = stream;
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
+            (stream->disposition & AV_DISPOSITION_ATTACHED_PIC))
+            continue;
+        /* An AVIF sequence starts with a still of itself. */
+        if (stream->nb_frames == 1 && i + 1 < container->nb_streams &&
+            container->streams[i + 1]->nb_frames > 1 &&
+            container->streams[i + 1]->codecpar->codec_id == stream->codecpar->codec_id)
+            continue;
+        if (stream->disposition & AV_DISPOSITION_DEFAULT)
+            return stream;
+        if (!widest || stream->codecpar->width > widest->codecpar->width)
+            widest = stream;
     }
-    return best;
+    return widest;
 }
 
 static void explain_refusal(const char *address, int code, GError **error)
@@ -61,8 +81,8 @@ void rv_av_take_over_log(void)
 static int probe(AVFormatContext *container)
 {
     const unsigned count = container->nb_streams;
-    const AVStream *video = largest_video(container);
-    if (video && (double)video->codecpar->width * video->codecpar->height > RV_MOST_FRAME_PIXELS)
+    const AVStream *video = choose_video(container);
+    if (video && !rv_check_frame_size(video->codecpar->width, video->codecpar->height, NULL))
         return AVERROR(ERANGE);
     g_autofree AVDictionary **options = g_new0(AVDictionary *, count);
     for (unsigned i = 0; i < count; i++)
@@ -73,14 +93,23 @@ static int probe(AVFormatContext *container)
     return status;
 }
 
+static gboolean check_probed(const AVStream *video, int status, GError **error)
+{
+    if (video && !rv_check_frame_size(video->codecpar->width, video->codecpar->height, error))
+        return FALSE;
+    if (status < 0)
+        return rv_fail_av(error, status);
+    return video || rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));
+}
+
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
 {
     rv_av_take_over_log();
     /* Playlists and concat scripts are left off the list because they name other files. */
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
-    av_dict_set(&options, "format_whitelist", "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,mxf,dv",
-                0);
+    av_dict_set(&options, "format_whitelist",
+                "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,mxf,dv", 0);
     av_dict_set(&options, "fflags", "+genpts", 0);
     g_autofree char *address = g_strconcat("file:", path, NULL);
     AVFormatContext *container = NULL;
@@ -90,123 +119,76 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
         explain_refusal(address, opened, error);
         return NULL;
     }
+    /* Across a jump in a program stream, generated timestamps would borrow from the other side. */
+    if (g_str_equal(container->iformat->name, "mpeg"))
+        container->flags &= ~AVFMT_FLAG_GENPTS;
     watched.container = container;
     watched.complained = FALSE;
     const int probed = probe(container);
-    *video = largest_video(container);
-    if (*video && (double)(*video)->codecpar->width * (*video)->codecpar->height > RV_MOST_FRAME_PIXELS)
-        rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
-                (double)(*video)->codecpar->width * (*video)->codecpar->height / 1e6,
-                RV_MOST_FRAME_PIXELS / 1e6);
-    else if (probed >= 0 && *video)
+    *video = choose_video(container);
+    if (check_probed(*video, probed, error))
         return container;
-    else if (probed < 0)
-        rv_fail_av(error, probed);
-    else
-        rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));
     avformat_close_input(&container);
     return NULL;
 }
 
-static int compare_times(gconstpointer a, gconstpointer b)
+gboolean rv_container_has_complained(const AVFormatContext *container)
 {
-    const gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
-    return (first > second) - (first < second);
+    return watched.container == container && watched.complained;
 }
 
-int rv_times_find(const GArray *times, gint64 time)
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+static const void *side_data(const AVStream *video, enum AVPacketSideDataType type)
 {
-    guint place;
-    return g_array_binary_search((GArray *)times, &time, compare_times, &place) ? (int)place : -1;
+    const AVPacketSideData *data =
+        av_packet_side_data_get(video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, type);
+    return data ? data->data : NULL;
 }
 
-static void note_packet(RvVideoIndex *index, const AVPacket *packet)
+static void *new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size)
 {
-    GArray *keys = index->key_frames;
-    if (packet->pts == AV_NOPTS_VALUE)
-        index->seekable = FALSE;
-    if (packet->flags & AV_PKT_FLAG_KEY) {
-        if (keys->len > 0 && packet->pts <= g_array_index(keys, RvKeyFrame, keys->len - 1).shown)
-            index->seekable = FALSE;
-        const RvKeyFrame key = {packet->pts, packet->dts == AV_NOPTS_VALUE ? packet->pts : packet->dts};
-        g_array_append_val(keys, key);
-    }
-    /* A recording may start in the middle of a group, and an edit list may hide frames. */
-    if (keys->len > 0 && packet->pts >= g_array_index(keys, RvKeyFrame, 0).shown &&
-        !(packet->flags & AV_PKT_FLAG_DISCARD))
-        g_array_append_val(index->times, packet->pts);
+    return av_packet_side_data_new(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data,
+                                   type, size, 0)
+        ->data;
 }
 
-static gboolean ends_early(const AVFormatContext *container, AVStream *video, gint64 packets,
-                           double last_second)
+void rv_stream_forget_side_data(AVStream *video)
 {
-    /* A whole GIF ends with an empty block, and nearly always a semicolon after it. */
-    if (av_match_name("gif", container->iformat->name)) {
-        avio_seek(container->pb, avio_size(container->pb) - 2, SEEK_SET);
-        const unsigned ending = avio_rb16(container->pb);
-        return ending != ';' && ending % 256 != 0;
-    }
-    if (av_match_name("mov", container->iformat->name))
-        return packets < avformat_index_get_entries_count(video);
-    if (!av_match_name("matroska", container->iformat->name) ||
-        container->duration_estimation_method != AVFMT_DURATION_FROM_STREAM)
-        return FALSE;
-    const AVRational rate = video->avg_frame_rate;
-    return last_second <
-           (double)container->duration / AV_TIME_BASE - 0.1 - (rate.num > 0 ? 2 / av_q2d(rate) : 1);
+    av_packet_side_data_free(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data);
+}
+#else
+#define side_data(video, type) (const void *)av_stream_get_side_data(video, type, NULL)
+#define new_side_data (void *)av_stream_new_side_data
+
+void rv_stream_forget_side_data(AVStream *video G_GNUC_UNUSED)
+{
+}
+#endif
+
+void rv_stream_tag_stereo(AVStream *video, gboolean beside)
+{
+    AVStereo3D *stereo = new_side_data(video, AV_PKT_DATA_STEREO3D, sizeof *stereo);
+    *stereo = (AVStereo3D){.type = beside ? AV_STEREO3D_SIDEBYSIDE : AV_STEREO3D_TOPBOTTOM};
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 39, 100)
+    /* With a view, MP4 also gets Apple's vexu box, which hides the packing from readers. */
+    stereo->view = AV_STEREO3D_VIEW_UNSPEC;
+#endif
 }
 
-/* AVI stores no display order and a program stream stamps only some frames. FFmpeg guesses the rest, and
- * after a jump it guesses differently. */
-static gboolean has_true_timestamps(const AVFormatContext *container, const AVStream *video)
+gboolean rv_stream_is_stereo(const AVStream *video)
 {
-    const char *format = container->iformat->name;
-    return !g_str_equal(format, "mpeg") && !(g_str_equal(format, "avi") && video->codecpar->video_delay > 0);
+    const AVStereo3D *stereo = side_data(video, AV_PKT_DATA_STEREO3D);
+    return stereo && stereo->type >= AV_STEREO3D_SIDEBYSIDE && stereo->type <= AV_STEREO3D_COLUMNS;
 }
 
-gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AVStream *video, GError **error)
+gboolean rv_stream_is_spherical(const AVStream *video)
 {
-    *index =
-        (RvVideoIndex){g_array_new(FALSE, FALSE, sizeof(gint64)),
-                       g_array_new(FALSE, FALSE, sizeof(RvKeyFrame)), has_true_timestamps(container, video)};
-    AVPacket *packet = av_packet_alloc();
-    gint64 packets = 0;
-    double last_second = 0;
-    gboolean last_is_partial = FALSE;
-    int status;
-    while ((status = av_read_frame(container, packet)) >= 0 && rv_check_not_cancelled(NULL)) {
-        if (packet->pts != AV_NOPTS_VALUE)
-            last_second = fmax(last_second, ((double)packet->pts + (double)packet->duration) *
-                                                av_q2d(container->streams[packet->stream_index]->time_base));
-        if (packet->stream_index == video->index) {
-            packets++;
-            last_is_partial = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
-            index->damaged |= last_is_partial;
-            if (packet->pts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD))
-                index->end = MAX(index->end, packet->pts + packet->duration);
-            note_packet(index, packet);
-        }
-        av_packet_unref(packet);
-    }
-    av_packet_free(&packet);
-    if (!rv_check_not_cancelled(error))
-        return FALSE;
-    if (last_is_partial || ends_early(container, video, packets, last_second))
-        return rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame"));
-    if (status != AVERROR_EOF)
-        return rv_fail_av(error, status);
-
-    index->damaged |= watched.container == container && watched.complained;
-    g_array_sort(index->times, compare_times);
-    const gint64 *times = (const gint64 *)(gconstpointer)index->times->data;
-    for (guint i = 1; i < index->times->len; i++)
-        index->seekable &= times[i] != times[i - 1];
-    index->seekable &= index->times->len > 0;
-    return TRUE;
+    const AVSphericalMapping *mapping = side_data(video, AV_PKT_DATA_SPHERICAL);
+    /* Newer FFmpegs also call a flat picture a mapping. */
+    return mapping && !g_str_equal(av_spherical_projection_name(mapping->projection), "rectilinear");
 }
 
-void rv_video_index_clear(RvVideoIndex *index)
+const int32_t *rv_stream_matrix(const AVStream *video)
 {
-    g_clear_pointer(&index->times, g_array_unref);
-    g_clear_pointer(&index->key_frames, g_array_unref);
+    return side_data(video, AV_PKT_DATA_DISPLAYMATRIX);
 }

@@ -1,4 +1,4 @@
-/* Opening a video file safely, and finding where its frames are. */
+/* Opening a video file safely. */
 #pragma once
 
 #include "rv-error.h"
@@ -12,31 +12,26 @@
 /* Above this size, as few frames as possible are held in memory. */
 #define RV_LARGE_FRAME_PIXELS 4e6
 
+/* Fails if it passes the limit on a video's frames. */
+gboolean rv_check_frame_size(int width, int height, GError **error);
+
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 
-/* Opens a local file of a known container type, which can reach no other file and no network. */
+/* Opens a local file of a known container type, which can reach no other file and no network. @video receives
+ * the track that a player would show. */
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
-
-typedef struct {
-    gint64 shown, decoded; /* Timestamps. */
-} RvKeyFrame;
-
-typedef struct {
-    GArray *times;      /* gint64: each frame's timestamp, in the order shown. */
-    GArray *key_frames; /* RvKeyFrame, in the same order. */
-    /* Whether a timestamp names one frame. If not, frames can only be counted from the start. */
-    gboolean seekable;
-    gboolean damaged; /* The container's reader had to skip something. */
-    gint64 end;       /* When the last frame stops being shown. */
-} RvVideoIndex;
-
-/* Reads every packet, without decoding. Fails if the file ends before its header says. */
-gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AVStream *video,
-                             GError **error);
-void rv_video_index_clear(RvVideoIndex *index);
-/* The place of @time among sorted @times, or -1. */
-int rv_times_find(const GArray *times, gint64 time);
+/* Whether its reader has had to skip something, if it is the last that this thread has opened. */
+gboolean rv_container_has_complained(const AVFormatContext *container);
 
 /* Fails with FFmpeg's words for @code inside the product's own. */
 gboolean rv_fail_av(GError **error, int code);
+
+gboolean rv_stream_is_stereo(const AVStream *video);
+gboolean rv_stream_is_spherical(const AVStream *video);
+/* The nine numbers of its display matrix, or NULL. */
+const int32_t *rv_stream_matrix(const AVStream *video);
+/* Left view first: side by side, or else on top. */
+void rv_stream_tag_stereo(AVStream *video, gboolean beside);
+/* Newer FFmpegs copy it along with the codec's parameters. */
+void rv_stream_forget_side_data(AVStream *video);

@@ -1,17 +1,16 @@
 #include "rv-film-encoder.h"
 
 #include "rv-av-output.h"
+#include "rv-container.h"
+#include "rv-filter-chain.h"
 #include "rv-parallel.h"
-#include "rv-video-look.h"
-
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
 #include <libavutil/pixdesc.h>
 
 struct RvFilmEncoder {
     RvEncoding encoding;
     char *path;
-    int rate, frames;
+    RvRate rate;
+    int frames;
     AVFormatContext *output;
     AVStream *stream;
     AVCodecContext *codec;
@@ -21,10 +20,11 @@ struct RvFilmEncoder {
     AVFrame *frame;
 };
 
-RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, double rate)
+RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, RvRate rate)
 {
-    return g_memdup2(&(RvFilmEncoder){*encoding, g_strdup(path), (int)lround(CLAMP(rate, 1, 240))},
-                     sizeof(RvFilmEncoder));
+    RvFilmEncoder *encoder = g_new(RvFilmEncoder, 1);
+    *encoder = (RvFilmEncoder){.encoding = *encoding, .path = g_strdup(path), .rate = rate};
+    return encoder;
 }
 
 /* FFmpeg's status for the last frame. */
@@ -52,31 +52,28 @@ static RvPicture *make_even(const RvPicture *picture, const RvFilmLayout *layout
     const int even_width = width + width % 2, even_height = height + height % 2;
     RvPicture *even = rv_picture_new(even_width * layout->across, even_height * layout->down, FALSE);
     for (int y = 0; y < even->height; y++) {
-        const guint8 *row =
-            rv_picture_row(picture, y / even_height * height + MIN(y % even_height, height - 1));
-        for (int x = 0; x < even->width; x++)
-            memcpy(rv_picture_row(even, y) + 4 * x,
-                   row + 4 * (x / even_width * width + MIN(x % even_width, width - 1)), 4);
+        const int row = y / even_height * height + MIN(y % even_height, height - 1);
+        for (int x = 0; x < even->width; x++) {
+            const int column = x / even_width * width + MIN(x % even_width, width - 1);
+            rv_picture_set(even, x, y, rv_picture_get(picture, column, row));
+        }
     }
     return even;
 }
 
 static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
 {
+    g_autoptr(RvPicture) opaque = rv_picture_on_white(picture);
     g_autoptr(RvPicture) fitted =
-        encoding->is_even ? make_even(picture, encoding->layout) : rv_picture_ref(picture);
+        encoding->is_even ? make_even(opaque, &encoding->layout) : rv_picture_ref(opaque);
     return rv_av_frame_of_picture(fitted);
 }
 
 static AVFrame *frame_of_map(const RvEncoding *encoding, const RvImage *map)
 {
-    AVFrame *frame = av_frame_alloc();
-    frame->format = AV_PIX_FMT_GRAY16;
+    AVFrame *frame = rv_av_frame_new(AV_PIX_FMT_GRAY16, map->width + (encoding->is_even && map->width % 2),
+                                     map->height + (encoding->is_even && map->height % 2));
     frame->color_range = AVCOL_RANGE_JPEG;
-    frame->width = map->width + (encoding->is_even && map->width % 2);
-    frame->height = map->height + (encoding->is_even && map->height % 2);
-    if (av_frame_get_buffer(frame, 0) < 0)
-        g_error("out of memory");
     for (int y = 0; y < frame->height; y++) {
         guint16 *row = (void *)(frame->data[0] + (gssize)y * frame->linesize[0]);
         for (int x = 0; x < frame->width; x++)
@@ -89,7 +86,7 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
 {
     const RvCodec *codec = encoding->codec;
     GString *options = g_string_new(codec->options);
-    const char *mode = encoding->tagged ? encoding->layout->stereo_mode : NULL;
+    const char *mode = encoding->tagged ? encoding->layout.stereo_mode : NULL;
     if (g_str_equal(codec->id, "h264")) {
         /* The message can only say that the left view comes first. */
         g_string_append(options, !g_strcmp0(mode, "left_right")   ? ":frame-packing=3"
@@ -122,7 +119,7 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     context->width = model->width;
     context->height = model->height;
     context->pix_fmt = av_get_pix_fmt(encoding->pixel_format);
-    context->framerate = (AVRational){encoder->rate, 1};
+    context->framerate = (AVRational){encoder->rate.frames, encoder->rate.seconds};
     context->time_base = av_inv_q(context->framerate);
     context->thread_count = rv_parallel_threads() > 1 ? MIN(rv_parallel_threads() * 3 / 2, 16) : 1;
     context->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
@@ -148,9 +145,7 @@ static gpointer encode_frame(gpointer data)
     AVFrame *frame = g_steal_pointer(&encoder->frame);
     int status = encoder->codec ? 0 : start(encoder, frame);
     if (status >= 0)
-        status = av_buffersrc_add_frame(encoder->chain.in, frame);
-    if (status >= 0)
-        status = av_buffersink_get_frame(encoder->chain.out, frame);
+        status = rv_filter_chain_run(&encoder->chain, frame);
     frame->pts = encoder->frames++;
     if (status >= 0) {
         /* ProRes writes these into every frame. */
@@ -180,4 +175,9 @@ gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error)
     if (status >= 0)
         status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, NULL);
     return rv_av_check_written(rv_av_output_close(&encoder->output, status), error);
+}
+
+const char *rv_film_encoder_version(void)
+{
+    return av_version_info();
 }

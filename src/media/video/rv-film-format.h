@@ -1,7 +1,7 @@
 /* The containers, codecs and stereo layouts that a film can be written in. Tables end with an empty entry. */
 #pragma once
 
-#include "rv-error.h"
+#include "rv-source.h"
 
 typedef struct {
     const char *id, *title;
@@ -15,14 +15,13 @@ typedef struct {
 
 typedef struct {
     const char *ending, *muxer;
-    const char *codecs; /* Ids, parted by commas. The first is the usual one. */
+    const char *codecs; /* Ids, parted by commas. The first is the default one. */
     /* FFmpeg's names of what is copied, and the encoder for the rest. */
     const char *sounds, *sound_encoder, *subtitles, *subtitle_encoder;
 } RvContainer;
 
 typedef struct {
     const char *id;          /* As in stereo.format. */
-    const char *name_ending; /* What players look for in a file's name. */
     const char *stereo_mode; /* Matroska's, or NULL if no tag describes it. */
     int across, down;        /* How many whole views a frame holds. */
     int aspect[2];           /* The pixel shape that tells a player to stretch halved views. */
@@ -35,16 +34,22 @@ extern const RvContainer rv_containers[];
 /* By the ending of @path, or NULL. */
 const RvContainer *rv_container_for(const char *path);
 gboolean rv_container_takes(const RvContainer *container, const RvCodec *codec);
-/* Any other id gives the layout of a plain picture. */
-const RvFilmLayout *rv_film_layout_find(const char *id);
+
+typedef struct {
+    int frames, seconds;
+} RvRate;
+
+/* A standard rate if the frames keep to one, else their mean. A container's own claim is often that of the
+ * screen. */
+RvRate rv_source_rate(const RvSource *source);
 
 typedef enum { RV_CHROMA_SUITED, RV_CHROMA_HALVED, RV_CHROMA_FULL } RvChroma;
-enum { RV_USUAL_QUALITY = 70 };
+enum { RV_DEFAULT_QUALITY = 70, RV_QUALITY_UNSAID = G_MININT };
 
 /* What the user chooses. */
 typedef struct {
-    const char *codec; /* An id, or NULL for the usual one. */
-    int quality;       /* 0 to 100. */
+    const char *codec; /* An id, or NULL for the default one. */
+    int quality;       /* 0 to 100, or RV_QUALITY_UNSAID. */
     RvChroma chroma;
     gboolean untagged; /* Leaves the stereo tags out. */
 } RvFilmOptions;
@@ -52,7 +57,7 @@ typedef struct {
 /* All that decides how frames are encoded. */
 typedef struct {
     const RvCodec *codec;
-    const RvFilmLayout *layout;
+    RvFilmLayout layout;
     const char *pixel_format;
     int quality;
     gboolean tagged, is_even;
@@ -60,4 +65,4 @@ typedef struct {
 
 /* For a file of that name. Fails with RV_ERROR_USAGE. */
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
-                            const char *layout, gboolean is_map, GError **error);
+                            RvFilmLayout layout, gboolean is_map, GError **error);

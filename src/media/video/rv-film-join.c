@@ -2,85 +2,18 @@
 
 #include "rv-output-file.h"
 #include "rv-side-tracks.h"
-#include "rv-video-look.h"
+#include "rv-video-reader.h"
 
 #include <libavutil/pixdesc.h>
-#include <libavutil/stereo3d.h>
 
 /* No encoder here holds a frame back for longer. */
 enum { MOST_REORDERED = 2 };
-
-static void clear_piece(gpointer piece)
-{
-    g_free(((RvPiece *)piece)->path);
-}
-
-GArray *rv_pieces_new(void)
-{
-    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(RvPiece));
-    g_array_set_clear_func(pieces, clear_piece);
-    return pieces;
-}
-
-/* The track's handler is the one free text that all four containers keep. */
-static char *describe_part(int first, int last, const RvSource *source, const RvFilmLayout *layout)
-{
-    return g_strdup_printf("Relievo %s frames %d-%d of %d", layout->id, first, last, source->extent.frames);
-}
-
-gboolean rv_pieces_add_part(GArray *pieces, const char *path, const RvSource *source,
-                            const RvFilmLayout **layout, GError **error)
-{
-    AVStream *video;
-    AVFormatContext *container =
-        rv_check_readable(path, error) ? rv_container_open(path, &video, error) : NULL;
-    if (!container)
-        return rv_blame(error, path);
-    const AVDictionaryEntry *tag = av_dict_get(video->metadata, "handler_name", NULL, 0);
-    g_autofree char *text = g_utf8_make_valid(tag ? tag->value : "", -1);
-    g_auto(GStrv) words =
-        g_regex_split_simple("^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})$", text, 0, 0);
-    avformat_close_input(&container);
-    if (g_strv_length(words) < 5)
-        return rv_fail(error, RV_ERROR_FAILED, _("This is not a part that Relievo has written")) ||
-               rv_blame(error, path);
-    const RvFilmLayout *own = rv_film_layout_find(words[1]);
-    if (g_ascii_strtoll(words[4], NULL, 10) != source->extent.frames || (*layout && own != *layout))
-        return rv_fail(error, RV_ERROR_FAILED, _("This part is of another film or format")) ||
-               rv_blame(error, path);
-    *layout = own;
-    g_array_append_vals(pieces,
-                        &(RvPiece){g_strdup(path), (int)g_ascii_strtoll(words[2], NULL, 10),
-                                   (int)g_ascii_strtoll(words[3], NULL, 10)},
-                        1);
-    return TRUE;
-}
-
-static int compare_pieces(gconstpointer a, gconstpointer b)
-{
-    return ((const RvPiece *)a)->first - ((const RvPiece *)b)->first;
-}
-
-gboolean rv_pieces_check_complete(GArray *pieces, const RvSource *source, GError **error)
-{
-    g_array_sort(pieces, compare_pieces);
-    int next = 0;
-    for (guint i = 0; i <= pieces->len; i++) {
-        const RvPiece piece =
-            i < pieces->len ? g_array_index(pieces, RvPiece, i) : (RvPiece){.first = source->extent.frames};
-        if (piece.first > next)
-            return rv_fail(error, RV_ERROR_FAILED, _("No part holds frames %d-%d"), next, piece.first - 1);
-        if (piece.first < next || piece.last >= source->extent.frames)
-            return rv_fail(error, RV_ERROR_FAILED, _("Two parts hold frame %d"), piece.first);
-        next = MAX(piece.last + 1, next);
-    }
-    return TRUE;
-}
 
 typedef struct {
     const RvJoin *join;
     const RvContainer *container;
     int first, last;
+    const RvVideo *origin; /* This, the input and the tracks are NULL for a source without other tracks. */
     AVFormatContext *input, *output;
     AVStream *source_video, *video;
     RvSideTracks *tracks;
@@ -91,7 +24,7 @@ typedef struct {
 
 static double clock_at(const Joining *j, int frame)
 {
-    return rv_video_start(j->join->source->video) + rv_source_time(j->join->source, frame);
+    return (j->origin ? rv_video_start(j->origin) : 0) + rv_source_time(j->join->source, frame);
 }
 
 static RvTimeWindow choose_window(const Joining *j)
@@ -99,15 +32,16 @@ static RvTimeWindow choose_window(const Joining *j)
     const double start = clock_at(j, j->first),
                  end = j->last + 1 < j->join->source->extent.frames ? clock_at(j, j->last + 1) : INFINITY;
     /* Sound may begin before the first picture. */
-    const double earliest =
-        j->input->start_time == AV_NOPTS_VALUE ? start : fmax((double)j->input->start_time / AV_TIME_BASE, 0);
+    const double earliest = !j->input || j->input->start_time == AV_NOPTS_VALUE
+                                ? start
+                                : fmax((double)j->input->start_time / AV_TIME_BASE, 0);
     return j->first > 0 ? (RvTimeWindow){start, start, end}
                         : (RvTimeWindow){fmin(start, earliest), -INFINITY, end};
 }
 
 static void tag_stereo(const Joining *j)
 {
-    const RvFilmLayout *layout = j->join->layout;
+    const RvFilmLayout *layout = &j->join->kind.layout;
     const gboolean is_rows = layout->needs_chroma;
     if (g_str_equal(j->container->muxer, "matroska") ||
         (g_str_equal(j->container->muxer, "webm") && !is_rows)) {
@@ -141,38 +75,49 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
             ? MKTAG('h', 'v', 'c', '1')
             : 0;
     j->video->sample_aspect_ratio = j->video->codecpar->sample_aspect_ratio = (AVRational){1, 1};
-    j->video->time_base = j->source_video->time_base;
-    j->video->avg_frame_rate = j->source_video->avg_frame_rate;
+    j->video->time_base = j->input ? j->source_video->time_base : (AVRational){1, 1000};
+    /* A clock of whole frames could not start the picture between two, where the sound asks for that. */
+    if (av_q2d(j->video->time_base) > 0.001)
+        j->video->time_base = av_div_q(j->video->time_base, (AVRational){100, 1});
+    const RvRate rate = rv_source_rate(j->join->source);
+    j->video->avg_frame_rate = (AVRational){rate.frames, rate.seconds};
     j->video->disposition = AV_DISPOSITION_DEFAULT;
-    g_autofree char *description = describe_part(j->first, j->last, j->join->source, j->join->layout);
-    av_dict_set(&j->video->metadata, "handler_name", description, 0);
-    if (j->join->tagged && j->join->layout->stereo_mode)
+    g_autofree char *label = rv_part_label(j->join->source, j->join->kind, j->first, j->last);
+    av_dict_set(&j->video->metadata, "handler_name", label, 0);
+    if (j->join->tagged && j->join->kind.layout.stereo_mode)
         tag_stereo(j);
     return TRUE;
 }
 
-static void note_lost_colour(const Joining *j, const AVCodecParameters *parameters)
+static void note_lost_bits(const Joining *j, const AVCodecParameters *parameters)
 {
-    const AVCodecParameters *source = j->source_video->codecpar;
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(source->format);
-    if (parameters->format == AV_PIX_FMT_GRAY16LE)
-        return;
-    if (rv_is_hdr(source->color_trc))
-        g_ptr_array_add(j->join->notes, g_strdup(_("The HDR picture is tone-mapped to ordinary BT.709.")));
-    else if (format && format->comp[0].depth > 8)
+    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(j->source_video->codecpar->format);
+    if (parameters->format != AV_PIX_FMT_GRAY16LE && format && format->comp[0].depth > 8)
         g_ptr_array_add(j->join->notes,
                         g_strdup_printf(_("The picture's %d bits are reduced to 8."), format->comp[0].depth));
+}
+
+static int advance_tracks(const Joining *j, double time)
+{
+    return j->tracks ? rv_side_tracks_advance(j->tracks, time) : 0;
 }
 
 static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **error)
 {
     if (!add_video(j, parameters, error))
         return FALSE;
-    note_lost_colour(j, parameters);
     const RvTimeWindow window = choose_window(j);
     j->zero = window.zero;
-    j->tracks =
-        rv_side_tracks_new(j->input, j->source_video, j->output, j->container, window, j->join->notes);
+    if (j->input) {
+        note_lost_bits(j, parameters);
+        j->tracks = rv_side_tracks_new(&(RvCarriage){.input = j->input,
+                                                     .video = j->source_video,
+                                                     .index = rv_video_index(j->origin),
+                                                     .output = j->output,
+                                                     .container = j->container,
+                                                     .window = window,
+                                                     .notes = j->join->notes});
+    }
     /* Otherwise ten seconds of video would wait in memory for each subtitle. */
     j->output->max_interleave_delta = AV_TIME_BASE;
     AVDictionary *options = NULL;
@@ -209,7 +154,7 @@ static int write_frame(Joining *j, const RvPiece *piece, const GArray *times, AV
     packet->stream_index = j->video->index;
     av_packet_free_side_data(packet);
     rv_progress_report(j->join->progress, _("Joining"), (double)j->written / (j->last - j->first + 1));
-    const int status = rv_side_tracks_advance(j->tracks, (double)packet->dts * av_q2d(j->video->time_base));
+    const int status = advance_tracks(j, (double)packet->dts * av_q2d(j->video->time_base));
     return status < 0 ? status : av_interleaved_write_frame(j->output, packet);
 }
 
@@ -243,7 +188,7 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
     AVFormatContext *container = rv_container_open(piece->path, &video, error);
     const gboolean whole =
         container && rv_video_index_read(&index, container, video, error) &&
-        ((int)index.times->len == piece->last - piece->first + 1 ||
+        (((int)index.times->len == piece->last - piece->first + 1 && !index.truncated) ||
          rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame")));
     avformat_close_input(&container);
     const gboolean done = whole ? copy_frames(j, piece, index.times, error) : rv_blame(error, piece->path);
@@ -254,13 +199,13 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
 static gboolean write_film(const char *path, const void *data, GError **error)
 {
     Joining j = *(const Joining *)data;
-    j.input = rv_container_open(j.join->source->path, &j.source_video, error);
-    gboolean done =
-        j.input && rv_av_check_written(rv_av_output_open(&j.output, j.container->muxer, path), error);
+    j.origin = rv_video_of_reader(j.join->source->reader);
+    if (j.origin && !(j.input = rv_container_open(j.join->source->path, &j.source_video, error)))
+        return FALSE;
+    gboolean done = rv_av_check_written(rv_av_output_open(&j.output, j.container->muxer, path), error);
     for (guint i = 0; done && i < j.join->pieces->len; i++)
         done = add_piece(&j, &g_array_index(j.join->pieces, RvPiece, i), error);
-    const int status =
-        rv_av_output_close(&j.output, done ? rv_side_tracks_advance(j.tracks, INFINITY) : AVERROR_EXIT);
+    const int status = rv_av_output_close(&j.output, done ? advance_tracks(&j, INFINITY) : AVERROR_EXIT);
     g_clear_pointer(&j.tracks, rv_side_tracks_free);
     avformat_close_input(&j.input);
     g_free(j.stamps);
@@ -270,7 +215,9 @@ static gboolean write_film(const char *path, const void *data, GError **error)
 gboolean rv_film_join(const RvJoin *join, const char *scratch, const char *path, gboolean overwrite,
                       GError **error)
 {
-    const Joining joining = {join, rv_container_for(path), g_array_index(join->pieces, RvPiece, 0).first,
-                             g_array_index(join->pieces, RvPiece, join->pieces->len - 1).last};
+    const Joining joining = {.join = join,
+                             .container = rv_container_for(path),
+                             .first = g_array_index(join->pieces, RvPiece, 0).first,
+                             .last = g_array_index(join->pieces, RvPiece, join->pieces->len - 1).last};
     return rv_write_named_file(path, scratch, overwrite, write_film, &joining, error);
 }

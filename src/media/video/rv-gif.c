@@ -1,11 +1,8 @@
 #include "rv-gif.h"
 
 #include "rv-av-output.h"
+#include "rv-filter-chain.h"
 #include "rv-output-file.h"
-#include "rv-video-look.h"
-
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
 
 enum { HUNDREDTHS_A_FRAME = 7 };
 
@@ -35,7 +32,8 @@ static int reduce_colours(AVFrame *frame)
 static gboolean write_animation(const char *path, const void *data, GError **error)
 {
     const Animation *animation = data;
-    AVFrame *frame = rv_av_frame_of_picture(animation->strip);
+    g_autoptr(RvPicture) strip = rv_picture_on_white(animation->strip);
+    AVFrame *frame = rv_av_frame_of_picture(strip);
     AVFormatContext *output = NULL;
     AVStream *stream = NULL;
     AVCodecContext *encoder = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_GIF));

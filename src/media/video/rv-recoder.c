@@ -1,9 +1,6 @@
 #include "rv-recoder.h"
 
-#include "rv-video-look.h"
-
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
+#include "rv-filter-chain.h"
 
 enum { BITS_PER_CHANNEL = 96000, LARGEST_SUBTITLE = 1 << 16 };
 
@@ -56,7 +53,7 @@ RvRecoder *rv_recoder_new(const AVStream *track, const char *encoder, AVFormatCo
                           AVStream **stream)
 {
     RvRecoder *recoder = g_new(RvRecoder, 1);
-    *recoder = (RvRecoder){output,
+    *recoder = (RvRecoder){.output = output,
                            .decoder = avcodec_alloc_context3(avcodec_find_decoder(track->codecpar->codec_id)),
                            .encoder = avcodec_alloc_context3(avcodec_find_encoder_by_name(encoder))};
     avcodec_parameters_to_context(recoder->decoder, track->codecpar);

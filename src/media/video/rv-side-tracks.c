@@ -1,6 +1,8 @@
 #include "rv-side-tracks.h"
 
+#include "rv-clock.h"
 #include "rv-recoder.h"
+#include "rv-telemetry.h"
 
 #include <libavutil/avstring.h>
 
@@ -17,18 +19,23 @@ struct RvSideTracks {
     AVFormatContext *input, *output;
     RvTimeWindow window;
     GPtrArray *notes;
+    const RvVideoIndex *index;
+    RvClock *clock;
     GArray *tracks;
-    double clock;
+    double reached; /* The time of the last packet read. */
+    gboolean tells_place;
 };
 
 /* By a list of what is harmless, because cameras record the place under many names. */
-static void copy_tags(AVDictionary **to, const AVDictionary *from)
+static void copy_tags(RvSideTracks *self, AVDictionary **to, const AVDictionary *from)
 {
     static const char *const kept[] = {"title",     "language",    "artist",   "album",   "genre",
                                        "copyright", "description", "filename", "mimetype"};
     for (gsize i = 0; i < G_N_ELEMENTS(kept); i++) {
         const AVDictionaryEntry *tag = av_dict_get(from, kept[i], NULL, 0);
-        if (tag)
+        if (tag && rv_text_has_coordinates(tag->value))
+            self->tells_place = TRUE;
+        else if (tag)
             av_dict_set(to, kept[i], tag->value, 0);
     }
 }
@@ -54,7 +61,7 @@ static void note_left_out(const RvSideTracks *self, const AVStream *track, const
     const char *what = track->disposition & AV_DISPOSITION_ATTACHED_PIC    ? _("cover picture")
                        : type == AVMEDIA_TYPE_VIDEO                        ? _("another video")
                        : av_dict_get(track->metadata, "timecode", NULL, 0) ? _("timecode")
-                       : type == AVMEDIA_TYPE_DATA                         ? _("data")
+                       : type == AVMEDIA_TYPE_DATA ? _("data, such as a camera's record of its place")
                                                    : avcodec_get_name(track->codecpar->codec_id);
     /* MP4 keeps chapters in a track of their own. */
     if (type != AVMEDIA_TYPE_DATA || track->codecpar->codec_id != AV_CODEC_ID_BIN_DATA ||
@@ -63,15 +70,37 @@ static void note_left_out(const RvSideTracks *self, const AVStream *track, const
                                                      track->index, what, container->ending));
 }
 
-static Track add_track(const RvSideTracks *self, const AVStream *from, const RvContainer *container)
+static gboolean logs_place(const RvSideTracks *self, const AVStream *track)
+{
+    const GArray *telemetry = self->index->telemetry;
+    return (guint)track->index < telemetry->len &&
+           rv_telemetry_gives_place(&g_array_index(telemetry, RvTelemetry, track->index));
+}
+
+/* Subtitles need their fonts. Any other attachment may be a flight's log, or a photo with its place. */
+static gboolean is_font(const AVStream *attachment)
+{
+    const AVDictionaryEntry *type = av_dict_get(attachment->metadata, "mimetype", NULL, 0);
+    const AVDictionaryEntry *name = av_dict_get(attachment->metadata, "filename", NULL, 0);
+    return (type && (strstr(type->value, "font") || strstr(type->value, "opentype"))) ||
+           (name && av_match_ext(name->value, "ttf,otf,ttc"));
+}
+
+static Track add_track(RvSideTracks *self, const AVStream *from, const RvContainer *container)
 {
     const AVCodecParameters *codec = from->codecpar;
     const char *name = avcodec_get_name(codec->codec_id);
     /* A broadcast may announce a sound track that it never sends. */
     const gboolean is_sound = codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->sample_rate > 0;
     Track track = {.next_time = G_MININT64};
+    if (logs_place(self, from)) {
+        g_ptr_array_add(
+            self->notes,
+            g_strdup_printf(_("Track %d tells where the film was shot, and is left out."), from->index));
+        return track;
+    }
     if (codec->codec_type == AVMEDIA_TYPE_ATTACHMENT
-            ? g_str_equal(container->muxer, "matroska")
+            ? g_str_equal(container->muxer, "matroska") && is_font(from)
             : av_match_name(name, is_sound ? container->sounds : container->subtitles))
         track.stream = copy_stream(self->output, from);
     else if (is_sound || is_text(codec))
@@ -89,11 +118,11 @@ static Track add_track(const RvSideTracks *self, const AVStream *from, const RvC
                                         from->index, name, avcodec_get_name(track.stream->codecpar->codec_id),
                                         container->ending));
     track.stream->disposition = from->disposition;
-    copy_tags(&track.stream->metadata, from->metadata);
+    copy_tags(self, &track.stream->metadata, from->metadata);
     return track;
 }
 
-static void copy_chapters(const RvSideTracks *self)
+static void copy_chapters(RvSideTracks *self)
 {
     for (unsigned i = 0; i < self->input->nb_chapters; i++) {
         const AVChapter *from = self->input->chapters[i];
@@ -107,25 +136,32 @@ static void copy_chapters(const RvSideTracks *self)
                                .time_base = {1, 1000},
                                .start = llround(1000 * (start - self->window.zero)),
                                .end = llround(1000 * (end - self->window.zero))};
-        copy_tags(&chapter->metadata, from->metadata);
+        copy_tags(self, &chapter->metadata, from->metadata);
         av_dynarray_add((void *)&self->output->chapters, (int *)&self->output->nb_chapters, chapter);
     }
 }
 
-RvSideTracks *rv_side_tracks_new(AVFormatContext *input, const AVStream *video, AVFormatContext *output,
-                                 const RvContainer *container, RvTimeWindow window, GPtrArray *notes)
+RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage)
 {
+    const AVFormatContext *input = carriage->input;
     RvSideTracks *self = g_new(RvSideTracks, 1);
-    *self = (RvSideTracks){input, output, window, notes, g_array_new(FALSE, TRUE, sizeof(Track)), -INFINITY};
+    *self = (RvSideTracks){.input = carriage->input,
+                           .output = carriage->output,
+                           .window = carriage->window,
+                           .notes = carriage->notes,
+                           .index = carriage->index,
+                           .clock = rv_clock_new(input),
+                           .tracks = g_array_new(FALSE, TRUE, sizeof(Track)),
+                           .reached = -INFINITY};
     g_array_set_size(self->tracks, input->nb_streams);
     for (unsigned i = 0; i < input->nb_streams; i++)
-        if (input->streams[i] != video)
-            g_array_index(self->tracks, Track, i) = add_track(self, input->streams[i], container);
+        if (input->streams[i] != carriage->video)
+            g_array_index(self->tracks, Track, i) = add_track(self, input->streams[i], carriage->container);
     copy_chapters(self);
-    copy_tags(&output->metadata, input->metadata);
-    if (av_dict_get(input->metadata, "location", NULL, AV_DICT_IGNORE_SUFFIX) ||
+    copy_tags(self, &self->output->metadata, input->metadata);
+    if (self->tells_place || av_dict_get(input->metadata, "location", NULL, AV_DICT_IGNORE_SUFFIX) ||
         av_dict_get(input->metadata, "com.apple.quicktime.location", NULL, AV_DICT_IGNORE_SUFFIX))
-        g_ptr_array_add(notes, g_strdup(_("Where the film was shot is left out.")));
+        g_ptr_array_add(self->notes, g_strdup(_("Where the film was shot is left out.")));
     return self;
 }
 
@@ -141,6 +177,9 @@ static int copy_packet(const RvSideTracks *self, Track *track, AVPacket *packet,
 
 static int carry(RvSideTracks *self, AVPacket *packet)
 {
+    rv_clock_correct(self->clock, self->index->shifts, packet);
+    if (self->index->truncated && (packet->flags & AV_PKT_FLAG_CORRUPT))
+        return 0;
     if ((guint)packet->stream_index >= self->tracks->len || packet->pts == AV_NOPTS_VALUE)
         return 0;
     Track *track = &g_array_index(self->tracks, Track, packet->stream_index);
@@ -148,7 +187,7 @@ static int carry(RvSideTracks *self, AVPacket *packet)
     const double unit = av_q2d(from->time_base), start = (double)packet->pts * unit,
                  end = start + (double)packet->duration * unit;
     const gboolean is_subtitle = from->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
-    self->clock = is_subtitle ? self->clock : start;
+    self->reached = is_subtitle ? self->reached : start;
     if (!track->stream || start >= self->window.end ||
         (is_subtitle      ? end < self->window.zero
          : track->recoder ? end < self->window.zero - run_up
@@ -180,17 +219,17 @@ int rv_side_tracks_advance(RvSideTracks *self, double time)
 {
     AVPacket *packet = av_packet_alloc();
     int status = 0;
-    while (self->clock < fmin(self->window.zero + time, self->window.end + interleaving) && status >= 0) {
+    while (self->reached < fmin(self->window.zero + time, self->window.end + interleaving) && status >= 0) {
         status = av_read_frame(self->input, packet);
-        if (status >= 0)
+        if (status >= 0) {
             status = carry(self, packet);
+        } else if (status == AVERROR_EOF || self->index->truncated) {
+            self->reached = INFINITY;
+            status = 0;
+        }
         av_packet_unref(packet);
     }
     av_packet_free(&packet);
-    if (status == AVERROR_EOF) {
-        self->clock = INFINITY;
-        status = 0;
-    }
     return status >= 0 && isinf(time) ? finish_recoders(self) : status;
 }
 
@@ -199,5 +238,6 @@ void rv_side_tracks_free(RvSideTracks *self)
     for (guint i = 0; i < self->tracks->len; i++)
         g_clear_pointer(&g_array_index(self->tracks, Track, i).recoder, rv_recoder_free);
     g_array_unref(self->tracks);
+    rv_clock_free(self->clock);
     g_free(self);
 }

@@ -3,6 +3,7 @@
 
 #include "rv-av-output.h"
 #include "rv-film-format.h"
+#include "rv-video-index.h"
 
 typedef struct RvSideTracks RvSideTracks;
 
@@ -12,9 +13,18 @@ typedef struct {
     double start, end; /* What is kept. Either may be infinite. */
 } RvTimeWindow;
 
-/* Adds streams to @output, and to @notes a sentence on whatever is changed or left out. */
-RvSideTracks *rv_side_tracks_new(AVFormatContext *input, const AVStream *video, AVFormatContext *output,
-                                 const RvContainer *container, RvTimeWindow window, GPtrArray *notes);
+typedef struct {
+    AVFormatContext *input;
+    const AVStream *video;
+    const RvVideoIndex *index; /* Of that video. */
+    AVFormatContext *output;
+    const RvContainer *container;
+    RvTimeWindow window;
+    GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
+} RvCarriage;
+
+/* Adds streams to the output. Whatever tells where the film was shot is left out. */
+RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage);
 /* Writes what comes before @time on the output's clock. Infinity writes the rest. Returns FFmpeg's status. */
 int rv_side_tracks_advance(RvSideTracks *self, double time);
 void rv_side_tracks_free(RvSideTracks *self);

@@ -1,12 +1,10 @@
 #include "rv-video.h"
 
+#include "rv-clock.h"
 #include "rv-parallel.h"
-#include "rv-still.h"
 #include "rv-video-look.h"
 
 #include <libavcodec/avcodec.h>
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
 #include <libavutil/stereo3d.h>
 
 /* Stages read a frame either side of theirs. */
@@ -24,15 +22,17 @@ struct RvVideo {
     AVStream *stream;
     AVCodecContext *decoder;
     AVPacket *packet;
-    double time_base, start, last_duration;
+    RvClock *clock; /* Only while the frames are being counted. */
+    RvTraits traits;
     gboolean is_stereo;
     int damaged; /* The first frame that the decoder had to patch up, or UNKNOWN. */
     RvVideoIndex index;
     RvVideoLook look;
     gboolean interlaced;
     RvFilterChain deinterlacer;
-    int decoded;   /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
-    gboolean lost; /* The decoder must jump before it is read. */
+    AVFrame *waiting; /* Of another size, until the deinterlacer has given up the frames before it. */
+    int decoded;      /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
+    gboolean lost;    /* The decoder must jump before it is read. */
     Memory memory[REMEMBERED];
 };
 
@@ -46,16 +46,28 @@ static int number_at(const RvVideo *video, gint64 time)
     return rv_times_find(video->index.times, time);
 }
 
+static int send_next_packet(RvVideo *video)
+{
+    AVPacket *packet = video->packet;
+    int status = av_read_frame(video->container, packet);
+    if (status >= 0 && video->clock)
+        rv_clock_correct(video->clock, video->index.shifts, packet);
+    const gboolean is_video = status >= 0 && packet->stream_index == video->stream->index;
+    const gboolean is_cut_off =
+        status < 0 || (is_video && packet->pos >= 0 && packet->pos == video->index.partial_at);
+    if (status == AVERROR_EOF || (video->index.truncated && is_cut_off))
+        status = avcodec_send_packet(video->decoder, NULL);
+    else if (is_video && packet->size > 0)
+        status = avcodec_send_packet(video->decoder, packet);
+    av_packet_unref(packet);
+    return status;
+}
+
 static int decode(RvVideo *video, AVFrame *frame)
 {
     int status;
     while ((status = avcodec_receive_frame(video->decoder, frame)) == AVERROR(EAGAIN)) {
-        status = av_read_frame(video->container, video->packet);
-        if (status == AVERROR_EOF)
-            status = avcodec_send_packet(video->decoder, NULL);
-        else if (status >= 0 && video->packet->stream_index == video->stream->index)
-            status = avcodec_send_packet(video->decoder, video->packet);
-        av_packet_unref(video->packet);
+        status = send_next_packet(video);
         /* A jump may land on packets that lean on earlier ones. A frame that stays missing is caught later.
          */
         if (status < 0 && status != AVERROR_INVALIDDATA)
@@ -78,28 +90,44 @@ static int decode_numbered(RvVideo *video, AVFrame *frame)
     return status;
 }
 
+static int feed_deinterlacer(RvVideo *video, AVFrame *frame)
+{
+    RvFilterChain *chain = &video->deinterlacer;
+    int status = 0;
+    if (video->waiting->buf[0])
+        av_frame_move_ref(frame, video->waiting);
+    else
+        status = decode_numbered(video, frame);
+    if (status >= 0 && !chain->graph)
+        status = rv_filter_chain_open(chain, frame, "bwdif=mode=send_frame:deint=interlaced,settb=1/1");
+    if (status >= 0 && rv_filter_chain_takes(chain, frame))
+        return av_buffersrc_add_frame(chain->in, frame);
+    if (status >= 0)
+        av_frame_move_ref(video->waiting, frame);
+    return status >= 0 || (status == AVERROR_EOF && chain->graph) ? av_buffersrc_add_frame(chain->in, NULL)
+                                                                  : status;
+}
+
 static int next_frame(RvVideo *video, AVFrame *frame)
 {
     if (!video->interlaced)
         return decode_numbered(video, frame);
     RvFilterChain *chain = &video->deinterlacer;
-    int status;
-    while ((status = chain->graph ? av_buffersink_get_frame(chain->out, frame) : AVERROR(EAGAIN)) ==
-           AVERROR(EAGAIN)) {
-        status = decode_numbered(video, frame);
-        if (status >= 0 && !chain->graph)
-            status = rv_filter_chain_open(chain, frame, "bwdif=mode=send_frame:deint=interlaced,settb=1/1");
-        if (status >= 0 || (status == AVERROR_EOF && chain->graph))
-            status = av_buffersrc_add_frame(chain->in, status >= 0 ? frame : NULL);
-        if (status < 0)
-            break;
+    for (;;) {
+        int status = chain->graph ? av_buffersink_get_frame(chain->out, frame) : AVERROR(EAGAIN);
+        if (status == AVERROR_EOF && video->waiting->buf[0])
+            rv_filter_chain_close(chain);
+        else if (status != AVERROR(EAGAIN))
+            return status;
+        if ((status = feed_deinterlacer(video, frame)) < 0)
+            return status;
     }
-    return status;
 }
 
 static void forget_position(RvVideo *video)
 {
     avcodec_flush_buffers(video->decoder);
+    av_frame_unref(video->waiting);
     rv_filter_chain_close(&video->deinterlacer);
     video->decoded = UNKNOWN;
 }
@@ -249,6 +277,8 @@ gboolean rv_video_check_plain(const RvVideo *video, GError **error)
 {
     if (video->is_stereo)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("This video is tagged as stereo already"));
+    if (video->index.truncated)
+        return rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is truncated: it ends before its last frame"));
     if (video->damaged != UNKNOWN)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged at frame %d"), video->damaged);
     return !video->index.damaged ||
@@ -274,19 +304,40 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     return status >= 0 || rv_fail_av(error, status);
 }
 
-/* Without usable timestamps only decoding tells how many frames there are. */
+static double length_of(const RvVideo *video, const AVFrame *frame)
+{
+    const AVRational rate = video->decoder->framerate;
+    const gboolean counts_fields = rate.num > 0 && video->decoder->codec_id == AV_CODEC_ID_MPEG2VIDEO;
+    return counts_fields ? (1 + frame->repeat_pict / 2.0) / av_q2d(rate)
+                         : rv_stream_interval(video->container, video->stream);
+}
+
+/* Without timestamps to seek by, only decoding tells how many frames there are, and when each is shown. */
 static gboolean count_frames(RvVideo *video, GError **error)
 {
     if (!rewind_video(video, error))
         return FALSE;
-    const AVRational rate = av_guess_frame_rate(video->container, video->stream, NULL);
-    video->time_base = rate.num > 0 ? 1 / av_q2d(rate) : 0.04;
-    g_array_set_size(video->index.times, 0);
+    video->clock = rv_clock_new(video->container);
     AVFrame *frame = av_frame_alloc();
-    while (rv_check_not_cancelled(NULL) && decode_numbered(video, frame) >= 0)
-        g_array_append_val(video->index.times, frame->pts);
+    double second = NAN, length = 0;
+    while (rv_check_not_cancelled(NULL) && decode_numbered(video, frame) >= 0) {
+        const double stamp = (double)frame->best_effort_timestamp * av_q2d(video->stream->time_base);
+        if (frame->best_effort_timestamp == AV_NOPTS_VALUE)
+            second = isnan(second) ? 0 : second + length;
+        else /* A frame that is stamped too early catches up by being shown for less. */
+            second = isnan(second) ? stamp : fmax(stamp, second + length / 4);
+        length = length_of(video, frame);
+        g_array_append_val(video->index.seconds, second);
+    }
+    g_array_append_vals(video->index.seconds, &(double){second + length}, 1);
     av_frame_free(&frame);
+    g_clear_pointer(&video->clock, rv_clock_free);
     return rv_check_not_cancelled(error);
+}
+
+static int count_of(const RvVideo *video)
+{
+    return (int)video->index.seconds->len - 1;
 }
 
 static RvVideo *new_reader(const char *path, GError **error)
@@ -294,18 +345,15 @@ static RvVideo *new_reader(const char *path, GError **error)
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
     video->packet = av_packet_alloc();
+    video->waiting = av_frame_alloc();
     video->lost = TRUE;
     video->damaged = UNKNOWN;
     for (int i = 0; i < REMEMBERED; i++)
         video->memory[i] = (Memory){UNKNOWN, av_frame_alloc(), NULL};
     if (!(video->container = rv_container_open(path, &video->stream, error)))
         return NULL;
-    video->time_base = av_q2d(video->stream->time_base);
     video->is_stereo = rv_stream_is_stereo(video->stream);
-    rv_video_look_init(&video->look, video->container, video->stream);
-    return rv_check_picture_size(video->look.width, video->look.height, error) && open_decoder(video, error)
-               ? g_steal_pointer(&video)
-               : NULL;
+    return open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
 }
 
 RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
@@ -313,39 +361,63 @@ RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
     RvVideo *clone = new_reader(video->path, error);
     if (!clone)
         return NULL;
-    clone->index = video->index;
-    g_array_ref(clone->index.times);
-    g_array_ref(clone->index.key_frames);
+    rv_video_index_copy(&clone->index, &video->index);
+    clone->look = video->look;
+    clone->look.chain = (RvFilterChain){0};
+    clone->look.description = NULL;
     clone->look.rough = isfinite(pixels);
     rv_fit_area(&clone->look.width, &clone->look.height, pixels);
     return clone;
 }
 
-static void measure_ends(RvVideo *video)
+/* The container may describe a later part of the film, and leaves out much that the frames say. */
+static gboolean look_at_first_frame(RvVideo *video, GError **error)
 {
-    const gint64 last = time_of(video, (int)video->index.times->len - 1),
-                 first = video->index.seekable ? time_of(video, 0) : video->stream->start_time;
-    const AVRational rate = av_guess_frame_rate(video->container, video->stream, NULL);
-    video->start = first == AV_NOPTS_VALUE ? 0 : (double)first * av_q2d(video->stream->time_base);
-    video->last_duration = video->index.seekable && video->index.end > last
-                               ? (double)(video->index.end - last) * video->time_base
-                           : rate.num > 0 ? 1 / av_q2d(rate)
-                                          : 0.04;
+    const AVFrame *first = reach(video, 0, NULL) ? video->memory[0].frame : NULL;
+    if (!rv_check_not_cancelled(error) || (!video->container && !rewind_video(video, error)))
+        return FALSE;
+    rv_video_look_init(&video->look, video->stream, first);
+    video->traits = (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
+                    (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) |
+                    (rv_stream_is_spherical(video->stream) ? RV_TRAIT_SPHERICAL : 0) |
+                    (first && rv_code_points_are_hdr(rv_frame_code_points(first)) ? RV_TRAIT_HDR : 0);
+    /* Damage counts only in the frames that are used. */
+    if (video->damaged != UNKNOWN) {
+        forget(&video->memory[0]);
+        video->damaged = UNKNOWN;
+    }
+    return rv_check_picture_size(video->look.width, video->look.height, error);
 }
 
-RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error)
+RvVideo *rv_video_open(const char *path, GError **error)
 {
     g_autoptr(RvVideo) video = new_reader(path, error);
     if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
-    if (video->index.times->len == 0) {
+    if (count_of(video) == 0) {
         rv_fail(error, RV_ERROR_FAILED, _("The file has no frames: it is empty or truncated"));
         return NULL;
     }
-    measure_ends(video);
-    *extent = (RvExtent){video->look.width, video->look.height, (int)video->index.times->len};
-    return g_steal_pointer(&video);
+    return look_at_first_frame(video, error) ? g_steal_pointer(&video) : NULL;
+}
+
+void rv_video_describe(const RvVideo *video, RvReader *reader)
+{
+    const int count = count_of(video), key = key_frame_before(video, count / 2);
+    const int middle =
+        key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0;
+    reader->extent = (RvExtent){video->look.width, video->look.height, count};
+    reader->traits = video->traits;
+    reader->is_film = TRUE;
+    reader->stretch = video->look.stretch;
+    reader->handy_frame = middle > 0 ? middle : MIN(count / 2, 12);
+    reader->content = video->index.content;
+}
+
+const RvVideoIndex *rv_video_index(const RvVideo *video)
+{
+    return &video->index;
 }
 
 void rv_video_free(RvVideo *video)
@@ -358,6 +430,7 @@ void rv_video_free(RvVideo *video)
     rv_video_look_clear(&video->look);
     rv_video_index_clear(&video->index);
     av_packet_free(&video->packet);
+    av_frame_free(&video->waiting);
     avcodec_free_context(&video->decoder);
     avformat_close_input(&video->container);
     g_free(video->path);
@@ -366,12 +439,10 @@ void rv_video_free(RvVideo *video)
 
 double rv_video_time(const RvVideo *video, int number)
 {
-    if (number == (int)video->index.times->len)
-        return rv_video_time(video, number - 1) + video->last_duration;
-    return ((double)time_of(video, number) - (double)time_of(video, 0)) * video->time_base;
+    return g_array_index(video->index.seconds, double, number) - rv_video_start(video);
 }
 
 double rv_video_start(const RvVideo *video)
 {
-    return video->start;
+    return g_array_index(video->index.seconds, double, 0);
 }

@@ -1,17 +1,15 @@
 /* A video's frames by number. A frame is the same whether it was sought or reached in order. */
 #pragma once
 
-#include "rv-error.h"
-#include "rv-image.h"
+#include "rv-reader.h"
+#include "rv-video-index.h"
 
 typedef struct RvVideo RvVideo;
 
-typedef struct {
-    int width, height; /* As displayed. */
-    int frames;
-} RvExtent;
-
-RvVideo *rv_video_open(const char *path, RvExtent *extent, GError **error);
+RvVideo *rv_video_open(const char *path, GError **error);
+/* Fills in all of @reader but its class. */
+void rv_video_describe(const RvVideo *video, RvReader *reader);
+const RvVideoIndex *rv_video_index(const RvVideo *video);
 void rv_video_free(RvVideo *video);
 
 /* Another reader of the same file, with its own position. Its frames have at most about @pixels. */
@@ -25,7 +23,8 @@ int rv_video_distance(const RvVideo *video, int number);
 
 /* Where frames are large, frees what can be made again without decoding. */
 void rv_video_rest(RvVideo *video);
-/* Fails if what has been read so far is damaged, or says that it is stereo. */
+/* Fails with RV_ERROR_DOUBTFUL if the file is truncated, or if what has been read so far is damaged or says
+ * that it is stereo. */
 gboolean rv_video_check_plain(const RvVideo *video, GError **error);
 
 /* Seconds since the first frame; one past the last gives the length. Any thread may ask. */

@@ -1,4 +1,5 @@
 #include "rv-comfort.h"
+#include "rv-output-details.h"
 #include "rv-srgb.h"
 #include "rv-stages.h"
 
@@ -30,7 +31,7 @@ static const RvParameter parameters[] = {
 
 RvComfort rv_comfort_limits(const RvSettings *settings)
 {
-    return limits[((const Parameters *)rv_settings_of(settings, &rv_comfort_stage))->screen];
+    return limits[(int)rv_settings_number(settings, rv_parameters()->comfort.screen)];
 }
 
 void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence)
@@ -72,14 +73,17 @@ static RvPicture *paint_overlay(const RvPicture *picture, const RvImage *verdict
     static const guint8 tints[][3] = {
         [TOO_FAR] = {0, 158, 115}, [TOO_NEAR] = {230, 159, 0}, [CUT_BY_EDGE] = {204, 121, 167}};
     RvPicture *overlay = rv_picture_new(picture->width, picture->height, FALSE);
-    for (gsize i = 0; i < rv_image_area(verdicts); i++) {
-        const guint8 *pixel = picture->pixels + 4 * i;
-        const int verdict = (int)verdicts->data[i];
-        for (int c = 0; c < 3; c++)
-            overlay->pixels[4 * i + c] =
-                (guint8)rv_mix(rv_luma(pixel[0], pixel[1], pixel[2]), tints[verdict][c],
-                               verdict == COMFORTABLE ? 0.25f : 0.7f);
-        overlay->pixels[4 * i + 3] = 255;
+    for (int y = 0; y < picture->height; y++) {
+        for (int x = 0; x < picture->width; x++) {
+            const RvPixel pixel = rv_picture_get(picture, x, y);
+            const float grey = rv_luma(pixel.colour[0], pixel.colour[1], pixel.colour[2]);
+            const int verdict = (int)rv_image_row(verdicts, 0, y)[x];
+            RvPixel tinted = {.alpha = RV_LEVELS};
+            for (int c = 0; c < 3; c++)
+                tinted.colour[c] =
+                    floorf(rv_mix(grey, tints[verdict][c], verdict == COMFORTABLE ? 0.25f : 0.7f));
+            rv_picture_set(overlay, x, y, tinted);
+        }
     }
     return overlay;
 }
@@ -88,7 +92,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvImage *parallax = run->images[PARALLAX];
     const RvComfort comfort = limits[((const Parameters *)run->parameters)->screen];
-    const float *window = run->inputs[PARALLAX]->details;
+    const float *window = rv_stereo_window_of(run->inputs[PARALLAX]);
     g_autoptr(RvImage) verdicts = rv_image_new_like(parallax, 1);
     for (int y = 0; y < parallax->height; y++)
         for (int x = 0; x < parallax->width; x++)
@@ -104,7 +108,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 static const char *const verdict_labels[] = {N_("Comfortable"), N_("Too far behind"), N_("Too far in front"),
                                              N_("Cut by the edge"), NULL};
 
-const RvStage rv_comfort_stage = {
+const RvStageClass rv_comfort_class = {
     .id = "comfort",
     .title = N_("Comfort"),
     .summary = N_("Marks what would strain the eyes: orange is too far in front, green too far behind, and "

@@ -1,3 +1,4 @@
+#include "rv-cues.h"
 #include "rv-report.h"
 #include "rv-spread.h"
 #include "rv-stages.h"
@@ -21,65 +22,89 @@ static RvImage *judge(const RvImage *truth, const RvImage *nearness, const RvIma
     return error;
 }
 
+static void archive_report(RvArchive *archive, gpointer details)
+{
+    RvReport *report = details;
+    const guint count = rv_archive_count(archive, report->count);
+    if (archive->mode == RV_ARCHIVE_READS)
+        *report = (RvReport){.count = (int)count, .entries = g_new(RvReportEntry, count)};
+    rv_archive_bytes(archive, report->entries, count * sizeof(RvReportEntry));
+}
+
+static void clear_report(gpointer report)
+{
+    g_free(((RvReport *)report)->entries);
+}
+
+static const RvDetailsType report_type = {
+    .size = sizeof(RvReport), .archive = archive_report, .clear = clear_report};
+
+const RvReport *rv_report_of(const RvResult *errors)
+{
+    return rv_result_details(errors, &report_type);
+}
+
+static RvScore *add_entry(RvReport *report, int cue)
+{
+    report->entries[report->count].cue = cue;
+    return &report->entries[report->count++].score;
+}
+
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvImage *const *in = run->images;
-    RvReport *report = run->result->details = g_new0(RvReport, 1);
-    run->result->free_details = g_free;
-    run->result->images[0] =
-        judge(in[TRUTH],
-              in[in[SHARPENED] ? SHARPENED
-                 : in[STEADY]  ? STEADY
-                               : FUSED],
-              in[in[STEADY] ? STEADY_VARIANCE : FUSED_VARIANCE], &report->entries[report->count++].score);
-    for (int cue = 0; rv_cues()[cue]; cue++) {
-        const int vote = rv_fusion_find_vote(run->present >> FIRST_VOTE, cue);
-        if (vote < 0)
-            continue;
-        report->entries[report->count].cue = rv_cues()[cue];
-        run->result->images[1 + cue] = judge(in[TRUTH], in[FIRST_VOTE + vote], in[FIRST_VOTE + vote + 1],
-                                             &report->entries[report->count++].score);
+    RvImage **out = run->result->images;
+    RvReport *report = rv_result_add_details(run->result, &report_type);
+    report->entries = g_new0(RvReportEntry, 1 + run->stage->n_cues);
+    const RvImage *unsharpened = in[STEADY] ? in[STEADY] : in[FUSED];
+    const RvImage *variance = in[STEADY] ? in[STEADY_VARIANCE] : in[FUSED_VARIANCE];
+    out[0] = judge(in[TRUTH], in[SHARPENED] ? in[SHARPENED] : unsharpened, variance, add_entry(report, -1));
+    for (int cue = 0; cue < run->stage->n_cues; cue++) {
+        const int group = FIRST_VOTE + cue * RV_VOTE_INPUTS;
+        const int vote = rv_find_vote(run->step->inputs + group);
+        if (vote >= 0)
+            out[1 + cue] = judge(in[TRUTH], in[group + vote], in[group + vote + 1], add_entry(report, cue));
     }
     return TRUE;
 }
 
-static gboolean survey(RvSurvey *survey, GError **error G_GNUC_UNUSED)
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
-    for (int cue = 0; rv_cues()[cue]; cue++)
-        survey->unmade |= rv_fusion_find_vote(survey->present >> FIRST_VOTE, cue) < 0 ? RV_BIT(1 + cue) : 0;
+    for (int cue = 0; cue < planning->stage->n_cues; cue++)
+        planning->omits[1 + cue] = rv_find_vote(planning->inputs + FIRST_VOTE + cue * RV_VOTE_INPUTS) < 0;
     return TRUE;
 }
 
-const RvStage *rv_errors_stage_new(const RvStage *const *cues)
+static void declare(RvStage *stage)
 {
-    static RvInput inputs[RV_MOST_PORTS] = {{"fusion.nearness"},
-                                            {"truth.nearness"},
-                                            {"fusion.variance"},
-                                            {"steady.nearness", .optional = TRUE},
-                                            {"steady.variance", .optional = TRUE},
-                                            {"edges.nearness", .optional = TRUE}};
-    static RvOutput outputs[RV_MOST_CUES + 2] = {
-        {"result", N_("Error of the result"), RV_KIND_SIGNED, RV_UNIT_LEVELS}};
-    static const RvStage stage = {
-        .id = "errors",
-        .title = N_("Errors"),
-        .summary = N_("How far the result and each cue lie from the truth, after the best scale and shift. "
-                      "Red is too near."),
-        .equation = "C = cov(D, D*) / (σ(D) σ(D*))",
-        .reference = "Jeong et al., eq. 6",
-        .inputs = inputs,
-        .outputs = outputs,
-        .is_diagnostic = TRUE,
-        .survey = survey,
-        .run = run,
-    };
-    for (int cue = 0; cues[cue]; cue++) {
-        RvInput *votes = inputs + FIRST_VOTE + cue * RV_VOTE_INPUTS;
-        rv_fusion_declare_votes(cues[cue], votes);
-        for (int i = 0; i < RV_VOTE_INPUTS; i++)
-            votes[i].shadows = TRUE;
-        outputs[1 + cue] = (RvOutput){cues[cue]->id, rv_lasting_text(_("%s, error"), rv_cue_title(cues[cue])),
-                                      RV_KIND_SIGNED, RV_UNIT_LEVELS};
+    for (RvPipeline cue = stage->cues; *cue; cue++) {
+        rv_stage_add_vote(stage, *cue, (RvInput){.optional = TRUE, .if_first_reads = TRUE});
+        rv_stage_add_output(stage, (RvOutput){.id = (*cue)->id,
+                                              .title = rv_lasting_text(_("%s, error"), rv_cue_title(*cue)),
+                                              .kind = RV_KIND_SIGNED,
+                                              .unit = RV_UNIT_LEVELS});
     }
-    return &stage;
 }
+
+const RvStageClass rv_errors_class = {
+    .id = "errors",
+    .title = N_("Errors"),
+    .summary = N_("How far the result and each cue lie from the truth, after the best scale and shift. "
+                  "Red is too near."),
+    .equation = "C = cov(D, D*) / (σ(D) σ(D*))",
+    .reference = "Jeong et al., eq. 6",
+    .inputs = (const RvInput[]){{"fusion.nearness"},
+                                {"truth.nearness"},
+                                {"fusion.variance"},
+                                {"steady.nearness", .optional = TRUE},
+                                {"steady.variance", .optional = TRUE},
+                                {"edges.nearness", .optional = TRUE},
+                                {0}},
+    .outputs =
+        (const RvOutput[]){{"result", N_("Error of the result"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
+                           {0}},
+    .is_diagnostic = TRUE,
+    .declare = declare,
+    .plan = plan,
+    .run = run,
+};

@@ -23,17 +23,17 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_flicker_stage = {
+const RvStageClass rv_flicker_class = {
     .id = "flicker",
     .title = N_("Flicker"),
     .summary = N_(
         "How much each thing's depth has changed since the frame before, wherever the flow can follow it."),
     .inputs = (const RvInput[]){{"working.luminance"},
-                                {"working.luminance", -1},
+                                {"working.luminance", .frame = -1},
                                 {"depth.nearness"},
-                                {"depth.nearness", -1},
+                                {"depth.nearness", .frame = -1},
                                 {0}},
-    .outputs = (const RvOutput[]){{"change", N_("Flicker"), RV_KIND_SIGNED, N_("% of range")}, {0}},
+    .outputs = (const RvOutput[]){{"change", N_("Flicker"), RV_KIND_SIGNED, .unit = N_("% of range")}, {0}},
     .is_diagnostic = TRUE,
     .full_size = TRUE,
     .run = run,

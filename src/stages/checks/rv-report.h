@@ -5,9 +5,14 @@
 #include "rv-score.h"
 
 typedef struct {
+    int cue; /* Its number among the cues, or -1 for the finished depth, which comes first. */
+    RvScore score;
+} RvReportEntry;
+
+typedef struct {
     int count;
-    struct {
-        const RvStage *cue; /* NULL for the first: the finished depth. */
-        RvScore score;
-    } entries[RV_MOST_CUES + 1];
+    RvReportEntry *entries;
 } RvReport;
+
+/* NULL if @errors is. */
+const RvReport *rv_report_of(const RvResult *errors);

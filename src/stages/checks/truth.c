@@ -1,52 +1,43 @@
 #include "rv-align.h"
+#include "rv-map-parameters.h"
 #include "rv-pairs.h"
 #include "rv-spread.h"
-#include "rv-stages.h"
 
 typedef struct {
     const char *file;
     int holds;
+    gboolean stretch;
 } Parameters;
-
-static const RvChoice meanings[] = {[RV_DEPTH_UNSAID] = {"unsaid", N_("Not said")},
-                                    [RV_DEPTH_DISTANCE] = {"distance", N_("Distance: white is far")},
-                                    [RV_DEPTH_NEARNESS] = {"nearness", N_("Nearness: white is near")},
-                                    {0}};
 
 static const RvParameter parameters[] = {
     {"file", N_("Depth map"), N_("The measured depth. For a video it is a folder of numbered maps."),
      RV_FIELD(FILE, file), .of_source = TRUE},
-    {"holds", N_("It holds"), N_("What its values mean. A distance of 0 is unknown."),
-     RV_FIELD(CHOICE, holds), .choices = meanings, .of_source = TRUE},
+    RV_MAP_PARAMETERS,
     {0},
 };
 
-static char *path_of(const Parameters *p, int frame)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return g_file_test(p->file, G_FILE_TEST_IS_DIR) ? g_strdup_printf("%s/%05d.png", p->file, frame)
-                                                    : g_strdup(p->file);
-}
-
-static gboolean survey(RvSurvey *survey, GError **error)
-{
-    const Parameters *p = survey->parameters;
+    const Parameters *p = planning->parameters;
     if (!*p->file)
         return rv_fail(error, RV_ERROR_ABSENT, _("No true depth has been loaded"));
     if (p->holds == RV_DEPTH_UNSAID)
         return rv_fail(error, RV_ERROR_FAILED,
                        _("truth.holds must say whether the true depth is distance or nearness"));
-    g_autofree char *path = path_of(p, survey->frame);
-    return rv_key_add_file(&survey->key, path, NULL) ||
-           rv_fail(error, RV_ERROR_ABSENT, _("There is no true depth for this frame")) ||
-           rv_blame(error, path);
+    if (rv_plan_reading_map(planning, p->file, RV_DEPTH_NEARNESS, NULL))
+        return TRUE;
+    rv_fail(error, RV_ERROR_ABSENT, _("There is no true depth for this frame"));
+    return rv_blame(error, p->file);
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autofree char *path = path_of(p, run->frame);
-    g_autoptr(RvImage) map = rv_depth_file_read(path, p->holds, error);
-    if (!map)
+    const RvSource *source = run->source;
+    g_autofree char *path = rv_map_find_frame(p->file, source, run->frame, error);
+    g_autoptr(RvImage) map = path ? rv_depth_file_read(path, p->holds, error) : NULL;
+    if (!map || !(p->stretch || rv_pair_check_shape(&(RvPair){.depth = path}, map, source->extent.width,
+                                                    source->extent.height, source->reader->stretch, error)))
         return FALSE;
     g_autoptr(RvImage) inside = rv_image_crop(map, run->result->region);
     RvImage *truth = run->result->images[0] =
@@ -58,7 +49,7 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_truth_stage = {
+const RvStageClass rv_truth_class = {
     .id = "truth",
     .title = N_("True depth"),
     .summary = N_("A measured map to judge the others by. It has no say in the result."),
@@ -67,6 +58,6 @@ const RvStage rv_truth_stage = {
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .is_diagnostic = TRUE,
-    .survey = survey,
+    .plan = plan,
     .run = run,
 };

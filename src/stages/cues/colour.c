@@ -41,7 +41,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_colour_stage = {
+const RvStageClass rv_colour_class = {
     .id = "colour",
     .title = N_("Colour"),
     .summary = N_("Skin and earth are red, sky and haze are blue: warm colours are taken to be near."),
@@ -50,7 +50,7 @@ const RvStage rv_colour_stage = {
     .reference = "Li et al., fig. 7g",
     .inputs = (const RvInput[]){{"working.colour"}, {"working.luminance"}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -34,15 +34,16 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input == LUMINANCE || ((const Parameters *)parameters_)->measure == EDGE_WIDTH;
+    return input == LUMINANCE || ((const Parameters *)planning->parameters)->measure == EDGE_WIDTH;
 }
 
-static gboolean survey(RvSurvey *survey, GError **error G_GNUC_UNUSED)
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
-    survey->unmade =
-        RV_BIT(((const Parameters *)survey->parameters)->measure == EDGE_WIDTH ? RV_CUE_MEASUREMENT : BLUR);
+    const int measure = ((const Parameters *)planning->parameters)->measure;
+    planning->omits[RV_CUE_MEASUREMENT] = measure == EDGE_WIDTH;
+    planning->omits[BLUR] = measure != EDGE_WIDTH;
     return TRUE;
 }
 
@@ -53,10 +54,10 @@ static void estimate_by_edge_width(RvRun *run)
     g_autoptr(RvImage) spread = rv_spread(edges, run->images[GUIDE], rv_image_length(edges, p->reach), 0.8f);
     const gsize area = rv_image_area(edges);
     const float *evidence = spread->data, some_evidence = 0.002f, percent = rv_image_length(edges, 1);
-    const float usual = rv_mean(rv_image_plane(edges, 1), area) / (rv_mean(edges->data, area) + 1e-9f);
+    const float typical = rv_mean(rv_image_plane(edges, 1), area) / (rv_mean(edges->data, area) + 1e-9f);
     RvImage *blur = run->result->images[BLUR] = rv_image_new_like(edges, 1);
     for (gsize i = 0; i < area; i++)
-        blur->data[i] = rv_max(rv_image_plane(spread, 1)[i] + some_evidence * usual, 0) /
+        blur->data[i] = rv_max(rv_image_plane(spread, 1)[i] + some_evidence * typical, 0) /
                         (evidence[i] + some_evidence) / percent;
 
     const float least = rv_quantile(blur->data, area, 0.02f),
@@ -87,14 +88,13 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
-                          float probability[256])
+static gboolean posterior(const void *values, const RvResult *result, int x, int y, float probability[256])
 {
-    const Parameters *p = parameters_;
+    const Parameters *p = values;
     return p->measure == TEXTURE && rv_measured_posterior(&p->scaling, result, x, y, probability);
 }
 
-const RvStage rv_defocus_stage = {
+const RvStageClass rv_defocus_class = {
     .id = "defocus",
     .title = N_("Defocus"),
     .summary =
@@ -105,13 +105,13 @@ const RvStage rv_defocus_stage = {
     .reference = "Li et al., eq. 4, 9, 24, 30",
     .inputs = (const RvInput[]){{"working.luminance"}, {"guidance.colour"}, {0}},
     .outputs = (const RvOutput[]){RV_ESTIMATE_OUTPUTS,
-                                  {"measurement", N_("Sharpness"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
-                                  {"blur", N_("Width of edges"), RV_KIND_AMOUNT, RV_UNIT_SIZE},
+                                  {"measurement", N_("Sharpness"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
+                                  {"blur", N_("Width of edges"), RV_KIND_AMOUNT, .unit = RV_UNIT_SIZE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
     .posterior = posterior,
 };

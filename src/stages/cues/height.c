@@ -122,10 +122,9 @@ RV_VECTORISED static void estimate_strip(const void *job, int strip)
     }
 }
 
-static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
-                          float probability[256])
+static gboolean posterior(const void *values, const RvResult *result, int x, int y, float probability[256])
 {
-    const Parameters *p = parameters_;
+    const Parameters *p = values;
     if (p->style != COLUMNS)
         return FALSE;
     const RvImage *nearness = result->images[RV_CUE_NEARNESS];
@@ -138,17 +137,18 @@ static gboolean posterior(const void *parameters_, const RvResult *result, int x
     return TRUE;
 }
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input == COLOUR || ((const Parameters *)parameters_)->style == REGIONS;
+    return input == COLOUR || ((const Parameters *)planning->parameters)->style == REGIONS;
 }
 
-static gboolean survey(RvSurvey *survey, GError **error G_GNUC_UNUSED)
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
-    const int style = ((const Parameters *)survey->parameters)->style;
-    survey->unmade =
-        (style == COLUMNS ? 0 : RV_BIT(SKY_DISTANCE) | RV_BIT(GROUND_DISTANCE) | RV_BIT(CLASSES)) |
-        (style == REGIONS ? 0 : RV_BIT(OPEN_SKY));
+    const int style = ((const Parameters *)planning->parameters)->style;
+    planning->omits[SKY_DISTANCE] = style != COLUMNS;
+    planning->omits[GROUND_DISTANCE] = style != COLUMNS;
+    planning->omits[CLASSES] = style != COLUMNS;
+    planning->omits[OPEN_SKY] = style != REGIONS;
     return TRUE;
 }
 
@@ -209,14 +209,14 @@ static const char *const class_labels[] = {N_("Sky or ceiling"), N_("Ground or f
 
 static const RvOutput outputs[] = {
     RV_ESTIMATE_OUTPUTS,
-    {"sky-distance", N_("Distance to the sky's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
-    {"ground-distance", N_("Distance to the ground's colour"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
+    {"sky-distance", N_("Distance to the sky's colour"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
+    {"ground-distance", N_("Distance to the ground's colour"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
     {"classes", N_("Classes"), RV_KIND_LABEL, .labels = class_labels},
     {"sky", N_("Open sky"), RV_KIND_MASK},
     {0},
 };
 
-const RvStage rv_height_stage = {
+const RvStageClass rv_height_class = {
     .id = "height",
     .title = N_("Height"),
     .summary = N_("Sky is far, ground comes nearer towards the bottom, and everything else is as near as "
@@ -229,8 +229,8 @@ const RvStage rv_height_stage = {
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
     .posterior = posterior,
 };

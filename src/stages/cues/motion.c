@@ -25,9 +25,9 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input == FORWARD || ((const Parameters *)parameters_)->measure == PARALLAX;
+    return input == FORWARD || ((const Parameters *)planning->parameters)->measure == PARALLAX;
 }
 
 /* The frames after and before each give a depth. Where they disagree, neither is believed. */
@@ -52,11 +52,14 @@ static RvImage *guess_without_network(const RvRun *run, float *precision)
     RvImage *guess = rv_gaussian(speed, rv_image_length(speed, 2));
     const gsize area = rv_image_area(guess);
     const float noise = ((const Parameters *)run->parameters)->noise,
-                usual = rv_quantile(speed->data, area, 0.5f),
+                typical = rv_quantile(speed->data, area, 0.5f),
                 top = rv_quantile(guess->data, area, 0.95f) + noise;
-    for (gsize i = 0; i < area; i++)
-        guess->data[i] = rv_mix(run->images[HEIGHT]->data[i], rv_min(guess->data[i] / top, 1), 0.6f);
-    *precision = 40 * rv_smoothstep(2 * noise, 8 * noise, usual) *
+    const RvImage *height = run->images[HEIGHT];
+    for (gsize i = 0; i < area; i++) {
+        const float by_speed = rv_min(guess->data[i] / top, 1);
+        guess->data[i] = height ? rv_mix(height->data[i], by_speed, 0.6f) : by_speed;
+    }
+    *precision = 40 * rv_smoothstep(2 * noise, 8 * noise, typical) *
                  rv_smoothstep(0.12f, 0.3f, rv_flow_beyond_turning(run->images[FORWARD]));
     return guess;
 }
@@ -104,14 +107,13 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static gboolean posterior(const void *parameters_, const RvResult *result, int x, int y,
-                          float probability[256])
+static gboolean posterior(const void *values, const RvResult *result, int x, int y, float probability[256])
 {
-    const Parameters *p = parameters_;
+    const Parameters *p = values;
     return p->measure == SPEED && rv_measured_posterior(&p->scaling, result, x, y, probability);
 }
 
-const RvStage rv_motion_stage = {
+const RvStageClass rv_motion_class = {
     .id = "motion",
     .title = N_("Motion"),
     .summary = N_("Near things cross the picture faster than far ones."),
@@ -123,14 +125,14 @@ const RvStage rv_motion_stage = {
                                 {"flow.backward", .optional = TRUE},
                                 {"working.luminance"},
                                 {"network.nearness", .optional = TRUE},
-                                {"height.nearness"},
+                                {"height.nearness", .optional = TRUE, .is_fallback = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){RV_ESTIMATE_OUTPUTS,
-                                  {"measurement", N_("Speed"), RV_KIND_AMOUNT, RV_UNIT_SIZE},
+                                  {"measurement", N_("Speed"), RV_KIND_AMOUNT, .unit = RV_UNIT_SIZE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
+    .needs_input = needs_input,
     .run = run,
     .posterior = posterior,
 };

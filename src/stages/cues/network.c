@@ -25,6 +25,7 @@ static const RvChoice models[] = {{"best", N_("The best installed")},
 static const RvChoice inputs[] = {{"imagenet", N_("ImageNet's mean and deviation")},
                                   {"unit", N_("0 to 1")},
                                   {"bytes", N_("0 to 255")},
+                                  {"centred", N_("−1 to 1, as for DPT")},
                                   {0}};
 static const RvChoice meanings[] = {{"either", N_("Whichever agrees with the head")},
                                     {"nearness", N_("Nearness")},
@@ -34,10 +35,9 @@ static const RvChoice meanings[] = {{"either", N_("Whichever agrees with the hea
 static const RvParameter parameters[] = {
     {"model", N_("Model"),
      N_("The built-in head on DINOv2, the recommended download, or any ONNX depth model."),
-     RV_FIELD(FILE, model), .choices = models},
-    {"input", N_("Other model takes"),
-     N_("How the colours are scaled for a model other than the built-in one."), RV_FIELD(CHOICE, input),
-     .choices = inputs},
+     RV_FIELD(FILE, model), .choices = models, .resolve = rv_network_model},
+    {"input", N_("Other model takes"), N_("How the colours are scaled for a model of your own."),
+     RV_FIELD(CHOICE, input), .choices = inputs},
     {"gives", N_("Other model gives"),
      N_("What its values mean. With no head to compare with, nearness is assumed."), RV_FIELD(CHOICE, gives),
      .choices = meanings},
@@ -66,9 +66,9 @@ const char *rv_network_model(const char *setting)
 {
     if (*setting && !g_str_equal(setting, "best"))
         return setting;
-    return rv_model_check_installed(&rv_models[RV_DEPTH_ANYTHING], NULL) ? "depth-anything"
-           : rv_model_check_installed(&rv_models[RV_DINOV2], NULL)       ? "builtin"
-                                                                         : "none";
+    return rv_model_check_usable(&rv_models[RV_DEPTH_ANYTHING], NULL) ? "depth-anything"
+           : rv_model_check_usable(&rv_models[RV_DINOV2], NULL)       ? "builtin"
+                                                                      : "none";
 }
 
 /* NULL for the built-in model. */
@@ -80,29 +80,28 @@ static char *path_of(const Parameters *p)
                                                 : g_strdup(model);
 }
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input < FEATURES || !g_str_equal(((const Parameters *)parameters_)->model, "none");
+    return input < FEATURES || !g_str_equal(((const Parameters *)planning->parameters)->model, "none");
 }
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    const Parameters *p = survey->parameters;
+    const Parameters *p = planning->parameters;
     const char *model = rv_network_model(p->model);
     if (g_str_equal(p->model, "none"))
         return rv_fail(error, RV_ERROR_ABSENT, _("The network is turned off"));
     if (g_str_equal(model, "none"))
-        return rv_model_check_installed(&rv_models[RV_DINOV2], error);
+        return rv_model_check_usable(&rv_models[RV_DINOV2], error);
     /* A model that was asked for by name is never done without. */
     const gboolean builtin = g_str_equal(model, "builtin");
-    g_autoptr(GError) lack = NULL;
+    g_autoptr(GError) fault = NULL;
     if ((builtin || g_str_equal(model, "depth-anything")) &&
-        !rv_model_check_installed(&rv_models[builtin ? RV_DINOV2 : RV_DEPTH_ANYTHING], &lack))
-        return rv_fail(error, RV_ERROR_FAILED, "%s", lack->message);
-    if (builtin || !(survey->present & RV_BIT(FEATURES)))
-        survey->unmade = RV_BIT(HEAD);
+        !rv_model_check_usable(&rv_models[builtin ? RV_DINOV2 : RV_DEPTH_ANYTHING], &fault))
+        return rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
+    planning->omits[HEAD] = builtin || !planning->inputs[FEATURES];
     g_autofree char *path = path_of(p);
-    return !path || rv_key_add_file(&survey->key, path, error) || rv_blame(error, path);
+    return !path || rv_key_add_file(&planning->key, path, error) || rv_blame(error, path);
 }
 
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
@@ -124,31 +123,46 @@ static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **varianc
     return TRUE;
 }
 
-/* Distances that stay well above 0 are taken to be true ones. Others have been shifted, and are only flipped.
- */
-static void turn_into_nearness(RvImage *distance)
+/* Distances whose nearest stay well above 0 are taken to be true ones. Others have been shifted, and are only
+ * flipped. The far end has no say, since a sky may lie at any distance. */
+static RvImage *turn_into_nearness(const RvImage *distance)
 {
-    const RvAlignment unit = rv_align_to_unit(distance, NULL);
-    const float nearest = -unit.offset / unit.gain;
-    const gboolean has_true_zero = nearest * unit.gain > 0.005f;
-    for (gsize i = 0; i < rv_image_area(distance); i++)
-        distance->data[i] = has_true_zero ? 1 / rv_max(distance->data[i], nearest) : -distance->data[i];
+    const gsize area = rv_image_area(distance);
+    const float nearest = rv_quantile(distance->data, area, 0.002f);
+    const gboolean has_true_zero = nearest > 0 && nearest > 0.03f * rv_quantile(distance->data, area, 0.2f);
+    RvImage *nearness = rv_image_new_like(distance, 1);
+    for (gsize i = 0; i < area; i++)
+        nearness->data[i] = has_true_zero ? 1 / rv_max(distance->data[i], nearest) : -distance->data[i];
+    return nearness;
+}
+
+static double agreement(const RvImage *map, const RvImage *head)
+{
+    g_autoptr(RvImage) fitted = rv_image_resize_like(map, head);
+    return rv_correlation(fitted->data, head->data, rv_image_area(head));
 }
 
 static RvImage *run_model(const RvRun *run, const char *path, const RvImage *head, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(RvImage) raw = rv_depth_model(path, p->input, run->images[COLOUR], error);
+    const gboolean is_known = g_str_equal(rv_network_model(p->model), "depth-anything");
+    g_autoptr(RvImage) raw =
+        rv_depth_model(path, is_known ? RV_INPUT_IMAGENET : p->input, run->images[COLOUR], error);
     if (!raw)
         return NULL;
-    for (gsize i = 0; i < rv_image_area(raw); i++)
+    g_autoptr(RvImage) distance = rv_image_copy(raw);
+    for (gsize i = 0; i < rv_image_area(raw); i++) {
+        distance->data[i] = isnan(raw->data[i]) ? NAN : rv_clamp(raw->data[i], -1e18f, 1e18f);
         raw->data[i] = fabsf(raw->data[i]) < 1e18f ? raw->data[i] : NAN;
+    }
     rv_fill_unknown(raw, 0);
-    RvImage *map = rv_image_resize_like(raw, run->images[COLOUR]);
-    const gboolean is_known = g_str_equal(rv_network_model(p->model), "depth-anything");
-    if (p->gives == GIVES_DISTANCE ||
-        (p->gives == GIVES_EITHER && !is_known && head && rv_align(map, head, NULL).correlation < -0.3f))
-        turn_into_nearness(map);
+    rv_fill_unknown(distance, 0);
+    /* Before resizing, which would smear a far sky over the outlines. */
+    g_autoptr(RvImage) turned = turn_into_nearness(distance);
+    const gboolean seems_distance = head && agreement(turned, head) > 0.3 && agreement(raw, head) < 0;
+    const gboolean is_distance =
+        !is_known && (p->gives == GIVES_EITHER ? seems_distance : p->gives == GIVES_DISTANCE);
+    RvImage *map = rv_image_resize_like(is_distance ? turned : raw, run->images[COLOUR]);
     rv_alignment_apply(rv_align_to_unit(map, run->images[OPACITY]), map);
     return map;
 }
@@ -161,7 +175,7 @@ static gboolean run(RvRun *run, GError **error)
     if (run->images[FEATURES] && !run_head(run, &out[path ? HEAD : NEARNESS], &out[VARIANCE], error))
         return FALSE;
     if (!path)
-        return out[NEARNESS] || rv_model_check_installed(&rv_models[RV_DINOV2], error);
+        return out[NEARNESS] || rv_model_check_usable(&rv_models[RV_DINOV2], error);
     if (!(out[NEARNESS] = run_model(run, path, out[HEAD], error)))
         return FALSE;
     if (out[HEAD])
@@ -175,7 +189,7 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_network_stage = {
+const RvStageClass rv_network_class = {
     .id = "network",
     .title = N_("Network"),
     .summary = N_("A network that has learnt what things look like near and far predicts the depth, and its "
@@ -189,12 +203,12 @@ const RvStage rv_network_stage = {
                                 {"features.mirrored", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
 };

@@ -18,9 +18,9 @@ static void doubt_more(const RvImage *maps, RvImage sign_of_trouble, float least
 {
     const gsize area = rv_image_area(maps);
     g_autoptr(RvImage) sign = rv_gaussian(&sign_of_trouble, rv_image_length(maps, 2));
-    const float usual = rv_mean(sign->data, area) + least;
+    const float typical = rv_mean(sign->data, area) + least;
     for (gsize i = 0; i < area; i++)
-        rv_image_plane(maps, LOG_ERROR)[i] += power * logf((sign->data[i] + least) / usual);
+        rv_image_plane(maps, LOG_ERROR)[i] += power * logf((sign->data[i] + least) / typical);
 }
 
 static void doubt_by_size(const RvImage *maps, const RvImage *sizes, float power)

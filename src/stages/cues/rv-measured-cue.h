@@ -10,15 +10,15 @@ enum { RV_CUE_NEARNESS, RV_CUE_POSTERIOR, RV_CUE_VARIANCE, RV_CUE_MEASUREMENT };
 #define RV_ESTIMATE_OUTPUTS \
     {"nearness", N_("Estimate"), RV_KIND_NEARNESS}, \
     {"posterior", N_("Posterior of the estimate"), RV_KIND_AMOUNT}, \
-    {"variance", N_("Probability variance (PV)"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE}
+    {"variance", N_("Probability variance (PV)"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE}
 
-#define RV_SCALING_PARAMETERS(usual_floor, highest_floor, measurement_unit) \
+#define RV_SCALING_PARAMETERS(default_floor, highest_floor, measurement_unit) \
     {"percentile", N_("Nearest percentile"), \
      N_("The scale factor α makes the measurement at this percentile the nearest depth."), \
      RV_FIELD(NUMBER, scaling.percentile), RV_RANGE(99, 50, 100), .unit = "%"}, \
     {"floor", N_("Noise floor"), \
      N_("No smaller measurement becomes the nearest depth, so that noise is not stretched."), \
-     RV_FIELD(NUMBER, scaling.floor), RV_RANGE(usual_floor, 0.01, highest_floor), \
+     RV_FIELD(NUMBER, scaling.floor), RV_RANGE(default_floor, 0.01, highest_floor), \
      .unit = (measurement_unit), .curved = TRUE}, \
     {"lowest", N_("Lowest depth"), N_("The posterior runs from this value to 255."), \
      RV_FIELD(COUNT, scaling.lowest), RV_RANGE(1, 1, 128), .unit = RV_UNIT_LEVELS}
@@ -35,6 +35,7 @@ static inline void rv_store_gaussian(RvResult *result, RvImage *nearness, RvImag
     result->images[RV_CUE_VARIANCE] = variance;
 }
 
+/* The posterior() of such a cue. */
 static inline gboolean rv_measured_posterior(const RvScaling *scaling, const RvResult *result, int x, int y,
                                              float probability[256])
 {
@@ -43,6 +44,7 @@ static inline gboolean rv_measured_posterior(const RvScaling *scaling, const RvR
     return TRUE;
 }
 
+/* Takes the images of @estimate. */
 static inline void rv_store_estimate(RvResult *result, RvEstimate estimate)
 {
     result->images[RV_CUE_NEARNESS] = estimate.nearness;

@@ -21,7 +21,8 @@ static gboolean check_strokes(const char *text, GError **error)
 
 static const RvParameter parameters[] = {
     {"strokes", N_("Strokes"), N_("Each is “TOOL AMOUNT RADIUS FRAME X,Y…”, and semicolons part them."),
-     RV_FIELD(TEXT, strokes), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .check = check_strokes},
+     RV_FIELD(TEXT, strokes), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
+     .check = check_strokes},
     {"spread", N_("Spread"), N_("How far a stroke reaches where no edge stops it."), RV_FIELD(NUMBER, spread),
      RV_RANGE(3, 1, 30), .unit = N_("radii"), .curved = TRUE},
     {"contrast", N_("Stopping contrast"), N_("An edge this strong stops a stroke."),
@@ -32,10 +33,10 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_key_add_number(&survey->key, survey->frame);
-    return *((const Parameters *)survey->parameters)->strokes ||
+    rv_key_add_number(&planning->key, planning->frame);
+    return *((const Parameters *)planning->parameters)->strokes ||
            rv_fail(error, RV_ERROR_ABSENT, _("Nothing has been painted"));
 }
 
@@ -100,57 +101,70 @@ static void spread_stroke(const void *job, int index)
     rv_geodesic(mask, b->guide, box, &terrain);
     for (gsize i = 0; i < rv_image_area(mask); i++)
         mask->data[i] = 1 - rv_smoothstep(0.4f, 1, mask->data[i]);
-    g_array_index(b->marks, RvMark, index) = (RvMark){stroke->tool, stroke->cue, stroke->amount, box, mask};
+    g_array_index(b->marks, RvMark, index) = (RvMark){
+        .tool = stroke->tool, .cue = stroke->cue, .amount = stroke->amount, .box = box, .mask = mask};
 }
 
-static void clear_mark(gpointer mark)
+/* Those that reach the run's frame, with their points there. */
+static GArray *find_strokes(const RvRun *run, GError **error)
 {
-    rv_image_unref(((RvMark *)mark)->mask);
+    const Parameters *p = run->parameters;
+    g_autoptr(GArray) strokes = rv_strokes_parse(p->strokes, NULL);
+    const int reach = rv_run_can_fetch(run, SHOTS) ? p->follow : 0;
+    return rv_follow_strokes(run, SHOTS, reach, strokes, error) ? g_steal_pointer(&strokes) : NULL;
+}
+
+static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle, GError **error)
+{
+    g_autoptr(GArray) strokes = find_strokes(run, error);
+    if (!strokes)
+        return FALSE;
+    *is_idle = strokes->len == 0;
+    for (guint i = 0; i < strokes->len; i++) {
+        const RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
+        const float numbers[] = {(float)stroke->tool, stroke->amount, stroke->radius};
+        rv_key_add(key, numbers, sizeof numbers);
+        rv_key_add_text(key, stroke->cue ? stroke->cue : "");
+        rv_key_add(key, stroke->points->data, stroke->points->len * sizeof(RvPoint));
+    }
+    return TRUE;
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(GArray) strokes = rv_strokes_parse(p->strokes, NULL);
-    for (guint i = strokes->len; i-- > 0;) {
-        RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
-        if (stroke->frame == run->frame)
-            continue;
-        if (!(run->present & RV_BIT(SHOTS)))
-            g_array_set_size(stroke->points, 0);
-        else if (!rv_follow_stroke(run, SHOTS, p->follow, stroke, error))
-            return FALSE;
-        if (stroke->points->len == 0)
-            g_array_remove_index(strokes, i);
-    }
-    GArray *marks = run->result->details = g_array_new(FALSE, TRUE, sizeof(RvMark));
-    run->result->free_details = (GDestroyNotify)g_array_unref;
-    g_array_set_clear_func(marks, clear_mark);
-    g_array_set_size(marks, strokes->len);
+    g_autoptr(GArray) strokes = find_strokes(run, error);
+    if (!strokes)
+        return FALSE;
+    GArray *marks = rv_marks_add_to(run->result, strokes->len);
     rv_parallel_rows((int)strokes->len, spread_stroke,
-                     &(Brushing){p, run->images[0], run->result->region, strokes, marks});
+                     &(Brushing){.p = p,
+                                 .guide = run->images[0],
+                                 .region = run->result->region,
+                                 .strokes = strokes,
+                                 .marks = marks});
     if (!rv_check_not_cancelled(error))
         return FALSE;
-    for (guint i = 0; i < marks->len; i++)
-        run->result->details_bytes += rv_image_area(g_array_index(marks, RvMark, i).mask) * sizeof(float);
-    for (int output = COVER; output <= TRUST; output++)
-        rv_marks_cover(marks, output == TRUST,
-                       run->result->images[output] = rv_image_new_like(run->images[0], 1));
+    for (int output = COVER; output <= TRUST; output++) {
+        run->result->images[output] = rv_image_new_like(run->images[GUIDE], 1);
+        rv_marks_cover(marks, output == TRUST, run->result->images[output]);
+    }
     return TRUE;
 }
 
-const RvStage rv_brush_stage = {
+const RvStageClass rv_brush_class = {
     .id = "brush",
     .title = N_("Brush"),
     .summary = N_("Your strokes, spread along the picture's regions up to its edges. The fusion takes them "
                   "as certain."),
     .weakness = N_("A stroke leaks where its region's outline has a gap in colour."),
-    .inputs = (const RvInput[]){{"guidance.colour"}, {"shots", .optional = TRUE, .roams = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"guidance.colour"}, {"shots", .optional = TRUE, .any_frame = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"cover", N_("Depth strokes"), RV_KIND_MASK},
                                   {"trust", N_("Trust strokes"), RV_KIND_MASK},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = survey,
+    .plan = plan,
+    .find_edits = find_edits,
     .run = run,
 };

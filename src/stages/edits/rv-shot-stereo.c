@@ -68,12 +68,13 @@ gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot)
 
 static float *find_field(const RvSettings *settings, RvSetting setting, int frame, RvShotStereo *shot)
 {
-    float *field = setting.parameter == rv_setting_named("stereo.parallax").parameter ? &shot->parallax
-                   : setting.parameter == rv_setting_named("stereo.convergence").parameter
-                       ? &shot->convergence
-                       : NULL;
-    return field && rv_shot_stereo_find(rv_settings_text(settings, "stereo.shots"), frame, shot) ? field
-                                                                                                 : NULL;
+    float *field = setting.parameter == rv_parameters()->stereo.parallax.parameter      ? &shot->parallax
+                   : setting.parameter == rv_parameters()->stereo.convergence.parameter ? &shot->convergence
+                                                                                        : NULL;
+    return field &&
+                   rv_shot_stereo_find(rv_settings_text(settings, rv_parameters()->stereo.shots), frame, shot)
+               ? field
+               : NULL;
 }
 
 double rv_number_at(const RvSettings *settings, RvSetting setting, int frame)
@@ -92,8 +93,9 @@ void rv_set_number_at(RvSettings *settings, RvSetting setting, int frame, double
         return;
     }
     *field = (float)CLAMP(value, setting.parameter->low, setting.parameter->high);
-    g_autofree char *text = rv_shot_stereo_with(rv_settings_text(settings, "stereo.shots"), &shot, TRUE);
-    rv_settings_set(settings, "stereo.shots", text);
+    g_autofree char *text =
+        rv_shot_stereo_with(rv_settings_text(settings, rv_parameters()->stereo.shots), &shot, TRUE);
+    rv_settings_set(settings, rv_parameters()->stereo.shots, text);
 }
 
 static void append_shot(GString *text, const RvShotStereo *shot)

@@ -7,7 +7,7 @@ enum { NEARNESS, VARIANCE, PORTS_EACH };
 
 typedef struct {
     float dissent;
-    float scales[RV_MOST_CUES];
+    float scales[]; /* By cue. */
 } Parameters;
 
 typedef struct {
@@ -55,16 +55,17 @@ static void follow(const Cue *cue, const Cue *leader, const RvImage *opacity, fl
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
-    Cue cues[RV_MOST_CUES];
+    g_autofree Cue *cues = g_new(Cue, run->stage->n_cues);
     int count = 0, leader = 0;
     float best = 0;
-    for (int place = 0; place < RV_MOST_CUES; place++) {
+    for (int place = 0; place < run->stage->n_cues; place++) {
         const RvImage *const *in = run->images + 1 + place * PORTS_EACH;
         RvImage **out = run->result->images + 1 + place * PORTS_EACH;
         if (!in[NEARNESS])
             continue;
-        cues[count] =
-            (Cue){out[NEARNESS] = rv_image_copy(in[NEARNESS]), out[VARIANCE] = rv_image_copy(in[VARIANCE])};
+        out[NEARNESS] = rv_image_copy(in[NEARNESS]);
+        out[VARIANCE] = rv_image_copy(in[VARIANCE]);
+        cues[count] = (Cue){.nearness = out[NEARNESS], .variance = out[VARIANCE]};
         rv_image_rescale(out[VARIANCE], rv_square(p->scales[place]), 0);
         const float precision = mean_precision(out[VARIANCE]);
         if (precision > best) {
@@ -84,52 +85,56 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static gboolean reads(const void *parameters, int input, int output G_GNUC_UNUSED)
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
-    return input == 0 || ((const Parameters *)parameters)->scales[(input - 1) / PORTS_EACH] > 0;
+    for (int port = 1; port < planning->stage->n_outputs; port++)
+        planning->omits[port] = !planning->inputs[port];
+    return TRUE;
 }
 
-const RvStage *rv_calibration_stage_new(const RvStage *const *cues)
+static void declare(RvStage *stage)
 {
-    static RvInput inputs[RV_MOST_PORTS] = {{"working.opacity"}};
-    static RvOutput outputs[RV_MOST_PORTS] = {{"leader", N_("The leading cue"), RV_KIND_NEARNESS}};
-    static RvParameter parameters[RV_MOST_CUES + 2] = {
-        {"dissent", N_("Cost of dissent"),
-         N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
-         RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE}};
-    static const RvStage stage = {
-        .id = "calibration",
-        .title = N_("Calibration"),
-        .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
-                      "that matches its real error."),
-        .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_leader)² − V_leader)",
-        .weakness = N_("Where the leader is wrong and sure, the cues that know better are blamed."),
-        .inputs = inputs,
-        .outputs = outputs,
-        .parameters = parameters,
-        .parameters_size = sizeof(Parameters),
-        .reads = reads,
-        .run = run,
-    };
-    for (int cue = 0; cues[cue]; cue++) {
-        const char *id = cues[cue]->id, *title = rv_cue_title(cues[cue]);
-        const int port = 1 + cue * PORTS_EACH;
-        inputs[port + NEARNESS] = (RvInput){rv_lasting_text("%s.nearness", id), .optional = TRUE};
-        inputs[port + VARIANCE] = (RvInput){rv_lasting_text("%s.variance", id), .optional = TRUE};
-        outputs[port + NEARNESS] =
-            (RvOutput){rv_lasting_text("%s-aligned", id), rv_lasting_text(_("%s, aligned"), title),
-                       RV_KIND_NEARNESS, .only_with = RV_BIT(port)};
-        outputs[port + VARIANCE] =
-            (RvOutput){rv_lasting_text("%s-variance", id), rv_lasting_text(_("%s, variance"), title),
-                       RV_KIND_VARIANCE, RV_UNIT_VARIANCE, .only_with = RV_BIT(port)};
-        parameters[1 + cue] =
-            (RvParameter){id,
-                          rv_lasting_text(_("Error: %s"), title),
-                          N_("Multiplies the deviation that this cue reports. At 0 the cue is left out."),
-                          RV_PARAMETER_NUMBER,
-                          offsetof(Parameters, scales) + cue * sizeof(float),
+    for (RvPipeline cue = stage->cues; *cue; cue++) {
+        const char *id = (*cue)->id, *title = rv_cue_title(*cue);
+        rv_stage_add_input(stage, (RvInput){.layer = rv_lasting_text("%s.nearness", id), .optional = TRUE});
+        rv_stage_add_input(stage, (RvInput){.layer = rv_lasting_text("%s.variance", id), .optional = TRUE});
+        rv_stage_add_output(stage, (RvOutput){.id = rv_lasting_text("%s-aligned", id),
+                                              .title = rv_lasting_text(_("%s, aligned"), title),
+                                              .kind = RV_KIND_NEARNESS});
+        rv_stage_add_output(stage, (RvOutput){.id = rv_lasting_text("%s-variance", id),
+                                              .title = rv_lasting_text(_("%s, variance"), title),
+                                              .kind = RV_KIND_VARIANCE,
+                                              .unit = RV_UNIT_VARIANCE});
+        rv_stage_add_number(
+            stage,
+            (RvParameter){.id = id,
+                          .label = rv_lasting_text(_("Error: %s"), title),
+                          .help =
+                              N_("Multiplies the deviation that this cue reports. At 0 the cue is left out."),
                           RV_RANGE(1, 0, 20),
-                          .curved = TRUE};
+                          .curved = TRUE});
     }
-    return &stage;
 }
+
+static const RvParameter parameters[] = {
+    {"dissent", N_("Cost of dissent"),
+     N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
+     RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE},
+    {0},
+};
+
+const RvStageClass rv_calibration_class = {
+    .id = "calibration",
+    .title = N_("Calibration"),
+    .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
+                  "that matches its real error."),
+    .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_leader)² − V_leader)",
+    .weakness = N_("Where the leader is wrong and sure, the cues that know better are blamed."),
+    .inputs = (const RvInput[]){{"working.opacity"}, {0}},
+    .outputs = (const RvOutput[]){{"leader", N_("The leading cue"), RV_KIND_NEARNESS}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .declare = declare,
+    .plan = plan,
+    .run = run,
+};

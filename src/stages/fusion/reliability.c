@@ -1,3 +1,4 @@
+#include "rv-cues.h"
 #include "rv-stages.h"
 #include "rv-suppress.h"
 
@@ -25,9 +26,11 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
     const RvImage *luminance = run->images[0];
-    RvSuppressedCue cues[RV_MOST_CUES];
-    int places[RV_MOST_CUES], count = 0;
-    for (int place = 0; place < RV_MOST_CUES; place++) {
+    const int groups = run->stage->n_outputs / OUTPUTS_EACH;
+    g_autofree RvSuppressedCue *cues = g_new(RvSuppressedCue, groups);
+    g_autofree int *places = g_new0(int, groups);
+    int count = 0;
+    for (int place = 0; place < groups; place++) {
         const RvImage *const *in = run->images + 1 + place * INPUTS_EACH;
         if (in[NEARNESS]) {
             places[count] = place;
@@ -48,41 +51,52 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage *rv_reliability_stage_new(const RvStage *const *cues)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    static RvInput inputs[RV_MOST_PORTS] = {{"working.luminance"}};
-    static RvOutput outputs[RV_MOST_PORTS];
-    static const RvStage stage = {
-        .id = "reliability",
-        .title = N_("Reliability"),
-        .summary = N_("Smooths each cue among similar neighbours, and adds their disagreement (SV) to the "
-                      "cue's own variance (PV) to give RV."),
-        .equation = "SV = Σ PS (D(q) − D(p))² / Σ PS;  RV = PV + SV",
-        .weakness = N_("It measures whether a cue is consistent, not whether it is right. A smooth mistake "
-                       "looks reliable."),
-        .reference = "Li et al., eq. 28–33",
-        .inputs = inputs,
-        .outputs = outputs,
-        .parameters = parameters,
-        .parameters_size = sizeof(Parameters),
-        .run = run,
-    };
-    RvInput *in = inputs + 1;
-    RvOutput *out = outputs;
-    for (; *cues; cues++) {
-        if (!rv_cue_has_posterior(*cues))
-            continue;
-        const char *id = (*cues)->id, *title = _((*cues)->title);
-        const guint64 present = RV_BIT(in - inputs);
-        *in++ = (RvInput){rv_lasting_text("%s.nearness", id), .optional = TRUE};
-        *in++ = (RvInput){rv_lasting_text("%s.posterior", id), .optional = TRUE};
-        *in++ = (RvInput){rv_lasting_text("%s.variance", id), .optional = TRUE};
-        *out++ = (RvOutput){rv_lasting_text("%s-suppressed", id), rv_lasting_text(_("%s, suppressed"), title),
-                            RV_KIND_NEARNESS, .only_with = present};
-        *out++ = (RvOutput){rv_lasting_text("%s-sv", id), rv_lasting_text(_("%s, SV"), title),
-                            RV_KIND_VARIANCE, RV_UNIT_VARIANCE, .only_with = present};
-        *out++ = (RvOutput){rv_lasting_text("%s-rv", id), rv_lasting_text(_("%s, RV"), title),
-                            RV_KIND_VARIANCE, RV_UNIT_VARIANCE, .only_with = present};
+    gboolean has_cues = FALSE;
+    for (int output = 0; output < planning->stage->n_outputs; output++) {
+        planning->omits[output] = !planning->inputs[1 + output / OUTPUTS_EACH * INPUTS_EACH];
+        has_cues |= !planning->omits[output];
     }
-    return &stage;
+    return has_cues || rv_fail(error, RV_ERROR_ABSENT, _("These settings do not make this layer"));
 }
+
+static void add_variance(RvStage *stage, const char *id, const char *title)
+{
+    rv_stage_add_output(
+        stage, (RvOutput){.id = id, .title = title, .kind = RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE});
+}
+
+static void declare(RvStage *stage)
+{
+    static const char *const layers[INPUTS_EACH] = {"%s.nearness", "%s.posterior", "%s.variance"};
+    for (RvPipeline cue = stage->cues; *cue; cue++) {
+        if (!rv_cue_has_posterior(*cue))
+            continue;
+        const char *id = (*cue)->id, *title = rv_cue_title(*cue);
+        for (int i = 0; i < INPUTS_EACH; i++)
+            rv_stage_add_input(stage, (RvInput){.layer = rv_lasting_text(layers[i], id), .optional = TRUE});
+        rv_stage_add_output(stage, (RvOutput){.id = rv_lasting_text("%s-suppressed", id),
+                                              .title = rv_lasting_text(_("%s, suppressed"), title),
+                                              .kind = RV_KIND_NEARNESS});
+        add_variance(stage, rv_lasting_text("%s-sv", id), rv_lasting_text(_("%s, SV"), title));
+        add_variance(stage, rv_lasting_text("%s-rv", id), rv_lasting_text(_("%s, RV"), title));
+    }
+}
+
+const RvStageClass rv_reliability_class = {
+    .id = "reliability",
+    .title = N_("Reliability"),
+    .summary = N_("Smooths each cue among similar neighbours, and adds their disagreement (SV) to the "
+                  "cue's own variance (PV) to give RV."),
+    .equation = "SV = Σ PS (D(q) − D(p))² / Σ PS;  RV = PV + SV",
+    .weakness = N_("It measures whether a cue is consistent, not whether it is right. A smooth mistake "
+                   "looks reliable."),
+    .reference = "Li et al., eq. 28–33",
+    .inputs = (const RvInput[]){{"working.luminance"}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .declare = declare,
+    .plan = plan,
+    .run = run,
+};

@@ -12,7 +12,7 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"patches", N_("Patches"),
      N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
-     RV_FIELD(COUNT, patches), RV_RANGE(RV_USUAL_PATCHES, FEWEST_PATCHES, 2400), .curved = TRUE},
+     RV_FIELD(COUNT, patches), RV_RANGE(RV_DEFAULT_PATCHES, FEWEST_PATCHES, 2400), .curved = TRUE},
     {"photo-factor", N_("More for a photo"),
      N_("A photo gets this many times as many patches as a video's frame."), RV_FIELD(NUMBER, photo_factor),
      RV_RANGE(1, 1, 2)},
@@ -27,13 +27,13 @@ static int count_patches(const Parameters *p, const RvSource *source)
     return source->is_video ? p->patches : rv_round((float)p->patches * p->photo_factor);
 }
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_key_add_number(&survey->key, count_patches(survey->parameters, survey->source));
-    survey->unmade = ((const Parameters *)survey->parameters)->second_look > 0 ? 0 : RV_BIT(MIRRORED);
+    rv_key_add_number(&planning->key, count_patches(planning->parameters, planning->source));
+    planning->omits[MIRRORED] = ((const Parameters *)planning->parameters)->second_look == 0;
     g_autofree char *path = rv_model_path(&rv_models[RV_DINOV2]);
-    return rv_model_check_installed(&rv_models[RV_DINOV2], error) &&
-           rv_key_add_file(&survey->key, path, error);
+    return rv_model_check_usable(&rv_models[RV_DINOV2], error) &&
+           rv_key_add_file(&planning->key, path, error);
 }
 
 static gboolean run(RvRun *run, GError **error)
@@ -51,7 +51,7 @@ static gboolean run(RvRun *run, GError **error)
     return out[MIRRORED] != NULL;
 }
 
-const RvStage rv_features_stage = {
+const RvStageClass rv_features_class = {
     .id = "features",
     .title = N_("Features"),
     .summary =
@@ -66,6 +66,6 @@ const RvStage rv_features_stage = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = survey,
+    .plan = plan,
     .run = run,
 };

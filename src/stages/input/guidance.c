@@ -25,7 +25,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_guidance_stage = {
+const RvStageClass rv_guidance_class = {
     .id = "guidance",
     .title = N_("Texture removal"),
     .summary = N_("The rolling guidance filter takes the texture out of the picture and keeps its outlines, "

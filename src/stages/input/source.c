@@ -8,12 +8,12 @@ static gboolean run(RvRun *run, GError **error)
     return frame != NULL;
 }
 
-const RvStage rv_source_stage = {
+const RvStageClass rv_source_class = {
     .id = "source",
     .title = N_("Source"),
     .summary = N_("The photo or video frame, upright and in sRGB."),
     .outputs = (const RvOutput[]){{"picture", N_("Picture"), RV_KIND_COLOUR}, {0}},
     .full_size = TRUE,
-    .survey = rv_survey_frame,
+    .plan = rv_plan_reading_frame,
     .run = run,
 };

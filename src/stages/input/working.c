@@ -14,18 +14,6 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-/* Whatever colour a file keeps under its transparent areas must not reach the cues. */
-static RvPicture *lay_on_grey(const RvPicture *picture)
-{
-    RvPicture *laid = rv_picture_new(picture->width, picture->height, TRUE);
-    for (gsize i = 0; i < (gsize)4 * picture->width * picture->height; i++) {
-        const int alpha = picture->pixels[i | 3];
-        laid->pixels[i] =
-            (guint8)(i % 4 == 3 ? alpha : (picture->pixels[i] * alpha + 160 * (255 - alpha) + 127) / 255);
-    }
-    return laid;
-}
-
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
@@ -34,7 +22,8 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     RvRect size = rv_region_pixels(run->result->region, frame->width, frame->height);
     rv_fit_area(&size.width, &size.height, 1e6 * p->megapixels);
-    g_autoptr(RvPicture) seen = frame->has_alpha ? lay_on_grey(frame) : rv_picture_ref(frame);
+    /* Whatever colour a file keeps under its transparent areas must not reach the cues. */
+    g_autoptr(RvPicture) seen = rv_picture_over_grey(frame, 160);
     RvImage *colour =
         rv_picture_to_image(seen, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
     run->result->images[OPACITY] =
@@ -45,7 +34,7 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_working_stage = {
+const RvStageClass rv_working_class = {
     .id = "working",
     .title = N_("Working picture"),
     .summary = N_("The smaller copy that every cue reads."),
@@ -58,6 +47,6 @@ const RvStage rv_working_stage = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = rv_survey_frame,
+    .plan = rv_plan_reading_frame,
     .run = run,
 };

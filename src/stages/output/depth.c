@@ -1,14 +1,17 @@
 #include "rv-curve.h"
-#include "rv-map-film.h"
-#include "rv-stages.h"
+#include "rv-map-parameters.h"
+#include "rv-marks.h"
+#include "rv-output-details.h"
 #include "rv-upsample.h"
 
-enum { PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
+enum { PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE, BRUSH };
 enum { NEARNESS, UNCERTAINTY, PLAIN };
 
 typedef struct {
     float edge_tolerance;
     const char *file, *curve;
+    int holds;
+    gboolean stretch;
 } Parameters;
 
 static gboolean check_curve(const char *text, GError **error)
@@ -22,26 +25,45 @@ static const RvParameter parameters[] = {
         "simply enlarged."),
      RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"file", N_("Finished map"),
-     N_("A depth map to take as it is, white near, in place of every stage above. For a video it may be a "
-        "video, or a folder of numbered maps."),
+     N_("A depth map to take as it is, in place of every stage above but the brush. It may be a folder of "
+        "maps, and for a video a video."),
      RV_FIELD(FILE, file), .of_source = TRUE},
+    RV_MAP_PARAMETERS,
     {"curve", N_("Curve"), N_("Reshapes the depth. Points are “IN,OUT” from 0 to 1, and spaces part them."),
-     RV_FIELD(TEXT, curve), .of_source = TRUE, .hidden = TRUE, .check = check_curve},
+     RV_FIELD(TEXT, curve), .hidden = TRUE, .check = check_curve},
     {0},
 };
 
-static gboolean reads(const void *parameters_, int input, int output)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    const Parameters *p = parameters_;
-    return !*p->file && (input < SHARPENED || (input >= STEADY_VARIANCE) == (output == UNCERTAINTY));
+    const gboolean has_file = *((const Parameters *)planning->parameters)->file != '\0';
+    const gboolean is_uncertainty = planning->output == UNCERTAINTY;
+    switch (input) {
+    case BRUSH:
+        return has_file && !is_uncertainty;
+    case PICTURE:
+    case COLOUR:
+        return !has_file;
+    case STEADY_VARIANCE:
+    case VARIANCE:
+        return !has_file && is_uncertainty;
+    default:
+        return !has_file && !is_uncertainty;
+    }
 }
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static const RvDetailsType place_type = {.size = sizeof(RvRect)};
+
+const RvRect *rv_depth_place_of(const RvResult *depth)
 {
-    const Parameters *p = survey->parameters;
-    rv_key_add_number(&survey->key, survey->frame);
-    survey->unmade = *p->curve ? 0 : RV_BIT(PLAIN);
-    return !*p->file || rv_key_add_file(&survey->key, p->file, error) || rv_blame(error, p->file);
+    return rv_result_details(depth, &place_type);
+}
+
+static gboolean plan(RvPlanning *planning, GError **error)
+{
+    const Parameters *p = planning->parameters;
+    planning->omits[PLAIN] = !*p->curve;
+    return !*p->file || rv_plan_reading_map(planning, p->file, p->holds, error);
 }
 
 /* Twice the deviation in nearness, so that white is an error of half the whole range. */
@@ -64,20 +86,32 @@ static RvImage *reshape(const RvRun *run, const RvImage *map)
     return reshaped;
 }
 
-static gboolean take_file(RvRun *run, const char *path, GError **error)
+static RvImage *read_painted_map(const RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    g_autoptr(RvImage) map = rv_run_read_map(
+        run, &(RvMapRequest){.path = p->file, .holds = p->holds, .stretches = p->stretch}, error);
+    const RvResult *brush = run->inputs[BRUSH];
+    if (!map || !brush)
+        return g_steal_pointer(&map);
+    RvImage *painted = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
+    rv_marks_paint_enlarged(rv_marks_of(brush), run->images[BRUSH], brush->region, painted);
+    return painted;
+}
+
+static gboolean take_file(RvRun *run, GError **error)
 {
     g_autoptr(RvImage) map =
-        run->output == UNCERTAINTY
-            ? rv_image_new(1, 1, 1)
-            : rv_map_read_frame(path, run->frame, run->source->extent.frames, FALSE, error);
+        run->output == UNCERTAINTY ? rv_image_new(1, 1, 1) : read_painted_map(run, error);
     g_autoptr(RvImage) reshaped = map ? reshape(run, map) : NULL;
     if (reshaped)
         run->result->images[run->output] =
             rv_image_resize(reshaped, run->width, run->height, RV_FILTER_LINEAR);
+    run->result->region = RV_WHOLE;
     return reshaped != NULL;
 }
 
-/* Bars and transparent areas have no depth, and get the usual convergence. */
+/* Bars and transparent areas have no depth, and get the default convergence. */
 static void fill_outside(const RvPicture *picture, RvRect place, float value, RvImage *map)
 {
     for (int y = 0; y < map->height; y++) {
@@ -86,7 +120,7 @@ static void fill_outside(const RvPicture *picture, RvRect place, float value, Rv
             continue;
         for (int x = 0; x < map->width; x++)
             if (in_bar || x < place.x || x >= place.x + place.width ||
-                rv_picture_row(picture, y)[4 * x + 3] == 0)
+                rv_picture_get(picture, x, y).alpha == 0)
                 rv_image_row(map, 0, y)[x] = value;
     }
 }
@@ -95,7 +129,7 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     if (*p->file)
-        return take_file(run, p->file, error);
+        return take_file(run, error);
     const gboolean is_depth = run->output != UNCERTAINTY;
     const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
     int input = SHARPENED;
@@ -106,14 +140,13 @@ static gboolean run(RvRun *run, GError **error)
     RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
+    rv_image_clear_if_cancelled(out);
     fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
-    /* The part between the bars, which is all that the stereo stage may move. */
-    run->result->details = g_memdup2(&place, sizeof place);
-    run->result->free_details = g_free;
+    *(RvRect *)rv_result_add_details(run->result, &place_type) = place;
     return TRUE;
 }
 
-const RvStage rv_depth_stage = {
+const RvStageClass rv_depth_class = {
     .id = "depth",
     .title = N_("Depth"),
     .summary = N_("The finished depth, brought to full size along the picture's edges."),
@@ -123,10 +156,11 @@ const RvStage rv_depth_stage = {
     .inputs = (const RvInput[]){{"source.picture"},
                                 {"working.colour"},
                                 {"edges.nearness", .optional = TRUE},
-                                {"steady.nearness", .optional = TRUE, .unless = RV_BIT(SHARPENED)},
-                                {"fusion.nearness", .unless = RV_BIT(SHARPENED) | RV_BIT(STEADY)},
+                                {"steady.nearness", .optional = TRUE, .is_fallback = TRUE},
+                                {"fusion.nearness", .is_fallback = TRUE},
                                 {"steady.variance", .optional = TRUE},
-                                {"fusion.variance", .unless = RV_BIT(STEADY_VARIANCE)},
+                                {"fusion.variance", .is_fallback = TRUE},
+                                {"brush.cover", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},
@@ -135,7 +169,7 @@ const RvStage rv_depth_stage = {
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .full_size = TRUE,
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
 };

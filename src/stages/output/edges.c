@@ -25,9 +25,9 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return ((const Parameters *)survey->parameters)->radius > 0 ||
+    return ((const Parameters *)planning->parameters)->radius > 0 ||
            rv_fail(error, RV_ERROR_ABSENT, _("The edges are left as they are"));
 }
 
@@ -55,8 +55,11 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         say->data[i] = 1 / (1 + rv_square(steepness * say->data[i]));
     const RvImage *steps = run->result->images[STEPS] =
         find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
-    const RvJointFilter filter = {radius, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
-                                  p->sigma_colour / RV_LEVELS, say, steps};
+    const RvJointFilter filter = {.radius = radius,
+                                  .stride = (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
+                                  .sigma_colour = p->sigma_colour / RV_LEVELS,
+                                  .say = say,
+                                  .wanted = steps};
     RvImage *nearness = run->result->images[NEARNESS] =
         rv_weighted_median(fused, run->images[COLOUR], &filter);
     for (gsize i = 0; i < rv_image_area(fused); i++)
@@ -64,7 +67,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_edges_stage = {
+const RvStageClass rv_edges_class = {
     .id = "edges",
     .title = N_("Edges"),
     .summary = N_("Sharpens each step in depth and moves it onto the picture's own edge."),
@@ -72,13 +75,13 @@ const RvStage rv_edges_stage = {
     .weakness = N_("Where both sides of an edge have one colour, there is nothing to move it to."),
     .inputs = (const RvInput[]){{"working.colour"},
                                 {"steady.nearness", .optional = TRUE},
-                                {"fusion.nearness", .unless = RV_BIT(STEADY)},
+                                {"fusion.nearness", .is_fallback = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Sharpened depth"), RV_KIND_NEARNESS},
                                   {"steps", N_("Where it acts"), RV_KIND_MASK},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = survey,
+    .plan = plan,
     .run = run,
 };

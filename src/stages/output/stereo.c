@@ -1,6 +1,7 @@
+#include "rv-formats.h"
+#include "rv-output-details.h"
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
-#include "rv-stereo.h"
 
 enum { PICTURE, NEARNESS };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE };
@@ -15,43 +16,8 @@ typedef struct {
     int quilt_columns, quilt_rows, quilt_size;
 } Parameters;
 
-static const RvChoice formats[] = {
-    {"anaglyph", N_("Anaglyph, red and cyan")},
-    {"green-magenta", N_("Anaglyph, green and magenta")},
-    {"amber-blue", N_("Anaglyph, amber and blue")},
-    {"grey", N_("Anaglyph, grey, red and cyan")},
-    {"sbs", N_("Side by side")},
-    {"half-sbs", N_("Side by side, half width")},
-    {"cross", N_("Side by side, cross-eyed")},
-    {"tb", N_("Top and bottom")},
-    {"half-tb", N_("Top and bottom, half height")},
-    {"interleaved", N_("Interleaved rows")},
-    {"left", N_("Left eye")},
-    {"right", N_("Right eye")},
-    {"rgbd", N_("Colour beside depth (RGB-D)")},
-    {"quilt", N_("Looking Glass quilt")},
-    {0},
-};
-
-enum { FORMAT_RGBD = G_N_ELEMENTS(formats) - 3, FORMAT_QUILT };
-
 /* A holographic display's views span about this many times the angle between two eyes. */
 static const float quilt_reach = 6;
-
-static const RvLayout layouts[FORMAT_RGBD] = {
-    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_RED_CYAN},
-    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREEN_MAGENTA},
-    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_AMBER_BLUE},
-    {RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREY},
-    {RV_PACK_BESIDE},
-    {RV_PACK_BESIDE, .halved = TRUE},
-    {RV_PACK_BESIDE, RV_RIGHT},
-    {RV_PACK_ABOVE},
-    {RV_PACK_ABOVE, .halved = TRUE},
-    {RV_PACK_ROWS},
-    {RV_PACK_ALONE},
-    {RV_PACK_ALONE, RV_RIGHT},
-};
 
 static const RvChoice eyes[] = {
     {"both", N_("Both")}, {"left", N_("Left only")}, {"right", N_("Right only")}, {0}};
@@ -59,15 +25,15 @@ static const RvChoice fills[] = {
     {"blend", N_("Blend")}, {"mirror", N_("Mirror")}, {"stretch", N_("Stretch")}, {0}};
 
 static const RvParameter parameters[] = {
-    {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format),
-     .choices = formats},
+    {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format)},
     {"parallax", N_("Strength"),
      N_("The parallax: how much further apart the views are for the nearest than for the "
         "farthest."),
-     RV_FIELD(NUMBER, parallax), RV_RANGE(2, 0, 20), .unit = N_("% of width"), .curved = TRUE},
+     RV_FIELD(NUMBER, parallax), RV_RANGE(2, 0, 20), .unit = N_("% of width"), .curved = TRUE,
+     .keyed_by_stage = TRUE},
     {"convergence", N_("Convergence"),
      N_("The nearness that lies on the screen. Anything nearer comes out of it."),
-     RV_FIELD(NUMBER, convergence), RV_RANGE(0.5, 0, 1)},
+     RV_FIELD(NUMBER, convergence), RV_RANGE(0.5, 0, 1), .keyed_by_stage = TRUE},
     {"eyes", N_("Synthesised views"), N_("With one, the other eye sees the source untouched."),
      RV_FIELD(CHOICE, eyes), .choices = eyes},
     {"fill", N_("Fill"), N_("How the background is continued into what a near thing uncovers."),
@@ -83,7 +49,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, window[RV_RIGHT]), RV_RANGE(0, 0, 10), .unit = N_("% of width"), .curved = TRUE},
     {"shots", N_("Shots"),
      N_("Other values for some frames. Each is “FIRST-LAST PARALLAX CONVERGENCE”, and semicolons part them."),
-     RV_FIELD(TEXT, shots), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE,
+     RV_FIELD(TEXT, shots), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = rv_shot_stereo_check},
     {"quilt-columns", N_("Quilt columns"), N_("8 for a Looking Glass Portrait, and 11 for a Go."),
      RV_FIELD(COUNT, quilt_columns), RV_RANGE(8, 1, 16)},
@@ -95,18 +61,59 @@ static const RvParameter parameters[] = {
     {0},
 };
 
+static gpointer list_formats(gpointer unused G_GNUC_UNUSED)
+{
+    GArray *choices = g_array_new(TRUE, FALSE, sizeof(RvChoice));
+    for (const RvFormat *format = rv_formats; rv_format_is_picture(format); format++)
+        g_array_append_vals(choices, &(RvChoice){.id = format->id, .label = format->title}, 1);
+    return g_array_free(choices, FALSE);
+}
+
+static void declare(RvStage *stage)
+{
+    static GOnce once = G_ONCE_INIT;
+    stage->parameters[0].choices = g_once(&once, list_formats, NULL);
+}
+
+/* With the strength and the convergence of the frame's shot, if it has its own. */
+static Parameters parameters_at(const Parameters *p, int frame)
+{
+    Parameters now = *p;
+    RvShotStereo shot;
+    if (rv_shot_stereo_find(p->shots, frame, &shot)) {
+        now.parallax = shot.parallax;
+        now.convergence = shot.convergence;
+    }
+    return now;
+}
+
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
+{
+    const Parameters now = parameters_at(planning->parameters, planning->frame);
+    const float values[] = {now.parallax, now.convergence};
+    rv_key_add(&planning->key, values, sizeof values);
+    return TRUE;
+}
+
+static const RvDetailsType window_type = {.size = 2 * sizeof(float)};
+
+const float *rv_stereo_window_of(const RvResult *stereo)
+{
+    return rv_result_details(stereo, &window_type);
+}
+
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
 {
     const float separation = p->parallax / 100 * (float)run->width;
     const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
     const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
-    const RvRect *between_bars = run->inputs[NEARNESS]->details;
+    const RvRect *between_bars = rv_depth_place_of(run->inputs[NEARNESS]);
     return (RvStereoPair){
-        run->pictures[PICTURE],
-        run->images[NEARNESS],
-        between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
-        {{separation * left_share, p->convergence, margin, p->fill},
-         {separation * (left_share - 1), p->convergence, margin, p->fill}},
+        .picture = run->pictures[PICTURE],
+        .nearness = run->images[NEARNESS],
+        .place = between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
+        .warps = {{separation * left_share, p->convergence, margin, p->fill},
+                  {separation * (left_share - 1), p->convergence, margin, p->fill}},
         {rv_round(p->window[RV_LEFT] / 100 * (float)run->width),
          rv_round(p->window[RV_RIGHT] / 100 * (float)run->width)},
     };
@@ -117,7 +124,7 @@ static RvImage *parallax_of(const Parameters *p, const RvStereoPair *pair)
     RvImage *parallax = rv_image_new_like(pair->nearness, 1);
     for (int y = pair->place.y; y < pair->place.y + pair->place.height; y++)
         for (int x = pair->place.x; x < pair->place.x + pair->place.width; x++)
-            if (rv_picture_row(pair->picture, y)[4 * x + 3] > 0)
+            if (rv_picture_get(pair->picture, x, y).alpha > 0)
                 rv_image_row(parallax, 0, y)[x] =
                     p->parallax * (rv_image_row(pair->nearness, 0, y)[x] - p->convergence);
     return parallax;
@@ -135,28 +142,22 @@ static RvPicture *sweep(RvStereoPair pair, float reach, int columns, int rows, d
 
 static RvPicture *pack(const Parameters *p, const RvStereoPair *pair)
 {
-    if (p->format == FORMAT_QUILT)
+    const RvFormat *format = &rv_formats[p->format];
+    if (format->kind == RV_FORMAT_QUILT)
         return sweep(*pair, quilt_reach, p->quilt_columns, p->quilt_rows,
                      (double)p->quilt_size * p->quilt_size / (p->quilt_columns * p->quilt_rows));
-    if (p->format != FORMAT_RGBD)
-        return rv_stereo_pack(pair, &layouts[p->format]);
+    if (format->kind == RV_FORMAT_PAIR)
+        return rv_stereo_pack(pair, &format->layout);
     g_autoptr(RvPicture) depth = rv_picture_from_image(pair->nearness);
     return rv_picture_beside(pair->picture, depth);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    Parameters now = *(const Parameters *)run->parameters;
-    RvShotStereo shot;
-    if (rv_shot_stereo_find(now.shots, run->frame, &shot)) {
-        now.parallax = shot.parallax;
-        now.convergence = shot.convergence;
-    }
+    const Parameters now = parameters_at(run->parameters, run->frame);
     const RvStereoPair pair = pair_of(run, &now);
     const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
-    /* The floating window, for judging the edges. */
-    run->result->details = g_memdup2(now.window, sizeof now.window);
-    run->result->free_details = g_free;
+    memcpy(rv_result_add_details(run->result, &window_type), now.window, sizeof now.window);
     if (run->output == PARALLAX)
         run->result->images[PARALLAX] = parallax_of(&now, &pair);
     else if (run->output == HOLES)
@@ -173,13 +174,13 @@ static const RvOutput outputs[] = {
     {"picture", N_("Stereo picture"), RV_KIND_COLOUR, .own_shape = TRUE},
     {"left", N_("Left view"), RV_KIND_COLOUR},
     {"right", N_("Right view"), RV_KIND_COLOUR},
-    {"parallax", N_("Parallax"), RV_KIND_SIGNED, N_("% of width")},
+    {"parallax", N_("Parallax"), RV_KIND_SIGNED, .unit = N_("% of width")},
     {"holes", N_("Filled holes"), RV_KIND_MASK},
     {"wiggle", N_("Views for wiggling"), RV_KIND_COLOUR, .own_shape = TRUE},
     {0},
 };
 
-const RvStage rv_stereo_stage = {
+const RvStageClass rv_stereo_class = {
     .id = "stereo",
     .title = N_("Stereo"),
     .summary = N_("Moves each pixel sideways by its depth to make the two eyes' views, and fills what opens "
@@ -192,5 +193,7 @@ const RvStage rv_stereo_stage = {
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .full_size = TRUE,
+    .declare = declare,
+    .plan = plan,
     .run = run,
 };

@@ -28,10 +28,10 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    survey->unmade = ((const Parameters *)survey->parameters)->backward ? 0 : RV_BIT(BACKWARD);
-    return survey->present != RV_BIT(CURRENT) ||
+    planning->omits[BACKWARD] = !((const Parameters *)planning->parameters)->backward;
+    return planning->inputs[PREVIOUS] || planning->inputs[NEXT] ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no motion"));
 }
 
@@ -40,8 +40,9 @@ static gboolean track(RvRun *run, int neighbour, int output)
 {
     const Parameters *p = run->parameters;
     const RvImage *current = run->images[CURRENT];
-    g_autoptr(RvImage) flow = rv_flow(current, run->images[neighbour], &p->flow);
-    g_autoptr(RvImage) residual = rv_flow_pull(run->images[neighbour], flow);
+    g_autoptr(RvImage) other = rv_image_fit(run->images[neighbour], current);
+    g_autoptr(RvImage) flow = rv_flow(current, other, &p->flow);
+    g_autoptr(RvImage) residual = rv_flow_pull(other, flow);
     const gsize area = rv_image_area(current);
     if (rv_correlation(current->data, residual->data, area) < p->cut)
         return FALSE;
@@ -57,6 +58,7 @@ static gboolean track(RvRun *run, int neighbour, int output)
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     RvImage **out = run->result->images;
+    run->result->region = run->inputs[CURRENT]->region;
     const gboolean went_ahead = run->images[NEXT] && track(run, NEXT, VECTORS);
     if (!went_ahead && !(run->images[PREVIOUS] && track(run, PREVIOUS, VECTORS))) {
         out[VECTORS] = rv_image_new_like(run->images[CURRENT], 2);
@@ -68,25 +70,25 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_flow_stage = {
+const RvStageClass rv_flow_class = {
     .id = "flow",
     .title = N_("Optical flow"),
     .summary = N_("Where each pixel goes in the next frame, found coarse to fine by dense inverse search."),
     .equation = "v = argmin Σ (I(x + v, t + 1) − I(x, t))²",
     .weakness = N_("It guesses on blank surfaces, and where something has just been covered."),
     .reference = "Li et al., eq. 1, 2",
-    .inputs = (const RvInput[]){{"working.luminance", -1, TRUE},
-                                {"working.luminance", 0, FALSE},
-                                {"working.luminance", 1, TRUE},
+    .inputs = (const RvInput[]){{"working.luminance", .frame = -1, .optional = TRUE},
+                                {"working.luminance"},
+                                {"working.luminance", .frame = 1, .optional = TRUE},
                                 {0}},
     .outputs =
         (const RvOutput[]){
-            {"vectors", N_("Motion vectors"), RV_KIND_VECTOR, RV_UNIT_SIZE},
-            {"residual", N_("What the flow leaves unexplained"), RV_KIND_AMOUNT, RV_UNIT_LEVELS},
-            {"backward", N_("Motion since the previous frame"), RV_KIND_VECTOR, RV_UNIT_SIZE},
+            {"vectors", N_("Motion vectors"), RV_KIND_VECTOR, .unit = RV_UNIT_SIZE},
+            {"residual", N_("What the flow leaves unexplained"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
+            {"backward", N_("Motion since the previous frame"), RV_KIND_VECTOR, .unit = RV_UNIT_SIZE},
             {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = survey,
+    .plan = plan,
     .run = run,
 };

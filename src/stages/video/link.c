@@ -7,12 +7,6 @@
 
 enum { SHOTS, LUMINANCE, NEARNESS };
 
-static RvImage *fetch_small(const RvRun *run, int frame, const RvImage *size, GError **error)
-{
-    g_autoptr(RvImage) nearness = rv_run_fetch_image(run, NEARNESS, frame, error);
-    return nearness ? rv_image_resize_like(nearness, size) : NULL;
-}
-
 static void relate(RvLink *link, const RvImage *track, const RvImage *earlier, const RvImage *own,
                    RvImage *difference)
 {
@@ -31,10 +25,17 @@ static void relate(RvLink *link, const RvImage *track, const RvImage *earlier, c
             RV_LEVELS * trust->data[i] * (own->data[i] - link->gain * carried->data[i] - link->offset);
 }
 
+static const RvDetailsType link_type = {.size = sizeof(RvLink)};
+
+const RvLink *rv_link_of(const RvResult *link)
+{
+    return rv_result_details(link, &link_type);
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
-    RvLink *link = run->result->details = g_memdup2(&(RvLink){1, 0, 0}, sizeof(RvLink));
-    run->result->free_details = g_free;
+    RvLink *link = rv_result_add_details(run->result, &link_type);
+    link->gain = 1;
     int key;
     if (!rv_find_key_frame(run, SHOTS, run->frame, -1, &key, error))
         return FALSE;
@@ -45,10 +46,10 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvImage) there = rv_run_fetch_image(run, LUMINANCE, key, error);
     g_autoptr(RvResult) here = there ? rv_run_fetch(run, LUMINANCE, run->frame, error) : NULL;
     g_autoptr(RvImage) track =
-        here ? rv_track(here->images[rv_layer_named("working.luminance").output], there, RV_CARRY_PIXELS / 2)
+        here ? rv_track(here->images[run->stage->inputs[LUMINANCE].from.output], there, RV_CARRY_PIXELS / 2)
              : NULL;
-    g_autoptr(RvImage) earlier = track ? fetch_small(run, key, track, error) : NULL;
-    g_autoptr(RvImage) own = earlier ? fetch_small(run, run->frame, track, error) : NULL;
+    g_autoptr(RvImage) earlier = track ? rv_run_fetch_like(run, NEARNESS, key, track, error) : NULL;
+    g_autoptr(RvImage) own = earlier ? rv_run_fetch_like(run, NEARNESS, run->frame, track, error) : NULL;
     if (!own)
         return FALSE;
     run->result->region = here->region;
@@ -56,16 +57,17 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_link_stage = {
+const RvStageClass rv_link_class = {
     .id = "link",
     .title = N_("Link"),
     .summary =
         N_("Finds the scale and shift between this frame's fused depth and that of the key frame before it."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
-                                {"working.luminance", .roams = TRUE},
-                                {"fusion.nearness", .roams = TRUE},
+    .inputs = (const RvInput[]){{"shots", .any_frame = TRUE},
+                                {"working.luminance", .any_frame = TRUE},
+                                {"fusion.nearness", .any_frame = TRUE},
                                 {0}},
     .outputs =
-        (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED, RV_UNIT_LEVELS}, {0}},
+        (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
+                           {0}},
     .run = run,
 };

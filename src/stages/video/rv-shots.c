@@ -1,7 +1,5 @@
 #include "rv-shots.h"
 
-#include "rv-filters.h"
-
 gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error)
 {
     *key = RV_NO_FRAME;
@@ -11,20 +9,9 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
     if (!result)
         return FALSE;
     /* Both ends of a shot are key frames, so only the first step can cross a cut. */
-    if (rv_stretch_has(result->details, MAX(frame, frame + direction), RV_FRAME_STARTS_SHOT))
+    if (rv_stretch_has(rv_stretch_of(result), MAX(frame, frame + direction), RV_FRAME_STARTS_SHOT))
         return TRUE;
-    for (*key = frame + direction; !rv_stretch_has(result->details, *key, RV_FRAME_KEY);)
+    for (*key = frame + direction; !rv_stretch_has(rv_stretch_of(result), *key, RV_FRAME_KEY);)
         *key += direction;
     return TRUE;
-}
-
-RvImage *rv_glimpse_luminance(RvSource *source, int frame, RvRegion region, GError **error)
-{
-    g_autoptr(RvPicture) glimpse = rv_source_glimpse(source, frame, error);
-    if (!glimpse)
-        return NULL;
-    const RvRect size = rv_region_pixels(region, glimpse->width, glimpse->height);
-    g_autoptr(RvImage) colour =
-        rv_picture_to_image(glimpse, region, size.width, size.height, RV_FILTER_LINEAR);
-    return rv_luminance(colour);
 }

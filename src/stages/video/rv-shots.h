@@ -1,16 +1,22 @@
 /* What the stages that span frames share: cuts, key frames, and how two key frames' depths relate. */
 #pragma once
 
-#include "rv-stage.h"
+#include "rv-run.h"
+
+enum { RV_LONGEST_INTERVAL = 48 };
 
 typedef enum { RV_FRAME_KEY = 1, RV_FRAME_STARTS_SHOT = 2, RV_FRAME_FADES = 4 } RvFrameMark;
 
 /* The details of "shots": the frames from one regular key frame up to and including the next. */
 typedef struct {
     int first, last;
-    guint8 marks[];
+    guint8 marks[RV_LONGEST_INTERVAL + 1]; /* RvFrameMarks, from the first frame on. */
 } RvStretch;
 
+/* Those details of a result. */
+const RvStretch *rv_stretch_of(const RvResult *shots);
+
+/* @frame must lie in the stretch. */
 static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFrameMark mark)
 {
     return (stretch->marks[frame - stretch->first] & mark) != 0;
@@ -22,14 +28,15 @@ typedef struct {
     float trust;        /* From 0 to 1: how far the two show the same scene from the same place. */
 } RvLink;
 
+/* Those details of a result. */
+const RvLink *rv_link_of(const RvResult *link);
+
 /* The size at which depth is carried from frame to frame. */
 #define RV_CARRY_PIXELS 7e4
 
 enum { RV_NO_FRAME = -1 };
 
-/* For a run whose roaming input @shots is "shots". @key receives the next key frame of the same shot before
+/* For a run whose input @shots is "shots", at any frame. @key receives the next key frame of the same shot
+ * before
  * (@direction -1) or after (1) @frame, or RV_NO_FRAME. */
 gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error);
-
-/* The luminance of a frame's glimpse, within @region. */
-RvImage *rv_glimpse_luminance(RvSource *source, int frame, RvRegion region, GError **error);

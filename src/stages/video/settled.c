@@ -31,7 +31,7 @@ typedef struct {
 static gboolean add_neighbour(Settling *s, int key, float weight, GError **error)
 {
     g_autoptr(RvImage) luminance = rv_run_fetch_image(s->run, LUMINANCE, key, error);
-    g_autoptr(RvImage) nearness = luminance ? rv_run_fetch_image(s->run, FUSED, key, error) : NULL;
+    g_autoptr(RvImage) nearness = luminance ? rv_run_fetch_like(s->run, FUSED, key, s->own, error) : NULL;
     if (!nearness)
         return FALSE;
     g_autoptr(RvImage) track = rv_track(s->luminance, luminance, RV_CARRY_PIXELS);
@@ -84,7 +84,7 @@ static gboolean widen_range(Settling *s, int direction, GError **error)
         g_autoptr(RvResult) result = rv_run_fetch(s->run, LINK, MAX(key, next), error);
         if (!result)
             return FALSE;
-        const RvLink *link = result->details;
+        const RvLink *link = rv_link_of(result);
         offset += gain * (direction < 0 ? link->offset : -link->offset / link->gain);
         gain *= direction < 0 ? link->gain : 1 / link->gain;
         trust *= link->trust;
@@ -106,7 +106,7 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     const RvImage *own = fused->images[NEARNESS];
     g_autoptr(RvImage) sum = rv_image_new_like(own, 1);
-    Settling s = {run, luminance, own, sum, 0, 1};
+    Settling s = {.run = run, .luminance = luminance, .own = own, .sum = sum, .low = 0, .high = 1};
     if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !widen_range(&s, -1, error) ||
         !widen_range(&s, 1, error))
         return FALSE;
@@ -124,19 +124,19 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_settled_stage = {
+const RvStageClass rv_settled_class = {
     .id = "settled",
     .title = N_("Settled key frame"),
     .summary = N_("Averages a key frame's depth with its neighbours' along the flow, and gives it the range "
                   "of its shot."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
-                                {"link", .roams = TRUE},
-                                {"working.luminance", .roams = TRUE},
-                                {"fusion.nearness", .roams = TRUE},
-                                {"fusion.variance", .roams = TRUE},
+    .inputs = (const RvInput[]){{"shots", .any_frame = TRUE},
+                                {"link", .any_frame = TRUE},
+                                {"working.luminance", .any_frame = TRUE},
+                                {"fusion.nearness", .any_frame = TRUE},
+                                {"fusion.variance", .any_frame = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -1,10 +1,12 @@
+#include "rv-film-bars.h"
+#include "rv-filters.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
 #include "rv-track.h"
 
-enum { LONGEST_INTERVAL = 48, CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
-enum { MOST_FRAMES = LONGEST_INTERVAL + 2 * CONTEXT + 2, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
+enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
+enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * CONTEXT + 2, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
 
 typedef struct {
     int interval;
@@ -14,7 +16,7 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"interval", N_("Key frame interval"),
      N_("The cues run at least this often, and at both ends of every shot."), RV_FIELD(COUNT, interval),
-     RV_RANGE(12, 1, LONGEST_INTERVAL), .unit = N_("frames")},
+     RV_RANGE(12, 1, RV_LONGEST_INTERVAL), .unit = N_("frames")},
     {"failure", N_("Tolerated failure"),
      N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
      RV_FIELD(NUMBER, failure), RV_RANGE(1, 0, 100), .unit = N_("% of area"), .curved = TRUE},
@@ -24,11 +26,11 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_key_add_number(&survey->key, survey->source->key);
-    rv_key_add_number(&survey->key, survey->frame / ((const Parameters *)survey->parameters)->interval);
-    return survey->source->extent.frames > 1 ||
+    rv_key_add_number(&planning->key, planning->source->key);
+    rv_key_add_number(&planning->key, planning->frame / ((const Parameters *)planning->parameters)->interval);
+    return planning->source->extent.frames > 1 ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
 }
 
@@ -38,6 +40,7 @@ typedef struct {
     int start, count;
     GPtrArray *frames;
     float contrast[MOST_FRAMES], change[MOST_FRAMES];
+    RvRegion inside[MOST_FRAMES];
     RvStretch *stretch;
 } Scan;
 
@@ -52,6 +55,8 @@ static gboolean starts_shot(const Scan *scan, int i)
 {
     if (scan->contrast[i] < RV_BLANK_CONTRAST || scan->contrast[i - 1] < RV_BLANK_CONTRAST)
         return scan->contrast[i] >= RV_BLANK_CONTRAST || scan->contrast[i - 1] > 8 * RV_BLANK_CONTRAST;
+    if (rv_bars_differ(scan->inside[i - 1], scan->inside[i]))
+        return TRUE;
     float around = 0;
     for (int other = MAX(i - CONTEXT, 1); other <= MIN(i + CONTEXT, scan->count - 1); other++)
         around = other == i ? around : rv_max(around, scan->change[other]);
@@ -136,16 +141,37 @@ static RvImage *make_sheet(const Scan *scan)
     return sheet;
 }
 
+/* Between the bars, which @inside receives. */
+static RvImage *small_luminance(const RvRun *run, int frame, RvRegion *inside, GError **error)
+{
+    g_autoptr(RvPicture) small_frame = rv_source_small_frame(run->source, frame, error);
+    *inside = RV_WHOLE;
+    if (!small_frame || (run->inputs[0] && !rv_find_frame_bars(run->source, rv_bar_rules_of(run->inputs[0]),
+                                                               frame, small_frame, inside, error)))
+        return NULL;
+    const RvRect size = rv_region_pixels(*inside, small_frame->width, small_frame->height);
+    g_autoptr(RvImage) colour =
+        rv_picture_to_image(small_frame, *inside, size.width, size.height, RV_FILTER_LINEAR);
+    return rv_luminance(colour);
+}
+
+static const RvDetailsType stretch_type = {.size = sizeof(RvStretch)};
+
+const RvStretch *rv_stretch_of(const RvResult *shots)
+{
+    return rv_result_details(shots, &stretch_type);
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval,
               last = MIN(first + p->interval, end);
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    Scan scan = {p, MAX(first - CONTEXT - 1, 0), .frames = frames};
+    Scan scan = {.p = p, .start = MAX(first - CONTEXT - 1, 0), .frames = frames};
     scan.count = MIN(last + CONTEXT, end) - scan.start + 1;
     for (int i = 0; i < scan.count; i++) {
-        RvImage *luminance = rv_glimpse_luminance(run->source, scan.start + i, run->result->region, error);
+        RvImage *luminance = small_luminance(run, scan.start + i, &scan.inside[i], error);
         if (!luminance)
             return FALSE;
         g_ptr_array_add(frames, luminance);
@@ -153,8 +179,7 @@ static gboolean run(RvRun *run, GError **error)
         if (i > 0 && rv_min(scan.contrast[i], scan.contrast[i - 1]) >= RV_BLANK_CONTRAST)
             scan.change[i] = change_between(frames->pdata[i - 1], luminance);
     }
-    run->result->details = scan.stretch = g_malloc0(sizeof(RvStretch) + last - first + 1);
-    run->result->free_details = g_free;
+    scan.stretch = rv_result_add_details(run->result, &stretch_type);
     scan.stretch->first = first;
     scan.stretch->last = last;
     mark_frames(&scan);
@@ -163,17 +188,17 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_shots_stage = {
+const RvStageClass rv_shots_class = {
     .id = "shots",
     .title = N_("Shots"),
     .summary = N_("Finds a video's cuts and fades, and chooses the key frames on which the cues run. They "
                   "are the bright ones here."),
     .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
-    .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"bars.inside", .at_start = TRUE, .optional = TRUE}, {0}},
     .outputs =
         (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .survey = survey,
+    .plan = plan,
     .run = run,
 };

@@ -20,22 +20,24 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean reads(const void *parameters_, int input G_GNUC_UNUSED, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
 {
-    return ((const Parameters *)parameters_)->enabled;
+    return ((const Parameters *)planning->parameters)->enabled;
 }
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return ((const Parameters *)survey->parameters)->enabled ||
+    return ((const Parameters *)planning->parameters)->enabled ||
            rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
 }
 
 /* The channels are this stage's outputs. */
 static RvImage *carry_from(const RvRun *run, int key, GError **error)
 {
-    g_autoptr(RvImage) nearness = rv_run_fetch_image(run, SETTLED, key, error);
-    g_autoptr(RvImage) variance = nearness ? rv_run_fetch_image(run, SETTLED_VARIANCE, key, error) : NULL;
+    const RvImage *size = run->images[OWN_LUMINANCE];
+    g_autoptr(RvImage) nearness = rv_run_fetch_like(run, SETTLED, key, size, error);
+    g_autoptr(RvImage) variance =
+        nearness ? rv_run_fetch_like(run, SETTLED_VARIANCE, key, size, error) : NULL;
     g_autoptr(RvImage) luminance = variance ? rv_run_fetch_image(run, LUMINANCE, key, error) : NULL;
     if (!luminance)
         return NULL;
@@ -81,7 +83,7 @@ static gboolean take_key_frame(RvRun *run, GError **error)
 static gboolean run(RvRun *run, GError **error)
 {
     g_autoptr(RvResult) stretch = rv_run_fetch(run, SHOTS, run->frame, error);
-    if (stretch && rv_stretch_has(stretch->details, run->frame, RV_FRAME_KEY))
+    if (stretch && rv_stretch_has(rv_stretch_of(stretch), run->frame, RV_FRAME_KEY))
         return take_key_frame(run, error);
     int first, last;
     if (!stretch || !rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
@@ -98,7 +100,7 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_steady_stage = {
+const RvStageClass rv_steady_class = {
     .id = "steady",
     .title = N_("Steady depth"),
     .summary =
@@ -107,19 +109,19 @@ const RvStage rv_steady_stage = {
     .equation = "D = (1 − s) D_before(x + v) + s D_after(x + v′)",
     .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
                    "it earns a key frame."),
-    .inputs = (const RvInput[]){{"shots", .roams = TRUE},
+    .inputs = (const RvInput[]){{"shots", .any_frame = TRUE},
                                 {"working.luminance"},
-                                {"working.luminance", .roams = TRUE},
-                                {"settled.nearness", .roams = TRUE},
-                                {"settled.variance", .roams = TRUE},
+                                {"working.luminance", .any_frame = TRUE},
+                                {"settled.nearness", .any_frame = TRUE},
+                                {"settled.variance", .any_frame = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Carried depth"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {"trust", N_("Found in a key frame"), RV_KIND_WEIGHT},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
 };

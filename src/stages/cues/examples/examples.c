@@ -35,8 +35,9 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     const RvImage *guide = run->images[GUIDE];
     g_autoptr(RvImage) initial = rv_image_resize_like(run->images[INITIAL], guide);
     const int radius = MIN(rv_round(rv_image_length(guide, p->radius)), MAX(guide->width, guide->height));
-    const RvJointFilter filter = {radius, MAX(1, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY),
-                                  p->sigma_colour / RV_LEVELS};
+    const RvJointFilter filter = {.radius = radius,
+                                  .stride = MAX(1, (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY),
+                                  .sigma_colour = p->sigma_colour / RV_LEVELS};
     run->result->images[NEARNESS] =
         (p->filter == MEDIAN ? rv_weighted_median : rv_weighted_mean)(initial, guide, &filter);
 
@@ -47,7 +48,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-const RvStage rv_examples_stage = {
+const RvStageClass rv_examples_class = {
     .id = "examples",
     .title = N_("Refined depth"),
     .summary =
@@ -62,7 +63,7 @@ const RvStage rv_examples_stage = {
                                 {"regression.cost"},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Refined depth"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -43,38 +43,50 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input != FEATURES || ((const Parameters *)parameters_)->descriptor == PATCHES;
+    return input != FEATURES || ((const Parameters *)planning->parameters)->descriptor == PATCHES;
 }
 
-static void free_matches(gpointer data)
+static void archive_matches(RvArchive *archive, gpointer details)
 {
-    RvMatches *matches = data;
+    RvMatches *matches = details;
+    rv_archive_result(archive, &matches->retrieval, &rv_candidates_type);
+    rv_archive_plain(archive, &matches->step);
+    RvImage **images[] = {&matches->nearness, &matches->dx, &matches->dy, &matches->cost, &matches->weight};
+    for (gsize i = 0; i < G_N_ELEMENTS(images); i++)
+        rv_archive_image(archive, images[i]);
+}
+
+static void clear_matches(gpointer details)
+{
+    RvMatches *matches = details;
     rv_result_unref(matches->retrieval);
     RvImage *images[] = {matches->nearness, matches->dx, matches->dy, matches->cost, matches->weight};
     for (gsize i = 0; i < G_N_ELEMENTS(images); i++)
         rv_image_unref(images[i]);
-    g_free(matches);
 }
+
+const RvDetailsType rv_matches_type = {
+    .size = sizeof(RvMatches), .archive = archive_matches, .clear = clear_matches};
 
 static RvMatches *new_matches(const RvRun *run)
 {
     const Parameters *p = run->parameters;
     const RvImage *picture = run->images[LUMINANCE];
-    const int count = ((const RvCandidates *)run->inputs[CANDIDATES]->details)->count;
+    const int count = rv_candidates_of(run->inputs[CANDIDATES])->count;
     const float cells = 1000 * p->kilopixels / (float)(p->step * p->step);
     const int rows =
         CLAMP(rv_round(sqrtf(cells * (float)picture->height / (float)picture->width)), 1, (int)cells);
     const int columns = MAX(1, rv_round(cells / (float)rows));
-    RvMatches *matches = g_new(RvMatches, 1);
-    *matches = (RvMatches){rv_result_ref(run->inputs[CANDIDATES]),
-                           p->step,
-                           rv_image_new(columns * p->step, rows * p->step, count),
-                           rv_image_new(columns, rows, count),
-                           rv_image_new(columns, rows, count),
-                           rv_image_new(columns, rows, count),
-                           rv_image_new(columns, rows, count)};
+    RvMatches *matches = rv_result_add_details(run->result, &rv_matches_type);
+    *matches = (RvMatches){.retrieval = rv_result_ref(run->inputs[CANDIDATES]),
+                           .step = p->step,
+                           .nearness = rv_image_new(columns * p->step, rows * p->step, count),
+                           .dx = rv_image_new(columns, rows, count),
+                           .dy = rv_image_new(columns, rows, count),
+                           .cost = rv_image_new(columns, rows, count),
+                           .weight = rv_image_new(columns, rows, count)};
     return matches;
 }
 
@@ -96,7 +108,7 @@ static RvField *describe_example(const Parameters *p, const RvMatches *matches, 
         return describe(p, matches, luminance);
     }
     g_autoptr(RvLibrary) library =
-        rv_library_open(((const RvCandidates *)matches->retrieval->details)->library, FALSE, error);
+        rv_library_open(rv_candidates_of(matches->retrieval)->library, FALSE, error);
     g_autoptr(RvImage) features = library ? rv_library_patches(library, example->id, error) : NULL;
     return features ? describe(p, matches, features) : NULL;
 }
@@ -150,11 +162,8 @@ static void weigh(const Parameters *p, RvMatches *matches, RvImage *travel)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const RvCandidates *candidates = run->inputs[CANDIDATES]->details;
-    RvMatches *matches = run->result->details = new_matches(run);
-    run->result->free_details = free_matches;
-    run->result->details_bytes = run->inputs[CANDIDATES]->details_bytes +
-                                 rv_image_area(matches->nearness) * candidates->count * sizeof(float);
+    const RvCandidates *candidates = rv_candidates_of(run->inputs[CANDIDATES]);
+    RvMatches *matches = new_matches(run);
     g_autoptr(RvField) query =
         describe(p, matches, run->images[p->descriptor == PATCHES ? FEATURES : LUMINANCE]);
     for (int i = 0; i < candidates->count; i++) {
@@ -174,7 +183,7 @@ static gboolean run(RvRun *run, GError **error)
     return TRUE;
 }
 
-const RvStage rv_matching_stage = {
+const RvStageClass rv_matching_class = {
     .id = "matching",
     .title = N_("Matching"),
     .summary = N_("For each patch of the picture, finds the most similar patch nearby in each candidate."),
@@ -185,11 +194,11 @@ const RvStage rv_matching_stage = {
     .inputs = (const RvInput[]){{"working.luminance"}, {"retrieval.pictures"}, {"features.patches"}, {0}},
     .outputs = (const RvOutput[]){{"descriptors", N_("Descriptors"), RV_KIND_FEATURES},
                                   {"weight", N_("Weight of candidate"), RV_KIND_WEIGHT, .stacked = TRUE},
-                                  {"travel", N_("Offset in candidate"), RV_KIND_AMOUNT, RV_UNIT_SIZE,
+                                  {"travel", N_("Offset in candidate"), RV_KIND_AMOUNT, .unit = RV_UNIT_SIZE,
                                    .stacked = TRUE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
+    .needs_input = needs_input,
     .run = run,
 };

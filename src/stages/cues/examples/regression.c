@@ -80,22 +80,35 @@ RV_VECTORISED static void add_ballot(const Average *averages, const RvBallot *ba
                     rv_image_row(ballot->median, 0, y)[x], 1);
 }
 
-static void free_votes(gpointer votes)
+static void archive_votes(RvArchive *archive, gpointer details)
+{
+    RvVotes *votes = details;
+    rv_archive_result(archive, &votes->matching, &rv_matches_type);
+    rv_archive_plain(archive, &votes->patch);
+    rv_archive_plain(archive, &votes->iterations);
+    rv_archive_plain(archive, &votes->per_pixel);
+    rv_archive_plain(archive, &votes->gain);
+    rv_archive_plain(archive, &votes->offset);
+    rv_archive_plain(archive, &votes->shares);
+}
+
+static void clear_votes(gpointer votes)
 {
     rv_result_unref(((RvVotes *)votes)->matching);
-    g_free(votes);
 }
+
+const RvDetailsType rv_votes_type = {.size = sizeof(RvVotes), .archive = archive_votes, .clear = clear_votes};
 
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const RvMatches *matches = run->inputs[0]->details;
+    const RvMatches *matches = rv_result_details(run->inputs[0], &rv_matches_type);
     const int count = matches->nearness->channels;
-    RvVotes *votes = run->result->details = g_new(RvVotes, 1);
-    *votes = (RvVotes){rv_result_ref(run->inputs[0]), MAX(p->patch, matches->step), p->iterations,
-                       p->rule == PER_PIXEL};
-    run->result->free_details = free_votes;
-    run->result->details_bytes = run->inputs[0]->details_bytes;
+    RvVotes *votes = rv_result_add_details(run->result, &rv_votes_type);
+    *votes = (RvVotes){.matching = rv_result_ref(run->inputs[0]),
+                       .patch = MAX(p->patch, matches->step),
+                       .iterations = p->iterations,
+                       .per_pixel = p->rule == PER_PIXEL};
 
     const Average averages[] = {new_average(matches->nearness, 1), new_average(matches->nearness, 1),
                                 new_average(matches->nearness, 1), new_average(matches->nearness, count)};
@@ -125,7 +138,7 @@ static gboolean run(RvRun *run, GError **error)
     return rv_check_not_cancelled(error);
 }
 
-const RvStage rv_regression_stage = {
+const RvStageClass rv_regression_class = {
     .id = "regression",
     .title = N_("Initial depth"),
     .summary = N_("Takes the weighted median of the matched depth patches by Weiszfeld's iteration, and "
@@ -136,7 +149,7 @@ const RvStage rv_regression_stage = {
     .inputs = (const RvInput[]){{"matching.weight"}, {0}},
     .outputs =
         (const RvOutput[]){{"nearness", N_("Initial depth"), RV_KIND_NEARNESS},
-                           {"disagreement", N_("Disagreement"), RV_KIND_VARIANCE, RV_UNIT_VARIANCE},
+                           {"disagreement", N_("Disagreement"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                            {"cost", N_("Match cost"), RV_KIND_AMOUNT},
                            {"transferred", N_("Depth from candidate"), RV_KIND_NEARNESS, .stacked = TRUE},
                            {0}},

@@ -24,7 +24,7 @@ static const RvParameter parameters[] = {
      .choices = libraries},
     {"use-starter", N_("Fall back on the starter"),
      N_("With no library chosen, uses the starter library instead of leaving this cue out."),
-     RV_FIELD(SWITCH, use_starter), .usual = TRUE},
+     RV_FIELD(SWITCH, use_starter), .default_value = TRUE},
     {"descriptor", N_("Descriptor"),
      N_("What makes two pictures alike. The paper uses a network, and compares it with GIST and HOG."),
      RV_FIELD(CHOICE, descriptor), .choices = descriptors},
@@ -47,32 +47,53 @@ static gboolean is_wanted(const Parameters *p)
     return p->use_starter || rv_chosen_library(p->library) == p->library;
 }
 
-static gboolean reads(const void *parameters_, int input, int output G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    const Parameters *p = parameters_;
+    const Parameters *p = planning->parameters;
     return is_wanted(p) && (input == FEATURES) == (p->descriptor == RV_DESCRIBE_DINOV2);
 }
 
-static gboolean survey(RvSurvey *survey, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    const Parameters *p = survey->parameters;
+    const Parameters *p = planning->parameters;
     if (!is_wanted(p))
         return rv_fail(error, RV_ERROR_ABSENT, _("No library of examples has been chosen"));
     /* A library that is not there yet is made, or reported, by the run. */
     g_autofree char *folder = rv_library_folder(rv_chosen_library(p->library));
     g_autofree char *file = rv_library_file(folder);
-    rv_key_add_file(&survey->key, file, NULL);
+    rv_key_add_file(&planning->key, file, NULL);
     return TRUE;
 }
 
-static void free_candidates(gpointer data)
+static void archive_candidates(RvArchive *archive, gpointer details)
 {
-    RvCandidates *candidates = data;
+    RvCandidates *candidates = details;
+    rv_archive_text(archive, &candidates->library);
+    rv_archive_plain(archive, &candidates->count);
+    rv_archive_plain(archive, &candidates->distances);
+    rv_archive_plain(archive, &candidates->pinned);
+    for (int i = 0; i < candidates->count; i++) {
+        if (!candidates->examples[i])
+            candidates->examples[i] = g_new0(RvExample, 1);
+        RvExample *example = candidates->examples[i];
+        rv_archive_plain(archive, &example->id);
+        rv_archive_text(archive, &example->name);
+        rv_archive_plain(archive, &example->origin);
+        rv_archive_picture(archive, &example->picture);
+        rv_archive_image(archive, &example->nearness);
+    }
+}
+
+static void clear_candidates(gpointer details)
+{
+    RvCandidates *candidates = details;
     for (int i = 0; i < candidates->count; i++)
         rv_example_free(candidates->examples[i]);
     g_free(candidates->library);
-    g_free(candidates);
 }
+
+const RvDetailsType rv_candidates_type = {
+    .size = sizeof(RvCandidates), .archive = archive_candidates, .clear = clear_candidates};
 
 static gboolean choose(const Parameters *p, RvLibrary *library, const GArray *ranking, RvCandidates *chosen,
                        GError **error)
@@ -91,10 +112,11 @@ static gboolean choose(const Parameters *p, RvLibrary *library, const GArray *ra
         chosen->distances[chosen->count] = neighbour->distance;
         chosen->pinned[chosen->count++] = pinned;
     }
-    return chosen->count > 0 ||
-           rv_fail(error, RV_ERROR_FAILED,
-                   ranking->len ? _("Every example is excluded") : _("The library is empty")) ||
-           rv_blame(error, chosen->library);
+    if (chosen->count > 0)
+        return TRUE;
+    rv_fail(error, RV_ERROR_FAILED,
+            ranking->len ? _("Every example is excluded") : _("The library is empty"));
+    return rv_blame(error, chosen->library);
 }
 
 static void paste(RvImage *sheet, const RvImage *tile, int index)
@@ -127,8 +149,7 @@ static void make_sheets(const RvCandidates *candidates, RvResult *result)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    RvCandidates *candidates = run->result->details = g_new0(RvCandidates, 1);
-    run->result->free_details = free_candidates;
+    RvCandidates *candidates = rv_result_add_details(run->result, &rv_candidates_type);
     candidates->library = rv_library_folder(rv_chosen_library(p->library));
     g_autoptr(RvLibrary) library = rv_library_open_named(rv_chosen_library(p->library), run->progress, error);
     g_autoptr(RvField) query = rv_describe(p->descriptor, run->images[COLOUR], run->images[FEATURES]);
@@ -136,16 +157,11 @@ static gboolean run(RvRun *run, GError **error)
         library ? rv_library_rank(library, p->descriptor, query, run->progress, error) : NULL;
     if (!ranking || !choose(p, library, ranking, candidates, error))
         return FALSE;
-    for (int i = 0; i < candidates->count; i++) {
-        const RvExample *example = candidates->examples[i];
-        run->result->details_bytes += 4 * ((gsize)example->picture->width * example->picture->height +
-                                           rv_image_area(example->nearness));
-    }
     make_sheets(candidates, run->result);
     return TRUE;
 }
 
-const RvStage rv_retrieval_stage = {
+const RvStageClass rv_retrieval_class = {
     .id = "retrieval",
     .title = N_("Retrieval"),
     .summary = N_("Finds the examples in the library that look most like the picture: the candidates."),
@@ -158,7 +174,7 @@ const RvStage rv_retrieval_stage = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .reads = reads,
-    .survey = survey,
+    .needs_input = needs_input,
+    .plan = plan,
     .run = run,
 };

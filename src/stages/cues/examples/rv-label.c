@@ -7,12 +7,12 @@ RvImage *rv_label_photo(const RvSettings *settings, const RvPicture *photo, GErr
 {
     g_autoptr(RvSettings) own = rv_method_settings(rv_method_find("network", NULL));
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        if (setting.stage == rv_layer_named("network").stage)
+        if (setting.stage == rv_layers()->network.stage)
             rv_settings_take(own, settings, setting);
     g_autoptr(RvSource) source = rv_source_new_for_picture(photo);
     g_autoptr(RvPlan) plan = rv_plan_new(own, source, 0);
     g_autoptr(RvCache) cache = rv_cache_new(0);
     g_autoptr(RvResult) result =
-        rv_evaluate(&(RvEvaluator){cache}, rv_plan_add(plan, rv_layer_named("depth"), 1e5), error);
+        rv_evaluate(&(RvEvaluator){cache}, rv_plan_add(plan, rv_layers()->depth, 1e5), error);
     return result ? rv_image_ref(result->images[0]) : NULL;
 }

@@ -6,8 +6,9 @@ RvBallot *rv_ballot_new(const RvVotes *votes)
 {
     const int count = rv_votes_matches(votes)->nearness->channels, side = votes->patch;
     RvBallot *ballot = g_new(RvBallot, 1);
-    *ballot = (RvBallot){rv_image_new(side, side, count), rv_image_new(side, side, count),
-                         rv_image_new(side, side, 1)};
+    *ballot = (RvBallot){.samples = rv_image_new(side, side, count),
+                         .known = rv_image_new(side, side, count),
+                         .median = rv_image_new(side, side, 1)};
     return ballot;
 }
 

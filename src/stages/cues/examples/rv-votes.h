@@ -33,14 +33,30 @@ typedef struct {
     float shares[RV_MOST_CANDIDATES];
 } RvVotes;
 
-static inline const RvMatches *rv_votes_matches(const RvVotes *votes)
+extern const RvDetailsType rv_candidates_type, rv_matches_type, rv_votes_type;
+
+/* NULL if @retrieval is. */
+static inline const RvCandidates *rv_candidates_of(const RvResult *retrieval)
 {
-    return votes->matching->details;
+    return rv_result_details(retrieval, &rv_candidates_type);
 }
 
+/* NULL if @regression is. */
+static inline const RvVotes *rv_votes_of(const RvResult *regression)
+{
+    return rv_result_details(regression, &rv_votes_type);
+}
+
+/* The matches that the votes came from. */
+static inline const RvMatches *rv_votes_matches(const RvVotes *votes)
+{
+    return rv_result_details(votes->matching, &rv_matches_type);
+}
+
+/* And the candidates that those came from. */
 static inline const RvCandidates *rv_votes_candidates(const RvVotes *votes)
 {
-    return rv_votes_matches(votes)->retrieval->details;
+    return rv_candidates_of(rv_votes_matches(votes)->retrieval);
 }
 
 /* The vote on one patch. */
@@ -50,6 +66,7 @@ typedef struct {
     float weights[RV_MOST_CANDIDATES], pulls[RV_MOST_CANDIDATES];
 } RvBallot;
 
+/* One ballot serves for patch after patch. Counting fills it in for one. */
 RvBallot *rv_ballot_new(const RvVotes *votes);
 void rv_ballot_free(RvBallot *ballot);
 void rv_ballot_count(RvBallot *ballot, const RvVotes *votes, int column, int row);

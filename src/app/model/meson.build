@@ -1,0 +1,16 @@
+# It is not given GTK, so that it can be tested without a display.
+sources = files(
+  'rv-document.c',
+  'rv-history.c',
+  'rv-player.c',
+  'rv-preview.c',
+  'rv-properties.c',
+  'rv-recovery.c',
+  'rv-view-state.c',
+  'rv-work.c',
+)
+model_dep = declare_dependency(
+  link_with: static_library('model', sources, include_directories: config_include, dependencies: project_dep),
+  include_directories: '.',
+  dependencies: project_dep,
+)

@@ -1,0 +1,270 @@
+#include "rv-view-state.h"
+
+#include "rv-formats.h"
+#include "rv-properties.h"
+
+enum { TOOL = 1, VIEW, PANEL, INSPECTING, PRESENTING, PAINTING, SHOWS_STAGES, COMPARED, N_PROPERTIES };
+
+static GParamSpec *properties[N_PROPERTIES];
+
+struct _RvViewState {
+    GObject parent;
+    RvPreview *preview;
+    RvCanvasTool tool;
+    RvViewMode view;
+    const char *panel; /* Interned. */
+    gboolean inspecting, presenting;
+    RvLayerId compared;
+};
+
+G_DEFINE_FINAL_TYPE(RvViewState, rv_view_state, G_TYPE_OBJECT)
+
+G_DEFINE_ENUM_TYPE(RvCanvasTool, rv_canvas_tool, G_DEFINE_ENUM_VALUE(RV_CANVAS_PAN, "pan"),
+                   G_DEFINE_ENUM_VALUE(RV_CANVAS_BRUSH, "brush"),
+                   G_DEFINE_ENUM_VALUE(RV_CANVAS_SCREEN, "screen"),
+                   G_DEFINE_ENUM_VALUE(RV_CANVAS_WIPE, "wipe"), G_DEFINE_ENUM_VALUE(RV_CANVAS_PIN, "pin"),
+                   G_DEFINE_ENUM_VALUE(RV_CANVAS_LINE, "line"))
+
+G_DEFINE_ENUM_TYPE(RvViewMode, rv_view_mode, G_DEFINE_ENUM_VALUE(RV_VIEW_SINGLE, "single"),
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_BESIDE, "beside"), G_DEFINE_ENUM_VALUE(RV_VIEW_WIPE, "wipe"),
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_FLIP, "flip"),
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_DIFFERENCE, "difference"),
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_GRID, "grid"), G_DEFINE_ENUM_VALUE(RV_VIEW_RELIEF, "relief"),
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_WIGGLE, "wiggle"))
+
+static void notify(RvViewState *self, int property)
+{
+    g_object_notify_by_pspec(G_OBJECT(self), properties[property]);
+}
+
+static gboolean is_showing(RvViewState *self, RvLayerId layer)
+{
+    return rv_preview_get_layer(self->preview).stage == layer.stage;
+}
+
+static gboolean stereo_has_photos_shape(RvViewState *self)
+{
+    const RvFormat *format =
+        rv_format_chosen(rv_document_get_settings(rv_preview_get_document(self->preview)));
+    const RvFilmLayout layout = rv_format_film_layout(format);
+    return format->kind == RV_FORMAT_PAIR && layout.across == 1 && layout.down == 1;
+}
+
+RvPreview *rv_view_state_get_preview(RvViewState *self)
+{
+    return self->preview;
+}
+
+RvCanvasTool rv_view_state_get_tool(RvViewState *self)
+{
+    return self->tool;
+}
+
+void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool)
+{
+    const gboolean was_painting = self->tool == RV_CANVAS_BRUSH, paints = tool == RV_CANVAS_BRUSH;
+    self->tool = tool;
+    notify(self, TOOL);
+    if (paints != was_painting)
+        notify(self, PAINTING);
+    const gboolean needs_depth = paints || (tool != RV_CANVAS_PAN && !stereo_has_photos_shape(self));
+    if (needs_depth && is_showing(self, rv_layers()->stereo))
+        rv_preview_set_layer(self->preview, rv_layers()->depth);
+    rv_preview_refresh(self->preview);
+}
+
+void rv_view_state_take_panel_tool(RvViewState *self, RvCanvasTool tool)
+{
+    if (tool != RV_CANVAS_PAN || self->tool == RV_CANVAS_PIN || self->tool == RV_CANVAS_LINE)
+        rv_view_state_set_tool(self, tool);
+}
+
+RvViewMode rv_view_state_get_view(RvViewState *self)
+{
+    return self->view;
+}
+
+void rv_view_state_set_view(RvViewState *self, RvViewMode view)
+{
+    self->view = view;
+    rv_preview_refresh(self->preview);
+    notify(self, VIEW);
+    if (view == RV_VIEW_WIPE && self->tool == RV_CANVAS_PAN)
+        rv_view_state_set_tool(self, RV_CANVAS_WIPE);
+    else if (view != RV_VIEW_WIPE && self->tool == RV_CANVAS_WIPE)
+        rv_view_state_set_tool(self, RV_CANVAS_PAN);
+}
+
+gboolean rv_view_state_is_comparing(RvViewState *self)
+{
+    return self->view >= RV_VIEW_BESIDE && self->view <= RV_VIEW_DIFFERENCE;
+}
+
+const char *rv_view_state_get_panel(RvViewState *self)
+{
+    return self->panel;
+}
+
+void rv_view_state_set_panel(RvViewState *self, const char *panel)
+{
+    /* The overlay's switch goes away with its panel. */
+    const gboolean closes_comfort = g_str_equal(self->panel, "comfort") && !g_str_equal(panel, self->panel);
+    if (closes_comfort && is_showing(self, rv_layers()->comfort))
+        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+    self->panel = g_intern_string(panel);
+    notify(self, PANEL);
+    rv_preview_refresh(self->preview);
+}
+
+RvLayerId rv_view_state_get_compared(RvViewState *self)
+{
+    return self->compared;
+}
+
+void rv_view_state_set_compared(RvViewState *self, RvLayerId layer)
+{
+    self->compared = layer;
+    rv_preview_refresh(self->preview);
+    notify(self, COMPARED);
+}
+
+static void set_inspecting(RvViewState *self, gboolean inspecting)
+{
+    if (inspecting == self->inspecting)
+        return;
+    self->inspecting = inspecting;
+    notify(self, INSPECTING);
+    notify(self, SHOWS_STAGES);
+    rv_preview_set_wants_thumbnails(self->preview, inspecting);
+    if (!inspecting && !is_showing(self, rv_layers()->depth))
+        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+}
+
+static void set_presenting(RvViewState *self, gboolean presenting)
+{
+    if (presenting == self->presenting)
+        return;
+    self->presenting = presenting;
+    notify(self, PRESENTING);
+    notify(self, SHOWS_STAGES);
+}
+
+void rv_view_state_show(RvViewState *self, RvLayerId layer)
+{
+    if (self->view >= RV_VIEW_GRID)
+        rv_view_state_set_view(self, RV_VIEW_SINGLE);
+    rv_preview_set_layer(self->preview, layer);
+}
+
+void rv_view_state_set_scene(RvViewState *self, RvLayerId layer, RvLayerId beside, const char *panel)
+{
+    set_inspecting(self, TRUE);
+    rv_view_state_set_panel(self, "");
+    rv_preview_set_layer(self->preview, layer);
+    if (beside.stage)
+        rv_view_state_set_compared(self, beside);
+    rv_view_state_set_view(self, beside.stage ? RV_VIEW_BESIDE : RV_VIEW_SINGLE);
+    rv_view_state_set_panel(self, panel ? panel : "");
+}
+
+void rv_view_state_escape(RvViewState *self)
+{
+    if (self->tool != RV_CANVAS_PAN)
+        rv_view_state_set_tool(self, RV_CANVAS_PAN);
+    else
+        set_presenting(self, FALSE);
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    RvViewState *self = RV_VIEW_STATE(object);
+    switch (id) {
+    case TOOL:
+        g_value_set_enum(value, (int)self->tool);
+        break;
+    case VIEW:
+        g_value_set_enum(value, (int)self->view);
+        break;
+    case PANEL:
+        g_value_set_static_string(value, self->panel);
+        break;
+    case INSPECTING:
+        g_value_set_boolean(value, self->inspecting);
+        break;
+    case PRESENTING:
+        g_value_set_boolean(value, self->presenting);
+        break;
+    case PAINTING:
+        g_value_set_boolean(value, self->tool == RV_CANVAS_BRUSH);
+        break;
+    case SHOWS_STAGES:
+        g_value_set_boolean(value, self->inspecting && !self->presenting);
+        break;
+    case COMPARED:
+        g_value_set_pointer(value, &self->compared);
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    RvViewState *self = RV_VIEW_STATE(object);
+    switch (id) {
+    case TOOL:
+        rv_view_state_set_tool(self, g_value_get_enum(value));
+        break;
+    case VIEW:
+        rv_view_state_set_view(self, g_value_get_enum(value));
+        break;
+    case PANEL:
+        rv_view_state_set_panel(self, g_value_get_string(value));
+        break;
+    case INSPECTING:
+        set_inspecting(self, g_value_get_boolean(value));
+        break;
+    case PRESENTING:
+        set_presenting(self, g_value_get_boolean(value));
+        break;
+    default:
+        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
+    }
+}
+
+static void finalize(GObject *object)
+{
+    g_object_unref(RV_VIEW_STATE(object)->preview);
+    G_OBJECT_CLASS(rv_view_state_parent_class)->finalize(object);
+}
+
+static void rv_view_state_class_init(RvViewStateClass *class)
+{
+    GObjectClass *object = G_OBJECT_CLASS(class);
+    object->get_property = get_property;
+    object->set_property = set_property;
+    object->finalize = finalize;
+    const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY;
+    properties[TOOL] = g_param_spec_enum("tool", NULL, NULL, rv_canvas_tool_get_type(), RV_CANVAS_PAN, flags);
+    properties[VIEW] = g_param_spec_enum("view", NULL, NULL, rv_view_mode_get_type(), RV_VIEW_SINGLE, flags);
+    properties[PANEL] = g_param_spec_string("panel", NULL, NULL, "", flags);
+    properties[INSPECTING] = g_param_spec_boolean("inspecting", NULL, NULL, FALSE, flags);
+    properties[PRESENTING] = g_param_spec_boolean("presenting", NULL, NULL, FALSE, flags);
+    properties[PAINTING] = rv_flag_spec("painting");
+    properties[SHOWS_STAGES] = rv_flag_spec("shows-stages");
+    properties[COMPARED] = g_param_spec_pointer("compared", NULL, NULL, G_PARAM_READABLE);
+    g_object_class_install_properties(object, N_PROPERTIES, properties);
+}
+
+static void rv_view_state_init(RvViewState *self)
+{
+    self->panel = "";
+    self->compared = rv_layers()->source;
+}
+
+RvViewState *rv_view_state_new(RvPreview *preview)
+{
+    RvViewState *self = g_object_new(RV_TYPE_VIEW_STATE, NULL);
+    self->preview = g_object_ref(preview);
+    return self;
+}

@@ -1,0 +1,91 @@
+#include "rv-notice-bar.h"
+
+#include "rv-model-trial.h"
+#include "rv-notes.h"
+#include "rv-widgets.h"
+
+struct _RvNoticeBar {
+    GtkBox parent;
+    GtkLabel *notice_text;
+    GtkWidget *models_button;
+    RvPreview *preview;
+};
+
+G_DEFINE_FINAL_TYPE(RvNoticeBar, rv_notice_bar, GTK_TYPE_BOX)
+
+static char *describe_models(RvPreview *preview)
+{
+    const RvStep *depth = rv_preview_get_step(preview, rv_layers()->depth.stage);
+    if (!depth->missing)
+        return rv_preview_uses(preview, rv_layers()->network.stage) ? rv_models_note() : NULL;
+    if (rv_model_check_installed(&rv_models[RV_DINOV2], NULL))
+        return g_strdup(depth->missing->message);
+    return g_strdup(
+        depth->absence
+            ? _("This method needs a model that is not installed.")
+            : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
+}
+
+static char *describe_comfort(const RvPlan *plan, const RvLayer *depth)
+{
+    return rv_comfort_note(plan->settings, plan->frame, plan->frame, depth ? depth->image : NULL);
+}
+
+/* A photo is judged by the depth that it really has. In a film that would make the bar come and go. */
+static void want_depth(RvNoticeBar *self)
+{
+    const RvPlan *plan = rv_preview_get_plan(self->preview);
+    g_autofree char *at_most = describe_comfort(plan, NULL);
+    if (at_most && !plan->source->is_video)
+        rv_preview_want(self->preview, rv_layers()->depth);
+}
+
+static void update(RvNoticeBar *self)
+{
+    /* The canvas must not move under a drag. */
+    if (rv_document_is_dragging(rv_preview_get_document(self->preview)))
+        return;
+    RvPlan *plan = rv_preview_get_plan(self->preview);
+    const RvLayer *depth =
+        plan->source->is_video ? NULL : rv_preview_get_kept(self->preview, rv_layers()->depth);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    char *models = describe_models(self->preview), *comfort = describe_comfort(plan, depth);
+    if (models)
+        g_ptr_array_add(notes, models);
+    rv_source_add_notes(plan->source, notes);
+    rv_add_edit_notes(plan, notes);
+    if (comfort)
+        g_ptr_array_add(notes, comfort);
+    g_autofree char *text = g_strjoinv(" ", (char **)notes->pdata);
+    gtk_label_set_text(self->notice_text, text);
+    gtk_widget_set_visible(self->models_button, models != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0);
+}
+
+static void receive(RvNoticeBar *self, const RvDelivery *delivery)
+{
+    if (delivery->target.purpose == RV_FOR_KEEPING &&
+        rv_layer_id_equal(delivery->target.id, rv_layers()->depth))
+        update(self);
+}
+
+void rv_notice_bar_bind(RvNoticeBar *self, RvPreview *preview)
+{
+    self->preview = preview;
+    rv_follow(preview, "planning", want_depth, self);
+    rv_follow(preview, "planned", update, self);
+    rv_follow(preview, "delivered", receive, self);
+}
+
+static void rv_notice_bar_class_init(RvNoticeBarClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("window/notice-bar"));
+    gtk_widget_class_bind_template_child(widget, RvNoticeBar, notice_text);
+    gtk_widget_class_bind_template_child(widget, RvNoticeBar, models_button);
+}
+
+static void rv_notice_bar_init(RvNoticeBar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

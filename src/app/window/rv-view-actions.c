@@ -1,0 +1,173 @@
+#include "rv-view-actions.h"
+
+#include "rv-widgets.h"
+
+static RvPreview *preview_of(const RvViewActions *self)
+{
+    return rv_view_state_get_preview(self->state);
+}
+
+static RvDocument *document_of(const RvViewActions *self)
+{
+    return rv_preview_get_document(preview_of(self));
+}
+
+/* -1 if there is none. */
+static int value_of_nick(GType type, GVariant *nick)
+{
+    g_autoptr(GEnumClass) class = g_type_class_ref(type);
+    const GEnumValue *value = g_enum_get_value_by_nick(class, g_variant_get_string(nick, NULL));
+    return value ? value->value : -1;
+}
+
+static const char *nick_of_value(GType type, int value)
+{
+    g_autoptr(GEnumClass) class = g_type_class_ref(type);
+    return g_enum_get_value(class, value)->value_nick;
+}
+
+/* For these three, choosing what is chosen already puts it away. */
+static void choose_tool(GSimpleAction *action G_GNUC_UNUSED, GVariant *nick, gpointer data)
+{
+    const RvViewActions *self = data;
+    const RvCanvasTool tool = value_of_nick(rv_canvas_tool_get_type(), nick);
+    rv_view_state_set_tool(self->state, tool == rv_view_state_get_tool(self->state) ? RV_CANVAS_PAN : tool);
+}
+
+static void choose_view(GSimpleAction *action G_GNUC_UNUSED, GVariant *nick, gpointer data)
+{
+    const RvViewActions *self = data;
+    const RvViewMode view = value_of_nick(rv_view_mode_get_type(), nick);
+    rv_view_state_set_view(self->state, view == rv_view_state_get_view(self->state) ? RV_VIEW_SINGLE : view);
+}
+
+static void choose_panel(GSimpleAction *action G_GNUC_UNUSED, GVariant *id, gpointer data)
+{
+    const RvViewActions *self = data;
+    const char *panel = g_variant_get_string(id, NULL);
+    rv_view_state_set_panel(self->state,
+                            g_str_equal(panel, rv_view_state_get_panel(self->state)) ? "" : panel);
+}
+
+/* One row of buttons chooses among layers and views. */
+static void show(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer data)
+{
+    const RvViewActions *self = data;
+    const int view = value_of_nick(rv_view_mode_get_type(), name);
+    if (view >= 0)
+        rv_view_state_set_view(self->state, view);
+    else
+        rv_view_state_show(self->state,
+                           rv_pipeline_find_layer(rv_pipeline(), g_variant_get_string(name, NULL)));
+}
+
+static void swap_depth_and_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                                  gpointer data)
+{
+    const RvViewActions *self = data;
+    const gboolean shows_depth = rv_preview_get_layer(preview_of(self)).stage == rv_layers()->depth.stage;
+    rv_view_state_show(self->state, shows_depth ? rv_layers()->stereo : rv_layers()->depth);
+}
+
+/* No steps at all fit the picture. */
+static void zoom(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    RvCanvas *canvas = ((const RvViewActions *)data)->canvas;
+    if (g_variant_get_int32(steps) == 0)
+        rv_canvas_fit(canvas);
+    else
+        rv_canvas_set_zoom(canvas, rv_canvas_get_zoom(canvas) * pow(G_SQRT2, g_variant_get_int32(steps)));
+}
+
+static void show_actual_size(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                             gpointer data)
+{
+    rv_canvas_set_zoom(((const RvViewActions *)data)->canvas, 1);
+}
+
+static void step_stage(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    rv_stage_list_step(((const RvViewActions *)data)->stages, g_variant_get_int32(steps));
+}
+
+static void step_layer(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    rv_inspector_step(((const RvViewActions *)data)->inspector, g_variant_get_int32(steps));
+}
+
+static void step_lesson(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    rv_lesson_bar_step(((const RvViewActions *)data)->lesson_bar, g_variant_get_int32(steps));
+}
+
+static void step_frame(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    RvDocument *document = document_of(data);
+    rv_document_set_frame(document, rv_document_get_frame(document) + g_variant_get_int32(steps));
+}
+
+static void take_snapshot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    rv_compare_bar_take_snapshot(((const RvViewActions *)data)->compare_bar);
+}
+
+static void escape(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    rv_view_state_escape(((const RvViewActions *)data)->state);
+}
+
+static void set_state(const RvViewActions *self, const char *action, const char *state)
+{
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(self->map, action)),
+                              g_variant_new_string(state));
+}
+
+/* Every change of the view state ends in a new plan. */
+static void follow_plan(const RvViewActions *self)
+{
+    const RvCanvasTool tool = rv_view_state_get_tool(self->state);
+    const RvViewMode view = rv_view_state_get_view(self->state);
+    const char *view_nick = nick_of_value(rv_view_mode_get_type(), (int)view);
+    const gboolean has_own_button = view == RV_VIEW_RELIEF || view == RV_VIEW_WIGGLE;
+    set_state(self, "tool", nick_of_value(rv_canvas_tool_get_type(), (int)tool));
+    set_state(self, "view", view_nick);
+    set_state(self, "panel", rv_view_state_get_panel(self->state));
+    set_state(self, "show", has_own_button ? view_nick : rv_preview_get_layer(preview_of(self)).stage->id);
+    if (tool == RV_CANVAS_SCREEN)
+        rv_preview_want(preview_of(self), rv_layers()->depth);
+}
+
+static void put_on_screen(const RvViewActions *self, const RvDrag *drag)
+{
+    const RvLayer *depth = rv_preview_get_kept(preview_of(self), rv_layers()->depth);
+    if (drag->tool != RV_CANVAS_SCREEN || !depth)
+        return;
+    const float nearness = rv_layer_value_at(depth, 0, drag->place.x, drag->place.y);
+    if (!isnan(nearness))
+        rv_document_set_number(document_of(self), rv_parameters()->stereo.convergence,
+                               roundf(1000 * nearness) / 1000);
+}
+
+void rv_view_actions_add(RvViewActions *actions)
+{
+    static const GActionEntry entries[] = {
+        {"show", show, "s", "'stereo'"},
+        {"swap-depth", swap_depth_and_stereo},
+        {"tool", choose_tool, "s", "'pan'"},
+        {"panel", choose_panel, "s", "''"},
+        {"view", choose_view, "s", "'single'"},
+        {"zoom", zoom, "i"},
+        {"actual-size", show_actual_size},
+        {"stage", step_stage, "i"},
+        {"layer", step_layer, "i"},
+        {"frame", step_frame, "i"},
+        {"lesson", step_lesson, "i"},
+        {"snapshot", take_snapshot},
+        {"escape", escape},
+    };
+    g_action_map_add_action_entries(actions->map, entries, G_N_ELEMENTS(entries), actions);
+    for (gsize i = 0; i < G_N_ELEMENTS(entries); i++)
+        rv_action_enable_with(actions->map, entries[i].name, document_of(actions), "has-source");
+    g_signal_connect_swapped(preview_of(actions), "planning", G_CALLBACK(follow_plan), actions);
+    g_signal_connect_swapped(actions->canvas, "dragged", G_CALLBACK(put_on_screen), actions);
+}

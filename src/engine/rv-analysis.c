@@ -1,0 +1,124 @@
+#include "rv-analysis.h"
+
+#include "rv-evaluation.h"
+
+enum { END = -1, FEWEST_LEGS_REPORTED = 3 };
+
+/* Legs are numbered from the film's start, so that different walks share them. */
+typedef struct {
+    RvWalk *walk;
+    RvKey key;
+    int direction;
+    int next_leg;
+} Walker;
+
+static RvCache *cache_of(const RvRun *run)
+{
+    return run->evaluation->evaluator->cache;
+}
+
+static RvKey key_of_leg(const Walker *walker, int leg)
+{
+    RvKey key = walker->key;
+    rv_key_add_number(&key, leg);
+    return key;
+}
+
+static const RvCheckpoint *latest(const Walker *walker)
+{
+    return walker->walk->checkpoint ? walker->walk->checkpoint->details : NULL;
+}
+
+static gboolean has_ended(const Walker *walker)
+{
+    return latest(walker) && latest(walker)->is_last;
+}
+
+static gboolean lies_before(const Walker *walker, int frame, int other)
+{
+    return (other - frame) * walker->direction > 0;
+}
+
+static RvKey key_of_walk(const RvRun *run, const RvAnalysis *analysis, const RvWalk *walk, int direction)
+{
+    RvKey key = rv_key_for_work(analysis->id, run->source);
+    rv_key_add_number(&key, walk->origin);
+    rv_key_add_number(&key, direction);
+    rv_key_add(&key, walk->seed, walk->seed_size);
+    for (int i = 0; i < run->stage->n_inputs; i++)
+        if (rv_run_can_fetch(run, i))
+            rv_key_add_number(&key,
+                              rv_evaluation_plan_input(run->evaluation, run->step, i, walk->origin)->key);
+    return key;
+}
+
+/* From the checkpoint that is nearest to the run's frame without being past it. */
+static Walker resume(const RvRun *run, const RvAnalysis *analysis, RvWalk *walk)
+{
+    const int direction = run->frame > walk->origin ? 1 : -1;
+    Walker walker = {.walk = walk,
+                     .key = key_of_walk(run, analysis, walk, direction),
+                     .direction = direction,
+                     .next_leg = (walk->origin + direction) / RV_LEG_FRAMES};
+    walk->checkpoint = rv_cache_find(cache_of(run), key_of_leg(&walker, END));
+    if (walk->checkpoint && lies_before(&walker, latest(&walker)->from, run->frame))
+        return walker;
+    g_clear_pointer(&walk->checkpoint, rv_result_unref);
+    for (int leg = run->frame / RV_LEG_FRAMES; !lies_before(&walker, leg, walker.next_leg);
+         leg -= direction) {
+        walk->checkpoint = rv_cache_find(cache_of(run), key_of_leg(&walker, leg));
+        if (walk->checkpoint)
+            walker.next_leg = leg + direction;
+    }
+    return walker;
+}
+
+static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *walker, GError **error)
+{
+    const int start = walker->next_leg * RV_LEG_FRAMES;
+    const int end = MIN(start + RV_LEG_FRAMES, run->source->extent.frames) - 1;
+    g_autoptr(RvResult) result = rv_result_new(0);
+    RvCheckpoint *checkpoint = rv_result_add_details(result, analysis->details);
+    *checkpoint = (RvCheckpoint){.from = latest(walker) ? latest(walker)->to : walker->walk->origin,
+                                 .to = walker->direction > 0 ? end : start,
+                                 .direction = walker->direction};
+    if (!analysis->advance(run, walker->walk, latest(walker), checkpoint, error) ||
+        !rv_check_not_cancelled(error))
+        return FALSE;
+    const RvKey key = key_of_leg(walker, walker->next_leg);
+    rv_cache_keep(cache_of(run), key, result);
+    if (checkpoint->is_last)
+        rv_cache_add_alias(cache_of(run), key_of_leg(walker, END), key);
+    rv_result_unref(walker->walk->checkpoint);
+    walker->walk->checkpoint = g_steal_pointer(&result);
+    walker->next_leg += walker->direction;
+    return TRUE;
+}
+
+/* 0 once it has arrived. */
+static int count_legs_to_go(const RvRun *run, const Walker *walker)
+{
+    return has_ended(walker) ? 0 : (run->frame / RV_LEG_FRAMES - walker->next_leg) * walker->direction + 1;
+}
+
+gboolean rv_run_analyse(const RvRun *run, const RvAnalysis *analysis, RvWalk *walks, int count,
+                        GError **error)
+{
+    g_autofree Walker *walkers = g_new(Walker, count);
+    int farthest = 0;
+    for (int i = 0; i < count; i++) {
+        walkers[i] = resume(run, analysis, &walks[i]);
+        farthest = MAX(farthest, count_legs_to_go(run, &walkers[i]));
+    }
+    for (int to_go = farthest; to_go > 0; to_go--) {
+        for (int i = 0; i < count; i++)
+            if (count_legs_to_go(run, &walkers[i]) == to_go && !walk_leg(run, analysis, &walkers[i], error))
+                return FALSE;
+        if (farthest >= FEWEST_LEGS_REPORTED)
+            rv_progress_report(run->progress, _(analysis->activity), 1 - (to_go - 1.0) / farthest);
+    }
+    for (int i = 0; i < count; i++)
+        if (lies_before(&walkers[i], latest(&walkers[i])->to, run->frame))
+            g_clear_pointer(&walks[i].checkpoint, rv_result_unref);
+    return TRUE;
+}

@@ -1,0 +1,47 @@
+/* The state of one call of rv_evaluate(), and the finding of exact keys. Only this folder includes it.
+ *
+ * A result's exact key hashes its step's own key, its inputs' exact keys, and those of all that the run
+ * fetched. What a run fetches is known only afterwards, so the list is cached. The next time, the keys of the
+ * same fetches are worked out afresh: if a result lies under that hash, the run would only repeat it. */
+#pragma once
+
+#include "rv-evaluate.h"
+
+struct RvEvaluation {
+    const RvEvaluator *evaluator;
+    RvPlan *elsewhere;    /* The steps that runs have fetched. NULL until the first. */
+    GHashTable *exact;    /* RvExactKeys by step. */
+    GHashTable *held;     /* Results by step, so that one that the cache drops is still made only once. */
+    gboolean is_fetching; /* To whoever watches, a fetched step is part of the asking run. */
+};
+
+typedef struct {
+    gboolean is_known; /* Otherwise something has to run first. */
+    gboolean is_idle;  /* No edit reaches this frame, so readers that can do without it do. */
+    RvKey key;
+} RvExactKey;
+
+typedef struct {
+    int input, frame;
+} RvFetch;
+
+/* The step of @reader's @input at @frame. */
+const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *reader, int input, int frame);
+
+/* A run of @step without inputs or a result. */
+RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
+
+/* The result of a step that a run asks for. Afterwards its exact key is known. */
+RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, GError **error);
+
+/* Runs no step. The answer is remembered for the rest of the evaluation. */
+RvExactKey rv_exact_key(RvEvaluation *evaluation, const RvStep *step);
+
+/* Works it out afresh, once @step's inputs have been made. Fails if the stage cannot find its edits. */
+gboolean rv_exact_key_renew(RvEvaluation *evaluation, const RvStep *step, GError **error);
+
+/* Settles it after a run, from what that has fetched, and caches the list. */
+RvKey rv_exact_key_settle(const RvRun *run);
+
+/* Whether @input is to be made and passed to @step's run. */
+gboolean rv_evaluation_passes_input(RvEvaluation *evaluation, const RvStep *step, int input);

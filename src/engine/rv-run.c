@@ -1,0 +1,107 @@
+#include "rv-evaluation.h"
+
+static RvCache *cache_of(const RvRun *run)
+{
+    return run->evaluation->evaluator->cache;
+}
+
+static RvKey key_of_output(RvKey key, int output)
+{
+    rv_key_add_number(&key, output);
+    return key;
+}
+
+RvKey rv_fetched_key(const RvStep *step, int output)
+{
+    return key_of_output(step->key, output);
+}
+
+gboolean rv_run_can_fetch(const RvRun *run, int input)
+{
+    return run->stage->inputs[input].any_frame && run->step->inputs[input];
+}
+
+static RvResult *keep_output(const RvRun *run, RvKey key, const RvResult *result, int output)
+{
+    RvResult *kept = result->details ? rv_result_ref(result) : rv_result_new(result->n_outputs);
+    if (!result->details) {
+        kept->images[output] = result->images[output] ? rv_image_ref(result->images[output]) : NULL;
+        kept->pictures[output] = result->pictures[output] ? rv_picture_ref(result->pictures[output]) : NULL;
+        kept->region = result->region;
+    }
+    rv_cache_keep(cache_of(run), key_of_output(key, output), kept);
+    return kept;
+}
+
+/* Another run may want a second output of this step much later, when its whole result has left the cache. */
+static void keep_what_others_fetch(const RvRun *run, RvKey key, const RvResult *result, RvLayerId fetched)
+{
+    for (RvPipeline stage = rv_settings_pipeline(run->step->plan->settings); *stage; stage++) {
+        for (int i = 0; i < (*stage)->n_inputs; i++) {
+            const RvInput *input = &(*stage)->inputs[i];
+            if (input->any_frame && input->from.stage == fetched.stage &&
+                input->from.output != fetched.output)
+                rv_result_unref(keep_output(run, key, result, input->from.output));
+        }
+    }
+}
+
+static RvResult *fetch_step(const RvRun *run, const RvStep *step, RvLayerId id, GError **error)
+{
+    const RvExactKey expected = rv_exact_key(run->evaluation, step);
+    RvResult *kept =
+        expected.is_known ? rv_cache_find(cache_of(run), key_of_output(expected.key, id.output)) : NULL;
+    if (kept)
+        return kept;
+    g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, error);
+    if (!result)
+        return NULL;
+    const RvKey key = rv_exact_key(run->evaluation, step).key;
+    if (!result->details && !step->stage->class->full_size)
+        keep_what_others_fetch(run, key, result, id);
+    return keep_output(run, key, result, id.output);
+}
+
+RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
+{
+    g_assert(rv_run_can_fetch(run, input));
+    const RvLayerId id = run->stage->inputs[input].from;
+    const RvStep *step = rv_evaluation_plan_input(run->evaluation, run->step, input, frame);
+    RvResult *result = fetch_step(run, step, id, error);
+    if (!result)
+        return NULL;
+    rv_cache_add_alias(cache_of(run), rv_fetched_key(step, id.output),
+                       key_of_output(rv_exact_key(run->evaluation, step).key, id.output));
+    if (run->fetches)
+        g_array_append_vals(run->fetches, &(RvFetch){.input = input, .frame = frame}, 1);
+    return result;
+}
+
+RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error)
+{
+    g_autoptr(RvResult) result = rv_run_fetch(run, input, frame, error);
+    return result ? rv_image_ref(result->images[run->stage->inputs[input].from.output]) : NULL;
+}
+
+RvImage *rv_run_fetch_like(const RvRun *run, int input, int frame, const RvImage *size, GError **error)
+{
+    g_autoptr(RvImage) image = rv_run_fetch_image(run, input, frame, error);
+    return image ? rv_image_fit(image, size) : NULL;
+}
+
+RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *arguments, GError **error)
+{
+    RvKey key = rv_key_for_work(work->id, run->source);
+    rv_key_add(&key, arguments, work->arguments_size);
+    g_autoptr(RvResult) result = rv_cache_find(cache_of(run), key);
+    if (result)
+        return g_steal_pointer(&result);
+    result = work->make(run->source, arguments, error);
+    if (!result || !rv_check_not_cancelled(error))
+        return NULL;
+    if (work->is_lasting)
+        rv_cache_keep(cache_of(run), key, result);
+    else
+        rv_cache_add(cache_of(run), key, result);
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,64 @@
+/* What the engine gives a stage's functions, and what they may ask of it. */
+#pragma once
+
+#include "rv-stage.h"
+
+typedef struct RvStep RvStep;
+typedef struct RvEvaluation RvEvaluation;
+
+/* A step while it is being planned. */
+struct RvPlanning {
+    const RvStage *stage;
+    const void *parameters; /* The class's own struct. */
+    const RvSource *source;
+    int frame;
+    int output;                  /* The one that is wanted of a full-size stage, and otherwise -1. */
+    const RvStep *const *inputs; /* By input. NULL where it is absent or not read. */
+    const GError
+        *absence;    /* Why an optional input is absent, or NULL. What could be installed comes first. */
+    gboolean *omits; /* By output. To be set for those that these parameters leave out. */
+    RvKey key;       /* To be given whatever else the run will read: the source, a file, a model. */
+};
+
+/* The plan() of a stage that reads its frame from the source. */
+gboolean rv_plan_reading_frame(RvPlanning *planning, GError **error);
+
+struct RvRun {
+    const RvStage *stage;
+    const void *parameters; /* The class's own struct. */
+    RvSource *source;       /* Its frames are only for a stage whose plan() adds it to the key. */
+    int frame;
+    int output, width, height;  /* For a full-size stage: the one output wanted, and the picture's size. */
+    const RvResult **inputs;    /* By input. NULL where it is absent, not read, or read at any frame. */
+    const RvImage **images;     /* The output that each of those names: an image, */
+    const RvPicture **pictures; /* or a picture. */
+    const RvProgress *progress;
+    RvResult *result; /* To be filled in. */
+
+    /* The engine's own. */
+    const RvStep *step;
+    RvEvaluation *evaluation;
+    GArray *fetches;
+};
+
+/* Whether an optional input that is read at any frame can be had. */
+gboolean rv_run_can_fetch(const RvRun *run, int input);
+
+/* Such an input at @frame; a full-size one comes at the run's own size. Unless the result has details, it
+ * holds only the output that the input names. What is fetched becomes part of the run's key. */
+RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error);
+/* The same for the image alone. */
+RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error);
+/* The same at the size of @size. Frames differ in size where their bars do. */
+RvImage *rv_run_fetch_like(const RvRun *run, int input, int frame, const RvImage *size, GError **error);
+
+/* Work that many runs share, and that depends on nothing but the source and some arguments. */
+typedef struct {
+    const char *id;
+    gsize arguments_size; /* They hold neither pointers nor padding. */
+    gboolean is_lasting;  /* It is wanted again after many frames have passed through the cache. */
+    RvResult *(*make)(RvSource *source, const void *arguments, GError **error);
+} RvSharedWork;
+
+/* From the cache, or made now. */
+RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *arguments, GError **error);

@@ -1,0 +1,19 @@
+sources = files(
+  'rv-export.c',
+  'rv-film-export.c',
+  'rv-numbered-sink.c',
+  'rv-output-names.c',
+  'rv-queue.c',
+  'rv-recipe.c',
+  'rv-video-sink.c',
+)
+export_dep = declare_dependency(
+  link_with: static_library(
+    'export',
+    sources,
+    include_directories: config_include,
+    dependencies: [stages_dep],
+  ),
+  include_directories: '.',
+  dependencies: [stages_dep],
+)

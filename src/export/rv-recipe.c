@@ -1,0 +1,55 @@
+#include "rv-recipe.h"
+
+#include "config.h"
+
+static void add_setting(RvKey *key, const RvSettings *settings, RvSetting setting)
+{
+    g_autofree char *text = rv_settings_format(settings, setting);
+    const char *value = setting.parameter->resolve ? setting.parameter->resolve(text) : text;
+    if (rv_parameter_names_path(setting.parameter, value))
+        rv_key_add_sample(key, value);
+    else
+        rv_key_add_text(key, value);
+}
+
+RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
+{
+    const RvStep *step = rv_plan_add(plan, export->layer, RV_FULL_SIZE);
+    g_autofree char *name = rv_layer_id_name(export->layer);
+    g_autofree char *look =
+        g_strdup_printf("%s %s %d %d %d %d", VERSION, name, export->as_map,
+                        export->has_map ? (int)export->map : -1, export->jpeg_quality, export->jpeg_chroma);
+    RvKey key = 0;
+    rv_key_add_text(&key, look);
+    for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)
+        if (rv_step_needs_stage(step, setting.stage))
+            add_setting(&key, plan->settings, setting);
+    return key;
+}
+
+static gboolean names_folder_of_files(const RvSettings *settings, RvSetting setting)
+{
+    if (setting.parameter->type != RV_PARAMETER_FILE)
+        return FALSE;
+    g_autofree char *value = rv_settings_format(settings, setting);
+    return rv_parameter_names_path(setting.parameter, value) && g_file_test(value, G_FILE_TEST_IS_DIR);
+}
+
+static void add_every_frame(RvKey *key, const RvPlan *model, const RvStage *stage)
+{
+    for (int frame = 0; frame < model->source->extent.frames && rv_check_not_cancelled(NULL); frame++) {
+        g_autoptr(RvPlan) plan = rv_plan_new(model->settings, model->source, frame);
+        rv_key_add_number(key, rv_plan_add(plan, (RvLayerId){.stage = stage}, RV_FULL_SIZE)->key);
+    }
+}
+
+RvKey rv_recipe_with_files(RvPlan *plan, const RvExport *export)
+{
+    const RvStep *step = rv_plan_add(plan, export->layer, RV_FULL_SIZE);
+    RvKey key = rv_recipe_of_settings(plan, export);
+    rv_key_add_number(&key, step->key);
+    for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)
+        if (names_folder_of_files(plan->settings, setting) && rv_step_needs_stage(step, setting.stage))
+            add_every_frame(&key, plan, setting.stage);
+    return key;
+}

@@ -1,0 +1,22 @@
+/* Finding the black bars around one picture. */
+#pragma once
+
+#include "rv-picture.h"
+
+typedef enum { RV_PILLARS, RV_LETTERBOX, RV_N_BAR_PAIRS } RvBarPair;
+
+/* For each pair, the thickness of the first and the second bar, as fractions of the picture. 0 for none. */
+typedef struct {
+    float thickness[RV_N_BAR_PAIRS][2];
+} RvBars;
+
+typedef struct {
+    RvBars seen; /* Those whose inner edges show. */
+    gboolean
+        is_dark[RV_N_BAR_PAIRS]; /* Whether both sides are dark, so that there may be bars all the same. */
+} RvBarSighting;
+
+/* @black is the brightest level of a bar, from 0 to 255. Subtitles and logos in a bar do not count. */
+RvBarSighting rv_bars_look(const RvPicture *picture, float black);
+/* Whether nothing but writing lies where @bars has that pair. */
+gboolean rv_bars_could_be(const RvPicture *picture, float black, const RvBars *bars, RvBarPair pair);

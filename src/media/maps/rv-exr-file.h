@@ -1,0 +1,32 @@
+/* Reading OpenEXR's channels. In OpenEXR 3.1 only the C++ library decodes every compression. */
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef struct RvExrFile RvExrFile;
+
+/* Both ends are inside. */
+typedef struct {
+    int left, top, right, bottom;
+} RvExrWindow;
+
+typedef struct {
+    int part;
+    const char *part_name, *name; /* The first may be empty. */
+    RvExrWindow data, display;
+} RvExrChannel;
+
+/* These give the library's own words in @cause if they fail. */
+RvExrFile *rv_exr_file_open(const char *path, char **cause);
+/* @values has room for the channel's data window. */
+gboolean rv_exr_file_read(RvExrFile *file, const RvExrChannel *channel, float *values, char **cause);
+
+/* Those of all parts that are plain pictures. */
+const RvExrChannel *rv_exr_file_channels(const RvExrFile *file, gsize *count);
+void rv_exr_file_free(RvExrFile *file);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvExrFile, rv_exr_file_free)
+
+G_END_DECLS

@@ -1,0 +1,124 @@
+#include "rv-exr-map.h"
+
+#include "rv-exr-file.h"
+#include "rv-photo.h"
+#include "rv-statistics.h"
+
+/* From the best to the worst. */
+typedef enum { NAMED_Z, NAMED_DEPTH, NAMED_Y, NAMED_COLOUR, NAMED_OTHERWISE } Naming;
+
+static Naming naming_of(const RvExrChannel *channel)
+{
+    g_autofree char *name = g_ascii_strdown(channel->name, -1);
+    g_autofree char *part = g_ascii_strdown(channel->part_name, -1);
+    const char *last = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    const gboolean says_depth = strstr(name, "depth") || strstr(part, "depth");
+    /* Normals and positions have a Z as well. */
+    const gboolean is_vector = g_regex_match_simple("normal|position|vector|^[np]$", part, G_REGEX_RAW, 0);
+    if (g_str_equal(last, "z") && (says_depth || (last == name && !is_vector)))
+        return NAMED_Z;
+    if (g_str_equal(last, "a"))
+        return NAMED_OTHERWISE;
+    if (says_depth || g_str_has_prefix(name, "z.") || g_str_equal(part, "z"))
+        return NAMED_DEPTH;
+    if (g_str_equal(name, "y"))
+        return NAMED_Y;
+    return strlen(name) == 1 && strchr("rgb", name[0]) ? NAMED_COLOUR : NAMED_OTHERWISE;
+}
+
+static RvImage *new_for_window(RvExrWindow window, GError **error)
+{
+    const gint64 width = (gint64)window.right - window.left + 1,
+                 height = (gint64)window.bottom - window.top + 1;
+    return rv_check_picture_size(width, height, error) ? rv_image_new((int)width, (int)height, 1) : NULL;
+}
+
+static RvImage *read_channel(RvExrFile *file, const RvExrChannel *channel, GError **error)
+{
+    const RvExrWindow data = channel->data, display = channel->display;
+    g_autoptr(RvImage) stored = new_for_window(data, error);
+    g_autofree char *cause = NULL;
+    if (!stored)
+        return NULL;
+    if (!rv_exr_file_read(file, channel, stored->data, &cause)) {
+        rv_fail_damaged_picture(error, cause);
+        return NULL;
+    }
+    if (memcmp(&data, &display, sizeof data) == 0)
+        return g_steal_pointer(&stored);
+    RvImage *map = new_for_window(display, error);
+    const int left = MAX(data.left, display.left), right = MIN(data.right, display.right);
+    for (int y = MAX(data.top, display.top); map && left <= right && y <= MIN(data.bottom, display.bottom);
+         y++)
+        memcpy(rv_image_row(map, 0, y - display.top) + (left - display.left),
+               rv_image_row(stored, 0, y - data.top) + (left - data.left),
+               (right - left + 1) * sizeof(float));
+    return map;
+}
+
+static gboolean is_flat(const RvImage *map)
+{
+    for (gsize i = 1; i < rv_image_area(map); i++)
+        if (map->data[i] != map->data[0])
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean are_alike(const RvImage *a, const RvImage *b)
+{
+    if (a->width != b->width || a->height != b->height)
+        return FALSE;
+    gsize unlike = 0;
+    for (gsize i = 0; i < rv_image_area(a); i++)
+        unlike += fabsf(a->data[i] - b->data[i]) > 0.05f * rv_max(fabsf(a->data[i]), 1);
+    return unlike <= rv_image_area(a) / 10;
+}
+
+/* Depth may be in all of red, green and blue, or in one of them with the others empty. */
+static RvImage *read_best(RvExrFile *file, const RvExrChannel *first, const RvExrChannel *end, GError **error)
+{
+    g_autoptr(RvImage) map = read_channel(file, first, error);
+    const Naming naming = naming_of(first);
+    int tried = 1;
+    for (const RvExrChannel *other = first + 1; map && other < end && tried < 3 && naming != NAMED_Z;
+         other++) {
+        if (other->part != first->part || naming_of(other) != naming)
+            continue;
+        tried++;
+        g_autoptr(RvImage) next = read_channel(file, other, error);
+        if (!next)
+            return NULL;
+        if (is_flat(map) && (!is_flat(next) || map->data[0] == 0)) {
+            rv_image_replace(&map, g_steal_pointer(&next));
+        } else if (naming >= NAMED_COLOUR && !is_flat(next) && !are_alike(map, next)) {
+            rv_fail(error, RV_ERROR_FAILED,
+                    _("This picture is in colour, and has no channel called Z or depth"));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&map);
+}
+
+RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error)
+{
+    g_autofree char *cause = NULL;
+    g_autoptr(RvExrFile) file = rv_exr_file_open(path, &cause);
+    if (!file) {
+        rv_fail_damaged_picture(error, cause);
+        return NULL;
+    }
+    gsize count;
+    const RvExrChannel *channels = rv_exr_file_channels(file, &count), *best = channels;
+    if (count == 0) {
+        rv_fail(error, RV_ERROR_FAILED, _("The picture has no pixels"));
+        return NULL;
+    }
+    for (gsize i = 1; i < count; i++)
+        best = naming_of(&channels[i]) < naming_of(best) ? &channels[i] : best;
+    RvImage *map = read_best(file, best, channels + count, error);
+    /* What is only called depth may as well be nearness, which would end at 1. */
+    *is_distance =
+        map && (naming_of(best) == NAMED_Z || (naming_of(best) == NAMED_DEPTH &&
+                                               rv_quantile(map->data, rv_image_area(map), 0.99f) > 1.01f));
+    return map;
+}

@@ -1,0 +1,24 @@
+/* Reading depth maps, and what their values mean. */
+#pragma once
+
+#include "rv-reader.h"
+
+typedef enum { RV_DEPTH_UNSAID, RV_DEPTH_DISTANCE, RV_DEPTH_NEARNESS } RvDepthIs;
+
+typedef struct {
+    /* One channel. A PNG runs from 0 to 1; the floats of an EXR or PFM file come as they are, infinity and
+     * NaN included. */
+    RvImage *values;
+    gboolean says_distance; /* As an EXR's Z channel does. */
+    gboolean zero_is_sky;   /* As for a renderer. For a sensor it is a hole. */
+} RvStoredMap;
+
+/* Errors name @path. */
+gboolean rv_map_read(const char *path, RvStoredMap *map, GError **error);
+
+/* In place, to 1 / distance. The sky becomes 0, and a distance that is unknown NaN. */
+void rv_distance_to_nearness(RvImage *map, gboolean zero_is_sky);
+
+/* Fails, naming both sizes, unless @map has the shape of a picture of that size. Its pixels may also be as
+ * much narrower as @stretch says, like those of an anamorphic video. */
+gboolean rv_check_map_shape(const RvImage *map, int width, int height, double stretch, GError **error);

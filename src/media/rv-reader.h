@@ -1,0 +1,36 @@
+/* The one interface behind which photos, animations and videos are read. */
+#pragma once
+
+#include "rv-photo.h"
+
+typedef struct {
+    int width, height; /* As displayed. */
+    int frames;
+} RvExtent;
+
+typedef struct RvReader RvReader;
+
+typedef struct {
+    /* Frames are upright, with square pixels, in sRGB. One thread at a time calls these three. */
+    RvPicture *(*frame)(RvReader *reader, int number, GError **error);
+    /* Optional: a small copy of a frame, of about RV_SMALL_FRAME_PIXELS, where that is quicker to get. */
+    RvPicture *(*small_frame)(RvReader *reader, int number, GError **error);
+    /* Optional. Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or are stereo already. */
+    gboolean (*check_plain)(RvReader *reader, GError **error);
+    /* Seconds since the first frame; one past the last gives the length. Any thread may ask. */
+    double (*time)(const RvReader *reader, int number);
+    void (*free)(RvReader *reader);
+} RvReaderClass;
+
+enum { RV_SMALL_FRAME_PIXELS = 256 * 144 };
+
+/* Each kind of reader starts with this, and fills it in when it opens. */
+struct RvReader {
+    const RvReaderClass *class;
+    RvExtent extent;
+    RvTraits traits;
+    gboolean is_film;
+    double stretch;  /* How much wider the displayed picture is than the stored one. */
+    int handy_frame; /* One from the film's body that is quick to reach. */
+    guint64 content; /* For a film: a hash that every copy of its file shares. */
+};

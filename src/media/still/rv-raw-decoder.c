@@ -1,0 +1,92 @@
+/* Camera raws, developed by LibRaw. Most are TIFF files whose first picture is only a thumbnail. */
+#include "rv-photo-tags.h"
+#include "rv-photo.h"
+#include "rv-tiff-tags.h"
+
+#include <libraw/libraw.h>
+
+static gboolean is_raw_tiff(const char *path, GBytes *file)
+{
+    enum { SUBFILE_TYPE = 254, PHOTOMETRIC = 262, SUBDIRECTORIES = 330, DNG_VERSION = 50706 };
+    enum { REDUCED = 1, MOSAIC = 32803 };
+    const RvTiff tiff = {g_bytes_get_data(file, NULL), g_bytes_get_size(file)};
+    if ((tiff.bytes[0] != 'I' && tiff.bytes[0] != 'M') || rv_tiff_number(tiff, 2, 2) != 42)
+        return FALSE;
+    g_autofree char *named_type = g_content_type_guess(path, NULL, 0, NULL);
+    const gboolean starts_with_thumbnail =
+        (rv_tiff_tag(tiff, SUBFILE_TYPE) & REDUCED) && rv_tiff_tag(tiff, SUBDIRECTORIES);
+    return starts_with_thumbnail || rv_tiff_tag(tiff, DNG_VERSION) ||
+           rv_tiff_tag(tiff, PHOTOMETRIC) == MOSAIC || rv_bytes_have(file, 8, "CR\2") ||
+           g_content_type_is_a(named_type, "image/x-dcraw");
+}
+
+static gboolean recognises(const char *path, GBytes *file)
+{
+    static const struct {
+        gsize offset;
+        const char *text;
+    } signatures[] = {{0, "FUJIFILM"}, {0, "IIRO"}, {0, "IIRS"},     {0, "MMOR"},    {0, "IIU"},
+                      {0, "FOVb"},     {1, "MRM"},  {4, "ftypcrx "}, {6, "HEAPCCDR"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(signatures); i++)
+        if (rv_bytes_have(file, signatures[i].offset, signatures[i].text))
+            return TRUE;
+    return is_raw_tiff(path, file);
+}
+
+static void note_damage(void *is_damaged, const char *file G_GNUC_UNUSED, int offset G_GNUC_UNUSED)
+{
+    *(gboolean *)is_damaged = TRUE;
+}
+
+static RvPicture *picture_of(const libraw_processed_image_t *developed)
+{
+    RvPicture *picture = rv_picture_new_unset(developed->width, developed->height, FALSE);
+    const guint8 *in = developed->data;
+    for (int y = 0; y < picture->height; y++) {
+        for (int x = 0; x < picture->width; x++, in += developed->colors) {
+            RvPixel pixel = {.alpha = RV_LEVELS};
+            for (int c = 0; c < 3; c++)
+                pixel.colour[c] = in[MIN(c, developed->colors - 1)];
+            rv_picture_set(picture, x, y, pixel);
+        }
+    }
+    return picture;
+}
+
+static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
+{
+    gboolean is_damaged = FALSE;
+    libraw_set_dataerror_handler(raw, note_damage, &is_damaged);
+    raw->params.use_camera_wb = TRUE;
+    /* The curve of sRGB, in place of BT.709's. */
+    raw->params.gamm[0] = 1 / 2.4;
+    raw->params.gamm[1] = 12.92;
+    int status = libraw_open_buffer(raw, (void *)g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    if (status == LIBRAW_SUCCESS && !rv_check_picture_size(raw->sizes.width, raw->sizes.height, error))
+        return NULL;
+    if (status == LIBRAW_SUCCESS)
+        status = libraw_unpack(raw);
+    if (status == LIBRAW_SUCCESS)
+        status = is_damaged ? LIBRAW_DATA_ERROR : libraw_dcraw_process(raw);
+    libraw_processed_image_t *developed =
+        status == LIBRAW_SUCCESS ? libraw_dcraw_make_mem_image(raw, &status) : NULL;
+    if (!developed) {
+        rv_fail(error, RV_ERROR_FAILED, _("This camera raw cannot be developed (%s)"),
+                libraw_strerror(status));
+        return NULL;
+    }
+    RvPicture *picture = picture_of(developed);
+    libraw_dcraw_clear_mem(developed);
+    return picture;
+}
+
+static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvTraits *traits G_GNUC_UNUSED,
+                         GError **error)
+{
+    libraw_data_t *raw = libraw_init(0);
+    RvPicture *picture = develop(raw, file, error);
+    libraw_close(raw);
+    return picture;
+}
+
+const RvPhotoDecoder rv_raw_decoder = {.recognises = recognises, .decode = decode};

@@ -1,0 +1,104 @@
+#include "rv-still.h"
+
+#include "rv-output-file.h"
+#include "rv-photo-tags.h"
+
+gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
+{
+    if (width < 1 || height < 1)
+        return rv_fail(error, RV_ERROR_FAILED, _("The picture has no pixels"));
+    if ((double)width * (double)height > RV_MOST_PIXELS)
+        return rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
+                       (double)width * (double)height / 1e6, RV_MOST_PIXELS / 1e6);
+    return TRUE;
+}
+
+gboolean rv_fail_damaged_picture(GError **error, const char *cause)
+{
+    return rv_fail(error, RV_ERROR_FAILED, _("The picture is truncated or damaged (%s)"), cause);
+}
+
+/* Raws come first, because libvips would take their thumbnails. */
+static const RvPhotoDecoder *find_decoder(const char *path, GBytes *file)
+{
+    static const RvPhotoDecoder *const decoders[] = {&rv_raw_decoder, &rv_vips_decoder, &rv_bitmap_decoder};
+    for (gsize i = 0; i < G_N_ELEMENTS(decoders) && g_bytes_get_size(file) > 0; i++)
+        if (decoders[i]->recognises(path, file))
+            return decoders[i];
+    return NULL;
+}
+
+gboolean rv_still_recognises(const char *path, GBytes *file)
+{
+    return find_decoder(path, file) != NULL;
+}
+
+static RvPicture *decode(const char *path, GBytes *file, RvTraits *traits, GError **error)
+{
+    const RvPhotoDecoder *decoder = find_decoder(path, file);
+    if (decoder)
+        return decoder->decode(path, file, traits, error);
+    rv_fail(error, RV_ERROR_FAILED, _("This is not a picture in a known format"));
+    return NULL;
+}
+
+RvPicture *rv_picture_decode(GBytes *bytes, GError **error)
+{
+    return decode("", bytes, &(RvTraits){0}, error);
+}
+
+RvPicture *rv_still_read(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
+    return file ? decode(path, file, &(RvTraits){0}, error) : NULL;
+}
+
+typedef struct {
+    RvReader reader;
+    RvPicture *picture;
+} Still;
+
+static RvPicture *frame(RvReader *reader, int number G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return rv_picture_ref(((Still *)reader)->picture);
+}
+
+static gboolean check_plain(RvReader *reader, GError **error)
+{
+    return !(reader->traits & RV_TRAIT_PACKED_STEREO) ||
+           rv_fail(error, RV_ERROR_DOUBTFUL, _("This photo is stereo already, with both eyes side by side"));
+}
+
+static double time_of(const RvReader *reader G_GNUC_UNUSED, int number G_GNUC_UNUSED)
+{
+    return 0;
+}
+
+static void free_still(RvReader *reader)
+{
+    rv_picture_unref(((Still *)reader)->picture);
+    g_free(reader);
+}
+
+RvReader *rv_still_new_for_picture(const RvPicture *picture)
+{
+    static const RvReaderClass class = {
+        .frame = frame, .check_plain = check_plain, .time = time_of, .free = free_still};
+    Still *still = g_new(Still, 1);
+    *still =
+        (Still){.reader = {.class = &class, .extent = {picture->width, picture->height, 1}, .stretch = 1},
+                .picture = rv_picture_ref(picture)};
+    return &still->reader;
+}
+
+RvReader *rv_still_open(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
+    RvTraits traits = 0;
+    g_autoptr(RvPicture) picture = file ? decode(path, file, &traits, error) : NULL;
+    if (!picture)
+        return NULL;
+    RvReader *reader = rv_still_new_for_picture(picture);
+    reader->traits = traits | rv_photo_find_stereo(path, file);
+    return reader;
+}

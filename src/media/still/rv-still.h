@@ -1,0 +1,16 @@
+/* Reading photos. Errors give the cause but not the name. */
+#pragma once
+
+#include "rv-reader.h"
+
+/* Whether @file, which is at @path, starts like a photo of a known format. */
+gboolean rv_still_recognises(const char *path, GBytes *file);
+
+/* A reader of one frame: from a file, or from memory. */
+RvReader *rv_still_open(const char *path, GError **error);
+RvReader *rv_still_new_for_picture(const RvPicture *picture);
+
+/* Upright and in sRGB. */
+RvPicture *rv_still_read(const char *path, GError **error);
+/* The same from a file's contents. */
+RvPicture *rv_picture_decode(GBytes *bytes, GError **error);

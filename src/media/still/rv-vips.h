@@ -1,0 +1,21 @@
+/* What the users of libvips share. */
+#pragma once
+
+#include "rv-error.h"
+
+#include <vips/vips.h>
+
+/* Under names of their own, because only newer releases of libvips define these. */
+typedef VipsImage RvVipsImage;
+typedef VipsSource RvVipsSource;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsImage, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsSource, g_object_unref)
+
+/* Call before any other use. */
+void rv_vips_start(void);
+
+/* The first line of what libvips has complained of, which is then forgotten. */
+char *rv_vips_take_complaint(void);
+
+/* Runs the operation @name, with NULL-terminated options, and puts its result in place of @image. */
+gboolean rv_vips_apply(VipsImage **image, const char *name, ...) G_GNUC_NULL_TERMINATED;

@@ -1,0 +1,79 @@
+/* BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
+#include "rv-container.h"
+#include "rv-filter-chain.h"
+#include "rv-output-file.h"
+#include "rv-photo-tags.h"
+#include "rv-photo.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/intreadwrite.h>
+
+static enum AVCodecID find_codec(const char *path, GBytes *file)
+{
+    /* Two letters are a weak signature, so the size of the header must be plausible too. */
+    const guint8 *bytes = g_bytes_get_data(file, NULL);
+    if (rv_bytes_have(file, 0, "BM") && g_bytes_get_size(file) >= 26 && AV_RL32(bytes + 14) <= 124)
+        return AV_CODEC_ID_BMP;
+    if (rv_bytes_have(file, 0, "qoif"))
+        return AV_CODEC_ID_QOI;
+    if (rv_bytes_have(file, 0, "/* XPM */"))
+        return AV_CODEC_ID_XPM;
+    /* TGA has no signature. */
+    return rv_has_ending(path, "tga") ? AV_CODEC_ID_TARGA : AV_CODEC_ID_NONE;
+}
+
+static gboolean recognises(const char *path, GBytes *file)
+{
+    return find_codec(path, file) != AV_CODEC_ID_NONE;
+}
+
+/* The decoder's own refusal would not name the limit. */
+static gboolean check_bmp_size(GBytes *file, GError **error)
+{
+    const guint8 *bytes = g_bytes_get_data(file, NULL);
+    return AV_RL32(bytes + 14) < 40 ||
+           rv_check_picture_size((gint32)AV_RL32(bytes + 18), llabs((gint32)AV_RL32(bytes + 22)), error);
+}
+
+static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame)
+{
+    AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(codec));
+    AVPacket *packet = av_packet_alloc();
+    decoder->max_pixels = (gint64)RV_MOST_PIXELS;
+    decoder->err_recognition = AV_EF_EXPLODE;
+    int status = av_new_packet(packet, (int)MIN(g_bytes_get_size(file), G_MAXINT));
+    if (status >= 0) {
+        memcpy(packet->data, g_bytes_get_data(file, NULL), packet->size);
+        status = avcodec_open2(decoder, NULL, NULL);
+    }
+    if (status >= 0)
+        status = avcodec_send_packet(decoder, packet);
+    if (status >= 0)
+        status = avcodec_receive_frame(decoder, frame);
+    av_packet_free(&packet);
+    avcodec_free_context(&decoder);
+    return status;
+}
+
+static RvPicture *decode(const char *path, GBytes *file, RvTraits *traits G_GNUC_UNUSED, GError **error)
+{
+    const enum AVCodecID codec = find_codec(path, file);
+    if (codec == AV_CODEC_ID_BMP && !check_bmp_size(file, error))
+        return NULL;
+    rv_av_take_over_log();
+    AVFrame *frame = av_frame_alloc();
+    RvFilterChain chain = {0};
+    int status = decode_frame(codec, file, frame);
+    if (status >= 0)
+        status = rv_filter_chain_open(&chain, frame, "format=rgba");
+    if (status >= 0)
+        status = rv_filter_chain_run(&chain, frame);
+    RvPicture *picture = status >= 0 ? rv_picture_of_av_frame(frame, FALSE) : NULL;
+    if (!picture)
+        rv_fail_damaged_picture(error, av_err2str(status));
+    rv_filter_chain_close(&chain);
+    av_frame_free(&frame);
+    return picture;
+}
+
+const RvPhotoDecoder rv_bitmap_decoder = {.recognises = recognises, .decode = decode};

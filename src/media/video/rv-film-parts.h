@@ -1,0 +1,29 @@
+/* Pieces of encoded video, and the label by which a finished part says what it is. */
+#pragma once
+
+#include "rv-film-format.h"
+
+typedef struct {
+    char *path;
+    int first, last; /* The source's frames. */
+} RvPiece;
+
+/* An array of RvPiece that owns their paths. */
+GArray *rv_pieces_new(void);
+/* Sorts them, and fails unless they hold each of the source's frames once. */
+gboolean rv_pieces_check_complete(GArray *pieces, const RvSource *source, GError **error);
+
+/* What all parts of one film have in common. */
+typedef struct {
+    RvFilmLayout layout; /* Of one that has been read, only the id is known. */
+    RvKey recipe;        /* Stands for the settings, and is the same on every machine. */
+} RvPartKind;
+
+/* What a film carries, so that it can later be joined with others. */
+char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last);
+
+/* Adds a film that rv_film_join() has written to @pieces. @kind starts zeroed, and receives that of the
+ * first. Without @force, a part of another film or of other settings is RV_ERROR_DOUBTFUL. Errors name @path.
+ */
+gboolean rv_pieces_add_part(GArray *pieces, const char *path, const RvSource *source, RvPartKind *kind,
+                            gboolean force, GError **error);

@@ -1,0 +1,157 @@
+#include "rv-video-look.h"
+
+#include <libavutil/mastering_display_metadata.h>
+#include <libavutil/pixdesc.h>
+
+static double pixel_aspect(const RvVideoLook *look, AVRational declared)
+{
+    const double own = declared.num > 0 && declared.den > 0 ? av_q2d(declared) : 1;
+    return CLAMP(look->fixed_aspect > 0 ? look->fixed_aspect : own, 0.1, 10);
+}
+
+void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame *first)
+{
+    /* By the signs of the two terms of the matrix that are not zero. */
+    static const char *const level[2][2] = {{"null", "vflip"}, {"hflip", "hflip,vflip"}};
+    static const char *const sideways[2][2] = {{"transpose=cclock_flip", "transpose=clock"},
+                                               {"transpose=cclock", "transpose=clock_flip"}};
+    const AVCodecParameters *codec = video->codecpar;
+    const AVRational own_aspect = first ? first->sample_aspect_ratio : codec->sample_aspect_ratio;
+    *look = (RvVideoLook){.keeps_alpha =
+                              codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF};
+    /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
+    if (video->sample_aspect_ratio.num > 0 && av_cmp_q(video->sample_aspect_ratio, own_aspect) != 0)
+        look->fixed_aspect = av_q2d(video->sample_aspect_ratio);
+    const double stretch = pixel_aspect(look, own_aspect);
+    const int width = MAX(1, (int)lround((first ? first->width : codec->width) * stretch));
+    const int height = first ? first->height : codec->height;
+    const int32_t *m = rv_stream_matrix(video);
+    look->shape = (double)width / MAX(height, 1);
+    look->sideways = m && llabs(m[1]) > llabs(m[0]);
+    look->width = look->sideways ? height : width;
+    look->height = look->sideways ? width : height;
+    look->stretch = look->sideways ? 1 / stretch : stretch;
+    if (look->sideways)
+        look->turn = sideways[m[1] < 0][m[3] < 0];
+    else
+        look->turn = m ? level[m[0] < 0][m[4] < 0] : "null";
+}
+
+void rv_video_look_clear(RvVideoLook *look)
+{
+    rv_filter_chain_close(&look->chain);
+    g_clear_pointer(&look->description, g_free);
+}
+
+static float find_peak_nits(const AVFrame *frame)
+{
+    const AVFrameSideData *content = av_frame_get_side_data(frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
+    const AVFrameSideData *display = av_frame_get_side_data(frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
+    const AVContentLightMetadata *light = content ? (const void *)content->data : NULL;
+    const AVMasteringDisplayMetadata *master = display ? (const void *)display->data : NULL;
+    if (light && light->MaxCLL > 0)
+        return (float)light->MaxCLL;
+    return master && master->has_luminance ? (float)av_q2d(master->max_luminance) : 0;
+}
+
+RvCodePoints rv_frame_code_points(const AVFrame *frame)
+{
+    return (RvCodePoints){.primaries = frame->color_primaries,
+                          .transfer = frame->color_trc,
+                          .peak_nits = find_peak_nits(frame)};
+}
+
+static void guess_matrix(AVFrame *frame)
+{
+    if (frame->colorspace != AVCOL_SPC_UNSPECIFIED ||
+        (av_pix_fmt_desc_get(frame->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)))
+        return;
+    if (rv_code_points_are_hdr(rv_frame_code_points(frame)) || frame->color_primaries == AVCOL_PRI_BT2020)
+        frame->colorspace = AVCOL_SPC_BT2020_NCL;
+    else
+        frame->colorspace =
+            frame->width >= 1280 || frame->height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
+static char *describe_chain(const RvVideoLook *look, const AVFrame *frame, enum AVPixelFormat format)
+{
+    const int room_width = look->sideways ? look->height : look->width;
+    const int room_height = look->sideways ? look->width : look->height;
+    const double wider =
+        frame->width * pixel_aspect(look, frame->sample_aspect_ratio) / frame->height / look->shape;
+    /* Broadcasts differ by a few columns from programme to programme, which deserves no bars. */
+    const gboolean fills = fabs(wider - 1) < 0.025;
+    const int width = fills || wider > 1 ? room_width : MAX(1, (int)lround(room_width * wider));
+    const int height = fills || wider < 1 ? room_height : MAX(1, (int)lround(room_height / wider));
+    GString *chain = g_string_new(NULL);
+    g_string_printf(chain, "scale=%d:%d:flags=%s,format=%s,", width, height,
+                    look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int",
+                    av_get_pix_fmt_name(format));
+    if (!fills)
+        g_string_append_printf(chain, "pad=%d:%d:-1:-1,", room_width, room_height);
+    g_string_append(chain, look->turn);
+    return g_string_free(chain, FALSE);
+}
+
+static AVFrame *convert(RvVideoLook *look, const AVFrame *stored, enum AVPixelFormat format, GError **error)
+{
+    AVFrame *frame = av_frame_clone(stored);
+    guess_matrix(frame);
+    g_autofree char *description = describe_chain(look, frame, format);
+    int status = 0;
+    if (!rv_filter_chain_takes(&look->chain, frame) || g_strcmp0(description, look->description) != 0) {
+        status = rv_filter_chain_open(&look->chain, frame, description);
+        g_free(look->description);
+        look->description = g_steal_pointer(&description);
+    }
+    if (status >= 0)
+        status = rv_filter_chain_run(&look->chain, frame);
+    if (status < 0) {
+        rv_fail(error, RV_ERROR_FAILED, _("The colours cannot be converted (%s)"), av_err2str(status));
+        av_frame_free(&frame);
+    }
+    return frame;
+}
+
+static RvPicture *convert_colours(RvVideoLook *look, const AVFrame *frame, GError **error)
+{
+    AVFrame *deep = convert(look, frame, AV_PIX_FMT_RGBA64, error);
+    if (!deep)
+        return NULL;
+    const gsize row = (gsize)4 * look->width, count = row * look->height;
+    g_autofree guint16 *samples = g_new(guint16, count);
+    for (int y = 0; y < look->height; y++)
+        memcpy(samples + y * row, deep->data[0] + (gssize)y * deep->linesize[0], row * sizeof *samples);
+    av_frame_free(&deep);
+    if (!rv_code_points_apply(rv_frame_code_points(frame), samples, look->width, look->height, error))
+        return NULL;
+    guint8 *pixels = g_malloc(count);
+    for (gsize i = 0; i < count; i++)
+        pixels[i] = i % 4 == 3 && !look->keeps_alpha ? 255 : (guint8)((samples[i] + 128) / 257);
+    return rv_picture_new_take(look->width, look->height, pixels);
+}
+
+RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error)
+{
+    if (!rv_code_points_are_plain(rv_frame_code_points(frame)))
+        return convert_colours(look, frame, error);
+    AVFrame *shown = convert(look, frame, look->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB0, error);
+    RvPicture *picture = shown ? rv_picture_of_av_frame(shown, !look->keeps_alpha) : NULL;
+    av_frame_free(&shown);
+    return picture;
+}
+
+RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, GError **error)
+{
+    AVFrame *shown = convert(look, frame, AV_PIX_FMT_GRAY16, error);
+    if (!shown)
+        return NULL;
+    RvImage *map = rv_image_new(look->width, look->height, 1);
+    for (int y = 0; y < look->height; y++) {
+        const guint16 *in = (const void *)(shown->data[0] + (gssize)y * shown->linesize[0]);
+        for (int x = 0; x < map->width; x++)
+            rv_image_row(map, 0, y)[x] = (float)in[x] / 65535;
+    }
+    av_frame_free(&shown);
+    return map;
+}

@@ -1,0 +1,33 @@
+/* From stored frames to what a player shows: square pixels, upright, in ordinary colours, and all of one
+ * size. */
+#pragma once
+
+#include "rv-code-points.h"
+#include "rv-container.h"
+#include "rv-filter-chain.h"
+
+typedef struct {
+    int width, height; /* As displayed. */
+    const char *turn;  /* The filters that bring it upright. */
+    gboolean sideways;
+    double stretch;       /* How much wider than it is stored it is displayed. */
+    double fixed_aspect;  /* The shape of a pixel if the container says it for all frames, or 0. */
+    double shape;         /* Width over height of the first frame, before it is turned. */
+    gboolean keeps_alpha; /* As an animation does. */
+    gboolean rough;       /* Small pictures that are only measured need no careful scaling. */
+    RvFilterChain chain;
+    char *description; /* Of the chain. */
+} RvVideoLook;
+
+/* @first is the first frame, or NULL if that cannot be decoded. */
+void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame *first);
+/* Frees the filters, which are made again when they are needed. */
+void rv_video_look_clear(RvVideoLook *look);
+
+/* A frame of another shape than the first is fitted between black bars. */
+RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error);
+/* The same as one channel at 16 bits, with its values as they are. */
+RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, GError **error);
+
+/* How the frame's colours are described. */
+RvCodePoints rv_frame_code_points(const AVFrame *frame);

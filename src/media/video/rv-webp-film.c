@@ -1,0 +1,135 @@
+#include "rv-webp-film.h"
+
+#include "rv-container.h"
+#include "rv-key.h"
+#include "rv-output-file.h"
+
+#include <webp/demux.h>
+
+/* As in browsers, a frame of no more than 10 ms is shown for a tenth of a second. */
+enum { SHORTEST_MS = 10, STAND_IN_MS = 100, REMEMBERED = 3 };
+
+typedef struct {
+    WebPAnimDecoder *decoder;
+    int next;
+    const guint8 *canvas; /* The frame before the next. */
+} Position;
+
+typedef struct {
+    RvReader reader;
+    GBytes *file;
+    GArray *times;
+    /* Each frame builds on the last, so going back starts again. Key frames lie ahead, and small frames
+     * further.
+     */
+    Position positions[REMEMBERED];
+} Film;
+
+static WebPData data_of(GBytes *file)
+{
+    return (WebPData){g_bytes_get_data(file, NULL), g_bytes_get_size(file)};
+}
+
+gboolean rv_webp_is_animated(GBytes *file)
+{
+    WebPBitstreamFeatures features;
+    return WebPGetFeatures(data_of(file).bytes, data_of(file).size, &features) == VP8_STATUS_OK &&
+           features.has_animation;
+}
+
+/* The one that is nearest before @number, or else the hindmost, started again. */
+static Position *choose_position(Film *film, int number)
+{
+    Position *nearest = NULL, *hindmost = film->positions;
+    for (Position *position = film->positions; position < film->positions + REMEMBERED; position++) {
+        if (position->next <= number + 1 && (!nearest || position->next > nearest->next))
+            nearest = position;
+        if (position->next < hindmost->next)
+            hindmost = position;
+    }
+    if (nearest)
+        return nearest;
+    WebPAnimDecoderReset(hindmost->decoder);
+    hindmost->next = 0;
+    return hindmost;
+}
+
+static RvPicture *frame(RvReader *reader, int number, GError **error)
+{
+    Film *film = (Film *)reader;
+    Position *position = choose_position(film, number);
+    const WebPData data = data_of(film->file);
+    if (!position->decoder)
+        position->decoder = WebPAnimDecoderNew(&data, NULL);
+    for (; position->next <= number; position->next++) {
+        if (!rv_check_not_cancelled(error))
+            return NULL;
+        if (!WebPAnimDecoderGetNext(position->decoder, (uint8_t **)&position->canvas, &(int){0})) {
+            rv_fail_damaged_picture(error, "WebP");
+            return NULL;
+        }
+    }
+    const RvExtent size = reader->extent;
+    return rv_picture_new_take(size.width, size.height,
+                               g_memdup2(position->canvas, (gsize)4 * size.width * size.height));
+}
+
+static double time_of(const RvReader *reader, int number)
+{
+    return g_array_index(((const Film *)reader)->times, double, number);
+}
+
+static void free_film(RvReader *reader)
+{
+    Film *film = (Film *)reader;
+    for (int i = 0; i < REMEMBERED; i++)
+        WebPAnimDecoderDelete(film->positions[i].decoder);
+    g_array_unref(film->times);
+    g_bytes_unref(film->file);
+    g_free(film);
+}
+
+static GArray *read_times(const WebPDemuxer *demuxer)
+{
+    GArray *times = g_array_new(FALSE, TRUE, sizeof(double));
+    g_array_set_size(times, 1);
+    WebPIterator iterator;
+    gint64 milliseconds = 0;
+    for (gboolean more = WebPDemuxGetFrame(demuxer, 1, &iterator); more;
+         more = WebPDemuxNextFrame(&iterator)) {
+        milliseconds += iterator.duration > SHORTEST_MS ? iterator.duration : STAND_IN_MS;
+        g_array_append_vals(times, &(double){(double)milliseconds / 1000}, 1);
+    }
+    WebPDemuxReleaseIterator(&iterator);
+    return times;
+}
+
+RvReader *rv_webp_film_open(const char *path, GError **error)
+{
+    static const RvReaderClass class = {.frame = frame, .time = time_of, .free = free_film};
+    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
+    if (!file)
+        return NULL;
+    const WebPData data = data_of(file);
+    WebPDemuxer *demuxer = WebPDemux(&data);
+    if (!demuxer) {
+        rv_fail_damaged_picture(error, "WebP");
+        return NULL;
+    }
+    g_autoptr(GArray) times = read_times(demuxer);
+    const RvExtent extent = {(int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
+                             (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT), (int)times->len - 1};
+    WebPDemuxDelete(demuxer);
+    if (!rv_check_frame_size(extent.width, extent.height, error))
+        return NULL;
+    Film *film = g_new(Film, 1);
+    *film = (Film){.reader = {.class = &class,
+                              .extent = extent,
+                              .is_film = extent.frames > 1,
+                              .stretch = 1,
+                              .handy_frame = MIN(extent.frames / 2, 12)},
+                   .file = g_steal_pointer(&file),
+                   .times = g_steal_pointer(&times)};
+    rv_key_add(&film->reader.content, data.bytes, data.size);
+    return &film->reader;
+}

@@ -1,0 +1,78 @@
+#include "rv-model-trial.h"
+
+#include "rv-networks.h"
+#include "rv-resample.h"
+#include "rv-scene.h"
+#include "rv-statistics.h"
+
+enum { WIDTH = 336, HEIGHT = 252 };
+
+/* The built-in head scores over 0.9. A model that is fed or read wrongly scores near 0 or below. */
+static const double least_correlation = 0.5;
+
+static RvImage *predict(const RvModel *model, const RvImage *colour, GError **error)
+{
+    if (model != &rv_models[RV_DINOV2]) {
+        g_autofree char *path = rv_model_path(model);
+        return rv_depth_model(path, RV_INPUT_IMAGENET, colour, error);
+    }
+    g_autoptr(RvImage) features = rv_features(colour, RV_DEFAULT_PATCHES / 2, error);
+    return features ? rv_head(features, colour, error) : NULL;
+}
+
+static gboolean try_on_scene(const RvModel *model, RvSceneKind kind, double *correlation, GError **error)
+{
+    g_autoptr(RvWorld) world = rv_world_new(kind, 1, NULL);
+    g_autoptr(RvImage) truth = NULL;
+    g_autoptr(RvPicture) picture =
+        rv_world_render(world, &(RvShot){.width = WIDTH, .height = HEIGHT}, &truth);
+    g_autoptr(RvImage) colour = rv_picture_to_image(picture, RV_WHOLE, WIDTH, HEIGHT, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) predicted = predict(model, colour, error);
+    if (!predicted)
+        return FALSE;
+    g_autoptr(RvImage) nearness = rv_image_resize_like(predicted, truth);
+    for (gsize i = 0; i < rv_image_area(truth); i++)
+        truth->data[i] = 1 / truth->data[i];
+    *correlation = rv_correlation(nearness->data, truth->data, rv_image_area(truth));
+    return TRUE;
+}
+
+static char *find_fault(const RvModel *model)
+{
+    g_autoptr(GError) error = NULL;
+    double indoors, outdoors;
+    if (!try_on_scene(model, RV_SCENE_ROOM, &indoors, &error) ||
+        !try_on_scene(model, RV_SCENE_STREET, &outdoors, &error))
+        return g_strdup(error->message);
+    const double mean = (indoors + outdoors) / 2;
+    if (mean >= least_correlation)
+        return NULL;
+    return g_strdup_printf(
+        _("its depth of two rendered scenes has a correlation of %.2f with the truth, and needs %.2f"),
+        isfinite(mean) ? mean : 0, least_correlation);
+}
+
+gboolean rv_model_try(const RvModel *model, GError **error)
+{
+    g_autofree char *fault = find_fault(model);
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    rv_model_note_trial(model, fault);
+    return rv_model_check_usable(model, error);
+}
+
+void rv_models_try_new(void)
+{
+    const RvModel *model = &rv_models[RV_DEPTH_ANYTHING];
+    if (rv_model_check_installed(model, NULL) && !rv_model_is_tried(model))
+        rv_model_try(model, NULL);
+}
+
+char *rv_models_note(void)
+{
+    const RvModel *model = &rv_models[RV_DEPTH_ANYTHING];
+    g_autoptr(GError) fault = NULL;
+    if (!rv_model_check_installed(model, NULL) || rv_model_check_usable(model, &fault))
+        return NULL;
+    return g_strconcat(fault->message, ".", NULL);
+}

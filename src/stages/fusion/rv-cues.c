@@ -1,0 +1,70 @@
+#include "rv-cues.h"
+
+#include "rv-stages.h"
+
+/* By class, so that they serve any pipeline. */
+static RvSetting setting_of(const RvSettings *settings, const RvStageClass *class, const char *id)
+{
+    const RvStage *stage = rv_pipeline_find_class(rv_settings_pipeline(settings), class);
+    return (RvSetting){.stage = stage, .parameter = rv_stage_find_parameter(stage, id)};
+}
+
+static double number_of(const RvSettings *settings, const RvStageClass *class, const char *id)
+{
+    return rv_settings_number(settings, setting_of(settings, class, id));
+}
+
+gboolean rv_cue_is_on(const RvSettings *settings, const RvStage *cue)
+{
+    const gboolean is_calibrated = number_of(settings, &rv_fusion_class, "rule") == RV_RULE_CALIBRATED;
+    if (is_calibrated && number_of(settings, &rv_calibration_class, cue->id) == 0)
+        return FALSE;
+    return number_of(settings, &rv_fusion_class, cue->id) > 0;
+}
+
+static void lift_from_zero(RvSettings *settings, const RvSettings *method_values, RvSetting setting)
+{
+    const double value = rv_settings_number(method_values, setting);
+    if (rv_settings_number(settings, setting) == 0)
+        rv_settings_set_number(settings, setting, value > 0 ? value : 1);
+}
+
+void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const RvStage *cue, gboolean is_on)
+{
+    const RvSetting weight = setting_of(settings, &rv_fusion_class, cue->id);
+    if (!is_on) {
+        rv_settings_set_number(settings, weight, 0);
+        return;
+    }
+    lift_from_zero(settings, method_values, weight);
+    lift_from_zero(settings, method_values, setting_of(settings, &rv_calibration_class, cue->id));
+}
+
+gboolean rv_cue_has_posterior(const RvStage *cue)
+{
+    return rv_stage_find_layer(cue, "posterior").stage != NULL;
+}
+
+void rv_stage_add_vote(RvStage *stage, const RvStage *cue, RvInput model)
+{
+    const gboolean is_suppressed = rv_cue_has_posterior(cue);
+    const char *const layers[RV_VOTE_INPUTS] = {
+        [RV_VOTE_OWN] = "%s.nearness",
+        "%s.variance",
+        [RV_VOTE_SUPPRESSED] = is_suppressed ? "reliability.%s-suppressed" : "%s.nearness",
+        is_suppressed ? "reliability.%s-rv" : "%s.variance",
+        [RV_VOTE_CALIBRATED] = "calibration.%s-aligned",
+        "calibration.%s-variance"};
+    for (int i = 0; i < RV_VOTE_INPUTS; i++) {
+        model.layer = rv_lasting_text(layers[i], cue->id);
+        rv_stage_add_input(stage, model);
+    }
+}
+
+int rv_find_vote(const RvStep *const *group)
+{
+    for (int pair = RV_VOTE_CALIBRATED; pair >= RV_VOTE_OWN; pair -= 2)
+        if (group[pair + 1])
+            return pair;
+    return -1;
+}

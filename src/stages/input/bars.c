@@ -1,0 +1,66 @@
+#include "rv-film-bars.h"
+#include "rv-stages.h"
+
+typedef struct {
+    gboolean detect;
+    float black;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"detect", N_("Find bars"), N_("Keeps black bars out of the estimate, and at the screen."),
+     RV_FIELD(SWITCH, detect)},
+    {"black", N_("Black level"), N_("A bar is no brighter than this."), RV_FIELD(NUMBER, black),
+     RV_RANGE(20, 0, 64), .unit = RV_UNIT_LEVELS},
+    {0},
+};
+
+static gboolean plan(RvPlanning *planning, GError **error)
+{
+    rv_plan_reading_frame(planning, NULL);
+    return ((const Parameters *)planning->parameters)->detect ||
+           rv_fail(error, RV_ERROR_ABSENT, _("Bars are not looked for"));
+}
+
+static const RvDetailsType rules_type = {.size = sizeof(RvBarRules)};
+
+const RvBarRules *rv_bar_rules_of(const RvResult *bars)
+{
+    return rv_result_details(bars, &rules_type);
+}
+
+static RvResult *find_rules(RvSource *source, const void *black, GError **error)
+{
+    g_autoptr(RvResult) result = rv_result_new(0);
+    RvBarRules *rules = rv_result_add_details(result, &rules_type);
+    rules->black = *(const float *)black;
+    return rv_find_prevailing_bars(source, rules, error) ? g_steal_pointer(&result) : NULL;
+}
+
+static const RvSharedWork sampling = {
+    .id = "prevailing bars", .arguments_size = sizeof(float), .is_lasting = TRUE, .make = find_rules};
+
+static gboolean run(RvRun *run, GError **error)
+{
+    g_autoptr(RvResult) sampled =
+        rv_run_share(run, &sampling, &((const Parameters *)run->parameters)->black, error);
+    g_autoptr(RvPicture) frame = sampled ? rv_source_frame(run->source, run->frame, error) : NULL;
+    if (!frame)
+        return FALSE;
+    RvBarRules *rules = rv_result_add_details(run->result, &rules_type);
+    *rules = *rv_bar_rules_of(sampled);
+    run->result->images[0] = rv_image_new_filled(1, 1, 1);
+    return rv_find_frame_bars(run->source, rules, run->frame, frame, &run->result->region, error);
+}
+
+const RvStageClass rv_bars_class = {
+    .id = "bars",
+    .title = N_("Bars"),
+    .summary =
+        N_("Finds the picture between letterbox or pillarbox bars. Where they change, a new shot starts."),
+    .weakness = N_("A dark, straight-edged band at both sides of a real scene can pass for bars."),
+    .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .plan = plan,
+    .run = run,
+};

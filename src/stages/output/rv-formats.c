@@ -1,0 +1,147 @@
+#include "rv-formats.h"
+
+#include "rv-output-file.h"
+
+/* The suffixes satisfy both Kodi's and Skybox's rules. */
+const RvFormat rv_formats[] = {
+    {.id = "anaglyph",
+     .title = N_("Anaglyph, red and cyan"),
+     .layout = {.packing = RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_RED_CYAN},
+     .suffix = "_anaglyph"},
+    {.id = "green-magenta",
+     .title = N_("Anaglyph, green and magenta"),
+     .layout = {.packing = RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREEN_MAGENTA},
+     .suffix = "_green-magenta"},
+    {.id = "amber-blue",
+     .title = N_("Anaglyph, amber and blue"),
+     .layout = {.packing = RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_AMBER_BLUE},
+     .suffix = "_amber-blue"},
+    {.id = "grey",
+     .title = N_("Anaglyph, grey, red and cyan"),
+     .layout = {.packing = RV_PACK_ANAGLYPH, .glasses = RV_GLASSES_GREY},
+     .suffix = "_grey-anaglyph"},
+    {.id = "sbs",
+     .title = N_("Side by side"),
+     .layout = {.packing = RV_PACK_BESIDE},
+     .suffix = "_3D_LRF_Full_SBS"},
+    {.id = "half-sbs",
+     .title = N_("Side by side, half width"),
+     .layout = {.packing = RV_PACK_BESIDE, .halved = TRUE},
+     .suffix = "_3D_LR_HSBS"},
+    {.id = "cross",
+     .title = N_("Side by side, cross-eyed"),
+     .layout = {.packing = RV_PACK_BESIDE, .first = RV_RIGHT},
+     .suffix = "_RLF_cross"},
+    {.id = "tb",
+     .title = N_("Top and bottom"),
+     .layout = {.packing = RV_PACK_ABOVE},
+     .suffix = "_3D_TBF_Full_TAB"},
+    {.id = "half-tb",
+     .title = N_("Top and bottom, half height"),
+     .layout = {.packing = RV_PACK_ABOVE, .halved = TRUE},
+     .suffix = "_3D_TB_HTAB"},
+    {.id = "interleaved",
+     .title = N_("Interleaved rows"),
+     .layout = {.packing = RV_PACK_ROWS},
+     .suffix = "_interleaved"},
+    {.id = "left", .title = N_("Left eye"), .layout = {.packing = RV_PACK_ALONE}, .suffix = "_left"},
+    {.id = "right",
+     .title = N_("Right eye"),
+     .layout = {.packing = RV_PACK_ALONE, .first = RV_RIGHT},
+     .suffix = "_right"},
+    {.id = "rgbd",
+     .title = N_("Colour beside depth (RGB-D)"),
+     .kind = RV_FORMAT_RGBD,
+     .suffix = "_RGBD",
+     .menu_label = N_("Colour _beside Depth…")},
+    {.id = "quilt",
+     .title = N_("Looking Glass quilt"),
+     .kind = RV_FORMAT_QUILT,
+     .suffix = "_qs",
+     .menu_label = N_("Looking Glass _Quilt…")},
+    {.id = "jps",
+     .title = N_("JPS"),
+     .kind = RV_FORMAT_JPS,
+     .suffix = "",
+     .endings = "jps mpo",
+     .menu_label = N_("_JPS…")},
+    {.id = "mpo",
+     .title = N_("MPO"),
+     .kind = RV_FORMAT_MPO,
+     .suffix = "",
+     .endings = "mpo jps",
+     .menu_label = N_("_MPO…")},
+    {.id = "wiggle",
+     .title = N_("Wiggle animation"),
+     .kind = RV_FORMAT_WIGGLE,
+     .suffix = "_wiggle",
+     .endings = "gif",
+     .menu_label = N_("_Wiggle Animation…")},
+    {.id = "depth",
+     .title = N_("Depth map"),
+     .kind = RV_FORMAT_DEPTH,
+     .suffix = "_depth",
+     .endings = "png exr npy"},
+    {0},
+};
+
+const RvFormat *rv_format_find(const char *id)
+{
+    for (const RvFormat *format = rv_formats; format->id; format++)
+        if (g_ascii_strcasecmp(format->id, id) == 0)
+            return format;
+    return NULL;
+}
+
+const RvFormat *rv_format_of_kind(RvFormatKind kind)
+{
+    const RvFormat *format = rv_formats;
+    while (format->kind != kind)
+        format++;
+    return format;
+}
+
+const RvFormat *rv_format_chosen(const RvSettings *settings)
+{
+    return &rv_formats[(int)rv_settings_number(settings, rv_parameters()->stereo.format)];
+}
+
+const RvFormat *rv_format_for_path(const char *path)
+{
+    for (const RvFormat *format = rv_formats; format->id; format++) {
+        if (rv_format_is_picture(format) || format->kind == RV_FORMAT_DEPTH)
+            continue;
+        g_auto(GStrv) endings = g_strsplit(format->endings, " ", 2);
+        if (rv_has_ending(path, endings[0]))
+            return format;
+    }
+    return NULL;
+}
+
+RvLayerId rv_format_layer(const RvFormat *format)
+{
+    return format->kind == RV_FORMAT_DEPTH ? rv_layers()->depth : rv_layers()->stereo;
+}
+
+RvFilmLayout rv_format_film_layout(const RvFormat *format)
+{
+    RvFilmLayout film = {.id = format ? format->id : "plain", .across = 1, .down = 1, .aspect = {1, 1}};
+    if (format && format->kind == RV_FORMAT_RGBD)
+        film.across = 2;
+    if (!format || format->kind != RV_FORMAT_PAIR)
+        return film;
+    const RvLayout *layout = &format->layout;
+    if (layout->packing == RV_PACK_BESIDE) {
+        film.stereo_mode = layout->first == RV_LEFT ? "left_right" : "right_left";
+        film.across = layout->halved ? 1 : 2;
+        film.aspect[0] = layout->halved ? 2 : 1;
+    } else if (layout->packing == RV_PACK_ABOVE) {
+        film.stereo_mode = "top_bottom";
+        film.down = layout->halved ? 1 : 2;
+        film.aspect[1] = layout->halved ? 2 : 1;
+    } else if (layout->packing == RV_PACK_ROWS) {
+        film.stereo_mode = "row_interleaved_lr";
+    }
+    film.needs_chroma = layout->packing == RV_PACK_ROWS || layout->packing == RV_PACK_ANAGLYPH;
+    return film;
+}

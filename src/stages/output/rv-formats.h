@@ -1,0 +1,55 @@
+/* The one table of output formats, for the stereo stage, the command line, the export menu and the queue. */
+#pragma once
+
+#include "rv-film-format.h"
+#include "rv-pipeline.h"
+#include "rv-stereo.h"
+
+typedef enum {
+    /* One picture, which any kind of picture file or a video can hold. These are the values of stereo.format.
+     */
+    RV_FORMAT_PAIR,
+    RV_FORMAT_RGBD,
+    RV_FORMAT_QUILT,
+    /* Kinds of file that pack the views in their own way. */
+    RV_FORMAT_JPS,
+    RV_FORMAT_MPO,
+    RV_FORMAT_WIGGLE,
+    /* No views at all. */
+    RV_FORMAT_DEPTH,
+} RvFormatKind;
+
+typedef struct {
+    const char *id, *title;
+    RvFormatKind kind;
+    RvLayout layout;        /* Of a pair. */
+    const char *suffix;     /* What follows the stem of its file. Players know the layout of a video by it. */
+    const char *endings;    /* Parted by spaces, the proposed one first. NULL for one picture. */
+    const char *menu_label; /* If it has an item of its own in the export menu. */
+} RvFormat;
+
+#define RV_PICTURE_ENDINGS "png jpg jpeg tif tiff"
+
+/* Ends with an empty entry. The values of stereo.format come first, in order. */
+extern const RvFormat rv_formats[];
+
+/* NULL if there is none. */
+const RvFormat *rv_format_find(const char *id);
+/* The first of that kind. */
+const RvFormat *rv_format_of_kind(RvFormatKind kind);
+/* The one that stereo.format names. */
+const RvFormat *rv_format_chosen(const RvSettings *settings);
+/* The kind of file that packs the views in its own way and has the ending of @path, or NULL. */
+const RvFormat *rv_format_for_path(const char *path);
+
+/* Whether it is a value of stereo.format. */
+static inline gboolean rv_format_is_picture(const RvFormat *format)
+{
+    return format->kind <= RV_FORMAT_QUILT;
+}
+
+/* The layer that it is made from. */
+RvLayerId rv_format_layer(const RvFormat *format);
+
+/* What a video says of it. NULL gives the layout of a plain picture. */
+RvFilmLayout rv_format_film_layout(const RvFormat *format);

@@ -1,0 +1,102 @@
+#include "rv-pipeline.h"
+
+static RvLayerId layer(const char *name)
+{
+    const RvLayerId id = rv_pipeline_find_layer(rv_pipeline(), name);
+    g_assert(id.stage);
+    return id;
+}
+
+static RvSetting setting(const char *stage_id, const char *id)
+{
+    const RvStage *stage = layer(stage_id).stage;
+    const RvSetting found = {.stage = stage, .parameter = rv_stage_find_parameter(stage, id)};
+    g_assert(found.parameter);
+    return found;
+}
+
+static RvMapSettings map_settings(const char *stage)
+{
+    return (RvMapSettings){.file = setting(stage, "file"),
+                           .holds = setting(stage, "holds"),
+                           .stretch = setting(stage, "stretch")};
+}
+
+static gpointer find_layers(gpointer layers)
+{
+    *(RvLayers *)layers = (RvLayers){
+        .source = layer("source"),
+        .shots = layer("shots"),
+        .working = layer("working"),
+        .features = layer("features"),
+        .network = layer("network"),
+        .defocus = layer("defocus"),
+        .motion = layer("motion"),
+        .regression = layer("regression"),
+        .examples = layer("examples"),
+        .imported = layer("imported"),
+        .calibration = layer("calibration"),
+        .fusion = layer("fusion"),
+        .settled = layer("settled"),
+        .steady = layer("steady"),
+        .depth = layer("depth"),
+        .depth_uncertainty = layer("depth.uncertainty"),
+        .depth_plain = layer("depth.plain"),
+        .stereo = layer("stereo"),
+        .stereo_left = layer("stereo.left"),
+        .stereo_right = layer("stereo.right"),
+        .stereo_parallax = layer("stereo.parallax"),
+        .stereo_wiggle = layer("stereo.wiggle"),
+        .comfort = layer("comfort"),
+        .errors = layer("errors"),
+    };
+    return layers;
+}
+
+static gpointer find_parameters(gpointer parameters)
+{
+    *(RvParameters *)parameters = (RvParameters){
+        .shots.interval = setting("shots", "interval"),
+        .shots.failure = setting("shots", "failure"),
+        .shots.cut = setting("shots", "cut"),
+        .working.megapixels = setting("working", "megapixels"),
+        .features.patches = setting("features", "patches"),
+        .features.second_look = setting("features", "second-look"),
+        .network.model = setting("network", "model"),
+        .retrieval.library = setting("retrieval", "library"),
+        .retrieval.pinned = setting("retrieval", "pinned"),
+        .retrieval.excluded = setting("retrieval", "excluded"),
+        .brush.strokes = setting("brush", "strokes"),
+        .fusion.examples = setting("fusion", "examples"),
+        .steady.enabled = setting("steady", "enabled"),
+        .edges.radius = setting("edges", "radius"),
+        .depth.curve = setting("depth", "curve"),
+        .stereo.format = setting("stereo", "format"),
+        .stereo.parallax = setting("stereo", "parallax"),
+        .stereo.convergence = setting("stereo", "convergence"),
+        .stereo.window_left = setting("stereo", "window-left"),
+        .stereo.window_right = setting("stereo", "window-right"),
+        .stereo.shots = setting("stereo", "shots"),
+        .stereo.quilt_columns = setting("stereo", "quilt-columns"),
+        .stereo.quilt_rows = setting("stereo", "quilt-rows"),
+        .comfort.screen = setting("comfort", "screen"),
+        .maps[RV_FINISHED_MAP] = map_settings("depth"),
+        .maps[RV_IMPORTED_MAP] = map_settings("imported"),
+        .maps[RV_TRUE_MAP] = map_settings("truth"),
+    };
+    return parameters;
+}
+
+const RvLayers *rv_layers(void)
+{
+    static RvLayers layers;
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, find_layers, &layers);
+}
+
+const RvParameters *rv_parameters(void)
+{
+    static RvParameters parameters;
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, find_parameters, &parameters);
+}

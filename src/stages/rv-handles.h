@@ -1,0 +1,65 @@
+/* The layers and the parameters that the program itself refers to, so that a typo fails to compile. */
+#pragma once
+
+#include "rv-settings.h"
+
+/* Each is called "stage" for that stage's first output, or "stage_output". */
+typedef struct {
+    RvLayerId source, shots, working, features;
+    RvLayerId network, defocus, motion, regression, examples, imported;
+    RvLayerId calibration, fusion, settled, steady;
+    RvLayerId depth, depth_uncertainty, depth_plain;
+    RvLayerId stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
+    RvLayerId comfort, errors;
+} RvLayers;
+
+/* The stages that read a user's map: depth, imported and truth. */
+typedef enum { RV_FINISHED_MAP, RV_IMPORTED_MAP, RV_TRUE_MAP, RV_N_MAP_USES } RvMapUse;
+
+typedef struct {
+    RvSetting file, holds, stretch;
+} RvMapSettings;
+
+typedef struct {
+    struct {
+        RvSetting interval, failure, cut;
+    } shots;
+    struct {
+        RvSetting megapixels;
+    } working;
+    struct {
+        RvSetting patches, second_look;
+    } features;
+    struct {
+        RvSetting model;
+    } network;
+    struct {
+        RvSetting library, pinned, excluded;
+    } retrieval;
+    struct {
+        RvSetting strokes;
+    } brush;
+    struct {
+        RvSetting examples;
+    } fusion;
+    struct {
+        RvSetting enabled;
+    } steady;
+    struct {
+        RvSetting radius;
+    } edges;
+    struct {
+        RvSetting curve;
+    } depth;
+    struct {
+        RvSetting format, parallax, convergence, window_left, window_right, shots, quilt_columns, quilt_rows;
+    } stereo;
+    struct {
+        RvSetting screen;
+    } comfort;
+    RvMapSettings maps[RV_N_MAP_USES];
+} RvParameters;
+
+/* Of the product's pipeline. All are looked up on the first call. */
+const RvLayers *rv_layers(void);
+const RvParameters *rv_parameters(void);
