@@ -87,4 +87,5 @@ set_up_tests() {
     mapfile -t encoders < <(libheif_plugins 'x265|aomenc')
     install_packages "${encoders[@]}"
     "$root/build/src/cli/relievo-cli" models fetch dinov2
+    "$root/build/src/cli/relievo-cli" models fetch sam
 }

@@ -3,5 +3,9 @@
   <gresource prefix="/org/relievo/models">
     <file>dinov2-small.onnx</file>
     <file>head.onnx</file>
+    <file>sam-attention.onnx</file>
+    <file>sam-decoder.onnx</file>
+    <file>sam-encoder.onnx</file>
+    <file>sam-memory.onnx</file>
   </gresource>
 </gresources>

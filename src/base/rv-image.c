@@ -102,3 +102,11 @@ void rv_fit_area(int *width, int *height, double pixels)
     *width = MAX(1, (int)lround(*width * scale));
     *height = MAX(1, (int)lround(*height * scale));
 }
+
+gboolean rv_alpha_is_opaque(const RvImage *alpha)
+{
+    for (gsize i = 0; i < rv_image_area(alpha); i++)
+        if (alpha->data[i] < 0.99f)
+            return FALSE;
+    return TRUE;
+}

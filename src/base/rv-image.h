@@ -45,6 +45,12 @@ static inline float *rv_image_plane(const RvImage *image, int channel)
     return image->data + (gsize)channel * rv_image_area(image);
 }
 
+/* One channel as an image of its own, over the same memory. It cannot be referenced. */
+static inline RvImage rv_image_view(const RvImage *image, int channel)
+{
+    return (RvImage){image->width, image->height, 1, rv_image_plane(image, channel)};
+}
+
 /* The start of one row of it. */
 static inline float *rv_image_row(const RvImage *image, int channel, int y)
 {
@@ -69,6 +75,9 @@ static inline float rv_image_sample(const RvImage *image, int channel, float x, 
     return rv_mix(rv_mix(upper[left], upper[right], across), rv_mix(lower[left], lower[right], across),
                   y - (float)top);
 }
+
+/* Whether every value of the first channel is all but 1. */
+gboolean rv_alpha_is_opaque(const RvImage *alpha);
 
 /* Shrinks a size to at most about @pixels, keeping its shape. Never enlarges. */
 void rv_fit_area(int *width, int *height, double pixels);

@@ -130,10 +130,19 @@ RvImage *rv_image_fit(const RvImage *image, const RvImage *size)
     return fits ? rv_image_ref(image) : rv_image_resize_like(image, size);
 }
 
+RvImage *rv_image_cut(const RvImage *image, RvRect rect)
+{
+    RvImage *part = rv_image_new_unset(rect.width, rect.height, image->channels);
+    for (int c = 0; c < image->channels; c++)
+        for (int y = 0; y < rect.height; y++)
+            memcpy(rv_image_row(part, c, y), rv_image_row(image, c, rect.y + y) + rect.x,
+                   rect.width * sizeof(float));
+    return part;
+}
+
 RvImage *rv_image_crop(const RvImage *image, RvRegion region)
 {
-    const RvRect part = rv_region_pixels(region, image->width, image->height);
-    return resize_part(image, part, part.width, part.height, RV_FILTER_LINEAR);
+    return rv_image_cut(image, rv_region_pixels(region, image->width, image->height));
 }
 
 RV_VECTORISED static void resize_picture_row(const void *job, int y)

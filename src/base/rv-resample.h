@@ -19,6 +19,13 @@ typedef struct {
 
 /* The pixels that @region covers in a picture of that size. */
 RvRect rv_region_pixels(RvRegion region, int width, int height);
+/* The way back. */
+static inline RvRegion rv_rect_region(RvRect rect, int width, int height)
+{
+    return (RvRegion){(float)rect.x / (float)width, (float)rect.y / (float)height,
+                      (float)(rect.x + rect.width) / (float)width,
+                      (float)(rect.y + rect.height) / (float)height};
+}
 
 /* The pixel, of a map that covers @region, at a place in the whole picture. FALSE outside the region. */
 static inline gboolean rv_region_find_pixel(RvRegion region, int width, int height, float x, float y,
@@ -36,6 +43,8 @@ RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size);
 /* The same, but a new reference to @image itself if it has that size already. */
 RvImage *rv_image_fit(const RvImage *image, const RvImage *size);
 RvImage *rv_image_crop(const RvImage *image, RvRegion region);
+/* The same for pixels, which must lie within it. */
+RvImage *rv_image_cut(const RvImage *image, RvRect rect);
 
 /* Three channels, and a fourth if the picture has alpha. */
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,

@@ -1,5 +1,6 @@
-/* The commands that write a picture for every frame: depth and convert. */
+/* The commands that write a picture for every frame: depth, matte and convert. */
 #include "rv-batch.h"
+#include "rv-object-options.h"
 
 static RvExit run_depth(RvCli *cli, char **words)
 {
@@ -24,6 +25,23 @@ const RvCommand rv_depth_command = {
     .summary = N_("Write depth as 16-bit grey, white near: PNG, or lossless video as .mkv"),
     .takes = RV_TAKES_FRAMES | RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     .run = run_depth,
+};
+
+static RvExit run_matte(RvCli *cli, char **words)
+{
+    g_autoptr(GError) error = NULL;
+    if (!rv_cli_parse(cli, words, NULL, 1, &error) || !rv_cli_check_matte(cli->settings, &error))
+        return rv_cli_report(error);
+    return rv_batch_run(cli, &(RvProduct){.out = cli->output, .layer = rv_layers()->matte, .as_map = TRUE},
+                        1);
+}
+
+const RvCommand rv_matte_command = {
+    .name = "matte",
+    .synopsis = N_("INPUT… --object FRAME:X0,Y0,X1,Y1 -o OUT"),
+    .summary = N_("Write the objects' matte as 16-bit grey, white on them: PNG, or lossless video as .mkv"),
+    .takes = RV_TAKES_FRAMES | RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
+    .run = run_matte,
 };
 
 static RvExit run_convert(RvCli *cli, char **words)

@@ -12,6 +12,7 @@ sources = files(
   'rv-batch.c',
   'rv-cli.c',
   'rv-film-choices.c',
+  'rv-object-options.c',
 )
 cli = executable(
   'relievo-cli',

@@ -163,7 +163,9 @@ static gboolean process(const Batch *batch, const char *input, const char *name,
             .jpeg_quality = film.options.quality == RV_QUALITY_UNSAID ? 0 : MAX(film.options.quality, 1),
             .jpeg_chroma = film.options.chroma};
     }
-    g_autoptr(RvPlan) plan = rv_cli_plan(cli, source, film.first);
+    const gboolean needs_depth = batch->products[0].layer.stage != rv_layers()->matte.stage;
+    g_autoptr(RvPlan) plan =
+        needs_depth ? rv_cli_plan(cli, source, film.first) : rv_plan_new(cli->settings, source, film.first);
     if (!write_all(batch, plan, exports, &film, input, error))
         return rv_blame(error, input);
     note_unused_range(cli, source, notes);

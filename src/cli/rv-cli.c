@@ -2,6 +2,7 @@
 
 #include "rv-model-trial.h"
 #include "rv-notes.h"
+#include "rv-object-options.h"
 #include "rv-output-file.h"
 #include "rv-parallel.h"
 
@@ -60,6 +61,8 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
     for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
         if (!rv_settings_assign(settings, *assignment, error))
             return NULL;
+    if (!rv_cli_add_objects(settings, cli->boxes, cli->mattes, error))
+        return NULL;
     if (cli->depth_is && !say_what_maps_hold(cli, settings, error))
         return NULL;
     return g_steal_pointer(&settings);
@@ -90,8 +93,9 @@ static gboolean take_project(RvCli *cli, GError **error)
     cli->project->frame = cli->project->in = 0;
     cli->project->out = G_MAXINT;
     if (rv_settings_forget_source(cli->project->settings))
-        g_printerr(_("relievo-cli: the project's strokes, maps and chosen examples are left out: they apply "
-                     "only when its own source is the one input\n"));
+        g_printerr(_(
+            "relievo-cli: the project's objects, strokes, maps and chosen examples are left out: they apply "
+            "only when its own source is the one input\n"));
     return TRUE;
 }
 
@@ -124,6 +128,10 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
         {"depth", 0, 0, G_OPTION_ARG_FILENAME, &cli->depth_file,
          N_("Take this depth map, video or folder as it is"), N_("FILE")},
         RV_DEPTH_IS_OPTION(&cli->depth_is),
+        {"object", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cli->boxes,
+         N_("An object, by its box in fractions of the picture; may be repeated"), N_("FRAME:X0,Y0,X1,Y1")},
+        {"matte", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->mattes,
+         N_("An object, by its matte: a picture, a video or a folder; may be repeated"), N_("FILE")},
         RV_FORCE_OPTION(&cli->force),
         {0},
     };
@@ -187,6 +195,8 @@ void rv_cli_clear(RvCli *cli)
 {
     g_strfreev(cli->arguments);
     g_strfreev(cli->assignments);
+    g_strfreev(cli->boxes);
+    g_strfreev(cli->mattes);
     g_free(cli->output);
     g_free(cli->method);
     g_free(cli->library);
@@ -232,6 +242,10 @@ RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
         g_prefix_error(error, _("If the project's source has moved, give it as the input, with --project. "));
     if (!source || (cli->project && !cli->force && !rv_project_check_source(cli->project, source, error)))
         return NULL;
+    if (!rv_cli_check_boxes(cli->boxes, source, error)) {
+        rv_blame(error, path);
+        return NULL;
+    }
     return g_steal_pointer(&source);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     int threads;
     char *method, *library, *project_file, *depth_file, *depth_is;
     gboolean force;
-    char **assignments;
+    char **assignments, **boxes, **mattes;
 
     RvFilmChoices film;
 
@@ -46,9 +46,9 @@ struct RvCommand {
     RvExit (*run)(RvCli *cli, char **words);
 };
 
-extern const RvCommand rv_depth_command, rv_convert_command, rv_join_command, rv_layers_command,
-    rv_evaluate_command, rv_project_command, rv_library_command, rv_models_command, rv_render_command,
-    rv_parameters_command;
+extern const RvCommand rv_depth_command, rv_matte_command, rv_convert_command, rv_join_command,
+    rv_layers_command, rv_evaluate_command, rv_project_command, rv_library_command, rv_models_command,
+    rv_render_command, rv_parameters_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);

@@ -12,11 +12,6 @@ typedef struct {
     int next_leg;
 } Walker;
 
-static RvCache *cache_of(const RvRun *run)
-{
-    return run->evaluation->evaluator->cache;
-}
-
 static RvKey key_of_leg(const Walker *walker, int leg)
 {
     RvKey key = walker->key;
@@ -45,10 +40,7 @@ static RvKey key_of_walk(const RvRun *run, const RvAnalysis *analysis, const RvW
     rv_key_add_number(&key, walk->origin);
     rv_key_add_number(&key, direction);
     rv_key_add(&key, walk->seed, walk->seed_size);
-    for (int i = 0; i < run->stage->n_inputs; i++)
-        if (rv_run_can_fetch(run, i))
-            rv_key_add_number(&key,
-                              rv_evaluation_plan_input(run->evaluation, run->step, i, walk->origin)->key);
+    rv_key_add_number(&key, rv_run_key_of_input(run, walk->input));
     return key;
 }
 
@@ -60,13 +52,13 @@ static Walker resume(const RvRun *run, const RvAnalysis *analysis, RvWalk *walk)
                      .key = key_of_walk(run, analysis, walk, direction),
                      .direction = direction,
                      .next_leg = (walk->origin + direction) / RV_LEG_FRAMES};
-    walk->checkpoint = rv_cache_find(cache_of(run), key_of_leg(&walker, END));
+    walk->checkpoint = rv_cache_find(rv_run_cache(run), key_of_leg(&walker, END));
     if (walk->checkpoint && lies_before(&walker, latest(&walker)->from, run->frame))
         return walker;
     g_clear_pointer(&walk->checkpoint, rv_result_unref);
     for (int leg = run->frame / RV_LEG_FRAMES; !lies_before(&walker, leg, walker.next_leg);
          leg -= direction) {
-        walk->checkpoint = rv_cache_find(cache_of(run), key_of_leg(&walker, leg));
+        walk->checkpoint = rv_cache_find(rv_run_cache(run), key_of_leg(&walker, leg));
         if (walk->checkpoint)
             walker.next_leg = leg + direction;
     }
@@ -86,9 +78,9 @@ static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *w
         !rv_check_not_cancelled(error))
         return FALSE;
     const RvKey key = key_of_leg(walker, walker->next_leg);
-    rv_cache_keep(cache_of(run), key, result);
+    rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
     if (checkpoint->is_last)
-        rv_cache_add_alias(cache_of(run), key_of_leg(walker, END), key);
+        rv_cache_add_alias(rv_run_cache(run), key_of_leg(walker, END), key);
     rv_result_unref(walker->walk->checkpoint);
     walker->walk->checkpoint = g_steal_pointer(&result);
     walker->next_leg += walker->direction;

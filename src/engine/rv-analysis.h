@@ -11,15 +11,19 @@ enum { RV_LEG_FRAMES = 16 };
 
 /* The first member of an analysis's own checkpoint. */
 typedef struct {
-    int from, to;     /* The leg covers the frames after the first of these, up to the second. */
-    int direction;    /* 1 or -1. */
-    gboolean is_last; /* To be set if the walk ends in this leg, as at a cut. */
+    int from, to;  /* The leg covers the frames after the first of these, up to the second. */
+    int direction; /* 1 or -1. */
+    gboolean
+        is_last; /* To be set if the walk ends in this leg, as at a cut. The leg may then be shortened. */
 } RvCheckpoint;
 
 typedef struct {
     int origin;       /* The frame that it starts from. */
     const void *seed; /* All else that it starts from, such as the points to follow. */
     gsize seed_size;
+    int input; /* The one input that it may fetch, which depends on nothing but the source and the settings.
+                */
+    const void *context; /* For advance(). The seed must stand for all that this holds. */
     RvResult
         *checkpoint; /* Receives that of the leg with the run's frame, or NULL if the walk ends before. */
 } RvWalk;
@@ -28,8 +32,7 @@ typedef struct {
     const char *id;
     const char *activity;         /* For the progress report. */
     const RvDetailsType *details; /* Of its checkpoints. */
-    /* Fills in the rest of @checkpoint. @previous is NULL in the first leg. It may read the source, and fetch
-     * inputs that depend on nothing but the source and the settings. */
+    /* Fills in the rest of @checkpoint. @previous is NULL in the first leg. It may read the source. */
     gboolean (*advance)(const RvRun *run, const RvWalk *walk, const void *previous, void *checkpoint,
                         GError **error);
 } RvAnalysis;

@@ -1,10 +1,12 @@
 #include "rv-cache.h"
 
+typedef enum { PASSING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
+
 typedef struct {
     RvKey key;
     RvResult *result;
     gsize bytes;
-    gboolean kept;
+    Shelf shelf;
     GArray *aliases; /* Of RvKey. Some may since have been given to another entry. */
     GList place;
 } Entry;
@@ -13,8 +15,8 @@ struct RvCache {
     GMutex lock;
     GHashTable *entries, *aliases; /* Both lead to entries, which the first owns. */
     gsize budget;
-    GQueue by_use[2]; /* These two by whether kept. The oldest is first. */
-    gsize bytes[2];
+    GQueue by_use[N_SHELVES]; /* The oldest is first. */
+    gsize bytes[N_SHELVES];
 };
 
 static void free_entry(gpointer data)
@@ -51,14 +53,14 @@ static Entry *look_up(const RvCache *cache, RvKey key)
 
 static void join_queue(RvCache *cache, Entry *entry)
 {
-    g_queue_push_tail_link(&cache->by_use[entry->kept], &entry->place);
-    cache->bytes[entry->kept] += entry->bytes;
+    g_queue_push_tail_link(&cache->by_use[entry->shelf], &entry->place);
+    cache->bytes[entry->shelf] += entry->bytes;
 }
 
 static void leave_queue(RvCache *cache, Entry *entry)
 {
-    g_queue_unlink(&cache->by_use[entry->kept], &entry->place);
-    cache->bytes[entry->kept] -= entry->bytes;
+    g_queue_unlink(&cache->by_use[entry->shelf], &entry->place);
+    cache->bytes[entry->shelf] -= entry->bytes;
 }
 
 RvResult *rv_cache_find(RvCache *cache, RvKey key)
@@ -97,7 +99,12 @@ static Entry *vacate(RvCache *cache, RvKey key)
     return entry;
 }
 
-static void store(RvCache *cache, RvKey key, const RvResult *result, gboolean kept)
+static gsize count_bytes(const RvCache *cache)
+{
+    return cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
+}
+
+static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf)
 {
     const gsize bytes = rv_result_bytes(result);
     if (bytes > cache->budget / 4)
@@ -106,22 +113,29 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, gboolean ke
     Entry *entry = vacate(cache, key);
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
-    entry->kept |= kept;
-    while (entry->kept && cache->bytes[TRUE] + bytes > cache->budget / 3 * 2)
-        drop(cache, cache->by_use[TRUE].head->data);
-    while (cache->bytes[FALSE] + cache->bytes[TRUE] + bytes > cache->budget)
-        drop(cache, cache->by_use[FALSE].head->data);
+    entry->shelf = shelf = MAX(entry->shelf, shelf);
+    const gsize room[N_SHELVES] = {cache->budget, cache->budget / 3 * 2, cache->budget / 6};
+    while (cache->by_use[shelf].head && cache->bytes[shelf] + bytes > room[shelf])
+        drop(cache, cache->by_use[shelf].head->data);
+    for (Shelf other = PASSING; other < N_SHELVES; other++)
+        while (cache->by_use[other].head && count_bytes(cache) + bytes > cache->budget)
+            drop(cache, cache->by_use[other].head->data);
     join_queue(cache, entry);
 }
 
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
 {
-    store(cache, key, result, FALSE);
+    store(cache, key, result, PASSING);
 }
 
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)
 {
-    store(cache, key, result, TRUE);
+    store(cache, key, result, KEPT);
+}
+
+void rv_cache_keep_checkpoint(RvCache *cache, RvKey key, const RvResult *result)
+{
+    store(cache, key, result, CHECKPOINTS);
 }
 
 void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key)
@@ -143,5 +157,5 @@ gboolean rv_cache_has(RvCache *cache, RvKey key)
 gsize rv_cache_bytes(RvCache *cache)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return cache->bytes[FALSE] + cache->bytes[TRUE];
+    return count_bytes(cache);
 }

@@ -20,6 +20,9 @@ void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
  * budget, and only their own kind pushes them out. */
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result);
 
+/* For what can only be made again by walking through a whole shot. These have a sixth of the budget to
+ * themselves. */
+void rv_cache_keep_checkpoint(RvCache *cache, RvKey key, const RvResult *result);
 /* Makes @alias a second key for what lies under @key, for as long as that does. */
 void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key);
 

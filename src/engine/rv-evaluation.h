@@ -17,13 +17,19 @@ struct RvEvaluation {
 
 typedef struct {
     gboolean is_known; /* Otherwise something has to run first. */
-    gboolean is_idle;  /* No edit reaches this frame, so readers that can do without it do. */
+    gboolean is_idle;  /* No edit reaches it, or an input that it needs. Readers that can do without it do. */
     RvKey key;
 } RvExactKey;
 
 typedef struct {
     int input, frame;
 } RvFetch;
+
+/* That of the run's evaluator. */
+static inline RvCache *rv_run_cache(const RvRun *run)
+{
+    return run->evaluation->evaluator->cache;
+}
 
 /* The step of @reader's @input at @frame. */
 const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *reader, int input, int frame);

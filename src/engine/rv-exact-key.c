@@ -65,9 +65,13 @@ static RvExactKey key_before_fetches(RvEvaluation *evaluation, const RvStep *ste
     RvExactKey exact = {.is_known = TRUE, .key = step->own_key};
     if (step->stage->class->find_edits)
         exact = find_edits(evaluation, step, error);
-    for (int i = 0; exact.is_known && i < step->stage->n_inputs; i++)
-        if (rv_evaluation_passes_input(evaluation, step, i))
-            add_part(&exact, i, rv_exact_key(evaluation, step->inputs[i]));
+    for (int i = 0; exact.is_known && i < step->stage->n_inputs; i++) {
+        if (!rv_evaluation_passes_input(evaluation, step, i))
+            continue;
+        const RvExactKey part = rv_exact_key(evaluation, step->inputs[i]);
+        add_part(&exact, i, part);
+        exact.is_idle |= part.is_idle;
+    }
     return exact;
 }
 
@@ -88,7 +92,7 @@ static RvExactKey predict(RvEvaluation *evaluation, const RvStep *step, GError *
     if (step->absence)
         return (RvExactKey){.is_known = FALSE};
     const RvExactKey start = key_before_fetches(evaluation, step, error);
-    if (!start.is_known || !is_keyed_by_fetches(step))
+    if (!start.is_known || start.is_idle || !is_keyed_by_fetches(step))
         return start;
     /* The list of these very settings serves after an undo, and the latest after an edit elsewhere. */
     RvCache *cache = evaluation->evaluator->cache;

@@ -19,6 +19,9 @@ typedef struct {
     const char *label; /* What is shown. */
 } RvChoice;
 
+/* Returns a new text to stand in place of @path. */
+typedef char *(*RvPathFunc)(const char *path, gpointer data);
+
 typedef struct {
     const char *id;          /* What follows the stage's id and a dot. */
     const char *label;       /* Beside its control. */
@@ -38,4 +41,6 @@ typedef struct {
     gboolean (*check)(const char *text, GError **error); /* For texts with a grammar. */
     /* For a text such as "best", whose meaning depends on the machine: what it stands for here and now. */
     const char *(*resolve)(const char *text);
+    /* For a text with paths inside it: a copy with each of them replaced. */
+    char *(*map_paths)(const char *text, RvPathFunc function, gpointer data);
 } RvParameter;

@@ -1,10 +1,5 @@
 #include "rv-evaluation.h"
 
-static RvCache *cache_of(const RvRun *run)
-{
-    return run->evaluation->evaluator->cache;
-}
-
 static RvKey key_of_output(RvKey key, int output)
 {
     rv_key_add_number(&key, output);
@@ -29,7 +24,7 @@ static RvResult *keep_output(const RvRun *run, RvKey key, const RvResult *result
         kept->pictures[output] = result->pictures[output] ? rv_picture_ref(result->pictures[output]) : NULL;
         kept->region = result->region;
     }
-    rv_cache_keep(cache_of(run), key_of_output(key, output), kept);
+    rv_cache_keep(rv_run_cache(run), key_of_output(key, output), kept);
     return kept;
 }
 
@@ -50,7 +45,7 @@ static RvResult *fetch_step(const RvRun *run, const RvStep *step, RvLayerId id, 
 {
     const RvExactKey expected = rv_exact_key(run->evaluation, step);
     RvResult *kept =
-        expected.is_known ? rv_cache_find(cache_of(run), key_of_output(expected.key, id.output)) : NULL;
+        expected.is_known ? rv_cache_find(rv_run_cache(run), key_of_output(expected.key, id.output)) : NULL;
     if (kept)
         return kept;
     g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, error);
@@ -70,7 +65,7 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     RvResult *result = fetch_step(run, step, id, error);
     if (!result)
         return NULL;
-    rv_cache_add_alias(cache_of(run), rv_fetched_key(step, id.output),
+    rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, id.output),
                        key_of_output(rv_exact_key(run->evaluation, step).key, id.output));
     if (run->fetches)
         g_array_append_vals(run->fetches, &(RvFetch){.input = input, .frame = frame}, 1);
@@ -89,19 +84,37 @@ RvImage *rv_run_fetch_like(const RvRun *run, int input, int frame, const RvImage
     return image ? rv_image_fit(image, size) : NULL;
 }
 
+RvKey rv_run_key_of_input(const RvRun *run, int input)
+{
+    return rv_run_can_fetch(run, input) ? rv_evaluation_plan_input(run->evaluation, run->step, input, 0)->key
+                                        : 0;
+}
+
+RvResult *rv_run_recall(const RvRun *run, RvKey key)
+{
+    return rv_cache_find(rv_run_cache(run), key);
+}
+
+RvResult *rv_run_remember(const RvRun *run, RvKey key, RvResult *result, RvKeeping keeping, GError **error)
+{
+    if (!result || !rv_check_not_cancelled(error)) {
+        rv_result_unref(result);
+        return NULL;
+    }
+    if (keeping == RV_KEEP_AS_CHECKPOINT)
+        rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
+    else if (keeping == RV_KEEP_LONG)
+        rv_cache_keep(rv_run_cache(run), key, result);
+    else
+        rv_cache_add(rv_run_cache(run), key, result);
+    return result;
+}
+
 RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *arguments, GError **error)
 {
     RvKey key = rv_key_for_work(work->id, run->source);
     rv_key_add(&key, arguments, work->arguments_size);
-    g_autoptr(RvResult) result = rv_cache_find(cache_of(run), key);
-    if (result)
-        return g_steal_pointer(&result);
-    result = work->make(run->source, arguments, error);
-    if (!result || !rv_check_not_cancelled(error))
-        return NULL;
-    if (work->is_lasting)
-        rv_cache_keep(cache_of(run), key, result);
-    else
-        rv_cache_add(cache_of(run), key, result);
-    return g_steal_pointer(&result);
+    RvResult *known = rv_run_recall(run, key);
+    return known ? known
+                 : rv_run_remember(run, key, work->make(run->source, arguments, error), work->keeping, error);
 }

@@ -52,13 +52,37 @@ RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **err
 /* The same at the size of @size. Frames differ in size where their bars do. */
 RvImage *rv_run_fetch_like(const RvRun *run, int input, int frame, const RvImage *size, GError **error);
 
+/* @run as it would be at another frame, for fetching and analysing there. */
+static inline RvRun rv_run_at(const RvRun *run, int frame)
+{
+    RvRun there = *run;
+    there.frame = frame;
+    return there;
+}
+
+/* A key for all that decides what such an input holds at any frame, if that is only the source and the
+ * settings. 0 if it cannot be had. */
+RvKey rv_run_key_of_input(const RvRun *run, int input);
+
+typedef enum {
+    RV_KEEP_BRIEFLY,
+    RV_KEEP_LONG,          /* It is wanted again after many frames have passed through the cache. */
+    RV_KEEP_AS_CHECKPOINT, /* It is small, and wanted all through a shot. */
+} RvKeeping;
+
 /* Work that many runs share, and that depends on nothing but the source and some arguments. */
 typedef struct {
     const char *id;
     gsize arguments_size; /* They hold neither pointers nor padding. */
-    gboolean is_lasting;  /* It is wanted again after many frames have passed through the cache. */
+    RvKeeping keeping;
     RvResult *(*make)(RvSource *source, const void *arguments, GError **error);
 } RvSharedWork;
 
 /* From the cache, or made now. */
 RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *arguments, GError **error);
+
+/* For work whose arguments hold pointers. The key starts from rv_key_for_work(), and the caller adds all else
+ * that the result depends on. Recalling gives NULL if the cache does not hold it. */
+RvResult *rv_run_recall(const RvRun *run, RvKey key);
+/* Takes @result, which is NULL if the work has failed, and returns it unless the run has been cancelled. */
+RvResult *rv_run_remember(const RvRun *run, RvKey key, RvResult *result, RvKeeping keeping, GError **error);

@@ -46,6 +46,22 @@ gboolean rv_parameter_names_path(const RvParameter *parameter, const char *text)
     return parameter->type >= RV_PARAMETER_FILE && *text && find_choice(parameter, text) < 0;
 }
 
+static char *note_path(const char *path, gpointer paths)
+{
+    g_strv_builder_add(paths, path);
+    return g_strdup(path);
+}
+
+GStrv rv_parameter_list_paths(const RvParameter *parameter, const char *text)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    if (rv_parameter_names_path(parameter, text))
+        g_strv_builder_add(paths, text);
+    else if (parameter->map_paths)
+        g_free(parameter->map_paths(text, note_path, paths));
+    return g_strv_builder_end(paths);
+}
+
 gboolean rv_setting_next(RvPipeline pipeline, RvSetting *setting)
 {
     if (setting->stage && (++setting->parameter)->id)

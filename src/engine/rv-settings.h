@@ -38,6 +38,8 @@ gboolean rv_parameter_is_text(const RvParameter *parameter);
 /* Whether @text, as the value of @parameter, is a path. */
 gboolean rv_parameter_names_path(const RvParameter *parameter, const char *text);
 
+/* All the paths that a value is or holds, NULL-terminated. */
+GStrv rv_parameter_list_paths(const RvParameter *parameter, const char *text);
 /* What may be typed for a parameter, such as "0 to 20". Empty for free text. */
 char *rv_parameter_describe_range(const RvParameter *parameter);
 

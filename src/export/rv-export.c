@@ -22,9 +22,10 @@ gboolean rv_check_not_input(const RvSettings *settings, const char *source, cons
         return TRUE;
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(settings), &setting);) {
         g_autofree char *value = rv_settings_format(settings, setting);
-        if (rv_parameter_names_path(setting.parameter, value) &&
-            !(rv_check_differs(value, path, error) && check_not_within(value, path, error)))
-            return FALSE;
+        g_auto(GStrv) inputs = rv_parameter_list_paths(setting.parameter, value);
+        for (char **input = inputs; *input; input++)
+            if (!rv_check_differs(*input, path, error) || !check_not_within(*input, path, error))
+                return FALSE;
     }
     return rv_check_differs(source, path, error);
 }

@@ -2,14 +2,22 @@
 
 #include "config.h"
 
+static char *add_file(const char *path, gpointer key)
+{
+    rv_key_add_sample(key, path);
+    return g_strdup("file");
+}
+
 static void add_setting(RvKey *key, const RvSettings *settings, RvSetting setting)
 {
     g_autofree char *text = rv_settings_format(settings, setting);
     const char *value = setting.parameter->resolve ? setting.parameter->resolve(text) : text;
+    g_autofree char *without_paths =
+        setting.parameter->map_paths ? setting.parameter->map_paths(value, add_file, key) : NULL;
     if (rv_parameter_names_path(setting.parameter, value))
         rv_key_add_sample(key, value);
     else
-        rv_key_add_text(key, value);
+        rv_key_add_text(key, without_paths ? without_paths : value);
 }
 
 RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
@@ -29,10 +37,12 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
 
 static gboolean names_folder_of_files(const RvSettings *settings, RvSetting setting)
 {
-    if (setting.parameter->type != RV_PARAMETER_FILE)
-        return FALSE;
     g_autofree char *value = rv_settings_format(settings, setting);
-    return rv_parameter_names_path(setting.parameter, value) && g_file_test(value, G_FILE_TEST_IS_DIR);
+    g_auto(GStrv) paths = rv_parameter_list_paths(setting.parameter, value);
+    for (char **path = paths; *path && setting.parameter->type != RV_PARAMETER_FOLDER; path++)
+        if (g_file_test(*path, G_FILE_TEST_IS_DIR))
+            return TRUE;
+    return FALSE;
 }
 
 static void add_every_frame(RvKey *key, const RvPlan *model, const RvStage *stage)

@@ -14,6 +14,9 @@ sources = files(
   'matching/rv-field.c',
   'matching/rv-match.c',
   'matching/rv-weiszfeld.c',
+  'matting/rv-matte.c',
+  'matting/rv-patch.c',
+  'matting/rv-silhouette.c',
   'measures/rv-align.c',
   'measures/rv-bars.c',
   'measures/rv-edge-width.c',
@@ -23,7 +26,7 @@ sources = files(
   'warping/rv-stereo.c',
   'warping/rv-warp.c',
 )
-folders = include_directories('filters', 'flow', 'matching', 'measures', 'warping')
+folders = include_directories('filters', 'flow', 'matching', 'matting', 'measures', 'warping')
 kernels_dep = declare_dependency(
   link_with: static_library(
     'kernels',

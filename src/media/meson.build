@@ -4,6 +4,8 @@ sources = files(
   'maps/rv-exr.c',
   'maps/rv-map-file.c',
   'maps/rv-map-film.c',
+  'maps/rv-map-video.c',
+  'maps/rv-matte-file.c',
   'maps/rv-values-file.c',
   'rv-code-points.c',
   'rv-fingerprint.c',

@@ -8,21 +8,28 @@ typedef struct {
     int frames;
 } RvExtent;
 
+/* Small frames are for finding cuts, and medium ones for following objects. */
+typedef enum { RV_SMALL_FRAME, RV_MEDIUM_FRAME, RV_N_REDUCTIONS } RvReduction;
+
+/* About how many pixels such a frame has at most. */
+static inline double rv_reduced_pixels(RvReduction reduction)
+{
+    return reduction == RV_SMALL_FRAME ? 256 * 144 : 896 * 504;
+}
+
 typedef struct RvReader RvReader;
 
 typedef struct {
     /* Frames are upright, with square pixels, in sRGB. One thread at a time calls these three. */
     RvPicture *(*frame)(RvReader *reader, int number, GError **error);
-    /* Optional: a small copy of a frame, of about RV_SMALL_FRAME_PIXELS, where that is quicker to get. */
-    RvPicture *(*small_frame)(RvReader *reader, int number, GError **error);
+    /* Optional: a reduced copy of a frame, where that is quicker to get. */
+    RvPicture *(*reduced_frame)(RvReader *reader, int number, RvReduction reduction, GError **error);
     /* Optional. Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or are stereo already. */
     gboolean (*check_plain)(RvReader *reader, GError **error);
     /* Seconds since the first frame; one past the last gives the length. Any thread may ask. */
     double (*time)(const RvReader *reader, int number);
     void (*free)(RvReader *reader);
 } RvReaderClass;
-
-enum { RV_SMALL_FRAME_PIXELS = 256 * 144 };
 
 /* Each kind of reader starts with this, and fills it in when it opens. */
 struct RvReader {

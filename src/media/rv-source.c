@@ -113,16 +113,25 @@ static gboolean has_small_frame(const RvSource *source, int number)
            source->small_frames[number % RV_SMALL_FRAMES_KEPT].number == number;
 }
 
-static RvPicture *read_small_frame(RvReader *reader, int number, GError **error)
+static RvPicture *read_reduced_frame(RvReader *reader, int number, RvReduction reduction, GError **error)
 {
-    if (reader->class->small_frame)
-        return reader->class->small_frame(reader, number, error);
+    if (reader->class->reduced_frame)
+        return reader->class->reduced_frame(reader, number, reduction, error);
     RvExtent size = reader->extent;
-    rv_fit_area(&size.width, &size.height, RV_SMALL_FRAME_PIXELS);
+    rv_fit_area(&size.width, &size.height, rv_reduced_pixels(reduction));
     g_autoptr(RvPicture) whole = reader->class->frame(reader, number, error);
     g_autoptr(RvPicture) small = whole ? rv_picture_resize(whole, size.width, size.height) : NULL;
     /* A cancelled resize must not be remembered. */
     return small && rv_check_not_cancelled(error) ? g_steal_pointer(&small) : NULL;
+}
+
+RvPicture *rv_source_medium_frame(RvSource *source, int number, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
+    RvPicture *picture = read_reduced_frame(source->reader, number, RV_MEDIUM_FRAME, error);
+    if (!picture)
+        g_prefix_error(error, _("Frame %d: "), number);
+    return picture;
 }
 
 RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
@@ -134,7 +143,7 @@ RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
         goes_back |= has_small_frame(source, later);
     for (int next = goes_back ? MAX(number - RV_SMALL_FRAMES_KEPT / 2, 0) : number;
          !has_small_frame(source, number); next++) {
-        RvPicture *picture = read_small_frame(source->reader, next, error);
+        RvPicture *picture = read_reduced_frame(source->reader, next, RV_SMALL_FRAME, error);
         if (!picture) {
             g_prefix_error(error, _("Frame %d: "), next);
             return NULL;

@@ -30,6 +30,8 @@ void rv_source_unref(RvSource *source);
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
 /* A small copy of a video's frame, which is quick to get. */
 RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error);
+/* A larger one, from a decoder of its own. It is quick only when the frames are asked for in order. */
+RvPicture *rv_source_medium_frame(RvSource *source, int number, GError **error);
 /* Seconds since the first frame; one past the last gives the length. */
 double rv_source_time(const RvSource *source, int number);
 /* Fails if the file has gone or been changed since it was opened. */

@@ -1,9 +1,12 @@
 sources = files(
   'rv-download.c',
+  'rv-graphs.c',
+  'rv-model-input.c',
   'rv-models.c',
   'rv-net-pool.c',
   'rv-net.c',
   'rv-networks.c',
+  'rv-sam.c',
   'rv-tensor.c',
 )
 models = gnome.compile_resources(

@@ -25,6 +25,16 @@ const RvModel rv_models[RV_N_MODELS] = {
      .file = "depth-anything-v2-small/model.onnx",
      .bytes = 99060839,
      .sha256 = "afb6a5c28f3b6bf1618c6e43f02073ef9dfdc70e937502d51603e57b0a1df10c"},
+    {.id = "sam",
+     .title = "SAM 2.1 Tiny",
+     .purpose = N_("Needed for picking objects and following them"),
+     .licence = "Apache-2.0",
+     .repository = "facebook/sam2.1-hiera-tiny",
+     .revision = "de431c4043854a71d8101e17995dfe596bf101a5",
+     .remote_file = "model.safetensors",
+     .file = "sam2.1-hiera-tiny/model.safetensors",
+     .bytes = 155908064,
+     .sha256 = "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"},
 };
 
 const RvModel *rv_model_find(const char *id, GError **error)

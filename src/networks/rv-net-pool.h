@@ -5,7 +5,7 @@
 #include "rv-key.h"
 #include "rv-net.h"
 
-enum { RV_LOADED_NETS = 8 };
+enum { RV_LOADED_NETS = 12 };
 
 /* A network that one thread has to itself. */
 typedef struct {

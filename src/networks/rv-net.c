@@ -30,8 +30,17 @@ void rv_net_free(RvNet *net)
     g_free(net);
 }
 
+static const char *name_arithmetic(RvNetPrecision precision)
+{
+    char *abilities = NULL;
+    ov_core_get_property(core(), "CPU", ov_property_key_device_capabilities, &abilities);
+    const gboolean has_bf16 = abilities && strstr(abilities, "BF16");
+    ov_free(abilities);
+    return precision == RV_NET_QUICK && has_bf16 ? "bf16" : "f32";
+}
+
 /* Takes @model, which is NULL if it could not be read. OpenVINO's own messages are C++ traces. */
-static RvNet *compile(ov_model_t *model, GError **error)
+static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **error)
 {
     if (!model) {
         rv_fail(error, RV_ERROR_FAILED,
@@ -40,14 +49,14 @@ static RvNet *compile(ov_model_t *model, GError **error)
     }
     g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
     RvNet *net = g_new0(RvNet, 1);
-    /* 16-bit arithmetic would make results depend on the processor, and pinned threads collide when several
-     * conversions run at once. */
-    const gboolean done = ov_core_compile_model(core(), model, "CPU", 8, &net->compiled,
-                                                ov_property_key_hint_inference_precision, "f32",
-                                                ov_property_key_hint_enable_cpu_pinning, "NO",
-                                                ov_property_key_hint_enable_hyper_threading, "YES",
-                                                ov_property_key_inference_num_threads, threads) == OK &&
-                          ov_compiled_model_create_infer_request(net->compiled, &net->request) == OK;
+    /* Pinned threads collide when several conversions run at once. */
+    const gboolean done =
+        ov_core_compile_model(core(), model, "CPU", 8, &net->compiled,
+                              ov_property_key_hint_inference_precision, name_arithmetic(precision),
+                              ov_property_key_hint_enable_cpu_pinning, "NO",
+                              ov_property_key_hint_enable_hyper_threading, "YES",
+                              ov_property_key_inference_num_threads, threads) == OK &&
+        ov_compiled_model_create_infer_request(net->compiled, &net->request) == OK;
     ov_model_free(model);
     if (done)
         return net;
@@ -56,14 +65,14 @@ static RvNet *compile(ov_model_t *model, GError **error)
     return NULL;
 }
 
-RvNet *rv_net_load(const char *path, GError **error)
+RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error)
 {
     ov_model_t *model = NULL;
     /* An ONNX file starts with its field 1. OpenVINO would try its other readers on the rest, noisily. */
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file && g_mapped_file_get_length(file) > 0 && g_mapped_file_get_contents(file)[0] == 1 << 3)
         ov_core_read_model(core(), path, NULL, &model);
-    return compile(model, error);
+    return compile(model, precision, error);
 }
 
 RvNet *rv_net_load_bytes(GBytes *graph, GError **error)
@@ -71,7 +80,7 @@ RvNet *rv_net_load_bytes(GBytes *graph, GError **error)
     ov_model_t *model = NULL;
     ov_core_read_model_from_memory_buffer(core(), g_bytes_get_data(graph, NULL), g_bytes_get_size(graph),
                                           NULL, &model);
-    return compile(model, error);
+    return compile(model, RV_NET_EXACT, error);
 }
 
 static int fixed_length(ov_dimension_t axis)

@@ -6,8 +6,13 @@
 
 typedef struct RvNet RvNet;
 
+typedef enum {
+    RV_NET_EXACT, /* 32-bit floats. */
+    RV_NET_QUICK, /* bfloat16 where the processor has it. For networks whose results have been checked so. */
+} RvNetPrecision;
+
 /* From a file, with any weights beside it, or from a graph that holds its own. */
-RvNet *rv_net_load(const char *path, GError **error);
+RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error);
 RvNet *rv_net_load_bytes(GBytes *graph, GError **error);
 void rv_net_free(RvNet *net);
 

@@ -1,7 +1,7 @@
 /* Running the networks on a picture. Each is loaded on first use and kept. Any thread may call these. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-model-input.h"
 #include "rv-models.h"
 
 enum {
@@ -20,8 +20,6 @@ RvImage *rv_features_last_layer(const RvImage *features);
  * the logarithm of its expected absolute error, how far it wavers when features are withheld, and how far its
  * two opinions differ. */
 RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
-
-typedef enum { RV_INPUT_IMAGENET, RV_INPUT_UNIT, RV_INPUT_BYTES, RV_INPUT_CENTRED } RvModelInput;
 
 /* Any ONNX model that maps a picture to one map, which comes at the model's own size and scale. Errors name
  * @path. */

@@ -72,8 +72,8 @@ static gboolean read_field(const char *key, const char *value, const char *const
 static gboolean read_setting(const char *key, const char *value, RvSettings *settings, GError **error)
 {
     const RvSetting setting = rv_setting_find(rv_pipeline(), key, error);
-    return setting.parameter &&
-           (!rv_parameter_names_path(setting.parameter, value) || refuse(key, value, error)) &&
+    g_auto(GStrv) paths = setting.parameter ? rv_parameter_list_paths(setting.parameter, value) : NULL;
+    return paths && (!*paths || refuse(key, value, error)) &&
            rv_settings_parse(settings, setting, value, error);
 }
 

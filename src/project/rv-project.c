@@ -8,7 +8,7 @@
 
 #define HEAD "project"
 
-enum { FORMAT_VERSION = 2, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 3, LARGEST_FILE = 64 << 20 };
 
 void rv_project_free(RvProject *project)
 {
@@ -43,8 +43,24 @@ gboolean rv_project_check_source(const RvProject *project, RvSource *source, GEr
     if (!project->fingerprint || !rv_settings_forget_source(settings) ||
         rv_fingerprint_matches(project->fingerprint, source))
         return TRUE;
-    rv_fail(error, RV_ERROR_DOUBTFUL, _("The project's strokes and maps were made on another picture"));
+    rv_fail(error, RV_ERROR_DOUBTFUL, _("The project's edits and maps were made on another picture"));
     return rv_blame(error, source->path);
+}
+
+static char *make_portable(const char *path, gpointer folder)
+{
+    return rv_path_to_portable(path, folder);
+}
+
+static char *make_absolute(const char *text, gpointer folder)
+{
+    return rv_path_from_portable(text, folder);
+}
+
+static char *map_paths(const RvParameter *parameter, const char *list, RvPathFunc function,
+                       const char *folder)
+{
+    return parameter->map_paths ? parameter->map_paths(list, function, (gpointer)folder) : g_strdup(list);
 }
 
 /* A list, such as the strokes, gets a numbered line for each item. */
@@ -65,7 +81,8 @@ static void write_setting(GKeyFile *file, const RvProject *project, RvSetting se
         g_key_file_set_value(file, setting.stage->id, parameter->id, line);
         return;
     }
-    g_auto(GStrv) items = g_strsplit(text, ";", -1);
+    g_autofree char *list = map_paths(parameter, text, make_portable, folder);
+    g_auto(GStrv) items = g_strsplit(list, ";", -1);
     for (int i = 0; items[i]; i++) {
         g_autofree char *key = g_strdup_printf("%s.%d", parameter->id, i + 1);
         g_key_file_set_value(file, setting.stage->id, key, g_strstrip(g_strdelimit(items[i], "\r\n", ' ')));
@@ -160,7 +177,9 @@ static gboolean read_stage(GKeyFile *file, const char *group, const char *folder
             return FALSE;
         }
     }
-    return !list.parameter || rv_settings_parse(settings, list, items->str, error);
+    g_autofree char *text =
+        list.parameter ? map_paths(list.parameter, items->str, make_absolute, folder) : NULL;
+    return !text || rv_settings_parse(settings, list, text, error);
 }
 
 /* Version 1 stretched a map of any shape, and took even an EXR's Z for nearness. */

@@ -7,6 +7,7 @@
 typedef struct {
     RvLayerId source, shots, working, features;
     RvLayerId network, defocus, motion, regression, examples, imported;
+    RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady;
     RvLayerId depth, depth_uncertainty, depth_plain;
     RvLayerId stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
@@ -37,7 +38,16 @@ typedef struct {
         RvSetting library, pinned, excluded;
     } retrieval;
     struct {
-        RvSetting strokes;
+        RvSetting list;
+    } objects;
+    struct {
+        RvSetting object;
+    } matte;
+    struct {
+        RvSetting keys;
+    } shaping;
+    struct {
+        RvSetting strokes, spread;
     } brush;
     struct {
         RvSetting examples;

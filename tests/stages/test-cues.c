@@ -39,7 +39,7 @@ static RvPipeline new_pipeline(const RvStageSpec *more, int count)
 {
     g_autoptr(GArray) specs = g_array_new(TRUE, TRUE, sizeof(RvStageSpec));
     for (const RvStageSpec *spec = rv_stage_specs; spec->class; spec++) {
-        if (spec->class == &rv_brush_class)
+        if (spec->class == &rv_segments_class)
             g_array_append_vals(specs, more, count);
         g_array_append_vals(specs, spec, 1);
     }

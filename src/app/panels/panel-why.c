@@ -104,15 +104,11 @@ static char *describe_sum(const RvPanel *panel)
     int count;
     g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(panel->preview), &count);
     GString *sum = g_string_new(NULL);
-    float rest = 1;
     for (int i = 0; i < count; i++) {
         const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
         g_string_append_printf(sum, "%s%.3f × %.1f", i ? " + " : "", weight,
                                value_of(panel, trails[i].layers[RV_TERM_VOTE]));
-        rest -= weight;
     }
-    if (rest > 0.002f)
-        g_string_append_printf(sum, " + %.3f × %s", rest, _("Brush"));
     g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layers()->fusion));
     return g_string_free(sum, FALSE);
 }

@@ -97,7 +97,7 @@ static void consider(Opening *opening, GtkWindow *window)
     } else if (work->is_other_picture) {
         g_autofree char *name = g_filename_display_basename(work->source->path);
         g_autofree char *body = g_strdup_printf(
-            _("The project's strokes and maps were made on another picture than “%s” now holds."), name);
+            _("The project's edits and maps were made on another picture than “%s” now holds."), name);
         rv_ask(window, _("The Source Has Changed"), body, reply_to(settle_other_picture, opening), "discard",
                _("_Leave Them Out"), "keep", _("_Keep Them"), NULL);
     } else {

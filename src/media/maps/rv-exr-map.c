@@ -122,3 +122,19 @@ RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error
                                                rv_quantile(map->data, rv_image_area(map), 0.99f) > 1.01f));
     return map;
 }
+
+RvImage *rv_exr_read_matte(const char *path, GError **error)
+{
+    g_autofree char *cause = NULL;
+    g_autoptr(RvExrFile) file = rv_exr_file_open(path, &cause);
+    gsize count = 0;
+    const RvExrChannel *channels = file ? rv_exr_file_channels(file, &count) : NULL;
+    for (gsize i = 0; i < count; i++) {
+        if (g_ascii_strcasecmp(channels[i].name, "A") != 0)
+            continue;
+        g_autoptr(RvImage) alpha = read_channel(file, &channels[i], error);
+        if (!alpha || !rv_alpha_is_opaque(alpha))
+            return g_steal_pointer(&alpha);
+    }
+    return rv_exr_read_map(path, &(gboolean){FALSE}, error);
+}

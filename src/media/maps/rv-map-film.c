@@ -1,8 +1,8 @@
 #include "rv-map-film.h"
 
+#include "rv-map-video.h"
 #include "rv-output-file.h"
 #include "rv-statistics.h"
-#include "rv-video.h"
 
 enum { SAMPLED_FRAMES = 16 };
 
@@ -73,49 +73,18 @@ typedef struct {
     float low, high;
 } Range;
 
-/* The last film's maps stay open, so that reading in order needs no seeking. */
+/* Of the film that was read last. */
 static struct {
     GMutex lock;
-    RvKey video_key, range_key;
-    RvVideo *video;
+    RvKey range_key;
     Range range;
 } last;
 
-static gboolean is_video(const char *path)
-{
-    g_autofree char *type = g_content_type_guess(path, NULL, 0, NULL);
-    return g_str_has_prefix(type, "video/");
-}
-
-static RvImage *read_video(const char *path, int frame, int frames, GError **error)
-{
-    RvKey key = 0;
-    if (!rv_key_add_file(&key, path, error))
-        return NULL;
-    if (key != last.video_key || !last.video) {
-        g_clear_pointer(&last.video, rv_video_free);
-        last.video_key = key;
-        if (!(last.video = rv_video_open(path, error)))
-            return NULL;
-    }
-    RvReader facts;
-    rv_video_describe(last.video, &facts);
-    if (facts.extent.frames != frames) {
-        rv_fail(error, RV_ERROR_FAILED, _("The depth video has %d frames, but the source has %d"),
-                facts.extent.frames, frames);
-        return NULL;
-    }
-    g_autoptr(RvImage) map = rv_video_map(last.video, frame, error);
-    return map && rv_video_check_plain(last.video, error) ? g_steal_pointer(&map) : NULL;
-}
-
 static gboolean read_stored(const char *path, int frame, int frames, RvStoredMap *map, GError **error)
 {
-    if (!is_video(path))
+    if (!rv_is_video_name(path))
         return rv_map_read(path, map, error);
-    *map = (RvStoredMap){.values = read_video(path, frame, frames, error)};
-    if (!map->values)
-        rv_blame(error, path);
+    *map = (RvStoredMap){.values = rv_map_video_read(path, frame, frames, FALSE, error)};
     return map->values != NULL;
 }
 
@@ -244,7 +213,8 @@ RvImage *rv_map_read_frame(const RvMapRequest *request, const RvSource *source, 
     }
     const gboolean is_distance = holds_distance(&stored, request->holds);
     Range range = interpret(&stored, is_distance);
-    const gboolean changes = source->is_video && (is_video(path) || !g_str_equal(path, request->path));
+    const gboolean changes =
+        source->is_video && (rv_is_video_name(path) || !g_str_equal(path, request->path));
     if (changes && needs_stretching(range, is_distance))
         range = unite(range, find_film_range(request, source));
     bring_to_unit(map, range, is_distance, request->flips);

@@ -141,17 +141,28 @@ RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError *
     return picture;
 }
 
-RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, GError **error)
+/* Of a frame with @channels interleaved samples of 16 bits. */
+static RvImage *take_channel(const AVFrame *frame, int channel, int channels)
 {
-    AVFrame *shown = convert(look, frame, AV_PIX_FMT_GRAY16, error);
+    RvImage *map = rv_image_new(frame->width, frame->height, 1);
+    for (int y = 0; y < map->height; y++) {
+        const guint16 *in = (const void *)(frame->data[0] + (gssize)y * frame->linesize[0]);
+        for (int x = 0; x < map->width; x++)
+            rv_image_row(map, 0, y)[x] = (float)in[x * channels + channel] / 65535;
+    }
+    return map;
+}
+
+RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error)
+{
+    const gboolean has_alpha =
+        prefers_alpha && (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA);
+    AVFrame *shown = convert(look, frame, has_alpha ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_GRAY16, error);
     if (!shown)
         return NULL;
-    RvImage *map = rv_image_new(look->width, look->height, 1);
-    for (int y = 0; y < look->height; y++) {
-        const guint16 *in = (const void *)(shown->data[0] + (gssize)y * shown->linesize[0]);
-        for (int x = 0; x < map->width; x++)
-            rv_image_row(map, 0, y)[x] = (float)in[x] / 65535;
-    }
+    RvImage *map = has_alpha ? take_channel(shown, 3, 4) : take_channel(shown, 0, 1);
+    if (has_alpha && rv_alpha_is_opaque(map))
+        rv_image_replace(&map, take_channel(shown, 1, 4));
     av_frame_free(&shown);
     return map;
 }

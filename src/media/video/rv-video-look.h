@@ -27,7 +27,7 @@ void rv_video_look_clear(RvVideoLook *look);
 /* A frame of another shape than the first is fitted between black bars. */
 RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error);
 /* The same as one channel at 16 bits, with its values as they are. */
-RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, GError **error);
+RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error);
 
 /* How the frame's colours are described. */
 RvCodePoints rv_frame_code_points(const AVFrame *frame);

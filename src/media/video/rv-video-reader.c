@@ -4,7 +4,7 @@ typedef struct {
     RvReader reader;
     /* Steady depth reads far ahead of the frame being made, so two decoders keep their places. */
     RvVideo *first, *second, *last_used;
-    RvVideo *small_decoder;
+    RvVideo *reducing[RV_N_REDUCTIONS];
 } VideoReader;
 
 static RvVideo *choose_decoder(VideoReader *self, int number)
@@ -25,12 +25,13 @@ static RvPicture *frame(RvReader *reader, int number, GError **error)
     return rv_video_frame(choose_decoder((VideoReader *)reader, number), number, error);
 }
 
-static RvPicture *small_frame(RvReader *reader, int number, GError **error)
+static RvPicture *reduced_frame(RvReader *reader, int number, RvReduction reduction, GError **error)
 {
     VideoReader *self = (VideoReader *)reader;
-    if (!self->small_decoder)
-        self->small_decoder = rv_video_clone(self->first, RV_SMALL_FRAME_PIXELS, error);
-    return self->small_decoder ? rv_video_frame(self->small_decoder, number, error) : NULL;
+    RvVideo **decoder = &self->reducing[reduction];
+    if (!*decoder)
+        *decoder = rv_video_clone(self->first, rv_reduced_pixels(reduction), error);
+    return *decoder ? rv_video_frame(*decoder, number, error) : NULL;
 }
 
 static gboolean check_plain(RvReader *reader, GError **error)
@@ -50,12 +51,13 @@ static void free_reader(RvReader *reader)
     VideoReader *self = (VideoReader *)reader;
     g_clear_pointer(&self->first, rv_video_free);
     g_clear_pointer(&self->second, rv_video_free);
-    g_clear_pointer(&self->small_decoder, rv_video_free);
+    for (int i = 0; i < RV_N_REDUCTIONS; i++)
+        g_clear_pointer(&self->reducing[i], rv_video_free);
     g_free(self);
 }
 
 static const RvReaderClass class = {.frame = frame,
-                                    .small_frame = small_frame,
+                                    .reduced_frame = reduced_frame,
                                     .check_plain = check_plain,
                                     .time = time_of,
                                     .free = free_reader};

@@ -254,11 +254,11 @@ void rv_video_rest(RvVideo *video)
     rv_video_look_clear(&video->look);
 }
 
-RvImage *rv_video_map(RvVideo *video, int number, GError **error)
+RvImage *rv_video_map(RvVideo *video, int number, gboolean is_matte, GError **error)
 {
     const Memory *memory = &video->memory[number % REMEMBERED];
     return memory->number == number || reach(video, number, error)
-               ? rv_video_look_map(&video->look, memory->frame, error)
+               ? rv_video_look_map(&video->look, memory->frame, is_matte, error)
                : NULL;
 }
 

@@ -17,7 +17,8 @@ RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error);
 
 /* One thread at a time may call these. A reader gives either pictures or maps. */
 RvPicture *rv_video_frame(RvVideo *video, int number, GError **error);
-RvImage *rv_video_map(RvVideo *video, int number, GError **error);
+/* A matte is the frame's alpha, unless that is all opaque. */
+RvImage *rv_video_map(RvVideo *video, int number, gboolean is_matte, GError **error);
 /* About how many frames must be decoded to get that one. */
 int rv_video_distance(const RvVideo *video, int number);
 

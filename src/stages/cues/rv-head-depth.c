@@ -8,11 +8,6 @@
 
 enum { NEARNESS, LOG_ERROR, WAVERING, DISCORD };
 
-static RvImage view_of(const RvImage *maps, int channel)
-{
-    return (RvImage){maps->width, maps->height, 1, rv_image_plane(maps, channel)};
-}
-
 /* The head learnt its error on the pictures that it was fitted on, and cannot know what it has never seen. */
 static void doubt_more(const RvImage *maps, RvImage sign_of_trouble, float least, float power)
 {
@@ -30,7 +25,7 @@ static void doubt_by_size(const RvImage *maps, const RvImage *sizes, float power
 
 static void share_with_surroundings(const RvImage *maps, float share)
 {
-    const RvImage log_error = view_of(maps, LOG_ERROR);
+    const RvImage log_error = rv_image_view(maps, LOG_ERROR);
     g_autoptr(RvImage) around = rv_gaussian(&log_error, rv_image_length(maps, 10));
     for (gsize i = 0; i < rv_image_area(maps); i++)
         log_error.data[i] = rv_mix(log_error.data[i], around->data[i], share);
@@ -65,8 +60,8 @@ RvImage *rv_head_depth(const RvImage *colour, const RvImage *features, const RvI
     g_autoptr(RvImage) maps = rv_head(features, colour, error);
     if (!maps)
         return NULL;
-    doubt_more(maps, view_of(maps, WAVERING), 0.01f, options->wavering);
-    doubt_more(maps, view_of(maps, DISCORD), 0.03f, options->discord);
+    doubt_more(maps, rv_image_view(maps, WAVERING), 0.01f, options->wavering);
+    doubt_more(maps, rv_image_view(maps, DISCORD), 0.03f, options->discord);
     share_with_surroundings(maps, options->surroundings);
     g_autoptr(RvImage) gradient = rv_gradient(maps, NEARNESS);
     g_autoptr(RvImage) slope = rv_magnitude(gradient);

@@ -2,7 +2,10 @@
 
 #include "rv-networks.h"
 #include "rv-resample.h"
+#include "rv-result.h"
+#include "rv-sam.h"
 #include "rv-scene.h"
+#include "rv-silhouette.h"
 #include "rv-statistics.h"
 
 enum { WIDTH = 336, HEIGHT = 252 };
@@ -37,6 +40,31 @@ static gboolean try_on_scene(const RvModel *model, RvSceneKind kind, double *cor
     return TRUE;
 }
 
+/* A box around an orange disc on blue must give the disc. */
+static char *find_fault_in_picking(void)
+{
+    enum { SIDE = 256 };
+    g_autoptr(RvImage) colour = rv_image_new(SIDE, SIDE, 3);
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            const gboolean is_inside = hypot(x - 0.4 * SIDE, y - 0.6 * SIDE) < 0.25 * SIDE;
+            rv_image_row(colour, is_inside ? 0 : 2, y)[x] = 0.9f;
+            rv_image_row(colour, 1, y)[x] = 0.5f;
+        }
+    }
+    const RvSamPoint box[] = {{0.15f, 0.35f, RV_SAM_TOP_LEFT}, {0.65f, 0.85f, RV_SAM_BOTTOM_RIGHT}};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RvResult) maps = rv_result_new(RV_SAM_MAPS);
+    RvSamMask mask;
+    if (!rv_sam_encode(colour, SIDE, SIDE, maps->images, &error) ||
+        !rv_sam_decode(maps->images, &(RvSamPrompt){.points = box, .n_points = 2}, &mask, &error))
+        return g_strdup(error->message);
+    g_autoptr(RvImage) logits = mask.logits;
+    g_autoptr(RvImage) found = rv_image_resize_like(logits, colour);
+    return rv_silhouette_overlap(found, colour, 0) > 0.8f ? NULL
+                                                          : g_strdup(_("it does not find a disc in its box"));
+}
+
 static char *find_fault(const RvModel *model)
 {
     g_autoptr(GError) error = NULL;
@@ -54,7 +82,7 @@ static char *find_fault(const RvModel *model)
 
 gboolean rv_model_try(const RvModel *model, GError **error)
 {
-    g_autofree char *fault = find_fault(model);
+    g_autofree char *fault = model == &rv_models[RV_SAM] ? find_fault_in_picking() : find_fault(model);
     if (!rv_check_not_cancelled(error))
         return FALSE;
     rv_model_note_trial(model, fault);

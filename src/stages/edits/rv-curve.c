@@ -1,5 +1,6 @@
 #include "rv-curve.h"
 
+#include "rv-parallel.h"
 #include "rv-text-file.h"
 
 enum { TABLE_STEPS = 1024 };
@@ -56,11 +57,26 @@ float rv_curve_at(const RvCurve *curve, float x)
                     0, 1);
 }
 
+typedef struct {
+    float table[TABLE_STEPS + 2];
+    RvImage *map;
+} Reshaping;
+
+static void reshape_row(const void *job, int y)
+{
+    const Reshaping *reshaping = job;
+    float *row = rv_image_row(reshaping->map, 0, y);
+    for (int x = 0; x < reshaping->map->width; x++) {
+        const float place = rv_clamp(row[x], 0, 1) * TABLE_STEPS;
+        const int step = (int)place;
+        row[x] = rv_mix(reshaping->table[step], reshaping->table[step + 1], place - (float)step);
+    }
+}
+
 void rv_curve_apply(const RvCurve *curve, RvImage *map)
 {
-    g_autoptr(RvImage) table = rv_image_new(TABLE_STEPS + 1, 1, 1);
+    Reshaping reshaping = {.map = map};
     for (int i = 0; i <= TABLE_STEPS; i++)
-        table->data[i] = rv_curve_at(curve, (float)i / TABLE_STEPS);
-    for (gsize i = 0; i < rv_image_area(map); i++)
-        map->data[i] = rv_image_sample(table, 0, map->data[i] * TABLE_STEPS, 0);
+        reshaping.table[i] = rv_curve_at(curve, (float)i / TABLE_STEPS);
+    rv_parallel_rows(map->height, reshape_row, &reshaping);
 }

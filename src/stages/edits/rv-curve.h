@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rv-image.h"
-#include "rv-strokes.h"
+#include "rv-scope.h"
 
 enum { RV_MOST_CURVE_POINTS = 32 };
 

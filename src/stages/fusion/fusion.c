@@ -3,7 +3,7 @@
 #include "rv-parallel.h"
 #include "rv-stages.h"
 
-/* The inputs are a group for each cue, and then the brush. */
+/* The inputs are a group for each cue, and then the trust strokes. */
 enum { NEARNESS, VARIANCE, WINNER, CONFLICT, FIRST_WEIGHT };
 
 typedef struct {
@@ -38,7 +38,7 @@ static const RvOutput outputs[] = {
     {0},
 };
 
-static int brush_input(const RvStage *stage)
+static int trust_input(const RvStage *stage)
 {
     return stage->n_cues * RV_VOTE_INPUTS;
 }
@@ -59,7 +59,7 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     const int cue = input / RV_VOTE_INPUTS;
     const int own_estimate = cue * RV_VOTE_INPUTS + RV_VOTE_OWN;
     /* Only a cue's own estimate says why the cue is absent. */
-    if (input == brush_input(planning->stage) || input == own_estimate)
+    if (input == trust_input(planning->stage) || input == own_estimate)
         return TRUE;
     const int vote = vote_input(planning->stage, planning->parameters, cue);
     return planning->inputs[own_estimate] && (input == vote + NEARNESS || input == vote + VARIANCE);
@@ -76,7 +76,6 @@ static gboolean plan(RvPlanning *planning, GError **error)
         has_votes |= votes;
         wants_estimate |= p->trust[cue] > 0 && !stage->cues[cue]->class->is_artists;
     }
-    planning->omits[FIRST_WEIGHT + stage->n_cues] = !planning->inputs[brush_input(stage)];
     /* Only the calibrated rule is meant to make do with whatever is installed. */
     const gboolean is_missing = g_error_matches(planning->absence, RV_ERROR, RV_ERROR_MISSING);
     if (has_votes && (!is_missing || p->rule == RV_RULE_CALIBRATED))
@@ -136,22 +135,6 @@ RV_VECTORISED static void fuse_row(const void *job, int y)
     }
 }
 
-/* The brush is the last cue, because pushing and flattening start from what the others say. It takes all the
- * weight where it covers. */
-static void add_brush(const GArray *marks, const RvImage *cover, int n_cues, RvImage **out)
-{
-    rv_marks_paint(marks, out[NEARNESS]);
-    for (gsize i = 0; i < rv_image_area(cover); i++) {
-        const float rest = 1 - cover->data[i];
-        for (int cue = 0; cue < n_cues; cue++)
-            if (out[FIRST_WEIGHT + cue])
-                out[FIRST_WEIGHT + cue]->data[i] *= rest;
-        out[VARIANCE]->data[i] *= rest * rest;
-        out[WINNER]->data[i] = rest < 0.5f ? (float)n_cues : out[WINNER]->data[i];
-    }
-    out[FIRST_WEIGHT + n_cues] = rv_image_ref(cover);
-}
-
 RV_VECTORISED static RvImage *weigh(const Parameters *p, const RvStage *cue, const RvImage *variance,
                                     const GArray *marks)
 {
@@ -171,7 +154,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvStage *stage = run->stage;
     const Parameters *p = run->parameters;
-    const GArray *marks = rv_marks_of(run->inputs[brush_input(stage)]);
+    const GArray *marks = rv_marks_of(run->inputs[trust_input(stage)]);
     RvImage **out = run->result->images;
     const RvImage *size = NULL;
     g_autofree Vote *votes = g_new(Vote, stage->n_cues);
@@ -188,14 +171,12 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     for (int output = 0; output < FIRST_WEIGHT; output++)
         out[output] = rv_image_new_like(size, 1);
     rv_parallel_rows(size->height, fuse_row, &fusing);
-    if (marks)
-        add_brush(marks, run->images[brush_input(stage)], stage->n_cues, out);
     return TRUE;
 }
 
 static void declare(RvStage *stage)
 {
-    g_autofree const char **titles = g_new0(const char *, stage->n_cues + 2);
+    g_autofree const char **titles = g_new0(const char *, stage->n_cues + 1);
     for (int i = 0; i < stage->n_cues; i++) {
         const RvStage *cue = stage->cues[i];
         titles[i] = rv_cue_title(cue);
@@ -210,10 +191,7 @@ static void declare(RvStage *stage)
                                  RV_RANGE(cue->class->is_artists, 0, 10),
                                  .curved = TRUE});
     }
-    titles[stage->n_cues] = N_("Brush");
-    rv_stage_add_input(stage, (RvInput){.layer = "brush.cover", .optional = TRUE});
-    rv_stage_add_output(
-        stage, (RvOutput){.id = "brush-weight", .title = N_("Brush, weight"), .kind = RV_KIND_WEIGHT});
+    rv_stage_add_input(stage, (RvInput){.layer = "trust.cover", .optional = TRUE});
     rv_stage_label_output(stage, WINNER, titles);
 }
 

@@ -37,7 +37,7 @@ static RvResult *find_rules(RvSource *source, const void *black, GError **error)
 }
 
 static const RvSharedWork sampling = {
-    .id = "prevailing bars", .arguments_size = sizeof(float), .is_lasting = TRUE, .make = find_rules};
+    .id = "prevailing bars", .arguments_size = sizeof(float), .keeping = RV_KEEP_LONG, .make = find_rules};
 
 static gboolean run(RvRun *run, GError **error)
 {

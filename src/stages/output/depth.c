@@ -1,10 +1,11 @@
+#include "rv-composite.h"
 #include "rv-curve.h"
 #include "rv-map-parameters.h"
-#include "rv-marks.h"
 #include "rv-output-details.h"
+#include "rv-painting.h"
 #include "rv-upsample.h"
 
-enum { PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE, BRUSH };
+enum { BRUSH, SHAPING, MATTES, PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
 enum { NEARNESS, UNCERTAINTY, PLAIN };
 
 typedef struct {
@@ -25,7 +26,7 @@ static const RvParameter parameters[] = {
         "simply enlarged."),
      RV_FIELD(NUMBER, edge_tolerance), RV_RANGE(12, 0, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"file", N_("Finished map"),
-     N_("A depth map to take as it is, in place of every stage above but the brush. It may be a folder of "
+     N_("A depth map to take as it is, in place of every stage above but your edits. It may be a folder of "
         "maps, and for a video a video."),
      RV_FIELD(FILE, file), .of_source = TRUE},
     RV_MAP_PARAMETERS,
@@ -40,10 +41,13 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     const gboolean is_uncertainty = planning->output == UNCERTAINTY;
     switch (input) {
     case BRUSH:
-        return has_file && !is_uncertainty;
+        return !has_file || !is_uncertainty;
+    case SHAPING:
+    case MATTES:
+        return !is_uncertainty;
     case PICTURE:
     case COLOUR:
-        return !has_file;
+        return !has_file || planning->inputs[BRUSH] || planning->inputs[SHAPING];
     case STEADY_VARIANCE:
     case VARIANCE:
         return !has_file && is_uncertainty;
@@ -66,49 +70,15 @@ static gboolean plan(RvPlanning *planning, GError **error)
     return !*p->file || rv_plan_reading_map(planning, p->file, p->holds, error);
 }
 
-/* Twice the deviation in nearness, so that white is an error of half the whole range. */
-static RvImage *uncertainty_from(const RvImage *variance)
+/* Twice the deviation in nearness, so that white is an error of half the whole range. What has been painted
+ * is certain. */
+static RvImage *uncertainty_from(const RvImage *variance, const RvImage *painted)
 {
     RvImage *uncertainty = rv_image_new_like(variance, 1);
     for (gsize i = 0; i < rv_image_area(variance); i++)
-        uncertainty->data[i] = rv_min(2 * sqrtf(variance->data[i]) / RV_LEVELS, 1);
+        uncertainty->data[i] =
+            rv_min(2 * sqrtf(variance->data[i]) / RV_LEVELS, 1) * (painted ? 1 - painted->data[i] : 1);
     return uncertainty;
-}
-
-static RvImage *reshape(const RvRun *run, const RvImage *map)
-{
-    RvCurve curve;
-    const char *text = ((const Parameters *)run->parameters)->curve;
-    if (run->output != NEARNESS || !*text || !rv_curve_parse(&curve, text, NULL))
-        return rv_image_ref(map);
-    RvImage *reshaped = rv_image_copy(map);
-    rv_curve_apply(&curve, reshaped);
-    return reshaped;
-}
-
-static RvImage *read_painted_map(const RvRun *run, GError **error)
-{
-    const Parameters *p = run->parameters;
-    g_autoptr(RvImage) map = rv_run_read_map(
-        run, &(RvMapRequest){.path = p->file, .holds = p->holds, .stretches = p->stretch}, error);
-    const RvResult *brush = run->inputs[BRUSH];
-    if (!map || !brush)
-        return g_steal_pointer(&map);
-    RvImage *painted = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
-    rv_marks_paint_enlarged(rv_marks_of(brush), run->images[BRUSH], brush->region, painted);
-    return painted;
-}
-
-static gboolean take_file(RvRun *run, GError **error)
-{
-    g_autoptr(RvImage) map =
-        run->output == UNCERTAINTY ? rv_image_new(1, 1, 1) : read_painted_map(run, error);
-    g_autoptr(RvImage) reshaped = map ? reshape(run, map) : NULL;
-    if (reshaped)
-        run->result->images[run->output] =
-            rv_image_resize(reshaped, run->width, run->height, RV_FILTER_LINEAR);
-    run->result->region = RV_WHOLE;
-    return reshaped != NULL;
 }
 
 /* Bars and transparent areas have no depth, and get the default convergence. */
@@ -125,23 +95,65 @@ static void fill_outside(const RvPicture *picture, RvRect place, float value, Rv
     }
 }
 
+static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
+{
+    const Parameters *p = run->parameters;
+    const RvScenery scenery = {.shaping = run->inputs[SHAPING],
+                               .mattes = run->images[MATTES],
+                               .picture = run->pictures[PICTURE],
+                               .inside = inside};
+    const RvPainting painting = {.brush = run->inputs[BRUSH],
+                                 .objects = run->inputs[SHAPING],
+                                 .colour = run->images[COLOUR],
+                                 .picture = run->pictures[PICTURE],
+                                 .sigma_colour = p->edge_tolerance / RV_LEVELS};
+    if (scenery.shaping)
+        rv_composite_objects(&scenery, nearness);
+    if (painting.brush)
+        rv_paint_strokes(&painting, nearness);
+    RvCurve curve;
+    if (run->output == NEARNESS && *p->curve && rv_curve_parse(&curve, p->curve, NULL))
+        rv_curve_apply(&curve, nearness);
+}
+
+static gboolean take_file(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    const RvMapRequest request = {.path = p->file, .holds = p->holds, .stretches = p->stretch};
+    g_autoptr(RvImage) map =
+        run->output == UNCERTAINTY ? rv_image_new(1, 1, 1) : rv_run_read_map(run, &request, error);
+    if (!map)
+        return FALSE;
+    RvImage *out = run->result->images[run->output] =
+        rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
+    if (run->output != UNCERTAINTY)
+        apply_edits(run, RV_WHOLE, out);
+    return TRUE;
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
+    run->result->region = RV_WHOLE;
     if (*p->file)
         return take_file(run, error);
     const gboolean is_depth = run->output != UNCERTAINTY;
-    const RvRect place = rv_region_pixels(run->inputs[COLOUR]->region, run->width, run->height);
+    const RvRegion inside = run->inputs[COLOUR]->region;
+    const RvRect place = rv_region_pixels(inside, run->width, run->height);
     int input = SHARPENED;
     while (!run->images[input])
         input++;
-    g_autoptr(RvImage) map =
-        is_depth ? reshape(run, run->images[input]) : uncertainty_from(run->images[input]);
+    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input])
+                                      : uncertainty_from(run->images[input], run->images[BRUSH]);
     RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
     rv_image_clear_if_cancelled(out);
     fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
+    if (is_depth && (run->inputs[BRUSH] || run->inputs[SHAPING] || *p->curve)) {
+        apply_edits(run, inside, out);
+        fill_outside(run->pictures[PICTURE], place, 0.5f, out);
+    }
     *(RvRect *)rv_result_add_details(run->result, &place_type) = place;
     return TRUE;
 }
@@ -149,18 +161,21 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_depth_class = {
     .id = "depth",
     .title = N_("Depth"),
-    .summary = N_("The finished depth, brought to full size along the picture's edges."),
+    .summary = N_("The finished depth: brought to full size along the picture's edges, with your objects, "
+                  "your strokes and the curve applied in that order."),
     .equation = "D(p) = Σ w D(q) / Σ w,  w = G(p − q) f(I(p) − I(q))",
     .weakness =
         N_("A pixel has one depth, so hair, glass and smoke belong either to the front or to the back."),
-    .inputs = (const RvInput[]){{"source.picture"},
+    .inputs = (const RvInput[]){{"brush.cover", .optional = TRUE},
+                                {"shaping.relief", .optional = TRUE},
+                                {"matting.mattes", .optional = TRUE},
+                                {"source.picture"},
                                 {"working.colour"},
                                 {"edges.nearness", .optional = TRUE},
                                 {"steady.nearness", .optional = TRUE, .is_fallback = TRUE},
                                 {"fusion.nearness", .is_fallback = TRUE},
                                 {"steady.variance", .optional = TRUE},
                                 {"fusion.variance", .is_fallback = TRUE},
-                                {"brush.cover", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},

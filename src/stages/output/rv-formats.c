@@ -82,6 +82,12 @@ const RvFormat rv_formats[] = {
      .kind = RV_FORMAT_DEPTH,
      .suffix = "_depth",
      .endings = "png exr npy"},
+    {.id = "matte",
+     .title = N_("Matte"),
+     .kind = RV_FORMAT_MATTE,
+     .suffix = "_matte",
+     .endings = "png exr npy",
+     .menu_label = N_("M_atte…")},
     {0},
 };
 
@@ -109,7 +115,7 @@ const RvFormat *rv_format_chosen(const RvSettings *settings)
 const RvFormat *rv_format_for_path(const char *path)
 {
     for (const RvFormat *format = rv_formats; format->id; format++) {
-        if (rv_format_is_picture(format) || format->kind == RV_FORMAT_DEPTH)
+        if (rv_format_is_picture(format) || rv_format_is_map(format))
             continue;
         g_auto(GStrv) endings = g_strsplit(format->endings, " ", 2);
         if (rv_has_ending(path, endings[0]))
@@ -120,6 +126,8 @@ const RvFormat *rv_format_for_path(const char *path)
 
 RvLayerId rv_format_layer(const RvFormat *format)
 {
+    if (format->kind == RV_FORMAT_MATTE)
+        return rv_layers()->matte;
     return format->kind == RV_FORMAT_DEPTH ? rv_layers()->depth : rv_layers()->stereo;
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     RV_FORMAT_WIGGLE,
     /* No views at all. */
     RV_FORMAT_DEPTH,
+    RV_FORMAT_MATTE,
 } RvFormatKind;
 
 typedef struct {
@@ -46,6 +47,12 @@ const RvFormat *rv_format_for_path(const char *path);
 static inline gboolean rv_format_is_picture(const RvFormat *format)
 {
     return format->kind <= RV_FORMAT_QUILT;
+}
+
+/* Whether it is written as 16-bit grey. */
+static inline gboolean rv_format_is_map(const RvFormat *format)
+{
+    return format->kind >= RV_FORMAT_DEPTH;
 }
 
 /* The layer that it is made from. */

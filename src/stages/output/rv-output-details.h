@@ -11,3 +11,12 @@ const RvRect *rv_depth_place_of(const RvResult *depth);
 
 /* The floating window, left and right, in percent of the width. */
 const float *rv_stereo_window_of(const RvResult *stereo);
+
+/* The details of "convergence". */
+typedef struct {
+    float nearness; /* That the objects would have on the screen. */
+    float strength; /* From 0 to 1, against stereo.convergence. */
+} RvPull;
+
+/* NULL if @convergence is. */
+const RvPull *rv_convergence_pull_of(const RvResult *convergence);

@@ -3,7 +3,7 @@
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
 
-enum { PICTURE, NEARNESS };
+enum { PICTURE, NEARNESS, CONVERGENCE };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
@@ -154,7 +154,10 @@ static RvPicture *pack(const Parameters *p, const RvStereoPair *pair)
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    const Parameters now = parameters_at(run->parameters, run->frame);
+    Parameters now = parameters_at(run->parameters, run->frame);
+    const RvPull *pull = rv_convergence_pull_of(run->inputs[CONVERGENCE]);
+    if (pull)
+        now.convergence = rv_mix(now.convergence, pull->nearness, pull->strength);
     const RvStereoPair pair = pair_of(run, &now);
     const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
     memcpy(rv_result_add_details(run->result, &window_type), now.window, sizeof now.window);
@@ -188,7 +191,8 @@ const RvStageClass rv_stereo_class = {
     .equation = "separation = parallax / 100 × width × (nearness − convergence)",
     .weakness =
         N_("What a near thing uncovers was never photographed. The stronger the depth, the more is made up."),
-    .inputs = (const RvInput[]){{"source.picture"}, {"depth.nearness"}, {0}},
+    .inputs =
+        (const RvInput[]){{"source.picture"}, {"depth.nearness"}, {"convergence", .optional = TRUE}, {0}},
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -1,5 +1,7 @@
 #include "rv-shots.h"
 
+#include "rv-plan.h"
+
 gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error)
 {
     *key = RV_NO_FRAME;
@@ -14,4 +16,49 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
     for (*key = frame + direction; !rv_stretch_has(rv_stretch_of(result), *key, RV_FRAME_KEY);)
         *key += direction;
     return TRUE;
+}
+
+/* A long shot is looked through for each of its frames, so the marks are kept without their pictures. */
+static gboolean find_stretch(const RvRun *run, int shots, RvKey key, int frame, RvStretch *stretch,
+                             GError **error)
+{
+    static const RvDetailsType marks_type = {.size = sizeof(RvStretch)};
+    rv_key_add_number(&key, frame);
+    g_autoptr(RvResult) marks = rv_run_recall(run, key);
+    if (!marks) {
+        g_autoptr(RvResult) whole = rv_run_fetch(run, shots, frame, error);
+        if (!whole)
+            return FALSE;
+        marks = rv_result_new(0);
+        *(RvStretch *)rv_result_add_details(marks, &marks_type) = *rv_stretch_of(whole);
+        marks = rv_run_remember(run, key, marks, RV_KEEP_AS_CHECKPOINT, error);
+    }
+    if (marks)
+        *stretch = *(const RvStretch *)rv_result_details(marks, &marks_type);
+    return marks != NULL;
+}
+
+static gboolean narrow_one_end(const RvRun *run, int shots, int frame, int direction, int *end,
+                               GError **error)
+{
+    RvKey key = rv_key_for_work("marks", run->source);
+    rv_key_add_number(&key, rv_run_key_of_input(run, shots));
+    RvStretch stretch = {.first = 0, .last = -1};
+    for (; frame != *end; frame += direction) {
+        const int earlier = MIN(frame, frame + direction);
+        if ((earlier < stretch.first || earlier >= stretch.last) &&
+            !find_stretch(run, shots, key, earlier, &stretch, error))
+            return FALSE;
+        if (rv_stretch_has(&stretch, earlier + 1, RV_FRAME_STARTS_SHOT))
+            break;
+    }
+    *end = frame;
+    return TRUE;
+}
+
+gboolean rv_narrow_to_shot(const RvRun *run, int shots, int frame, RvSpan *span, GError **error)
+{
+    *span = (RvSpan){MAX(span->first, 0), MIN(span->last, run->source->extent.frames - 1)};
+    return narrow_one_end(run, shots, frame, -1, &span->first, error) &&
+           narrow_one_end(run, shots, frame, 1, &span->last, error);
 }

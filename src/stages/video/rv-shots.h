@@ -40,3 +40,11 @@ enum { RV_NO_FRAME = -1 };
  * before
  * (@direction -1) or after (1) @frame, or RV_NO_FRAME. */
 gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error);
+
+typedef struct {
+    int first, last;
+} RvSpan;
+
+/* For such a run. Takes from @span, which holds @frame, all that lies outside that frame's shot. No frame
+ * beyond the span is looked at. */
+gboolean rv_narrow_to_shot(const RvRun *run, int shots, int frame, RvSpan *span, GError **error);

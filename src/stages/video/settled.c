@@ -114,11 +114,9 @@ static gboolean run(RvRun *run, GError **error)
     out[NEARNESS] = rv_image_new_like(own, 1);
     out[VARIANCE] = rv_image_new_like(own, 1);
     for (gsize i = 0; i < rv_image_area(own); i++) {
-        /* What the artist has painted has no variance, and keeps the value that was given. */
-        const float freedom = rv_min(variance->data[i] * 1e3f, 1);
         const float settled = ((own->data[i] + sum->data[i]) / (1 + s.weight) - s.low) / (s.high - s.low);
-        out[NEARNESS]->data[i] = rv_clamp(rv_mix(own->data[i], settled, freedom), 0, 1);
-        out[VARIANCE]->data[i] = freedom * variance->data[i] / rv_square(s.high - s.low);
+        out[NEARNESS]->data[i] = rv_clamp(settled, 0, 1);
+        out[VARIANCE]->data[i] = variance->data[i] / rv_square(s.high - s.low);
     }
     run->result->region = fused->region;
     return TRUE;

@@ -15,7 +15,6 @@ typedef struct {
 
 /* What a walk starts from. */
 typedef struct {
-    int shots; /* The run's input. */
     RvPoint points[POINTS];
 } Seed;
 
@@ -40,9 +39,9 @@ static float sample(const RvImage *image, int channel, RvPoint place)
                            place.y * (float)image->height - 0.5f);
 }
 
-static Seed make_seed(const GArray *points, int shots)
+static Seed make_seed(const GArray *points)
 {
-    Seed seed = {.shots = shots};
+    Seed seed;
     for (int i = 0; i < POINTS; i++) {
         const float along = (float)(points->len - 1) * (float)i / (POINTS - 1);
         const RvPoint from = g_array_index(points, RvPoint, (guint)along),
@@ -120,7 +119,7 @@ static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previo
         memcpy(checkpoint->trackers, ((const Checkpoint *)previous)->trackers, sizeof checkpoint->trackers);
     for (int frame = leg->from; frame != leg->to && !leg->is_last; frame += leg->direction) {
         int key;
-        if (!rv_find_key_frame(run, seed->shots, frame, leg->direction, &key, error))
+        if (!rv_find_key_frame(run, walk->input, frame, leg->direction, &key, error))
             return FALSE;
         leg->is_last = key == RV_NO_FRAME;
         if (leg->is_last)
@@ -142,45 +141,56 @@ static const RvAnalysis following = {.id = "following",
                                      .details = &checkpoint_type,
                                      .advance = advance};
 
-/* From the first point that is not hidden. */
-static void take_points(GArray *points, const Checkpoint *checkpoint, int frame)
+/* A stroke with more points than there are trackers keeps its own shape, and is bent by them. */
+static void take_points(GArray *points, const GArray *drawn, const RvWalk *walk, int frame)
 {
+    const Checkpoint *checkpoint = rv_result_details(walk->checkpoint, &checkpoint_type);
     const int index = checkpoint ? abs(frame - checkpoint->leg.from) - 1 : 0;
     if (!checkpoint || index >= checkpoint->frames)
         return;
-    const RvPoint *path = checkpoint->path[index];
-    int first = 0;
-    while (first < POINTS && isnan(path[first].x))
-        first++;
-    g_array_append_vals(points, path + first, POINTS - first);
+    const RvPoint *now = checkpoint->path[index], *then = ((const Seed *)walk->seed)->points;
+    const guint count = MAX(drawn->len, POINTS);
+    for (guint i = 0; i < count; i++) {
+        const float along = (float)(i * (POINTS - 1)) / (float)(count - 1), share = along - floorf(along);
+        const int a = (int)along, b = (int)ceilf(along);
+        const RvPoint start = drawn->len > POINTS ? g_array_index(drawn, RvPoint, i) : then[i];
+        const RvPoint point = {start.x + rv_mix(now[a].x - then[a].x, now[b].x - then[b].x, share),
+                               start.y + rv_mix(now[a].y - then[a].y, now[b].y - then[b].y, share)};
+        if (points->len > 0 || !isnan(point.x))
+            g_array_append_val(points, point);
+    }
 }
 
-gboolean rv_follow_strokes(const RvRun *run, int shots, int reach, GArray *strokes, GError **error)
+static gboolean is_followed(const RvRun *run, const RvStroke *stroke, int reach)
+{
+    return stroke->frame != run->frame && abs(run->frame - stroke->frame) <= reach &&
+           stroke->frame < run->source->extent.frames;
+}
+
+GPtrArray *rv_follow_strokes(const RvRun *run, int shots, int reach, const GArray *strokes, GError **error)
 {
     g_autofree Seed *seeds = g_new(Seed, strokes->len);
-    g_autofree RvWalk *walks = g_new(RvWalk, strokes->len);
-    g_autoptr(GPtrArray) followed = g_ptr_array_new();
+    g_autofree RvWalk *walks = g_new0(RvWalk, strokes->len);
+    int count = 0;
     for (guint i = 0; i < strokes->len; i++) {
         const RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
-        if (stroke->frame == run->frame)
-            continue;
-        if (abs(run->frame - stroke->frame) <= reach && stroke->frame < run->source->extent.frames) {
-            seeds[i] = make_seed(stroke->points, shots);
-            walks[followed->len] =
-                (RvWalk){.origin = stroke->frame, .seed = &seeds[i], .seed_size = sizeof(Seed)};
-            g_ptr_array_add(followed, stroke->points);
+        if (is_followed(run, stroke, reach)) {
+            seeds[i] = make_seed(stroke->points);
+            walks[count++] = (RvWalk){
+                .origin = stroke->frame, .seed = &seeds[i], .seed_size = sizeof(Seed), .input = shots};
         }
-        g_array_set_size(stroke->points, 0);
     }
-    const gboolean done = rv_run_analyse(run, &following, walks, (int)followed->len, error);
-    for (guint i = 0; i < followed->len; i++) {
-        if (done)
-            take_points(followed->pdata[i], rv_result_details(walks[i].checkpoint, &checkpoint_type),
-                        run->frame);
+    const gboolean done = rv_run_analyse(run, &following, walks, count, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0, walk = 0; done && i < strokes->len; i++) {
+        const RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
+        GArray *points = stroke->frame == run->frame ? g_array_ref(stroke->points)
+                                                     : g_array_new(FALSE, FALSE, sizeof(RvPoint));
+        if (is_followed(run, stroke, reach))
+            take_points(points, stroke->points, &walks[walk++], run->frame);
+        g_ptr_array_add(paths, points);
+    }
+    for (int i = 0; i < count; i++)
         rv_result_unref(walks[i].checkpoint);
-    }
-    for (guint i = strokes->len; i-- > 0;)
-        if (g_array_index(strokes, RvStroke, i).points->len == 0)
-            g_array_remove_index(strokes, i);
-    return done;
+    return done ? g_steal_pointer(&paths) : NULL;
 }

@@ -1,0 +1,103 @@
+#include "rv-silhouette.h"
+
+enum { CUSHION_CELLS = 6000, CUSHION_SWEEPS = 120 };
+
+RvRect rv_silhouette_bounds(const RvImage *mask, float level, int margin)
+{
+    int left = mask->width, top = mask->height, right = -1, bottom = -1;
+    for (int y = 0; y < mask->height; y++) {
+        for (int x = 0; x < mask->width; x++) {
+            if (rv_image_row(mask, 0, y)[x] > level) {
+                left = MIN(left, x);
+                right = MAX(right, x);
+                top = MIN(top, y);
+                bottom = y;
+            }
+        }
+    }
+    if (right < 0)
+        return (RvRect){0};
+    left = MAX(left - margin, 0);
+    top = MAX(top - margin, 0);
+    return (RvRect){left, top, MIN(right + margin + 1, mask->width) - left,
+                    MIN(bottom + margin + 1, mask->height) - top};
+}
+
+float rv_silhouette_overlap(const RvImage *a, const RvImage *b, float level)
+{
+    gsize both = 0, either = 0;
+    for (gsize i = 0; i < rv_image_area(a); i++) {
+        both += a->data[i] > level && b->data[i] > level;
+        either += a->data[i] > level || b->data[i] > level;
+    }
+    return either ? (float)both / (float)either : 1;
+}
+
+/* Down the image with @step 1, and up it with -1. */
+static void sweep_distances(RvImage *distance, int step)
+{
+    const int width = distance->width, height = distance->height;
+    for (int i = 0; i < height; i++) {
+        const int y = step > 0 ? i : height - 1 - i;
+        float *row = rv_image_row(distance, 0, y);
+        const float *before = rv_image_row(distance, 0, rv_clamp_index(y - step, height));
+        for (int j = 0; j < width; j++) {
+            const int x = step > 0 ? j : width - 1 - j;
+            const float straight = rv_min(before[x], row[rv_clamp_index(x - step, width)]);
+            const float slanting = rv_min(before[MAX(x - 1, 0)], before[MIN(x + 1, width - 1)]);
+            row[x] = rv_min(row[x], rv_min(straight + 1, slanting + (float)G_SQRT2));
+        }
+    }
+}
+
+static RvImage *distance_to_side(const RvImage *mask, float level, gboolean to_inside)
+{
+    RvImage *distance = rv_image_new_like(mask, 1);
+    for (gsize i = 0; i < rv_image_area(mask); i++)
+        distance->data[i] = (mask->data[i] > level) == to_inside ? 0 : (float)(mask->width + mask->height);
+    sweep_distances(distance, 1);
+    sweep_distances(distance, -1);
+    return distance;
+}
+
+RvImage *rv_silhouette_distance(const RvImage *mask, float level)
+{
+    RvImage *inward = distance_to_side(mask, level, FALSE);
+    g_autoptr(RvImage) outward = distance_to_side(mask, level, TRUE);
+    for (gsize i = 0; i < rv_image_area(mask); i++)
+        inward->data[i] = inward->data[i] > 0 ? inward->data[i] - 0.5f : 0.5f - outward->data[i];
+    return inward;
+}
+
+/* One sweep of over-relaxation for Δu = -1. A cell that is partly outside is held down in proportion. */
+static void relax(RvImage *u, const RvImage *alpha)
+{
+    for (int y = 0; y < u->height; y++) {
+        for (int x = 0; x < u->width; x++) {
+            const float around = rv_image_at(u, 0, x - 1, y) + rv_image_at(u, 0, x + 1, y) +
+                                 rv_image_at(u, 0, x, y - 1) + rv_image_at(u, 0, x, y + 1);
+            float *cell = rv_image_row(u, 0, y) + x;
+            *cell = rv_mix(*cell, rv_image_row(alpha, 0, y)[x] * (around + 1) / 4, 1.85f);
+        }
+    }
+}
+
+/* The root of that u is half a circle across a strip, and half a sphere on a disc. */
+RvImage *rv_silhouette_inflate(const RvImage *alpha)
+{
+    int width = alpha->width, height = alpha->height;
+    rv_fit_area(&width, &height, CUSHION_CELLS);
+    g_autoptr(RvImage) coarse = rv_image_resize(alpha, width, height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) u = rv_image_new_like(coarse, 1);
+    for (gsize i = 0; i < rv_image_area(coarse); i++)
+        coarse->data[i] = rv_smoothstep(0.1f, 0.9f, coarse->data[i]);
+    for (int sweep = 0; sweep < CUSHION_SWEEPS; sweep++)
+        relax(u, coarse);
+    float highest = 1e-6f;
+    for (gsize i = 0; i < rv_image_area(u); i++)
+        highest = rv_max(highest, u->data[i]);
+    RvImage *cushion = rv_image_resize_like(u, alpha);
+    for (gsize i = 0; i < rv_image_area(cushion); i++)
+        cushion->data[i] = sqrtf(rv_clamp(cushion->data[i] / highest, 0, 1));
+    return cushion;
+}

@@ -1,0 +1,36 @@
+/* The objects in one frame. They are the details of "objects", "matting" and "shaping", each of which fills
+ * in more. Their stacked layers have a channel for each figure. */
+#pragma once
+
+#include "rv-patch.h"
+#include "rv-result.h"
+#include "rv-shapes.h"
+
+/* The doubt above which a frame is marked on the timeline. */
+#define RV_UNSURE 0.35f
+
+typedef struct {
+    int id;
+    float doubt;   /* From 0 to 1. */
+    RvShape shape; /* From "shaping" on. */
+    /* From "matting" on, or at once if it comes from a file. It has no image while the object is out of
+     * sight. */
+    RvPatch matte;
+} RvFigure;
+
+/* How much of a pixel with that @alpha takes the object's depth. A pixel has only one, and halfway between
+ * the two sides it would float on its own. */
+static inline float rv_share_of_depth(float alpha)
+{
+    return rv_smoothstep(0.35f, 0.65f, alpha);
+}
+
+/* Gives @result an array of RvFigure as its details, and returns that. It starts as a copy of those of
+ * @earlier, unless that is NULL. */
+GArray *rv_figures_add_to(RvResult *result, const RvResult *earlier);
+/* NULL if @result is. */
+const GArray *rv_figures_of(const RvResult *result);
+/* The place among them of the object @id, or -1. */
+int rv_figures_find(const RvResult *result, int id);
+/* For a stacked layer of them, which has one empty channel if there are none. */
+RvImage *rv_figures_new_stack(const GArray *figures, const RvImage *size);

@@ -1,0 +1,192 @@
+#include "rv-leg.h"
+
+#include "rv-footage.h"
+#include "rv-silhouette.h"
+#include "rv-track.h"
+
+enum { STEPS = RV_LEG_FRAMES + 1 };
+enum { LOGITS, TRUST };
+/* A sighting with more doubt could lead the later ones astray. */
+static const float doubt_fit_to_remember = 0.4f;
+static float T(const char *name, float value)
+{
+    const char *text = g_getenv(name);
+    return text ? (float)atof(text) : value;
+}
+
+/* The arrays are by step. */
+typedef struct {
+    RvFootage footage;
+    const RvTrackingOptions *options;
+    const RvResult *anchor, *root, *latest;
+    RvResult *sightings[STEPS];
+    RvImage *masks[STEPS];
+    float doubts[STEPS];
+    RvImage *carried[2][STEPS]; /* From the sighting after, and from that before. */
+} Following;
+
+static void archive_leg(RvArchive *archive, gpointer details)
+{
+    RvLeg *leg = details;
+    rv_archive_bytes(archive, leg, offsetof(RvLeg, masks));
+    for (int i = 0; i < RV_LEG_FRAMES; i++)
+        rv_packed_mask_archive(archive, &leg->masks[i]);
+    if (rv_archive_count(archive, leg->latest != NULL))
+        rv_archive_result(archive, &leg->latest, &rv_sighting_type);
+}
+
+static void clear_leg(gpointer details)
+{
+    RvLeg *leg = details;
+    for (int i = 0; i < RV_LEG_FRAMES; i++)
+        rv_packed_mask_clear(&leg->masks[i]);
+    rv_result_unref(leg->latest);
+}
+
+const RvDetailsType rv_leg_type = {.size = sizeof(RvLeg), .archive = archive_leg, .clear = clear_leg};
+
+static const RvResult *latest_up_to(const Following *f, int step)
+{
+    for (; step > 0; step--)
+        if (f->sightings[step] && !rv_sighting_is_empty(f->sightings[step]) &&
+            f->doubts[step] < doubt_fit_to_remember)
+            return f->sightings[step];
+    return f->latest;
+}
+
+static gboolean look_at(Following *f, int step, GError **error)
+{
+    const RvRun *run = f->footage.run;
+    const RvResult *earlier[RV_MOST_MEMORIES + 1] = {f->anchor, f->root};
+    earlier[f->root == f->anchor ? 1 : 2] = latest_up_to(f, step);
+    const int frame = f->footage.leg->from + step * f->footage.leg->direction;
+    if (g_getenv("LOOKS"))
+        g_printerr("look %d\n", frame);
+    f->sightings[step] =
+        rv_sight_by_memory(run, frame, rv_footage_picture(&f->footage, step), earlier, error);
+    if (!f->sightings[step])
+        return FALSE;
+    f->masks[step] = rv_mask_unpack(&rv_sighting_of(f->sightings[step])->mask, run->source);
+    f->doubts[step] = rv_sighting_of(f->sightings[step])->doubt;
+    return TRUE;
+}
+
+/* Frame by frame, with the trust that is left after all the steps. */
+static gboolean carry(Following *f, int from, int to, GError **error)
+{
+    const int direction = to > from ? 1 : -1;
+    RvImage **carried = f->carried[to > from];
+    g_autoptr(RvImage) whole_trust = rv_image_new_filled(f->masks[from]->width, f->masks[from]->height, 1);
+    RvImage logits = *f->masks[from], trust = *whole_trust;
+    for (int step = from + direction; step != to + direction; step += direction) {
+        const RvImage *flow = rv_footage_flow(&f->footage, step, -direction, error);
+        if (!flow)
+            return FALSE;
+        rv_image_replace(&carried[step], rv_track_carry(flow, (const RvImage *[]){&logits, &trust, NULL}));
+        logits = rv_image_view(carried[step], LOGITS);
+        trust = rv_image_view(carried[step], TRUST);
+        for (gsize i = 0; i < rv_image_area(&trust); i++)
+            trust.data[i] = 1e-3f + trust.data[i] * rv_image_plane(carried[step], TRUST + 1)[i];
+    }
+    return TRUE;
+}
+
+static void blend(Following *f, int first, int last, int step)
+{
+    const RvImage *back = f->carried[TRUE][step], *ahead = f->carried[FALSE][step];
+    const float progress = (float)(step - first) / (float)(last - first), power = T("POW", 1),
+                fl = T("FLOOR", 0.02f), tp = T("TP", 1);
+    RvImage *mask = f->masks[step] = rv_image_new_like(back, 1);
+    for (gsize i = 0; i < rv_image_area(mask); i++) {
+        const float earlier = powf(1 - progress, tp) * powf(fl + rv_image_plane(back, TRUST)[i], power),
+                    later = powf(progress, tp) * powf(fl + rv_image_plane(ahead, TRUST)[i], power);
+        mask->data[i] = rv_mix(back->data[i], ahead->data[i], later / (earlier + later));
+    }
+    f->doubts[step] = rv_max(rv_mix(f->doubts[first], f->doubts[last], progress),
+                             1 - rv_silhouette_overlap(back, ahead, 0));
+}
+
+static gboolean can_split(const Following *f, int first, int last)
+{
+    return (last - first + 1) / 2 >= f->options->closest && last - first > 1;
+}
+
+/* The steps between two that the network has looked at. */
+static gboolean fill_between(Following *f, int first, int last, GError **error)
+{
+    const int middle = (first + last + 1) / 2;
+    if (last - first < 2)
+        return TRUE;
+    if (!carry(f, first, last - 1, error) || !carry(f, last, first + 1, error))
+        return FALSE;
+    if (can_split(f, first, last) &&
+        rv_silhouette_overlap(f->carried[0][middle], f->carried[1][middle], 0) < f->options->agreement)
+        return look_at(f, middle, error) && fill_between(f, first, middle, error) &&
+               fill_between(f, middle, last, error);
+    for (int step = first + 1; step < last; step++)
+        blend(f, first, last, step);
+    return TRUE;
+}
+
+static float share_lost(const RvImage *carried)
+{
+    float area = 0, lost = 0;
+    for (gsize i = 0; i < rv_image_area(carried); i++) {
+        area += (float)(carried->data[i] > 0);
+        lost += (float)(carried->data[i] > 0 && rv_image_plane(carried, TRUST)[i] < 0.1f);
+    }
+    return lost / (area + 1);
+}
+
+/* Where the object changes fast, the network is led there in shorter steps, so that it knows it again. */
+static gboolean go_on(Following *f, int first, int last, GError **error)
+{
+    const int middle = (first + last + 1) / 2;
+    if (can_split(f, first, last) && last - first > RV_LEG_FRAMES / 2) {
+        if (!carry(f, first, last, error))
+            return FALSE;
+        if (share_lost(f->carried[TRUE][last]) > T("LOST", 0.5f))
+            return go_on(f, first, middle, error) && go_on(f, middle, last, error);
+    }
+    return look_at(f, last, error) && fill_between(f, first, last, error);
+}
+
+static void clear_following(Following *f)
+{
+    rv_footage_clear(&f->footage);
+    for (int step = 0; step < STEPS; step++) {
+        rv_result_unref(f->sightings[step]);
+        rv_image_unref(f->masks[step]);
+        rv_image_unref(f->carried[0][step]);
+        rv_image_unref(f->carried[1][step]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Following, clear_following)
+
+static int count_steps(const RvLeg *leg)
+{
+    return abs(leg->leg.to - leg->leg.from);
+}
+
+gboolean rv_leg_follow(const RvRun *run, const RvTrackingOptions *options, const RvResult *anchor,
+                       const RvResult *root, const RvLeg *previous, RvLeg *leg, GError **error)
+{
+    const RvPackedMask *start =
+        previous ? &previous->masks[count_steps(previous) - 1] : &rv_sighting_of(anchor)->mask;
+    g_auto(Following) f = {.footage = {.run = run, .leg = &leg->leg},
+                           .options = options,
+                           .anchor = anchor,
+                           .root = root,
+                           .latest = previous ? previous->latest : NULL,
+                           .masks = {rv_mask_unpack(start, run->source)},
+                           .doubts = {previous ? previous->doubts[count_steps(previous) - 1] : 0}};
+    if (!rv_footage_read(&f.footage, error) || !go_on(&f, 0, count_steps(leg), error))
+        return FALSE;
+    for (int step = 1; step <= count_steps(leg); step++) {
+        leg->masks[step - 1] = rv_mask_pack(f.masks[step]);
+        leg->doubts[step - 1] = f.doubts[step];
+    }
+    const RvResult *latest = latest_up_to(&f, count_steps(leg));
+    leg->latest = latest ? rv_result_ref(latest) : NULL;
+    return TRUE;
+}

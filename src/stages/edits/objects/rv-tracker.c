@@ -1,0 +1,123 @@
+#include "rv-tracker.h"
+
+#include "rv-plan.h"
+#include "rv-shots.h"
+#include "rv-silhouette.h"
+
+typedef struct Anchor Anchor;
+struct Anchor {
+    const RvTracker *tracker;
+    int frame;
+    gboolean has_box;
+    const Anchor *parent; /* The nearest of those that were made before it, or NULL. */
+    const Anchor *root;   /* The first of all. */
+    RvKey key;            /* Of its prompts, and those of all that it leans on. */
+};
+
+static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error);
+
+static const Anchor *find_nearest(const Anchor *anchors, int frame)
+{
+    const Anchor *nearest = NULL;
+    for (const Anchor *anchor = anchors; anchor->tracker; anchor++)
+        if (!nearest || abs(anchor->frame - frame) < abs(nearest->frame - frame))
+            nearest = anchor;
+    return nearest;
+}
+
+/* In the order in which they were made. Ends with an empty entry. */
+static Anchor *list_anchors(const RvRun *run, const RvTracker *tracker)
+{
+    Anchor *anchors = g_new0(Anchor, tracker->prompts->len + 1), *end = anchors;
+    for (guint i = 0; i < tracker->prompts->len; i++) {
+        const RvPrompt *prompt = &g_array_index(tracker->prompts, RvPrompt, i);
+        Anchor *anchor = (Anchor *)find_nearest(anchors, prompt->frame);
+        if (!anchor || anchor->frame != prompt->frame) {
+            *end = (Anchor){.tracker = tracker, .frame = prompt->frame, .parent = anchor, .root = anchors};
+            anchor = end++;
+        }
+        anchor->has_box |= prompt->kind == RV_PROMPT_BOX;
+        rv_key_add(&anchor->key, prompt, sizeof *prompt);
+    }
+    RvKey circumstances = rv_key_for_work("anchor", run->source);
+    rv_key_add(&circumstances, &tracker->options, sizeof tracker->options);
+    rv_key_add_number(&circumstances, rv_run_key_of_input(run, tracker->shots));
+    for (Anchor *anchor = anchors; anchor < end; anchor++)
+        rv_key_add_number(&anchor->key, anchor->parent ? anchor->parent->key : circumstances);
+    return anchors;
+}
+
+static RvResult *sight(const RvRun *run, const Anchor *anchor, GError **error)
+{
+    const RvRun there = rv_run_at(run, anchor->frame);
+    const gboolean corrects = anchor->parent && !anchor->has_box;
+    float doubt;
+    g_autoptr(RvImage) tracked = corrects ? find_mask(&there, anchor->parent, &doubt, error) : NULL;
+    if (corrects && !tracked)
+        return NULL;
+    const gboolean is_lost = !tracked || rv_silhouette_bounds(tracked, 0, 0).width == 0;
+    return rv_sight_by_prompts(run, anchor->frame, anchor->tracker->prompts, is_lost ? NULL : tracked, error);
+}
+
+static RvResult *find_sighting(const RvRun *run, const Anchor *anchor, GError **error)
+{
+    RvResult *known = rv_run_recall(run, anchor->key);
+    return known ? known
+                 : rv_run_remember(run, anchor->key, sight(run, anchor, error), RV_KEEP_AS_CHECKPOINT, error);
+}
+
+static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previous, void *checkpoint,
+                        GError **error)
+{
+    const Anchor *anchor = walk->context;
+    RvCheckpoint *leg = checkpoint;
+    const int beyond = leg->to + leg->direction;
+    RvSpan shot = {MIN(leg->from, beyond), MAX(leg->from, beyond)};
+    if (!rv_narrow_to_shot(run, walk->input, leg->from, &shot, error))
+        return FALSE;
+    leg->is_last = beyond < shot.first || beyond > shot.last;
+    leg->to = CLAMP(leg->to, shot.first, shot.last);
+    g_autoptr(RvResult) own = find_sighting(run, anchor, error);
+    g_autoptr(RvResult) root = !own             ? NULL
+                               : anchor->parent ? find_sighting(run, anchor->root, error)
+                                                : rv_result_ref(own);
+    return root && rv_leg_follow(run, &anchor->tracker->options, own, root, previous, checkpoint, error);
+}
+
+static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error)
+{
+    static const RvAnalysis tracking = {.id = "tracking",
+                                        .activity = N_("Following the objects"),
+                                        .details = &rv_leg_type,
+                                        .advance = advance};
+    if (anchor->frame == run->frame) {
+        g_autoptr(RvResult) sighting = find_sighting(run, anchor, error);
+        *doubt = 0;
+        return sighting ? rv_mask_unpack(&rv_sighting_of(sighting)->mask, run->source) : NULL;
+    }
+    RvWalk walk = {.origin = anchor->frame,
+                   .seed = &anchor->key,
+                   .seed_size = sizeof anchor->key,
+                   .input = anchor->tracker->shots,
+                   .context = anchor};
+    const gboolean done = rv_run_analyse(run, &tracking, &walk, 1, error);
+    g_autoptr(RvResult) checkpoint = walk.checkpoint;
+    if (!done)
+        return NULL;
+    const RvLeg *leg = rv_result_details(checkpoint, &rv_leg_type);
+    const int index = abs(run->frame - leg->leg.from) - 1;
+    *doubt = leg->doubts[index];
+    return rv_mask_unpack(&leg->masks[index], run->source);
+}
+
+RvKey rv_tracker_key(const RvRun *run, const RvTracker *tracker)
+{
+    g_autofree Anchor *anchors = list_anchors(run, tracker);
+    return find_nearest(anchors, run->frame)->key;
+}
+
+RvImage *rv_tracker_find(const RvRun *run, const RvTracker *tracker, float *doubt, GError **error)
+{
+    g_autofree Anchor *anchors = list_anchors(run, tracker);
+    return find_mask(run, find_nearest(anchors, run->frame), doubt, error);
+}

@@ -1,0 +1,105 @@
+#include "rv-figures.h"
+#include "rv-silhouette.h"
+#include "rv-stages.h"
+
+enum { MATTES, OBJECTS };
+enum { SCULPTED, FOCUS };
+/* In nearness, for an object that is fully rounded. */
+static const float cushion_height = 0.25f;
+
+typedef struct {
+    const char *keys;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"keys", N_("Keys"),
+     N_("Each is “OBJECT FRAME NAME=VALUE…”, with a star for all frames. Semicolons part them."),
+     RV_FIELD(TEXT, keys), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
+     .check = rv_shape_keys_check},
+    {0},
+};
+
+static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
+{
+    planning->omits[FOCUS] = !strstr(((const Parameters *)planning->parameters)->keys, "converge=");
+    return TRUE;
+}
+
+static void give_shapes(const RvRun *run, GArray *figures)
+{
+    g_autoptr(GArray) keys = rv_shape_keys_parse(((const Parameters *)run->parameters)->keys, NULL);
+    for (guint i = 0; i < figures->len; i++) {
+        RvFigure *figure = &g_array_index(figures, RvFigure, i);
+        figure->shape = rv_shape_at(keys, figure->id, run->frame);
+    }
+}
+
+static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(RvResult) objects = rv_run_fetch(run, OBJECTS, run->frame, error);
+    if (!objects)
+        return FALSE;
+    g_autoptr(RvResult) shaped = rv_result_new(0);
+    GArray *figures = rv_figures_add_to(shaped, objects);
+    give_shapes(run, figures);
+    for (guint i = 0; i < figures->len; i++)
+        rv_key_add(key, &g_array_index(figures, RvFigure, i).shape, sizeof(RvShape));
+    return TRUE;
+}
+
+/* It goes on beyond the outline, where the full-size matte may still find some of the object. */
+static void sculpt(const RvShape *shape, const RvImage *alpha, RvImage *out)
+{
+    const RvRect box = rv_silhouette_bounds(alpha, 0.5f, 0), room = rv_silhouette_bounds(alpha, 0.5f, 3);
+    if (box.width == 0)
+        return;
+    for (int y = 0; y < out->height; y++)
+        for (int x = 0; x < out->width; x++)
+            rv_image_row(out, 0, y)[x] =
+                shape->turn * (((float)(x - box.x) + 0.5f) / (float)box.width - 0.5f) +
+                shape->lean * (((float)(y - box.y) + 0.5f) / (float)box.height - 0.5f);
+    if (shape->round == 0)
+        return;
+    g_autoptr(RvImage) part = rv_image_cut(alpha, room);
+    g_autoptr(RvImage) cushion = rv_silhouette_inflate(part);
+    for (int y = 0; y < room.height; y++)
+        for (int x = 0; x < room.width; x++)
+            rv_image_row(out, 0, room.y + y)[room.x + x] +=
+                shape->round * cushion_height * rv_image_row(cushion, 0, y)[x];
+}
+
+static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
+{
+    GArray *figures = rv_figures_add_to(run->result, run->inputs[MATTES]);
+    give_shapes(run, figures);
+    RvImage **out = run->result->images;
+    out[SCULPTED] = rv_figures_new_stack(figures, run->images[MATTES]);
+    out[FOCUS] = rv_figures_new_stack(figures, run->images[MATTES]);
+    for (int i = 0; i < (int)figures->len; i++) {
+        const RvShape *shape = &g_array_index(figures, RvFigure, i).shape;
+        const RvImage alpha = rv_image_view(run->images[MATTES], i);
+        RvImage sculpted = rv_image_view(out[SCULPTED], i);
+        sculpt(shape, &alpha, &sculpted);
+        for (gsize pixel = 0; pixel < rv_image_area(&alpha); pixel++)
+            rv_image_plane(out[FOCUS], i)[pixel] = shape->converge * alpha.data[pixel];
+    }
+    return TRUE;
+}
+
+const RvStageClass rv_shaping_class = {
+    .id = "shaping",
+    .title = N_("Shaping"),
+    .summary = N_("What you have asked of each object at this frame, and the relief that rounding and "
+                  "tilting add to it."),
+    .equation = "Δu = −1 inside, u = 0 on the outline;  roundness ∝ √u",
+    .weakness = N_("Rounding knows only the outline, so an arm before a body gets no bulge of its own."),
+    .inputs = (const RvInput[]){{"matting.mattes"}, {"objects.masks", .any_frame = TRUE}, {0}},
+    .outputs = (const RvOutput[]){{"relief", N_("Added relief"), RV_KIND_SIGNED, .stacked = TRUE},
+                                  {"focus", N_("Pull on the convergence"), RV_KIND_MASK, .stacked = TRUE},
+                                  {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .plan = plan,
+    .find_edits = find_edits,
+    .run = run,
+};

@@ -1,0 +1,164 @@
+#include "rv-painting.h"
+
+#include "rv-figures.h"
+#include "rv-filters.h"
+#include "rv-matte.h"
+#include "rv-parallel.h"
+#include "rv-room.h"
+#include "rv-stroke-mask.h"
+#include "rv-upsample.h"
+
+/* The smoothing brush's deviation in radii, and in the pixels of the small copy that is blurred. */
+static const float smoothing_reach = 0.4f, small_sigma = 3;
+
+/* One stroke at full size. Its box is in the picture. */
+typedef struct {
+    RvMark mark;
+    const RvPicture *picture;
+    const RvPatch *matte; /* That it is confined by, or NULL. */
+    RvImage *allowed;     /* By that, in the box. */
+    RvImage *nearness;
+    /* It aims at these values in the box, or without them at the present ones as the squeeze moves them. */
+    RvImage *target;
+    RvSqueeze squeeze;
+    float strength;
+} Dab;
+
+static void enlarge_region(const RvPainting *painting, RvMark *mark)
+{
+    const RvRegion whole = painting->brush->region;
+    const RvRegion part = rv_rect_region(mark->box, painting->colour->width, painting->colour->height);
+    const RvRegion place = {
+        rv_mix(whole.left, whole.right, part.left), rv_mix(whole.top, whole.bottom, part.top),
+        rv_mix(whole.left, whole.right, part.right), rv_mix(whole.top, whole.bottom, part.bottom)};
+    g_autoptr(RvImage) colour = rv_image_cut(painting->colour, mark->box);
+    g_autoptr(RvImage) everywhere =
+        rv_image_new_unset(painting->picture->width, painting->picture->height, 1);
+    mark->box = rv_region_pixels(place, everywhere->width, everywhere->height);
+    rv_upsample(mark->mask, colour, painting->picture, mark->box, painting->sigma_colour, everywhere);
+    rv_image_clear_if_cancelled(everywhere);
+    mark->mask = rv_image_cut(everywhere, mark->box);
+}
+
+static void confine_row(const void *job, int y)
+{
+    const Dab *dab = job;
+    const RvRect box = dab->mark.box;
+    g_autofree float *alpha = g_new(float, dab->picture->width);
+    rv_matte_row(dab->matte, dab->picture, box.y + y, alpha);
+    for (int x = 0; x < box.width; x++) {
+        const float share = rv_share_of_depth(alpha[box.x + x]);
+        rv_image_row(dab->mark.mask, 0, y)[x] *= rv_image_row(dab->allowed, 0, y)[x] =
+            dab->mark.confinement.is_outside ? 1 - share : share;
+    }
+}
+
+static void confine(Dab *dab, const RvResult *objects)
+{
+    static const RvPatch nothing;
+    const int index = rv_figures_find(objects, dab->mark.confinement.object);
+    dab->matte = index >= 0 ? &g_array_index(rv_figures_of(objects), RvFigure, index).matte : &nothing;
+    dab->allowed = rv_image_new_like(dab->mark.mask, 1);
+    rv_parallel_rows(dab->mark.box.height, confine_row, dab);
+}
+
+static float mean_under(const RvImage *mask, const RvImage *values)
+{
+    double sum = 0, total = 1e-20;
+    for (gsize i = 0; i < rv_image_area(mask); i++) {
+        sum += mask->data[i] * values->data[i];
+        total += mask->data[i];
+    }
+    return (float)(sum / total);
+}
+
+/* Spoils @values. */
+static RvSqueeze aim_push(const RvImage *mask, RvImage *values, float move)
+{
+    gsize count = 0;
+    for (gsize i = 0; i < rv_image_area(mask); i++)
+        if (mask->data[i] > 0.5f)
+            values->data[count++] = values->data[i];
+    return count > 0 ? rv_make_room(values->data, count, move) : (RvSqueeze){1, move};
+}
+
+/* What lies beyond the confinement is not mixed in. */
+static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma)
+{
+    g_autoptr(RvImage) parts = rv_image_new_like(values, 2);
+    for (gsize i = 0; i < rv_image_area(values); i++) {
+        rv_image_plane(parts, 1)[i] = allowed ? allowed->data[i] + 1e-6f : 1;
+        parts->data[i] = values->data[i] * rv_image_plane(parts, 1)[i];
+    }
+    const float scale = rv_min(small_sigma / sigma, 1);
+    g_autoptr(RvImage) small = rv_image_resize(parts, (int)ceilf(scale * (float)parts->width),
+                                               (int)ceilf(scale * (float)parts->height), RV_FILTER_LINEAR);
+    g_autoptr(RvImage) blurred = rv_gaussian(small, scale * sigma);
+    RvImage mean = rv_image_view(blurred, 0);
+    for (gsize i = 0; i < rv_image_area(&mean); i++)
+        mean.data[i] /= rv_max(rv_image_plane(blurred, 1)[i], 1e-9f);
+    return rv_image_resize_like(&mean, values);
+}
+
+static void take_aim(Dab *dab, const RvImage *unpainted)
+{
+    const RvMark *mark = &dab->mark;
+    const gboolean pushes = mark->tool == RV_TOOL_NEARER || mark->tool == RV_TOOL_FARTHER;
+    dab->strength = pushes || rv_tool_sets_nearness(mark->tool) ? 1 : mark->amount;
+    g_autoptr(RvImage) values =
+        rv_image_cut(mark->tool == RV_TOOL_ERASE ? unpainted : dab->nearness, mark->box);
+    if (pushes)
+        dab->squeeze =
+            aim_push(mark->mask, values, mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount);
+    else if (mark->tool == RV_TOOL_SMOOTH)
+        dab->target = blur(values, dab->allowed,
+                           rv_max(smoothing_reach * rv_image_length(dab->nearness, mark->radius), 0.5f));
+    else if (mark->tool == RV_TOOL_ERASE)
+        dab->target = g_steal_pointer(&values);
+    else
+        dab->squeeze.offset = mark->tool == RV_TOOL_FLATTEN ? mean_under(mark->mask, values) : mark->amount;
+}
+
+static void paint_row(const void *job, int y)
+{
+    const Dab *dab = job;
+    const RvRect box = dab->mark.box;
+    float *row = rv_image_row(dab->nearness, 0, box.y + y) + box.x;
+    const float *mask = rv_image_row(dab->mark.mask, 0, y),
+                *target = dab->target ? rv_image_row(dab->target, 0, y) : NULL;
+    for (int x = 0; x < box.width; x++) {
+        const float aim = target ? target[x] : row[x] * dab->squeeze.gain + dab->squeeze.offset;
+        const float share = dab->strength * mask[x];
+        row[x] = (1 - share) * row[x] + share * rv_clamp(aim, 0, 1);
+    }
+}
+
+static void paint(const RvPainting *painting, const RvMark *mark, const RvImage *unpainted, RvImage *nearness)
+{
+    Dab dab = {.mark = *mark, .picture = painting->picture, .nearness = nearness};
+    if (rv_tool_spreads(mark->tool))
+        enlarge_region(painting, &dab.mark);
+    else
+        rv_mark_trace(&dab.mark, (RvRaster){nearness->width, nearness->height, RV_WHOLE});
+    if (mark->confinement.object)
+        confine(&dab, painting->objects);
+    take_aim(&dab, unpainted);
+    rv_parallel_rows(dab.mark.box.height, paint_row, &dab);
+    rv_image_unref(dab.mark.mask);
+    rv_image_unref(dab.allowed);
+    rv_image_unref(dab.target);
+}
+
+void rv_paint_strokes(const RvPainting *painting, RvImage *nearness)
+{
+    const GArray *marks = rv_marks_of(painting->brush);
+    g_autoptr(RvImage) unpainted = NULL;
+    for (guint i = 0; i < marks->len && !unpainted; i++)
+        if (g_array_index(marks, RvMark, i).tool == RV_TOOL_ERASE)
+            unpainted = rv_image_copy(nearness);
+    for (guint i = 0; i < marks->len && rv_check_not_cancelled(NULL); i++) {
+        const RvMark *mark = &g_array_index(marks, RvMark, i);
+        if (mark->mask && !rv_tool_weighs_cue(mark->tool))
+            paint(painting, mark, unpainted, nearness);
+    }
+}
