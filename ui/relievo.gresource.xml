@@ -1,13 +1,17 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/relievo/Relievo">
-    <file preprocess="xml-stripblanks">canvas/brush-bar.ui</file>
     <file preprocess="xml-stripblanks">canvas/compare-bar.ui</file>
     <file preprocess="xml-stripblanks">canvas/viewer.ui</file>
     <file preprocess="xml-stripblanks">dialogs/film-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/library-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/queue-window.ui</file>
+    <file preprocess="xml-stripblanks">edits/brush-bar.ui</file>
+    <file preprocess="xml-stripblanks">edits/edit-list.ui</file>
+    <file preprocess="xml-stripblanks">edits/object-bar.ui</file>
+    <file preprocess="xml-stripblanks">edits/object-form.ui</file>
+    <file preprocess="xml-stripblanks">edits/stroke-form.ui</file>
     <file preprocess="xml-stripblanks">panels/candidate-strip.ui</file>
     <file preprocess="xml-stripblanks">panels/dock.ui</file>
     <file preprocess="xml-stripblanks">panels/panel.ui</file>

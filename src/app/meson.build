@@ -2,7 +2,6 @@ subdir('model')
 
 sources = files(
   'canvas/rv-arrangement.c',
-  'canvas/rv-brush-bar.c',
   'canvas/rv-canvas-input.c',
   'canvas/rv-canvas.c',
   'canvas/rv-compare-bar.c',
@@ -21,6 +20,13 @@ sources = files(
   'dialogs/rv-picture-export.c',
   'dialogs/rv-questions.c',
   'dialogs/rv-queue-window.c',
+  'edits/rv-brush-bar.c',
+  'edits/rv-edit-list.c',
+  'edits/rv-edit-marks.c',
+  'edits/rv-object-bar.c',
+  'edits/rv-object-form.c',
+  'edits/rv-stroke-choices.c',
+  'edits/rv-stroke-form.c',
   'panels/panel-comfort.c',
   'panels/panel-cues.c',
   'panels/panel-curve.c',
@@ -36,6 +42,7 @@ sources = files(
   'timeline/rv-film-scan.c',
   'timeline/rv-film-strip.c',
   'timeline/rv-timeline.c',
+  'timeline/rv-track-lane.c',
   'widgets/rv-job-bar.c',
   'widgets/rv-job.c',
   'widgets/rv-paint.c',
@@ -61,7 +68,7 @@ resources = gnome.compile_resources(
   source_dir: [meson.project_source_root() / 'ui', meson.project_source_root() / 'data'],
   c_name: 'rv_app',
 )
-folders = include_directories('canvas', 'dialogs', 'panels', 'timeline', 'widgets', 'window')
+folders = include_directories('canvas', 'dialogs', 'edits', 'panels', 'timeline', 'widgets', 'window')
 toolkit = [system['gtk4'], system['libadwaita-1']]
 app_dep = declare_dependency(
   # Whole, because nothing refers to the resources by name.

@@ -5,7 +5,7 @@
 #include "rv-resample.h"
 
 enum { MASKS, SCORES, POINTERS, PRESENCE, N_ANSWERS };
-enum { CHOICES = 4, NO_POINT = -1 };
+enum { NO_POINT = -1 };
 
 static const RvGraph encoder = {"sam-encoder.onnx", &rv_models[RV_SAM], RV_NET_QUICK};
 static const RvGraph attention = {"sam-attention.onnx", &rv_models[RV_SAM], RV_NET_QUICK};
@@ -29,32 +29,7 @@ gboolean rv_sam_encode(const RvImage *colour, int width, int height, RvImage *ma
     return done;
 }
 
-static gboolean is_stable(const float *logits, gsize area)
-{
-    gsize strict = 0, loose = 0;
-    for (gsize i = 0; i < area; i++) {
-        strict += logits[i] > 0.05f;
-        loose += logits[i] > -0.05f;
-    }
-    return (double)strict >= 0.98 * (double)loose;
-}
-
-/* The first mask answers a clear prompt. The other three are for one that could mean a whole or its parts. */
-static void choose_mask(const RvTensor *answers, gboolean is_clear, RvSamMask *mask)
-{
-    g_autoptr(RvImage) masks = rv_tensor_to_image(&answers[MASKS]);
-    const float *scores = answers[SCORES].values, *pointers = answers[POINTERS].values;
-    int best = 1;
-    for (int i = 2; i < CHOICES; i++)
-        best = scores[i] > scores[best] ? i : best;
-    const int chosen = is_clear && is_stable(masks->data, rv_image_area(masks)) ? 0 : best;
-    mask->logits = rv_image_copy_channel(masks, chosen);
-    mask->score = scores[chosen];
-    mask->presence = *(const float *)answers[PRESENCE].values;
-    memcpy(mask->pointer, pointers + (is_clear ? 0 : best) * RV_SAM_POINTER_LENGTH, sizeof mask->pointer);
-}
-
-gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prompt, RvSamMask *mask,
+gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prompt, RvSamAnswer *answer,
                        GError **error)
 {
     /* The network has learnt to expect at least one point, and then one that is none. */
@@ -81,8 +56,12 @@ gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prom
     };
     RvTensor answers[N_ANSWERS] = {{"masks"}, {"scores"}, {"pointers"}, {"presence"}};
     const gboolean done = rv_graph_run(&decoder, inputs, G_N_ELEMENTS(inputs), answers, N_ANSWERS, error);
-    if (done)
-        choose_mask(answers, prompt->n_points > 1 || prompt->hint, mask);
+    if (done) {
+        answer->logits = rv_tensor_to_image(&answers[MASKS]);
+        answer->presence = *(const float *)answers[PRESENCE].values;
+        memcpy(answer->scores, answers[SCORES].values, sizeof answer->scores);
+        memcpy(answer->pointers, answers[POINTERS].values, sizeof answer->pointers);
+    }
     for (int i = 0; i < N_ANSWERS; i++)
         rv_tensor_clear(&answers[i]);
     return done;

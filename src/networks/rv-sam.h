@@ -29,14 +29,17 @@ typedef struct {
     const RvImage *hint;     /* The logits of a mask to be corrected, at any size. */
 } RvSamPrompt;
 
-typedef struct {
-    RvImage *logits; /* At a quarter of the size. Above 0 on the object. */
-    float score;     /* The overlap with the true mask that the network expects. */
-    float presence;  /* A logit. Below 0 the object is hidden or gone, whatever the mask says. */
-    float pointer[RV_SAM_POINTER_LENGTH];
-} RvSamMask;
+/* The first mask answers a clear prompt. The others are for one that could mean a whole or its parts. */
+enum { RV_SAM_MASKS = 4 };
 
-gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prompt, RvSamMask *mask,
+typedef struct {
+    RvImage *logits; /* A channel for each mask, at a quarter of the size. Above 0 on the object. */
+    float scores[RV_SAM_MASKS]; /* The overlaps with the true mask that the network expects. */
+    float presence;             /* A logit. Below 0 the object is hidden or gone, whatever the masks say. */
+    float pointers[RV_SAM_MASKS][RV_SAM_POINTER_LENGTH];
+} RvSamAnswer;
+
+gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prompt, RvSamAnswer *answer,
                        GError **error);
 
 /* What later frames are told of this one. A mask that the user has prompted is taken as certain. */

@@ -184,11 +184,13 @@ static void follow_tool(RvViewer *self)
     rv_canvas_set_tool(self->canvas, rv_view_state_get_tool(self->state));
 }
 
-/* The photo shows through while the artist paints. */
+/* The photo shows through while the artist paints or picks. */
 static void follow_painting(RvViewer *self)
 {
-    gtk_adjustment_set_value(self->opacity,
-                             rv_view_state_get_tool(self->state) == RV_CANVAS_BRUSH ? 75 : 100);
+    const RvCanvasTool tool = rv_view_state_get_tool(self->state);
+    gtk_adjustment_set_value(self->opacity, tool == RV_CANVAS_BRUSH     ? 75
+                                            : tool == RV_CANVAS_OBJECTS ? 45
+                                                                        : 100);
 }
 
 void rv_viewer_bind(RvViewer *self, RvViewState *state)
@@ -200,6 +202,7 @@ void rv_viewer_bind(RvViewer *self, RvViewState *state)
     rv_follow(state, "notify::compared", rv_viewer_rearrange, self);
     rv_follow(state, "notify::tool", follow_tool, self);
     rv_follow(state, "notify::painting", follow_painting, self);
+    rv_follow(state, "notify::picking", follow_painting, self);
     rv_follow(state, "notify::panel", rv_canvas_redraw_marks, self->canvas);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);

@@ -7,7 +7,7 @@
 #include "rv-widgets.h"
 
 /* In the order of the lists. The containers come first. */
-enum { STEREO, DEPTH, CHOSEN_LAYER };
+enum { STEREO, DEPTH, MATTE, CHOSEN_LAYER };
 enum { MATROSKA = 1, NUMBERED = 4, ONE_FRAME };
 
 struct _RvFilmWindow {
@@ -49,6 +49,12 @@ static void update(RvFilmWindow *self)
     gtk_widget_set_sensitive(self->tags_row, codec && is_stereo);
 }
 
+static gboolean is_map(RvFilmWindow *self)
+{
+    return adw_combo_row_get_selected(self->content) == DEPTH ||
+           adw_combo_row_get_selected(self->content) == MATTE;
+}
+
 static void list_codecs(RvFilmWindow *self)
 {
     if (!self->exporter)
@@ -62,14 +68,13 @@ static void list_codecs(RvFilmWindow *self)
         }
     }
     adw_combo_row_set_model(self->codec, G_LIST_MODEL(titles));
-    adw_combo_row_set_selected(self->codec,
-                               adw_combo_row_get_selected(self->content) == DEPTH ? lossless : 0);
+    adw_combo_row_set_selected(self->codec, is_map(self) ? lossless : 0);
     update(self);
 }
 
 static void choose_content(RvFilmWindow *self)
 {
-    if (self->exporter && adw_combo_row_get_selected(self->content) == DEPTH && container_of(self))
+    if (self->exporter && is_map(self) && container_of(self))
         adw_combo_row_set_selected(self->kind, MATROSKA);
     list_codecs(self);
 }
@@ -82,6 +87,8 @@ static const RvFormat *format_of(RvFilmWindow *self)
         return rv_format_chosen(rv_document_get_settings(self->exporter->document));
     case DEPTH:
         return rv_format_of_kind(RV_FORMAT_DEPTH);
+    case MATTE:
+        return rv_format_of_kind(RV_FORMAT_MATTE);
     default:
         return NULL;
     }
@@ -96,7 +103,6 @@ static void start(gpointer window, const char *chosen)
 {
     RvFilmWindow *self = window;
     RvDocument *document = self->exporter->document;
-    const guint content = adw_combo_row_get_selected(self->content);
     const RvContainer *container = container_of(self);
     g_autofree char *path = g_strconcat(chosen, container ? "" : "/", NULL);
     const RvCodec *codec = codec_of(self);
@@ -112,7 +118,7 @@ static void start(gpointer window, const char *chosen)
     if (gtk_switch_get_active(self->range))
         rv_document_get_range(document, &film.first, &film.last);
     const RvExport export = {
-        .layer = layer_of(self), .as_map = content == DEPTH, .path = path, .overwrite = container != NULL};
+        .layer = layer_of(self), .as_map = is_map(self), .path = path, .overwrite = container != NULL};
     rv_film_job_start(self->exporter, &export, &film);
     gtk_window_destroy(window);
 }
@@ -136,7 +142,7 @@ static void ask_where(RvFilmWindow *self)
         if (content == CHOSEN_LAYER)
             rv_export_layer(self->exporter);
         else
-            rv_export_picture(self->exporter, content == DEPTH ? format_of(self) : NULL);
+            rv_export_picture(self->exporter, is_map(self) ? format_of(self) : NULL);
         gtk_window_destroy(GTK_WINDOW(self));
     } else if (container_of(self)) {
         g_autofree char *suffix =
@@ -154,7 +160,7 @@ static void ask_where(RvFilmWindow *self)
     }
 }
 
-void rv_film_window_present(const RvExporter *exporter, gboolean of_depth)
+void rv_film_window_present(const RvExporter *exporter, const RvFormat *map)
 {
     GtkWindow *parent = exporter->window;
     if (rv_job_bar_is_busy(exporter->job_bar)) {
@@ -169,7 +175,7 @@ void rv_film_window_present(const RvExporter *exporter, gboolean of_depth)
     gtk_widget_set_visible(self->range_row,
                            last - first + 1 < rv_document_get_source(exporter->document)->extent.frames);
     gtk_adjustment_set_value(self->quality, RV_DEFAULT_QUALITY);
-    adw_combo_row_set_selected(self->content, of_depth ? DEPTH : STEREO);
+    adw_combo_row_set_selected(self->content, !map ? STEREO : map->kind == RV_FORMAT_DEPTH ? DEPTH : MATTE);
     self->exporter = exporter;
     choose_content(self);
     gtk_window_present(GTK_WINDOW(self));

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "rv-exporter.h"
+#include "rv-formats.h"
 
 #include <adwaita.h>
 
 #define RV_TYPE_FILM_WINDOW (rv_film_window_get_type())
 G_DECLARE_FINAL_TYPE(RvFilmWindow, rv_film_window, RV, FILM_WINDOW, AdwWindow)
 
-/* With @of_depth it starts set to the depth, and otherwise to the stereo picture. */
-void rv_film_window_present(const RvExporter *exporter, gboolean of_depth);
+/* It starts set to @map, which is the depth or the matte, or with NULL to the stereo picture. */
+void rv_film_window_present(const RvExporter *exporter, const RvFormat *map);

@@ -153,11 +153,13 @@ void rv_export_picture(const RvExporter *exporter, const RvFormat *format)
     } else {
         endings = format->endings;
     }
-    const gboolean is_depth = format->kind == RV_FORMAT_DEPTH;
+    const char *title = format->kind == RV_FORMAT_DEPTH   ? _("Export Depth Map")
+                        : format->kind == RV_FORMAT_MATTE ? _("Export Matte")
+                                                          : _("Export Stereo Picture");
     Export *export = new_export(exporter, settings, rv_format_layer(format), AS_MADE);
-    export->export.as_map = is_depth;
+    export->export.as_map = rv_format_is_map(format);
     g_autofree char *suffix = rv_output_suffix(format, settings, export->plan->source);
-    ask_where(export, is_depth ? _("Export Depth Map") : _("Export Stereo Picture"), suffix, endings);
+    ask_where(export, title, suffix, endings);
 }
 
 static void export_chosen_layer(const RvExporter *exporter, const char *title, const char *endings)

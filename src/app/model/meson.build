@@ -1,11 +1,13 @@
 # It is not given GTK, so that it can be tested without a display.
 sources = files(
   'rv-document.c',
+  'rv-editor.c',
   'rv-history.c',
   'rv-player.c',
   'rv-preview.c',
   'rv-properties.c',
   'rv-recovery.c',
+  'rv-tracking.c',
   'rv-view-state.c',
   'rv-work.c',
 )

@@ -3,7 +3,7 @@
 #include "rv-signals.h"
 #include "rv-sketch.h"
 
-enum { PLANNING, PLANNED, DELIVERED, WORKING, N_SIGNALS };
+enum { PLANNING, PLANNED, DELIVERED, WORKING, TRACKED, N_SIGNALS };
 enum { THUMBNAIL_SIDE = 176 };
 
 #define CACHE_BUDGET ((gsize)600 << 20)
@@ -25,6 +25,8 @@ struct _RvPreview {
     GObject parent;
     RvDocument *document;
     RvWorker *worker;
+    RvTracking *tracking;
+    int pending_objects;
     RvPlan *plan;
     RvLayerId layer;
     double share_of_pixels;
@@ -146,6 +148,23 @@ void rv_preview_want(RvPreview *self, RvLayerId id)
     find_kept(self, id)->is_wanted = TRUE;
 }
 
+void rv_preview_want_first(RvPreview *self, RvLayerId id)
+{
+    rv_preview_want(self, id);
+    const RvTarget last = g_array_index(self->targets, RvTarget, self->targets->len - 1);
+    if (last.purpose == RV_FOR_KEEPING && rv_layer_id_equal(last.id, id))
+        g_array_prepend_val(g_array_set_size(self->targets, self->targets->len - 1), last);
+}
+
+static RvPlan *make_plan(RvPreview *self, const RvSource *source)
+{
+    g_autoptr(RvSettings) settings = rv_settings_copy(rv_document_get_settings(self->document));
+    const int frame = rv_document_get_frame(self->document);
+    rv_tracking_update(self->tracking, settings, source, frame);
+    self->pending_objects = rv_tracking_hide_pending(self->tracking, settings);
+    return rv_plan_new(settings, source, frame);
+}
+
 static void gather_wishes(RvPreview *self)
 {
     for (guint i = 0; i < self->kept->len; i++)
@@ -164,8 +183,7 @@ void rv_preview_refresh(RvPreview *self)
     if (self->plan && self->plan->source != source)
         g_array_set_size(self->kept, 0);
     rv_plan_unref(self->plan);
-    self->plan =
-        rv_plan_new(rv_document_get_settings(self->document), source, rv_document_get_frame(self->document));
+    self->plan = make_plan(self, source);
     list_layers(self);
 
     const gboolean draft = rv_document_is_dragging(self->document);
@@ -191,6 +209,7 @@ void rv_preview_close(RvPreview *self)
 {
     g_autoptr(GArray) nothing = g_array_new(FALSE, FALSE, sizeof(RvTarget));
     self->is_closed = TRUE;
+    rv_tracking_set_stopped(self->tracking, TRUE);
     if (self->plan)
         rv_worker_submit(self->worker, self->plan, nothing, FALSE);
 }
@@ -222,6 +241,26 @@ static void working(const RvStage *stage, const char *activity, double fraction,
 {
     if (!RV_PREVIEW(self)->is_closed)
         g_signal_emit(self, signals[WORKING], 0, stage, activity, fraction);
+}
+
+static void tracked(gpointer data)
+{
+    RvPreview *self = data;
+    if (self->is_closed)
+        return;
+    if (rv_tracking_hide_pending(self->tracking, NULL) != self->pending_objects)
+        rv_preview_refresh(self);
+    g_signal_emit(self, signals[TRACKED], 0);
+}
+
+RvTracking *rv_preview_get_tracking(RvPreview *self)
+{
+    return self->tracking;
+}
+
+gboolean rv_preview_lacks_objects(RvPreview *self)
+{
+    return self->pending_objects > 0;
 }
 
 RvDocument *rv_preview_get_document(RvPreview *self)
@@ -282,13 +321,15 @@ const GArray *rv_preview_get_layers(RvPreview *self)
 
 gboolean rv_preview_is_settled(RvPreview *self)
 {
-    return self->plan && self->undelivered == 0 && !rv_document_is_dragging(self->document) &&
-           !rv_document_is_opening(self->document);
+    const gboolean awaits_objects = self->pending_objects > 0 && !rv_tracking_is_stopped(self->tracking);
+    return self->plan && self->undelivered == 0 && !awaits_objects &&
+           !rv_document_is_dragging(self->document) && !rv_document_is_opening(self->document);
 }
 
 static void finalize(GObject *object)
 {
     RvPreview *self = RV_PREVIEW(object);
+    rv_tracking_free(self->tracking);
     rv_worker_free(self->worker);
     rv_plan_unref(self->plan);
     g_array_unref(self->layers);
@@ -303,6 +344,7 @@ static void rv_preview_class_init(RvPreviewClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     signals[PLANNING] = rv_signal_new(class, "planning", FALSE);
     signals[PLANNED] = rv_signal_new(class, "planned", FALSE);
+    signals[TRACKED] = rv_signal_new(class, "tracked", FALSE);
     signals[DELIVERED] = rv_signal_new(class, "delivered", TRUE);
     signals[WORKING] = g_signal_new("working", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                     G_TYPE_NONE, 3, G_TYPE_POINTER, G_TYPE_STRING, G_TYPE_DOUBLE);
@@ -311,6 +353,7 @@ static void rv_preview_class_init(RvPreviewClass *class)
 static void rv_preview_init(RvPreview *self)
 {
     self->worker = rv_worker_new(CACHE_BUDGET, &(RvWorkerCallbacks){delivered, working}, self);
+    self->tracking = rv_tracking_new(rv_worker_cache(self->worker), tracked, self);
     self->layer = rv_layers()->stereo;
     self->stack_sizes = g_new0(int, self->layer.stage->n_outputs);
     self->layers = g_array_new(FALSE, FALSE, sizeof(RvLayerId));

@@ -1,10 +1,12 @@
 /* Keeps the worker making what a window shows of its document: the chosen layer first, then thumbnails.
  *
  * Signals: "planning" while a request is being put together, "planned" when it has gone out, "delivered"
- * (const RvDelivery *), and "working" (const RvStage *, const char *activity, double fraction). */
+ * (const RvDelivery *), "working" (const RvStage *, const char *activity, double fraction), and "tracked" as
+ * the objects are followed. An object is left out of a frame until it has been followed there. */
 #pragma once
 
 #include "rv-document.h"
+#include "rv-tracking.h"
 #include "rv-worker.h"
 
 /* The purpose of a delivery. */
@@ -19,6 +21,10 @@ void rv_preview_close(RvPreview *self);
 RvDocument *rv_preview_get_document(RvPreview *self);
 /* The worker's, for exports to share. */
 RvCache *rv_preview_get_cache(RvPreview *self);
+
+RvTracking *rv_preview_get_tracking(RvPreview *self);
+/* Whether the newest request leaves out such an object. */
+gboolean rv_preview_lacks_objects(RvPreview *self);
 
 RvLayerId rv_preview_get_layer(RvPreview *self);
 void rv_preview_set_layer(RvPreview *self, RvLayerId layer);
@@ -35,6 +41,8 @@ void rv_preview_want(RvPreview *self, RvLayerId id);
 RvLayer *rv_preview_get_kept(RvPreview *self, RvLayerId id);
 const RvResult *rv_preview_get_kept_result(RvPreview *self, RvLayerId id);
 const GError *rv_preview_get_kept_error(RvPreview *self, RvLayerId id);
+/* Like rv_preview_want(), but before the canvas's. */
+void rv_preview_want_first(RvPreview *self, RvLayerId id);
 /* Plans again, because what some widget wants has changed. */
 void rv_preview_refresh(RvPreview *self);
 

@@ -3,7 +3,19 @@
 #include "rv-formats.h"
 #include "rv-properties.h"
 
-enum { TOOL = 1, VIEW, PANEL, INSPECTING, PRESENTING, PAINTING, SHOWS_STAGES, COMPARED, N_PROPERTIES };
+enum {
+    TOOL = 1,
+    VIEW,
+    PANEL,
+    INSPECTING,
+    EDITING,
+    PRESENTING,
+    PAINTING,
+    PICKING,
+    SHOWS_STAGES,
+    COMPARED,
+    N_PROPERTIES
+};
 
 static GParamSpec *properties[N_PROPERTIES];
 
@@ -13,7 +25,7 @@ struct _RvViewState {
     RvCanvasTool tool;
     RvViewMode view;
     const char *panel; /* Interned. */
-    gboolean inspecting, presenting;
+    gboolean inspecting, editing, presenting;
     RvLayerId compared;
 };
 
@@ -21,6 +33,7 @@ G_DEFINE_FINAL_TYPE(RvViewState, rv_view_state, G_TYPE_OBJECT)
 
 G_DEFINE_ENUM_TYPE(RvCanvasTool, rv_canvas_tool, G_DEFINE_ENUM_VALUE(RV_CANVAS_PAN, "pan"),
                    G_DEFINE_ENUM_VALUE(RV_CANVAS_BRUSH, "brush"),
+                   G_DEFINE_ENUM_VALUE(RV_CANVAS_OBJECTS, "objects"),
                    G_DEFINE_ENUM_VALUE(RV_CANVAS_SCREEN, "screen"),
                    G_DEFINE_ENUM_VALUE(RV_CANVAS_WIPE, "wipe"), G_DEFINE_ENUM_VALUE(RV_CANVAS_PIN, "pin"),
                    G_DEFINE_ENUM_VALUE(RV_CANVAS_LINE, "line"))
@@ -60,15 +73,49 @@ RvCanvasTool rv_view_state_get_tool(RvViewState *self)
     return self->tool;
 }
 
+static void set_inspecting(RvViewState *self, gboolean inspecting)
+{
+    if (inspecting == self->inspecting)
+        return;
+    self->inspecting = inspecting;
+    self->editing &= !inspecting;
+    notify(self, INSPECTING);
+    notify(self, EDITING);
+    notify(self, SHOWS_STAGES);
+    rv_preview_set_wants_thumbnails(self->preview, inspecting);
+    if (!inspecting && !is_showing(self, rv_layers()->depth) && !is_showing(self, rv_layers()->matte))
+        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+}
+
+static void set_editing(RvViewState *self, gboolean editing)
+{
+    if (editing == self->editing)
+        return;
+    self->editing = editing;
+    set_inspecting(self, self->inspecting && !editing);
+    notify(self, EDITING);
+    rv_preview_refresh(self->preview);
+}
+
+gboolean rv_view_state_is_editing(RvViewState *self)
+{
+    return self->editing;
+}
+
 void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool)
 {
-    const gboolean was_painting = self->tool == RV_CANVAS_BRUSH, paints = tool == RV_CANVAS_BRUSH;
+    const RvCanvasTool before = self->tool;
     self->tool = tool;
     notify(self, TOOL);
-    if (paints != was_painting)
+    if ((tool == RV_CANVAS_BRUSH) != (before == RV_CANVAS_BRUSH))
         notify(self, PAINTING);
-    const gboolean needs_depth = paints || (tool != RV_CANVAS_PAN && !stereo_has_photos_shape(self));
-    if (needs_depth && is_showing(self, rv_layers()->stereo))
+    if ((tool == RV_CANVAS_OBJECTS) != (before == RV_CANVAS_OBJECTS))
+        notify(self, PICKING);
+    if (tool == RV_CANVAS_OBJECTS && !self->inspecting)
+        set_editing(self, TRUE);
+    const gboolean edits = tool == RV_CANVAS_BRUSH || tool == RV_CANVAS_OBJECTS;
+    if ((edits || (tool != RV_CANVAS_PAN && !stereo_has_photos_shape(self))) &&
+        is_showing(self, rv_layers()->stereo))
         rv_preview_set_layer(self->preview, rv_layers()->depth);
     rv_preview_refresh(self->preview);
 }
@@ -128,18 +175,6 @@ void rv_view_state_set_compared(RvViewState *self, RvLayerId layer)
     notify(self, COMPARED);
 }
 
-static void set_inspecting(RvViewState *self, gboolean inspecting)
-{
-    if (inspecting == self->inspecting)
-        return;
-    self->inspecting = inspecting;
-    notify(self, INSPECTING);
-    notify(self, SHOWS_STAGES);
-    rv_preview_set_wants_thumbnails(self->preview, inspecting);
-    if (!inspecting && !is_showing(self, rv_layers()->depth))
-        rv_preview_set_layer(self->preview, rv_layers()->stereo);
-}
-
 static void set_presenting(RvViewState *self, gboolean presenting)
 {
     if (presenting == self->presenting)
@@ -197,6 +232,12 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case PAINTING:
         g_value_set_boolean(value, self->tool == RV_CANVAS_BRUSH);
         break;
+    case PICKING:
+        g_value_set_boolean(value, self->tool == RV_CANVAS_OBJECTS);
+        break;
+    case EDITING:
+        g_value_set_boolean(value, self->editing);
+        break;
     case SHOWS_STAGES:
         g_value_set_boolean(value, self->inspecting && !self->presenting);
         break;
@@ -224,6 +265,9 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     case INSPECTING:
         set_inspecting(self, g_value_get_boolean(value));
         break;
+    case EDITING:
+        set_editing(self, g_value_get_boolean(value));
+        break;
     case PRESENTING:
         set_presenting(self, g_value_get_boolean(value));
         break;
@@ -250,7 +294,9 @@ static void rv_view_state_class_init(RvViewStateClass *class)
     properties[PANEL] = g_param_spec_string("panel", NULL, NULL, "", flags);
     properties[INSPECTING] = g_param_spec_boolean("inspecting", NULL, NULL, FALSE, flags);
     properties[PRESENTING] = g_param_spec_boolean("presenting", NULL, NULL, FALSE, flags);
+    properties[EDITING] = g_param_spec_boolean("editing", NULL, NULL, FALSE, flags);
     properties[PAINTING] = rv_flag_spec("painting");
+    properties[PICKING] = rv_flag_spec("picking");
     properties[SHOWS_STAGES] = rv_flag_spec("shows-stages");
     properties[COMPARED] = g_param_spec_pointer("compared", NULL, NULL, G_PARAM_READABLE);
     g_object_class_install_properties(object, N_PROPERTIES, properties);

@@ -1,7 +1,7 @@
 /* How a window looks at its document, and the rules by which one choice brings another with it.
  *
- * Properties: "tool", "view", "panel" (an id, or empty), "inspecting" and "presenting"; and read-only
- * "painting", "shows-stages" and "compared". */
+ * Properties: "tool", "view", "panel" (an id, or empty), "inspecting", "editing" and "presenting"; and
+ * read-only "painting", "picking", "shows-stages" and "compared". */
 #pragma once
 
 #include "rv-preview.h"
@@ -10,6 +10,7 @@
 typedef enum {
     RV_CANVAS_PAN,
     RV_CANVAS_BRUSH,
+    RV_CANVAS_OBJECTS,
     RV_CANVAS_SCREEN, /* Puts what is clicked on the screen. */
     RV_CANVAS_WIPE,
     RV_CANVAS_PIN, /* These two come with a panel. */
@@ -43,6 +44,9 @@ RvCanvasTool rv_view_state_get_tool(RvViewState *self);
 void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool);
 /* For a panel that opens or closes. RV_CANVAS_PAN puts away only another panel's tool. */
 void rv_view_state_take_panel_tool(RvViewState *self, RvCanvasTool tool);
+
+/* Whether the edit list is shown. It takes the inspector's place. */
+gboolean rv_view_state_is_editing(RvViewState *self);
 
 RvViewMode rv_view_state_get_view(RvViewState *self);
 /* The wipe brings its tool with it. */

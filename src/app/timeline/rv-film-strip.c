@@ -105,6 +105,12 @@ static void seek(RvFilmStrip *self, double x G_GNUC_UNUSED, double y G_GNUC_UNUS
                           (int)(x * source_of(self)->extent.frames / gtk_widget_get_width(GTK_WIDGET(self))));
 }
 
+static gboolean is_late_edit(RvSetting setting)
+{
+    return setting.stage->index >= rv_layers()->segments.stage->index &&
+           setting.stage->index <= rv_layers()->brush.stage->index;
+}
+
 static void follow_plan(RvFilmStrip *self)
 {
     const RvPlan *plan = rv_preview_get_plan(self->preview);
@@ -121,7 +127,7 @@ static void follow_plan(RvFilmStrip *self)
     const RvStage *end =
         rv_preview_uses(self->preview, rv_layers()->steady.stage) ? rv_layers()->steady.stage : NULL;
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        if (!end || setting.stage->index < end->index)
+        if (!end || (setting.stage->index < end->index && !is_late_edit(setting)))
             rv_settings_add_to_key(plan->settings, setting, &settings);
     if (settings != self->settings)
         g_array_set_size(self->ready, 0);

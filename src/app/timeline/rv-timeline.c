@@ -3,6 +3,7 @@
 #include "rv-film-strip.h"
 #include "rv-player.h"
 #include "rv-shot-stereo.h"
+#include "rv-track-lane.h"
 #include "rv-widgets.h"
 
 struct _RvTimeline {
@@ -13,6 +14,10 @@ struct _RvTimeline {
     GtkButton *play;
     GtkWidget *own_stereo;
 
+    RvTrackLane *lane;
+    GtkLabel *tracking_status;
+    GtkButton *tracking_button;
+    RvPreview *preview;
     RvDocument *document;
     RvPlayer *player;
     GSimpleActionGroup *actions;
@@ -129,6 +134,33 @@ static void go_to_next_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value
         rv_document_set_frame(RV_TIMELINE(self)->document, last + 1);
 }
 
+static void go_to_unsure(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+{
+    if (!rv_track_lane_seek_unsure(RV_TIMELINE(self)->lane))
+        rv_toast(self, _("No frame is marked as unsure"));
+}
+
+static void show_tracking(RvTimeline *self)
+{
+    RvTracking *tracking = rv_preview_get_tracking(self->preview);
+    const gboolean is_stopped = rv_tracking_is_stopped(tracking),
+                   is_complete = rv_tracking_is_complete(tracking);
+    const char *status = is_stopped ? _("Following is stopped") : _("Following the objects");
+    gtk_label_set_text(self->tracking_status, rv_preview_lacks_objects(self->preview)
+                                                  ? _("Objects have not reached this frame")
+                                              : is_complete ? ""
+                                                            : status);
+    gtk_button_set_label(self->tracking_button, is_stopped ? _("Go On") : _("Stop"));
+    gtk_widget_set_visible(GTK_WIDGET(self->tracking_button), !is_complete);
+}
+
+static void toggle_tracking(RvTimeline *self)
+{
+    RvTracking *tracking = rv_preview_get_tracking(self->preview);
+    rv_tracking_set_stopped(tracking, !rv_tracking_is_stopped(tracking));
+    show_tracking(self);
+}
+
 static void add_actions(RvTimeline *self)
 {
     static const GActionEntry entries[] = {
@@ -140,6 +172,7 @@ static void add_actions(RvTimeline *self)
         {"previous-shot", go_to_previous_shot},
         {"next-shot", go_to_next_shot},
         {"own-stereo", toggle_own_stereo},
+        {"next-unsure", go_to_unsure},
     };
     self->actions = g_simple_action_group_new();
     GActionMap *map = G_ACTION_MAP(self->actions);
@@ -166,12 +199,16 @@ static gboolean choose_play_icon(GBinding *binding G_GNUC_UNUSED, const GValue *
     return TRUE;
 }
 
-void rv_timeline_bind(RvTimeline *self, RvPreview *preview)
+void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor)
 {
+    self->preview = preview;
     self->document = rv_preview_get_document(preview);
     self->player = rv_player_new(preview);
     add_actions(self);
     rv_film_strip_bind(self->strip, preview);
+    rv_track_lane_bind(self->lane, preview, editor);
+    rv_follow(preview, "planned", show_tracking, self);
+    rv_follow(preview, "tracked", show_tracking, self);
     g_signal_connect(self, "notify::visible", G_CALLBACK(offer_actions), NULL);
     g_object_bind_property(self->document, "is-film", self, "visible", G_BINDING_SYNC_CREATE);
     g_object_bind_property_full(self->player, "playing", self->play, "icon-name", G_BINDING_SYNC_CREATE,
@@ -192,12 +229,17 @@ static void rv_timeline_class_init(RvTimelineClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_type_ensure(RV_TYPE_FILM_STRIP);
+    g_type_ensure(RV_TYPE_TRACK_LANE);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("timeline/timeline"));
     gtk_widget_class_bind_template_child(widget, RvTimeline, strip);
     gtk_widget_class_bind_template_child(widget, RvTimeline, frame);
     gtk_widget_class_bind_template_child(widget, RvTimeline, time);
     gtk_widget_class_bind_template_child(widget, RvTimeline, play);
     gtk_widget_class_bind_template_child(widget, RvTimeline, own_stereo);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, lane);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, tracking_status);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, tracking_button);
+    gtk_widget_class_bind_template_callback(widget, toggle_tracking);
     gtk_widget_class_bind_template_callback(widget, seek);
 }
 

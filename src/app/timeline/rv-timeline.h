@@ -1,6 +1,7 @@
 /* The controls for moving through a video. It hides itself for a still. */
 #pragma once
 
+#include "rv-editor.h"
 #include "rv-preview.h"
 
 #include <gtk/gtk.h>
@@ -9,4 +10,4 @@
 G_DECLARE_FINAL_TYPE(RvTimeline, rv_timeline, RV, TIMELINE, GtkBox)
 
 /* While a film is open, its window has the timeline's actions, under the prefix "timeline". */
-void rv_timeline_bind(RvTimeline *self, RvPreview *preview);
+void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor);

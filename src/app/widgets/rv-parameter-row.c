@@ -12,8 +12,9 @@ struct _RvParameterRow {
 
     RvDocument *document;
     RvSetting setting;
-    GtkWidget *control; /* Shows the value. */
-    GtkRange *slider;   /* From 0 to 1; numbers only. */
+    RvNumberStore store; /* In place of the document and the setting's stage, if it has an owner. */
+    GtkWidget *control;  /* Shows the value. */
+    GtkRange *slider;    /* From 0 to 1; numbers only. */
     gboolean showing, sliding;
     char *shown; /* The value that the control was last given. */
 };
@@ -44,14 +45,28 @@ static void show_path(RvParameterRow *self, const char *text)
     gtk_label_set_text(GTK_LABEL(self->control), label);
 }
 
+static double get_number(RvParameterRow *self)
+{
+    if (self->store.owner)
+        return self->store.get(self->store.owner, self->setting.parameter);
+    return rv_document_get_number(self->document, self->setting);
+}
+
+static gboolean is_reset(RvParameterRow *self)
+{
+    if (self->store.owner)
+        return (float)get_number(self) == (float)self->setting.parameter->default_value;
+    return rv_document_is_reset(self->document, self->setting);
+}
+
 static void show_value(RvParameterRow *self)
 {
     const RvParameter *parameter = self->setting.parameter;
-    const RvSettings *settings = rv_document_get_settings(self->document);
-    g_autofree char *text = rv_settings_format(settings, self->setting);
-    const double value =
-        rv_parameter_is_text(parameter) ? 0 : rv_document_get_number(self->document, self->setting);
-    gtk_widget_set_sensitive(self->reset, !rv_document_is_reset(self->document, self->setting));
+    const gboolean is_text = rv_parameter_is_text(parameter);
+    const char *text =
+        is_text ? rv_settings_text(rv_document_get_settings(self->document), self->setting) : "";
+    const double value = is_text ? 0 : get_number(self);
+    gtk_widget_set_sensitive(self->reset, !is_reset(self));
     /* Showing the same value again would wipe out what is being typed. */
     g_autofree char *state = g_strdup_printf("%s %a", text, value);
     if (g_strcmp0(state, self->shown) == 0)
@@ -79,7 +94,11 @@ static void show_value(RvParameterRow *self)
 
 static void set_number(RvParameterRow *self, double value)
 {
-    if (!self->showing)
+    if (self->showing)
+        return;
+    if (self->store.owner)
+        self->store.set(self->store.owner, self->setting.parameter, value);
+    else
         rv_document_set_number(self->document, self->setting, value);
 }
 
@@ -98,7 +117,7 @@ static void type_number(RvParameterRow *self)
 {
     /* Leaving the field must not round a value that has more digits than it shows. */
     const double typed = gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->control));
-    const double held = rv_document_get_number(self->document, self->setting);
+    const double held = get_number(self);
     if (fabs(typed - held) > 0.5 * pow(10, -digits_of(self->setting.parameter)))
         set_number(self, typed);
 }
@@ -153,7 +172,10 @@ static void use_choice(GtkWidget *row, const char *action G_GNUC_UNUSED, GVarian
 
 static void reset_value(RvParameterRow *self)
 {
-    rv_document_reset(self->document, self->setting);
+    if (self->store.owner)
+        set_number(self, self->setting.parameter->default_value);
+    else
+        rv_document_reset(self->document, self->setting);
 }
 
 static void build_number(RvParameterRow *self, const RvParameter *parameter)
@@ -233,20 +255,31 @@ static void build_control(RvParameterRow *self, const RvParameter *parameter)
     }
 }
 
-GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting)
+static GtkWidget *new_row(RvDocument *document, RvSetting setting, RvNumberStore store)
 {
     const RvParameter *parameter = setting.parameter;
     RvParameterRow *self =
         g_object_new(RV_TYPE_PARAMETER_ROW, "name", parameter->id, "tooltip-text", _(parameter->help), NULL);
     self->document = document;
     self->setting = setting;
+    self->store = store;
     gtk_label_set_text(self->title, _(parameter->label));
     gtk_label_set_text(self->unit, parameter->unit ? _(parameter->unit) : "");
     build_control(self, parameter);
     rv_set_accessible_name(self->control, _(parameter->label));
     show_value(self);
-    rv_follow(document, "changed", show_value, self);
+    rv_follow(document ? document : store.owner, "changed", show_value, self);
     return GTK_WIDGET(self);
+}
+
+GtkWidget *rv_parameter_row_new(RvDocument *document, RvSetting setting)
+{
+    return new_row(document, setting, (RvNumberStore){0});
+}
+
+GtkWidget *rv_number_row_new(RvNumberStore store, const RvParameter *number)
+{
+    return new_row(NULL, (RvSetting){.parameter = number}, store);
 }
 
 static void finalize(GObject *object)

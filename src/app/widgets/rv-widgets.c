@@ -52,6 +52,16 @@ void rv_list_show_texts(gpointer list, const char *property, gboolean shrinks)
     g_object_set(list, property, factory, NULL);
 }
 
+void rv_string_list_update(GtkStringList *list, const char *const *texts)
+{
+    const guint count = g_list_model_get_n_items(G_LIST_MODEL(list));
+    guint same = 0;
+    while (same < count && g_strcmp0(gtk_string_list_get_string(list, same), texts[same]) == 0)
+        same++;
+    if (same < count || texts[same])
+        gtk_string_list_splice(list, same, count - same, texts + same);
+}
+
 void rv_drop_down_let_shrink(GtkDropDown *drop_down)
 {
     rv_list_show_texts(drop_down, "factory", TRUE);

@@ -20,6 +20,8 @@ GtkWidget *rv_thumbnail_new(int width, int height, GtkPicture **picture);
 
 /* Gives the factory @property of a list of GtkStringObjects plain labels. */
 void rv_list_show_texts(gpointer list, const char *property, gboolean shrinks);
+/* Makes @list hold the NULL-terminated @texts, and leaves alone those at its start that it holds already. */
+void rv_string_list_update(GtkStringList *list, const char *const *texts);
 /* Lets the button be narrower than its text. The list still shows all of each item. */
 void rv_drop_down_let_shrink(GtkDropDown *drop_down);
 /* An item that activates @action with @address. @name is shown as it is. */

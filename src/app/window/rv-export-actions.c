@@ -14,7 +14,7 @@ static void export_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G
 {
     const RvExporter *exporter = settle_typing(data);
     if (rv_document_get_source(exporter->document)->is_video)
-        rv_film_window_present(exporter, FALSE);
+        rv_film_window_present(exporter, NULL);
     else
         rv_export_picture(exporter, NULL);
 }
@@ -24,8 +24,8 @@ static void export_format(GSimpleAction *action G_GNUC_UNUSED, GVariant *id, gpo
     const RvExporter *exporter = settle_typing(data);
     const RvFormat *format = rv_format_find(g_variant_get_string(id, NULL));
     g_return_if_fail(format != NULL);
-    if (format->kind == RV_FORMAT_DEPTH && rv_document_get_source(exporter->document)->is_video)
-        rv_film_window_present(exporter, TRUE);
+    if (rv_format_is_map(format) && rv_document_get_source(exporter->document)->is_video)
+        rv_film_window_present(exporter, format);
     else
         rv_export_picture(exporter, format);
 }

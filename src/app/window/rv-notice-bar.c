@@ -16,6 +16,11 @@ G_DEFINE_FINAL_TYPE(RvNoticeBar, rv_notice_bar, GTK_TYPE_BOX)
 static char *describe_models(RvPreview *preview)
 {
     const RvStep *depth = rv_preview_get_step(preview, rv_layers()->depth.stage);
+    /* The canvas says what is wrong, and this bar has the way to mend it. */
+    if (rv_preview_get_step(preview, rv_layers()->segments.stage)->absence && depth->absence &&
+        g_str_equal(depth->absence->message,
+                    rv_preview_get_step(preview, rv_layers()->segments.stage)->absence->message))
+        return g_strdup(_("The objects need a model that is not installed."));
     if (!depth->missing)
         return rv_preview_uses(preview, rv_layers()->network.stage) ? rv_models_note() : NULL;
     if (rv_model_check_installed(&rv_models[RV_DINOV2], NULL))

@@ -100,6 +100,11 @@ static void step_lesson(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gp
     rv_lesson_bar_step(((const RvViewActions *)data)->lesson_bar, g_variant_get_int32(steps));
 }
 
+static void step_brush_size(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
+{
+    rv_brush_bar_step_size(((const RvViewActions *)data)->brush_bar, g_variant_get_int32(steps));
+}
+
 static void step_frame(GSimpleAction *action G_GNUC_UNUSED, GVariant *steps, gpointer data)
 {
     RvDocument *document = document_of(data);
@@ -161,6 +166,7 @@ void rv_view_actions_add(RvViewActions *actions)
         {"stage", step_stage, "i"},
         {"layer", step_layer, "i"},
         {"frame", step_frame, "i"},
+        {"brush-size", step_brush_size, "i"},
         {"lesson", step_lesson, "i"},
         {"snapshot", take_snapshot},
         {"escape", escape},

@@ -1,6 +1,7 @@
 /* A window's commands for looking: what is shown, the tools, the panels, and stepping through things. */
 #pragma once
 
+#include "rv-brush-bar.h"
 #include "rv-compare-bar.h"
 #include "rv-inspector.h"
 #include "rv-lesson-bar.h"
@@ -12,6 +13,7 @@ typedef struct {
     RvCanvas *canvas;
     RvStageList *stages;
     RvInspector *inspector;
+    RvBrushBar *brush_bar;
     RvCompareBar *compare_bar;
     RvLessonBar *lesson_bar;
 } RvViewActions;

@@ -4,6 +4,8 @@
 #include "rv-candidate-strip.h"
 #include "rv-compare-bar.h"
 #include "rv-dock.h"
+#include "rv-edit-list.h"
+#include "rv-edit-marks.h"
 #include "rv-export-actions.h"
 #include "rv-file-actions.h"
 #include "rv-inspector.h"
@@ -11,6 +13,7 @@
 #include "rv-library-window.h"
 #include "rv-models-window.h"
 #include "rv-notice-bar.h"
+#include "rv-object-bar.h"
 #include "rv-other-views.h"
 #include "rv-parameter-row.h"
 #include "rv-questions.h"
@@ -27,13 +30,15 @@ struct _RvWindow {
     AdwToastOverlay *toasts;
     GtkStack *pages;
     GtkDropDown *methods;
-    GtkWidget *header, *stage_side, *inspector_side;
+    GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte;
     RvNoticeBar *notices;
     GtkBox *basics;
     GMenu *recent_menu, *presets_menu, *lessons_menu, *formats_menu;
     RvStageList *stages;
     RvViewer *viewer;
     RvBrushBar *brush_bar;
+    RvObjectBar *object_bar;
+    RvEditList *edit_list;
     RvCompareBar *compare_bar;
     RvLessonBar *lesson_bar;
     RvJobBar *job_bar;
@@ -46,6 +51,8 @@ struct _RvWindow {
     RvPreview *preview;
     RvRecovery *recovery;
     RvViewState *view;
+    RvEditor *editor;
+    RvEditMarks edit_marks;
     RvOtherViews other_views;
     RvFileActions file_actions;
     RvViewActions view_actions;
@@ -100,6 +107,7 @@ static void update(RvWindow *self)
                                                   : source                               ? "work"
                                                                                          : "empty");
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->summary));
+    gtk_widget_set_visible(self->show_matte, rv_editor_get_objects(self->editor)->len > 0);
     if (source)
         update_title(self, source);
 }
@@ -190,12 +198,14 @@ static void dispose(GObject *object)
 {
     RvWindow *self = RV_WINDOW(object);
     g_clear_pointer(&self->recovery, rv_recovery_free);
-    /* Both hold the model, and GTK keeps a window's actions for as long as anything watches them. */
+    /* These hold the model, and GTK keeps a window's actions for as long as anything watches them. */
     g_action_map_remove_action(G_ACTION_MAP(self), "inspecting");
+    g_action_map_remove_action(G_ACTION_MAP(self), "editing");
     gtk_widget_insert_action_group(GTK_WIDGET(self), "timeline", NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), RV_TYPE_WINDOW);
     G_OBJECT_CLASS(rv_window_parent_class)->dispose(object);
     g_clear_object(&self->view);
+    g_clear_object(&self->editor);
     g_clear_object(&self->preview);
     g_clear_object(&self->document);
 }
@@ -205,9 +215,10 @@ static void rv_window_class_init(RvWindowClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     widget->unrealize = unrealize;
-    const GType parts[] = {RV_TYPE_STAGE_LIST, RV_TYPE_VIEWER,    RV_TYPE_BRUSH_BAR, RV_TYPE_COMPARE_BAR,
-                           RV_TYPE_LESSON_BAR, RV_TYPE_JOB_BAR,   RV_TYPE_DOCK,      RV_TYPE_CANDIDATE_STRIP,
-                           RV_TYPE_TIMELINE,   RV_TYPE_INSPECTOR, RV_TYPE_NOTICE_BAR};
+    const GType parts[] = {RV_TYPE_STAGE_LIST, RV_TYPE_VIEWER,    RV_TYPE_BRUSH_BAR,  RV_TYPE_COMPARE_BAR,
+                           RV_TYPE_LESSON_BAR, RV_TYPE_JOB_BAR,   RV_TYPE_DOCK,       RV_TYPE_CANDIDATE_STRIP,
+                           RV_TYPE_TIMELINE,   RV_TYPE_INSPECTOR, RV_TYPE_NOTICE_BAR, RV_TYPE_OBJECT_BAR,
+                           RV_TYPE_EDIT_LIST};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/window"));
@@ -224,6 +235,10 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, stages);
     gtk_widget_class_bind_template_child(widget, RvWindow, viewer);
     gtk_widget_class_bind_template_child(widget, RvWindow, brush_bar);
+    gtk_widget_class_bind_template_child(widget, RvWindow, object_bar);
+    gtk_widget_class_bind_template_child(widget, RvWindow, edit_list);
+    gtk_widget_class_bind_template_child(widget, RvWindow, edit_side);
+    gtk_widget_class_bind_template_child(widget, RvWindow, show_matte);
     gtk_widget_class_bind_template_child(widget, RvWindow, compare_bar);
     gtk_widget_class_bind_template_child(widget, RvWindow, lesson_bar);
     gtk_widget_class_bind_template_child(widget, RvWindow, job_bar);
@@ -260,15 +275,20 @@ static void bind_parts(RvWindow *self)
     rv_compare_bar_bind(self->compare_bar, self->viewer);
     rv_other_views_attach(&self->other_views, self->viewer);
     rv_dock_bind(self->dock, self->viewer);
-    rv_brush_bar_bind(self->brush_bar, self->preview, canvas);
+    rv_edit_marks_attach(&self->edit_marks, self->viewer, self->editor);
+    rv_brush_bar_bind(self->brush_bar, self->preview, canvas, self->editor);
+    rv_object_bar_bind(self->object_bar, self->viewer, self->editor);
+    rv_edit_list_bind(self->edit_list, self->editor);
     rv_candidate_strip_bind(self->candidates, self->preview, canvas);
-    rv_timeline_bind(self->timeline, self->preview);
+    rv_timeline_bind(self->timeline, self->preview, self->editor);
     rv_inspector_bind(self->inspector, self->preview);
     rv_notice_bar_bind(self->notices, self->preview);
     rv_lesson_bar_bind(self->lesson_bar, self->view);
 
     const GBindingFlags shown = G_BINDING_SYNC_CREATE, hidden = shown | G_BINDING_INVERT_BOOLEAN;
     g_object_bind_property(self->view, "painting", self->brush_bar, "visible", shown);
+    g_object_bind_property(self->view, "picking", self->object_bar, "visible", shown);
+    g_object_bind_property(self->view, "editing", self->edit_side, "visible", shown);
     g_object_bind_property(self->view, "shows-stages", self->stage_side, "visible", shown);
     g_object_bind_property(self->view, "inspecting", self->inspector_side, "visible", shown);
     g_object_bind_property(self->view, "inspecting", self->basics, "visible", hidden);
@@ -285,6 +305,7 @@ static void add_own_actions(RvWindow *self)
     GActionMap *map = G_ACTION_MAP(self);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     rv_action_add_toggle(map, "inspecting", self->view, "inspecting");
+    rv_action_add_toggle(map, "editing", self->view, "editing");
     rv_action_enable_with(map, "undo", self->document, "can-undo");
     rv_action_enable_with(map, "redo", self->document, "can-redo");
     rv_action_enable_with(map, "presenting", self->document, "has-source");
@@ -304,6 +325,7 @@ static void add_actions(RvWindow *self)
                                          .canvas = rv_viewer_get_canvas(self->viewer),
                                          .stages = self->stages,
                                          .inspector = self->inspector,
+                                         .brush_bar = self->brush_bar,
                                          .compare_bar = self->compare_bar,
                                          .lesson_bar = self->lesson_bar};
     self->exporter = (RvExporter){.window = GTK_WINDOW(self),
@@ -323,6 +345,7 @@ static void rv_window_init(RvWindow *self)
     self->document = rv_document_new();
     self->preview = rv_preview_new(self->document);
     self->view = rv_view_state_new(self->preview);
+    self->editor = rv_editor_new(self->document);
     self->recovery = rv_recovery_new(self->document);
     gtk_widget_init_template(GTK_WIDGET(self));
     bind_parts(self);

@@ -126,6 +126,7 @@ RvPatch rv_matte_fit(const RvImage *logits, const RvPicture *picture, const RvMa
     if (box.width == 0)
         return (RvPatch){0};
     g_autoptr(RvImage) part = rv_image_cut(logits, box);
+    rv_image_rescale(part, 1, T("BIAS", 0.8f));
     g_autoptr(RvImage) distance = rv_silhouette_distance(part, 0);
     Fitting fitting = {.picture = picture,
                        .place = rv_rect_region(box, logits->width, logits->height),

@@ -55,11 +55,11 @@ static char *find_fault_in_picking(void)
     const RvSamPoint box[] = {{0.15f, 0.35f, RV_SAM_TOP_LEFT}, {0.65f, 0.85f, RV_SAM_BOTTOM_RIGHT}};
     g_autoptr(GError) error = NULL;
     g_autoptr(RvResult) maps = rv_result_new(RV_SAM_MAPS);
-    RvSamMask mask;
+    RvSamAnswer answer;
     if (!rv_sam_encode(colour, SIDE, SIDE, maps->images, &error) ||
-        !rv_sam_decode(maps->images, &(RvSamPrompt){.points = box, .n_points = 2}, &mask, &error))
+        !rv_sam_decode(maps->images, &(RvSamPrompt){.points = box, .n_points = 2}, &answer, &error))
         return g_strdup(error->message);
-    g_autoptr(RvImage) logits = mask.logits;
+    g_autoptr(RvImage) logits = answer.logits;
     g_autoptr(RvImage) found = rv_image_resize_like(logits, colour);
     return rv_silhouette_overlap(found, colour, 0) > 0.8f ? NULL
                                                           : g_strdup(_("it does not find a disc in its box"));

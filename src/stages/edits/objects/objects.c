@@ -23,7 +23,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, tracking.agreement), RV_RANGE(0.85, 0, 1)},
     {"closest", N_("Closest looks"),
      N_("It looks at no frames that are closer together. Lower follows fast limbs better, and is slower."),
-     RV_FIELD(COUNT, tracking.closest), RV_RANGE(4, 1, RV_LEG_FRAMES), .unit = N_("frames")},
+     RV_FIELD(COUNT, tracking.closest), RV_RANGE(2, 1, RV_LEG_FRAMES), .unit = N_("frames")},
     {0},
 };
 

@@ -10,13 +10,8 @@
 /* Both sides' nearness, each continued across the outline; the distance to it in reaches; and the shape's
  * offset. */
 enum { FRONT, BACK, DISTANCE, OFFSET, N_FIELDS };
-static float T(const char *name, float value)
-{
-    const char *text = g_getenv(name);
-    return text ? (float)atof(text) : value;
-}
 /* In percent of the size: how far from an outline the cues' depth may belong to the other side. */
-#define blur_reach T("REACH", 2.2f)
+static const float blur_reach = 2.5f;
 
 typedef struct {
     const RvFigure *figure;
@@ -78,8 +73,8 @@ static void find_fields(Compositing *c, const RvImage *depth, const RvImage *dis
     float deepest = 0;
     for (gsize i = 0; i < rv_image_area(distance); i++)
         deepest = rv_max(deepest, distance->data[i]);
-    continue_side(depth, distance, rv_min(T("IN", 0.6f) * reach, deepest / 2), rv_image_view(fields, FRONT));
-    continue_side(depth, distance, -T("OUT", 0.8f) * reach, rv_image_view(fields, BACK));
+    continue_side(depth, distance, rv_min(0.8f * reach, deepest / 2), rv_image_view(fields, FRONT));
+    continue_side(depth, distance, -reach, rv_image_view(fields, BACK));
 
     g_autoptr(RvImage) own = rv_image_new_like(depth, 1);
     g_autoptr(RvImage) rest = rv_image_new_like(depth, 1);

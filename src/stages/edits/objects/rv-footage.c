@@ -8,7 +8,7 @@
 static RvImage *luminance_of(const RvPicture *picture)
 {
     int width = picture->width, height = picture->height;
-    rv_fit_area(&width, &height, RV_CARRY_PIXELS * (g_getenv("FLOW") ? atof(g_getenv("FLOW")) : 1));
+    rv_fit_area(&width, &height, RV_CARRY_PIXELS);
     g_autoptr(RvImage) colour = rv_picture_to_image(picture, RV_WHOLE, width, height, RV_FILTER_LINEAR);
     return rv_luminance(colour);
 }

@@ -8,11 +8,6 @@ enum { STEPS = RV_LEG_FRAMES + 1 };
 enum { LOGITS, TRUST };
 /* A sighting with more doubt could lead the later ones astray. */
 static const float doubt_fit_to_remember = 0.4f;
-static float T(const char *name, float value)
-{
-    const char *text = g_getenv(name);
-    return text ? (float)atof(text) : value;
-}
 
 /* The arrays are by step. */
 typedef struct {
@@ -54,16 +49,24 @@ static const RvResult *latest_up_to(const Following *f, int step)
     return f->latest;
 }
 
-static gboolean look_at(Following *f, int step, GError **error)
+/* Wherever the flow has brought the mask, from either side. */
+static RvImage *expect_at(const Following *f, int step, gboolean is_between)
+{
+    RvImage *expected = rv_image_copy_channel(f->carried[TRUE][step], LOGITS);
+    for (gsize i = 0; is_between && i < rv_image_area(expected); i++)
+        expected->data[i] = rv_max(expected->data[i], f->carried[FALSE][step]->data[i]);
+    return expected;
+}
+
+static gboolean look_at(Following *f, int step, gboolean is_between, GError **error)
 {
     const RvRun *run = f->footage.run;
     const RvResult *earlier[RV_MOST_MEMORIES + 1] = {f->anchor, f->root};
     earlier[f->root == f->anchor ? 1 : 2] = latest_up_to(f, step);
     const int frame = f->footage.leg->from + step * f->footage.leg->direction;
-    if (g_getenv("LOOKS"))
-        g_printerr("look %d\n", frame);
+    g_autoptr(RvImage) expected = expect_at(f, step, is_between);
     f->sightings[step] =
-        rv_sight_by_memory(run, frame, rv_footage_picture(&f->footage, step), earlier, error);
+        rv_sight_by_memory(run, frame, rv_footage_picture(&f->footage, step), expected, earlier, error);
     if (!f->sightings[step])
         return FALSE;
     f->masks[step] = rv_mask_unpack(&rv_sighting_of(f->sightings[step])->mask, run->source);
@@ -94,12 +97,11 @@ static gboolean carry(Following *f, int from, int to, GError **error)
 static void blend(Following *f, int first, int last, int step)
 {
     const RvImage *back = f->carried[TRUE][step], *ahead = f->carried[FALSE][step];
-    const float progress = (float)(step - first) / (float)(last - first), power = T("POW", 1),
-                fl = T("FLOOR", 0.02f), tp = T("TP", 1);
+    const float progress = (float)(step - first) / (float)(last - first);
     RvImage *mask = f->masks[step] = rv_image_new_like(back, 1);
     for (gsize i = 0; i < rv_image_area(mask); i++) {
-        const float earlier = powf(1 - progress, tp) * powf(fl + rv_image_plane(back, TRUST)[i], power),
-                    later = powf(progress, tp) * powf(fl + rv_image_plane(ahead, TRUST)[i], power);
+        const float earlier = (1 - progress) * (0.02f + rv_image_plane(back, TRUST)[i]);
+        const float later = progress * (0.02f + rv_image_plane(ahead, TRUST)[i]);
         mask->data[i] = rv_mix(back->data[i], ahead->data[i], later / (earlier + later));
     }
     f->doubts[step] = rv_max(rv_mix(f->doubts[first], f->doubts[last], progress),
@@ -121,7 +123,7 @@ static gboolean fill_between(Following *f, int first, int last, GError **error)
         return FALSE;
     if (can_split(f, first, last) &&
         rv_silhouette_overlap(f->carried[0][middle], f->carried[1][middle], 0) < f->options->agreement)
-        return look_at(f, middle, error) && fill_between(f, first, middle, error) &&
+        return look_at(f, middle, TRUE, error) && fill_between(f, first, middle, error) &&
                fill_between(f, middle, last, error);
     for (int step = first + 1; step < last; step++)
         blend(f, first, last, step);
@@ -142,13 +144,12 @@ static float share_lost(const RvImage *carried)
 static gboolean go_on(Following *f, int first, int last, GError **error)
 {
     const int middle = (first + last + 1) / 2;
-    if (can_split(f, first, last) && last - first > RV_LEG_FRAMES / 2) {
-        if (!carry(f, first, last, error))
-            return FALSE;
-        if (share_lost(f->carried[TRUE][last]) > T("LOST", 0.5f))
-            return go_on(f, first, middle, error) && go_on(f, middle, last, error);
-    }
-    return look_at(f, last, error) && fill_between(f, first, last, error);
+    if (!carry(f, first, last, error))
+        return FALSE;
+    if (can_split(f, first, last) && last - first > RV_LEG_FRAMES / 2 &&
+        share_lost(f->carried[TRUE][last]) > 0.5f)
+        return go_on(f, first, middle, error) && go_on(f, middle, last, error);
+    return look_at(f, last, FALSE, error) && fill_between(f, first, last, error);
 }
 
 static void clear_following(Following *f)

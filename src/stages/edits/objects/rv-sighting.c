@@ -2,8 +2,11 @@
 
 #include "rv-models.h"
 #include "rv-plan.h"
+#include "rv-silhouette.h"
 
-enum { PHOTO_SIDE = 1024, CELL = 32 };
+/* In the network's pixels. To follow an object it is shown only that object's surroundings, which takes far
+ * fewer. */
+enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3 };
 static const float film_pixels = 672 * 448;
 
 static void archive_sighting(RvArchive *archive, gpointer details)
@@ -40,53 +43,125 @@ static RvExtent choose_size(const RvSource *source)
                       CELL * rv_round(sqrtf(film_pixels / aspect) / CELL)};
 }
 
-static RvResult *encode(RvSource *source, int frame, const RvPicture *known, GError **error)
+static RvResult *encode(const RvPicture *picture, RvRegion part, RvExtent size, GError **error)
 {
-    g_autoptr(RvPicture) picture = known              ? rv_picture_ref(known)
-                                   : source->is_video ? rv_source_medium_frame(source, frame, error)
-                                                      : rv_source_frame(source, frame, error);
-    if (!picture)
-        return NULL;
-    const RvExtent size = choose_size(source);
     g_autoptr(RvPicture) seen = rv_picture_over_grey(picture, 160);
-    g_autoptr(RvImage) colour = rv_picture_to_image(seen, RV_WHOLE, size.width, size.height, RV_FILTER_CUBIC);
+    g_autoptr(RvImage) colour = rv_picture_to_image(seen, part, size.width, size.height, RV_FILTER_CUBIC);
     g_autoptr(RvResult) maps = rv_result_new(RV_SAM_MAPS);
     return rv_sam_encode(colour, size.width, size.height, maps->images, error) ? g_steal_pointer(&maps)
                                                                                : NULL;
 }
 
-RvResult *rv_encode_frame(const RvRun *run, int frame, const RvPicture *picture, GError **error)
+static RvResult *encode_whole(RvSource *source, const void *frame, GError **error)
 {
-    RvKey key = rv_key_for_work("encoded frame", run->source);
-    rv_key_add_number(&key, frame);
-    RvResult *known = rv_run_recall(run, key);
-    /* One that is asked for by itself is being clicked on, and the clicks' own results must not push it out.
-     */
-    return known ? known
-                 : rv_run_remember(run, key, encode(run->source, frame, picture, error),
-                                   picture ? RV_KEEP_BRIEFLY : RV_KEEP_LONG, error);
+    g_autoptr(RvPicture) picture =
+        (source->is_video ? rv_source_medium_frame : rv_source_frame)(source, *(const int *)frame, error);
+    return picture ? encode(picture, RV_WHOLE, choose_size(source), error) : NULL;
+}
+
+RvResult *rv_encode_frame(const RvRun *run, int frame, GError **error)
+{
+    static const RvSharedWork encoding = {
+        .id = "encoded frame", .arguments_size = sizeof frame, .keeping = RV_KEEP_LONG, .make = encode_whole};
+    return rv_run_share(run, &encoding, &frame, error);
+}
+
+static RvResult *encode_view(const RvPicture *picture, RvRect view, const RvImage *mask, GError **error)
+{
+    return encode(picture, rv_rect_region(view, mask->width, mask->height), (RvExtent){VIEW_SIDE, VIEW_SIDE},
+                  error);
+}
+
+static void widen(int *start, int *length, int least, int room)
+{
+    const int wider = MIN(MAX(*length, least), room);
+    *start = CLAMP(*start - (wider - *length) / 2, 0, room - wider);
+    *length = wider;
+}
+
+/* The object with room to move in, and not far from square. The whole picture if it is not there. */
+static RvRect view_around(const RvImage *mask)
+{
+    const RvRect box = rv_silhouette_bounds(mask, 0, 0);
+    if (box.width == 0)
+        return (RvRect){0, 0, mask->width, mask->height};
+    const int margin = (int)(rv_image_length(mask, 4) + 0.1f * (float)MAX(box.width, box.height)) + 1;
+    RvRect view = rv_silhouette_bounds(mask, 0, margin);
+    const int least = MAX(MAX(view.width, view.height) * 2 / 3, (int)rv_image_length(mask, 25));
+    widen(&view.x, &view.width, least, mask->width);
+    widen(&view.y, &view.height, least, mask->height);
+    return view;
+}
+
+/* How well the mask's own box matches the one that the user has drawn, from 0 to 1. */
+static float fit_to_box(const RvImage *logits, const RvSamPoint corners[2])
+{
+    const RvRegion own = rv_rect_region(rv_silhouette_bounds(logits, 0, 0), logits->width, logits->height);
+    const float across = rv_min(own.right, corners[1].x) - rv_max(own.left, corners[0].x);
+    const float down = rv_min(own.bottom, corners[1].y) - rv_max(own.top, corners[0].y);
+    const float shared = rv_max(across, 0) * rv_max(down, 0);
+    return shared / ((own.right - own.left) * (own.bottom - own.top) +
+                     (corners[1].x - corners[0].x) * (corners[1].y - corners[0].y) - shared + 1e-9f);
+}
+
+static float share_of_clicks_obeyed(const RvImage *logits, const RvSamPrompt *prompt)
+{
+    int obeyed = 0;
+    for (const RvSamPoint *point = prompt->points; point < prompt->points + prompt->n_points; point++) {
+        const float logit = rv_image_sample(logits, 0, point->x * (float)logits->width - 0.5f,
+                                            point->y * (float)logits->height - 0.5f);
+        obeyed += point->label > RV_SAM_INSIDE || (logit > 0) == (point->label == RV_SAM_INSIDE);
+    }
+    return (float)obeyed / (float)MAX(prompt->n_points, 1);
+}
+
+/* The network is often surest of a part, such as a scooter without its rider. So what else is known has a
+ * say: the box, the clicks, and the mask @expected, which may be NULL. */
+static int choose_mask(const RvSamAnswer *answer, const RvSamPrompt *prompt, const RvImage *expected)
+{
+    const gboolean is_clear = prompt->n_points > 1 || prompt->hint;
+    g_autoptr(RvImage) likely = expected ? rv_image_resize_like(expected, answer->logits) : NULL;
+    float best = -INFINITY;
+    int chosen = 0;
+    for (int i = is_clear ? 0 : 1; i < RV_SAM_MASKS; i++) {
+        const RvImage logits = rv_image_view(answer->logits, i);
+        float merit = answer->scores[i] + (i == 0 ? 0.05f : 0) + 2 * share_of_clicks_obeyed(&logits, prompt);
+        if (prompt->n_points > 1 && prompt->points[0].label == RV_SAM_TOP_LEFT)
+            merit += 2 * fit_to_box(&logits, prompt->points);
+        if (likely)
+            merit += rv_silhouette_overlap(&logits, likely, 0);
+        chosen = merit > best ? i : chosen;
+        best = rv_max(best, merit);
+    }
+    return chosen;
 }
 
 static RvResult *decode(const RvRun *run, int frame, const RvResult *maps, const RvSamPrompt *prompt,
-                        GError **error)
+                        const RvRect *view, const RvImage *expected, GError **error)
 {
-    RvSamMask answer;
+    RvSamAnswer answer;
     if (!rv_sam_decode(maps->images, prompt, &answer, error))
         return NULL;
-    g_autoptr(RvImage) quarter = answer.logits;
+    g_autoptr(RvImage) masks = answer.logits;
+    const int chosen = choose_mask(&answer, prompt, expected);
+    const RvImage quarter = rv_image_view(masks, chosen);
     g_autoptr(RvImage) logits = rv_mask_new(run->source);
+    const RvRect place = view ? *view : (RvRect){0, 0, logits->width, logits->height};
     const gboolean is_prompted = prompt->n_points > 0, is_there = is_prompted || answer.presence > 0;
-    if (is_there)
-        rv_image_replace(&logits, rv_image_resize(quarter, logits->width, logits->height, RV_FILTER_CUBIC));
+    g_autoptr(RvImage) part = rv_image_resize(&quarter, place.width, place.height, RV_FILTER_CUBIC);
+    for (int y = 0; y < place.height && is_there; y++)
+        memcpy(rv_image_row(logits, 0, place.y + y) + place.x, rv_image_row(part, 0, y),
+               place.width * sizeof(float));
     RvResult *result = rv_result_new(0);
     RvSighting *sighting = rv_result_add_details(result, &rv_sighting_type);
     const float doubt_of_presence = 2 / (1 + expf(fabsf(answer.presence)));
-    *sighting =
-        (RvSighting){.frame = frame,
-                     .is_prompted = is_prompted,
-                     .doubt = is_prompted ? 0 : rv_max(is_there ? 1 - answer.score : 0, doubt_of_presence),
-                     .mask = rv_mask_pack(logits)};
-    memcpy(sighting->pointer, answer.pointer, sizeof answer.pointer);
+    *sighting = (RvSighting){
+        .frame = frame,
+        .is_prompted = is_prompted,
+        .doubt = is_prompted ? 0 : rv_max(is_there ? 1 - answer.scores[chosen] : 0, doubt_of_presence),
+        .view = view ? *view : view_around(logits),
+        .mask = rv_mask_pack(logits)};
+    memcpy(sighting->pointer, answer.pointers[chosen], sizeof sighting->pointer);
     return result;
 }
 
@@ -116,21 +191,25 @@ RvResult *rv_sight_by_prompts(const RvRun *run, int frame, const GArray *prompts
                               GError **error)
 {
     g_autoptr(GArray) points = list_points(prompts, frame);
-    g_autoptr(RvResult) maps = rv_encode_frame(run, frame, NULL, error);
+    g_autoptr(RvResult) maps = rv_encode_frame(run, frame, error);
     const RvSamPrompt prompt = {
         .points = (gconstpointer)points->data, .n_points = (int)points->len, .hint = hint};
-    return maps ? decode(run, frame, maps, &prompt, error) : NULL;
+    return maps ? decode(run, frame, maps, &prompt, NULL, hint, error) : NULL;
 }
 
 static RvResult *memorise(const RvRun *run, const RvSighting *sighting, const RvResult *known_maps,
                           GError **error)
 {
-    g_autoptr(RvResult) maps =
-        known_maps ? rv_result_ref(known_maps) : rv_encode_frame(run, sighting->frame, NULL, error);
     g_autoptr(RvImage) logits = rv_mask_unpack(&sighting->mask, run->source);
+    g_autoptr(RvPicture) picture =
+        known_maps ? NULL : rv_source_medium_frame(run->source, sighting->frame, error);
+    g_autoptr(RvResult) maps = known_maps ? rv_result_ref(known_maps)
+                               : picture  ? encode_view(picture, sighting->view, logits, error)
+                                          : NULL;
+    g_autoptr(RvImage) seen = rv_image_cut(logits, sighting->view);
     g_autoptr(RvResult) memory = rv_result_new(1);
     if (maps)
-        memory->images[0] = rv_sam_memorise(maps->images[RV_SAM_FEATURES], logits, sighting->is_prompted,
+        memory->images[0] = rv_sam_memorise(maps->images[RV_SAM_FEATURES], seen, sighting->is_prompted,
                                             sighting->mask.box.width > 0, error);
     return memory->images[0] ? g_steal_pointer(&memory) : NULL;
 }
@@ -163,14 +242,36 @@ static RvImage *remind(const RvRun *run, const RvResult *maps, const RvResult *c
     return rv_sam_remind(maps->images[RV_SAM_FEATURES], memories, (int)held->len, error);
 }
 
-RvResult *rv_sight_by_memory(const RvRun *run, int frame, const RvPicture *picture,
+/* Whether the object lies clear of the view's edges, but for those of the picture, and fills enough of it. */
+static gboolean suits_view(const RvImage *mask, RvRect view)
+{
+    const RvRect box = rv_silhouette_bounds(mask, 0, 1), wanted = view_around(mask);
+    if (box.width == 0)
+        return view.width == mask->width && view.height == mask->height;
+    return box.x >= view.x && box.y >= view.y && box.x + box.width <= view.x + view.width &&
+           box.y + box.height <= view.y + view.height &&
+           3 * wanted.width * wanted.height > view.width * view.height;
+}
+
+RvResult *rv_sight_by_memory(const RvRun *run, int frame, const RvPicture *picture, const RvImage *expected,
                              const RvResult *const *earlier, GError **error)
 {
-    g_autoptr(RvResult) maps = rv_encode_frame(run, frame, picture, error);
-    g_autoptr(RvImage) reminded = maps ? remind(run, maps, earlier, error) : NULL;
-    g_autoptr(RvResult) sighting =
-        reminded ? decode(run, frame, maps, &(RvSamPrompt){.reminded = reminded}, error) : NULL;
-    /* Now, while the frame's maps are at hand. */
-    g_autoptr(RvResult) memory = sighting ? find_memory(run, rv_sighting_of(sighting), maps, error) : NULL;
-    return memory ? g_steal_pointer(&sighting) : NULL;
+    g_autoptr(RvImage) mask = rv_image_ref(expected);
+    for (int tries = 1;; tries++) {
+        const RvRect view = view_around(mask);
+        g_autoptr(RvResult) maps = encode_view(picture, view, mask, error);
+        g_autoptr(RvImage) reminded = maps ? remind(run, maps, earlier, error) : NULL;
+        g_autoptr(RvImage) likely = rv_image_cut(expected, view);
+        g_autoptr(RvResult) sighting =
+            reminded ? decode(run, frame, maps, &(RvSamPrompt){.reminded = reminded}, &view, likely, error)
+                     : NULL;
+        if (!sighting)
+            return NULL;
+        rv_image_replace(&mask, rv_mask_unpack(&rv_sighting_of(sighting)->mask, run->source));
+        if (tries < MOST_TRIES && !suits_view(mask, view))
+            continue;
+        /* Now, while the maps are at hand. */
+        g_autoptr(RvResult) memory = find_memory(run, rv_sighting_of(sighting), maps, error);
+        return memory ? g_steal_pointer(&sighting) : NULL;
+    }
 }

@@ -10,6 +10,7 @@ typedef struct {
     int frame;
     gboolean is_prompted;
     float doubt; /* From 0 to 1. */
+    RvRect view; /* The part of the mask's picture that the network is shown when it follows the object. */
     float pointer[RV_SAM_POINTER_LENGTH];
     RvPackedMask mask;
 } RvSighting;
@@ -28,15 +29,15 @@ static inline gboolean rv_sighting_is_empty(const RvResult *sighting)
 
 /* The plan() of a stage that uses the network. A missing model is never done without. */
 gboolean rv_plan_using_sam(RvPlanning *planning, GError **error);
-/* A result with the encoder's maps of @frame, which all objects share. @picture is that frame at medium size,
- * or NULL if the caller does not have it. */
-RvResult *rv_encode_frame(const RvRun *run, int frame, const RvPicture *picture, GError **error);
+/* A result with the encoder's maps of the whole of @frame, which all prompts on it share. */
+RvResult *rv_encode_frame(const RvRun *run, int frame, GError **error);
 
 /* By those of @prompts that lie on @frame. @hint, unless it is NULL, is the mask that they correct. */
 RvResult *rv_sight_by_prompts(const RvRun *run, int frame, const GArray *prompts, const RvImage *hint,
                               GError **error);
-/* By what it looked like in the NULL-terminated sightings @earlier. */
-RvResult *rv_sight_by_memory(const RvRun *run, int frame, const RvPicture *picture,
+/* By what it looked like in the NULL-terminated sightings @earlier. @picture is @frame at medium size. The
+ * search starts around the mask @expected, and takes in the whole picture if that is empty or wrong. */
+RvResult *rv_sight_by_memory(const RvRun *run, int frame, const RvPicture *picture, const RvImage *expected,
                              const RvResult *const *earlier, GError **error);
 
 enum { RV_MOST_MEMORIES = 3 };

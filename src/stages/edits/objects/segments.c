@@ -3,7 +3,7 @@
 
 static gboolean run(RvRun *run, GError **error)
 {
-    g_autoptr(RvResult) maps = rv_encode_frame(run, run->frame, NULL, error);
+    g_autoptr(RvResult) maps = rv_encode_frame(run, run->frame, error);
     if (maps)
         run->result->images[0] = rv_image_ref(maps->images[RV_SAM_FEATURES]);
     return maps != NULL;

@@ -92,12 +92,12 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle, GErr
     *is_idle = strokes->len == 0;
     for (guint i = 0; i < strokes->len; i++) {
         const RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
-        const float numbers[] = {(float)stroke->tool, (float)stroke->frame, stroke->amount,
-                                 stroke->radius,      stroke->spread,       stroke->softness};
+        const float numbers[] = {(float)stroke->tool, stroke->amount, stroke->radius, stroke->spread,
+                                 stroke->softness};
         rv_key_add(key, numbers, sizeof numbers);
         rv_key_add(key, &stroke->confinement, sizeof stroke->confinement);
         rv_key_add_text(key, stroke->cue ? stroke->cue : "");
-        rv_key_add(key, stroke->points->data, stroke->points->len * sizeof(RvPoint));
+        rv_key_add_number(key, rv_stroke_identity(stroke));
     }
     return TRUE;
 }
@@ -145,6 +145,7 @@ static gboolean run(RvRun *run, GError **error)
                                                    .radius = stroke->radius,
                                                    .softness = stroke->softness,
                                                    .confinement = stroke->confinement,
+                                                   .identity = rv_stroke_identity(stroke),
                                                    .cue = stroke->cue,
                                                    .points = g_array_ref(paths->pdata[i])};
     }

@@ -9,7 +9,8 @@ typedef struct {
     RvTool tool;
     float amount, radius, softness;
     RvConfinement confinement;
-    RvRect box; /* In the working picture. It may be empty. */
+    RvRect box;     /* In the working picture. It may be empty. */
+    RvKey identity; /* Of its stroke. */
     const char *cue;
     RvImage *mask;  /* Covers the box, unless that is empty. */
     GArray *points; /* Where the stroke lies in this frame. */

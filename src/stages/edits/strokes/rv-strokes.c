@@ -15,6 +15,13 @@ const char *rv_tool_title(RvTool tool)
     return _(tools[tool].label);
 }
 
+RvKey rv_stroke_identity(const RvStroke *stroke)
+{
+    RvKey key = stroke->frame;
+    rv_key_add(&key, stroke->points->data, stroke->points->len * sizeof(RvPoint));
+    return key;
+}
+
 static void clear_stroke(gpointer data)
 {
     RvStroke *stroke = data;

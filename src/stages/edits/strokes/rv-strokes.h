@@ -1,6 +1,7 @@
 /* The artist's strokes, as the text of brush.strokes. docs/formats.md gives its grammar. */
 #pragma once
 
+#include "rv-key.h"
 #include "rv-scope.h"
 
 typedef enum {
@@ -57,6 +58,9 @@ typedef struct {
     int frame;
     GArray *points;
 } RvStroke;
+
+/* Stands for where and when it was drawn. */
+RvKey rv_stroke_identity(const RvStroke *stroke);
 
 /* An array of RvStroke. Fails with RV_ERROR_USAGE. */
 GArray *rv_strokes_parse(const char *text, GError **error);

@@ -1,16 +1,20 @@
 #include "rv-brush-bar.h"
 
 #include "rv-paint.h"
-#include "rv-strokes.h"
+#include "rv-stroke-choices.h"
 #include "rv-widgets.h"
 
 struct _RvBrushBar {
     GtkBox parent;
-    GtkDropDown *tools, *cues;
+    GtkDropDown *tools, *cues, *confinement;
     GtkLabel *amount_label;
-    GtkAdjustment *amount, *radius;
+    GtkAdjustment *amount, *radius, *spread, *softness;
+    GtkWidget *spread_box, *softness_box;
     RvPreview *preview;
     RvCanvas *canvas;
+    RvEditor *editor;
+    RvConfinement confined;
+    gboolean is_listing;
     RvTool tool;
     double amounts[RV_N_TOOLS];
     GArray *points; /* Of the stroke being drawn. */
@@ -30,8 +34,32 @@ static void update_controls(RvBrushBar *self)
     self->amounts[self->tool] = gtk_adjustment_get_value(self->amount);
     self->tool = gtk_drop_down_get_selected(self->tools);
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    gtk_label_set_text(self->amount_label, self->tool == RV_TOOL_SET ? _("Nearness") : _("Strength"));
-    gtk_widget_set_visible(GTK_WIDGET(self->cues), self->tool >= RV_TOOL_TRUST);
+    gtk_label_set_text(self->amount_label, rv_tool_sets_nearness(self->tool) ? _("Nearness") : _("Strength"));
+    gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(self->tool));
+    gtk_widget_set_visible(self->spread_box, rv_tool_spreads(self->tool));
+    gtk_widget_set_visible(self->softness_box, !rv_tool_spreads(self->tool));
+}
+
+static void list_objects(RvBrushBar *self)
+{
+    if (!rv_objects_find(rv_editor_get_objects(self->editor), self->confined.object))
+        self->confined = (RvConfinement){0};
+    self->is_listing = TRUE;
+    rv_show_confinement(self->confinement, self->editor, self->confined);
+    self->is_listing = FALSE;
+    gtk_widget_set_visible(GTK_WIDGET(self->confinement), rv_editor_get_objects(self->editor)->len > 0);
+}
+
+static void choose_confinement(RvBrushBar *self)
+{
+    if (self->editor && !self->is_listing)
+        self->confined = rv_chosen_confinement(self->confinement, self->editor);
+}
+
+void rv_brush_bar_step_size(RvBrushBar *self, int direction)
+{
+    const double radius = gtk_adjustment_get_value(self->radius);
+    gtk_adjustment_set_value(self->radius, round(100 * radius * pow(1.25, direction)) / 100);
 }
 
 static void finish_stroke(RvBrushBar *self)
@@ -41,11 +69,13 @@ static void finish_stroke(RvBrushBar *self)
                              .cue = rv_cues()[gtk_drop_down_get_selected(self->cues)]->id,
                              .amount = (float)gtk_adjustment_get_value(self->amount),
                              .radius = (float)gtk_adjustment_get_value(self->radius),
+                             .spread = (float)gtk_adjustment_get_value(self->spread),
+                             .softness = (float)gtk_adjustment_get_value(self->softness),
+                             .confinement = self->confined,
+                             .scope = RV_UNLIMITED,
                              .frame = rv_document_get_frame(document),
                              .points = self->points};
-    g_autofree char *strokes = rv_strokes_append(
-        rv_settings_text(rv_document_get_settings(document), rv_parameters()->brush.strokes), &stroke);
-    rv_document_set_text(document, rv_parameters()->brush.strokes, strokes);
+    rv_editor_add_stroke(self->editor, &stroke);
 }
 
 static void drag(RvBrushBar *self, const RvDrag *drag)
@@ -56,7 +86,7 @@ static void drag(RvBrushBar *self, const RvDrag *drag)
     if (drag->modifiers & GDK_CONTROL_MASK) {
         const RvLayer *depth = rv_preview_get_kept(self->preview, rv_layers()->depth);
         const float nearness = depth ? rv_layer_value_at(depth, 0, point.x, point.y) : NAN;
-        if (self->tool == RV_TOOL_SET && !isnan(nearness))
+        if (rv_tool_sets_nearness(self->tool) && !isnan(nearness))
             gtk_adjustment_set_value(self->amount, nearness);
         g_array_set_size(self->points, 0);
         return;
@@ -115,9 +145,12 @@ static void plan(RvBrushBar *self)
         rv_preview_want(self->preview, rv_layers()->depth);
 }
 
-void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas)
+void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas, RvEditor *editor)
 {
     self->preview = preview;
+    self->editor = editor;
+    rv_follow(editor, "changed", list_objects, self);
+    rv_follow(self->radius, "value-changed", follow_pointer, self);
     self->canvas = canvas;
     rv_follow(preview, "planning", plan, self);
 
@@ -138,23 +171,31 @@ static void rv_brush_bar_class_init(RvBrushBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    gtk_widget_class_set_template_from_resource(widget, RV_UI("canvas/brush-bar"));
+    gtk_widget_class_set_template_from_resource(widget, RV_UI("edits/brush-bar"));
     gtk_widget_class_bind_template_child(widget, RvBrushBar, tools);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, cues);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, amount_label);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, amount);
     gtk_widget_class_bind_template_child(widget, RvBrushBar, radius);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, confinement);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, spread);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, softness);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, spread_box);
+    gtk_widget_class_bind_template_child(widget, RvBrushBar, softness_box);
+    gtk_widget_class_bind_template_callback(widget, choose_confinement);
     gtk_widget_class_bind_template_callback(widget, update_controls);
     gtk_widget_class_bind_template_callback(widget, clear_strokes);
 }
 
 static void rv_brush_bar_init(RvBrushBar *self)
 {
-    static const double default_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1};
+    static const double default_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1, 0.8, 1, 1};
     memcpy(self->amounts, default_amounts, sizeof default_amounts);
     self->points = g_array_new(FALSE, FALSE, sizeof(RvPoint));
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    for (RvPipeline cue = rv_cues(); *cue; cue++)
-        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->cues)), rv_cue_title(*cue));
+    rv_list_tools(self->tools, self->cues);
+    rv_drop_down_let_shrink(self->tools);
+    rv_drop_down_let_shrink(self->cues);
+    rv_drop_down_let_shrink(self->confinement);
 }
