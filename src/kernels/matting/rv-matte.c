@@ -9,11 +9,12 @@ enum { COUNT, COLOUR, PRODUCTS = COLOUR + 3, N_MOMENTS = PRODUCTS + 6 };
 enum { CONSTANT = 3, N_TERMS };
 static const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}};
 
-static float T(const char *name, float value)
-{
-    const char *text = g_getenv(name);
-    return text ? (float)atof(text) : value;
-}
+/* In logits. The network draws its outlines a little inside the true ones, and leaves out the fringe. */
+static const float growth = 0.8f;
+/* In levels²: the least variance of a side's colours. */
+static const float noise = 30;
+/* Takes the last of each side's own texture out of the matte. */
+static const float contrast = 1.2f;
 
 typedef struct {
     const RvPicture *picture;
@@ -31,10 +32,9 @@ static void sample_row(const void *job, int y)
     const RvRect area = rv_region_pixels(f->place, f->picture->width, f->picture->height);
     const float across = (float)area.width / (float)f->terms->width,
                 down = (float)area.height / (float)f->terms->height;
-    const float lo = T("LO", 0.1f), hi = T("HI", 0.5f);
     for (int x = 0; x < f->terms->width; x++) {
         const float distance = rv_image_row(f->distance, 0, y)[x];
-        const float purity = 1e-3f + rv_smoothstep(lo, hi, fabsf(distance) / f->options->reach);
+        const float purity = 1e-3f + rv_smoothstep(0.1f, 0.5f, fabsf(distance) / f->options->reach);
         float *sums = rv_image_row(f->sides[distance > 0], 0, y) + x;
         const gsize plane = rv_image_area(f->terms);
         for (int corner = 0; corner < 4; corner++) {
@@ -81,7 +81,7 @@ static void solve(const float m[6], const float vector[3], float solution[3])
 
 /* Fisher's discriminant of the two sides gives an alpha, and how well it parts them is that alpha's
  * precision. Fills in their product, and returns the precision. */
-static float ask_colour(const Fitting *f, gsize cell, float noise, float terms[N_TERMS])
+static float ask_colour(const Fitting *f, gsize cell, float terms[N_TERMS])
 {
     float outside[3], inside[3], difference[3], covariance[6] = {noise, noise, noise};
     if (!describe_side(f->sides[0], cell, outside, covariance) ||
@@ -101,17 +101,15 @@ static float ask_colour(const Fitting *f, gsize cell, float noise, float terms[N
 static void fit_row(const void *job, int y)
 {
     const Fitting *f = job;
-    const float slope = T("SLOPE", 0.25f), contrast = T("CON", 1.3f), noise = T("NOISE", 30),
-                near = T("NEAR", 0.4f);
     for (int x = 0; x < f->terms->width; x++) {
         const gsize cell = (gsize)y * f->terms->width + x;
         const float distance = f->distance->data[cell] / f->options->reach;
-        const float belief = f->options->belief * (1 - rv_smoothstep(near, 1, fabsf(distance)));
+        const float belief = f->options->belief * (1 - rv_smoothstep(0.5f, 1, fabsf(distance)));
         float terms[N_TERMS] = {0};
-        const float precision = belief > 0 ? ask_colour(f, cell, noise, terms) : 0;
+        const float precision = belief > 0 ? ask_colour(f, cell, terms) : 0;
         /* The mask's opinion runs past 0 and 1, so that weak evidence cannot move it where it is sure. Far
          * from the outline it is always sure. */
-        const float opinion = slope * f->logits->data[cell] + rv_clamp(distance, -1, 1) * 0.5f;
+        const float opinion = 0.25f * f->logits->data[cell] + 0.6f * rv_clamp(distance, -1, 1);
         const float scale = contrast / (belief * precision + 1);
         for (int c = 0; c < 3; c++)
             rv_image_plane(f->terms, c)[cell] = scale * belief * terms[c];
@@ -126,7 +124,7 @@ RvPatch rv_matte_fit(const RvImage *logits, const RvPicture *picture, const RvMa
     if (box.width == 0)
         return (RvPatch){0};
     g_autoptr(RvImage) part = rv_image_cut(logits, box);
-    rv_image_rescale(part, 1, T("BIAS", 0.8f));
+    rv_image_rescale(part, 1, growth);
     g_autoptr(RvImage) distance = rv_silhouette_distance(part, 0);
     Fitting fitting = {.picture = picture,
                        .place = rv_rect_region(box, logits->width, logits->height),
@@ -137,8 +135,7 @@ RvPatch rv_matte_fit(const RvImage *logits, const RvPicture *picture, const RvMa
                        .terms = rv_image_new_like(part, N_TERMS)};
     rv_parallel_rows(box.height, sample_row, &fitting);
     for (int side = 0; side < 2; side++)
-        rv_image_replace(&fitting.sides[side],
-                         rv_gaussian(fitting.sides[side], T("SIG", 0.6f) * options->reach));
+        rv_image_replace(&fitting.sides[side], rv_gaussian(fitting.sides[side], 0.7f * options->reach));
     rv_parallel_rows(box.height, fit_row, &fitting);
     for (int side = 0; side < 2; side++)
         rv_image_unref(fitting.sides[side]);

@@ -33,6 +33,53 @@ float rv_silhouette_overlap(const RvImage *a, const RvImage *b, float level)
     return either ? (float)both / (float)either : 1;
 }
 
+gsize rv_silhouette_area(const RvImage *mask, float level)
+{
+    gsize area = 0;
+    for (gsize i = 0; i < rv_image_area(mask); i++)
+        area += mask->data[i] > level;
+    return area;
+}
+
+/* Lists in @members the pixels that are joined to the first, on its side of 0, and returns their number. */
+static int flood(const RvImage *logits, guint8 *seen, int *members)
+{
+    const int width = logits->width, area = (int)rv_image_area(logits);
+    int count = 1;
+    seen[members[0]] = TRUE;
+    for (int i = 0; i < count; i++) {
+        const int at = members[i];
+        const int neighbours[] = {at % width > 0 ? at - 1 : -1, at % width < width - 1 ? at + 1 : -1,
+                                  at - width, at + width};
+        for (int side = 0; side < 4; side++) {
+            const int next = neighbours[side];
+            if (next >= 0 && next < area && !seen[next] &&
+                (logits->data[next] > 0) == (logits->data[at] > 0)) {
+                seen[next] = TRUE;
+                members[count++] = next;
+            }
+        }
+    }
+    return count;
+}
+
+void rv_silhouette_tidy(RvImage *logits, int largest, float faint)
+{
+    g_autofree guint8 *seen = g_malloc0(rv_image_area(logits));
+    g_autofree int *members = g_new(int, rv_image_area(logits));
+    for (int start = 0; start < (int)rv_image_area(logits); start++) {
+        if (seen[start])
+            continue;
+        members[0] = start;
+        const int count = flood(logits, seen, members);
+        gboolean is_speck = count <= largest;
+        for (int i = 0; i < count && is_speck; i++)
+            is_speck = fabsf(logits->data[members[i]]) < faint;
+        for (int i = 0; i < count && is_speck; i++)
+            logits->data[members[i]] += logits->data[members[i]] > 0 ? -faint : faint;
+    }
+}
+
 /* Down the image with @step 1, and up it with -1. */
 static void sweep_distances(RvImage *distance, int step)
 {

@@ -14,7 +14,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, reach), RV_RANGE(2, 0.5, 8), .unit = RV_UNIT_SIZE, .curved = TRUE},
     {"belief", N_("Belief in colour"),
      N_("How much colour counts against the network. At 0 the rough mask is only enlarged."),
-     RV_FIELD(NUMBER, belief), RV_RANGE(0.5, 0, 5), .curved = TRUE},
+     RV_FIELD(NUMBER, belief), RV_RANGE(0.4, 0, 5), .curved = TRUE},
     {0},
 };
 

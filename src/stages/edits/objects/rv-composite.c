@@ -51,6 +51,23 @@ static void continue_side(const RvImage *depth, const RvImage *distance, float c
         side.data[i] = isnan(side.data[i]) ? depth->data[i] : side.data[i];
 }
 
+/* Around an object lie several things, perhaps the rest of the body that it is part of. A pixel near the
+ * outline takes after the one that its colour joins it to, if there is any. */
+static void follow_colour(const RvImage *depth, const RvImage *distance, const RvImage *colour, float reach,
+                          RvImage back)
+{
+    g_autoptr(RvImage) known = rv_image_new_like(depth, 2);
+    for (gsize i = 0; i < rv_image_area(depth); i++) {
+        rv_image_plane(known, 1)[i] = (float)(distance->data[i] <= -reach);
+        known->data[i] = rv_image_plane(known, 1)[i] * depth->data[i];
+    }
+    g_autoptr(RvImage) spread = rv_spread(known, colour, 2 * reach, 0.12f);
+    const float plain_say = 0.01f;
+    for (gsize i = 0; i < rv_image_area(depth); i++)
+        back.data[i] =
+            (spread->data[i] + plain_say * back.data[i]) / (rv_image_plane(spread, 1)[i] + plain_say);
+}
+
 /* In the bars the depth is no part of the scene, and that of the nearest row or column stands in. */
 static RvImage *shrink_depth(const Compositing *c, RvRegion inside, RvRect box, const RvImage *grid)
 {
@@ -75,6 +92,9 @@ static void find_fields(Compositing *c, const RvImage *depth, const RvImage *dis
         deepest = rv_max(deepest, distance->data[i]);
     continue_side(depth, distance, rv_min(0.8f * reach, deepest / 2), rv_image_view(fields, FRONT));
     continue_side(depth, distance, -reach, rv_image_view(fields, BACK));
+    g_autoptr(RvImage) colour =
+        rv_picture_to_image(c->picture, c->fields.place, depth->width, depth->height, RV_FILTER_LINEAR);
+    follow_colour(depth, distance, colour, reach, rv_image_view(fields, BACK));
 
     g_autoptr(RvImage) own = rv_image_new_like(depth, 1);
     g_autoptr(RvImage) rest = rv_image_new_like(depth, 1);

@@ -1,12 +1,13 @@
 #include "rv-sighting.h"
 
+#include "rv-filters.h"
 #include "rv-models.h"
 #include "rv-plan.h"
 #include "rv-silhouette.h"
 
 /* In the network's pixels. To follow an object it is shown only that object's surroundings, which takes far
  * fewer. */
-enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3 };
+enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3, LARGEST_SPECK = 10 };
 static const float film_pixels = 672 * 448;
 
 static void archive_sighting(RvArchive *archive, gpointer details)
@@ -115,12 +116,18 @@ static float share_of_clicks_obeyed(const RvImage *logits, const RvSamPrompt *pr
     return (float)obeyed / (float)MAX(prompt->n_points, 1);
 }
 
-/* The network is often surest of a part, such as a scooter without its rider. So what else is known has a
- * say: the box, the clicks, and the mask @expected, which may be NULL. */
+/* The network is often surest of a part, such as a scooter without its rider. So all else that is known has a
+ * say: the clicks, the box, how crisp a mask is, that one click means a whole thing, and the mask @expected,
+ * which may be NULL. */
 static int choose_mask(const RvSamAnswer *answer, const RvSamPrompt *prompt, const RvImage *expected)
 {
     const gboolean is_clear = prompt->n_points > 1 || prompt->hint;
     g_autoptr(RvImage) likely = expected ? rv_image_resize_like(expected, answer->logits) : NULL;
+    float areas[RV_SAM_MASKS], largest = 1;
+    for (int i = 0; i < RV_SAM_MASKS; i++) {
+        const RvImage logits = rv_image_view(answer->logits, i);
+        largest = rv_max(largest, areas[i] = (float)rv_silhouette_area(&logits, 0));
+    }
     float best = -INFINITY;
     int chosen = 0;
     for (int i = is_clear ? 0 : 1; i < RV_SAM_MASKS; i++) {
@@ -128,12 +135,29 @@ static int choose_mask(const RvSamAnswer *answer, const RvSamPrompt *prompt, con
         float merit = answer->scores[i] + (i == 0 ? 0.05f : 0) + 2 * share_of_clicks_obeyed(&logits, prompt);
         if (prompt->n_points > 1 && prompt->points[0].label == RV_SAM_TOP_LEFT)
             merit += 2 * fit_to_box(&logits, prompt->points);
+        if (prompt->n_points > 0)
+            merit += (float)rv_silhouette_area(&logits, 1) / (float)(rv_silhouette_area(&logits, -1) + 1);
+        if (prompt->n_points == 1 && !likely)
+            merit += 0.8f * areas[i] / largest;
         if (likely)
             merit += rv_silhouette_overlap(&logits, likely, 0);
         chosen = merit > best ? i : chosen;
         best = rv_max(best, merit);
     }
     return chosen;
+}
+
+/* Where the network wavers, its last layers leave a chequered pattern, and specks. */
+static void calm(RvImage *logits)
+{
+    g_autoptr(RvImage) smooth = rv_gaussian(logits, 1.5f);
+    g_autoptr(RvImage) sizes = rv_image_new_like(logits, 1);
+    for (gsize i = 0; i < rv_image_area(logits); i++)
+        sizes->data[i] = fabsf(logits->data[i]);
+    g_autoptr(RvImage) sureness = rv_gaussian(sizes, 2);
+    for (gsize i = 0; i < rv_image_area(logits); i++)
+        logits->data[i] = rv_mix(smooth->data[i], logits->data[i], rv_smoothstep(1, 2.5f, sureness->data[i]));
+    rv_silhouette_tidy(logits, LARGEST_SPECK, RV_SURE_LOGIT / 2);
 }
 
 static RvResult *decode(const RvRun *run, int frame, const RvResult *maps, const RvSamPrompt *prompt,
@@ -144,7 +168,8 @@ static RvResult *decode(const RvRun *run, int frame, const RvResult *maps, const
         return NULL;
     g_autoptr(RvImage) masks = answer.logits;
     const int chosen = choose_mask(&answer, prompt, expected);
-    const RvImage quarter = rv_image_view(masks, chosen);
+    RvImage quarter = rv_image_view(masks, chosen);
+    calm(&quarter);
     g_autoptr(RvImage) logits = rv_mask_new(run->source);
     const RvRect place = view ? *view : (RvRect){0, 0, logits->width, logits->height};
     const gboolean is_prompted = prompt->n_points > 0, is_there = is_prompted || answer.presence > 0;
