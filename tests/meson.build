@@ -35,20 +35,23 @@ manuals_example = declare_dependency(
 )
 
 # These start first, so that no processor idles at the end.
-slow = ['walkthroughs', 'window', 'cli-models', 'cli-films', 'cli-timing']
+slow = ['walkthroughs', 'picking', 'cli-objects', 'window', 'cli-models', 'cli-films', 'cli-timing']
 common = {'depends': [cli, app, schemas], 'env': environment, 'protocol': 'tap', 'timeout': 1800}
 
 foreach path, needs : {
+  'app/editor': [model_dep],
   'app/model': [model_dep],
 'app/stress': [app_dep, tsan_shim],
   'engine/engine': [],
   'engine/time': [],
 'kernels/filters': [],
   'kernels/flow': [],
+  'kernels/matting': [],
   'kernels/stereo': [],
   'media/fuzz': [],
   'media/video': [],
   'networks/networks': [],
+  'networks/sam': [],
   'networks/tensors': [],
   'project/lessons': [source_root],
   'stages/auto': [],
@@ -65,7 +68,7 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
@@ -80,11 +83,13 @@ foreach name : [
   'maps',
   'models',
   'notes',
+  'objects',
   'outputs',
   'photos',
   'privacy',
   'projects',
   'resuming',
+  'shaping',
   'steady',
   'timing',
 ]

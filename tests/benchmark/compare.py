@@ -2,7 +2,8 @@
 
 usage: compare.py JOBS CLI [SECTION...]
 
-Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names a video to use instead of a pan across the sample.
+Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names a video to use instead of a pan across the sample,
+and RELIEVO_BENCHMARK_OBJECT a box in it as for --object.
 """
 import itertools
 import os
@@ -20,6 +21,7 @@ import numpy as np
 JOBS, CLI = (str(Path(word).resolve()) for word in sys.argv[1:3])
 SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample.jpg"
 CLIP = os.environ.get("RELIEVO_BENCHMARK_CLIP")
+BOX = os.environ.get("RELIEVO_BENCHMARK_OBJECT", "0:0.22,0,0.74,0.9")
 
 
 def ours(arguments: str) -> list[float]:
@@ -96,7 +98,10 @@ def films() -> None:
     row("`convert --method cues`, a 1080p frame to half-sbs", run(f"{CLI} convert hd.mp4 -o hd-3d.mp4 --method cues --format half-sbs")[0] / frames, "ffmpeg", plain / frames)
     make("720.mp4", 1280, 720, 2 * frames)
     every, _ = run(f"{CLI} convert 720.mp4 -o every.mp4 --frames 0-39 --format half-sbs --set steady.enabled=false")
-    row("`convert` with `auto`, a 720p frame", run(f"{CLI} convert 720.mp4 -o keyed.mp4 --format half-sbs")[0] / (2 * frames), "every frame on its own", every / 40)
+    keyed, _ = run(f"{CLI} convert 720.mp4 -o keyed.mp4 --format half-sbs")
+    row("`convert` with `auto`, a 720p frame", keyed / (2 * frames), "every frame on its own", every / 40)
+    shaped, _ = run(f"{CLI} convert 720.mp4 -o shaped.mp4 --format half-sbs --object {BOX} --set 'shaping.keys=1 * round=0.5'")
+    row("The same with one object, rounded", shaped / (2 * frames), "without it", keyed / (2 * frames))
 
 
 def stills() -> None:
@@ -105,7 +110,8 @@ def stills() -> None:
     row("`examples`, 640 × 480, after the descriptor", *ours(f"pipeline {make('vga.png', 640, 480)} examples depth features retrieval.library=library"), "the paper", 22)
     row("Retrieval from 10,000 examples", *ours("retrieval large"))
     row("`auto`, 2 megapixels, models loaded", *ours(f"pipeline {make('two.jpg', 1632, 1224)} auto depth source"), "DINOv2 alone", *ours(f"features {make('net.png', 392, 294)}"))
-    works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "A fusion slider on it", "The main loop's longest turn")
+    works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "A fusion slider on it", "The main loop's longest turn",
+             "Encoding it for objects", "From a click to its outline")
     for work, seconds in zip(works, ours(f"preview {make('twelve.jpg', 4000, 3000)}")):
         row(work, seconds)
 

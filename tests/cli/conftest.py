@@ -1,4 +1,4 @@
-"""Gives each test an empty folder to work in and a home with only DINOv2, and prints the results as TAP for meson."""
+"""Gives each test an empty folder to work in and a home with only DINOv2 and SAM, and prints the results as TAP for meson."""
 import itertools
 from pathlib import Path
 
@@ -19,6 +19,7 @@ def own_folder(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory, monkeyp
     for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "RELIEVO_MODELS"):
         monkeypatch.setenv(name, str(home))
     (home / "dinov2-small").symlink_to(dinov2)
+    (home / "sam2.1-hiera-tiny").symlink_to(dinov2.with_name("sam2.1-hiera-tiny"))
     # libvips logs what it has got past in a file as a warning.
     monkeypatch.setenv("G_DEBUG", "fatal-criticals")
     monkeypatch.chdir(tmp_path)

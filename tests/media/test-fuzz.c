@@ -107,6 +107,11 @@ typedef struct {
 } Target;
 
 static const Target targets[] = {
+    {"objects", try_assignment,
+     "objects.list=1 name=A%20b frames=2-9 box:0:0.1,0.2,0.5,0.9 remove:3:0.3,0.3; 2 hidden file=a%3Bb.png"},
+    {"keys", try_assignment, "shaping.keys=1 * shift=0.2 round=1; 2 0 hold depth=0.3; 2 9 linear converge=1"},
+    {"stroke-options", try_assignment,
+     "brush.strokes=paint 1 2 0 name=a frames=1- soft=0.5 outside=2 0.5,0.5; set 1 2 0 spread=9 0,0"},
     {"strokes", try_assignment,
      "brush.strokes=set 0.8 3 0 0.2,0.5 0.3,0.5; trust:height 1 2 0 0.5,0.5; flatten 1 9 0 1,1"},
     {"curve", try_assignment, "depth.curve=0,0 0.3,0.5 0.6,0.5 1,1"},

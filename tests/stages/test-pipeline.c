@@ -72,10 +72,9 @@ static RvKey check_stage(RvCache *cache, RvPlan *plan, const RvStage *stage)
     return pixels;
 }
 
-static RvKey check_method(const RvMethod *method, const RvSource *source, int frame)
+static RvKey check_settings(const RvSettings *settings, const RvSource *source, int frame)
 {
     g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
-    g_autoptr(RvSettings) settings = settings_for(method);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, frame);
     const RvStep *stereo = rv_plan_add(plan, rv_layer_named("stereo"), RV_FULL_SIZE);
     RvKey pixels = 0;
@@ -83,6 +82,12 @@ static RvKey check_method(const RvMethod *method, const RvSource *source, int fr
         if (rv_step_needs_stage(stereo, *stage) || (*stage)->class->is_diagnostic)
             rv_key_add_number(&pixels, check_stage(cache, plan, *stage));
     return pixels;
+}
+
+static RvKey check_method(const RvMethod *method, const RvSource *source, int frame)
+{
+    g_autoptr(RvSettings) settings = settings_for(method);
+    return check_settings(settings, source, frame);
 }
 
 static void test_tables(void)
@@ -126,6 +131,41 @@ static void test_threads_do_not_matter(gconstpointer method)
     rv_parallel_set_threads(0);
 }
 
+static RvSettings *settings_with_edits(const char *objects)
+{
+    RvSettings *settings = rv_test_settings(
+        "ramp", "shaping.keys=1 * round=1 ground=1 attach=0.5 turn=0.3 behind=0.2 converge=1",
+        "brush.strokes=paint 1 9 0 inside=1 0.5,0.5; smooth 1 9 0 outside=1 0,0 1,1; trust:height 1 3 0 "
+        "inside=1 0.5,0.5; erase 0.5 4 0 0.4,0.4",
+        NULL);
+    rv_settings_set(settings, rv_parameters()->objects.list, objects);
+    return settings;
+}
+
+static void test_a_followed_object(void)
+{
+    g_autoptr(RvSource) source = open_clip();
+    g_autoptr(RvSettings) settings = settings_with_edits("1 box:0:0.2,0.2,0.7,0.8");
+    const RvKey first = check_settings(settings, source, 2);
+    g_assert_cmpuint(check_settings(settings, source, 2), ==, first);
+}
+
+static void test_edits_at_awkward_sizes(void)
+{
+    static const int sizes[][2] = {{1, 1}, {2, 37}, {301, 3}, {33, 31}};
+    g_autofree char *path = rv_test_path("matte.png");
+    g_autofree char *list = g_strconcat("1 file=", path, NULL);
+    g_autoptr(RvSettings) settings = settings_with_edits(list);
+    for (guint32 i = 0; i < 2 * G_N_ELEMENTS(sizes); i++) {
+        g_autoptr(RvImage) matte = rv_test_noise(sizes[i / 2][0], sizes[i / 2][1], 1, i);
+        rv_image_rescale(matte, 1, (float)(i % 2));
+        g_assert_true(rv_map_write(matte, path, TRUE, NULL));
+        g_autoptr(RvPicture) picture = rv_test_picture(matte->width, matte->height);
+        g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
+        g_assert_cmpuint(check_settings(settings, source, 0), !=, 0);
+    }
+}
+
 static double highest_value(const RvParameter *parameter)
 {
     int count = 0;
@@ -136,7 +176,8 @@ static double highest_value(const RvParameter *parameter)
                                                     : parameter->high;
 }
 
-/* These act only on a user's own maps, model or library, or on a photo. The command line's tests bring those.
+/* These act only on a user's own maps, objects, model or library, or on a photo. The command line's tests
+ * bring those.
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
@@ -145,7 +186,8 @@ static gboolean needs_other_inputs(RvSetting setting)
         "calibration.imported",  "fusion.imported", "depth.holds",   "depth.stretch", NULL};
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
     return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") ||
-           g_str_has_prefix(name, "truth.");
+           g_str_has_prefix(name, "truth.") || g_str_has_prefix(name, "objects.") ||
+           g_str_has_prefix(name, "matt");
 }
 
 /* Between them, every parameter has something to act on. */
@@ -219,6 +261,8 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/pipeline/tables", test_tables);
+    g_test_add_func("/pipeline/a-followed-object", test_a_followed_object);
+    g_test_add_func("/pipeline/edits-at-awkward-sizes", test_edits_at_awkward_sizes);
     g_test_add_func("/pipeline/method-keeps-other-settings", test_method_keeps_other_settings);
     for (const RvMethod *method = rv_methods; method->id; method++) {
         if (!g_str_equal(method->id, "motion"))

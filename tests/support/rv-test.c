@@ -18,13 +18,16 @@ void rv_test_init(int *argc, char ***argv)
                                           "XDG_STATE_HOME"};
     /* Asked of another process, because GLib remembers the first home that it sees. */
     g_autofree char *installed = g_strchomp(rv_test_command("'%s' models folder", g_getenv("RELIEVO_CLI")));
-    g_autofree char *dinov2 = g_build_filename(installed, "dinov2-small", NULL);
+    static const char *const models[] = {"dinov2-small", "sam2.1-hiera-tiny"};
     home = g_dir_make_tmp("relievo-test-XXXXXX", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
         g_setenv(folders[i], home, TRUE);
     g_setenv("RELIEVO_MODELS", home, TRUE);
-    g_autofree char *link = rv_test_path("dinov2-small");
-    g_assert_no_errno(symlink(dinov2, link));
+    for (gsize i = 0; i < G_N_ELEMENTS(models); i++) {
+        g_autofree char *model = g_build_filename(installed, models[i], NULL);
+        g_autofree char *link = rv_test_path(models[i]);
+        g_assert_no_errno(symlink(model, link));
+    }
     atexit(remove_home);
     g_test_init(argc, argv, NULL);
 }

@@ -4,7 +4,7 @@
 #include "rv-evaluate.h"
 #include "rv-pipeline.h"
 
-/* Also gives the test a home of its own, with DINOv2 and nothing else. */
+/* Also gives the test a home of its own, with DINOv2, SAM and nothing else. */
 void rv_test_init(int *argc, char ***argv);
 
 /* Any layer or parameter of the product's pipeline, which must exist. */

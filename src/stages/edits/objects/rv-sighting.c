@@ -8,7 +8,7 @@
 /* In the network's pixels. To follow an object it is shown only that object's surroundings, which takes far
  * fewer. */
 enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3, LARGEST_SPECK = 10 };
-static const float film_pixels = 672 * 448;
+static const float film_pixels = 960 * 640;
 
 static void archive_sighting(RvArchive *archive, gpointer details)
 {
@@ -190,36 +190,41 @@ static RvResult *decode(const RvRun *run, int frame, const RvResult *maps, const
     return result;
 }
 
-/* Of several boxes on the frame, the last counts. */
-static GArray *list_points(const GArray *prompts, int frame)
+static GArray *list_points(const RvPrompt *prompts, int count)
 {
+    static const RvSamLabel labels[RV_N_PROMPT_KINDS] = {RV_SAM_TOP_LEFT, RV_SAM_INSIDE, RV_SAM_OUTSIDE};
     GArray *points = g_array_new(FALSE, FALSE, sizeof(RvSamPoint));
-    const RvPrompt *box = NULL;
-    for (guint i = 0; i < prompts->len; i++) {
-        const RvPrompt *prompt = &g_array_index(prompts, RvPrompt, i);
-        const RvSamPoint point = {prompt->point.x, prompt->point.y,
-                                  prompt->kind == RV_PROMPT_ADD ? RV_SAM_INSIDE : RV_SAM_OUTSIDE};
-        if (prompt->frame == frame && prompt->kind == RV_PROMPT_BOX)
-            box = prompt;
-        else if (prompt->frame == frame)
-            g_array_append_val(points, point);
-    }
-    if (box) {
-        const RvSamPoint corners[] = {{box->point.x, box->point.y, RV_SAM_TOP_LEFT},
-                                      {box->corner.x, box->corner.y, RV_SAM_BOTTOM_RIGHT}};
-        g_array_prepend_vals(points, corners, G_N_ELEMENTS(corners));
+    for (const RvPrompt *prompt = prompts; prompt < prompts + count; prompt++) {
+        g_array_append_vals(points, &(RvSamPoint){prompt->point.x, prompt->point.y, labels[prompt->kind]}, 1);
+        if (prompt->kind == RV_PROMPT_BOX)
+            g_array_append_vals(points,
+                                &(RvSamPoint){prompt->corner.x, prompt->corner.y, RV_SAM_BOTTOM_RIGHT}, 1);
     }
     return points;
 }
 
-RvResult *rv_sight_by_prompts(const RvRun *run, int frame, const GArray *prompts, const RvImage *hint,
+static void keep_rest(RvSighting *sighting, const RvImage *before, gboolean adds, const RvSource *source)
+{
+    g_autoptr(RvImage) logits = rv_mask_unpack(&sighting->mask, source);
+    for (gsize i = 0; i < rv_image_area(logits); i++)
+        logits->data[i] = (adds ? rv_max : rv_min)(logits->data[i], before->data[i]);
+    rv_packed_mask_clear(&sighting->mask);
+    sighting->mask = rv_mask_pack(logits);
+    sighting->view = view_around(logits);
+}
+
+RvResult *rv_sight_by_prompts(const RvRun *run, const RvPrompt *prompts, int count, const RvImage *before,
                               GError **error)
 {
-    g_autoptr(GArray) points = list_points(prompts, frame);
-    g_autoptr(RvResult) maps = rv_encode_frame(run, frame, error);
+    g_autoptr(GArray) points = list_points(prompts, count);
+    g_autoptr(RvResult) maps = rv_encode_frame(run, prompts->frame, error);
+    const RvImage *hint = before && rv_silhouette_area(before, 0) > 0 ? before : NULL;
     const RvSamPrompt prompt = {
         .points = (gconstpointer)points->data, .n_points = (int)points->len, .hint = hint};
-    return maps ? decode(run, frame, maps, &prompt, NULL, hint, error) : NULL;
+    RvResult *result = maps ? decode(run, prompts->frame, maps, &prompt, NULL, hint, error) : NULL;
+    if (result && before)
+        keep_rest(result->details, before, prompts[count - 1].kind == RV_PROMPT_ADD, run->source);
+    return result;
 }
 
 static RvResult *memorise(const RvRun *run, const RvSighting *sighting, const RvResult *known_maps,

@@ -32,8 +32,9 @@ gboolean rv_plan_using_sam(RvPlanning *planning, GError **error);
 /* A result with the encoder's maps of the whole of @frame, which all prompts on it share. */
 RvResult *rv_encode_frame(const RvRun *run, int frame, GError **error);
 
-/* By those of @prompts that lie on @frame. @hint, unless it is NULL, is the mask that they correct. */
-RvResult *rv_sight_by_prompts(const RvRun *run, int frame, const GArray *prompts, const RvImage *hint,
+/* By the last of @count prompts on one frame, of which only the first may be a box. @before is the mask until
+ * then, or NULL. A click that adds never takes anything from that, and one that takes away adds nothing. */
+RvResult *rv_sight_by_prompts(const RvRun *run, const RvPrompt *prompts, int count, const RvImage *before,
                               GError **error);
 /* By what it looked like in the NULL-terminated sightings @earlier. @picture is @frame at medium size. The
  * search starts around the mask @expected, and takes in the whole picture if that is empty or wrong. */

@@ -2,16 +2,15 @@
 
 #include "rv-plan.h"
 #include "rv-shots.h"
-#include "rv-silhouette.h"
 
 typedef struct Anchor Anchor;
 struct Anchor {
     const RvTracker *tracker;
     int frame;
-    gboolean has_box;
     const Anchor *parent; /* The nearest of those that were made before it, or NULL. */
     const Anchor *root;   /* The first of all. */
-    RvKey key;            /* Of its prompts, and those of all that it leans on. */
+    RvKey start_key;      /* Of all that it leans on. */
+    RvKey key;            /* Of that and its own prompts. */
 };
 
 static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error);
@@ -36,34 +35,62 @@ static Anchor *list_anchors(const RvRun *run, const RvTracker *tracker)
             *end = (Anchor){.tracker = tracker, .frame = prompt->frame, .parent = anchor, .root = anchors};
             anchor = end++;
         }
-        anchor->has_box |= prompt->kind == RV_PROMPT_BOX;
         rv_key_add(&anchor->key, prompt, sizeof *prompt);
     }
     RvKey circumstances = rv_key_for_work("anchor", run->source);
     rv_key_add(&circumstances, &tracker->options, sizeof tracker->options);
     rv_key_add_number(&circumstances, rv_run_key_of_input(run, tracker->shots));
-    for (Anchor *anchor = anchors; anchor < end; anchor++)
-        rv_key_add_number(&anchor->key, anchor->parent ? anchor->parent->key : circumstances);
+    for (Anchor *anchor = anchors; anchor < end; anchor++) {
+        anchor->start_key = anchor->parent ? anchor->parent->key : circumstances;
+        rv_key_add_number(&anchor->key, anchor->start_key);
+    }
     return anchors;
 }
 
-static RvResult *sight(const RvRun *run, const Anchor *anchor, GError **error)
+/* The last box on its frame, if there is one, and then the clicks. */
+static GArray *list_prompts(const Anchor *anchor)
 {
+    GArray *own = g_array_new(FALSE, FALSE, sizeof(RvPrompt));
+    const RvPrompt *box = NULL;
+    for (guint i = 0; i < anchor->tracker->prompts->len; i++) {
+        const RvPrompt *prompt = &g_array_index(anchor->tracker->prompts, RvPrompt, i);
+        if (prompt->frame == anchor->frame && prompt->kind == RV_PROMPT_BOX)
+            box = prompt;
+        else if (prompt->frame == anchor->frame)
+            g_array_append_vals(own, prompt, 1);
+    }
+    return box ? g_array_prepend_vals(own, box, 1) : own;
+}
+
+/* After the first @count of @prompts. Each is cached, so that a further click costs one answer of the
+ * network. */
+static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *prompts, int count,
+                       GError **error)
+{
+    RvKey key = anchor->start_key;
+    rv_key_add(&key, prompts, count * sizeof *prompts);
+    RvResult *known = rv_run_recall(run, key);
+    if (known)
+        return known;
     const RvRun there = rv_run_at(run, anchor->frame);
-    const gboolean corrects = anchor->parent && !anchor->has_box;
-    float doubt;
-    g_autoptr(RvImage) tracked = corrects ? find_mask(&there, anchor->parent, &doubt, error) : NULL;
-    if (corrects && !tracked)
+    g_autoptr(RvImage) before = NULL;
+    if (count > 1) {
+        g_autoptr(RvResult) earlier = sight(run, anchor, prompts, count - 1, error);
+        if (!earlier)
+            return NULL;
+        before = rv_mask_unpack(&rv_sighting_of(earlier)->mask, run->source);
+    } else if (anchor->parent && prompts->kind != RV_PROMPT_BOX &&
+               !(before = find_mask(&there, anchor->parent, &(float){0}, error))) {
         return NULL;
-    const gboolean is_lost = !tracked || rv_silhouette_bounds(tracked, 0, 0).width == 0;
-    return rv_sight_by_prompts(run, anchor->frame, anchor->tracker->prompts, is_lost ? NULL : tracked, error);
+    }
+    return rv_run_remember(run, key, rv_sight_by_prompts(run, prompts, count, before, error),
+                           RV_KEEP_AS_CHECKPOINT, error);
 }
 
 static RvResult *find_sighting(const RvRun *run, const Anchor *anchor, GError **error)
 {
-    RvResult *known = rv_run_recall(run, anchor->key);
-    return known ? known
-                 : rv_run_remember(run, anchor->key, sight(run, anchor, error), RV_KEEP_AS_CHECKPOINT, error);
+    g_autoptr(GArray) prompts = list_prompts(anchor);
+    return sight(run, anchor, (gconstpointer)prompts->data, (int)prompts->len, error);
 }
 
 static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previous, void *checkpoint,
