@@ -29,6 +29,17 @@ gboolean rv_sam_encode(const RvImage *colour, int width, int height, RvImage *ma
     return done;
 }
 
+static gpointer load_memory(gpointer unused G_GNUC_UNUSED)
+{
+    g_thread_join(rv_graph_preload(&memory_encoder));
+    return g_thread_join(rv_graph_preload(&attention));
+}
+
+GThread *rv_sam_preload_memory(void)
+{
+    return g_thread_new("relievo-loader", load_memory, NULL);
+}
+
 gboolean rv_sam_decode(RvImage *const maps[RV_SAM_MAPS], const RvSamPrompt *prompt, RvSamAnswer *answer,
                        GError **error)
 {

@@ -13,6 +13,9 @@ enum { RV_SAM_POINTER_LENGTH = 256 };
 gboolean rv_sam_encode(const RvImage *colour, int width, int height, RvImage *maps[RV_SAM_MAPS],
                        GError **error);
 
+/* Starts loading the parts that only following needs. The caller joins the thread. */
+GThread *rv_sam_preload_memory(void);
+
 /* The network's own numbers. */
 typedef enum { RV_SAM_OUTSIDE, RV_SAM_INSIDE, RV_SAM_TOP_LEFT, RV_SAM_BOTTOM_RIGHT } RvSamLabel;
 

@@ -111,7 +111,7 @@ def stills() -> None:
     row("Retrieval from 10,000 examples", *ours("retrieval large"))
     row("`auto`, 2 megapixels, models loaded", *ours(f"pipeline {make('two.jpg', 1632, 1224)} auto depth source"), "DINOv2 alone", *ours(f"features {make('net.png', 392, 294)}"))
     works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "A fusion slider on it", "The main loop's longest turn",
-             "Encoding it for objects", "From a click to its outline")
+             "Encoding it for objects", "From a click to its outline, the longest of five")
     for work, seconds in zip(works, ours(f"preview {make('twelve.jpg', 4000, 3000)}")):
         row(work, seconds)
 

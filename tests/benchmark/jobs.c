@@ -1,5 +1,6 @@
 /* Times one of the product's kernels or jobs, and prints microseconds. compare.py sets each beside its peer.
  */
+#include "rv-editor.h"
 #include "rv-filters.h"
 #include "rv-flow.h"
 #include "rv-joint-filter.h"
@@ -145,6 +146,41 @@ static double wait_for(RvPreview *preview, const int *pictures)
     return longest;
 }
 
+static void want_outlines(RvPreview *preview)
+{
+    rv_preview_want_first(preview, rv_layers()->objects);
+    rv_preview_want(preview, rv_layers()->segments);
+}
+
+static void count_outlines(int *outlines, const RvDelivery *delivery)
+{
+    *outlines += delivery->layer && delivery->target.id.stage == rv_layers()->objects.stage;
+}
+
+static void time_picking(RvPreview *preview)
+{
+    g_autoptr(RvEditor) editor = rv_editor_new(rv_preview_get_document(preview));
+    int outlines = 0;
+    wait_for(preview, NULL);
+    g_signal_connect(preview, "planning", G_CALLBACK(want_outlines), NULL);
+    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_outlines), &outlines);
+    const double chosen = now();
+    rv_preview_refresh(preview);
+    wait_for(preview, NULL);
+    print(now() - chosen);
+    double longest = 0;
+    for (int click = 0; click < 5; click++) {
+        const double clicked = now();
+        (click ? rv_editor_add_prompt : rv_editor_add_object)(
+            editor, (RvPrompt){RV_PROMPT_ADD, 0, {0.5f, 0.3f + 0.1f * (float)click}});
+        wait_for(preview, &outlines);
+        longest = MAX(longest, now() - clicked);
+        wait_for(preview, NULL);
+    }
+    print(longest);
+    g_signal_handlers_disconnect_by_data(preview, &outlines);
+}
+
 /* Prints the times to the first depth and the network's, those of two sliders, and the longest stall. */
 static void time_preview(const char *path)
 {
@@ -166,6 +202,7 @@ static void time_preview(const char *path)
                         stall = fmax(stall, now() - start);
                         stall = fmax(stall, wait_for(preview, &pictures)));
     print(stall);
+    time_picking(preview);
 }
 
 static void time_retrieval(const char *folder)

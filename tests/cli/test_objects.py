@@ -71,7 +71,7 @@ def test_a_correction_changes_only_the_frames_that_are_nearer_to_it() -> None:
 def test_boxes_and_clicks_on_a_photo() -> None:
     second = ball(250, 60)
     Image.fromarray(np.where(second[..., None], np.uint8([250, 240, 90]), scene(90))).save("photo.png")
-    clicks = "3 add:0:0.28,0.55 add:0:0.78,0.33; 4 add:0:0.28,0.55 add:0:0.78,0.33 remove:0:0.28,0.5"
+    clicks = "3 add:0:0.28,0.55 add:0:0.78,0.33; 4 box:0:0.18,0.15,0.88,0.73 add:0:0.78,0.33 remove:0:0.28,0.55"
     cli(f"layers photo.png -o out --type npy --method ramp --set 'objects.list={clicks}' --object {box(0, 90)}")
     masks = [np.load(path) for path in sorted(Path("out").glob("*matting.mattes*"))]
     assert min(overlap(matte, mask) for matte, mask in zip(masks, (ball(90) | second, second, ball(90)), strict=True)) > 0.85

@@ -1,5 +1,6 @@
 /* What must hold for every stage, driven by the tables alone. */
 #include "rv-parallel.h"
+#include "rv-picture-file.h"
 #include "rv-test.h"
 
 static RvSource *open_clip(void)

@@ -6,7 +6,9 @@
 
 /* Sums over samples: of 1, of red, green and blue, and of their six products. */
 enum { COUNT, COLOUR, PRODUCTS = COLOUR + 3, N_MOMENTS = PRODUCTS + 6 };
-enum { CONSTANT = 3, N_TERMS };
+enum { CONSTANT = 3, N_TERMS, PRECISION = N_TERMS };
+/* Colours are learnt in blocks of this many cells a side. */
+enum { BLOCK = 2 };
 static const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}};
 
 /* In logits. The network draws its outlines a little inside the true ones, and leaves out the fringe. */
@@ -22,31 +24,38 @@ typedef struct {
     const RvImage *logits, *distance;
     const RvMatteOptions *options;
     RvImage *sides[2]; /* Moments of the outside and of the inside. */
+    RvImage *evidence; /* Colour's terms times their precision, and that precision. */
     RvImage *terms;
 } Fitting;
 
-/* Four single pixels of each cell. Averaged ones would hide how much a texture varies at full size. */
-static void sample_row(const void *job, int y)
+static void add_sample(RvImage *moments, gsize block, RvPixel pixel, float weight)
+{
+    rv_image_plane(moments, COUNT)[block] += weight;
+    for (int c = 0; c < 3; c++)
+        rv_image_plane(moments, COLOUR + c)[block] += weight * pixel.colour[c];
+    for (int p = 0; p < 6; p++)
+        rv_image_plane(moments, PRODUCTS + p)[block] +=
+            weight * pixel.colour[pairs[p][0]] * pixel.colour[pairs[p][1]];
+}
+
+/* Two single pixels of each cell. Averaged ones would hide how much a texture varies at full size. */
+static void sample_blocks(const void *job, int block_row)
 {
     const Fitting *f = job;
+    const int width = f->terms->width, height = f->terms->height;
     const RvRect area = rv_region_pixels(f->place, f->picture->width, f->picture->height);
-    const float across = (float)area.width / (float)f->terms->width,
-                down = (float)area.height / (float)f->terms->height;
-    for (int x = 0; x < f->terms->width; x++) {
-        const float distance = rv_image_row(f->distance, 0, y)[x];
-        const float purity = 1e-3f + rv_smoothstep(0.1f, 0.5f, fabsf(distance) / f->options->reach);
-        float *sums = rv_image_row(f->sides[distance > 0], 0, y) + x;
-        const gsize plane = rv_image_area(f->terms);
-        for (int corner = 0; corner < 4; corner++) {
-            const int column = (int)(((float)x + (corner & 1 ? 0.75f : 0.25f)) * across);
-            const int row = (int)(((float)y + (corner & 2 ? 0.75f : 0.25f)) * down);
-            const RvPixel pixel = rv_picture_get(f->picture, area.x + column, area.y + row);
-            sums[COUNT * plane] += purity;
-            for (int c = 0; c < 3; c++)
-                sums[(COLOUR + c) * plane] += purity * pixel.colour[c];
-            for (int p = 0; p < 6; p++)
-                sums[(PRODUCTS + p) * plane] +=
-                    purity * pixel.colour[pairs[p][0]] * pixel.colour[pairs[p][1]];
+    const float across = (float)area.width / (float)width, down = (float)area.height / (float)height;
+    for (int y = block_row * BLOCK; y < MIN((block_row + 1) * BLOCK, height); y++) {
+        for (int x = 0; x < width; x++) {
+            const float distance = rv_image_row(f->distance, 0, y)[x] / f->options->reach;
+            const float purity = 1e-3f + rv_smoothstep(0.1f, 0.5f, fabsf(distance));
+            for (int corner = 0; corner < 2 && fabsf(distance) < 3; corner++) {
+                const float offset = corner ? 0.75f : 0.25f;
+                const RvPixel pixel = rv_picture_get(f->picture, area.x + (int)(((float)x + offset) * across),
+                                                     area.y + (int)(((float)y + offset) * down));
+                add_sample(f->sides[distance > 0], (gsize)block_row * f->evidence->width + x / BLOCK, pixel,
+                           purity);
+            }
         }
     }
 }
@@ -80,22 +89,37 @@ static void solve(const float m[6], const float vector[3], float solution[3])
 }
 
 /* Fisher's discriminant of the two sides gives an alpha, and how well it parts them is that alpha's
- * precision. Fills in their product, and returns the precision. */
-static float ask_colour(const Fitting *f, gsize cell, float terms[N_TERMS])
+ * precision. */
+static void ask_colour(const Fitting *f, gsize block)
 {
-    float outside[3], inside[3], difference[3], covariance[6] = {noise, noise, noise};
-    if (!describe_side(f->sides[0], cell, outside, covariance) ||
-        !describe_side(f->sides[1], cell, inside, covariance))
-        return 0;
+    float outside[3], inside[3], difference[3], direction[3], covariance[6] = {noise, noise, noise};
+    if (!describe_side(f->sides[0], block, outside, covariance) ||
+        !describe_side(f->sides[1], block, inside, covariance))
+        return;
     for (int c = 0; c < 3; c++)
         difference[c] = inside[c] - outside[c];
-    solve(covariance, difference, terms);
-    float precision = 0;
+    solve(covariance, difference, direction);
     for (int c = 0; c < 3; c++) {
-        precision += terms[c] * difference[c];
-        terms[CONSTANT] -= terms[c] * outside[c];
+        rv_image_plane(f->evidence, c)[block] = direction[c];
+        rv_image_plane(f->evidence, CONSTANT)[block] -= direction[c] * (inside[c] + outside[c]) / 2;
+        rv_image_plane(f->evidence, PRECISION)[block] += direction[c] * difference[c];
     }
-    return precision;
+}
+
+static void learn_colours(Fitting *f)
+{
+    f->evidence = rv_image_new((f->terms->width + BLOCK - 1) / BLOCK, (f->terms->height + BLOCK - 1) / BLOCK,
+                               PRECISION + 1);
+    for (int side = 0; side < 2; side++)
+        f->sides[side] = rv_image_new_like(f->evidence, N_MOMENTS);
+    rv_parallel_rows(f->evidence->height, sample_blocks, f);
+    for (int side = 0; side < 2; side++)
+        rv_image_replace(&f->sides[side], rv_gaussian(f->sides[side], 0.7f * f->options->reach / BLOCK));
+    for (gsize block = 0; block < rv_image_area(f->evidence); block++)
+        ask_colour(f, block);
+    for (int side = 0; side < 2; side++)
+        rv_image_unref(f->sides[side]);
+    rv_image_replace(&f->evidence, rv_image_resize_like(f->evidence, f->terms));
 }
 
 static void fit_row(const void *job, int y)
@@ -105,16 +129,13 @@ static void fit_row(const void *job, int y)
         const gsize cell = (gsize)y * f->terms->width + x;
         const float distance = f->distance->data[cell] / f->options->reach;
         const float belief = f->options->belief * (1 - rv_smoothstep(0.5f, 1, fabsf(distance)));
-        float terms[N_TERMS] = {0};
-        const float precision = belief > 0 ? ask_colour(f, cell, terms) : 0;
         /* The mask's opinion runs past 0 and 1, so that weak evidence cannot move it where it is sure. Far
          * from the outline it is always sure. */
         const float opinion = 0.25f * f->logits->data[cell] + 0.6f * rv_clamp(distance, -1, 1);
-        const float scale = contrast / (belief * precision + 1);
-        for (int c = 0; c < 3; c++)
-            rv_image_plane(f->terms, c)[cell] = scale * belief * terms[c];
-        rv_image_plane(f->terms, CONSTANT)[cell] =
-            0.5f + scale * (belief * (terms[CONSTANT] - precision / 2) + opinion);
+        const float scale = contrast / (belief * rv_image_plane(f->evidence, PRECISION)[cell] + 1);
+        for (int term = 0; term < N_TERMS; term++)
+            rv_image_plane(f->terms, term)[cell] = scale * belief * rv_image_plane(f->evidence, term)[cell];
+        rv_image_plane(f->terms, CONSTANT)[cell] += 0.5f + scale * opinion;
     }
 }
 
@@ -131,14 +152,10 @@ RvPatch rv_matte_fit(const RvImage *logits, const RvPicture *picture, const RvMa
                        .logits = part,
                        .distance = distance,
                        .options = options,
-                       .sides = {rv_image_new_like(part, N_MOMENTS), rv_image_new_like(part, N_MOMENTS)},
                        .terms = rv_image_new_like(part, N_TERMS)};
-    rv_parallel_rows(box.height, sample_row, &fitting);
-    for (int side = 0; side < 2; side++)
-        rv_image_replace(&fitting.sides[side], rv_gaussian(fitting.sides[side], 0.7f * options->reach));
+    learn_colours(&fitting);
     rv_parallel_rows(box.height, fit_row, &fitting);
-    for (int side = 0; side < 2; side++)
-        rv_image_unref(fitting.sides[side]);
+    rv_image_unref(fitting.evidence);
     return (RvPatch){fitting.terms, fitting.place};
 }
 

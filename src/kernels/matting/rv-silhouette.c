@@ -1,6 +1,6 @@
 #include "rv-silhouette.h"
 
-enum { CUSHION_CELLS = 6000, CUSHION_SWEEPS = 120 };
+enum { CUSHION_CELLS = 3600, CUSHION_SWEEPS = 70 };
 
 RvRect rv_silhouette_bounds(const RvImage *mask, float level, int margin)
 {
@@ -81,19 +81,22 @@ void rv_silhouette_tidy(RvImage *logits, int largest, float faint)
 }
 
 /* Down the image with @step 1, and up it with -1. */
-static void sweep_distances(RvImage *distance, int step)
+RV_VECTORISED static void sweep_distances(RvImage *distance, int step)
 {
     const int width = distance->width, height = distance->height;
     for (int i = 0; i < height; i++) {
         const int y = step > 0 ? i : height - 1 - i;
         float *row = rv_image_row(distance, 0, y);
-        const float *before = rv_image_row(distance, 0, rv_clamp_index(y - step, height));
-        for (int j = 0; j < width; j++) {
-            const int x = step > 0 ? j : width - 1 - j;
-            const float straight = rv_min(before[x], row[rv_clamp_index(x - step, width)]);
-            const float slanting = rv_min(before[MAX(x - 1, 0)], before[MIN(x + 1, width - 1)]);
-            row[x] = rv_min(row[x], rv_min(straight + 1, slanting + (float)G_SQRT2));
-        }
+        const float *before = rv_image_row(distance, 0, i > 0 ? y - step : y);
+        for (int x = 0; x < width; x++)
+            row[x] = rv_min(row[x], before[x] + 1);
+        for (int x = 1; x < width; x++)
+            row[x] = rv_min(row[x], before[x - 1] + (float)G_SQRT2);
+        for (int x = 1; x < width; x++)
+            row[x - 1] = rv_min(row[x - 1], before[x] + (float)G_SQRT2);
+        float running = INFINITY;
+        for (int j = 0, x = step > 0 ? 0 : width - 1; j < width; j++, x += step)
+            row[x] = running = rv_min(row[x], running + 1);
     }
 }
 
@@ -116,16 +119,20 @@ RvImage *rv_silhouette_distance(const RvImage *mask, float level)
     return inward;
 }
 
-/* One sweep of over-relaxation for Δu = -1. A cell that is partly outside is held down in proportion. */
-static void relax(RvImage *u, const RvImage *alpha)
+/* Half a sweep of over-relaxation for Δu = -1, over the black or the white squares of a chessboard. A cell
+ * that is partly outside is held down in proportion. */
+static void relax(RvImage *u, const RvImage *alpha, int colour)
 {
+    const int last = u->width - 1;
     for (int y = 0; y < u->height; y++) {
-        for (int x = 0; x < u->width; x++) {
-            const float around = rv_image_at(u, 0, x - 1, y) + rv_image_at(u, 0, x + 1, y) +
-                                 rv_image_at(u, 0, x, y - 1) + rv_image_at(u, 0, x, y + 1);
-            float *cell = rv_image_row(u, 0, y) + x;
-            *cell = rv_mix(*cell, rv_image_row(alpha, 0, y)[x] * (around + 1) / 4, 1.85f);
-        }
+        float *row = rv_image_row(u, 0, y);
+        const float *above = rv_image_row(u, 0, MAX(y - 1, 0)),
+                    *below = rv_image_row(u, 0, MIN(y + 1, u->height - 1));
+        const float *share = rv_image_row(alpha, 0, y);
+        for (int x = (y + colour) % 2; x <= last; x += 2)
+            row[x] = rv_mix(
+                row[x], share[x] * (row[MAX(x - 1, 0)] + row[MIN(x + 1, last)] + above[x] + below[x] + 1) / 4,
+                1.85f);
     }
 }
 
@@ -138,8 +145,8 @@ RvImage *rv_silhouette_inflate(const RvImage *alpha)
     g_autoptr(RvImage) u = rv_image_new_like(coarse, 1);
     for (gsize i = 0; i < rv_image_area(coarse); i++)
         coarse->data[i] = rv_smoothstep(0.1f, 0.9f, coarse->data[i]);
-    for (int sweep = 0; sweep < CUSHION_SWEEPS; sweep++)
-        relax(u, coarse);
+    for (int sweep = 0; sweep < 2 * CUSHION_SWEEPS; sweep++)
+        relax(u, coarse, sweep % 2);
     float highest = 1e-6f;
     for (gsize i = 0; i < rv_image_area(u); i++)
         highest = rv_max(highest, u->data[i]);

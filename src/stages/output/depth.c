@@ -5,7 +5,7 @@
 #include "rv-painting.h"
 #include "rv-upsample.h"
 
-enum { BRUSH, SHAPING, MATTES, PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
+enum { BRUSH, SHAPING, MATTES, SMALL, PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
 enum { NEARNESS, UNCERTAINTY, PLAIN };
 
 typedef struct {
@@ -44,6 +44,7 @@ static gboolean needs_input(const RvPlanning *planning, int input)
         return !has_file || !is_uncertainty;
     case SHAPING:
     case MATTES:
+    case SMALL:
         return !is_uncertainty;
     case PICTURE:
     case COLOUR:
@@ -100,6 +101,7 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
     const Parameters *p = run->parameters;
     const RvScenery scenery = {.shaping = run->inputs[SHAPING],
                                .mattes = run->images[MATTES],
+                               .small = run->pictures[SMALL],
                                .picture = run->pictures[PICTURE],
                                .inside = inside};
     const RvPainting painting = {.brush = run->inputs[BRUSH],
@@ -169,6 +171,7 @@ const RvStageClass rv_depth_class = {
     .inputs = (const RvInput[]){{"brush.cover", .optional = TRUE},
                                 {"shaping.relief", .optional = TRUE},
                                 {"matting.mattes", .optional = TRUE},
+                                {"matting.colour", .optional = TRUE},
                                 {"source.picture"},
                                 {"working.colour"},
                                 {"edges.nearness", .optional = TRUE},

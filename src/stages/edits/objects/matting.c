@@ -3,6 +3,7 @@
 #include "rv-stages.h"
 
 enum { LOGITS };
+enum { MATTES, COLOUR };
 
 typedef struct {
     float reach, belief;
@@ -25,15 +26,16 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvPicture) frame = rv_source_frame(run->source, run->frame, error);
     if (!frame)
         return FALSE;
-    g_autoptr(RvPicture) small = rv_picture_resize(frame, stack->width, stack->height);
+    const RvPicture *small = run->result->pictures[COLOUR] =
+        rv_picture_resize(frame, stack->width, stack->height);
     const RvMatteOptions options = {.reach = rv_max(rv_image_length(stack, p->reach), 1),
                                     .belief = p->belief};
     GArray *figures = rv_figures_add_to(run->result, run->inputs[LOGITS]);
-    run->result->images[0] = rv_figures_new_stack(figures, stack);
+    run->result->images[MATTES] = rv_figures_new_stack(figures, stack);
     for (int i = 0; i < (int)figures->len; i++) {
         RvFigure *figure = &g_array_index(figures, RvFigure, i);
         const RvImage logits = rv_image_view(stack, i);
-        RvImage alpha = rv_image_view(run->result->images[0], i);
+        RvImage alpha = rv_image_view(run->result->images[MATTES], i);
         if (!figure->matte.image)
             figure->matte = rv_matte_fit(&logits, frame, &options);
         rv_matte_add(&figure->matte, small, &alpha);
@@ -49,7 +51,9 @@ const RvStageClass rv_matting_class = {
     .equation = "α = a · I + b;  a ∝ Σ⁻¹ (μ_inside − μ_outside)",
     .weakness = N_("Where both sides have the same colours, the rough outline stays."),
     .inputs = (const RvInput[]){{"objects.logits"}, {0}},
-    .outputs = (const RvOutput[]){{"mattes", N_("Small matte"), RV_KIND_MASK, .stacked = TRUE}, {0}},
+    .outputs = (const RvOutput[]){{"mattes", N_("Small matte"), RV_KIND_MASK, .stacked = TRUE},
+                                  {"colour", N_("Small picture"), RV_KIND_COLOUR},
+                                  {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .plan = rv_plan_reading_frame,

@@ -15,7 +15,7 @@ static const float blur_reach = 2.5f;
 
 typedef struct {
     const RvFigure *figure;
-    const RvPicture *picture;
+    const RvPicture *picture, *small;
     RvPatch fields;
     float gain;
     RvImage *nearness;
@@ -93,7 +93,7 @@ static void find_fields(Compositing *c, const RvImage *depth, const RvImage *dis
     continue_side(depth, distance, rv_min(0.8f * reach, deepest / 2), rv_image_view(fields, FRONT));
     continue_side(depth, distance, -reach, rv_image_view(fields, BACK));
     g_autoptr(RvImage) colour =
-        rv_picture_to_image(c->picture, c->fields.place, depth->width, depth->height, RV_FILTER_LINEAR);
+        rv_picture_to_image(c->small, c->fields.place, depth->width, depth->height, RV_FILTER_LINEAR);
     follow_colour(depth, distance, colour, reach, rv_image_view(fields, BACK));
 
     g_autoptr(RvImage) own = rv_image_new_like(depth, 1);
@@ -169,6 +169,7 @@ void rv_composite_objects(const RvScenery *scenery, RvImage *nearness)
     for (int i = 0; i < (int)figures->len && rv_check_not_cancelled(NULL); i++)
         composite((Compositing){.figure = &g_array_index(figures, RvFigure, i),
                                 .picture = scenery->picture,
+                                .small = scenery->small,
                                 .nearness = nearness,
                                 .claimed = claimed},
                   scenery, i);

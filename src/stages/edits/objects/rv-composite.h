@@ -5,7 +5,8 @@
 
 typedef struct {
     const RvResult *shaping; /* The stage's result. */
-    const RvImage *mattes;   /* The layer of "matting". */
+    const RvImage *mattes;   /* These two are the layers of "matting". */
+    const RvPicture *small;
     const RvPicture *picture;
     RvRegion inside; /* Between the bars. */
 } RvScenery;

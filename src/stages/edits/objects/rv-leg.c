@@ -4,7 +4,7 @@
 #include "rv-silhouette.h"
 #include "rv-track.h"
 
-enum { STEPS = RV_LEG_FRAMES + 1 };
+enum { STEPS = RV_LEG_FRAMES + 1, MOST_UNCHECKED = 2 };
 enum { LOGITS, TRUST };
 /* A sighting with more doubt could lead the later ones astray. */
 static const float doubt_fit_to_remember = 0.4f;
@@ -130,26 +130,44 @@ static gboolean fill_between(Following *f, int first, int last, GError **error)
     return TRUE;
 }
 
-static float share_lost(const RvImage *carried)
+/* The share of the pixels whose logits are within @sureness of 0, or above, that are left with less than
+ * @trust. */
+static float share_lost(const RvImage *carried, float sureness, float trust)
 {
     float area = 0, lost = 0;
     for (gsize i = 0; i < rv_image_area(carried); i++) {
-        area += (float)(carried->data[i] > 0);
-        lost += (float)(carried->data[i] > 0 && rv_image_plane(carried, TRUST)[i] < 0.1f);
+        area += (float)(carried->data[i] > -sureness);
+        lost += (float)(carried->data[i] > -sureness && rv_image_plane(carried, TRUST)[i] < trust);
     }
-    return lost / (area + 1);
+    return area > 0 ? lost / area : 0;
 }
 
-/* Where the object changes fast, the network is led there in shorter steps, so that it knows it again. */
+/* An object that keeps its shape, and uncovers nothing around it, needs no look. */
+static gboolean is_carried_whole(const Following *f, int last)
+{
+    const RvImage *carried = f->carried[TRUE][last];
+    return rv_silhouette_area(carried, 0) > 0 && f->doubts[0] < 0.2f &&
+           share_lost(carried, 0.95f * RV_SURE_LOGIT, 0.3f) < 0.2f * (1 - f->options->agreement);
+}
+
+/* Where the object changes fast, the network is led there in shorter steps, so that it knows it again. The
+ * mask has been carried to @last already. */
 static gboolean go_on(Following *f, int first, int last, GError **error)
 {
     const int middle = (first + last + 1) / 2;
-    if (!carry(f, first, last, error))
-        return FALSE;
     if (can_split(f, first, last) && last - first > RV_LEG_FRAMES / 2 &&
-        share_lost(f->carried[TRUE][last]) > 0.5f)
-        return go_on(f, first, middle, error) && go_on(f, middle, last, error);
+        share_lost(f->carried[TRUE][last], 0, 0.1f) > 0.5f)
+        return go_on(f, first, middle, error) && carry(f, middle, last, error) &&
+               go_on(f, middle, last, error);
     return look_at(f, last, FALSE, error) && fill_between(f, first, last, error);
+}
+
+static void take_carried(Following *f, int last)
+{
+    for (int step = 1; step <= last; step++) {
+        f->masks[step] = rv_image_copy_channel(f->carried[TRUE][step], LOGITS);
+        f->doubts[step] = f->doubts[0];
+    }
 }
 
 static void clear_following(Following *f)
@@ -181,7 +199,13 @@ gboolean rv_leg_follow(const RvRun *run, const RvTrackingOptions *options, const
                            .latest = previous ? previous->latest : NULL,
                            .masks = {rv_mask_unpack(start, run->source)},
                            .doubts = {previous ? previous->doubts[count_steps(previous) - 1] : 0}};
-    if (!rv_footage_read(&f.footage, error) || !go_on(&f, 0, count_steps(leg), error))
+    if (!rv_footage_read(&f.footage, error) || !carry(&f, 0, count_steps(leg), error))
+        return FALSE;
+    const int unchecked = previous ? previous->unchecked : 0;
+    leg->unchecked = unchecked < MOST_UNCHECKED && is_carried_whole(&f, count_steps(leg)) ? unchecked + 1 : 0;
+    if (leg->unchecked > 0)
+        take_carried(&f, count_steps(leg));
+    else if (!go_on(&f, 0, count_steps(leg), error))
         return FALSE;
     for (int step = 1; step <= count_steps(leg); step++) {
         leg->masks[step - 1] = rv_mask_pack(f.masks[step]);

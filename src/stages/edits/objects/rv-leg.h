@@ -1,5 +1,5 @@
-/* Following an object through one leg of a shot. The network looks at its last frame, and at others only
- * where the flow cannot carry the mask. */
+/* Following an object through one leg of a shot. The network looks only where the flow cannot carry the mask,
+ * and now and then to check. */
 #pragma once
 
 #include "rv-analysis.h"
@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     RvCheckpoint leg;
+    int unchecked;               /* How many legs in a row have ended without a look. */
     float doubts[RV_LEG_FRAMES]; /* These two are by frame, from the one after the leg's start. */
     RvPackedMask masks[RV_LEG_FRAMES];
     RvResult *latest; /* The last sighting so far that is fit to be remembered, or NULL. */

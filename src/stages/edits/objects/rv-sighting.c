@@ -8,7 +8,7 @@
 /* In the network's pixels. To follow an object it is shown only that object's surroundings, which takes far
  * fewer. */
 enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3, LARGEST_SPECK = 10 };
-static const float film_pixels = 960 * 640;
+static const float film_pixels = 864 * 576;
 
 static void archive_sighting(RvArchive *archive, gpointer details)
 {
@@ -57,7 +57,10 @@ static RvResult *encode_whole(RvSource *source, const void *frame, GError **erro
 {
     g_autoptr(RvPicture) picture =
         (source->is_video ? rv_source_medium_frame : rv_source_frame)(source, *(const int *)frame, error);
-    return picture ? encode(picture, RV_WHOLE, choose_size(source), error) : NULL;
+    GThread *loader = source->is_video ? rv_sam_preload_memory() : NULL;
+    RvResult *maps = picture ? encode(picture, RV_WHOLE, choose_size(source), error) : NULL;
+    g_clear_pointer(&loader, g_thread_join);
+    return maps;
 }
 
 RvResult *rv_encode_frame(const RvRun *run, int frame, GError **error)

@@ -4,9 +4,12 @@
 static gboolean run(RvRun *run, GError **error)
 {
     g_autoptr(RvResult) maps = rv_encode_frame(run, run->frame, error);
-    if (maps)
+    /* The network's first answer takes twice as long as the later ones. */
+    g_autoptr(RvResult) rehearsal =
+        maps ? rv_sight_by_prompts(run, &(RvPrompt){RV_PROMPT_ADD, run->frame}, 1, NULL, error) : NULL;
+    if (rehearsal)
         run->result->images[0] = rv_image_ref(maps->images[RV_SAM_FEATURES]);
-    return maps != NULL;
+    return rehearsal != NULL;
 }
 
 const RvStageClass rv_segments_class = {
