@@ -62,7 +62,9 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     g_assert(rv_run_can_fetch(run, input));
     const RvLayerId id = run->stage->inputs[input].from;
     const RvStep *step = rv_evaluation_plan_input(run->evaluation, run->step, input, frame);
-    RvResult *result = fetch_step(run, step, id, error);
+    RvResult *result = run->stage->inputs[input].in_passing
+                           ? rv_evaluation_fetch(run->evaluation, step, error)
+                           : fetch_step(run, step, id, error);
     if (!result)
         return NULL;
     rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, id.output),

@@ -45,7 +45,7 @@ struct RvRun {
 gboolean rv_run_can_fetch(const RvRun *run, int input);
 
 /* Such an input at @frame; a full-size one comes at the run's own size. Unless the result has details, it
- * holds only the output that the input names. What is fetched becomes part of the run's key. */
+ * may hold only the output that the input names. What is fetched becomes part of the run's key. */
 RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error);
 /* The same for the image alone. */
 RvImage *rv_run_fetch_image(const RvRun *run, int input, int frame, GError **error);

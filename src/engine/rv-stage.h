@@ -26,6 +26,7 @@ typedef struct {
     /* If it is absent, idle or a cue that is off, the stage gets NULL instead of being absent too. */
     gboolean optional;
     gboolean any_frame;   /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
+    gboolean in_passing;  /* What it fetches is not wanted again later, and must not crowd out what is. */
     gboolean at_start;    /* It is read at the film's first frame, whichever is being computed. */
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */

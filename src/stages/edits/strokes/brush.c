@@ -153,6 +153,7 @@ static gboolean run(RvRun *run, GError **error)
                                    .shots = SHOTS,
                                    .guide = GUIDE,
                                    .luminance = LUMINANCE,
+                                   .own_luminance = run->images[OWN_LUMINANCE],
                                    .follow = reach_of(run),
                                    .contrast = ((const Parameters *)run->parameters)->contrast};
     if (!rv_spread_strokes(&spreading, strokes, marks, error))
@@ -174,7 +175,7 @@ const RvStageClass rv_brush_class = {
     .weakness = N_("A stroke leaks where its region's outline has a gap in colour."),
     .inputs = (const RvInput[]){{"working.luminance"},
                                 {"shots", .optional = TRUE, .any_frame = TRUE},
-                                {"guidance.colour", .any_frame = TRUE},
+                                {"guidance.colour", .any_frame = TRUE, .in_passing = TRUE},
                                 {"working.luminance", .any_frame = TRUE},
                                 {"matting.mattes", .optional = TRUE},
                                 {0}},

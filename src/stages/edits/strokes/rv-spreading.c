@@ -81,8 +81,8 @@ static gboolean find_track(const Work *work, Station *station, GError **error)
     const RvSpreading *s = work->spreading;
     if (station->track)
         return TRUE;
-    g_autoptr(RvImage) here = rv_run_fetch_image(s->run, s->luminance, s->run->frame, error);
-    g_autoptr(RvImage) there = here ? rv_run_fetch_image(s->run, s->luminance, station->frame, error) : NULL;
+    const RvImage *here = s->own_luminance;
+    g_autoptr(RvImage) there = rv_run_fetch_image(s->run, s->luminance, station->frame, error);
     g_autoptr(RvImage) track = there ? rv_track(here, there, RV_CARRY_PIXELS) : NULL;
     station->track = track ? rv_image_resize_like(track, here) : NULL;
     return station->track != NULL;

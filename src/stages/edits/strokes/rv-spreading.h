@@ -9,7 +9,8 @@
 typedef struct {
     const RvRun *run;
     int shots, guide, luminance; /* Its inputs of those names, at any frame. */
-    int follow;                  /* How many frames a stroke is followed for. */
+    const RvImage *own_luminance;
+    int follow; /* How many frames a stroke is followed for. */
     float contrast;
 } RvSpreading;
 
