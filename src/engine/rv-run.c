@@ -13,7 +13,7 @@ RvKey rv_fetched_key(const RvStep *step, int output)
 
 gboolean rv_run_can_fetch(const RvRun *run, int input)
 {
-    return run->stage->inputs[input].any_frame && run->step->inputs[input];
+    return input < run->stage->n_inputs && run->stage->inputs[input].any_frame && run->step->inputs[input];
 }
 
 static RvResult *keep_output(const RvRun *run, RvKey key, const RvResult *result, int output)
