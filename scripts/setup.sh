@@ -88,4 +88,6 @@ set_up_tests() {
     install_packages "${encoders[@]}"
     "$root/build/src/cli/relievo-cli" models fetch dinov2
     "$root/build/src/cli/relievo-cli" models fetch sam
+    "$root/build/src/cli/relievo-cli" models fetch dinov2-base
+    "$root/build/src/cli/relievo-cli" models fetch dpt
 }

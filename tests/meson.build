@@ -35,7 +35,7 @@ manuals_example = declare_dependency(
 )
 
 # These start first, so that no processor idles at the end.
-slow = ['walkthroughs', 'picking', 'cli-objects', 'window', 'cli-models', 'cli-films', 'cli-timing']
+slow = ['walkthroughs', 'picking', 'cli-objects', 'cli-looks', 'window', 'cli-models', 'cli-films', 'cli-timing']
 common = {'depends': [cli, app, schemas], 'env': environment, 'protocol': 'tap', 'timeout': 1800}
 
 foreach path, needs : {
@@ -47,6 +47,7 @@ foreach path, needs : {
 'kernels/filters': [],
   'kernels/flow': [],
   'kernels/matting': [],
+  'kernels/outlines': [],
   'kernels/stereo': [],
   'media/fuzz': [],
   'media/video': [],
@@ -80,11 +81,13 @@ foreach name : [
   'films',
   'install',
   'library',
+  'looks',
   'maps',
   'models',
   'notes',
   'objects',
   'outputs',
+  'overlays',
   'photos',
   'privacy',
   'projects',

@@ -1,7 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/relievo/models">
+    <file>base-head.onnx</file>
+    <file>dinov2-base.onnx</file>
     <file>dinov2-small.onnx</file>
+    <file>dpt-large.onnx</file>
     <file>head.onnx</file>
     <file>sam-attention.onnx</file>
     <file>sam-decoder.onnx</file>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the ONNX graph that runs DINOv2 Small straight from its published safetensors file.
+"""Write the ONNX graph that runs DINOv2 Small or Base straight from its published safetensors file.
 
 The graph holds no weights: it points into model.safetensors by offset and length.
 Needs numpy and onnx.
@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-WIDTH, HEADS, LAYERS, TABLE_SIDE = 384, 6, 12, 37
+HEAD_WIDTH, LAYERS, TABLE_SIDE = 64, 12, 37
 KEPT_LAYERS = (3, 6, 9, 12)
 
 
@@ -23,6 +23,7 @@ class Graph:
             (length,) = struct.unpack("<Q", file.read(8))
             self.header = json.loads(file.read(length))
         self.data_start = 8 + length
+        self.width: int = self.header["layernorm.weight"]["shape"][0]
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: dict[str, TensorProto] = {}
 
@@ -70,20 +71,20 @@ def embed(g: Graph) -> tuple[str, str]:
     patches = g.op("Conv", "pixel_values", g.weight(f"{projection}.weight"), g.weight(f"{projection}.bias"), strides=[14, 14])
     grid = g.op("Shape", patches)
     positions = g.weight("embeddings.position_embeddings")
-    table = g.reshape(g.swap(g.tokens(positions, 1)), [1, WIDTH, TABLE_SIDE, TABLE_SIDE])
+    table = g.reshape(g.swap(g.tokens(positions, 1)), [1, g.width, TABLE_SIDE, TABLE_SIDE])
     placed = g.op("Add", patches, g.op("Resize", table, "", "", grid, mode="cubic"))
     first = g.op("Add", g.weight("embeddings.cls_token"), g.tokens(positions, 0, 1))
-    return g.op("Concat", first, g.swap(g.reshape(placed, [1, WIDTH, -1])), axis=1), grid
+    return g.op("Concat", first, g.swap(g.reshape(placed, [1, g.width, -1])), axis=1), grid
 
 
 def attend(g: Graph, x: str, name: str) -> str:
     query, key, value = (
-        g.op("Transpose", g.reshape(g.linear(x, f"{name}.attention.{part}"), [1, -1, HEADS, WIDTH // HEADS]), perm=order)
+        g.op("Transpose", g.reshape(g.linear(x, f"{name}.attention.{part}"), [1, -1, g.width // HEAD_WIDTH, HEAD_WIDTH]), perm=order)
         for part, order in (("query", [0, 2, 1, 3]), ("key", [0, 2, 3, 1]), ("value", [0, 2, 1, 3]))
     )
-    scores = g.op("Mul", g.op("MatMul", query, key), g.constant((WIDTH // HEADS) ** -0.5))
+    scores = g.op("Mul", g.op("MatMul", query, key), g.constant(HEAD_WIDTH ** -0.5))
     mixed = g.op("Transpose", g.op("MatMul", g.op("Softmax", scores, axis=-1), value), perm=[0, 2, 1, 3])
-    return g.linear(g.reshape(mixed, [1, -1, WIDTH]), f"{name}.output.dense")
+    return g.linear(g.reshape(mixed, [1, -1, g.width]), f"{name}.output.dense")
 
 
 def layer(g: Graph, x: str, name: str) -> str:
@@ -104,9 +105,9 @@ def build(weights: Path) -> onnx.ModelProto:
     g.nodes.append(helper.make_node("Concat", kept, ["features"], axis=1))
     graph = helper.make_graph(
         g.nodes,
-        "dinov2-small",
+        "dinov2",
         [helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, [1, 3, "height", "width"])],
-        [helper.make_tensor_value_info("features", TensorProto.FLOAT, [1, WIDTH * len(kept), "rows", "columns"])],
+        [helper.make_tensor_value_info("features", TensorProto.FLOAT, [1, g.width * len(kept), "rows", "columns"])],
         list(g.tensors.values()),
     )
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
@@ -114,7 +115,7 @@ def build(weights: Path) -> onnx.ModelProto:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weights", type=Path, help="model.safetensors of facebook/dinov2-small")
+    parser.add_argument("weights", type=Path, help="model.safetensors of facebook/dinov2-small or facebook/dinov2-base")
     parser.add_argument("graph", type=Path, help="the ONNX file to write")
     arguments = parser.parse_args()
     arguments.graph.write_bytes(build(arguments.weights).SerializeToString())

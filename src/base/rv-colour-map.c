@@ -24,8 +24,9 @@ static guint8 entry(RvColourMap map, int index, int channel)
     const int shift = 16 - 8 * channel;
     if (map == RV_MAP_GREY)
         return (guint8)index;
+    /* The second time round they are darker. */
     if (map == RV_MAP_LABELS)
-        return (guint8)(stops[map][index % STOPS] >> shift);
+        return (guint8)((guint8)(stops[map][index % STOPS] >> shift) * (index / STOPS % 2 ? 0.62f : 1));
     const float position = (float)index * (STOPS - 1) / (RV_MAP_SIZE - 1);
     const int stop = MIN((int)position, STOPS - 2);
     return (guint8)rv_round(rv_mix((guint8)(stops[map][stop] >> shift),

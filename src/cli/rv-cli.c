@@ -54,6 +54,8 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
         cli->project ? rv_settings_copy(cli->project->settings) : rv_method_settings(method);
     if (cli->project && method != cli->project->method)
         rv_method_apply(method, settings);
+    if (cli->effort && !rv_settings_parse(settings, rv_parameters()->working.effort, cli->effort, error))
+        return NULL;
     if (cli->depth_file)
         rv_settings_set(settings, rv_parameters()->maps[RV_FINISHED_MAP].file, cli->depth_file);
     if (cli->library)
@@ -116,6 +118,8 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
     };
     const GOptionEntry settings[] = {
         {"method", 0, 0, G_OPTION_ARG_STRING, &cli->method, N_("How depth is found"), N_("NAME")},
+        {"effort", 0, 0, G_OPTION_ARG_STRING, &cli->effort,
+         N_("The best uses every installed model, and takes up to ten times as long"), "standard|best"},
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &cli->library,
          N_("The library of examples: a folder, or “starter”"), N_("LIBRARY")},
         {"project", 0, 0, G_OPTION_ARG_FILENAME, &cli->project_file,
@@ -199,6 +203,7 @@ void rv_cli_clear(RvCli *cli)
     g_strfreev(cli->mattes);
     g_free(cli->output);
     g_free(cli->method);
+    g_free(cli->effort);
     g_free(cli->library);
     g_free(cli->project_file);
     g_free(cli->depth_file);

@@ -17,7 +17,7 @@ typedef struct {
     char *output;
     gboolean overwrite;
     int threads;
-    char *method, *library, *project_file, *depth_file, *depth_is;
+    char *method, *effort, *library, *project_file, *depth_file, *depth_is;
     gboolean force;
     char **assignments, **boxes, **mattes;
 

@@ -54,6 +54,9 @@ typedef struct {
     const RvParameter *parameters;
     gsize parameters_size; /* Of its own struct, which holds their values. */
 
+    /* For a cue that is one of several of a kind, whose errors are alike: the id of the first of them. */
+    const char *family;
+
     gboolean is_artists;    /* A cue that the user supplies, which counts under every method. */
     gboolean is_diagnostic; /* Nothing reads it, but it is offered wherever it can run. */
     gboolean full_size;     /* It works at the size of the output, and makes one output at a time. */

@@ -11,7 +11,7 @@ typedef struct {
     const char *sha256;
 } RvModel;
 
-typedef enum { RV_DINOV2, RV_DEPTH_ANYTHING, RV_SAM, RV_N_MODELS } RvModelId;
+typedef enum { RV_DINOV2, RV_DEPTH_ANYTHING, RV_SAM, RV_DINOV2_BASE, RV_DPT, RV_N_MODELS } RvModelId;
 
 extern const RvModel rv_models[RV_N_MODELS];
 

@@ -10,6 +10,11 @@ enum { DEPTH_MODEL_SHORT_SIDE = 518, DEPTH_MODEL_LONGEST_SHAPE = 3 };
 
 static const RvGraph backbone = {.name = "dinov2-small.onnx", .model = &rv_models[RV_DINOV2]};
 static const RvGraph head = {.name = "head.onnx"};
+static const RvGraph base_backbone = {.name = "dinov2-base.onnx", .model = &rv_models[RV_DINOV2_BASE]};
+static const RvGraph base_head = {.name = "base-head.onnx"};
+static const RvGraph dpt = {.name = "dpt-large.onnx", .model = &rv_models[RV_DPT]};
+
+enum { BASE_PATCHES = 432, DPT_CELL = 32, DPT_CELLS = 108 };
 
 static RvImage *run_for_image(RvNet *net, const RvTensor *inputs, int n_inputs, const char *name,
                               GError **error)
@@ -23,18 +28,18 @@ static RvImage *run_for_image(RvNet *net, const RvTensor *inputs, int n_inputs, 
     return image;
 }
 
-static void choose_grid(const RvImage *colour, int patches, int *columns, int *rows)
+/* The input of a network that takes about @count squares of @side pixels, in the picture's shape. */
+static RvImage *cut_into_cells(const RvImage *colour, int count, int side, RvModelInput input)
 {
     const float aspect = (float)colour->width / (float)colour->height;
-    *rows = CLAMP(rv_round(sqrtf((float)patches / aspect)), 2, patches / 2);
-    *columns = MAX(2, rv_round((float)patches / (float)*rows));
+    const int rows = CLAMP(rv_round(sqrtf((float)count / aspect)), 2, count / 2),
+              columns = MAX(2, rv_round((float)count / (float)rows));
+    return rv_model_input(colour, columns * side, rows * side, input);
 }
 
 RvImage *rv_features(const RvImage *colour, int patches, GError **error)
 {
-    int columns, rows;
-    choose_grid(colour, patches, &columns, &rows);
-    g_autoptr(RvImage) pixels = rv_model_input(colour, columns * PATCH, rows * PATCH, RV_INPUT_IMAGENET);
+    g_autoptr(RvImage) pixels = cut_into_cells(colour, patches, PATCH, RV_INPUT_IMAGENET);
     /* The head is nearly always wanted next. */
     GThread *loader = rv_graph_preload(&head);
     g_autoptr(RvNetSlot) slot = rv_graph_take(&backbone, error);
@@ -51,14 +56,53 @@ RvImage *rv_features_last_layer(const RvImage *features)
     return last;
 }
 
-RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error)
+gboolean rv_head(const RvImage *features, const RvImage *colour, RvHeadAnswer *answer, GError **error)
 {
     g_autoptr(RvImage) picture =
         rv_model_input(colour, features->width * HEAD_PIXELS, features->height * HEAD_PIXELS, RV_INPUT_UNIT);
     const RvTensor inputs[] = {rv_tensor_of_image("features", features),
                                rv_tensor_of_image("picture", picture)};
-    g_autoptr(RvNetSlot) slot = rv_graph_take(&head, error);
-    return slot ? run_for_image(slot->net, inputs, G_N_ELEMENTS(inputs), "depth", error) : NULL;
+    RvTensor outputs[] = {{.name = "nearness"}, {.name = "doubts"}, {.name = "roll"}};
+    const gboolean done =
+        rv_graph_run(&head, inputs, G_N_ELEMENTS(inputs), outputs, G_N_ELEMENTS(outputs), error);
+    if (done) {
+        const float *direction = outputs[2].values;
+        *answer = (RvHeadAnswer){.nearness = rv_tensor_to_image(&outputs[0]),
+                                 .doubts = rv_tensor_to_image(&outputs[1]),
+                                 .roll = atan2f(direction[1], direction[0])};
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(outputs); i++)
+        rv_tensor_clear(&outputs[i]);
+    return done;
+}
+
+void rv_head_answer_clear(RvHeadAnswer *answer)
+{
+    g_clear_pointer(&answer->nearness, rv_image_unref);
+    g_clear_pointer(&answer->doubts, rv_image_unref);
+}
+
+static RvImage *run_graph(const RvGraph *graph, const RvImage *image, GError **error)
+{
+    const RvTensor input = rv_tensor_of_image(NULL, image);
+    g_autoptr(RvNetSlot) slot = rv_graph_take(graph, error);
+    return slot ? run_for_image(slot->net, &input, 1, NULL, error) : NULL;
+}
+
+RvImage *rv_listed_model_depth(const RvModel *model, const RvImage *colour, GError **error)
+{
+    if (model == &rv_models[RV_DEPTH_ANYTHING]) {
+        g_autofree char *path = rv_model_path(model);
+        return rv_depth_model(path, RV_INPUT_IMAGENET, colour, error);
+    }
+    if (model == dpt.model) {
+        g_autoptr(RvImage) pixels = cut_into_cells(colour, DPT_CELLS, DPT_CELL, RV_INPUT_CENTRED);
+        return run_graph(&dpt, pixels, error);
+    }
+    g_assert(model == base_backbone.model);
+    g_autoptr(RvImage) pixels = cut_into_cells(colour, BASE_PATCHES, PATCH, RV_INPUT_IMAGENET);
+    g_autoptr(RvImage) features = run_graph(&base_backbone, pixels, error);
+    return features ? run_graph(&base_head, features, error) : NULL;
 }
 
 static int model_side(const RvImage *colour, int side, int cell)

@@ -16,10 +16,24 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error);
 /* The last RV_FEATURE_WIDTH channels of those. */
 RvImage *rv_features_last_layer(const RvImage *features);
 
-/* The project's head, at 8 pixels a patch. Four channels: nearness with a mean near 0 and a deviation near 1,
- * the logarithm of its expected absolute error, how far it wavers when features are withheld, and how far its
- * two opinions differ. */
-RvImage *rv_head(const RvImage *features, const RvImage *colour, GError **error);
+enum { RV_HEAD_LOG_ERROR, RV_HEAD_WAVERING, RV_HEAD_DISCORD };
+
+typedef struct {
+    RvImage *nearness; /* At 16 pixels a patch, with a mean near 0 and a deviation near 1. */
+    /* At 4 pixels a patch: the logarithm of its expected absolute error, how far it wavers when features are
+     * withheld, and how far its two opinions differ. */
+    RvImage *doubts;
+    float roll; /* The angle in radians by which the scene seems turned anticlockwise. */
+} RvHeadAnswer;
+
+/* The project's head. */
+gboolean rv_head(const RvImage *features, const RvImage *colour, RvHeadAnswer *answer, GError **error);
+void rv_head_answer_clear(RvHeadAnswer *answer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvHeadAnswer, rv_head_answer_clear)
+
+/* The nearness that one of the listed depth models gives, at its own size and scale. DINOv2 Base adds a
+ * channel with the logarithm of its expected absolute error. */
+RvImage *rv_listed_model_depth(const RvModel *model, const RvImage *colour, GError **error);
 
 /* Any ONNX model that maps a picture to one map, which comes at the model's own size and scale. Errors name
  * @path. */

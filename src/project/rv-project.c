@@ -1,5 +1,7 @@
 #include "rv-project.h"
 
+#include "rv-cues.h"
+
 #include "rv-export.h"
 #include "rv-fingerprint.h"
 #include "rv-output-file.h"
@@ -8,7 +10,7 @@
 
 #define HEAD "project"
 
-enum { FORMAT_VERSION = 3, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 4, LARGEST_FILE = 64 << 20 };
 
 void rv_project_free(RvProject *project)
 {
@@ -195,6 +197,28 @@ static void keep_maps_as_in_version_1(RvSettings *settings)
     }
 }
 
+/* Up to version 3 the network was one cue. Its further looks and models count as it does, and only in a
+ * calibrated fusion, where they leave the other cues their share. */
+static void weigh_family_as_in_version_3(RvSettings *settings)
+{
+    const RvStage *network = rv_layers()->network.stage, *fusion = rv_layers()->fusion.stage,
+                  *calibration = rv_layers()->calibration.stage;
+    const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
+    for (RvPipeline cue = rv_cues(); *cue; cue++) {
+        if (*cue == network || !(*cue)->class->family)
+            continue;
+        for (int i = 0; i < 2; i++) {
+            const RvStage *stage = i ? fusion : calibration;
+            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)},
+                            first = {stage, rv_stage_find_parameter(stage, network->id)};
+            rv_settings_set_number(settings, own,
+                                   rv_settings_number(settings, own) * rv_settings_number(settings, first));
+        }
+        if (rv_settings_number(settings, rule) != RV_RULE_CALIBRATED)
+            rv_cue_set_on(settings, settings, *cue, FALSE);
+    }
+}
+
 static gboolean parse(const char *path, RvProject *project, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
@@ -208,6 +232,8 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
             return FALSE;
     if (version == 1)
         keep_maps_as_in_version_1(project->settings);
+    if (version <= 3)
+        weigh_family_as_in_version_3(project->settings);
     return TRUE;
 }
 

@@ -6,7 +6,7 @@
 /* Each is called "stage" for that stage's first output, or "stage_output". */
 typedef struct {
     RvLayerId source, shots, working, features;
-    RvLayerId network, defocus, motion, regression, examples, imported;
+    RvLayerId network, turned, coarse, defocus, motion, regression, examples, imported;
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady;
     RvLayerId depth, depth_uncertainty, depth_plain;
@@ -26,7 +26,7 @@ typedef struct {
         RvSetting interval, failure, cut;
     } shots;
     struct {
-        RvSetting megapixels;
+        RvSetting megapixels, effort;
     } working;
     struct {
         RvSetting patches, second_look;

@@ -36,8 +36,11 @@ static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
     const RvParameters *p = rv_parameters();
     const RvLayers *layers = rv_layers();
     rv_settings_set_number(settings, p->working.megapixels, 0.06);
+    rv_settings_set(settings, p->working.effort, "standard");
     if (is_film) {
         rv_settings_set_number(settings, p->steady.enabled, FALSE);
+        rv_cue_set_on(settings, settings, layers->turned.stage, FALSE);
+        rv_cue_set_on(settings, settings, layers->coarse.stage, FALSE);
         rv_settings_set_number(settings, p->features.patches, 96);
         rv_settings_set_number(settings, p->features.second_look, 0);
         rv_settings_set_number(settings, p->edges.radius, 0);

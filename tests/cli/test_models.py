@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from onnx import TensorProto, helper, numpy_helper
+from onnx import helper
 from PIL import Image
 from support import cli, listing, photo, read
+from toy_models import write_constant_model, write_model
 
 Server = tuple[dict[str, bytes], list[str]]  # Files by the end of their address, and the requests so far.
 
@@ -69,14 +70,6 @@ def test_a_chosen_folder_and_a_copy(dinov2: Path, monkeypatch: pytest.MonkeyPatc
     cli("depth photo.png -o out.png --method network --set features.patches=48")
     os.truncate("elsewhere/dinov2-small/model.safetensors", 1000)
     assert "damaged" in cli("depth photo.png -o again.png --method network", status=1).stderr
-
-
-def write_model(path: str, nodes: list[onnx.NodeProto], constants: dict[str, np.ndarray], sides: tuple[int | str, ...] = ("h", "w")) -> None:
-    """With Depth Anything's interface."""
-    graph = helper.make_graph(nodes, "toy", [helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, [1, 3, *sides])],
-                              [helper.make_tensor_value_info("predicted_depth", TensorProto.FLOAT, None)],
-                              [numpy_helper.from_array(value, name) for name, value in constants.items()])
-    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)]), path)
 
 
 @pytest.mark.parametrize("sides", [("h", "w"), (224, 224)])
@@ -181,12 +174,6 @@ def test_a_folder_that_cannot_hold_the_graph(kind: str, dinov2: Path) -> None:
     os.mkdir("scratch")
     cli(f"{command} out.png", RELIEVO_MODELS="models", TMPDIR="scratch")
     assert np.array_equal(read("out.png"), read("expected.png")) and os.listdir("scratch") == []
-
-
-def write_constant_model(path: str, values: np.ndarray) -> None:
-    nodes = [helper.make_node("ReduceMean", ["pixel_values"], ["mean"], keepdims=0), helper.make_node("Mul", ["mean", "zero"], ["nothing"]),
-             helper.make_node("Add", ["values", "nothing"], ["predicted_depth"])]
-    write_model(path, nodes, {"zero": np.float32(0), "values": values[None].astype(np.float32)})
 
 
 @pytest.mark.parametrize("sky", [50, 1000, 1e6, np.inf])

@@ -177,14 +177,21 @@ static double highest_value(const RvParameter *parameter)
                                                     : parameter->high;
 }
 
-/* These act only on a user's own maps, objects, model or library, or on a photo. The command line's tests
- * bring those.
+/* These act only on a user's own maps, objects, model or library, on a photo, on writing, or on further
+ * looks. The command line's tests bring those.
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {
-        "features.photo-factor", "network.input",   "network.gives", "network.doubt", "retrieval.use-starter",
-        "calibration.imported",  "fusion.imported", "depth.holds",   "depth.stretch", NULL};
+    static const char *const names[] = {"features.photo-factor", "network.input",
+                                        "network.gives",         "network.doubt",
+                                        "retrieval.use-starter", "calibration.imported",
+                                        "fusion.imported",       "depth.holds",
+                                        "depth.stretch",         "working.effort",
+                                        "overlays.lead",         "network.dissent",
+                                        "network.second-say",    NULL};
+    const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
+    if (cue && cue->class->family && !g_strv_contains((const char *[]){"network", "mirrored", NULL}, cue->id))
+        return TRUE;
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
     return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") ||
            g_str_has_prefix(name, "truth.") || g_str_has_prefix(name, "objects.") ||
@@ -210,6 +217,12 @@ static RvSettings *circumstances(int number)
 static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvSetting setting, double value)
 {
     g_autoptr(RvSettings) settings = circumstances(number);
+    if (setting.stage->class->family && setting.stage != rv_layers()->network.stage) {
+        rv_settings_set(settings, rv_setting_named("turned.least-roll"), "0");
+        rv_settings_set(settings, rv_setting_named("coarse.least-error"), "0");
+        rv_settings_set(settings, rv_parameters()->working.effort,
+                        setting.stage == rv_layers()->coarse.stage ? "standard" : "best");
+    }
     rv_settings_set_number(settings, setting, value);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);
     return check_stage(cache, plan, setting.stage);

@@ -6,7 +6,7 @@
 #include "rv-signals.h"
 
 enum { OPENED, CHANGED, FAILED, N_SIGNALS };
-enum { HAS_SOURCE = 1, IS_FILM, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, METHOD, N_PROPERTIES };
+enum { HAS_SOURCE = 1, IS_FILM, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, METHOD, EFFORT, N_PROPERTIES };
 enum { DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
 
 static guint signals[N_SIGNALS];
@@ -453,6 +453,10 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case METHOD:
         g_value_set_uint(value, (guint)(current(self)->method - rv_methods));
         break;
+    case EFFORT:
+        g_value_set_uint(value,
+                         (guint)rv_settings_number(current(self)->settings, rv_parameters()->working.effort));
+        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
@@ -460,8 +464,12 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
+    const RvSetting effort = rv_parameters()->working.effort;
     if (id == METHOD)
         rv_document_set_method(RV_DOCUMENT(object), &rv_methods[g_value_get_uint(value)]);
+    else if (id == EFFORT)
+        rv_document_set_text(RV_DOCUMENT(object), effort,
+                             effort.parameter->choices[g_value_get_uint(value)].id);
     else
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
 }
@@ -496,6 +504,8 @@ static void rv_document_class_init(RvDocumentClass *class)
     properties[FRAME] = rv_number_spec("frame");
     properties[METHOD] = g_param_spec_uint("method", NULL, NULL, 0, last_method, 0,
                                            G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
+    properties[EFFORT] =
+        g_param_spec_uint("effort", NULL, NULL, 0, 1, 0, G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
     g_object_class_install_properties(G_OBJECT_CLASS(class), N_PROPERTIES, properties);
     signals[OPENED] = rv_signal_new(class, "opened", FALSE);
     signals[CHANGED] = rv_signal_new(class, "changed", FALSE);

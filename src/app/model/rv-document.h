@@ -1,7 +1,7 @@
 /* What one window works on: a source, its settings with their history, and a frame. It needs no display.
  *
  * Properties: "has-source", "is-film", "opening", "modified", "can-undo", "can-redo" and "frame", which are
- * read-only, and "method", its place in rv_methods.
+ * read-only, "method", its place in rv_methods, and "effort", the value of that parameter.
  *
  * Signals: "opened" after it has taken a source, "changed" after any change, and
  * "failed" (const char *message). */

@@ -29,7 +29,7 @@ struct _RvWindow {
     AdwWindowTitle *heading;
     AdwToastOverlay *toasts;
     GtkStack *pages;
-    GtkDropDown *methods;
+    GtkDropDown *methods, *efforts;
     GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte;
     RvNoticeBar *notices;
     GtkBox *basics;
@@ -226,6 +226,7 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, toasts);
     gtk_widget_class_bind_template_child(widget, RvWindow, pages);
     gtk_widget_class_bind_template_child(widget, RvWindow, methods);
+    gtk_widget_class_bind_template_child(widget, RvWindow, efforts);
     gtk_widget_class_bind_template_child(widget, RvWindow, notices);
     gtk_widget_class_bind_template_child(widget, RvWindow, stage_side);
     gtk_widget_class_bind_template_child(widget, RvWindow, basics);
@@ -263,6 +264,11 @@ static void add_basics(RvWindow *self)
     }
     for (const RvMethod *method = rv_methods; method->id; method++)
         gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->methods)), _(method->title));
+    for (const RvChoice *effort = p->working.effort.parameter->choices; effort->id; effort++)
+        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->efforts)), _(effort->label));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->efforts), _(p->working.effort.parameter->help));
+    g_object_bind_property(self->document, "effort", self->efforts, "selected",
+                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
     g_object_bind_property(self->document, "method", self->methods, "selected",
                            G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
 }

@@ -1,4 +1,5 @@
 #include "rv-map-parameters.h"
+#include "rv-snap.h"
 
 enum { NEARNESS, VARIANCE };
 
@@ -6,7 +7,7 @@ typedef struct {
     const char *file;
     int holds;
     gboolean stretch, invert;
-    float deviation;
+    float deviation, snap;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -19,6 +20,8 @@ static const RvParameter parameters[] = {
      RV_FIELD(SWITCH, invert), .of_source = TRUE},
     {"deviation", N_("Assumed error"), N_("The larger this is, the more the other cues count."),
      RV_FIELD(NUMBER, deviation), RV_RANGE(0.5, 0.1, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"snap", N_("Snap"), N_("How far the map's steps may slide to meet the picture's outlines."),
+     RV_FIELD(NUMBER, snap), RV_RANGE(0, 0, 4), .unit = RV_UNIT_SIZE},
     {0},
 };
 
@@ -40,7 +43,9 @@ static gboolean run(RvRun *run, GError **error)
     if (!map)
         return FALSE;
     g_autoptr(RvImage) inside = rv_image_crop(map, run->result->region);
-    run->result->images[NEARNESS] = rv_image_resize_like(inside, size);
+    g_autoptr(RvImage) fitted = rv_image_resize_like(inside, size);
+    run->result->images[NEARNESS] =
+        p->snap > 0 ? rv_snap_steps(fitted, size, rv_image_length(size, p->snap)) : rv_image_ref(fitted);
     run->result->images[VARIANCE] = rv_image_new_filled(size->width, size->height, rv_square(p->deviation));
     return TRUE;
 }
@@ -49,7 +54,7 @@ const RvStageClass rv_imported_class = {
     .id = "imported",
     .title = N_("Imported map"),
     .summary = N_("A depth map made elsewhere, as one more cue."),
-    .inputs = (const RvInput[]){{"working.luminance"}, {0}},
+    .inputs = (const RvInput[]){{"working.colour"}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {0}},

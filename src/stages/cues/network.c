@@ -1,12 +1,12 @@
 #include "rv-align.h"
-#include "rv-head-depth.h"
+#include "rv-network-cue.h"
 #include "rv-networks.h"
 #include "rv-pipeline.h"
 #include "rv-spread.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
 
-enum { COLOUR, OPACITY, FEATURES, MIRRORED };
+enum { COLOUR, OPACITY, FEATURES };
 enum { NEARNESS, VARIANCE, HEAD };
 enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 
@@ -47,18 +47,20 @@ static const RvParameter parameters[] = {
     {"wavering", N_("Doubt from wavering"),
      N_("The head's error grows with this power of how far it wavers when some of its features are "
         "withheld."),
-     RV_FIELD(NUMBER, head.wavering), RV_RANGE(0.17, 0, 1)},
+     RV_FIELD(NUMBER, head.wavering), RV_RANGE(0.25, 0, 1)},
     {"discord", N_("Doubt from discord"), N_("The same for how far the head's two opinions differ."),
-     RV_FIELD(NUMBER, head.discord), RV_RANGE(0.1, 0, 1)},
+     RV_FIELD(NUMBER, head.discord), RV_RANGE(0.02, 0, 1)},
     {"steepness", N_("Doubt from steepness"), N_("The same for how fast the depth changes."),
-     RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.1, 0, 1)},
-    {"dissent", N_("Doubt from the second look"), N_("The same for how far the second look differs."),
+     RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.05, 0, 1)},
+    {"dissent", N_("Doubt from further looks"),
+     N_("The same, in a further look, for how far it differs from the first."),
      RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.08, 0, 1)},
     {"surroundings", N_("Doubt from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
-     RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.3, 0, 1)},
-    {"second-say", N_("Say of the second look"), N_("Its share in the large shapes."),
-     RV_FIELD(NUMBER, head.second_say), RV_RANGE(0.3, 0, 1)},
+     RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
+    {"second-say", N_("Say of the mirrored look"),
+     N_("Its share beside the first look, where they are equally sure."), RV_FIELD(NUMBER, head.second_say),
+     RV_RANGE(0.3, 0, 1)},
     {0},
 };
 
@@ -69,6 +71,19 @@ const char *rv_network_model(const char *setting)
     return rv_model_check_usable(&rv_models[RV_DEPTH_ANYTHING], NULL) ? "depth-anything"
            : rv_model_check_usable(&rv_models[RV_DINOV2], NULL)       ? "builtin"
                                                                       : "none";
+}
+
+RvNetworkChoices rv_network_choices(const RvStep *network)
+{
+    const Parameters *p = rv_settings_of(network->plan->settings, network->stage);
+    return (RvNetworkChoices){.model = rv_network_model(p->model), .doubt = p->doubt, .head = p->head};
+}
+
+static const RvDetailsType first_look_type = {.size = sizeof(RvFirstLook)};
+
+const RvFirstLook *rv_first_look_of(const RvResult *network)
+{
+    return rv_result_details(network, &first_look_type);
 }
 
 /* NULL for the built-in model. */
@@ -106,20 +121,17 @@ static gboolean plan(RvPlanning *planning, GError **error)
 
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
 {
-    const RvImage *colour = run->images[COLOUR];
-    g_autoptr(RvImage) small = rv_head_depth(colour, run->images[FEATURES], run->images[MIRRORED],
-                                             &((const Parameters *)run->parameters)->head, error);
-    if (!small)
+    RvFirstLook *look = rv_result_add_details(run->result, &first_look_type);
+    g_autoptr(RvImage) opinion =
+        rv_head_depth(run->images[COLOUR], run->images[FEATURES],
+                      &((const Parameters *)run->parameters)->head, &look->roll, error);
+    if (!opinion)
         return FALSE;
-    g_autoptr(RvImage) maps = rv_image_resize_like(small, colour);
-    const RvAlignment unit = rv_align_to_unit(maps, run->images[OPACITY]);
-    *nearness = rv_image_copy_channel(maps, 0);
-    *variance = rv_image_copy_channel(maps, 1);
+    const RvAlignment unit = rv_align_to_unit(opinion, run->images[OPACITY]);
+    *nearness = rv_image_copy_channel(opinion, RV_OPINION_NEARNESS);
+    *variance = rv_opinion_variance(opinion, unit.gain);
     rv_alignment_apply(unit, *nearness);
-    /* The head predicts the scale b of a Laplace distribution, whose variance is 2b². */
-    for (gsize i = 0; i < rv_image_area(colour); i++)
-        (*variance)->data[i] =
-            rv_min(2 * rv_square(RV_LEVELS * unit.gain * expf((*variance)->data[i])), RV_SILENT_VARIANCE);
+    look->error = expf(rv_mean(rv_image_plane(opinion, RV_OPINION_LOG_ERROR), rv_image_area(opinion)));
     return TRUE;
 }
 
@@ -197,17 +209,16 @@ const RvStageClass rv_network_class = {
     .equation = "error ~ Laplace(b);  variance = 2b²",
     .weakness = N_(
         "It believes what it recognises: a poster of a street gets a street's depth, and so does a mirror."),
-    .inputs = (const RvInput[]){{"working.colour"},
-                                {"working.opacity"},
-                                {"features.layers", .optional = TRUE},
-                                {"features.mirrored", .optional = TRUE},
-                                {0}},
+    .inputs =
+        (const RvInput[]){
+            {"working.colour"}, {"working.opacity"}, {"features.layers", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
                                   {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .family = "network",
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

@@ -1,15 +1,25 @@
 /* Turning the built-in head's maps into a nearness and a variance that matches its real error. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-align.h"
+#include "rv-error.h"
 
 typedef struct {
     float wavering, discord, steepness, dissent; /* The error grows with these powers of their signs. */
     float surroundings;                          /* The share of the error that is taken from nearby. */
-    float second_say;                            /* The second look's share in the large shapes. */
+    float second_say; /* Of the mirrored look beside the first, where they are equally sure. */
 } RvHeadOptions;
 
-/* Two channels at the head's own size: nearness, and the logarithm of its expected absolute error. @mirrored
- * is NULL, or the features of a second look at @colour in a mirror. */
-RvImage *rv_head_depth(const RvImage *colour, const RvImage *features, const RvImage *mirrored,
-                       const RvHeadOptions *options, GError **error);
+enum { RV_OPINION_NEARNESS, RV_OPINION_LOG_ERROR, RV_OPINION_CHANNELS };
+
+/* An opinion at the size of @colour: nearness at any scale, and the logarithm of its expected absolute error.
+ * @roll is optional, and receives the head's. */
+RvImage *rv_head_depth(const RvImage *colour, const RvImage *features, const RvHeadOptions *options,
+                       float *roll, GError **error);
+
+/* Adds to @log_error where @sizes, which has its size, is larger than is typical, and takes from it
+ * elsewhere. */
+void rv_doubt_by_size(const RvImage *log_error, const RvImage *sizes, float power);
+
+/* The variance of an opinion, in levels², once its nearness has been multiplied by @gain. */
+RvImage *rv_opinion_variance(const RvImage *opinion, float gain);

@@ -15,12 +15,11 @@ static const double least_correlation = 0.5;
 
 static RvImage *predict(const RvModel *model, const RvImage *colour, GError **error)
 {
-    if (model != &rv_models[RV_DINOV2]) {
-        g_autofree char *path = rv_model_path(model);
-        return rv_depth_model(path, RV_INPUT_IMAGENET, colour, error);
-    }
+    if (model != &rv_models[RV_DINOV2])
+        return rv_listed_model_depth(model, colour, error);
     g_autoptr(RvImage) features = rv_features(colour, RV_DEFAULT_PATCHES / 2, error);
-    return features ? rv_head(features, colour, error) : NULL;
+    g_auto(RvHeadAnswer) answer = {0};
+    return features && rv_head(features, colour, &answer, error) ? rv_image_ref(answer.nearness) : NULL;
 }
 
 static gboolean try_on_scene(const RvModel *model, RvSceneKind kind, double *correlation, GError **error)

@@ -1,18 +1,24 @@
 #include "rv-align.h"
 #include "rv-filters.h"
 #include "rv-stages.h"
+#include "rv-statistics.h"
 
 /* For each cue. The opacity is the input before them. */
 enum { NEARNESS, VARIANCE, PORTS_EACH };
 
 typedef struct {
-    float dissent;
+    float dissent, discord;
     float scales[]; /* By cue. */
 } Parameters;
 
 typedef struct {
     RvImage *nearness, *variance;
+    const char *family;
+    gboolean is_peer; /* Of the leader, or the leader itself. */
 } Cue;
+
+/* A cue of the leader's family is its peer unless it is this much less sure wherever it speaks. */
+static const float least_peer_precision = 0.4f;
 
 static float mean_precision(const RvImage *variance)
 {
@@ -49,7 +55,64 @@ static void follow(const Cue *cue, const Cue *leader, const RvImage *opacity, fl
     rv_alignment_apply(alignment, cue->nearness);
     /* A cue is no surer for being squeezed to a leader that sees little relief. */
     rv_image_rescale(cue->variance, rv_square(rv_clamp(alignment.gain, 1, 100)), 0);
-    blame_dissent(cue, leader, weights, dissent);
+    if (!cue->is_peer)
+        blame_dissent(cue, leader, weights, dissent);
+}
+
+/* The fusion takes errors to be independent, and those of peers are not. So their variances grow until
+ * together they are as sure as the surest, and then by how far they differ. */
+RV_VECTORISED static void pool_peers(const Cue *cues, int count, float discord)
+{
+    const gsize area = rv_image_area(cues->nearness);
+    g_autoptr(RvImage) sums = rv_image_new_like(cues->nearness, 4);
+    float *total = sums->data, *surest = total + area, *mean = surest + area, *spread = mean + area;
+    for (const Cue *cue = cues; cue < cues + count; cue++) {
+        for (gsize i = 0; i < area * cue->is_peer; i++) {
+            const float weight = 1 / (cue->variance->data[i] + 1e-3f),
+                        difference = cue->nearness->data[i] - mean[i];
+            total[i] += weight;
+            surest[i] = rv_max(surest[i], weight);
+            mean[i] += difference * weight / total[i];
+            spread[i] += weight * difference * (cue->nearness->data[i] - mean[i]);
+        }
+    }
+    for (gsize i = 0; i < area; i++)
+        spread[i] = sqrtf(rv_max(spread[i], 0) / total[i]);
+    const RvImage sharp = rv_image_view(sums, 3);
+    g_autoptr(RvImage) around = rv_gaussian(&sharp, rv_image_length(sums, 2));
+    const float typical = rv_mean(around->data, area) + 1e-6f;
+    for (gsize i = 0; i < area; i++)
+        total[i] *= powf((around->data[i] / typical + 0.3f) / 1.3f, 2 * discord) / surest[i];
+    for (const Cue *cue = cues; cue < cues + count; cue++)
+        for (gsize i = 0; i < area * cue->is_peer; i++)
+            cue->variance->data[i] *= total[i];
+}
+
+/* For a cue that speaks of part of the picture, that part counts. */
+static gboolean is_peer(const Cue *cue, const Cue *leader)
+{
+    if (!cue->family || g_strcmp0(cue->family, leader->family) != 0)
+        return cue == leader;
+    g_autoptr(RvImage) ratio = rv_image_new_like(cue->variance, 1);
+    for (gsize i = 0; i < rv_image_area(ratio); i++)
+        ratio->data[i] = (leader->variance->data[i] + 1e-3f) / (cue->variance->data[i] + 1e-3f);
+    return rv_quantile(ratio->data, rv_image_area(ratio), 0.8f) > rv_square(least_peer_precision);
+}
+
+static void align_all(Cue *cues, int count, const Cue *leader, const RvRun *run)
+{
+    const Parameters *p = run->parameters;
+    int peers = 0;
+    for (Cue *cue = cues; cue < cues + count; cue++) {
+        peers += cue->is_peer = is_peer(cue, leader);
+        if (cue != leader)
+            follow(cue, leader, run->images[0], p->dissent);
+    }
+    if (peers > 1)
+        pool_peers(cues, count, p->discord);
+    for (const Cue *cue = cues; cue < cues + count; cue++)
+        for (gsize i = 0; i < rv_image_area(cue->variance); i++)
+            cue->variance->data[i] = rv_min(cue->variance->data[i], RV_SILENT_VARIANCE);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -65,7 +128,9 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
             continue;
         out[NEARNESS] = rv_image_copy(in[NEARNESS]);
         out[VARIANCE] = rv_image_copy(in[VARIANCE]);
-        cues[count] = (Cue){.nearness = out[NEARNESS], .variance = out[VARIANCE]};
+        cues[count] = (Cue){.nearness = out[NEARNESS],
+                            .variance = out[VARIANCE],
+                            .family = run->stage->cues[place]->class->family};
         rv_image_rescale(out[VARIANCE], rv_square(p->scales[place]), 0);
         const float precision = mean_precision(out[VARIANCE]);
         if (precision > best) {
@@ -74,12 +139,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         }
         count++;
     }
-    for (int i = 0; i < count; i++) {
-        if (i != leader)
-            follow(&cues[i], &cues[leader], run->images[0], p->dissent);
-        for (gsize pixel = 0; pixel < rv_image_area(cues[i].variance); pixel++)
-            cues[i].variance->data[pixel] = rv_min(cues[i].variance->data[pixel], RV_SILENT_VARIANCE);
-    }
+    align_all(cues, count, &cues[leader], run);
     run->result->images[0] =
         count > 0 ? rv_image_ref(cues[leader].nearness) : rv_image_new_like(run->images[0], 1);
     return TRUE;
@@ -120,6 +180,10 @@ static const RvParameter parameters[] = {
     {"dissent", N_("Cost of dissent"),
      N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
      RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE},
+    {"discord", N_("Doubt from the networks' discord"),
+     N_("Looks and models of like strength are not blamed for differing. Their error grows with this power "
+        "of their difference."),
+     RV_FIELD(NUMBER, discord), RV_RANGE(0.15, 0, 1)},
     {0},
 };
 

@@ -147,6 +147,8 @@ RV_VECTORISED static RvImage *weigh(const Parameters *p, const RvStage *cue, con
         weight->data[i] = trust / (share * variance->data[i] + added);
     if (marks)
         rv_marks_weigh(marks, cue->id, weight);
+    if (marks && cue->class->family && !g_str_equal(cue->class->family, cue->id))
+        rv_marks_weigh(marks, cue->class->family, weight);
     return weight;
 }
 

@@ -14,10 +14,16 @@ static double number_of(const RvSettings *settings, const RvStageClass *class, c
     return rv_settings_number(settings, setting_of(settings, class, id));
 }
 
+static gboolean is_calibrated(const RvSettings *settings)
+{
+    return number_of(settings, &rv_fusion_class, "rule") == RV_RULE_CALIBRATED;
+}
+
 gboolean rv_cue_is_on(const RvSettings *settings, const RvStage *cue)
 {
-    const gboolean is_calibrated = number_of(settings, &rv_fusion_class, "rule") == RV_RULE_CALIBRATED;
-    if (is_calibrated && number_of(settings, &rv_calibration_class, cue->id) == 0)
+    const char *family = cue->class->family ? cue->class->family : cue->id;
+    if (is_calibrated(settings) && (number_of(settings, &rv_calibration_class, cue->id) == 0 ||
+                                    number_of(settings, &rv_fusion_class, family) == 0))
         return FALSE;
     return number_of(settings, &rv_fusion_class, cue->id) > 0;
 }
@@ -31,13 +37,17 @@ static void lift_from_zero(RvSettings *settings, const RvSettings *method_values
 
 void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const RvStage *cue, gboolean is_on)
 {
-    const RvSetting weight = setting_of(settings, &rv_fusion_class, cue->id);
+    const RvSetting weight = setting_of(settings, &rv_fusion_class, cue->id),
+                    error = setting_of(settings, &rv_calibration_class, cue->id);
+    const char *family = is_calibrated(settings) ? cue->class->family : NULL;
     if (!is_on) {
-        rv_settings_set_number(settings, weight, 0);
+        rv_settings_set_number(settings, g_strcmp0(family, cue->id) == 0 ? error : weight, 0);
         return;
     }
     lift_from_zero(settings, method_values, weight);
-    lift_from_zero(settings, method_values, setting_of(settings, &rv_calibration_class, cue->id));
+    lift_from_zero(settings, method_values, error);
+    if (family)
+        lift_from_zero(settings, method_values, setting_of(settings, &rv_fusion_class, family));
 }
 
 gboolean rv_cue_has_posterior(const RvStage *cue)

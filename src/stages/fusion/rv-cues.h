@@ -9,10 +9,11 @@
 /* The values of fusion.rule. */
 typedef enum { RV_RULE_RELIABILITY, RV_RULE_EQUAL, RV_RULE_CALIBRATED } RvRule;
 
-/* The one switch of a cue: its weight is above 0, and a calibrated fusion has an error for it. */
+/* The one switch of a cue: its weight is above 0, and a calibrated fusion has an error for it. There, a
+ * weight of 0 for the first cue of a family leaves out all of it. */
 gboolean rv_cue_is_on(const RvSettings *settings, const RvStage *cue);
 
-/* Turns it off, or on with the weight that @method_values give it. */
+/* Turns it alone off, or on with the weight that @method_values give it. */
 void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const RvStage *cue, gboolean is_on);
 
 /* Whether it has that output. */

@@ -1,4 +1,5 @@
 #include "rv-film-bars.h"
+#include "rv-plan.h"
 #include "rv-stages.h"
 
 typedef struct {
@@ -28,21 +29,25 @@ const RvBarRules *rv_bar_rules_of(const RvResult *bars)
     return rv_result_details(bars, &rules_type);
 }
 
-static RvResult *find_rules(RvSource *source, const void *black, GError **error)
+static RvResult *find_rules(const RvRun *run, GError **error)
 {
-    g_autoptr(RvResult) result = rv_result_new(0);
+    const float black = ((const Parameters *)run->parameters)->black;
+    RvKey key = rv_key_for_work("prevailing bars", run->source);
+    rv_key_add(&key, &black, sizeof black);
+    g_autoptr(RvResult) result = rv_run_recall(run, key);
+    if (result)
+        return g_steal_pointer(&result);
+    result = rv_result_new(0);
     RvBarRules *rules = rv_result_add_details(result, &rules_type);
-    rules->black = *(const float *)black;
-    return rv_find_prevailing_bars(source, rules, error) ? g_steal_pointer(&result) : NULL;
+    rules->black = black;
+    return rv_find_prevailing_bars(run, rules, error)
+               ? rv_run_remember(run, key, g_steal_pointer(&result), RV_KEEP_LONG, error)
+               : NULL;
 }
-
-static const RvSharedWork sampling = {
-    .id = "prevailing bars", .arguments_size = sizeof(float), .keeping = RV_KEEP_LONG, .make = find_rules};
 
 static gboolean run(RvRun *run, GError **error)
 {
-    g_autoptr(RvResult) sampled =
-        rv_run_share(run, &sampling, &((const Parameters *)run->parameters)->black, error);
+    g_autoptr(RvResult) sampled = find_rules(run, error);
     g_autoptr(RvPicture) frame = sampled ? rv_source_frame(run->source, run->frame, error) : NULL;
     if (!frame)
         return FALSE;

@@ -1,3 +1,4 @@
+#include "rv-effort.h"
 #include "rv-networks.h"
 #include "rv-stages.h"
 
@@ -14,22 +15,25 @@ static const RvParameter parameters[] = {
      N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
      RV_FIELD(COUNT, patches), RV_RANGE(RV_DEFAULT_PATCHES, FEWEST_PATCHES, 2400), .curved = TRUE},
     {"photo-factor", N_("More for a photo"),
-     N_("A photo gets this many times as many patches as a video's frame."), RV_FIELD(NUMBER, photo_factor),
-     RV_RANGE(1, 1, 2)},
+     N_("A photo gets this many times as many patches as a video's frame at the standard effort."),
+     RV_FIELD(NUMBER, photo_factor), RV_RANGE(1, 1, 2)},
     {"second-look", N_("Second look"),
-     N_("The picture is seen again in a mirror, with this share of the patches. That look errs elsewhere."),
+     N_("The picture is seen again in a mirror, with this share of the patches, and at the best effort with "
+        "all."),
      RV_FIELD(NUMBER, second_look), RV_RANGE(0, 0, 1)},
     {0},
 };
 
-static int count_patches(const Parameters *p, const RvSource *source)
+static int count_patches(const Parameters *p, const RvSource *source, const RvStep *working)
 {
-    return source->is_video ? p->patches : rv_round((float)p->patches * p->photo_factor);
+    return source->is_video && !rv_effort_is_best(working) ? p->patches
+                                                           : rv_round((float)p->patches * p->photo_factor);
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_key_add_number(&planning->key, count_patches(planning->parameters, planning->source));
+    rv_key_add_number(&planning->key,
+                      count_patches(planning->parameters, planning->source, planning->inputs[0]));
     planning->omits[MIRRORED] = ((const Parameters *)planning->parameters)->second_look == 0;
     g_autofree char *path = rv_model_path(&rv_models[RV_DINOV2]);
     return rv_model_check_usable(&rv_models[RV_DINOV2], error) &&
@@ -40,14 +44,15 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     RvImage **out = run->result->images;
-    if (!(out[ALL_LAYERS] = rv_features(run->images[0], count_patches(p, run->source), error)))
+    const int patches = count_patches(p, run->source, run->step->inputs[0]);
+    if (!(out[ALL_LAYERS] = rv_features(run->images[0], patches, error)))
         return FALSE;
     out[LAST_LAYER] = rv_features_last_layer(out[ALL_LAYERS]);
     if (p->second_look == 0)
         return TRUE;
     g_autoptr(RvImage) reflection = rv_image_mirror(run->images[0]);
-    out[MIRRORED] =
-        rv_features(reflection, MAX(rv_round((float)p->patches * p->second_look), FEWEST_PATCHES), error);
+    const int fewer = MAX(rv_round((float)p->patches * p->second_look), FEWEST_PATCHES);
+    out[MIRRORED] = rv_features(reflection, rv_effort_is_best(run->step->inputs[0]) ? patches : fewer, error);
     return out[MIRRORED] != NULL;
 }
 

@@ -1,6 +1,8 @@
 #include "rv-film-bars.h"
 
-enum { SAMPLED_FRAMES = 5, FARTHEST_NEIGHBOUR = 9 };
+#include "rv-film-samples.h"
+
+enum { FARTHEST_NEIGHBOUR = 9 };
 
 /* As a fraction of the picture. A small frame finds an edge only to about half of this. */
 static const float noise = 0.02f;
@@ -11,15 +13,13 @@ gboolean rv_bars_differ(RvRegion a, RvRegion b)
                   rv_max(fabsf(a.top - b.top), fabsf(a.bottom - b.bottom))) > noise;
 }
 
-gboolean rv_find_prevailing_bars(RvSource *source, RvBarRules *rules, GError **error)
+gboolean rv_find_prevailing_bars(const RvRun *run, RvBarRules *rules, GError **error)
 {
-    const int frames = source->extent.frames, samples = MIN(frames, SAMPLED_FRAMES);
+    const int samples = rv_count_film_samples(run->source);
     int found[RV_N_BAR_PAIRS] = {0};
     rules->prevailing = (RvBars){{{1, 1}, {1, 1}}};
     for (int sample = 0; sample < samples; sample++) {
-        /* A frame that cannot be read matters only to whoever asks for it. */
-        g_autoptr(RvPicture) frame =
-            rv_source_frame(source, (int)((gint64)frames * (2 * sample + 1) / (2 * samples)), NULL);
+        g_autoptr(RvPicture) frame = rv_film_sample(run, sample);
         const RvBars seen = frame ? rv_bars_look(frame, rules->black).seen : (RvBars){0};
         for (RvBarPair pair = 0; pair < RV_N_BAR_PAIRS; pair++) {
             float *prevailing = rules->prevailing.thickness[pair];

@@ -3,6 +3,7 @@
 
 #include "rv-bars.h"
 #include "rv-resample.h"
+#include "rv-run.h"
 #include "rv-stage.h"
 
 /* The details of "bars". */
@@ -14,7 +15,7 @@ typedef struct {
 /* The details of "bars". NULL if @bars is. */
 const RvBarRules *rv_bar_rules_of(const RvResult *bars);
 
-gboolean rv_find_prevailing_bars(RvSource *source, RvBarRules *rules, GError **error);
+gboolean rv_find_prevailing_bars(const RvRun *run, RvBarRules *rules, GError **error);
 /* @picture is that frame at any size. @inside receives the part between its bars. */
 gboolean rv_find_frame_bars(RvSource *source, const RvBarRules *rules, int frame, const RvPicture *picture,
                             RvRegion *inside, GError **error);

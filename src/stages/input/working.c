@@ -1,18 +1,54 @@
+#include "rv-effort.h"
 #include "rv-filters.h"
+#include "rv-overlays.h"
+#include "rv-spread.h"
 #include "rv-stages.h"
 
+enum { BARS, OVERLAYS };
 enum { COLOUR, LUMINANCE, OPACITY };
 
 typedef struct {
     float megapixels;
+    int effort;
 } Parameters;
+
+enum { STANDARD, BEST };
+
+static const RvChoice efforts[] = {{"standard", N_("Standard")}, {"best", N_("Best")}, {0}};
 
 static const RvParameter parameters[] = {
     {"megapixels", N_("Working size"),
      N_("Depth is computed on at most this many pixels, in previews and exports alike."),
      RV_FIELD(NUMBER, megapixels), RV_RANGE(0.25, 0.01, 2.1), .unit = N_("megapixels"), .curved = TRUE},
+    {"effort", N_("Effort"),
+     N_("The best takes more looks and asks every installed model, in up to ten times as long."),
+     RV_FIELD(CHOICE, effort), .choices = efforts},
     {0},
 };
+
+gboolean rv_effort_is_best(const RvStep *working)
+{
+    g_assert(working->stage->class == &rv_working_class);
+    return ((const Parameters *)rv_settings_of(working->plan->settings, working->stage))->effort == BEST;
+}
+
+gboolean rv_check_best_effort(const RvStep *working, GError **error)
+{
+    return rv_effort_is_best(working) || rv_fail(error, RV_ERROR_ABSENT, _("Only at the best effort"));
+}
+
+/* Cues would give the writing a depth, and bend what lies around it. */
+static void paint_out(RvImage *colour, RvRegion region, const RvImage *overlays)
+{
+    g_autoptr(RvImage) inside = rv_image_crop(overlays, region);
+    g_autoptr(RvImage) cover = rv_image_resize_like(inside, colour);
+    for (int c = 0; c < colour->channels; c++) {
+        RvImage plane = rv_image_view(colour, c);
+        for (gsize i = 0; i < rv_image_area(colour); i++)
+            plane.data[i] = cover->data[i] > 0.05f ? NAN : plane.data[i];
+        rv_fill_unknown(&plane, 0.5f);
+    }
+}
 
 static gboolean run(RvRun *run, GError **error)
 {
@@ -29,6 +65,8 @@ static gboolean run(RvRun *run, GError **error)
     run->result->images[OPACITY] =
         frame->has_alpha ? rv_image_copy_channel(colour, 3) : rv_image_new_filled(size.width, size.height, 1);
     colour->channels = 3;
+    if (rv_overlays_of(run->inputs[OVERLAYS]))
+        paint_out(colour, run->result->region, run->images[OVERLAYS]);
     run->result->images[COLOUR] = colour;
     run->result->images[LUMINANCE] = rv_luminance(colour);
     return TRUE;
@@ -40,7 +78,7 @@ const RvStageClass rv_working_class = {
     .summary = N_("The smaller copy that every cue reads."),
     .weakness =
         N_("What is thinner than a working pixel can only be recovered at the last stage, from its colour."),
-    .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {"overlays.mask", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"colour", N_("Colour"), RV_KIND_COLOUR},
                                   {"luminance", N_("Luminance"), RV_KIND_MASK},
                                   {"opacity", N_("Opacity"), RV_KIND_MASK},

@@ -2,10 +2,24 @@
 #include "rv-curve.h"
 #include "rv-map-parameters.h"
 #include "rv-output-details.h"
+#include "rv-overlays.h"
 #include "rv-painting.h"
 #include "rv-upsample.h"
 
-enum { BRUSH, SHAPING, MATTES, SMALL, PICTURE, COLOUR, SHARPENED, STEADY, FUSED, STEADY_VARIANCE, VARIANCE };
+enum {
+    BRUSH,
+    SHAPING,
+    MATTES,
+    SMALL,
+    PICTURE,
+    COLOUR,
+    SHARPENED,
+    STEADY,
+    FUSED,
+    STEADY_VARIANCE,
+    VARIANCE,
+    OVERLAYS
+};
 enum { NEARNESS, UNCERTAINTY, PLAIN };
 
 typedef struct {
@@ -111,6 +125,7 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
                                  .sigma_colour = p->edge_tolerance / RV_LEVELS};
     if (scenery.shaping)
         rv_composite_objects(&scenery, nearness);
+    rv_flatten_overlays(run->inputs[OVERLAYS], nearness);
     if (painting.brush)
         rv_paint_strokes(&painting, nearness);
     RvCurve curve;
@@ -152,7 +167,8 @@ static gboolean run(RvRun *run, GError **error)
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
     rv_image_clear_if_cancelled(out);
     fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
-    if (is_depth && (run->inputs[BRUSH] || run->inputs[SHAPING] || *p->curve)) {
+    if (is_depth &&
+        (run->inputs[BRUSH] || run->inputs[SHAPING] || rv_overlays_of(run->inputs[OVERLAYS]) || *p->curve)) {
         apply_edits(run, inside, out);
         fill_outside(run->pictures[PICTURE], place, 0.5f, out);
     }
@@ -164,6 +180,7 @@ const RvStageClass rv_depth_class = {
     .id = "depth",
     .title = N_("Depth"),
     .summary = N_("The finished depth: brought to full size along the picture's edges, with your objects, "
+                  "the overlays, "
                   "your strokes and the curve applied in that order."),
     .equation = "D(p) = Σ w D(q) / Σ w,  w = G(p − q) f(I(p) − I(q))",
     .weakness =
@@ -179,6 +196,7 @@ const RvStageClass rv_depth_class = {
                                 {"fusion.nearness", .is_fallback = TRUE},
                                 {"steady.variance", .optional = TRUE},
                                 {"fusion.variance", .is_fallback = TRUE},
+                                {"overlays.mask", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},

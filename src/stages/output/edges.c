@@ -1,13 +1,14 @@
 #include "rv-filters.h"
 #include "rv-joint-filter.h"
 #include "rv-stages.h"
+#include "rv-steepen.h"
 
 enum { COLOUR, STEADY, FUSED };
 enum { NEARNESS, STEPS };
 enum { TAPS_EACH_WAY = 4 };
 
 typedef struct {
-    float radius, sigma_colour, least_step, ramp;
+    float radius, sigma_colour, least_step, ramp, steepening;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -22,6 +23,10 @@ static const RvParameter parameters[] = {
     {"ramp", N_("Slope of a blurred edge"),
      N_("A pixel on a steeper slope is neither foreground nor background, and has little say."),
      RV_FIELD(NUMBER, ramp), RV_RANGE(10, 1, 255), .unit = N_("levels per % of size"), .curved = TRUE},
+    {"steepening", N_("Steepening"),
+     N_("Carrying blurs a film's steps. This is how strongly their slopes are drawn to the top and the "
+        "foot."),
+     RV_FIELD(NUMBER, steepening), RV_RANGE(0, 0, 3)},
     {0},
 };
 
@@ -43,6 +48,14 @@ static RvImage *find_steps(const RvImage *map, float sigma, float least_step)
     return steps;
 }
 
+/* Takes @changed, and returns it with @map's values away from the steps. */
+static RvImage *beside_steps(const RvImage *map, RvImage *changed, const RvImage *steps)
+{
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        changed->data[i] = rv_mix(map->data[i], changed->data[i], steps->data[i]);
+    return changed;
+}
+
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
@@ -60,10 +73,11 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
                                   .sigma_colour = p->sigma_colour / RV_LEVELS,
                                   .say = say,
                                   .wanted = steps};
-    RvImage *nearness = run->result->images[NEARNESS] =
-        rv_weighted_median(fused, run->images[COLOUR], &filter);
-    for (gsize i = 0; i < rv_image_area(fused); i++)
-        nearness->data[i] = rv_mix(fused->data[i], nearness->data[i], steps->data[i]);
+    RvImage **nearness = &run->result->images[NEARNESS];
+    *nearness = beside_steps(fused, rv_weighted_median(fused, run->images[COLOUR], &filter), steps);
+    if (p->steepening > 0 && run->images[STEADY])
+        rv_image_replace(nearness,
+                         beside_steps(*nearness, rv_steepen(*nearness, 2 * radius, p->steepening), steps));
     return TRUE;
 }
 

@@ -13,8 +13,10 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
     /* Both ends of a shot are key frames, so only the first step can cross a cut. */
     if (rv_stretch_has(rv_stretch_of(result), MAX(frame, frame + direction), RV_FRAME_STARTS_SHOT))
         return TRUE;
-    for (*key = frame + direction; !rv_stretch_has(rv_stretch_of(result), *key, RV_FRAME_KEY);)
-        *key += direction;
+    for (*key = frame + direction; !rv_stretch_has(rv_stretch_of(result), *key, RV_FRAME_KEY);
+         *key += direction)
+        if (*key == (direction < 0 ? rv_stretch_of(result)->first : rv_stretch_of(result)->last))
+            return rv_find_key_frame(run, shots, *key, direction, key, error);
     return TRUE;
 }
 

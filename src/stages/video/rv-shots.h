@@ -5,9 +5,15 @@
 
 enum { RV_LONGEST_INTERVAL = 48 };
 
-typedef enum { RV_FRAME_KEY = 1, RV_FRAME_STARTS_SHOT = 2, RV_FRAME_FADES = 4 } RvFrameMark;
+typedef enum {
+    RV_FRAME_KEY = 1,
+    RV_FRAME_STARTS_SHOT = 2,
+    RV_FRAME_FADES = 4,
+    RV_FRAME_FLASHES = 8
+} RvFrameMark;
 
-/* The details of "shots": the frames from one regular key frame up to and including the next. */
+/* The details of "shots": the frames from one regular key frame up to and including the next. A frame that a
+ * flash lights is never a key frame, and those either side of the flash are. */
 typedef struct {
     int first, last;
     guint8 marks[RV_LONGEST_INTERVAL + 1]; /* RvFrameMarks, from the first frame on. */

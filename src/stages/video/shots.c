@@ -6,7 +6,8 @@
 #include "rv-track.h"
 
 enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
-enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * CONTEXT + 2, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
+enum { LONGEST_FLASH = 3, MARGIN = CONTEXT + LONGEST_FLASH + 1 };
+enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
 
 typedef struct {
     int interval;
@@ -39,7 +40,8 @@ typedef struct {
     const Parameters *p;
     int start, count;
     GPtrArray *frames;
-    float contrast[MOST_FRAMES], change[MOST_FRAMES];
+    float brightness[MOST_FRAMES], contrast[MOST_FRAMES], change[MOST_FRAMES];
+    gboolean flashes[MOST_FRAMES];
     RvRegion inside[MOST_FRAMES];
     RvStretch *stretch;
 } Scan;
@@ -50,9 +52,47 @@ static float change_between(const RvImage *before, const RvImage *now)
     return 1 - rv_mean(rv_image_plane(track, RV_TRACK_TRUST), rv_image_area(track));
 }
 
+/* Whether the frames between these two are all brighter than both, which show the same in the same light. */
+static gboolean encloses_flash(const Scan *scan, int before, int after)
+{
+    const float level = rv_max(scan->brightness[before], scan->brightness[after]), least_rise = 0.04f;
+    if (level - rv_min(scan->brightness[before], scan->brightness[after]) > least_rise)
+        return FALSE;
+    for (int i = before + 1; i < after; i++)
+        if (scan->brightness[i] < level + least_rise)
+            return FALSE;
+    return rv_min(scan->contrast[before], scan->contrast[after]) >= RV_BLANK_CONTRAST &&
+           change_between(scan->frames->pdata[before], scan->frames->pdata[after]) < scan->p->cut / 100;
+}
+
+static void find_flashes(Scan *scan)
+{
+    for (int before = 0; before < scan->count; before++)
+        for (int after = before + 2; after <= MIN(before + LONGEST_FLASH + 1, scan->count - 1); after++)
+            if (encloses_flash(scan, before, after))
+                for (int i = before + 1; i < after; i++)
+                    scan->flashes[i] = TRUE;
+}
+
+static gboolean touches_flash(const Scan *scan, int i)
+{
+    return scan->flashes[MAX(i - 1, 0)] || scan->flashes[i] || scan->flashes[MIN(i + 1, scan->count - 1)];
+}
+
+static void measure_changes(Scan *scan)
+{
+    const int first = scan->stretch->first - scan->start, last = scan->stretch->last - scan->start;
+    for (int i = MAX(first - CONTEXT, 1); i <= MIN(last + CONTEXT, scan->count - 1); i++)
+        if (rv_min(scan->contrast[i], scan->contrast[i - 1]) >= RV_BLANK_CONTRAST && !scan->flashes[i] &&
+            !scan->flashes[i - 1])
+            scan->change[i] = change_between(scan->frames->pdata[i - 1], scan->frames->pdata[i]);
+}
+
 /* Fast action fails the flow frame after frame, and a cut only once. A shot also starts out of a blank. */
 static gboolean starts_shot(const Scan *scan, int i)
 {
+    if (scan->flashes[i] || scan->flashes[i - 1])
+        return FALSE;
     if (scan->contrast[i] < RV_BLANK_CONTRAST || scan->contrast[i - 1] < RV_BLANK_CONTRAST)
         return scan->contrast[i] >= RV_BLANK_CONTRAST || scan->contrast[i - 1] > 8 * RV_BLANK_CONTRAST;
     if (rv_bars_differ(scan->inside[i - 1], scan->inside[i]))
@@ -84,7 +124,8 @@ static void split_where_flow_fails(const Scan *scan, int first, int last)
     const int middle = (first + last) / 2;
     /* Filling every short gap would double the key frames of all fast action, so only the worst are. */
     const float tolerated = scan->p->failure / 100 * (last - first <= SHORT_GAP ? SHORT_GAP_PATIENCE : 1);
-    if (tolerated >= 1 || middle == first || scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
+    if (tolerated >= 1 || middle == first || scan->flashes[middle - scan->start] ||
+        scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
         return;
     const RvImage *const *frames = (const RvImage *const *)scan->frames->pdata;
     g_autoptr(RvImage) back = rv_track(frames[middle - scan->start], frames[first - scan->start], INFINITY);
@@ -110,7 +151,11 @@ static void mark_frames(const Scan *scan)
             mark(scan, frame - 1, RV_FRAME_KEY);
             mark(scan, frame, RV_FRAME_KEY | RV_FRAME_STARTS_SHOT);
         }
-        if (fades(scan, frame - scan->start))
+        if (scan->flashes[frame - scan->start])
+            scan->stretch->marks[frame - first] = RV_FRAME_FLASHES;
+        else if (touches_flash(scan, frame - scan->start))
+            mark(scan, frame, RV_FRAME_KEY);
+        else if (fades(scan, frame - scan->start))
             mark(scan, frame, RV_FRAME_FADES);
     }
     for (int from = first, to = first + 1; to <= last; to++) {
@@ -168,20 +213,21 @@ static gboolean run(RvRun *run, GError **error)
     const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval,
               last = MIN(first + p->interval, end);
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    Scan scan = {.p = p, .start = MAX(first - CONTEXT - 1, 0), .frames = frames};
-    scan.count = MIN(last + CONTEXT, end) - scan.start + 1;
+    Scan scan = {.p = p, .start = MAX(first - MARGIN, 0), .frames = frames};
+    scan.count = MIN(last + MARGIN, end) - scan.start + 1;
     for (int i = 0; i < scan.count; i++) {
         RvImage *luminance = small_luminance(run, scan.start + i, &scan.inside[i], error);
         if (!luminance)
             return FALSE;
         g_ptr_array_add(frames, luminance);
         scan.contrast[i] = rv_contrast(luminance);
-        if (i > 0 && rv_min(scan.contrast[i], scan.contrast[i - 1]) >= RV_BLANK_CONTRAST)
-            scan.change[i] = change_between(frames->pdata[i - 1], luminance);
+        scan.brightness[i] = rv_mean(luminance->data, rv_image_area(luminance));
     }
     scan.stretch = rv_result_add_details(run->result, &stretch_type);
     scan.stretch->first = first;
     scan.stretch->last = last;
+    find_flashes(&scan);
+    measure_changes(&scan);
     mark_frames(&scan);
     run->result->images[0] = make_sheet(&scan);
     run->result->region = RV_WHOLE;
@@ -191,8 +237,9 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_shots_class = {
     .id = "shots",
     .title = N_("Shots"),
-    .summary = N_("Finds a video's cuts and fades, and chooses the key frames on which the cues run. They "
-                  "are the bright ones here."),
+    .summary =
+        N_("Finds a video's cuts, fades and flashes, and chooses the key frames on which the cues run. They "
+           "are the bright ones here."),
     .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
     .inputs = (const RvInput[]){{"bars.inside", .at_start = TRUE, .optional = TRUE}, {0}},
     .outputs =

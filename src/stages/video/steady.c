@@ -31,8 +31,20 @@ static gboolean plan(RvPlanning *planning, GError **error)
            rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
 }
 
-/* The channels are this stage's outputs. */
-static RvImage *carry_from(const RvRun *run, int key, GError **error)
+/* The flow cannot follow into a flash, so there it is taken to be steady on the way from the @other key
+ * frame. */
+static RvImage *track_through_flash(const RvRun *run, const RvImage *luminance, int key, int other,
+                                    GError **error)
+{
+    g_autoptr(RvImage) from = rv_run_fetch_image(run, LUMINANCE, other, error);
+    RvImage *track = from ? rv_track(from, luminance, RV_CARRY_PIXELS) : NULL;
+    for (gsize i = 0; track && i < RV_TRACK_TRUST * rv_image_area(track); i++)
+        track->data[i] *= (float)(key - run->frame) / (float)(key - other);
+    return track;
+}
+
+/* The channels are this stage's outputs. @beyond_flash is the other key frame if this frame flashes. */
+static RvImage *carry_from(const RvRun *run, int key, int beyond_flash, GError **error)
 {
     const RvImage *size = run->images[OWN_LUMINANCE];
     g_autoptr(RvImage) nearness = rv_run_fetch_like(run, SETTLED, key, size, error);
@@ -41,8 +53,10 @@ static RvImage *carry_from(const RvRun *run, int key, GError **error)
     g_autoptr(RvImage) luminance = variance ? rv_run_fetch_image(run, LUMINANCE, key, error) : NULL;
     if (!luminance)
         return NULL;
-    g_autoptr(RvImage) track = rv_track(run->images[OWN_LUMINANCE], luminance, RV_CARRY_PIXELS);
-    return rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL});
+    g_autoptr(RvImage) track = beyond_flash == RV_NO_FRAME
+                                   ? rv_track(size, luminance, RV_CARRY_PIXELS)
+                                   : track_through_flash(run, luminance, key, beyond_flash, error);
+    return track ? rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL}) : NULL;
 }
 
 /* What one key frame hides the other usually shows, which is why nothing leaves a trail. A pixel that comes
@@ -89,8 +103,9 @@ static gboolean run(RvRun *run, GError **error)
     if (!stretch || !rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
         !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
         return FALSE;
-    g_autoptr(RvImage) before = carry_from(run, first, error);
-    g_autoptr(RvImage) after = before ? carry_from(run, last, error) : NULL;
+    const gboolean flashes = rv_stretch_has(rv_stretch_of(stretch), run->frame, RV_FRAME_FLASHES);
+    g_autoptr(RvImage) before = carry_from(run, first, flashes ? last : RV_NO_FRAME, error);
+    g_autoptr(RvImage) after = before ? carry_from(run, last, flashes ? first : RV_NO_FRAME, error) : NULL;
     if (!after)
         return FALSE;
     for (int output = 0; output <= TRUST; output++)

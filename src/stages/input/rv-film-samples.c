@@ -1,0 +1,27 @@
+#include "rv-film-samples.h"
+
+enum { SAMPLED_FRAMES = 5 };
+
+int rv_count_film_samples(const RvSource *source)
+{
+    return MIN(source->extent.frames, SAMPLED_FRAMES);
+}
+
+static RvResult *read_frame(RvSource *source, const void *frame, GError **error)
+{
+    g_autoptr(RvResult) result = rv_result_new(1);
+    result->pictures[0] = rv_source_frame(source, *(const int *)frame, error);
+    return result->pictures[0] ? g_steal_pointer(&result) : NULL;
+}
+
+RvPicture *rv_film_sample(const RvRun *run, int index)
+{
+    static const RvSharedWork sampling = {
+        .id = "film sample", .arguments_size = sizeof(int), .make = read_frame};
+    const int frame = (int)((gint64)run->source->extent.frames * (2 * index + 1) /
+                            (2 * rv_count_film_samples(run->source)));
+    if (!run->source->is_video)
+        return rv_source_frame(run->source, frame, NULL);
+    g_autoptr(RvResult) result = rv_run_share(run, &sampling, &frame, NULL);
+    return result ? rv_picture_ref(result->pictures[0]) : NULL;
+}

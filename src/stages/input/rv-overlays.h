@@ -1,0 +1,17 @@
+/* What has been laid over the scene: subtitles, titles and logos. */
+#pragma once
+
+#include "rv-result.h"
+
+enum { RV_MOST_OVERLAYS = 24 };
+
+typedef struct {
+    int count;
+    RvRegion places[RV_MOST_OVERLAYS];
+} RvOverlays;
+
+/* The details of "overlays". NULL if the frame has none, or if @overlays is NULL. */
+const RvOverlays *rv_overlays_of(const RvResult *overlays);
+
+/* Sets each of them on one plane, before all that it covers. @nearness covers the whole picture. */
+void rv_flatten_overlays(const RvResult *overlays, RvImage *nearness);
