@@ -111,7 +111,7 @@ def losses_of(head: Opinions, paths: list[Path], has_decoder: bool) -> Tensor:
     is_real = torch.tensor([kind_of(path) in REAL_KINDS for path in paths]).reshape(-1, 1, 1, 1)
     first, second = (shape_loss(parts[opinion] - truth, known, batch["detail"]) for opinion in ("first", "second"))
     shapes = (first + is_real * second).mean()
-    doubt = laplace_loss(parts["mean"] - truth, parts["log_error"], known)
+    doubt = laplace_loss(parts["mean"] - truth, parts["log_error"], known) + laplace_loss(parts["first"] - truth, parts["own_error"], known)
     if not has_decoder:
         return torch.stack([shapes, 0.3 * doubt])
     outlines, fine_doubt = decoder_loss(head, batch, parts)

@@ -7,6 +7,7 @@ SMALL_FEATURES, BASE_FEATURES = 1536, 3072
 TRUNK, BYPASS, SHAPES = 128, 48, 64
 OPINIONS = 4
 PLAIN_SHARE = 0.4
+OWN_DOUBT_SHARE = 0.55
 
 
 def conv(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
@@ -63,12 +64,25 @@ class Trunk(nn.Module):
         self.project, self.place = nn.Linear(features, TRUNK), nn.Linear(1, TRUNK)
         self.blocks = nn.Sequential(*(Block(attends=index in (1, 3)) for index in range(4)), nn.LayerNorm(TRUNK))
         self.out = nn.Linear(TRUNK, 1)
+        self.own_doubt = nn.Sequential(nn.Conv2d(TRUNK + 2, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 3, padding=1), nn.ReLU(), nn.Conv2d(32, 1, 1))
+
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """Its state, and the nearness."""
         x = self.project(features)
         x = self.blocks(x + self.place(row_heights(x)))
         return x.permute(0, 3, 1, 2), standardise(self.out(x).permute(0, 3, 1, 2))
+
+    def own_error(self, state: Tensor, nearness: Tensor) -> Tensor:
+        """The log of the error that it expects of itself."""
+        return self.own_doubt(torch.cat([state, nearness, nearness.abs()], 1).detach()) - 1.5
+
+    def waver(self, features: Tensor) -> Tensor:
+        """How far opinions differ that each lack some of the features. They agree on what is familiar."""
+        lacking = torch.arange(features.shape[3]) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
+        opinions = self(features * ~lacking * OPINIONS / (OPINIONS - 1))[1]
+        return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
+
 
 
 class Plain(nn.Module):
@@ -119,12 +133,12 @@ class Opinions(nn.Module):
         """features is batch, rows, columns, channels."""
         (state, first), second = self.trunk(features), self.plain(features)
         mean, discord = standardise(first + PLAIN_SHARE * (second.detach() - first)), (first - second).abs()
-        return {"state": state, "first": first, "second": second, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord)}
+        return {"state": state, "first": first, "second": second, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord),
+                "own_error": self.trunk.own_error(state, first)}
 
     def forward(self, features: Tensor) -> Tensor:
-        """For each patch, nearness and the log of its error."""
-        parts = self.understand(features.permute(0, 2, 3, 1))
-        return torch.cat([parts["mean"], parts["log_error"]], 1)
+        """A nearness for each patch."""
+        return self.understand(features.permute(0, 2, 3, 1))["mean"]
 
 
 def colour_evidence(nearness: Tensor, low: Tensor, high: Tensor, colour: Tensor, finer_colour: Tensor) -> Tensor:
@@ -179,14 +193,16 @@ class Head(Opinions):
         self.fine_doubt = nn.Sequential(nn.Conv2d(32 + 4, 16, 1), nn.GELU(), nn.Conv2d(16, 1, 1))
 
     def understand(self, features: Tensor) -> dict[str, Tensor]:
-        """Learning outlines costs the trunk some of its sense of large shapes. Advisers, if there are any, supply those."""
+        """Learning outlines costs the trunk some of its sense of large shapes. Advisers, if there are any, supply those.
+        The last one also says what is unfamiliar, which a trunk that has learnt from measured depth does best."""
         if not self.advisers:
             return super().understand(features)
         state = self.trunk(features)[0]
         advice = [adviser.understand(features) for adviser in self.advisers]
         mean = standardise(sum(parts["mean"] for parts in advice))
         discord = 2 * sum((parts[opinion] - mean).abs() for parts in advice for opinion in ("first", "second")) / (2 * len(advice))
-        return {"state": state, "first": mean, "second": mean, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord)}
+        return {"state": state, "first": mean, "second": mean, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord),
+                "own_error": advice[-1]["own_error"]}
 
     def roll(self, state: Tensor) -> Tensor:
         """The cosine and sine of the angle by which the picture is turned anticlockwise. Doubt shortens them."""
@@ -214,16 +230,12 @@ class Head(Opinions):
         evidence = torch.cat([states[1], maps[1], *((step + 0.03).log() for step in steps)], 1).detach()
         return maps, log_error + self.fine_doubt(torch.cat([log_error, evidence], 1))
 
-    def waver(self, features: Tensor) -> Tensor:
-        """How far opinions differ that each lack some of the features. They agree on what is familiar."""
-        lacking = torch.arange(SMALL_FEATURES) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
-        opinions = self.trunk(features * ~lacking * OPINIONS / (OPINIONS - 1))[1]
-        return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
 
     def forward(self, features: Tensor, picture: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Nearness; the log of its error, the wavering and the discord, at 4 cells a patch; and the roll."""
         features = features.permute(0, 2, 3, 1)
         parts = self.understand(features)
         maps, log_error = self.sharpen(features, parts["state"], parts["mean"], parts["log_error"], picture)
-        signs = F.interpolate(torch.cat([self.waver(features), parts["discord"]], 1), scale_factor=4, mode="bilinear")
-        return maps[-1], torch.cat([log_error, signs], 1), self.roll(parts["state"])
+        wavering = (self.advisers[-1] if self.advisers else self).trunk.waver(features)
+        signs = F.interpolate(torch.cat([parts["own_error"], wavering, parts["discord"]], 1), scale_factor=4, mode="bilinear")
+        return maps[-1], torch.cat([log_error + OWN_DOUBT_SHARE * (signs[:, :1] - log_error), signs[:, 1:]], 1), self.roll(parts["state"])

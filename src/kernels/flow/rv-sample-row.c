@@ -2,6 +2,8 @@
 
 #include "rv-resample.h"
 
+#include <pthread.h>
+
 /* Sums overshoot 0 to 255 by less than BIAS levels, so with that added they fit 16 bits without a sign. */
 enum { PHASES = 256, ONE = 128, BIAS = 64, MARGIN = 2 };
 
@@ -9,27 +11,27 @@ typedef guint8 Bytes __attribute__((vector_size(16)));
 typedef guint16 Taps __attribute__((vector_size(32)));   /* Four pixels of four channels. */
 typedef guint64 Pixels __attribute__((vector_size(32))); /* The same, a pixel a lane. */
 
-static gpointer fill_weights(gpointer data)
+static Taps weights[PHASES];
+
+static void fill_weights(void)
 {
-    Taps *table = data;
     for (int phase = 0; phase < PHASES; phase++) {
         /* Rounding the running sum keeps the total at ONE, so that a flat colour stays as it is. */
         float sum = 0;
         for (int tap = 0, given = 0; tap < 4; tap++) {
             sum += ONE * rv_cubic((float)phase / PHASES - (float)(tap - 1));
             for (int c = 0; c < 4; c++)
-                table[phase][4 * tap + c] = (guint16)(rv_round(sum) - given);
+                weights[phase][4 * tap + c] = (guint16)(rv_round(sum) - given);
             given = rv_round(sum);
         }
     }
-    return data;
 }
 
 RV_VECTORISED void rv_sample_row(const guint8 *pixels, int width, const float *places, guint8 *out)
 {
-    static Taps table[PHASES];
-    static GOnce once = G_ONCE_INIT;
-    const Taps *weights = g_once(&once, fill_weights, table);
+    /* ThreadSanitizer cannot see GLib's own once. */
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_weights);
     g_autofree guint8 *padded = g_malloc((gsize)4 * (width + 2 * MARGIN));
     g_autofree int *steps = g_new0(int, width + 3);
     g_autofree guint16 *sums = g_new(guint16, (gsize)4 * (width + 3));

@@ -2,6 +2,8 @@
 
 #include "rv-srgb.h"
 
+#include <pthread.h>
+
 /* For each output channel, the shares of the left and then the right view's red, green and blue. */
 static const float matrices[][3][6] = {
     [RV_GLASSES_RED_CYAN] = {{0.456f, 0.500f, 0.176f, -0.043f, -0.088f, -0.002f},
@@ -24,23 +26,23 @@ typedef int Steps __attribute__((vector_size(16)));
 /* What each level of each of the six channels adds to the mix, in steps of the sRGB table. */
 typedef Light Shares[6][256];
 
-static gpointer fill_shares(gpointer data)
+static Shares all_shares[G_N_ELEMENTS(matrices)];
+
+static void fill_shares(void)
 {
-    Shares *shares = data;
     for (gsize glasses = 0; glasses < G_N_ELEMENTS(matrices); glasses++)
         for (int i = 0; i < 6 * 256; i++)
             for (int c = 0; c < 3; c++)
-                shares[glasses][i / 256][i % 256][c] =
+                all_shares[glasses][i / 256][i % 256][c] =
                     RV_SRGB_STEPS * matrices[glasses][c][i / 256] * rv_srgb_tables()->to_linear[i % 256];
-    return data;
 }
 
 RV_VECTORISED void rv_anaglyph_row(RvGlasses glasses, const guint8 *left, const guint8 *right, int width,
                                    guint8 *out)
 {
-    static Shares all[G_N_ELEMENTS(matrices)];
-    static GOnce once = G_ONCE_INIT;
-    Light(*shares)[256] = ((Shares *)g_once(&once, fill_shares, all))[glasses];
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_shares);
+    Light(*shares)[256] = all_shares[glasses];
     const guint8 *encode = rv_srgb_tables()->from_linear;
     for (int x = 0; x < width; x++, left += 4, right += 4, out += 4) {
         Light from_left = shares[0][left[0]] + shares[1][left[1]] + shares[2][left[2]],

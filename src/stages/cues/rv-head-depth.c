@@ -7,6 +7,8 @@
 #include "rv-stages.h"
 #include "rv-statistics.h"
 
+enum { SURROUNDING_CELLS = 36 };
+
 /* The head learnt its error on the pictures that it was fitted on, and cannot know what it has never seen. */
 static void doubt_more(const RvImage *maps, RvImage sign_of_trouble, float least, float power)
 {
@@ -25,7 +27,12 @@ void rv_doubt_by_size(const RvImage *log_error, const RvImage *sizes, float powe
 static void share_with_surroundings(const RvImage *maps, float share)
 {
     const RvImage log_error = rv_image_view(maps, RV_HEAD_LOG_ERROR);
-    g_autoptr(RvImage) around = rv_gaussian(&log_error, rv_image_length(maps, 10));
+    /* Blurring at full size would give the outermost pixels half the say near the borders. */
+    int width = maps->width, height = maps->height;
+    rv_fit_area(&width, &height, SURROUNDING_CELLS);
+    g_autoptr(RvImage) cells = rv_image_resize(&log_error, width, height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) smooth = rv_gaussian(cells, 1);
+    g_autoptr(RvImage) around = rv_image_resize_like(smooth, maps);
     for (gsize i = 0; i < rv_image_area(maps); i++)
         log_error.data[i] = rv_mix(log_error.data[i], around->data[i], share);
 }
