@@ -23,6 +23,7 @@ sources = files(
   'cues/other-models.c',
   'cues/rv-further-opinion.c',
   'cues/rv-head-depth.c',
+  'cues/rv-levelling.c',
   'cues/rv-look.c',
   'cues/rv-map-parameters.c',
   'cues/rv-model-trial.c',

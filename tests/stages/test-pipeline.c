@@ -218,7 +218,7 @@ static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvS
 {
     g_autoptr(RvSettings) settings = circumstances(number);
     if (setting.stage->class->family && setting.stage != rv_layers()->network.stage) {
-        rv_settings_set(settings, rv_setting_named("turned.least-roll"), "0");
+        rv_settings_set(settings, rv_setting_named("network.least-roll"), "0");
         rv_settings_set(settings, rv_setting_named("coarse.least-error"), "0");
         rv_settings_set(settings, rv_parameters()->working.effort,
                         setting.stage == rv_layers()->coarse.stage ? "standard" : "best");

@@ -1,4 +1,5 @@
 #include "rv-effort.h"
+#include "rv-levelling.h"
 #include "rv-look.h"
 #include "rv-network-cue.h"
 
@@ -23,10 +24,13 @@ static gboolean run(RvRun *run, GError **error)
         rv_store_silence(run);
         return TRUE;
     }
-    g_autoptr(RvImage) opinion = rv_take_look(run, run->images[RV_FURTHER_COLOUR], p->patches, error);
-    if (opinion)
-        rv_store_opinion(run, opinion, (RvStanding){.blur = 3, .say = 0.5f});
-    return opinion != NULL;
+    g_autoptr(RvImage) level = rv_level_view(run);
+    g_autoptr(RvImage) seen = rv_take_look(run, level, p->patches, error);
+    if (!seen)
+        return FALSE;
+    g_autoptr(RvImage) opinion = rv_turn_back(run, seen);
+    rv_store_opinion(run, opinion, (RvStanding){.blur = 3, .say = 0.5f * rv_level_say(run)});
+    return TRUE;
 }
 
 const RvStageClass rv_coarse_class = {

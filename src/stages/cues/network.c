@@ -1,4 +1,5 @@
 #include "rv-align.h"
+#include "rv-levelling.h"
 #include "rv-network-cue.h"
 #include "rv-networks.h"
 #include "rv-pipeline.h"
@@ -13,7 +14,7 @@ enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt;
+    float doubt, least_roll;
     RvHeadOptions head;
 } Parameters;
 
@@ -51,13 +52,15 @@ static const RvParameter parameters[] = {
     {"discord", N_("Doubt from discord"), N_("The same for how far the head's two opinions differ."),
      RV_FIELD(NUMBER, head.discord), RV_RANGE(0.02, 0, 1)},
     {"steepness", N_("Doubt from steepness"), N_("The same for how fast the depth changes."),
-     RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.09, 0, 1)},
+     RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.1, 0, 1)},
     {"dissent", N_("Doubt from further looks"),
      N_("The same, in a further look, for how far it differs from the first."),
      RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.08, 0, 1)},
     {"surroundings", N_("Doubt from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
-     RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.55, 0, 1)},
+     RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
+    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
+     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
     {"second-say", N_("Say of the mirrored look"),
      N_("Its share beside the first look, where they are equally sure."), RV_FIELD(NUMBER, head.second_say),
      RV_RANGE(0.3, 0, 1)},
@@ -122,11 +125,13 @@ static gboolean plan(RvPlanning *planning, GError **error)
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
 {
     RvFirstLook *look = rv_result_add_details(run->result, &first_look_type);
+    const Parameters *p = run->parameters;
+    float roll;
     g_autoptr(RvImage) opinion =
-        rv_head_depth(run->images[COLOUR], run->images[FEATURES],
-                      &((const Parameters *)run->parameters)->head, &look->roll, error);
+        rv_head_depth(run->images[COLOUR], run->images[FEATURES], &p->head, &roll, error);
     if (!opinion)
         return FALSE;
+    look->angle = rv_levelling_angle(run->images[COLOUR], roll, p->least_roll * RV_PI / 180);
     const RvAlignment unit = rv_align_to_unit(opinion, run->images[OPACITY]);
     *nearness = rv_image_copy_channel(opinion, RV_OPINION_NEARNESS);
     *variance = rv_opinion_variance(opinion, unit.gain);

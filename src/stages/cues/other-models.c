@@ -1,9 +1,9 @@
 /* The models that do not lead, each as a cue beside the one that does. */
 #include "rv-effort.h"
 #include "rv-further-opinion.h"
+#include "rv-levelling.h"
 #include "rv-network-cue.h"
 #include "rv-networks.h"
-#include "rv-resample.h"
 #include "rv-spread.h"
 
 /* Absent while the head itself leads. */
@@ -36,18 +36,18 @@ static gboolean plan(RvPlanning *planning, GError **error)
 /* Kept apart from the cue, so that the network's sliders do not run the model again. */
 static RvImage *ask_model(const RvRun *run, GError **error)
 {
-    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
+    g_autoptr(RvImage) view = rv_level_view(run);
     RvKey key = run->step->own_key;
-    rv_key_add_number(&key, run->step->inputs[RV_FURTHER_COLOUR]->key);
+    rv_key_add_view(&key, view);
     g_autoptr(RvResult) answer = rv_run_recall(run, key);
-    RvImage *depth = answer ? NULL : rv_listed_model_depth(model_of(run->stage), colour, error);
+    RvImage *depth = answer ? NULL : rv_listed_model_depth(model_of(run->stage), view, error);
     if (depth) {
         rv_fill_unknown(depth, 0);
         answer = rv_result_new(1);
         answer->images[0] = depth;
         answer = rv_run_remember(run, key, answer, RV_KEEP_BRIEFLY, error);
     }
-    return answer ? rv_image_resize_like(answer->images[0], colour) : NULL;
+    return answer ? rv_turn_back(run, answer->images[0]) : NULL;
 }
 
 /* The weight of a model of the head's strength, where the leader's is 1. */
@@ -62,7 +62,7 @@ static gboolean run_model(const RvRun *run, RvStanding standing, GError **error)
     g_autoptr(RvImage) opinion = ask_model(run, error);
     if (!opinion)
         return FALSE;
-    opinion->channels = 1;
+    standing.say *= rv_level_say(run);
     rv_store_opinion(run, opinion, standing);
     return TRUE;
 }

@@ -34,10 +34,8 @@ static RvImage *compare_errors(const RvRun *run, const RvImage *nearness, const 
     g_autoptr(RvImage) cells = rv_image_resize(both, width, height, RV_FILTER_LINEAR);
     const RvImage ratio = rv_image_view(cells, 0), difference = rv_image_view(cells, 1);
     RvImage *smooth = rv_gaussian(&ratio, rv_image_length(cells, 5));
-    /* Doubled, because errors that are alike cancel less than independent ones, and the surer look should
-     * win. */
     for (gsize i = 0; i < rv_image_area(cells); i++)
-        smooth->data[i] = 2 * logf(smooth->data[i]);
+        smooth->data[i] = logf(smooth->data[i]);
     rv_doubt_by_size(smooth, &difference,
                      rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).head.dissent);
     return smooth;
@@ -61,6 +59,12 @@ void rv_store_opinion(const RvRun *run, const RvImage *opinion, RvStanding stand
     for (gsize i = 0; i < rv_image_area(first); i++)
         variance->data[i] =
             rv_min(variance->data[i] * run->images[RV_FURTHER_FIRST_VARIANCE]->data[i], RV_SILENT_VARIANCE);
+}
+
+void rv_key_add_view(RvKey *key, const RvImage *view)
+{
+    rv_key_add_number(key, (guint64)view->width);
+    rv_key_add(key, view->data, rv_image_area(view) * view->channels * sizeof(float));
 }
 
 void rv_store_silence(const RvRun *run)

@@ -30,5 +30,8 @@ typedef struct {
  * is taken to be as sure as the first look. */
 void rv_store_opinion(const RvRun *run, const RvImage *opinion, RvStanding standing);
 
+/* Hashes what a network is shown, so that its answer outlives a change of the stages before it. */
+void rv_key_add_view(RvKey *key, const RvImage *view);
+
 /* For a look that is not worth taking: the first one, with no say. */
 void rv_store_silence(const RvRun *run);

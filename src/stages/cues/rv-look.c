@@ -21,8 +21,8 @@ gboolean rv_plan_best_look(RvPlanning *planning, GError **error)
 static RvResult *describe(const RvRun *run, const RvImage *view, int patches, GError **error)
 {
     RvKey key = rv_key_for_work("look", NULL);
-    rv_key_add(&key, (const int[]){view->width, view->height, patches}, 3 * sizeof(int));
-    rv_key_add(&key, view->data, rv_image_area(view) * view->channels * sizeof(float));
+    rv_key_add_number(&key, (guint64)patches);
+    rv_key_add_view(&key, view);
     RvResult *known = rv_run_recall(run, key);
     RvImage *features = known ? NULL : rv_features(view, patches, error);
     if (!features)
