@@ -182,13 +182,12 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor", "network.input",
-                                        "network.gives",         "network.doubt",
-                                        "retrieval.use-starter", "calibration.imported",
-                                        "fusion.imported",       "depth.holds",
-                                        "depth.stretch",         "working.effort",
-                                        "overlays.lead",         "network.dissent",
-                                        "network.second-say",    NULL};
+    static const char *const names[] = {
+        "features.photo-factor", "network.input",         "network.gives",
+        "network.doubt",         "retrieval.use-starter", "calibration.imported",
+        "fusion.imported",       "depth.holds",           "depth.stretch",
+        "working.effort",        "overlays.lead",         "network.dissent",
+        "network.second-say",    "network.least-roll",    NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_strv_contains((const char *[]){"network", "mirrored", NULL}, cue->id))
         return TRUE;

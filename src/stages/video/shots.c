@@ -52,6 +52,16 @@ static float change_between(const RvImage *before, const RvImage *now)
     return 1 - rv_mean(rv_image_plane(track, RV_TRACK_TRUST), rv_image_area(track));
 }
 
+/* A flash lights much of the picture. A bright thing that flies through it does not. */
+static gboolean is_widely_lit(const RvImage *lit, const RvImage *before, float least_rise)
+{
+    g_autoptr(RvImage) unlit = rv_image_fit(before, lit);
+    gsize count = 0;
+    for (gsize i = 0; i < rv_image_area(lit); i++)
+        count += lit->data[i] > unlit->data[i] + least_rise / 2;
+    return count > rv_image_area(lit) * 3 / 10;
+}
+
 /* Whether the frames between these two are all brighter than both, which show the same in the same light. */
 static gboolean encloses_flash(const Scan *scan, int before, int after)
 {
@@ -59,7 +69,8 @@ static gboolean encloses_flash(const Scan *scan, int before, int after)
     if (level - rv_min(scan->brightness[before], scan->brightness[after]) > least_rise)
         return FALSE;
     for (int i = before + 1; i < after; i++)
-        if (scan->brightness[i] < level + least_rise)
+        if (scan->brightness[i] < level + least_rise ||
+            !is_widely_lit(scan->frames->pdata[i], scan->frames->pdata[before], least_rise))
             return FALSE;
     return rv_min(scan->contrast[before], scan->contrast[after]) >= RV_BLANK_CONTRAST &&
            change_between(scan->frames->pdata[before], scan->frames->pdata[after]) < scan->p->cut / 100;
