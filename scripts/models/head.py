@@ -19,6 +19,11 @@ def double(x: Tensor) -> Tensor:
     return F.interpolate(x, scale_factor=2, mode="bilinear")
 
 
+def flat(x: Tensor) -> Tensor:
+    """OpenVINO's arithmetic on a picture of one channel is several times slower than on a row."""
+    return x.flatten(1)
+
+
 def standardise(x: Tensor) -> Tensor:
     x = x - x.mean((2, 3), keepdim=True)
     return x / (x.square().mean((2, 3), keepdim=True) + 1e-6).sqrt()
@@ -50,9 +55,9 @@ class Block(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         """x is batch, rows, columns, channels."""
         if self.ask:
-            query, key, value = self.ask(x).flatten(1, 2).reshape(x.shape[0], -1, 6, 32).transpose(1, 2).chunk(3, 1)
-            heard = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-            x = x + self.answer(heard).reshape(x.shape)
+            query, key, value = self.ask(x).reshape(x.shape[0], -1, 6, 32).transpose(1, 2).split([2, 2, 2], 1)
+            heard = F.scaled_dot_product_attention(query, key, value, scale=32**-0.5).transpose(1, 2).reshape(x.shape[0], -1, 64)
+            x = x + self.answer(heard).reshape_as(x)
         return x + self.mix(x + self.local(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1))
 
 
@@ -79,7 +84,7 @@ class Trunk(nn.Module):
 
     def waver(self, features: Tensor) -> Tensor:
         """How far opinions differ that each lack some of the features. They agree on what is familiar."""
-        lacking = torch.arange(features.shape[3]) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
+        lacking = torch.arange(self.project.in_features) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
         opinions = self(features * ~lacking * OPINIONS / (OPINIONS - 1))[1]
         return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
 
@@ -141,16 +146,16 @@ class Opinions(nn.Module):
         return self.understand(features.permute(0, 2, 3, 1))["mean"]
 
 
-def colour_evidence(nearness: Tensor, low: Tensor, high: Tensor, colour: Tensor, finer_colour: Tensor) -> Tensor:
-    """Whether a pixel has the colour of the near or of the far pixels around it, and how much those colours differ."""
+def colour_evidence(nearness: Tensor, low: Tensor, high: Tensor, colour: Tensor, finer_colour: Tensor) -> list[Tensor]:
+    """Whether a pixel has the colour of the near or of the far pixels around it, and how much those colours differ. Both are flat."""
     place = (nearness - low) / (high - low + 1e-4)
     sides = [(high - low) * side * side * side + 1e-6 for side in (place, 1 - place)]
     sums = torch.cat([part for side in sides for part in (colour * side, side)], 1).contiguous(memory_format=torch.channels_last)
     sums = F.conv2d(sums, torch.ones(8, 1, 5, 5), padding=2, groups=8)
-    near, far = double(torch.cat([sums[:, :3] / sums[:, 3:4], sums[:, 4:7] / sums[:, 7:]], 1)).chunk(2, 1)
-    contrast = (near - far).square().sum(1, keepdim=True)
-    along = ((2 * finer_colour - near - far) * (near - far)).sum(1, keepdim=True)
-    return torch.cat([torch.tanh(along / (contrast + 0.03)), torch.tanh(contrast.sqrt())], 1)
+    near, far = double(torch.cat([sums[:, :3] / sums[:, 3:4], sums[:, 4:7] / sums[:, 7:]], 1)).split([3, 3], 1)
+    contrast = flat((near - far).square().sum(1))
+    along = flat(((2 * finer_colour - near - far) * (near - far)).sum(1))
+    return [torch.tanh(along / (contrast + 0.03)), torch.tanh(contrast.sqrt())]
 
 
 class Level(nn.Module):
@@ -166,15 +171,17 @@ class Level(nn.Module):
         self.choose = silent(nn.Conv2d(width, 2, 1))
 
     def forward(self, state: Tensor, nearness: Tensor, guide: Tensor, colour: Tensor, finer_colour: Tensor) -> tuple[Tensor, Tensor]:
-        middle, high, low = double(nearness), F.max_pool2d(nearness, 3, 1, 1), -F.max_pool2d(-nearness, 3, 1, 1)
-        above, below = double(high) - middle, middle - double(low)
+        larger, high, low = double(nearness), F.max_pool2d(nearness, 3, 1, 1), -F.max_pool2d(-nearness, 3, 1, 1)
+        middle = flat(larger)
+        above, below = flat(double(high)) - middle, middle - flat(double(low))
         with torch.no_grad():
-            evidence = torch.cat([torch.tanh(2 * above), torch.tanh(2 * below), colour_evidence(nearness, low, high, colour, finer_colour)], 1)
+            signs = [torch.tanh(2 * above), torch.tanh(2 * below), *colour_evidence(nearness, low, high, colour, finer_colour)]
+            evidence = torch.cat([sign.reshape(larger.shape) for sign in signs], 1)
         state = double(self.narrow(state)) + self.look(torch.cat([guide, evidence.contiguous(memory_format=torch.channels_last)], 1))
         state = state + self.think(F.relu(state))
-        choice, shift = self.choose(state).chunk(2, 1)
+        choice, shift = map(flat, self.choose(state).split([1, 1], 1))
         choice = torch.tanh(choice)
-        return state, middle + torch.where(choice > 0, above, below) * choice + self.freedom * shift
+        return state, (middle + torch.where(choice > 0, above, below) * choice + self.freedom * shift).reshape(larger.shape)
 
 
 class Head(Opinions):

@@ -43,9 +43,10 @@ RvImage *rv_features(const RvImage *colour, int patches, GError **error)
     /* The head is nearly always wanted next. */
     GThread *loader = rv_graph_preload(&head);
     g_autoptr(RvNetSlot) slot = rv_graph_take(&backbone, error);
-    g_thread_join(loader);
     const RvTensor input = rv_tensor_of_image("pixel_values", pixels);
-    return slot ? run_for_image(slot->net, &input, 1, "features", error) : NULL;
+    RvImage *features = slot ? run_for_image(slot->net, &input, 1, "features", error) : NULL;
+    g_thread_join(loader);
+    return features;
 }
 
 RvImage *rv_features_last_layer(const RvImage *features)
