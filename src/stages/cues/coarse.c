@@ -3,6 +3,8 @@
 #include "rv-look.h"
 #include "rv-network-cue.h"
 
+enum { FEATURES = RV_FURTHER_INPUTS, TURNED };
+
 typedef struct {
     float patches, least_error;
 } Parameters;
@@ -24,12 +26,14 @@ static gboolean run(RvRun *run, GError **error)
         rv_store_silence(run);
         return TRUE;
     }
-    g_autoptr(RvImage) level = rv_level_view(run);
+    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
+    const RvLevelling levelling = rv_levelling_of(run->inputs[TURNED]);
+    g_autoptr(RvImage) level = rv_level(colour, levelling.angle);
     g_autoptr(RvImage) seen = rv_take_look(run, level, p->patches, error);
     if (!seen)
         return FALSE;
-    g_autoptr(RvImage) opinion = rv_turn_back(run, seen);
-    rv_store_opinion(run, opinion, (RvStanding){.blur = 3, .say = 0.5f * rv_level_say(run)});
+    g_autoptr(RvImage) opinion = rv_turn_back(seen, colour, levelling.angle);
+    rv_store_opinion(run, opinion, (RvStanding){.blur = 3, .say = 0.5f * levelling.say});
     return TRUE;
 }
 
@@ -39,7 +43,7 @@ const RvStageClass rv_coarse_class = {
     .summary = N_("Where the first look is unsure, the network sees the picture again in larger patches, as "
                   "if from afar."),
     .weakness = N_("It misses small things."),
-    .inputs = (const RvInput[]){RV_LOOK_INPUT_TABLE, {0}},
+    .inputs = (const RvInput[]){RV_LOOK_INPUT_TABLE, {"turned.nearness", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){RV_FURTHER_OUTPUT_TABLE, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

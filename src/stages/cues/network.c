@@ -1,5 +1,4 @@
 #include "rv-align.h"
-#include "rv-levelling.h"
 #include "rv-network-cue.h"
 #include "rv-networks.h"
 #include "rv-pipeline.h"
@@ -14,7 +13,7 @@ enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt, least_roll;
+    float doubt;
     RvHeadOptions head;
 } Parameters;
 
@@ -59,8 +58,6 @@ static const RvParameter parameters[] = {
     {"surroundings", N_("Doubt from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
      RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
-    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
-     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
     {"second-say", N_("Say of the mirrored look"),
      N_("Its share beside the first look, where they are equally sure."), RV_FIELD(NUMBER, head.second_say),
      RV_RANGE(0.3, 0, 1)},
@@ -126,17 +123,15 @@ static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **varianc
 {
     RvFirstLook *look = rv_result_add_details(run->result, &first_look_type);
     const Parameters *p = run->parameters;
-    float roll;
     g_autoptr(RvImage) opinion =
-        rv_head_depth(run->images[COLOUR], run->images[FEATURES], &p->head, &roll, error);
+        rv_head_depth(run->images[COLOUR], run->images[FEATURES], &p->head, &look->roll, error);
     if (!opinion)
         return FALSE;
-    look->angle = rv_levelling_angle(run->images[COLOUR], roll, p->least_roll * RV_PI / 180);
     const RvAlignment unit = rv_align_to_unit(opinion, run->images[OPACITY]);
     *nearness = rv_image_copy_channel(opinion, RV_OPINION_NEARNESS);
     *variance = rv_opinion_variance(opinion, unit.gain);
     rv_alignment_apply(unit, *nearness);
-    look->error = expf(rv_mean(rv_image_plane(opinion, RV_OPINION_LOG_ERROR), rv_image_area(opinion)));
+    look->error = rv_opinion_error(opinion);
     return TRUE;
 }
 

@@ -6,10 +6,11 @@
 #include "rv-networks.h"
 #include "rv-spread.h"
 
-/* Absent while the head itself leads. */
-enum { HEAD = RV_FURTHER_INPUTS };
+/* The head's opinion is absent while the head itself leads. */
+enum { HEAD = RV_FURTHER_INPUTS, TURNED };
 
-static const RvInput inputs[] = {RV_FURTHER_INPUT_TABLE, {"network.head", .optional = TRUE}, {0}};
+static const RvInput inputs[] = {
+    RV_FURTHER_INPUT_TABLE, {"network.head", .optional = TRUE}, {"turned.nearness", .optional = TRUE}, {0}};
 static const RvOutput outputs[] = {RV_FURTHER_OUTPUT_TABLE, {0}};
 
 /* Each class has the id of its model. */
@@ -36,7 +37,9 @@ static gboolean plan(RvPlanning *planning, GError **error)
 /* Kept apart from the cue, so that the network's sliders do not run the model again. */
 static RvImage *ask_model(const RvRun *run, GError **error)
 {
-    g_autoptr(RvImage) view = rv_level_view(run);
+    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
+    const float angle = rv_levelling_of(run->inputs[TURNED]).angle;
+    g_autoptr(RvImage) view = rv_level(colour, angle);
     RvKey key = run->step->own_key;
     rv_key_add_view(&key, view);
     g_autoptr(RvResult) answer = rv_run_recall(run, key);
@@ -47,7 +50,7 @@ static RvImage *ask_model(const RvRun *run, GError **error)
         answer->images[0] = depth;
         answer = rv_run_remember(run, key, answer, RV_KEEP_BRIEFLY, error);
     }
-    return answer ? rv_turn_back(run, answer->images[0]) : NULL;
+    return answer ? rv_turn_back(answer->images[0], colour, angle) : NULL;
 }
 
 /* The weight of a model of the head's strength, where the leader's is 1. */
@@ -62,7 +65,7 @@ static gboolean run_model(const RvRun *run, RvStanding standing, GError **error)
     g_autoptr(RvImage) opinion = ask_model(run, error);
     if (!opinion)
         return FALSE;
-    standing.say *= rv_level_say(run);
+    standing.say *= rv_levelling_of(run->inputs[TURNED]).say;
     rv_store_opinion(run, opinion, standing);
     return TRUE;
 }

@@ -64,6 +64,11 @@ RvImage *rv_head_depth(const RvImage *colour, const RvImage *features, const RvH
     return opinion;
 }
 
+float rv_opinion_error(const RvImage *opinion)
+{
+    return expf(rv_mean(rv_image_plane(opinion, RV_OPINION_LOG_ERROR), rv_image_area(opinion)));
+}
+
 /* A head predicts the scale b of a Laplace distribution, whose variance is 2b². */
 RvImage *rv_opinion_variance(const RvImage *opinion, float gain)
 {

@@ -23,3 +23,6 @@ void rv_doubt_by_size(const RvImage *log_error, const RvImage *sizes, float powe
 
 /* The variance of an opinion, in levels², once its nearness has been multiplied by @gain. */
 RvImage *rv_opinion_variance(const RvImage *opinion, float gain);
+
+/* Its mean expected error, in deviations of the nearness. */
+float rv_opinion_error(const RvImage *opinion);

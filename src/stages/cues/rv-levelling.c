@@ -1,7 +1,5 @@
 #include "rv-levelling.h"
 
-#include "rv-further-opinion.h"
-#include "rv-network-cue.h"
 #include "rv-resample.h"
 #include "rv-turn.h"
 
@@ -16,34 +14,34 @@ float rv_levelling_angle(const RvImage *colour, float roll, float least_roll)
     return copysignf(rv_max(fabsf(roll), rv_min(4 * fabsf(roll), RV_PI / 4)), roll);
 }
 
-static float angle_of(const RvRun *run)
+RvImage *rv_level(const RvImage *colour, float angle)
 {
-    const RvFirstLook *look = rv_first_look_of(run->inputs[RV_FURTHER_FIRST]);
-    return look ? look->angle : 0;
-}
-
-RvImage *rv_level_view(const RvRun *run)
-{
-    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
-    if (angle_of(run) == 0)
+    if (angle == 0)
         return rv_image_ref(colour);
     int width, height;
-    rv_turned_size(colour, angle_of(run), &width, &height);
-    return rv_turn(colour, -angle_of(run), width, height, 0.5f);
+    rv_turned_size(colour, angle, &width, &height);
+    return rv_turn(colour, -angle, width, height, 0.5f);
 }
 
-RvImage *rv_turn_back(const RvRun *run, const RvImage *seen)
+RvImage *rv_turn_back(const RvImage *seen, const RvImage *colour, float angle)
 {
-    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
-    if (angle_of(run) == 0)
+    if (angle == 0)
         return rv_image_resize_like(seen, colour);
     int width, height;
-    rv_turned_size(colour, angle_of(run), &width, &height);
+    rv_turned_size(colour, angle, &width, &height);
     g_autoptr(RvImage) sized = rv_image_resize(seen, width, height, RV_FILTER_LINEAR);
-    return rv_turn(sized, angle_of(run), colour->width, colour->height, NAN);
+    return rv_turn(sized, angle, colour->width, colour->height, NAN);
 }
 
-float rv_level_say(const RvRun *run)
+static const RvDetailsType levelling_type = {.size = sizeof(RvLevelling)};
+
+void rv_store_levelling(RvResult *turned, RvLevelling levelling)
 {
-    return angle_of(run) == 0 ? 1 : 4;
+    *(RvLevelling *)rv_result_add_details(turned, &levelling_type) = levelling;
+}
+
+RvLevelling rv_levelling_of(const RvResult *turned)
+{
+    const RvLevelling *levelling = turned ? rv_result_details(turned, &levelling_type) : NULL;
+    return levelling ? *levelling : (RvLevelling){.say = 1};
 }

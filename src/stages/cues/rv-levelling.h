@@ -6,11 +6,18 @@
 /* By how much to turn a picture whose roll the head takes to be @roll. It is 0 below @least_roll. */
 float rv_levelling_angle(const RvImage *colour, float roll, float least_roll);
 
-/* For a further opinion's run: the working picture, turned by the first look's angle. */
-RvImage *rv_level_view(const RvRun *run);
+RvImage *rv_level(const RvImage *colour, float angle);
 
-/* What was seen in that view, turned back to the working picture's size. */
-RvImage *rv_turn_back(const RvRun *run, const RvImage *seen);
+/* What was seen in that view, turned back onto @colour. */
+RvImage *rv_turn_back(const RvImage *seen, const RvImage *colour, float angle);
 
-/* Multiplies the say of such an opinion: the first look does not know how wrong a roll makes it. */
-float rv_level_say(const RvRun *run);
+/* What the turned look has found, for the opinions after it. */
+typedef struct {
+    float angle; /* 0 where turning does not help. */
+    float say;   /* Multiplies the say of an opinion of the levelled picture. */
+} RvLevelling;
+
+void rv_store_levelling(RvResult *turned, RvLevelling levelling);
+
+/* @turned may be NULL. */
+RvLevelling rv_levelling_of(const RvResult *turned);

@@ -15,7 +15,7 @@ RvNetworkChoices rv_network_choices(const RvStep *network);
 
 /* What the head made of the upright picture. */
 typedef struct {
-    float angle; /* That levels the picture, or 0. */
+    float roll;
     float error; /* Its mean expected error, in deviations of the nearness. */
 } RvFirstLook;
 

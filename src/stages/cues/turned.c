@@ -3,25 +3,43 @@
 #include "rv-network-cue.h"
 
 typedef struct {
-    float patches;
+    float patches, least_roll;
 } Parameters;
 
-static const RvParameter parameters[] = {RV_LOOK_PATCHES(0.5), {0}};
+static const RvParameter parameters[] = {
+    RV_LOOK_PATCHES(0.5),
+    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
+     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
+    {0},
+};
+
+/* The first look does not know how wrong a roll makes it. But a turned picture, with its fewer patches and
+ * grey corners, is only as sure as the first if the turn was needed. */
+static float choose_say(float error, float first_error)
+{
+    return rv_min(8 * powf(first_error / error, 4), 16);
+}
 
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    if (rv_first_look_of(run->inputs[RV_FURTHER_FIRST])->angle == 0) {
+    const RvImage *colour = run->images[RV_FURTHER_COLOUR];
+    const RvFirstLook *first = rv_first_look_of(run->inputs[RV_FURTHER_FIRST]);
+    const float angle = rv_levelling_angle(colour, first->roll, p->least_roll * RV_PI / 180);
+    if (angle == 0) {
         rv_store_silence(run);
         run->result->images[RV_FURTHER_SEEN] = rv_image_new(1, 1, 3);
         return TRUE;
     }
-    const RvImage *level = run->result->images[RV_FURTHER_SEEN] = rv_level_view(run);
+    const RvImage *level = run->result->images[RV_FURTHER_SEEN] = rv_level(colour, angle);
     g_autoptr(RvImage) seen = rv_take_look(run, level, p->patches, error);
     if (!seen)
         return FALSE;
-    g_autoptr(RvImage) opinion = rv_turn_back(run, seen);
-    rv_store_opinion(run, opinion, (RvStanding){.blur = 1, .say = rv_level_say(run)});
+    g_autoptr(RvImage) opinion = rv_turn_back(seen, colour, angle);
+    const float say = choose_say(rv_opinion_error(opinion), first->error);
+    rv_store_opinion(run, opinion, (RvStanding){.blur = 1, .say = say});
+    if (say > 3)
+        rv_store_levelling(run->result, (RvLevelling){.angle = angle, .say = say / 2});
     return TRUE;
 }
 
