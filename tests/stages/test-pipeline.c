@@ -182,13 +182,12 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor", "network.input",
-                                        "network.gives",         "network.doubt",
-                                        "retrieval.use-starter", "calibration.imported",
-                                        "fusion.imported",       "depth.holds",
-                                        "depth.stretch",         "working.effort",
-                                        "overlays.lead",         "network.dissent",
-                                        "network.second-say",    NULL};
+    static const char *const names[] = {
+        "features.photo-factor", "network.input",         "network.gives",
+        "network.doubt",         "retrieval.use-starter", "calibration.imported",
+        "fusion.imported",       "depth.holds",           "depth.stretch",
+        "working.effort",        "overlays.lead",         "network.dissent",
+        "network.second-say",    "network.least-roll",    NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_strv_contains((const char *[]){"network", "mirrored", NULL}, cue->id))
         return TRUE;
@@ -218,7 +217,7 @@ static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvS
 {
     g_autoptr(RvSettings) settings = circumstances(number);
     if (setting.stage->class->family && setting.stage != rv_layers()->network.stage) {
-        rv_settings_set(settings, rv_setting_named("turned.least-roll"), "0");
+        rv_settings_set(settings, rv_setting_named("network.least-roll"), "0");
         rv_settings_set(settings, rv_setting_named("coarse.least-error"), "0");
         rv_settings_set(settings, rv_parameters()->working.effort,
                         setting.stage == rv_layers()->coarse.stage ? "standard" : "best");

@@ -13,7 +13,7 @@ enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
 typedef struct {
     const char *model;
     int input, gives;
-    float doubt;
+    float doubt, least_roll;
     RvHeadOptions head;
 } Parameters;
 
@@ -58,6 +58,8 @@ static const RvParameter parameters[] = {
     {"surroundings", N_("Doubt from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
      RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
+    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
+     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
     {"second-say", N_("Say of the mirrored look"),
      N_("Its share beside the first look, where they are equally sure."), RV_FIELD(NUMBER, head.second_say),
      RV_RANGE(0.3, 0, 1)},
@@ -76,7 +78,8 @@ const char *rv_network_model(const char *setting)
 RvNetworkChoices rv_network_choices(const RvStep *network)
 {
     const Parameters *p = rv_settings_of(network->plan->settings, network->stage);
-    return (RvNetworkChoices){.model = rv_network_model(p->model), .doubt = p->doubt, .head = p->head};
+    return (RvNetworkChoices){
+        .model = rv_network_model(p->model), .doubt = p->doubt, .least_roll = p->least_roll, .head = p->head};
 }
 
 static const RvDetailsType first_look_type = {.size = sizeof(RvFirstLook)};

@@ -7,6 +7,7 @@
 typedef struct {
     const char *model; /* As rv_network_model() names it. */
     float doubt;       /* Of a model that is stronger than the head. */
+    float least_roll;  /* In degrees. */
     RvHeadOptions head;
 } RvNetworkChoices;
 

@@ -3,15 +3,10 @@
 #include "rv-network-cue.h"
 
 typedef struct {
-    float patches, least_roll;
+    float patches;
 } Parameters;
 
-static const RvParameter parameters[] = {
-    RV_LOOK_PATCHES(0.5),
-    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
-     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
-    {0},
-};
+static const RvParameter parameters[] = {RV_LOOK_PATCHES(0.5), {0}};
 
 /* The first look does not know how wrong a roll makes it. But a turned picture, with its fewer patches and
  * grey corners, is only as sure as the first if the turn was needed. */
@@ -25,7 +20,8 @@ static gboolean run(RvRun *run, GError **error)
     const Parameters *p = run->parameters;
     const RvImage *colour = run->images[RV_FURTHER_COLOUR];
     const RvFirstLook *first = rv_first_look_of(run->inputs[RV_FURTHER_FIRST]);
-    const float angle = rv_levelling_angle(colour, first->roll, p->least_roll * RV_PI / 180);
+    const float least_roll = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).least_roll,
+                angle = rv_levelling_angle(colour, first->roll, least_roll * RV_PI / 180);
     if (angle == 0) {
         rv_store_silence(run);
         run->result->images[RV_FURTHER_SEEN] = rv_image_new(1, 1, 3);
