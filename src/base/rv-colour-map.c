@@ -5,7 +5,7 @@
 enum { STOPS = 9 };
 
 /* Magma and viridis (van der Walt and Smith) and cividis (Nuñez, Anderton and Renslow) rise evenly in
- * lightness. The labels are Okabe and Ito's, which colour-blind people can tell apart. */
+ * lightness. The first seven labels are Okabe and Ito's, which colour-blind people can tell apart. */
 static const guint32 stops[RV_N_MAPS][STOPS] = {
     [RV_MAP_MAGMA] = {0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961, 0xfec488,
                       0xfcfdbf},
@@ -15,8 +15,8 @@ static const guint32 stops[RV_N_MAPS][STOPS] = {
                         0xfee838},
     [RV_MAP_DIVERGING] = {0x3b4cc0, 0x6282ea, 0x8db0fe, 0xb9d0f9, 0xdddddd, 0xf5c4ac, 0xf4987a, 0xdd5f4b,
                           0xb40426},
-    [RV_MAP_LABELS] = {0x56b4e9, 0x009e73, 0xe69f00, 0xcc79a7, 0xf0e442, 0x0072b2, 0xd55e00, 0xffffff,
-                       0x444444},
+    [RV_MAP_LABELS] = {0x56b4e9, 0x009e73, 0xe69f00, 0xcc79a7, 0xf0e442, 0x0072b2, 0xd55e00, 0x8c6bdc,
+                       0x808080},
 };
 
 static guint8 entry(RvColourMap map, int index, int channel)
