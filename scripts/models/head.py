@@ -71,7 +71,6 @@ class Trunk(nn.Module):
         self.out = nn.Linear(TRUNK, 1)
         self.own_doubt = nn.Sequential(nn.Conv2d(TRUNK + 2, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 3, padding=1), nn.ReLU(), nn.Conv2d(32, 1, 1))
 
-
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """Its state, and the nearness."""
         x = self.project(features)
@@ -87,7 +86,6 @@ class Trunk(nn.Module):
         lacking = torch.arange(self.project.in_features) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
         opinions = self(features * ~lacking * OPINIONS / (OPINIONS - 1))[1]
         return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
-
 
 
 class Plain(nn.Module):
@@ -236,7 +234,6 @@ class Head(Opinions):
         steps = [F.max_pool2d(maps[1], size, 1, size // 2) + F.max_pool2d(-maps[1], size, 1, size // 2) for size in (3, 5)]
         evidence = torch.cat([states[1], maps[1], *((step + 0.03).log() for step in steps)], 1).detach()
         return maps, log_error + self.fine_doubt(torch.cat([log_error, evidence], 1))
-
 
     def forward(self, features: Tensor, picture: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Nearness; the log of its error, the wavering and the discord, at 4 cells a patch; and the roll."""
