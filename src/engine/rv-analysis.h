@@ -18,11 +18,10 @@ typedef struct {
 } RvCheckpoint;
 
 typedef struct {
-    int origin;       /* The frame that it starts from. */
+    int origin; /* The frame that it starts from. */
+    int input;  /* The one input that it may fetch. It depends on nothing but the source and the settings. */
     const void *seed; /* All else that it starts from, such as the points to follow. */
     gsize seed_size;
-    int input; /* The one input that it may fetch, which depends on nothing but the source and the settings.
-                */
     const void *context; /* For advance(). The seed must stand for all that this holds. */
     RvResult
         *checkpoint; /* Receives that of the leg with the run's frame, or NULL if the walk ends before. */

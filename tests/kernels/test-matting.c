@@ -8,8 +8,8 @@ static RvImage *disc(int side, float radius)
     RvImage *alpha = rv_image_new(side, side, 1);
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++)
-            rv_image_row(alpha, 0, y)[x] =
-                rv_clamp(radius + 0.5f - hypotf((float)(x - side / 2), (float)(y - side / 2)), 0, 1);
+            rv_image_row(alpha, 0, y)[x] = rv_clamp(
+                radius + 0.5f - hypotf((float)x - (float)side / 2, (float)y - (float)side / 2), 0, 1);
     return alpha;
 }
 

@@ -15,7 +15,7 @@ RV_VECTORISED static void steepen_row(const void *job, int y)
     const Steepening *s = job;
     const int width = s->out->width, wide = s->padded->width;
     const float *own = rv_image_row(s->padded, 0, y + s->radius), *blurred = rv_image_row(s->blurred, 0, y);
-    g_autofree float *floats = g_new(float, 4 * (gsize)wide);
+    g_autofree float *floats = g_new0(float, 4 * (gsize)wide);
     float *restrict column_low = floats, *restrict column_high = floats + wide,
                     *restrict low = floats + 2 * wide, *restrict high = floats + 3 * wide;
     for (int x = 0; x < wide; x++) {

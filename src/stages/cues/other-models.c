@@ -75,9 +75,11 @@ static gboolean run_base(RvRun *run, GError **error)
     return run_model(run, (RvStanding){.blur = 3, .say = say_beside_leader(run)}, error);
 }
 
+/* Its outlines are better than the head's, but it misreads the layout of some scenes, and cannot tell when.
+ */
 static gboolean run_dpt(RvRun *run, GError **error)
 {
-    return run_model(run, (RvStanding){.say = say_beside_leader(run)}, error);
+    return run_model(run, (RvStanding){.say = say_beside_leader(run) / 2}, error);
 }
 
 /* It is as strong as a model of the user's is taken to be. */

@@ -63,7 +63,7 @@ static gboolean look_for(const RvRun *run, int id, int direction, Sight *sight, 
 /* While an object is hidden, its depth goes from where it was to where it will be. */
 static gboolean find_pull(const RvRun *run, const RvFigure *figure, RvPull *pull, GError **error)
 {
-    Sight before, after;
+    Sight before, after = {0};
     if (!look_for(run, figure->id, -1, &before, error) ||
         (before.distance > 0 && !look_for(run, figure->id, 1, &after, error)))
         return FALSE;

@@ -6,8 +6,8 @@
 RvImage *rv_label_photo(const RvSettings *settings, const RvPicture *photo, GError **error)
 {
     const RvSetting effort = rv_parameters()->working.effort;
-    g_autoptr(RvSettings) own =
-        rv_method_settings(rv_method_find(rv_settings_number(settings, effort) ? "auto" : "network", NULL));
+    g_autoptr(RvSettings) own = rv_method_settings(
+        rv_method_find(rv_settings_number(settings, effort) > 0 ? "auto" : "network", NULL));
     rv_settings_take(own, settings, effort);
     rv_settings_set_number(own, rv_parameters()->fusion.examples, 0);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
