@@ -200,9 +200,9 @@ static gboolean needs_other_inputs(RvSetting setting)
 /* Between them, every parameter has something to act on. */
 static RvSettings *circumstances(int number)
 {
-    static const char *const strong[] = {"stereo.parallax=4",     "stereo.format=quilt",
-                                         "stereo.quilt-size=256", "fusion.colour=1",
-                                         "defocus.percentile=50", "motion.percentile=50"};
+    static const char *const strong[] = {
+        "stereo.parallax=4",     "stereo.format=quilt",  "stereo.quilt-size=256", "fusion.colour=1",
+        "defocus.percentile=50", "motion.percentile=50", "edges.radius=3"};
     RvSettings *settings = settings_for(rv_method_find(number == 0 ? "auto" : "cues", NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(strong); i++)
         g_assert_true(rv_settings_assign(settings, strong[i], NULL));
