@@ -119,6 +119,13 @@ RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter f
     return resize_part(image, (RvRect){0, 0, image->width, image->height}, width, height, filter);
 }
 
+RvImage *rv_image_shrink(const RvImage *image, double pixels)
+{
+    int width = image->width, height = image->height;
+    rv_fit_area(&width, &height, pixels);
+    return rv_image_resize(image, width, height, RV_FILTER_LINEAR);
+}
+
 RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size)
 {
     return rv_image_resize(image, size->width, size->height, RV_FILTER_LINEAR);

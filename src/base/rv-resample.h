@@ -42,6 +42,8 @@ RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter f
 RvImage *rv_image_resize_like(const RvImage *image, const RvImage *size);
 /* The same, but a new reference to @image itself if it has that size already. */
 RvImage *rv_image_fit(const RvImage *image, const RvImage *size);
+/* In its own shape, with at most about that many pixels. */
+RvImage *rv_image_shrink(const RvImage *image, double pixels);
 RvImage *rv_image_crop(const RvImage *image, RvRegion region);
 /* The same for pixels, which must lie within it. */
 RvImage *rv_image_cut(const RvImage *image, RvRect rect);

@@ -7,6 +7,7 @@
 enum {
     RV_FEATURE_LAYERS = 4, /* DINOv2's layers 3, 6, 9 and 12, each after the final norm. */
     RV_FEATURE_WIDTH = 384,
+    RV_FEWEST_PATCHES = 48,
     RV_DEFAULT_PATCHES = 588,
 };
 
@@ -31,8 +32,7 @@ gboolean rv_head(const RvImage *features, const RvImage *colour, RvHeadAnswer *a
 void rv_head_answer_clear(RvHeadAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvHeadAnswer, rv_head_answer_clear)
 
-/* The nearness that one of the listed depth models gives, at its own size and scale. DINOv2 Base adds a
- * channel with the logarithm of its expected absolute error. */
+/* The nearness that one of the listed depth models gives, at its own size and scale. */
 RvImage *rv_listed_model_depth(const RvModel *model, const RvImage *colour, GError **error);
 
 /* Any ONNX model that maps a picture to one map, which comes at the model's own size and scale. Errors name

@@ -18,13 +18,6 @@ float rv_contrast(const RvImage *luminance)
     return (float)sqrt(squares / (double)area);
 }
 
-static RvImage *shrink(const RvImage *image, double pixels)
-{
-    int width = image->width, height = image->height;
-    rv_fit_area(&width, &height, pixels);
-    return rv_image_resize(image, width, height, RV_FILTER_LINEAR);
-}
-
 /* A slip of part of a pixel leaves a difference along every edge, which is allowed for. */
 static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvImage *flow, float contrast)
 {
@@ -43,7 +36,7 @@ static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvI
 
 RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
 {
-    g_autoptr(RvImage) here = shrink(from, pixels);
+    g_autoptr(RvImage) here = rv_image_shrink(from, pixels);
     g_autoptr(RvImage) there = rv_image_resize_like(to, here);
     /* The search can bear a little change of contrast, but not a fade's. */
     const float contrast = rv_contrast(here), ratio = (contrast + 1e-4f) / (rv_contrast(there) + 1e-4f);

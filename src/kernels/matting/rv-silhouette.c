@@ -139,9 +139,7 @@ static void relax(RvImage *u, const RvImage *alpha, int colour)
 /* The root of that u is half a circle across a strip, and half a sphere on a disc. */
 RvImage *rv_silhouette_inflate(const RvImage *alpha)
 {
-    int width = alpha->width, height = alpha->height;
-    rv_fit_area(&width, &height, CUSHION_CELLS);
-    g_autoptr(RvImage) coarse = rv_image_resize(alpha, width, height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) coarse = rv_image_shrink(alpha, CUSHION_CELLS);
     g_autoptr(RvImage) u = rv_image_new_like(coarse, 1);
     for (gsize i = 0; i < rv_image_area(coarse); i++)
         coarse->data[i] = rv_smoothstep(0.1f, 0.9f, coarse->data[i]);

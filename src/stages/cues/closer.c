@@ -28,9 +28,7 @@ static RvImage *find_interest(const RvRun *run)
     g_autoptr(RvImage) interest = rv_magnitude(gradient);
     for (gsize i = 0; i < rv_image_area(interest); i++)
         interest->data[i] *= sqrtf(run->images[RV_FURTHER_FIRST_VARIANCE]->data[i]);
-    int width = interest->width, height = interest->height;
-    rv_fit_area(&width, &height, INTEREST_CELLS);
-    return rv_image_resize(interest, width, height, RV_FILTER_LINEAR);
+    return rv_image_shrink(interest, INTEREST_CELLS);
 }
 
 /* 1 in the middle of a stretch from @start to @end, within 0 to 1. It fades to each end that is not the

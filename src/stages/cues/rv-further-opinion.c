@@ -29,9 +29,7 @@ static RvImage *compare_errors(const RvRun *run, const RvImage *nearness, const 
         both->data[i] = variance ? sqrtf((variance->data[i] + 0.1f) / (first_variance->data[i] + 0.1f)) : 1;
         rv_image_plane(both, 1)[i] = fabsf(nearness->data[i] - first->data[i]);
     }
-    int width = first->width, height = first->height;
-    rv_fit_area(&width, &height, DOUBT_CELLS);
-    g_autoptr(RvImage) cells = rv_image_resize(both, width, height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) cells = rv_image_shrink(both, DOUBT_CELLS);
     const RvImage ratio = rv_image_view(cells, 0), difference = rv_image_view(cells, 1);
     RvImage *smooth = rv_gaussian(&ratio, rv_image_length(cells, 5));
     for (gsize i = 0; i < rv_image_area(cells); i++)

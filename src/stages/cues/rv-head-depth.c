@@ -28,9 +28,7 @@ static void share_with_surroundings(const RvImage *maps, float share)
 {
     const RvImage log_error = rv_image_view(maps, RV_HEAD_LOG_ERROR);
     /* Blurring at full size would give the outermost pixels half the say near the borders. */
-    int width = maps->width, height = maps->height;
-    rv_fit_area(&width, &height, SURROUNDING_CELLS);
-    g_autoptr(RvImage) cells = rv_image_resize(&log_error, width, height, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) cells = rv_image_shrink(&log_error, SURROUNDING_CELLS);
     g_autoptr(RvImage) smooth = rv_gaussian(cells, 1);
     g_autoptr(RvImage) around = rv_image_resize_like(smooth, maps);
     for (gsize i = 0; i < rv_image_area(maps); i++)

@@ -42,6 +42,6 @@ void rv_store_levelling(RvResult *turned, RvLevelling levelling)
 
 RvLevelling rv_levelling_of(const RvResult *turned)
 {
-    const RvLevelling *levelling = turned ? rv_result_details(turned, &levelling_type) : NULL;
+    const RvLevelling *levelling = rv_result_details(turned, &levelling_type);
     return levelling ? *levelling : (RvLevelling){.say = 1};
 }

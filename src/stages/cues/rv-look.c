@@ -4,8 +4,6 @@
 #include "rv-network-cue.h"
 #include "rv-networks.h"
 
-enum { FEWEST_PATCHES = 48 };
-
 gboolean rv_plan_look(RvPlanning *planning, GError **error)
 {
     return g_str_equal(rv_network_choices(planning->inputs[RV_FURTHER_FIRST]).model, "builtin") ||
@@ -35,7 +33,7 @@ static RvResult *describe(const RvRun *run, const RvImage *view, int patches, GE
 RvImage *rv_take_look(const RvRun *run, const RvImage *view, float share, GError **error)
 {
     const int patches =
-        MAX(rv_round(share * (float)rv_image_area(run->images[RV_FURTHER_INPUTS])), FEWEST_PATCHES);
+        MAX(rv_round(share * (float)rv_image_area(run->images[RV_FURTHER_INPUTS])), RV_FEWEST_PATCHES);
     const RvHeadOptions options = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).head;
     g_autoptr(RvResult) features = describe(run, view, patches, error);
     return features ? rv_head_depth(view, features->images[0], &options, NULL, error) : NULL;

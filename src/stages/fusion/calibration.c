@@ -91,7 +91,7 @@ RV_VECTORISED static void pool_peers(const Cue *cues, int count, float discord)
 /* For a cue that speaks of part of the picture, that part counts. */
 static gboolean is_peer(const Cue *cue, const Cue *leader)
 {
-    if (!cue->family || g_strcmp0(cue->family, leader->family) != 0)
+    if (cue == leader || !cue->family || g_strcmp0(cue->family, leader->family) != 0)
         return cue == leader;
     g_autoptr(RvImage) ratio = rv_image_new_like(cue->variance, 1);
     for (gsize i = 0; i < rv_image_area(ratio); i++)

@@ -3,7 +3,6 @@
 #include "rv-stages.h"
 
 enum { LAST_LAYER, ALL_LAYERS, MIRRORED };
-enum { FEWEST_PATCHES = 48 };
 
 typedef struct {
     int patches;
@@ -13,7 +12,7 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"patches", N_("Patches"),
      N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
-     RV_FIELD(COUNT, patches), RV_RANGE(RV_DEFAULT_PATCHES, FEWEST_PATCHES, 2400), .curved = TRUE},
+     RV_FIELD(COUNT, patches), RV_RANGE(RV_DEFAULT_PATCHES, RV_FEWEST_PATCHES, 2400), .curved = TRUE},
     {"photo-factor", N_("More for a photo"),
      N_("A photo gets this many times as many patches as a video's frame at the standard effort."),
      RV_FIELD(NUMBER, photo_factor), RV_RANGE(1, 1, 2)},
@@ -51,7 +50,7 @@ static gboolean run(RvRun *run, GError **error)
     if (p->second_look == 0)
         return TRUE;
     g_autoptr(RvImage) reflection = rv_image_mirror(run->images[0]);
-    const int fewer = MAX(rv_round((float)p->patches * p->second_look), FEWEST_PATCHES);
+    const int fewer = MAX(rv_round((float)p->patches * p->second_look), RV_FEWEST_PATCHES);
     out[MIRRORED] = rv_features(reflection, rv_effort_is_best(run->step->inputs[0]) ? patches : fewer, error);
     return out[MIRRORED] != NULL;
 }
