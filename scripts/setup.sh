@@ -6,7 +6,7 @@ build_packages=(
     build-essential meson ninja-build pkgconf gettext libxml2-utils
     libgtk-4-dev libadwaita-1-dev libepoxy-dev libvips-dev libheif-dev libraw-dev libpng-dev liblcms2-dev
     libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev libzimg-dev
-    libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev libwebp-dev
+    libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev libwebp-dev libexempi-dev libass-dev
 )
 # Loaded only when running: certificates, icons and OpenGL.
 run_packages=(ca-certificates shared-mime-info librsvg2-common adwaita-icon-theme libgl1 libgl1-mesa-dri libegl1 libgles2)
@@ -82,7 +82,7 @@ set_up() {
 
 set_up_tests() {
     local encoders
-    set_up ffmpeg imagemagick libimage-exiftool-perl libheif-examples libgs-common openexr locales xvfb xauth xdotool \
+    set_up ffmpeg imagemagick libimage-exiftool-perl libheif-examples libgs-common openexr openimageio-tools locales xvfb xauth xdotool \
         fonts-dejavu-core python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-scipy python3-h5py python3-onnx
     mapfile -t encoders < <(libheif_plugins 'x265|aomenc')
     install_packages "${encoders[@]}"

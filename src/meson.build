@@ -4,6 +4,8 @@ foreach name, version : {
   'gio-2.0': '2.74',
   'vips': '8.14',
   'libheif': '1.15',
+  'exempi-2.0': '2.6',
+  'libass': '0.17',
   'libraw_r': '0.20',
   'lcms2': '2',
   'libavcodec': '59',
@@ -30,7 +32,7 @@ endforeach
 math = cc.find_library('m')
 ffmpeg = [system['libavcodec'], system['libavfilter'], system['libavformat'], system['libavutil']]
 codecs = []
-foreach name : ['vips', 'libheif', 'libraw_r', 'lcms2', 'libpng', 'libwebp', 'libwebpdemux', 'OpenEXR', 'zimg']
+foreach name : ['vips', 'libheif', 'exempi-2.0', 'libass', 'libraw_r', 'lcms2', 'libpng', 'libwebp', 'libwebpdemux', 'OpenEXR', 'zimg']
   codecs += system[name]
 endforeach
 

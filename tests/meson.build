@@ -77,6 +77,7 @@ endforeach
 foreach name : [
   'bars',
   'commands',
+  'deep',
   'files',
   'films',
   'install',
@@ -88,13 +89,16 @@ foreach name : [
   'objects',
   'outputs',
   'overlays',
+  'phones',
   'photos',
   'privacy',
   'projects',
   'resuming',
+  'sequences',
   'shaping',
   'steady',
   'timing',
+  'viewers',
 ]
   test(
     'cli-' + name,

@@ -58,6 +58,7 @@ sources = files(
   'window/rv-presets.c',
   'window/rv-recovery-offer.c',
   'window/rv-saving.c',
+  'window/rv-source-actions.c',
   'window/rv-stage-list.c',
   'window/rv-view-actions.c',
   'window/rv-window.c',

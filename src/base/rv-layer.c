@@ -1,5 +1,6 @@
 #include "rv-layer.h"
 
+#include "rv-converter.h"
 #include "rv-parallel.h"
 #include "rv-srgb.h"
 #include "rv-statistics.h"
@@ -62,7 +63,7 @@ RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *pictur
     RvLayer *layer = g_atomic_rc_box_new(RvLayer);
     *layer = (RvLayer){.kind = kind, .region = region, .high = 1};
     if (kind == RV_KIND_COLOUR || kind == RV_KIND_FEATURES) {
-        layer->picture = picture                  ? rv_picture_ref(picture)
+        layer->picture = picture                  ? rv_picture_as_seen(picture)
                          : kind == RV_KIND_COLOUR ? rv_picture_from_image(image)
                                                   : principal_colours(image);
         layer->width = layer->picture->width;

@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     RvKind kind;
-    RvImage *image; /* Either this or the picture. Colour is always a picture. */
+    RvImage *image; /* Either this or the picture. Colour is always a picture, in sRGB. */
     RvPicture *picture;
     int width, height;
     RvRegion region;      /* The part of the source that it covers. */

@@ -2,12 +2,23 @@
 
 #include "rv-error.h"
 
-RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha)
+static RvPicture *wrap(const RvSampleFormat *format, int width, int height, gboolean has_alpha, void *samples)
 {
     g_assert(width > 0 && height > 0);
     RvPicture *picture = g_atomic_rc_box_new(RvPicture);
-    *picture = (RvPicture){width, height, has_alpha, g_malloc((gsize)width * height * 4)};
+    *picture = (RvPicture){
+        .width = width, .height = height, .has_alpha = has_alpha, .samples = samples, .format = format};
     return picture;
+}
+
+RvPicture *rv_picture_new_in(const RvSampleFormat *format, int width, int height, gboolean has_alpha)
+{
+    return wrap(format, width, height, has_alpha, g_malloc((gsize)width * height * rv_pixel_size(format)));
+}
+
+RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha)
+{
+    return rv_picture_new_in(&rv_srgb8, width, height, has_alpha);
 }
 
 RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
@@ -17,20 +28,33 @@ RvPicture *rv_picture_new(int width, int height, gboolean has_alpha)
     return picture;
 }
 
-RvPicture *rv_picture_new_take(int width, int height, guint8 *rgba8)
+static gboolean is_opaque(const RvPicture *picture)
 {
-    guint8 opacity = 255;
-    for (gsize i = 0; i < (gsize)width * height; i++)
-        opacity &= rgba8[4 * i + 3];
-    RvPicture *picture = g_atomic_rc_box_new(RvPicture);
-    *picture = (RvPicture){width, height, opacity < 255, rgba8};
+    const gsize area = (gsize)picture->width * picture->height;
+    gboolean opaque = TRUE;
+    if (picture->format->type == RV_SAMPLE_BYTE)
+        for (gsize i = 0; i < area; i++)
+            opaque &= picture->rgba8[4 * i + 3] == G_MAXUINT8;
+    else if (picture->format->type == RV_SAMPLE_SHORT)
+        for (gsize i = 0; i < area; i++)
+            opaque &= ((const guint16 *)picture->samples)[4 * i + 3] == G_MAXUINT16;
+    else
+        for (gsize i = 0; i < area; i++)
+            opaque &= ((const float *)picture->samples)[4 * i + 3] == 1;
+    return opaque;
+}
+
+RvPicture *rv_picture_new_take(const RvSampleFormat *format, int width, int height, void *samples)
+{
+    RvPicture *picture = wrap(format, width, height, FALSE, samples);
+    picture->has_alpha = !is_opaque(picture);
     return picture;
 }
 
 void rv_picture_clear_if_cancelled(RvPicture *picture)
 {
     if (!rv_check_not_cancelled(NULL))
-        memset(picture->rgba8, 0, (gsize)picture->width * picture->height * 4);
+        memset(picture->samples, 0, rv_picture_bytes(picture));
 }
 
 RvPicture *rv_picture_new_white(int width, int height)
@@ -56,30 +80,42 @@ RvPicture *rv_picture_over_grey(const RvPicture *picture, int level)
 
 RvPicture *rv_picture_on_white(const RvPicture *picture)
 {
-    RvPicture *opaque = rv_picture_over_grey(picture, 255);
     if (!picture->has_alpha)
-        return opaque;
-    opaque->has_alpha = FALSE;
-    for (gsize i = 3; i < rv_picture_bytes(opaque); i += 4)
-        opaque->rgba8[i] = 255;
+        return rv_picture_ref(picture);
+    RvPicture *opaque = rv_picture_new_in(picture->format, picture->width, picture->height, FALSE);
+    g_autofree float *row = g_new(float, (gsize)4 * picture->width);
+    for (int y = 0; y < picture->height; y++) {
+        rv_samples_unpack(picture->format, rv_picture_at(picture, 0, y), picture->width, row);
+        for (float *pixel = row; pixel < row + 4 * picture->width; pixel += 4) {
+            for (int c = 0; c < 3; c++)
+                pixel[c] = pixel[c] * (picture->format->is_premultiplied ? 1 : pixel[3]) + 1 - pixel[3];
+            pixel[3] = 1;
+        }
+        rv_samples_pack(picture->format, row, picture->width, rv_picture_at(opaque, 0, y));
+    }
     return opaque;
 }
 
-RvPicture *rv_picture_copy_rows(const RvPicture *picture, int top, int count)
+RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width, int height)
 {
-    RvPicture *copy = rv_picture_new_unset(picture->width, count, picture->has_alpha);
-    memcpy(copy->rgba8, rv_picture_rgba8(picture, top), rv_picture_bytes(copy));
-    return copy;
+    RvPicture *part = rv_picture_new_in(picture->format, width, height, picture->has_alpha);
+    for (int y = 0; y < height; y++)
+        memcpy(rv_picture_at(part, 0, y), rv_picture_at(picture, left, top + y),
+               width * rv_pixel_size(part->format));
+    return part;
 }
 
-gpointer rv_picture_memory(const RvPicture *picture)
+void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4])
 {
-    return picture->rgba8;
+    const RvPicture *own = rv_picture_own(picture);
+    rv_samples_unpack(own->format, rv_picture_at(own, x, y), 1, rgba);
+    for (int c = 0; c < 4 && own->format->type != RV_SAMPLE_FLOAT; c++)
+        rgba[c] = (float)rv_round(rgba[c] * (float)((1 << own->format->bits) - 1));
 }
 
 gsize rv_picture_bytes(const RvPicture *picture)
 {
-    return (gsize)4 * picture->width * picture->height;
+    return rv_pixel_size(picture->format) * picture->width * picture->height;
 }
 
 void rv_key_add_picture(RvKey *key, const RvPicture *picture)
@@ -94,7 +130,8 @@ RvPicture *rv_picture_ref(const RvPicture *picture)
 
 static void clear_picture(gpointer picture)
 {
-    g_free(((RvPicture *)picture)->rgba8);
+    g_free(((RvPicture *)picture)->samples);
+    rv_picture_unref(((RvPicture *)picture)->own);
 }
 
 void rv_picture_unref(RvPicture *picture)
@@ -117,13 +154,14 @@ RvPicture *rv_picture_from_image(const RvImage *image)
 void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top)
 {
     for (int y = 0; y < part->height; y++)
-        memcpy(rv_picture_rgba8(picture, top + y) + 4 * left, rv_picture_rgba8(part, y),
-               (gsize)part->width * 4);
+        memcpy(rv_picture_at(picture, left, top + y), rv_picture_at(part, 0, y),
+               part->width * rv_pixel_size(part->format));
 }
 
 RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right)
 {
-    RvPicture *both = rv_picture_new(2 * left->width, left->height, left->has_alpha || right->has_alpha);
+    RvPicture *both =
+        rv_picture_new_in(left->format, 2 * left->width, left->height, left->has_alpha || right->has_alpha);
     rv_picture_paste(both, left, 0, 0);
     rv_picture_paste(both, right, left->width, 0);
     return both;

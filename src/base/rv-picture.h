@@ -1,18 +1,26 @@
-/* Colour at full size, in sRGB with straight alpha. Pictures are reference-counted, start zeroed, and are
- * read-only once shared.
+/* Colour at full size. Pictures are reference-counted, start zeroed, and are read-only once shared.
  *
- * They are stored as interleaved bytes. Only this file, the kernels that run over whole rows and the calls to
- * other libraries rely on that; all other code goes through RvPixel. */
+ * Nearly all are in rv_srgb8, with straight alpha, and most code knows no other. Where a source has more, its
+ * sRGB copy carries its own samples, from which the eyes are made. Functions take only rv_srgb8 unless they
+ * say "any format". */
 #pragma once
 
 #include "rv-image.h"
 #include "rv-key.h"
+#include "rv-sample-format.h"
 
-typedef struct {
+typedef struct RvPicture RvPicture;
+
+struct RvPicture {
     int width, height;
     gboolean has_alpha; /* Without it every pixel is opaque. */
-    guint8 *rgba8;
-} RvPicture;
+    union {
+        guint8 *rgba8;
+        void *samples;
+    };
+    const RvSampleFormat *format;
+    RvPicture *own; /* What this is the sRGB copy of, or NULL. */
+};
 
 /* In levels, from 0 to 255. */
 typedef struct {
@@ -23,10 +31,13 @@ typedef struct {
 RvPicture *rv_picture_new(int width, int height, gboolean has_alpha);
 /* For a caller that writes every pixel, or else calls rv_picture_clear_if_cancelled(). */
 RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha);
+/* The same in any format. */
+RvPicture *rv_picture_new_in(const RvSampleFormat *format, int width, int height, gboolean has_alpha);
 /* Opaque and white. */
 RvPicture *rv_picture_new_white(int width, int height);
-/* Takes @rgba8, which g_free() must be able to free. It has alpha if any pixel is not opaque. */
-RvPicture *rv_picture_new_take(int width, int height, guint8 *rgba8);
+/* Takes @samples, in any format, which g_free() must be able to free. It has alpha if any pixel is not
+ * opaque. */
+RvPicture *rv_picture_new_take(const RvSampleFormat *format, int width, int height, void *samples);
 /* One channel gives grey. */
 RvPicture *rv_picture_from_image(const RvImage *image);
 RvPicture *rv_picture_ref(const RvPicture *picture);
@@ -38,20 +49,37 @@ void rv_picture_clear_if_cancelled(RvPicture *picture);
 
 /* With the colours laid over a grey of that level, and the alpha as it was. */
 RvPicture *rv_picture_over_grey(const RvPicture *picture, int level);
-/* Opaque, for formats without transparency, where the colours hidden under it would show. */
+
+/* These take any format, and leave the own samples behind. */
+
+/* Opaque, for files without transparency, where the colours hidden under it would show. */
 RvPicture *rv_picture_on_white(const RvPicture *picture);
-/* A copy of @count rows. */
-RvPicture *rv_picture_copy_rows(const RvPicture *picture, int top, int count);
+/* A copy of a part, which must lie within it. */
+RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width, int height);
 /* Copies all of @part, which must fit, to that place. */
 void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top);
 /* Two pictures of one size as one. */
 RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right);
 
-/* The pixels as they are stored, for copying them whole, and their size. */
-gpointer rv_picture_memory(const RvPicture *picture);
+/* A pixel of its own samples as other programs tell it: whole numbers at the file's bits, or floats. */
+void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4]);
+
+/* The size of its samples. */
 gsize rv_picture_bytes(const RvPicture *picture);
 /* Adds those to @key. */
 void rv_key_add_picture(RvKey *key, const RvPicture *picture);
+
+/* The samples of a pixel, in any format. */
+static inline gpointer rv_picture_at(const RvPicture *picture, int x, int y)
+{
+    return picture->rgba8 + ((gsize)y * (gsize)picture->width + (gsize)x) * rv_pixel_size(picture->format);
+}
+
+/* Its own samples, which may be itself. */
+static inline const RvPicture *rv_picture_own(const RvPicture *picture)
+{
+    return picture->own ? picture->own : picture;
+}
 
 /* Four bytes for each pixel, from row @y on. */
 static inline guint8 *rv_picture_rgba8(const RvPicture *picture, int y)

@@ -156,8 +156,18 @@ RV_VECTORISED static void resize_picture_row(const void *job, int y)
 {
     const Resize *resize = job;
     const int count = 4 * resize->part.width, taps = resize->across.taps;
+    const RvSampleFormat *format = resize->picture->format;
     g_autofree float *blend = g_new0(float, count);
-    for (int t = 0; t < resize->down.taps; t++) {
+    g_autofree float *line = g_new(float, MAX(count, 4 * resize->width));
+    for (int t = 0; t < resize->down.taps && format->type != RV_SAMPLE_BYTE; t++) {
+        rv_samples_unpack(
+            format,
+            rv_picture_at(resize->picture, resize->part.x, resize->part.y + resize->down.first[y] + t),
+            resize->part.width, line);
+        for (int i = 0; i < count; i++)
+            blend[i] += resize->down.weights[y * resize->down.taps + t] * line[i];
+    }
+    for (int t = 0; t < resize->down.taps && format->type == RV_SAMPLE_BYTE; t++) {
         const float weight = resize->down.weights[y * resize->down.taps + t] / 255;
         const guint8 *restrict row =
             rv_picture_rgba8(resize->picture, resize->part.y + resize->down.first[y] + t) +
@@ -171,13 +181,13 @@ RV_VECTORISED static void resize_picture_row(const void *job, int y)
         for (int t = 0; t < taps; t++)
             for (int c = 0; c < 4; c++)
                 sum[c] += resize->across.weights[x * taps + t] * pixels[4 * t + c];
-        if (resize->out_picture)
-            for (int c = 0; c < 4; c++)
-                rv_picture_rgba8(resize->out_picture, y)[4 * x + c] = rv_to_byte(sum[c]);
-        else
-            for (int c = 0; c < resize->out_image->channels; c++)
-                rv_image_row(resize->out_image, c, y)[x] = rv_clamp(sum[c], 0, 1);
+        memcpy(line + 4 * x, sum, sizeof sum);
     }
+    if (resize->out_picture)
+        rv_samples_pack(format, line, resize->width, rv_picture_at(resize->out_picture, 0, y));
+    for (int c = 0; resize->out_image && c < resize->out_image->channels; c++)
+        for (int x = 0; x < resize->width; x++)
+            rv_image_row(resize->out_image, c, y)[x] = rv_clamp(line[4 * x + c], 0, 1);
 }
 
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
@@ -198,7 +208,8 @@ RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height)
     Resize resize = {.picture = picture,
                      .part = {0, 0, picture->width, picture->height},
                      .width = width,
-                     .out_picture = rv_picture_new(width, height, picture->has_alpha)};
+                     .out_picture = rv_picture_new_in(picture->format, width, height, picture->has_alpha)};
     run_resize(&resize, height, RV_FILTER_LINEAR, resize_picture_row);
+    rv_picture_clear_if_cancelled(resize.out_picture);
     return resize.out_picture;
 }

@@ -52,7 +52,7 @@ RvImage *rv_image_cut(const RvImage *image, RvRect rect);
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
                              RvFilter filter);
 
-/* Returns a new reference to @picture itself if it has that size already. */
+/* In any format. Returns a new reference to @picture itself if it has that size already. */
 RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height);
 
 /* Keys' cubic with a = -0.5, which interpolates. */

@@ -30,3 +30,21 @@ static inline float rv_luma(float red, float green, float blue)
 {
     return 0.299f * red + 0.587f * green + 0.114f * blue;
 }
+
+/* A cubic within half a percent of the curve, which vectorises and goes on past 0 and 1. It is for mixing:
+ * there and back gives the same value. */
+static inline float rv_rough_light(float encoded)
+{
+    const float size = fabsf(encoded);
+    return encoded * (0.036f + size * (0.604f + 0.36f * size));
+}
+
+/* The way back, by Newton's method from the root of a parabola. */
+static inline float rv_rough_encoded(float light)
+{
+    const float wanted = fabsf(light);
+    float value = (sqrtf(0.036f * 0.036f + 3.4f * wanted) - 0.036f) / 1.7f;
+    value -= (rv_rough_light(value) - wanted) / (0.036f + value * (1.208f + 1.08f * value));
+    value -= (rv_rough_light(value) - wanted) / (0.036f + value * (1.208f + 1.08f * value));
+    return copysignf(value, light);
+}

@@ -44,28 +44,49 @@ const RvCommand rv_matte_command = {
     .run = run_matte,
 };
 
+/* A number is a track, unless a file is called so. */
+static gboolean choose_subtitles(RvSettings *settings, const char *choice, GError **error)
+{
+    const gboolean is_track = g_ascii_string_to_unsigned(choice, 10, 0, G_MAXINT, NULL, NULL) &&
+                              !g_file_test(choice, G_FILE_TEST_IS_REGULAR);
+    return rv_settings_parse(settings,
+                             is_track ? rv_parameters()->subtitles.track : rv_parameters()->subtitles.file,
+                             choice, error);
+}
+
 static RvExit run_convert(RvCli *cli, char **words)
 {
     g_autofree char *format = NULL;
+    g_autofree char *audience = NULL;
+    g_autofree char *subtitles = NULL;
+    gboolean tone_map = FALSE;
     const GOptionEntry options[] = {
+        {"for", 0, 0, G_OPTION_ARG_STRING, &audience,
+         N_("Suit the result to a headset, television, youtube, looking-glass or compositor"), N_("NAME")},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, N_("How the two views are packed"), N_("NAME")},
+        {"tone-map", 0, 0, G_OPTION_ARG_NONE, &tone_map,
+         N_("Write 8-bit sRGB, even where the file could keep HDR or a profile"), NULL},
+        {"subtitles", 0, 0, G_OPTION_ARG_FILENAME, &subtitles,
+         N_("Draw this subtitle track, counted from 1, or this file into both eyes"), N_("N|FILE")},
         {0},
     };
     g_autoptr(GError) error = NULL;
     if (!rv_cli_parse(cli, words, options, 1, &error))
         return rv_cli_report(error);
-    if (format && !rv_settings_parse(cli->settings, rv_parameters()->stereo.format, format, &error))
+    RvProduct product = {.out = cli->output, .layer = rv_layers()->stereo};
+    if ((format && !rv_settings_parse(cli->settings, rv_parameters()->stereo.format, format, &error)) ||
+        (audience && !(product.audience = rv_audience_find(audience, &error))) ||
+        (subtitles && !choose_subtitles(cli->settings, subtitles, &error)))
         return rv_cli_report(error);
-    return rv_batch_run(cli,
-                        &(RvProduct){.out = cli->output,
-                                     .layer = rv_layers()->stereo,
-                                     .format = format ? rv_format_chosen(cli->settings) : NULL},
-                        1);
+    if (tone_map)
+        rv_settings_set_number(cli->settings, rv_parameters()->stereo.tone_map, TRUE);
+    product.format = format ? rv_format_chosen(cli->settings) : NULL;
+    return rv_batch_run(cli, &product, 1);
 }
 
 const RvCommand rv_convert_command = {
     .name = "convert",
-    .synopsis = N_("INPUT… -o OUT [--format NAME] [--depth FILE]"),
+    .synopsis = N_("INPUT… -o OUT [--for NAME] [--format NAME] [--depth FILE]"),
     .summary = N_("Write stereo pictures or videos, of the kind that OUT's ending names"),
     .takes = RV_TAKES_FRAMES | RV_TAKES_OUTPUT | RV_TAKES_SETTINGS | RV_TAKES_SOURCES,
     .run = run_convert,

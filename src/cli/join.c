@@ -17,11 +17,11 @@ static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *p
 static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
 {
     RvEncoding unused;
-    if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, rv_format_film_layout(NULL), FALSE,
+    if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, rv_format_film_layout(NULL), &rv_srgb8,
                             error) ||
         !rv_check_differs(cli->arguments[0], cli->output, error))
         return FALSE;
-    g_autoptr(RvSource) source = rv_source_open(cli->arguments[0], error);
+    g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], error);
     if (!source)
         return FALSE;
     g_autoptr(GArray) pieces = rv_pieces_new();
@@ -51,7 +51,8 @@ static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
 static RvExit run(RvCli *cli, char **words)
 {
     gboolean untagged = FALSE;
-    const GOptionEntry options[] = {RV_NO_TAGS_OPTION(&untagged), RV_FORCE_OPTION(&cli->force), {0}};
+    const GOptionEntry options[] = {
+        RV_NO_TAGS_OPTION(&untagged), RV_SOURCE_OPTIONS(cli), RV_FORCE_OPTION(&cli->force), {0}};
     g_autoptr(GError) error = NULL;
     return rv_cli_parse(cli, words, options, 2, &error) && join(cli, untagged, &error) ? RV_EXIT_DONE
                                                                                        : rv_cli_report(error);

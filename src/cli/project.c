@@ -14,6 +14,7 @@ static gboolean save(RvCli *cli, const char *frames, GError **error)
         return rv_fail(error, RV_ERROR_USAGE, _("--frames applies only to a video"));
     g_autofree char *fingerprint = project.fingerprint = rv_fingerprint_take(source, NULL);
     project.source = source->path;
+    project.options = source->options;
     project.method = cli->method_used;
     project.settings = cli->settings;
     if (!rv_project_write(&project, cli->output, cli->overwrite, error))

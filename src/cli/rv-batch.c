@@ -1,6 +1,7 @@
 #include "rv-batch.h"
 
 #include "rv-map-film.h"
+#include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-output-names.h"
 #include "rv-picture-file.h"
@@ -19,21 +20,39 @@ static gboolean is_folder(const char *out)
     return g_str_has_suffix(out, "/") || g_file_test(out, G_FILE_TEST_IS_DIR);
 }
 
-/* A path that ends in "/" gets numbered pictures. */
-static char *path_for(const Batch *batch, const RvProduct *product, const RvSource *source, const char *name)
+static gboolean is_for_compositor(const RvProduct *product)
 {
+    return product->audience && rv_format_find(product->audience->format)->kind == RV_FORMAT_VIEWS;
+}
+
+/* Of what is written into a folder. */
+static const char *ending_for(const Batch *batch, const RvProduct *product, gboolean is_film)
+{
+    if (batch->cli->film.type || !product->audience)
+        return batch->cli->film.type ? batch->cli->film.type : "png";
+    return is_film ? product->audience->film_ending : product->audience->picture_ending;
+}
+
+/* A path that ends in "/" gets numbered pictures. */
+static char *path_for(const Batch *batch, const RvProduct *product, const RvPlan *plan, const char *name)
+{
+    const RvSource *source = plan->source;
     if (!is_folder(product->out))
         return g_strdup(product->out);
-    const RvFilmChoices *choices = &batch->cli->film;
-    if (source->is_video && !choices->container)
+    g_autofree char *typical = g_strconcat("*.", ending_for(batch, product, source->is_video), NULL);
+    if (source->is_video && !rv_container_for(typical))
         return g_build_filename(product->out, batch->cli->arguments[1] ? name : "", "/", NULL);
-    const RvSettings *settings = batch->cli->settings;
     const RvDestination destination = {
         .folder = product->out,
-        .ending = source->is_video ? choices->container->ending : batch->film.picture_ending,
-        .format = product->as_map ? rv_format_of_kind(RV_FORMAT_DEPTH) : rv_format_chosen(settings),
-        .is_terse = TRUE};
-    return rv_output_path(&destination, name, settings, source);
+        .ending = rv_container_for(typical) && !source->is_video ? "png" : typical + 2,
+        .format = product->as_map ? rv_format_of_kind(RV_FORMAT_DEPTH) : rv_format_chosen(plan->settings),
+        .is_terse = !product->audience || is_for_compositor(product) || rv_format_for_path(typical)};
+    return rv_output_path(&destination, name, plan->settings, source);
+}
+
+static gboolean is_numbered(const char *path, const RvSource *source)
+{
+    return source->is_video && rv_film_is_numbered(path);
 }
 
 static void take(const Batch *batch, const char *path, const char *reason)
@@ -53,15 +72,16 @@ static gboolean check_not_taken(const Batch *batch, const char *path, GError **e
 static gboolean check_output(const Batch *batch, const RvExport *export, const RvSource *source,
                              const RvFilm *film, GError **error)
 {
-    const gboolean is_numbered = g_str_has_suffix(export->path, "/"),
+    const gboolean has_numbers = is_numbered(export->path, source),
                    is_video = rv_container_for(export->path) != NULL;
     if (is_video && !source->is_video)
         return rv_fail(error, RV_ERROR_USAGE, _("A photo is written as a picture, not as a video"));
-    if (!is_video && !is_numbered && film->first < film->last)
+    if (!is_video && !has_numbers && film->first < film->last)
         return rv_fail(error, RV_ERROR_USAGE,
-                       _("A video is written as .mp4, .mkv, .mov or .webm, or into a folder, ending in /"));
-    for (int frame = film->first; is_numbered && frame <= film->last; frame++) {
-        g_autofree char *path = g_strdup_printf("%s%05d.%s", export->path, frame, film->picture_ending);
+                       _("A video is written as .mp4, .mkv, .mov or .webm, or as numbered pictures: into a "
+                         "folder, ending in /, or to a name with %%04d or #### in it"));
+    for (int frame = film->first; has_numbers && frame <= film->last; frame++) {
+        g_autofree char *path = rv_film_frame_path(export->path, film, source, frame);
         if (!check_not_taken(batch, path, error))
             return FALSE;
     }
@@ -75,16 +95,18 @@ static gboolean write_all(const Batch *batch, RvPlan *plan, const RvExport *expo
     int n_films = 0;
     for (int i = 0; i < batch->n_products; i++)
         if (!check_output(batch, &exports[i], plan->source, film, error) ||
-            (!g_str_has_suffix(exports[i].path, "/") && !rv_export_check_path(&exports[i], plan, error)))
+            (!is_numbered(exports[i].path, plan->source) && !rv_export_check_path(&exports[i], plan, error)))
             return FALSE;
     for (int i = 0; i < batch->n_products; i++) {
-        if (g_str_has_suffix(exports[i].path, "/") || rv_container_for(exports[i].path))
+        if (is_numbered(exports[i].path, plan->source) || rv_container_for(exports[i].path)) {
             films[n_films++] = exports[i];
-        else if (!check_not_taken(batch, exports[i].path, error) ||
-                 !rv_export(&batch->cli->evaluator, plan, &exports[i], error))
+            continue;
+        }
+        if (!check_not_taken(batch, exports[i].path, error) ||
+            !rv_export(&batch->cli->evaluator, plan, &exports[i], error))
             return FALSE;
-        else
-            take(batch, exports[i].path, _("This command has already written that file"));
+        take(batch, exports[i].path, _("This command has already written that file"));
+        rv_export_note_file(&exports[i], plan, exports[i].path, film->notes);
     }
     g_autofree char *shown = g_filename_display_name(input);
     return n_films == 0 || rv_export_film(&batch->cli->evaluator, plan, films, n_films, film, shown, error);
@@ -96,9 +118,9 @@ static gboolean check_own_maps(const Batch *batch, const RvSource *source, GErro
     for (RvMapUse use = RV_FINISHED_MAP; use <= RV_IMPORTED_MAP; use++) {
         const RvSetting setting = rv_parameters()->maps[use].file;
         const char *folder = rv_settings_text(batch->cli->settings, setting);
-        g_autofree char *map =
-            g_file_test(folder, G_FILE_TEST_IS_DIR) ? rv_map_find(folder, source, NULL) : NULL;
-        g_autofree char *identity = map ? rv_file_identity(map) : NULL;
+        g_autofree char *map = rv_path_names_series(folder) ? rv_map_find(folder, source, NULL) : NULL;
+        g_autofree char *first = map ? rv_source_first_file(map) : NULL;
+        g_autofree char *identity = first ? rv_file_identity(first) : NULL;
         if (identity && !g_hash_table_add(batch->maps, g_strconcat(setting.stage->id, identity, NULL))) {
             return rv_fail_on(
                 error, map,
@@ -130,9 +152,59 @@ static void note_unused_range(const RvCli *cli, const RvSource *source, GPtrArra
                 project->in, MIN(project->out, end)));
 }
 
-static gboolean shows_parallax(const Batch *batch)
+static gboolean shows_parallax(const Batch *batch, const RvSettings *settings)
 {
-    return !batch->products[0].as_map && rv_format_chosen(batch->cli->settings)->kind != RV_FORMAT_RGBD;
+    return !batch->products[0].as_map && rv_format_chosen(settings)->kind != RV_FORMAT_RGBD;
+}
+
+/* What the source and the audience call for, where the options do not say otherwise. */
+static RvSettings *settings_for(const Batch *batch, const RvSource *source)
+{
+    const RvCli *cli = batch->cli;
+    const RvProduct *product = batch->products;
+    const RvParameters *p = rv_parameters();
+    RvSettings *settings = rv_settings_copy(cli->settings);
+    g_autoptr(RvSettings) suited = rv_settings_copy(cli->settings);
+    if (rv_source_has(source, RV_TRAIT_SPHERE) && !cli->project)
+        rv_settings_set(suited, p->stereo.format, RV_SPHERE_FORMAT);
+    if (product->audience)
+        rv_audience_apply(product->audience, source, suited);
+    rv_cli_assign(cli, suited, NULL);
+    const RvSetting affected[] = {p->stereo.format, p->stereo.parallax, p->stereo.shots, p->comfort.screen};
+    for (gsize i = product->format ? 1 : 0; i < G_N_ELEMENTS(affected); i++)
+        rv_settings_take(settings, suited, affected[i]);
+    return settings;
+}
+
+static RvFilm film_for(const Batch *batch, const RvSource *source, GPtrArray *notes)
+{
+    RvFilm film = batch->film;
+    /* A sequence's frames may go by their own numbers, where those cannot be mistaken. */
+    const int first_number = source->reader->first_number;
+    const int offset = film.first >= MAX(first_number, source->extent.frames) ? first_number : 0;
+    film.first = source->is_video ? film.first - offset : 0;
+    film.last = MIN(film.last - offset, source->extent.frames - 1);
+    film.picture_ending =
+        batch->products[0].audience ? ending_for(batch, batch->products, TRUE) : film.picture_ending;
+    film.force = batch->cli->force;
+    film.notes = notes;
+    return film;
+}
+
+static RvExport export_for(const Batch *batch, const RvProduct *product, const RvPlan *plan, const char *path)
+{
+    const RvFilmOptions *options = &batch->film.options;
+    return (RvExport){
+        .layer = product->layer,
+        .as_map = product->as_map,
+        .path = path,
+        .overwrite = batch->cli->overwrite,
+        .jpeg_quality = options->quality == RV_QUALITY_UNSAID ? 0 : MAX(options->quality, 1),
+        .jpeg_chroma = options->chroma,
+        .as_views = is_for_compositor(product),
+        .pixels = product->audience && rv_container_for(path)
+                      ? rv_audience_pixels(product->audience, plan->source, rv_format_chosen(plan->settings))
+                      : 0};
 }
 
 static gboolean process(const Batch *batch, const char *input, const char *name, GError **error)
@@ -142,34 +214,26 @@ static gboolean process(const Batch *batch, const char *input, const char *name,
     if (!source)
         return FALSE;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    RvFilm film = batch->film;
-    film.first = source->is_video ? film.first : 0;
-    film.last = MIN(film.last, source->extent.frames - 1);
-    film.force = cli->force;
-    film.notes = notes;
+    RvFilm film = film_for(batch, source, notes);
     if (!check_options_suit(cli, source, error) || !rv_cli_check_frame(source, film.first, error) ||
         !rv_film_check_source(&film, source, error) || !check_own_maps(batch, source, error))
         return rv_blame(error, input);
+    g_autoptr(RvSettings) settings = settings_for(batch, source);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, film.first);
+    if (batch->products[0].layer.stage != rv_layers()->matte.stage)
+        rv_cli_tell_of_missing(cli, plan);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     RvExport exports[RV_MOST_PRODUCTS];
     for (int i = 0; i < batch->n_products; i++) {
-        const RvProduct *product = &batch->products[i];
-        g_ptr_array_add(paths, path_for(batch, product, source, name));
-        exports[i] = (RvExport){
-            .layer = product->layer,
-            .as_map = product->as_map,
-            .path = paths->pdata[i],
-            .overwrite = cli->overwrite,
-            .jpeg_quality = film.options.quality == RV_QUALITY_UNSAID ? 0 : MAX(film.options.quality, 1),
-            .jpeg_chroma = film.options.chroma};
+        g_ptr_array_add(paths, path_for(batch, &batch->products[i], plan, name));
+        exports[i] = export_for(batch, &batch->products[i], plan, paths->pdata[i]);
     }
-    const gboolean needs_depth = batch->products[0].layer.stage != rv_layers()->matte.stage;
-    g_autoptr(RvPlan) plan =
-        needs_depth ? rv_cli_plan(cli, source, film.first) : rv_plan_new(cli->settings, source, film.first);
+    if (batch->products[0].audience)
+        rv_audience_choose_codec(batch->products[0].audience, source, paths->pdata[0], &film.options);
     if (!write_all(batch, plan, exports, &film, input, error))
         return rv_blame(error, input);
     note_unused_range(cli, source, notes);
-    rv_cli_tell_of_plan(cli, plan, input, shows_parallax(batch), film.last);
+    rv_cli_tell_of_plan(cli, plan, input, shows_parallax(batch, settings), film.last);
     rv_cli_print_notes(input, notes);
     return TRUE;
 }
@@ -182,7 +246,7 @@ static gboolean check_format(const RvFormat *asked, const char *path, GError **e
         return TRUE;
     const gboolean asks_for_pair =
         asked->layout.packing == RV_PACK_BESIDE && !asked->layout.halved && asked->kind == RV_FORMAT_PAIR;
-    return (asks_for_pair && own->kind != RV_FORMAT_WIGGLE) ||
+    return (asks_for_pair && own->kind < RV_FORMAT_WIGGLE) ||
            rv_fail(error, RV_ERROR_USAGE,
                    _("--format %s cannot apply to this kind of file, which packs the views in its own way"),
                    asked->id);
@@ -191,20 +255,25 @@ static gboolean check_format(const RvFormat *asked, const char *path, GError **e
 static gboolean check_names(const Batch *batch, GError **error)
 {
     const RvFilmChoices *choices = &batch->cli->film;
-    g_autofree char *typical = g_strconcat("*.", choices->type ? choices->type : "png", NULL);
+    g_autofree char *typical = g_strconcat("*.", ending_for(batch, batch->products, TRUE), NULL);
     gboolean type_applies = FALSE, has_video = FALSE;
     const char *picture = NULL;
     for (const RvProduct *product = batch->products; product < batch->products + batch->n_products;
          product++) {
         const char *path = is_folder(product->out) ? typical : product->out;
-        const RvExport export = {.layer = product->layer, .as_map = product->as_map, .path = path};
+        const RvExport export = {.layer = product->layer,
+                                 .as_map = product->as_map,
+                                 .path = path,
+                                 .as_views = is_for_compositor(product)};
+        if (export.as_views && product->format)
+            return rv_cli_fail_option("--format", error);
         type_applies |= choices->type && rv_has_ending(path, choices->type);
         if (!is_folder(product->out) && batch->cli->arguments[1])
             return rv_fail(error, RV_ERROR_USAGE, _("Several inputs need a folder to go to, ending in /"));
-        if (rv_container_for(path)) {
+        if (rv_container_for(path) && !export.as_views) {
             has_video = TRUE;
             if (!rv_encoding_choose(&(RvEncoding){0}, path, &batch->film.options, rv_format_film_layout(NULL),
-                                    product->as_map, error))
+                                    product->as_map ? NULL : &rv_srgb8, error))
                 return FALSE;
         } else {
             picture = path;

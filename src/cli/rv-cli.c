@@ -42,6 +42,14 @@ static gboolean say_what_maps_hold(const RvCli *cli, RvSettings *settings, GErro
     return has_map || rv_fail(error, RV_ERROR_USAGE, _("--depth-is needs a map, as from --depth"));
 }
 
+gboolean rv_cli_assign(const RvCli *cli, RvSettings *settings, GError **error)
+{
+    for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
+        if (!rv_settings_assign(settings, *assignment, error))
+            return FALSE;
+    return TRUE;
+}
+
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
 {
     const RvMethod *method = name           ? rv_method_find(name, error)
@@ -60,14 +68,30 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
         rv_settings_set(settings, rv_parameters()->maps[RV_FINISHED_MAP].file, cli->depth_file);
     if (cli->library)
         rv_settings_set(settings, rv_parameters()->retrieval.library, cli->library);
-    for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
-        if (!rv_settings_assign(settings, *assignment, error))
-            return NULL;
-    if (!rv_cli_add_objects(settings, cli->boxes, cli->mattes, error))
+    if (!rv_cli_assign(cli, settings, error) || !rv_cli_add_objects(settings, cli->boxes, cli->mattes, error))
         return NULL;
     if (cli->depth_is && !say_what_maps_hold(cli, settings, error))
         return NULL;
     return g_steal_pointer(&settings);
+}
+
+/* A source that is no longer where the project says has been moved, and is the one that is given. */
+static gboolean is_own_source(const RvProject *project, const char *path)
+{
+    if (!rv_source_exists(path) || !project->source || !rv_source_exists(project->source))
+        return rv_source_exists(path);
+    g_autofree char *own = rv_source_first_file(project->source);
+    g_autofree char *given = rv_source_first_file(path);
+    return !rv_check_differs(own, given, NULL);
+}
+
+static gboolean read_source_options(RvCli *cli, GError **error)
+{
+    if (cli->is_rgbd && cli->is_sphere)
+        return rv_cli_fail_option("--sphere", error);
+    if (cli->is_rgbd || cli->is_sphere)
+        cli->source_options.holds = cli->is_rgbd ? RV_HOLDS_RGBD : RV_HOLDS_SPHERE;
+    return !cli->rate || rv_rate_parse(cli->rate, &cli->source_options.rate, error);
 }
 
 /* For other sources a project is a preset: what was painted on its own would be wrong on them. */
@@ -84,14 +108,14 @@ static gboolean take_project(RvCli *cli, GError **error)
     if (takes_sources && !cli->arguments[0] && cli->project->source) {
         g_free(cli->arguments);
         cli->arguments = g_strdupv((char *[]){cli->project->source, NULL});
+        cli->source_options = cli->project->options;
         return TRUE;
     }
-    /* A source that is no longer where the project says has been moved, and is the one that is given. */
-    g_autofree char *own = cli->project->source ? rv_file_identity(cli->project->source) : NULL;
-    g_autofree char *given =
-        takes_sources && g_strv_length(cli->arguments) == 1 ? rv_file_identity(cli->arguments[0]) : NULL;
-    if (given && (!own || g_str_equal(own, given)))
+    if (takes_sources && g_strv_length(cli->arguments) == 1 &&
+        is_own_source(cli->project, cli->arguments[0])) {
+        cli->source_options = cli->project->options;
         return TRUE;
+    }
     cli->project->frame = cli->project->in = 0;
     cli->project->out = G_MAXINT;
     if (rv_settings_forget_source(cli->project->settings))
@@ -136,6 +160,7 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
          N_("An object, by its box in fractions of the picture; may be repeated"), N_("FRAME:X0,Y0,X1,Y1")},
         {"matte", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->mattes,
          N_("An object, by its matte: a picture, a video or a folder; may be repeated"), N_("FILE")},
+        RV_SOURCE_OPTIONS(cli),
         RV_FORCE_OPTION(&cli->force),
         {0},
     };
@@ -173,7 +198,7 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
         return FALSE;
     if (!cli->arguments)
         cli->arguments = g_new0(char *, 1);
-    if (!take_project(cli, error))
+    if (!take_project(cli, error) || !read_source_options(cli, error))
         return FALSE;
     if (g_strv_length(cli->arguments) < least ||
         ((command->takes & RV_TAKES_OUTPUT) && (!cli->output || !*cli->output)))
@@ -208,6 +233,7 @@ void rv_cli_clear(RvCli *cli)
     g_free(cli->project_file);
     g_free(cli->depth_file);
     g_free(cli->depth_is);
+    g_free(cli->rate);
     rv_film_choices_clear(&cli->film);
     g_clear_pointer(&cli->project, rv_project_free);
     g_clear_pointer(&cli->settings, rv_settings_free);
@@ -241,9 +267,12 @@ void rv_cli_print_notes(const char *path, const GPtrArray *notes)
 
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
 {
-    g_autoptr(RvSource) source = rv_source_open(path, error);
-    if (!source && cli->project && g_strcmp0(path, cli->project->source) == 0 &&
-        !g_file_test(path, G_FILE_TEST_EXISTS))
+    g_autoptr(RvSource) source = rv_source_open_as(path, cli->source_options, error);
+    if (source && cli->rate && !rv_source_has(source, RV_TRAIT_SEQUENCE)) {
+        rv_fail(error, RV_ERROR_USAGE, _("--rate applies only to numbered pictures"));
+        return NULL;
+    }
+    if (!source && cli->project && g_strcmp0(path, cli->project->source) == 0 && !rv_source_exists(path))
         g_prefix_error(error, _("If the project's source has moved, give it as the input, with --project. "));
     if (!source || (cli->project && !cli->force && !rv_project_check_source(cli->project, source, error)))
         return NULL;

@@ -18,11 +18,13 @@ typedef struct {
     gboolean overwrite;
     int threads;
     char *method, *effort, *library, *project_file, *depth_file, *depth_is;
-    gboolean force;
+    gboolean force, is_rgbd, is_sphere;
+    char *rate;
     char **assignments, **boxes, **mattes;
 
     RvFilmChoices film;
 
+    RvSourceOptions source_options;
     RvProject *project;
     const RvMethod *method_used;
     RvSettings *settings;
@@ -76,6 +78,15 @@ void rv_cli_tell_of_plan(const RvCli *cli, RvPlan *plan, const char *input, gboo
      N_("Go on with an input that is damaged, stereo already, or not the one expected"), NULL}
 /* clang-format on */
 
+/* clang-format off */
+#define RV_SOURCE_OPTIONS(cli) \
+    {"rate", 0, 0, G_OPTION_ARG_STRING, &(cli)->rate, \
+     N_("The frames a second of numbered pictures, such as 25 or 24000/1001"), N_("RATE")}, \
+    {"rgbd", 0, 0, G_OPTION_ARG_NONE, &(cli)->is_rgbd, N_("The input is colour beside its depth"), NULL}, \
+    {"sphere", 0, 0, G_OPTION_ARG_NONE, &(cli)->is_sphere, \
+     N_("The input is an equirectangular sphere, although it does not say so"), NULL}
+/* clang-format on */
+
 /* @text is NULL if the option was not given. */
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error);
 
@@ -89,6 +100,9 @@ RvExit rv_cli_report(const GError *error);
 
 /* What the options ask for, with the method @name, or if that is NULL the project's or the default. */
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error);
+
+/* Sets what --set asks for, over all else. */
+gboolean rv_cli_assign(const RvCli *cli, RvSettings *settings, GError **error);
 
 /* The first time, says what the depth must do without. */
 void rv_cli_tell_of_missing(RvCli *cli, RvPlan *plan);

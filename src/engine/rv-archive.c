@@ -66,6 +66,17 @@ void rv_archive_image(RvArchive *archive, RvImage **image)
     rv_archive_bytes(archive, (*image)->data, (gsize)bytes);
 }
 
+static void archive_format(RvArchive *archive, RvSampleFormat *format)
+{
+    rv_archive_bytes(archive, format, offsetof(RvSampleFormat, coding) + sizeof format->coding);
+    const guint size =
+        rv_archive_count(archive, format->profile ? (guint)g_bytes_get_size(format->profile) : 0);
+    if (size > 0 && is_reading(archive))
+        format->profile = g_bytes_new_take(g_malloc(size), size);
+    if (size > 0)
+        rv_archive_bytes(archive, (gpointer)g_bytes_get_data(format->profile, NULL), size);
+}
+
 void rv_archive_picture(RvArchive *archive, RvPicture **picture)
 {
     guint shape[3] = {0};
@@ -76,9 +87,16 @@ void rv_archive_picture(RvArchive *archive, RvPicture **picture)
     const double pixels = (double)shape[0] * shape[1];
     if (pixels == 0 || !has_room(archive, pixels))
         return;
-    if (is_reading(archive))
-        *picture = rv_picture_new_unset((int)shape[0], (int)shape[1], shape[2] != 0);
-    rv_archive_bytes(archive, rv_picture_memory(*picture), rv_picture_bytes(*picture));
+    RvSampleFormat format = *picture ? *(*picture)->format : rv_srgb8;
+    archive_format(archive, &format);
+    if (is_reading(archive)) {
+        *picture =
+            rv_picture_new_in(rv_sample_format_new(format), (int)shape[0], (int)shape[1], shape[2] != 0);
+        g_bytes_unref(format.profile);
+    }
+    g_assert(*picture);
+    rv_archive_bytes(archive, (*picture)->samples, rv_picture_bytes(*picture));
+    rv_archive_picture(archive, &(*picture)->own);
 }
 
 void rv_archive_array(RvArchive *archive, GArray **array, guint element_size)

@@ -1,11 +1,15 @@
 sources = files(
+  'rv-audience.c',
   'rv-export.c',
   'rv-film-export.c',
+  'rv-mesh-export.c',
   'rv-numbered-sink.c',
   'rv-output-names.c',
   'rv-queue.c',
   'rv-recipe.c',
+  'rv-summary.c',
   'rv-video-sink.c',
+  'rv-views-export.c',
 )
 export_dep = declare_dependency(
   link_with: static_library(

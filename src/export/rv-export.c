@@ -2,18 +2,20 @@
 
 #include "rv-formats.h"
 #include "rv-gif.h"
+#include "rv-mesh-export.h"
 #include "rv-output-details.h"
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
+#include "rv-sequence.h"
 #include "rv-stereo-file.h"
 #include "rv-values-file.h"
+#include "rv-views-export.h"
 
-/* A map may also come from a folder of numbered ones. */
-static gboolean check_not_within(const char *folder, const char *path, GError **error)
+/* A source or a map may also be a series of numbered files. */
+static gboolean check_not_within(const char *series, const char *path, GError **error)
 {
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *namesake = g_build_filename(folder, name, NULL);
-    return rv_check_differs(namesake, path, error);
+    return !series || !rv_series_holds(series, path) ||
+           rv_fail_on(error, path, _("This file is an input, and is never replaced"));
 }
 
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error)
@@ -27,7 +29,7 @@ gboolean rv_check_not_input(const RvSettings *settings, const char *source, cons
             if (!rv_check_differs(*input, path, error) || !check_not_within(*input, path, error))
                 return FALSE;
     }
-    return rv_check_differs(source, path, error);
+    return rv_check_differs(source, path, error) && check_not_within(source, path, error);
 }
 
 gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError **error)
@@ -49,39 +51,127 @@ static gboolean wants_views(const RvExport *export)
 
 gboolean rv_export_check_name(const RvExport *export, GError **error)
 {
+    if (export->as_views)
+        return rv_has_ending(export->path, "exr") ||
+               rv_fail(error, RV_ERROR_USAGE,
+                       _("For a compositor, the name must end in .exr; for a folder in /"));
     if (rv_is_values_name(export->path) || wants_views(export) ||
         (export->as_map ? rv_has_ending(export->path, "png") : rv_picture_check_name(export->path, NULL)))
         return TRUE;
     rv_fail(error, RV_ERROR_USAGE,
             export->as_map
                 ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
-                : _("The name must end in .png, .jpg, .tif, .jps, .mpo or .gif; for a video in .mp4, .mkv, "
+                : _("The name must end in .png, .jpg, .tif, .dpx, .exr, .jps, .mpo, .gif or .glb; for a "
+                    "video in .mp4, .mkv, "
                     ".mov or .webm; for a folder in /"));
     return rv_blame(error, export->path);
 }
 
-RvPicture *rv_export_paint(const RvExport *export, const RvLayer *layer, const RvSource *source)
+RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error)
 {
-    /* A stereo pair or a sheet of examples has a shape of its own, which it keeps. */
-    const gboolean own_shape = rv_layer_id_output(export->layer)->own_shape;
-    return rv_layer_paint(layer, export->has_map ? export->map : rv_layer_default_map(layer),
-                          own_shape ? layer->width : source->extent.width,
-                          own_shape ? layer->height : source->extent.height);
+    const RvLayerId id = export->layer;
+    const RvStep *step = rv_plan_add(plan, id, export->pixels > 0 ? export->pixels : RV_FULL_SIZE);
+    g_autoptr(RvResult) result = rv_evaluate(evaluator, step, error);
+    const RvPicture *made = result ? result->pictures[id.output] : NULL;
+    if (made && (id.stage == rv_layers()->stereo.stage || id.stage == rv_layers()->source.stage))
+        return rv_picture_ref(rv_picture_own(made));
+    g_autoptr(RvLayer) layer = result ? rv_result_layer(result, id, error) : NULL;
+    if (!layer)
+        return NULL;
+    /* A sheet of examples has a shape of its own, which it keeps. */
+    const RvExtent size =
+        rv_layer_id_output(id)->own_shape ? (RvExtent){layer->width, layer->height} : plan->source->extent;
+    return rv_layer_paint(layer, export->has_map ? export->map : rv_layer_default_map(layer), size.width,
+                          size.height);
+}
+
+static gboolean shows_source(const RvExport *export)
+{
+    const RvLayerId id = export->layer;
+    return rv_layer_id_output(id)->kind == RV_KIND_COLOUR &&
+           (id.stage == rv_layers()->stereo.stage || id.stage == rv_layers()->source.stage);
+}
+
+const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *plan)
+{
+    const RvLayerId id = export->layer;
+    if (!shows_source(export) || rv_layer_id_equal(id, rv_layers()->stereo_wiggle))
+        return &rv_srgb8;
+    if (id.stage == rv_layers()->source.stage)
+        return plan->source->reader->format;
+    const gboolean is_packed = rv_layer_id_equal(id, rv_layers()->stereo) && !export->as_views;
+    return rv_format_samples(is_packed ? rv_format_chosen(plan->settings) : rv_format_find("left"),
+                             plan->settings, plan->source->reader->format);
+}
+
+void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
+                            GPtrArray *notes)
+{
+    const RvSampleFormat *own = plan->source->reader->format;
+    const gboolean keeps_range =
+        written->peak_nits > 0 || (written == &rv_linear_floats && rv_export_samples(export, plan) == own);
+    if (!shows_source(export))
+        return;
+    if (own->peak_nits > 0 && !keeps_range)
+        g_ptr_array_add(notes, g_strdup(_("The HDR picture is tone-mapped to ordinary colours.")));
+    else if (own->type != RV_SAMPLE_BYTE && written->type == RV_SAMPLE_BYTE)
+        g_ptr_array_add(notes, g_strdup_printf(_("The picture's %d bits are reduced to 8."), own->bits));
+}
+
+void rv_export_note_file(const RvExport *export, const RvPlan *plan, const char *path, GPtrArray *notes)
+{
+    rv_export_note_colours(export, plan, rv_format_in_file(rv_export_samples(export, plan), path), notes);
+}
+
+RvExrTiming rv_export_timing(const RvPlan *plan)
+{
+    const RvRate rate = plan->source->is_video ? rv_source_rate(plan->source) : (RvRate){0};
+    RvExrTiming timing = {rate.frames, rate.seconds};
+    g_strlcpy(timing.timecode, rv_source_timecode(plan->source, plan->frame).text, sizeof timing.timecode);
+    return timing;
+}
+
+/* Photo viewers read Google's GPano. It has no word for stereo, which is borrowed from their tags for video.
+ */
+static char *describe_sphere(const RvExport *export, const RvPlan *plan)
+{
+    const RvFilmLayout layout = rv_format_film_layout(rv_format_chosen(plan->settings));
+    if (!rv_source_has(plan->source, RV_TRAIT_SPHERE) ||
+        !rv_layer_id_equal(export->layer, rv_layers()->stereo) || layout.is_collage)
+        return NULL;
+    const int width = plan->source->extent.width / layout.aspect[0],
+              height = plan->source->extent.height / layout.aspect[1];
+    return g_strdup_printf(
+        "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF "
+        "xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+        "<rdf:Description rdf:about='' xmlns:GPano='http://ns.google.com/photos/1.0/panorama/' "
+        "xmlns:GSpherical='http://ns.google.com/videos/1.0/spherical/' "
+        "GPano:ProjectionType='equirectangular' "
+        "GPano:UsePanoramaViewer='True' GPano:FullPanoWidthPixels='%d' GPano:FullPanoHeightPixels='%d' "
+        "GPano:CroppedAreaImageWidthPixels='%d' GPano:CroppedAreaImageHeightPixels='%d' "
+        "GPano:CroppedAreaLeftPixels='0' "
+        "GPano:CroppedAreaTopPixels='0' GSpherical:StereoMode='%s'/></rdf:RDF></x:xmpmeta>",
+        width, height, width, height,
+        !g_strcmp0(layout.stereo_mode, "top_bottom")   ? "top-bottom"
+        : !g_strcmp0(layout.stereo_mode, "left_right") ? "left-right"
+                                                       : "mono");
 }
 
 /* Cameras, televisions and the MPO standard want halved chroma, which does no harm to whole views. */
-static RvJpegOptions jpeg_options(const RvExport *export)
+static RvFileOptions jpeg_options(const RvExport *export)
 {
     const gboolean is_suited = export->jpeg_chroma == RV_CHROMA_SUITED;
-    return (RvJpegOptions){.quality = export->jpeg_quality,
+    return (RvFileOptions){.quality = export->jpeg_quality,
                            .halves_chroma =
                                is_suited ? wants_views(export) : export->jpeg_chroma == RV_CHROMA_HALVED};
 }
 
-static gboolean export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
-                             GError **error)
+static gboolean export_own_packing(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                                   GError **error)
 {
     const RvFormatKind kind = find_own_packing(export)->kind;
+    if (kind == RV_FORMAT_MESH)
+        return rv_export_mesh(evaluator, plan, export, error);
     if (kind == RV_FORMAT_WIGGLE) {
         const RvLayerId id = rv_layers()->stereo_wiggle;
         g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_WIGGLE_PIXELS), error);
@@ -121,17 +211,20 @@ gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *e
 {
     if (!rv_export_check_name(export, error) || !rv_export_check_path(export, plan, error))
         return FALSE;
+    if (export->as_views)
+        return rv_export_views(evaluator, plan, export, error);
     if (wants_views(export))
-        return export_views(evaluator, plan, export, error);
-    if (rv_is_values_name(export->path))
+        return export_own_packing(evaluator, plan, export, error);
+    if (rv_is_values_name(export->path) && !(shows_source(export) && rv_has_ending(export->path, "exr")))
         return export_values(evaluator, plan, export, error);
-    g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, export->layer, error);
-    if (!layer)
-        return FALSE;
-    if (export->as_map)
-        return rv_map_write(layer->image, export->path, export->overwrite, error);
-    g_autoptr(RvPicture) picture = rv_export_paint(export, layer, plan->source);
-    if (rv_is_jpeg_name(export->path))
-        return rv_jpeg_write(picture, jpeg_options(export), export->path, export->overwrite, error);
-    return rv_picture_write(picture, export->path, export->overwrite, error);
+    if (export->as_map) {
+        g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, export->layer, error);
+        return layer && rv_map_write(layer->image, export->path, export->overwrite, error);
+    }
+    g_autoptr(RvPicture) picture = rv_export_paint(evaluator, plan, export, error);
+    g_autofree char *xmp = describe_sphere(export, plan);
+    RvFileOptions options = jpeg_options(export);
+    options.xmp = xmp;
+    options.timing = rv_export_timing(plan);
+    return picture && rv_picture_write_with(picture, options, export->path, export->overwrite, error);
 }

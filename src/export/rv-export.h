@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-evaluate.h"
+#include "rv-exr-output.h"
 #include "rv-film-format.h"
 
 typedef struct {
@@ -14,17 +15,28 @@ typedef struct {
     RvColourMap map;
     int jpeg_quality; /* 1 to 100, or 0 for the default. */
     RvChroma jpeg_chroma;
+    gboolean as_views; /* An EXR gets both eyes and their maps. */
+    double pixels;     /* That a view of a video has at most, or 0. */
 } RvExport;
 
 /* The name's ending picks the kind of file: a picture; the layer's numbers as .exr or .npy; or, for a layer
- * whose stage makes views, .jps, .mpo or a wiggling .gif. */
+ * whose stage makes views, .jps, .mpo, a wiggling .gif or a mesh. */
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
 /* Fails with RV_ERROR_USAGE if the ending is none of those. */
 gboolean rv_export_check_name(const RvExport *export, GError **error);
 /* Fails if the file is an input, or exists and may not be replaced. */
 gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError **error);
-/* The layer as an export shows it. */
-RvPicture *rv_export_paint(const RvExport *export, const RvLayer *layer, const RvSource *source);
+/* The layer as an export shows it, in its own samples. */
+RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                           GError **error);
+/* The format of that picture. */
+const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *plan);
+/* Adds a sentence to @notes if the source has more range or more bits than are @written. */
+void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
+                            GPtrArray *notes);
+/* The same for a picture at @path. */
+void rv_export_note_file(const RvExport *export, const RvPlan *plan, const char *path, GPtrArray *notes);
+RvExrTiming rv_export_timing(const RvPlan *plan);
 
 /* Fails if @path is the source or a file that the settings name, which are never replaced. */
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error);

@@ -1,7 +1,22 @@
 #include "rv-film-export.h"
 
 #include "rv-film-sink.h"
+#include "rv-numbering.h"
 #include "rv-recipe.h"
+
+gboolean rv_film_is_numbered(const char *path)
+{
+    g_autoptr(RvPattern) pattern = rv_container_for(path) ? NULL : rv_pattern_parse(path);
+    return pattern || g_str_has_suffix(path, "/");
+}
+
+char *rv_film_frame_path(const char *path, const RvFilm *film, const RvSource *source, int frame)
+{
+    const int number = source->reader->first_number + frame;
+    g_autoptr(RvPattern) pattern = g_str_has_suffix(path, "/") ? NULL : rv_pattern_parse(path);
+    return pattern ? rv_pattern_path(pattern, number)
+                   : g_strdup_printf("%s%05d.%s", path, number, film->picture_ending);
+}
 
 gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error)
 {
@@ -18,7 +33,7 @@ static RvFilmSink *open_sink(const RvPlan *model, const RvExport *export, const 
     }
     RvKey key = rv_recipe_with_files(plan, export);
     rv_key_add_number(&key, film->force);
-    if (g_str_has_suffix(export->path, "/"))
+    if (rv_film_is_numbered(export->path))
         return rv_numbered_sink_new(export, film, plan, key, error);
     return rv_video_sink_new(export, film, plan, key, error);
 }

@@ -15,10 +15,16 @@ typedef struct {
     GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
 } RvFilm;
 
-/* Each of the @count exports names a video, or a folder if its path ends in "/". After a failure or a
+/* Each of the @count exports names a video, or numbered pictures. After a failure or a
  * cancellation, the same call goes on where this one stopped. Progress is reported as @activity. */
 gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const RvExport *exports, int count,
                         const RvFilm *film, const char *activity, GError **error);
+
+/* Whether a film that is written to @path becomes numbered pictures: it ends in "/", or is a picture's name
+ * with a place for a number. */
+gboolean rv_film_is_numbered(const char *path);
+/* The file that @frame then gets. It has the number of a sequence's own. */
+char *rv_film_frame_path(const char *path, const RvFilm *film, const RvSource *source, int frame);
 
 /* Fails if the file has changed, or is doubtful and the film is not forced. */
 gboolean rv_film_check_source(const RvFilm *film, RvSource *source, GError **error);

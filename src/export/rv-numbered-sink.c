@@ -1,4 +1,4 @@
-/* A folder of numbered pictures. Until all are there, a hidden tally holds a key for each file that has been
+/* Numbered pictures. Until all are there, a hidden tally holds a key for each file that has been
  * written, so that one that anything else has replaced since is not taken for finished. */
 #include "rv-film-sink.h"
 
@@ -17,14 +17,16 @@ typedef struct {
     RvFilmSink sink;
     const RvExport *export;
     const RvFilm *film;
-    char *tally_path;
+    const RvSource *source;
+    char *folder, *tally_path;
+    char *kind;      /* What tells its files from others in the folder. */
     int tally;       /* Open once a frame has been begun. */
     GBytes *earlier; /* The tally as an interrupted run left it. */
 } NumberedSink;
 
 static char *path_of(const NumberedSink *self, int frame)
 {
-    return g_strdup_printf("%s%05d.%s", self->export->path, frame, self->film->picture_ending);
+    return rv_film_frame_path(self->export->path, self->film, self->source, frame);
 }
 
 static RvKey earlier_entry(const NumberedSink *self, int frame)
@@ -51,7 +53,7 @@ static gboolean has(const RvFilmSink *sink, int frame)
 
 static gboolean note(NumberedSink *self, int frame, RvKey entry, GError **error)
 {
-    if (self->tally < 0 && g_mkdir_with_parents(self->export->path, 0777) == 0)
+    if (self->tally < 0 && g_mkdir_with_parents(self->folder, 0777) == 0)
         self->tally = g_open(self->tally_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     const off_t place = (off_t)sizeof entry * (frame - self->film->first);
     if (self->tally >= 0 && pwrite(self->tally, &entry, sizeof entry, place) == sizeof entry)
@@ -83,17 +85,16 @@ static gboolean is_superseded(const NumberedSink *self, const char *name)
 {
     g_auto(GStrv) parts = g_str_has_prefix(name, TALLY_PREFIX) ? g_strsplit(name, "-", 5) : NULL;
     return parts && g_strv_length(parts) == 5 && g_ascii_strtoll(parts[2], NULL, 10) >= self->film->first &&
-           g_ascii_strtoll(parts[3], NULL, 10) <= self->film->last &&
-           g_str_equal(parts[4], self->film->picture_ending);
+           g_ascii_strtoll(parts[3], NULL, 10) <= self->film->last && g_str_equal(parts[4], self->kind);
 }
 
 static gboolean finish(RvFilmSink *sink, const RvProgress *progress G_GNUC_UNUSED,
                        GError **error G_GNUC_UNUSED)
 {
     const NumberedSink *self = (NumberedSink *)sink;
-    g_autoptr(GDir) dir = g_dir_open(self->export->path, 0, NULL);
+    g_autoptr(GDir) dir = g_dir_open(self->folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_strconcat(self->export->path, name, NULL);
+        g_autofree char *path = g_build_filename(self->folder, name, NULL);
         if (is_superseded(self, name))
             g_unlink(path);
     }
@@ -107,6 +108,8 @@ static void free_sink(RvFilmSink *sink)
         g_close(self->tally, NULL);
     g_bytes_unref(self->earlier);
     g_free(self->tally_path);
+    g_free(self->folder);
+    g_free(self->kind);
     g_free(self);
 }
 
@@ -114,13 +117,18 @@ RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, con
                                  GError **error)
 {
     NumberedSink *self = g_new(NumberedSink, 1);
-    *self = (NumberedSink){
-        .sink = {has, put, finish, free_sink},
-        .export = export,
-        .film = film,
-        .tally_path = g_strdup_printf("%s" TALLY_PREFIX "%016" G_GINT64_MODIFIER "x-%d-%d-%s", export->path,
-                                      key, film->first, film->last, film->picture_ending),
-        .tally = -1};
+    *self = (NumberedSink){.sink = {has, put, finish, free_sink},
+                           .export = export,
+                           .film = film,
+                           .source = plan->source,
+                           .folder = g_path_get_dirname(export->path),
+                           .kind = g_str_has_suffix(export->path, "/") ? g_strdup(film->picture_ending)
+                                                                       : g_path_get_basename(export->path),
+                           .tally = -1};
+    self->tally_path = g_strdup_printf("%s/" TALLY_PREFIX "%016" G_GINT64_MODIFIER "x-%d-%d-%.180s",
+                                       self->folder, key, film->first, film->last, self->kind);
+    g_autofree char *first_path = path_of(self, film->first);
+    rv_export_note_file(export, plan, first_path, film->notes);
     char *entries = NULL;
     gsize size = 0;
     g_file_get_contents(self->tally_path, &entries, &size, NULL);

@@ -15,7 +15,7 @@ GStrv rv_choose_output_names(const char *const *inputs)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GStrv names = g_new0(char *, g_strv_length((char **)inputs) + 1);
     for (int i = 0; inputs[i]; i++) {
-        names[i] = rv_file_stem(inputs[i]);
+        names[i] = rv_source_stem(inputs[i]);
         char *key = folded(names[i]);
         g_hash_table_replace(stems, key, GINT_TO_POINTER(g_hash_table_contains(stems, key)));
     }
@@ -35,6 +35,9 @@ GStrv rv_choose_output_names(const char *const *inputs)
 
 char *rv_output_suffix(const RvFormat *format, const RvSettings *settings, const RvSource *source)
 {
+    /* Players lay a file on a sphere if its name says so. */
+    if (rv_source_has(source, RV_TRAIT_SPHERE) && format->kind == RV_FORMAT_PAIR)
+        return g_strconcat("_360", format->suffix, NULL);
     if (format->kind != RV_FORMAT_QUILT)
         return g_strdup(format->suffix);
     char aspect[G_ASCII_DTOSTR_BUF_SIZE];

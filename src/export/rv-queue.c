@@ -48,6 +48,7 @@ gboolean rv_queue_convert(const RvQueueRecipe *recipe, const char *photo, const 
     g_autoptr(RvCache) cache = rv_cache_new(1 << 27);
     if (!rv_export(&(RvEvaluator){cache}, plan, &export, error))
         return FALSE;
+    rv_export_note_file(&export, plan, export.path, notes);
     g_autofree char *receipt = receipt_for(key, outcome->path);
     rv_write_bytes(receipt, TRUE, "", 0, NULL);
     return TRUE;

@@ -1,6 +1,7 @@
 #include "rv-recipe.h"
 
 #include "config.h"
+#include "rv-numbering.h"
 
 static char *add_file(const char *path, gpointer key)
 {
@@ -24,9 +25,9 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
 {
     const RvStep *step = rv_plan_add(plan, export->layer, RV_FULL_SIZE);
     g_autofree char *name = rv_layer_id_name(export->layer);
-    g_autofree char *look =
-        g_strdup_printf("%s %s %d %d %d %d", VERSION, name, export->as_map,
-                        export->has_map ? (int)export->map : -1, export->jpeg_quality, export->jpeg_chroma);
+    g_autofree char *look = g_strdup_printf(
+        "%s %s %d %d %.0f %d %d %d", VERSION, name, export->as_map, export->as_views, export->pixels,
+        export->has_map ? (int)export->map : -1, export->jpeg_quality, export->jpeg_chroma);
     RvKey key = 0;
     rv_key_add_text(&key, look);
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)
@@ -40,7 +41,7 @@ static gboolean names_folder_of_files(const RvSettings *settings, RvSetting sett
     g_autofree char *value = rv_settings_format(settings, setting);
     g_auto(GStrv) paths = rv_parameter_list_paths(setting.parameter, value);
     for (char **path = paths; *path && setting.parameter->type != RV_PARAMETER_FOLDER; path++)
-        if (g_file_test(*path, G_FILE_TEST_IS_DIR))
+        if (rv_path_names_series(*path))
             return TRUE;
     return FALSE;
 }

@@ -20,6 +20,7 @@ typedef struct {
     const RvSource *source;
     RvEncoding encoding;
     RvKey key, recipe;
+    int drawn_subtitles;
     char *folder, *partial;
     int lock;
     RvFilmEncoder *encoder;
@@ -46,14 +47,15 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     VideoSink *self = (VideoSink *)sink;
     const RvPiece piece = piece_at(self, plan->frame);
     g_autofree char *path = piece.path;
-    g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, self->export->layer, error);
-    if (!layer)
+    g_autoptr(RvLayer) map =
+        self->export->as_map ? rv_evaluate_layer(evaluator, plan, self->export->layer, error) : NULL;
+    g_autoptr(RvPicture) picture =
+        self->export->as_map ? NULL : rv_export_paint(evaluator, plan, self->export, error);
+    if (!map && !picture)
         return FALSE;
     if (!self->encoder)
         self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rv_source_rate(self->source));
-    g_autoptr(RvPicture) picture =
-        self->export->as_map ? NULL : rv_export_paint(self->export, layer, self->source);
-    if (!rv_film_encoder_put(self->encoder, picture, layer->image, error))
+    if (!rv_film_encoder_put(self->encoder, picture, map ? map->image : NULL, error))
         return rv_blame(error, self->export->path);
     if (plan->frame < piece.last)
         return TRUE;
@@ -89,6 +91,7 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
                          .pieces = pieces,
                          .kind = {self->encoding.layout, self->recipe},
                          .tagged = self->encoding.tagged,
+                         .drawn_subtitles = self->drawn_subtitles,
                          .progress = progress,
                          .notes = self->film->notes};
     if (!rv_film_join(&join, self->folder, self->export->path, self->export->overwrite, error))
@@ -146,9 +149,11 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
     const RvFilmLayout layout = rv_format_film_layout(is_packed ? rv_format_chosen(plan->settings) : NULL);
     RvEncoding encoding;
-    if (!rv_encoding_choose(&encoding, export->path, &film->options, layout, export->as_map, error) ||
+    if (!rv_encoding_choose(&encoding, export->path, &film->options, layout,
+                            export->as_map ? NULL : rv_export_samples(export, plan), error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
+    rv_export_note_colours(export, plan, encoding.format, film->notes);
     g_autofree char *choices = g_strdup_printf("%s %s %d %d", encoding.codec->id, encoding.pixel_format,
                                                encoding.quality, encoding.tagged);
     RvKey recipe = rv_recipe_of_settings(plan, export);
@@ -160,15 +165,18 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     g_autofree char *parent = g_path_get_dirname(target);
     g_autofree char *name = g_path_get_basename(target);
     VideoSink *self = g_new(VideoSink, 1);
-    *self = (VideoSink){.sink = {has, put, finish, free_sink},
-                        .export = export,
-                        .film = film,
-                        .source = plan->source,
-                        .encoding = encoding,
-                        .key = key,
-                        .recipe = recipe,
-                        .folder = g_strdup_printf("%s/.%.230s.unfinished", parent, name),
-                        .lock = -1};
+    *self = (VideoSink){
+        .sink = {has, put, finish, free_sink},
+        .export = export,
+        .film = film,
+        .source = plan->source,
+        .encoding = encoding,
+        .key = key,
+        .recipe = recipe,
+        .drawn_subtitles =
+            is_packed ? (int)rv_settings_number(plan->settings, rv_parameters()->subtitles.track) : 0,
+        .folder = g_strdup_printf("%s/.%.230s.unfinished", parent, name),
+        .lock = -1};
     self->partial = g_build_filename(self->folder, ".relievo-piece", NULL);
     if (take_folder(self, error))
         return &self->sink;

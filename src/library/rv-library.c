@@ -200,7 +200,7 @@ gboolean rv_library_add(RvLibrary *library, const RvExample *example, gboolean *
     g_autoptr(RvImage) map = reduce_map(example->nearness);
     if (!map)
         return rv_fail(error, RV_ERROR_ABSENT, _("The depth map is 0 everywhere"));
-    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, (RvJpegOptions){.halves_chroma = TRUE}, error);
+    g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, (RvFileOptions){.halves_chroma = TRUE}, error);
     g_autoptr(GBytes) png = jpeg ? rv_map_encode(map, error) : NULL;
     if (!png || !execute(library, "BEGIN IMMEDIATE", error))
         return FALSE;

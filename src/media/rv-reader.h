@@ -17,11 +17,16 @@ static inline double rv_reduced_pixels(RvReduction reduction)
     return reduction == RV_SMALL_FRAME ? 256 * 144 : 896 * 504;
 }
 
+enum { RV_HIGHEST_RATE = 240 };
+
 typedef struct RvReader RvReader;
 
 typedef struct {
-    /* Frames are upright, with square pixels, in sRGB. One thread at a time calls these three. */
+    /* Frames are upright, with square pixels, in sRGB, and carry their own samples. One thread at a time
+     * calls these four. */
     RvPicture *(*frame)(RvReader *reader, int number, GError **error);
+    /* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: one channel of any size that grows with nearness. */
+    RvImage *(*depth)(RvReader *reader, int number, GError **error);
     /* Optional: a reduced copy of a frame, where that is quicker to get. */
     RvPicture *(*reduced_frame)(RvReader *reader, int number, RvReduction reduction, GError **error);
     /* Optional. Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or are stereo already. */
@@ -35,9 +40,13 @@ typedef struct {
 struct RvReader {
     const RvReaderClass *class;
     RvExtent extent;
+    const RvSampleFormat *format; /* Of the first frame's own samples. */
     RvTraits traits;
     gboolean is_film;
-    double stretch;  /* How much wider the displayed picture is than the stored one. */
-    int handy_frame; /* One from the film's body that is quick to reach. */
-    guint64 content; /* For a film: a hash that every copy of its file shares. */
+    double stretch;      /* How much wider the displayed picture is than the stored one. */
+    int handy_frame;     /* One from the film's body that is quick to reach. */
+    guint64 content;     /* For a film: a hash that every copy of its file shares. */
+    int first_number;    /* In the name of a sequence's first file. */
+    RvTimecode timecode; /* Of the first frame. */
+    RvReader *whole;     /* The reader of which this one shows a part, or NULL. */
 };

@@ -1,8 +1,11 @@
 #include "rv-source.h"
 
+#include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"
 #include "rv-resample.h"
+#include "rv-rgbd-reader.h"
+#include "rv-sequence.h"
 #include "rv-still.h"
 #include "rv-video-reader.h"
 #include "rv-webp-film.h"
@@ -51,21 +54,79 @@ static RvReader *open_reader(const char *path, GError **error)
     return rv_video_reader_open(path, error);
 }
 
-RvSource *rv_source_open(const char *path, GError **error)
+static RvReader *open_as(const char *path, RvSourceOptions options, RvKey *key, GError **error)
+{
+    RvReader *reader = NULL;
+    if (rv_path_names_series(path))
+        reader = rv_sequence_open(path, options.rate, key, error);
+    else if (rv_key_add_file(key, path, error))
+        reader = open_reader(path, error);
+    rv_key_add_number(key, options.holds);
+    if (reader && options.holds == RV_HOLDS_SPHERE)
+        reader->traits = (reader->traits & ~RV_TRAIT_OTHER_PROJECTION) | RV_TRAIT_SPHERE;
+    return reader && options.holds == RV_HOLDS_RGBD ? rv_rgbd_reader_new(reader, error) : reader;
+}
+
+RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **error)
 {
     g_autofree char *folder = g_get_current_dir();
     g_autofree char *absolute =
         g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
     RvKey key = 0;
-    RvReader *reader = rv_key_add_file(&key, absolute, error) ? open_reader(absolute, error) : NULL;
+    RvReader *reader = open_as(absolute, options, &key, error);
     if (!reader) {
         rv_blame(error, path);
         return NULL;
     }
     RvSource *source = new_source(reader);
     source->path = g_steal_pointer(&absolute);
+    source->options = options;
     source->key = key;
     return source;
+}
+
+RvSource *rv_source_open(const char *path, GError **error)
+{
+    return rv_source_open_as(path, (RvSourceOptions){0}, error);
+}
+
+char *rv_source_first_file(const char *path)
+{
+    g_autoptr(GPtrArray) all = rv_path_names_series(path) ? rv_series_list(path) : NULL;
+    return all && all->len > 0 ? rv_series_path(all->pdata[0], rv_series_at(all->pdata[0], 0)->number)
+                               : g_strdup(path);
+}
+
+gboolean rv_source_exists(const char *path)
+{
+    g_autofree char *file = rv_source_first_file(path);
+    return g_file_test(file, G_FILE_TEST_EXISTS);
+}
+
+char *rv_source_stem(const char *path)
+{
+    if (!rv_path_names_series(path))
+        return rv_file_stem(path);
+    g_autoptr(RvPattern) pattern = g_file_test(path, G_FILE_TEST_IS_DIR) ? NULL : rv_pattern_parse(path);
+    gsize length = pattern ? strlen(pattern->prefix) : 0;
+    while (length > 0 && strchr("._- ", pattern->prefix[length - 1]))
+        length--;
+    g_autofree char *folder = g_canonicalize_filename(pattern ? pattern->folder : path, NULL);
+    return length > 0 ? g_strndup(pattern->prefix, length) : g_path_get_basename(folder);
+}
+
+gboolean rv_rate_parse(const char *text, double *rate, GError **error)
+{
+    char *end;
+    *rate = g_ascii_strtod(text, &end);
+    if (*end == '/')
+        *rate /= g_ascii_strtod(end + 1, &end);
+    /* 23.976 and 29.97 are short for the rates of NTSC. */
+    const double slowed = round(*rate) / 1.001;
+    *rate = fabs(*rate - slowed) < 0.005 && *rate > 20 ? slowed : *rate;
+    return (!*end && *rate >= 1 && *rate <= RV_HIGHEST_RATE) ||
+           rv_fail(error, RV_ERROR_USAGE, _("A rate is 1 to %d frames a second, such as 25 or 24000/1001"),
+                   RV_HIGHEST_RATE);
 }
 
 RvSource *rv_source_new_for_picture(const RvPicture *picture)
@@ -103,8 +164,14 @@ RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     RvPicture *picture = source->reader->class->frame(source->reader, number, error);
     if (!picture)
-        g_prefix_error(error, _("Frame %d: "), number);
+        g_prefix_error(error, _("Frame %d: "), source->reader->first_number + number);
     return picture;
+}
+
+RvImage *rv_source_depth(RvSource *source, int number, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
+    return source->reader->class->depth(source->reader, number, error);
 }
 
 static gboolean has_small_frame(const RvSource *source, int number)
@@ -130,7 +197,7 @@ RvPicture *rv_source_medium_frame(RvSource *source, int number, GError **error)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     RvPicture *picture = read_reduced_frame(source->reader, number, RV_MEDIUM_FRAME, error);
     if (!picture)
-        g_prefix_error(error, _("Frame %d: "), number);
+        g_prefix_error(error, _("Frame %d: "), source->reader->first_number + number);
     return picture;
 }
 
@@ -145,7 +212,7 @@ RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
          !has_small_frame(source, number); next++) {
         RvPicture *picture = read_reduced_frame(source->reader, next, RV_SMALL_FRAME, error);
         if (!picture) {
-            g_prefix_error(error, _("Frame %d: "), next);
+            g_prefix_error(error, _("Frame %d: "), source->reader->first_number + next);
             return NULL;
         }
         rv_picture_unref(source->small_frames[next % RV_SMALL_FRAMES_KEPT].picture);
@@ -157,9 +224,13 @@ RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
 
 gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
 {
+    /* A sequence checks each file as it reads it. */
+    if (rv_source_has(source, RV_TRAIT_SEQUENCE))
+        return TRUE;
     RvKey key = 0;
     if (!rv_key_add_file(&key, source->path, error))
         return FALSE;
+    rv_key_add_number(&key, source->options.holds);
     return key == source->key ||
            rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
 }
@@ -182,9 +253,10 @@ void rv_source_add_notes(const RvSource *source, GPtrArray *notes)
         const char *note;
     } table[] = {
         {RV_TRAIT_TWO_PICTURES, N_("This photo is stereo already. Only its first picture is converted.")},
-        {RV_TRAIT_SPHERICAL, N_("This picture is spherical. It is converted as if it were flat, and the "
-                                "result is not tagged as a sphere.")},
-        {RV_TRAIT_HDR, N_("The HDR picture is tone-mapped to ordinary colours.")},
+        {RV_TRAIT_OTHER_PROJECTION, N_("This picture is spherical, but not a whole equirectangular sphere. "
+                                       "It is converted as if it were flat.")},
+        {RV_TRAIT_UNUSABLE_DEPTH,
+         N_("The depth inside this photo is damaged or no longer fits it, and is not used.")},
         {RV_TRAIT_PACKED_STEREO, N_("This source is stereo already, with both eyes in one picture.")},
         {RV_TRAIT_TRUNCATED, N_("The file is truncated. Only the frames that are whole are used.")},
         {RV_TRAIT_MORE_PAGES, N_("This file has several pages. Only the first is converted.")},

@@ -6,8 +6,17 @@
 
 enum { RV_SMALL_FRAMES_KEPT = 96 };
 
+typedef enum { RV_HOLDS_WHAT_IT_SAYS, RV_HOLDS_RGBD, RV_HOLDS_SPHERE } RvHolds;
+
+/* What the user says of a source, where its file cannot. Zeroes say nothing. */
 typedef struct {
-    char *path; /* Absolute; NULL for a picture made in memory. */
+    double rate; /* Of a sequence, in frames a second. */
+    RvHolds holds;
+} RvSourceOptions;
+
+typedef struct {
+    char *path; /* Absolute: a file, or a sequence's folder or pattern. NULL for a picture made in memory. */
+    RvSourceOptions options;
     RvExtent extent;
     gboolean is_video;
     RvKey key;
@@ -23,11 +32,20 @@ typedef struct {
 
 /* Goes by the file's content, not its name. Errors name @path. */
 RvSource *rv_source_open(const char *path, GError **error);
+RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **error);
+/* Whether there is a file, or a frame of a sequence, at @path. */
+gboolean rv_source_exists(const char *path);
+/* That file, or the sequence's first. */
+char *rv_source_first_file(const char *path);
+/* What to call it, without a folder, an ending or a place for a number. */
+char *rv_source_stem(const char *path);
 RvSource *rv_source_new_for_picture(const RvPicture *picture);
 RvSource *rv_source_ref(const RvSource *source);
 void rv_source_unref(RvSource *source);
 
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
+/* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: a map of any size that grows with nearness. */
+RvImage *rv_source_depth(RvSource *source, int number, GError **error);
 /* A small copy of a video's frame, which is quick to get. */
 RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error);
 /* A larger one, from a decoder of its own. It is quick only when the frames are asked for in order. */
@@ -40,5 +58,14 @@ gboolean rv_source_check_unchanged(const RvSource *source, GError **error);
 gboolean rv_source_check_plain(RvSource *source, GError **error);
 /* Adds a sentence for each of the reader's traits. */
 void rv_source_add_notes(const RvSource *source, GPtrArray *notes);
+
+/* Whether it has any of them. */
+static inline gboolean rv_source_has(const RvSource *source, RvTraits traits)
+{
+    return (source->reader->traits & traits) != 0;
+}
+
+/* Takes "24", "23.976" or "24000/1001". Fails with RV_ERROR_USAGE. */
+gboolean rv_rate_parse(const char *text, double *rate, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvSource, rv_source_unref)

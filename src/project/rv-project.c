@@ -10,7 +10,10 @@
 
 #define HEAD "project"
 
-enum { FORMAT_VERSION = 4, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 5, LARGEST_FILE = 64 << 20 };
+
+/* By RvHolds. */
+static const char *const holds_names[] = {"", "rgbd", "sphere"};
 
 void rv_project_free(RvProject *project)
 {
@@ -101,6 +104,10 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
     g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
     if (source)
         g_key_file_set_value(file, HEAD, "source", source);
+    if (project->options.rate > 0)
+        g_key_file_set_double(file, HEAD, "rate", project->options.rate);
+    if (project->options.holds != RV_HOLDS_WHAT_IT_SAYS)
+        g_key_file_set_value(file, HEAD, "holds", holds_names[project->options.holds]);
     if (project->fingerprint)
         g_key_file_set_value(file, HEAD, "fingerprint", project->fingerprint);
     g_key_file_set_integer(file, HEAD, "frame", project->frame);
@@ -123,11 +130,21 @@ static gboolean read_whole_number(GKeyFile *file, const char *key, guint64 *numb
            rv_fail(error, RV_ERROR_FAILED, _("“%s” must be a whole number"), key);
 }
 
+static gboolean read_source_options(GKeyFile *file, RvSourceOptions *options, GError **error)
+{
+    g_autofree char *rate = rv_key_file_value(file, HEAD, "rate");
+    g_autofree char *holds = rv_key_file_value(file, HEAD, "holds");
+    while (holds && !g_str_equal(holds, holds_names[options->holds]))
+        if (++options->holds == G_N_ELEMENTS(holds_names))
+            return rv_fail(error, RV_ERROR_FAILED, _("“holds” must be rgbd or sphere"));
+    return !rate || rv_rate_parse(rate, &options->rate, error);
+}
+
 static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project, guint64 *version,
                           GError **error)
 {
-    static const char *const known[] = {"version", "source", "fingerprint", "frame",
-                                        "in",      "out",    "method",      NULL};
+    static const char *const known[] = {"version", "source", "fingerprint", "frame", "in",
+                                        "out",     "method", "rate",        "holds", NULL};
     guint64 frame = 0, in = 0, out = G_MAXINT;
     if (!read_whole_number(file, "version", version, error))
         return FALSE;
@@ -154,7 +171,7 @@ static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project
     project->source = source && *source ? rv_path_from_portable(source, folder) : NULL;
     project->frame = (int)frame;
     project->settings = rv_method_settings(project->method);
-    return TRUE;
+    return read_source_options(file, &project->options, error);
 }
 
 static gboolean read_stage(GKeyFile *file, const char *group, const char *folder, RvSettings *settings,
@@ -234,6 +251,9 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
         keep_maps_as_in_version_1(project->settings);
     if (version <= 3)
         weigh_family_as_in_version_3(project->settings);
+    /* Its strokes were painted on an estimate. */
+    if (version <= 4 && project->source)
+        rv_cue_set_on(project->settings, project->settings, rv_layers()->embedded.stage, FALSE);
     return TRUE;
 }
 

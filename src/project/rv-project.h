@@ -7,6 +7,7 @@
 
 typedef struct {
     char *source; /* Absolute, like every path in the settings. NULL in a preset. */
+    RvSourceOptions options;
     int frame;
     const RvMethod *method;
     RvSettings *settings;

@@ -6,7 +6,7 @@
 /* Each is called "stage" for that stage's first output, or "stage_output". */
 typedef struct {
     RvLayerId source, shots, working, features;
-    RvLayerId network, turned, coarse, defocus, motion, regression, examples, imported;
+    RvLayerId network, turned, coarse, defocus, motion, regression, examples, imported, embedded;
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady;
     RvLayerId depth, depth_uncertainty, depth_plain;
@@ -62,7 +62,11 @@ typedef struct {
         RvSetting curve;
     } depth;
     struct {
-        RvSetting format, parallax, convergence, window_left, window_right, shots, quilt_columns, quilt_rows;
+        RvSetting track, file;
+    } subtitles;
+    struct {
+        RvSetting format, tone_map, parallax, convergence, window_left, window_right, shots, quilt_columns,
+            quilt_rows, quilt_size;
     } stereo;
     struct {
         RvSetting screen;

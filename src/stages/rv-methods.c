@@ -10,7 +10,7 @@ const RvMethod rv_methods[] = {
                "calibration.motion=1.25 fusion.rule=calibrated "
                "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
                "fusion.mirrored=1 fusion.turned=1 fusion.coarse=1 fusion.closer=1 "
-               "fusion.head=1 fusion.dinov2-base=1 fusion.dpt=1 fusion.depth-anything=1 "
+               "fusion.head=1 fusion.dinov2-base=1 fusion.dpt=1 fusion.depth-anything=1 fusion.embedded=1 "
                "overlays.detect=true imported.snap=1.5 steady.enabled=true edges.radius=0.6 "
                "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5"},
     {.id = "network",

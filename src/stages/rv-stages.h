@@ -24,14 +24,15 @@ extern const RvStageClass rv_source_class, rv_bars_class, rv_working_class, rv_g
 extern const RvStageClass rv_mirrored_class, rv_turned_class, rv_coarse_class, rv_closer_class;
 extern const RvStageClass rv_head_class, rv_dinov2_base_class, rv_dpt_class, rv_depth_anything_class;
 extern const RvStageClass rv_network_class, rv_height_class, rv_defocus_class, rv_motion_class,
-    rv_colour_class, rv_imported_class;
+    rv_colour_class, rv_imported_class, rv_embedded_class;
 extern const RvStageClass rv_retrieval_class, rv_matching_class, rv_regression_class, rv_examples_class;
 extern const RvStageClass rv_reliability_class, rv_calibration_class, rv_fusion_class;
 extern const RvStageClass rv_segments_class, rv_objects_class, rv_matting_class, rv_matte_class,
     rv_shaping_class;
 extern const RvStageClass rv_brush_class, rv_trust_class;
 extern const RvStageClass rv_shots_class, rv_flow_class, rv_link_class, rv_settled_class, rv_steady_class;
-extern const RvStageClass rv_edges_class, rv_depth_class, rv_convergence_class, rv_stereo_class;
+extern const RvStageClass rv_edges_class, rv_depth_class, rv_convergence_class, rv_subtitles_class,
+    rv_stereo_class;
 extern const RvStageClass rv_flicker_class, rv_comfort_class, rv_truth_class, rv_errors_class;
 
 /* The stages of the product's pipeline, in order. */

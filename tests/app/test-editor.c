@@ -19,7 +19,7 @@ static void set_up(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
         "color=red:s=44x44 "
         "-lavfi overlay=18+3*n:26 -frames:v 20 -c:v ffv1 '%s'",
         path));
-    g_autoptr(RvWork) work = rv_work_read(path, NULL, NULL);
+    g_autoptr(RvWork) work = rv_work_read(path, NULL, (RvSourceOptions){0}, NULL);
     f->document = rv_document_new();
     f->editor = rv_editor_new(f->document);
     rv_document_set_method(f->document, rv_method_find("ramp", NULL));

@@ -13,7 +13,7 @@ static void set_up(Model *model, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *path = rv_test_path("clip.mkv");
     g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=64x48:r=100 -frames:v 12 '%s'", path));
-    g_autoptr(RvWork) work = rv_work_read(path, NULL, NULL);
+    g_autoptr(RvWork) work = rv_work_read(path, NULL, (RvSourceOptions){0}, NULL);
     model->document = rv_document_new();
     model->preview = rv_preview_new(model->document);
     model->view = rv_view_state_new(model->preview);

@@ -63,7 +63,7 @@ def listing(folder: str = ".") -> list[str]:
 def as_seen(name: str, *options: str) -> np.ndarray:
     """A photo, or a film's frames, as the product reads them."""
     folder = f"seen-{len(os.listdir())}"
-    cli(f"convert --format left --set stereo.parallax=0 --method ramp -o {folder}/", *options, "--", name)
+    cli(f"convert --format left --set stereo.parallax=0 --method ramp --tone-map -o {folder}/", *options, "--", name)
     return np.array([read(f"{folder}/{frame}") for frame in listing(folder)])
 
 
@@ -76,3 +76,18 @@ def stop_when(command: str, pattern: str, how: signal.Signals = signal.SIGKILL) 
     process.send_signal(how)
     assert process.wait() == -how
     return found[0]
+
+def output_of(command: str) -> str:
+    return subprocess.run(shlex.split(command), check=True, capture_output=True, text=True).stdout
+
+
+def tags(path: str) -> dict:
+    return json.loads(output_of(f"exiftool -j -n {path}"))[0]
+
+
+def floats(path: str, channels: str = "R,G,B") -> np.ndarray:
+    """As OpenImageIO reads them, with whole numbers from 0 to 1."""
+    tool(f"oiiotool --no-autopremult {path} --ch {channels} --chnames {','.join(f'c{i}' for i in range(channels.count(',') + 1))} -d float -o floats.exr")
+    rows = [line.split() for line in output_of("oiiotool --dumpdata floats.exr").splitlines() if "Pixel (" in line]
+    width = int(rows[-1][1].strip("(,")) + 1
+    return np.array([row[3:] for row in rows], float).reshape(-1, width, channels.count(",") + 1)

@@ -9,6 +9,17 @@ enum { WIDTH = 100 };
 
 static const guint8 red[] = {255, 0, 0, 255}, blue[] = {0, 0, 255, 255}, purple[] = {128, 0, 128, 255};
 
+static void warp_bytes(const RvWarp *warp, const guint8 *bytes, const float *nearness, int width, guint8 *out,
+                       float *holes)
+{
+    RvRgba padded[WIDTH + 2 * RV_ROW_MARGIN], view[WIDTH], *pixels = padded + RV_ROW_MARGIN;
+    rv_samples_unpack(&rv_srgb8, bytes, width, (float *)pixels);
+    rv_row_extend(pixels, width);
+    rv_warp_row(warp, &(RvSourceRow){.pixels = pixels, .nearness = nearness, .width = width},
+                &(RvViewRow){.pixels = view, .holes = holes});
+    rv_samples_pack(&rv_srgb8, (const float *)view, width, out);
+}
+
 static void test_sub_pixel_shift(void)
 {
     guint8 pixels[WIDTH][4], out[WIDTH][4];
@@ -17,7 +28,7 @@ static void test_sub_pixel_shift(void)
         memset(pixels[x], rv_round(128 + 100 * sinf(0.3f * (float)x)), 4);
         nearness[x] = 0.5f + 0.004f * (float)x;
     }
-    rv_warp_row(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
+    warp_bytes(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
     /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
     for (int x = 5; x < WIDTH; x++)
         g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.2);
@@ -25,24 +36,48 @@ static void test_sub_pixel_shift(void)
 
 static float sample_plainly(const RvPicture *row, float place, int channel)
 {
-    float sum = 0;
-    for (int x = (int)place - 1; x <= (int)place + 2; x++)
-        sum += rv_cubic(place - (float)x) * (float)row->rgba8[4 * rv_clamp_index(x, row->width) + channel];
-    return rv_clamp(sum, 0, 255);
+    double sum = 0, total = 0;
+    for (int x = (int)place - 3; x <= (int)place + 4; x++) {
+        const double angle = G_PI * (place - (double)x) + 1e-9,
+                     weight = sin(angle) * sin(angle / 4.6) / (angle * angle);
+        sum += weight * row->rgba8[4 * rv_clamp_index(x, row->width) + channel];
+        total += weight;
+    }
+    return rv_clamp((float)(sum / total), 0, 255);
 }
 
-/* On noise, where weights of seven bits cost the most. */
-static void test_sampling_equals_its_plain_twin(void)
+/* Half a pixel is the worst. A cubic would leave four fifths of the deviation. */
+static void test_shifting_keeps_grain(void)
 {
-    for (int width = 1; width < WIDTH; width += 7) {
-        g_autoptr(RvImage) noise = rv_test_noise(width, 1, 3, width);
-        g_autoptr(RvPicture) row = rv_picture_from_image(noise);
-        g_autoptr(RvImage) places = rv_test_noise(width, 1, 1, width + 1);
-        rv_image_rescale(places, (float)(width - 1), 0);
-        guint8 out[4 * WIDTH];
-        rv_sample_row(row->rgba8, width, places->data, out);
-        for (int i = 0; i < 4 * width; i++)
-            g_assert_cmpfloat_with_epsilon(out[i], sample_plainly(row, places->data[i / 4], i % 4), 2.5);
+    enum { COUNT = 4000 };
+    g_autoptr(RvImage) noise = rv_test_noise(4 * (COUNT + 2 * RV_ROW_MARGIN), 1, 1, 5);
+    g_autofree float *places = g_new(float, COUNT);
+    g_autofree RvRgba *out = g_new(RvRgba, COUNT);
+    const RvRgba *pixels = (const RvRgba *)noise->data + RV_ROW_MARGIN;
+    for (int x = 0; x < COUNT; x++)
+        places[x] = (float)x + 0.5f;
+    rv_sample_row(pixels, COUNT, places, COUNT, FALSE, out);
+    float before = 0, after = 0;
+    for (int x = 0; x < COUNT; x++) {
+        before += rv_square(pixels[x][0] - 0.5f);
+        after += rv_square(out[x][0] - 0.5f);
+    }
+    g_assert_cmpfloat_with_epsilon(sqrtf(after / before), 0.97, 0.05);
+}
+
+/* Stripes of three pixels cannot be shown at half the width. The mean of two would keep half of their
+ * contrast. */
+static void test_halving_removes_what_would_alias(void)
+{
+    RvRgba pixels[WIDTH], out[WIDTH];
+    for (int period = 3; period <= 16; period += 13) {
+        for (int x = 0; x < WIDTH; x++)
+            pixels[x] = (RvRgba){0} + cosf(2 * RV_PI * (float)x / (float)period);
+        rv_halve_pixels(pixels, 1, 2, 40, out);
+        float highest = 0;
+        for (int x = 0; x < 40; x++)
+            highest = rv_max(highest, out[x][0]);
+        g_assert_cmpfloat_with_epsilon(highest, period == 3 ? 0 : 1, 0.2);
     }
 }
 
@@ -59,7 +94,7 @@ static void test_warp_equals_its_plain_twin(void)
             targets[x] = (float)x + warp.gain * (nearness[x] - warp.convergence);
         }
         guint8 out[WIDTH][4];
-        rv_warp_row(&warp, row->rgba8, nearness, width, out[0], NULL);
+        warp_bytes(&warp, row->rgba8, nearness, width, out[0], NULL);
         for (int x = 1; x + 2 < width; x++)
             for (int to = MAX((int)ceilf(targets[x]), 0); (float)to < targets[x + 1] && to < width; to++)
                 g_assert_cmpfloat_with_epsilon(
@@ -81,8 +116,8 @@ static void test_occlusion_and_fill(gconstpointer fill)
     }
     for (int shift = -12; shift <= 12; shift += 24) {
         memset(holes, 0, sizeof holes);
-        rv_warp_row(&(RvWarp){(float)shift, 0, 1, GPOINTER_TO_INT(fill)}, pixels[0], nearness, WIDTH, out[0],
-                    holes);
+        warp_bytes(&(RvWarp){(float)shift, 0, 1, GPOINTER_TO_INT(fill)}, pixels[0], nearness, WIDTH, out[0],
+                   holes);
         for (int x = 0; x < WIDTH; x++) {
             const int origin = x - shift;
             if (origin >= 40 && origin < 60)
@@ -103,7 +138,7 @@ static void test_transparency_hides_nothing(void)
         if (nearness[x] == 0)
             memcpy(pixels[x], red, 4);
     }
-    rv_warp_row(&(RvWarp){20, 0.5f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
+    warp_bytes(&(RvWarp){20, 0.5f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
     for (int x = 0; x < WIDTH; x++)
         if (x < 29 || x > 50 || (x > 30 && x < 49))
             g_assert_cmpint(out[x][3], ==, x > 30 && x < 49 ? 255 : 0);
@@ -147,8 +182,8 @@ static void test_wild_maps(void)
         g_autofree guint8 *pixels = g_malloc((gsize)width * 4);
         g_autofree guint8 *out = g_malloc0((gsize)width * 4);
         memset(pixels, 77, (gsize)width * 4);
-        rv_warp_row(&(RvWarp){((float)seed - 150.5f) / 3, 0.4f, (int)seed % 4, seed % 3}, pixels,
-                    nearness->data, width, out, NULL);
+        warp_bytes(&(RvWarp){((float)seed - 150.5f) / 3, 0.4f, (int)seed % 4, seed % 3}, pixels,
+                   nearness->data, width, out, NULL);
         g_assert_cmpmem(out, width * 4, pixels, width * 4);
     }
 }
@@ -164,7 +199,8 @@ int main(int argc, char **argv)
     g_test_add_func("/stereo/transparency-hides-nothing", test_transparency_hides_nothing);
     g_test_add_func("/stereo/no-parallax-is-the-source", test_no_parallax_is_the_source);
     g_test_add_func("/stereo/anaglyph-in-linear-light", test_anaglyph_in_linear_light);
-    g_test_add_func("/stereo/sampling-equals-its-plain-twin", test_sampling_equals_its_plain_twin);
+    g_test_add_func("/stereo/shifting-keeps-grain", test_shifting_keeps_grain);
+    g_test_add_func("/stereo/halving-removes-what-would-alias", test_halving_removes_what_would_alias);
     g_test_add_func("/stereo/warp-equals-its-plain-twin", test_warp_equals_its_plain_twin);
     g_test_add_func("/stereo/wild-maps", test_wild_maps);
     return g_test_run();

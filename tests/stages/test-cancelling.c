@@ -14,8 +14,8 @@ static void test_skipped_rows_are_cleared(void)
     g_cancellable_cancel(cancellable);
     g_cancellable_push_current(cancellable);
     g_autoptr(RvImage) resized = rv_image_resize(noise, 100, 70, RV_FILTER_CUBIC);
-    g_autoptr(RvPicture) packed =
-        rv_stereo_pack(&(RvStereoPair){picture, noise, {0, 0, 64, 48}}, &(RvLayout){RV_PACK_BESIDE});
+    g_autoptr(RvPicture) packed = rv_stereo_pack(&(RvStereoPair){picture, noise, {.place = {0, 0, 64, 48}}},
+                                                 &(RvLayout){RV_PACK_BESIDE}, FALSE);
     g_cancellable_pop_current(cancellable);
     for (gsize i = 0; i < rv_image_area(resized); i++)
         g_assert_cmpfloat(resized->data[i], ==, 0);

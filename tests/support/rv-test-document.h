@@ -12,5 +12,5 @@ static inline void rv_test_take_work(GObject *document, GAsyncResult *result, gp
 
 static inline void rv_test_open(RvDocument *document, GFile *file)
 {
-    rv_document_read(document, g_file_peek_path(file), NULL, rv_test_take_work, NULL);
+    rv_document_read(document, g_file_peek_path(file), NULL, (RvSourceOptions){0}, rv_test_take_work, NULL);
 }

@@ -24,9 +24,9 @@ char *rv_describe_value(const RvLayer *layer, const RvOutput *output, float x, f
     if (!rv_region_find_pixel(layer->region, layer->width, layer->height, x, y, &column, &row))
         return NULL;
     if (layer->picture) {
-        const RvPixel pixel = rv_picture_get(layer->picture, column, row);
-        return g_strdup_printf(_("R %d  G %d  B %d"), (int)pixel.colour[0], (int)pixel.colour[1],
-                               (int)pixel.colour[2]);
+        float rgba[4];
+        rv_picture_read_own(layer->picture, column, row, rgba);
+        return g_strdup_printf(_("R %.5g  G %.5g  B %.5g"), rgba[0], rgba[1], rgba[2]);
     }
     const float value = rv_image_at(layer->image, 0, column, row);
     if (layer->kind == RV_KIND_LABEL)

@@ -67,7 +67,8 @@ static void arrange_wiggle(const RvOtherViews *views, const RvLayer *strip, RvAr
 {
     const int turn = 2 * RV_WIGGLE_VIEWS - 2, index = MIN(views->tick % turn, turn - views->tick % turn);
     const int height = strip->height / RV_WIGGLE_VIEWS;
-    g_autoptr(RvPicture) view = rv_picture_copy_rows(strip->picture, index * height, height);
+    g_autoptr(RvPicture) view =
+        rv_picture_cut(strip->picture, 0, index * height, strip->picture->width, height);
     g_autoptr(RvLayer) layer = rv_layer_new(RV_KIND_COLOUR, NULL, view, RV_WHOLE);
     rv_arrangement_set(arrangement, 0, layer, rv_layer_id_output(rv_layers()->stereo_wiggle), NULL);
 }

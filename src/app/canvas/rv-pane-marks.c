@@ -24,9 +24,11 @@ static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *laye
                            double x, double y)
 {
     const int channels = layer->picture ? 3 : layer->kind == RV_KIND_VECTOR ? 2 : 1;
+    float rgba[4] = {0};
+    if (layer->picture)
+        rv_picture_read_own(layer->picture, column, row, rgba);
     for (int c = 0; c < channels; c++) {
-        const float value = layer->picture ? rv_picture_get(layer->picture, column, row).colour[c]
-                                           : rv_image_at(layer->image, c, column, row);
+        const float value = layer->picture ? rgba[c] : rv_image_at(layer->image, c, column, row);
         g_autofree char *text = g_strdup_printf(rv_number_format(value), value);
         write_tag(canvas, cairo, text, x, y + (LINE + 4) * (c - channels / 2.0), 0.5);
     }

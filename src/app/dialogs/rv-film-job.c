@@ -27,9 +27,10 @@ static void release(gpointer work)
 static gboolean run(gpointer data, const RvProgress *progress, GError **error)
 {
     const Work *work = data;
-    g_autoptr(RvSource) source = rv_source_check_unchanged(work->plan->source, error)
-                                     ? rv_source_open(work->plan->source->path, error)
-                                     : NULL;
+    g_autoptr(RvSource) source =
+        rv_source_check_unchanged(work->plan->source, error)
+            ? rv_source_open_as(work->plan->source->path, work->plan->source->options, error)
+            : NULL;
     if (!source)
         return FALSE;
     g_autoptr(RvPlan) plan = rv_plan_new(work->plan->settings, source, 0);
@@ -71,15 +72,15 @@ static void launch(Work *work)
     rv_job_bar_start(work->exporter->job_bar, &job, work->exporter->window, work);
 }
 
-void rv_film_job_start(const RvExporter *exporter, const RvExport *export, const RvFilm *film)
+void rv_film_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *export,
+                       const RvFilm *film)
 {
     RvDocument *document = exporter->document;
     Work *work = g_rc_box_new(Work);
-    *work =
-        (Work){.exporter = exporter,
-               .plan = rv_plan_new(rv_document_get_settings(document), rv_document_get_source(document), 0),
-               .export = *export,
-               .film = *film};
+    *work = (Work){.exporter = exporter,
+                   .plan = rv_plan_new(settings, rv_document_get_source(document), 0),
+                   .export = *export,
+                   .film = *film};
     work->export.path = g_strdup(export->path);
     work->film.notes = g_ptr_array_new_with_free_func(g_free);
     launch(work);

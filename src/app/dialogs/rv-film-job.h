@@ -5,4 +5,5 @@
 #include "rv-film-export.h"
 
 /* Copies all that it needs. */
-void rv_film_job_start(const RvExporter *exporter, const RvExport *export, const RvFilm *film);
+void rv_film_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *export,
+                       const RvFilm *film);

@@ -4,15 +4,20 @@
 #include "rv-output-names.h"
 #include "rv-picture-export.h"
 #include "rv-questions.h"
+#include "rv-summary.h"
 #include "rv-widgets.h"
 
 /* In the order of the lists. The containers come first. */
 enum { STEREO, DEPTH, MATTE, CHOSEN_LAYER };
 enum { MATROSKA = 1, NUMBERED = 4, ONE_FRAME };
 
+/* In the place of the codecs, for numbered pictures. Maps take only the first two. */
+static const char *const picture_endings[] = {"png", "exr", "tif", "dpx", "jpg", NULL};
+
 struct _RvFilmWindow {
     AdwWindow parent;
-    AdwComboRow *content, *kind, *codec, *chroma;
+    AdwPreferencesGroup *group;
+    AdwComboRow *audience, *content, *kind, *codec, *chroma;
     GtkWidget *quality_row, *tags_row, *range_row;
     GtkAdjustment *quality;
     GtkSwitch *tags, *range;
@@ -37,22 +42,123 @@ static const RvCodec *codec_of(RvFilmWindow *self)
     return NULL;
 }
 
+static gboolean is_map(RvFilmWindow *self)
+{
+    return adw_combo_row_get_selected(self->content) == DEPTH ||
+           adw_combo_row_get_selected(self->content) == MATTE;
+}
+
+/* NULL if the user chooses everything. */
+static const RvAudience *audience_of(RvFilmWindow *self)
+{
+    return adw_combo_row_get_selected(self->audience) > 0
+               ? &rv_audiences[adw_combo_row_get_selected(self->audience) - 1]
+               : NULL;
+}
+
+static const RvSource *source_of(RvFilmWindow *self)
+{
+    return rv_document_get_source(self->exporter->document);
+}
+
+static RvSettings *settings_of(RvFilmWindow *self)
+{
+    RvSettings *settings = rv_settings_copy(rv_document_get_settings(self->exporter->document));
+    if (audience_of(self))
+        rv_audience_apply(audience_of(self), source_of(self), settings);
+    return settings;
+}
+
+/* NULL for the chosen layer. */
+static const RvFormat *format_of(RvFilmWindow *self)
+{
+    switch (adw_combo_row_get_selected(self->content)) {
+    case STEREO:
+        return audience_of(self) ? rv_audience_format(audience_of(self), source_of(self))
+                                 : rv_format_chosen(rv_document_get_settings(self->exporter->document));
+    case DEPTH:
+        return rv_format_of_kind(RV_FORMAT_DEPTH);
+    case MATTE:
+        return rv_format_of_kind(RV_FORMAT_MATTE);
+    default:
+        return NULL;
+    }
+}
+
+static RvExport export_of(RvFilmWindow *self, const char *path)
+{
+    const RvFormat *format = format_of(self);
+    return (RvExport){.layer =
+                          format ? rv_format_layer(format) : rv_preview_get_layer(self->exporter->preview),
+                      .as_map = is_map(self),
+                      .path = path,
+                      .overwrite = container_of(self) != NULL,
+                      .as_views = format && format->kind == RV_FORMAT_VIEWS,
+                      .pixels = audience_of(self) && container_of(self)
+                                    ? rv_audience_pixels(audience_of(self), source_of(self), format)
+                                    : 0};
+}
+
+static RvFilm film_of(RvFilmWindow *self)
+{
+    const RvCodec *codec = codec_of(self);
+    const guint kind = adw_combo_row_get_selected(self->kind),
+                place = adw_combo_row_get_selected(self->codec);
+    RvFilm film = {
+        .last = kind == ONE_FRAME ? 0 : source_of(self)->extent.frames - 1,
+        .options = {.codec = codec ? codec->id : NULL,
+                    .quality = RV_QUALITY_UNSAID,
+                    .untagged = !gtk_switch_get_active(self->tags)},
+        .picture_ending =
+            audience_of(self)
+                ? audience_of(self)->picture_ending
+                : picture_endings[kind == NUMBERED && place < G_N_ELEMENTS(picture_endings) - 1 ? place : 0]};
+    if (codec && codec->halved_chroma) {
+        film.options.quality = (int)gtk_adjustment_get_value(self->quality);
+        film.options.chroma = adw_combo_row_get_selected(self->chroma);
+    }
+    if (gtk_switch_get_active(self->range) && kind != ONE_FRAME)
+        rv_document_get_range(self->exporter->document, &film.first, &film.last);
+    return film;
+}
+
+static void show_summary(RvFilmWindow *self)
+{
+    const RvFilm film = film_of(self);
+    g_autofree char *typical =
+        g_strconcat("*.", container_of(self) ? container_of(self)->ending : film.picture_ending, NULL);
+    const RvExport export = export_of(self, typical);
+    g_autoptr(RvSettings) settings = settings_of(self);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source_of(self), 0);
+    g_autofree char *summary = rv_export_summary(&export, &film, plan);
+    g_autofree char *markup = g_markup_escape_text(summary, -1);
+    adw_preferences_group_set_description(self->group, markup);
+}
+
 static void update(RvFilmWindow *self)
 {
     if (!self->exporter)
         return;
     const RvCodec *codec = codec_of(self);
-    const gboolean is_stereo = adw_combo_row_get_selected(self->content) == STEREO;
-    gtk_widget_set_sensitive(GTK_WIDGET(self->codec), codec != NULL);
+    const gboolean is_stereo = adw_combo_row_get_selected(self->content) == STEREO,
+                   is_free = !audience_of(self);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->content), is_free);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->kind), is_free);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->codec),
+                             is_free && adw_combo_row_get_selected(self->kind) != ONE_FRAME);
     gtk_widget_set_sensitive(self->quality_row, codec && codec->halved_chroma);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->chroma), codec && codec->halved_chroma);
-    gtk_widget_set_sensitive(self->tags_row, codec && is_stereo);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->chroma), is_free && codec && codec->halved_chroma);
+    gtk_widget_set_sensitive(self->tags_row, is_free && codec && is_stereo);
+    show_summary(self);
 }
 
-static gboolean is_map(RvFilmWindow *self)
+/* Of the codecs that the container takes, the first that keeps HDR, if the source has it. */
+static gboolean is_suited(RvFilmWindow *self, const RvCodec *codec, gboolean has_suited)
 {
-    return adw_combo_row_get_selected(self->content) == DEPTH ||
-           adw_combo_row_get_selected(self->content) == MATTE;
+    const gboolean is_hdr = rv_sample_format_has_hdr_curve(source_of(self)->reader->format);
+    if (audience_of(self))
+        return g_strcmp0(codec->id, is_hdr ? audience_of(self)->hdr_codec : audience_of(self)->codec) == 0;
+    return is_map(self) ? !codec->halved_chroma : !has_suited && (!is_hdr || codec->is_deep);
 }
 
 static void list_codecs(RvFilmWindow *self)
@@ -60,15 +166,24 @@ static void list_codecs(RvFilmWindow *self)
     if (!self->exporter)
         return;
     g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
-    guint lossless = 0;
+    int suited = -1;
     for (const RvCodec *codec = rv_codecs; container_of(self) && codec->id; codec++) {
         if (rv_container_takes(container_of(self), codec)) {
-            lossless = codec->halved_chroma ? lossless : g_list_model_get_n_items(G_LIST_MODEL(titles));
+            suited = is_suited(self, codec, suited >= 0) ? (int)g_list_model_get_n_items(G_LIST_MODEL(titles))
+                                                         : suited;
             gtk_string_list_append(titles, _(codec->title));
         }
     }
+    for (int i = 0;
+         adw_combo_row_get_selected(self->kind) == NUMBERED && picture_endings[i] && (i < 2 || !is_map(self));
+         i++) {
+        g_autofree char *title = g_ascii_strup(picture_endings[i], -1);
+        suited =
+            audience_of(self) && g_str_equal(picture_endings[i], audience_of(self)->film_ending) ? i : suited;
+        gtk_string_list_append(titles, title);
+    }
     adw_combo_row_set_model(self->codec, G_LIST_MODEL(titles));
-    adw_combo_row_set_selected(self->codec, is_map(self) ? lossless : 0);
+    adw_combo_row_set_selected(self->codec, MAX(suited, 0));
     update(self);
 }
 
@@ -79,47 +194,30 @@ static void choose_content(RvFilmWindow *self)
     list_codecs(self);
 }
 
-/* NULL for the chosen layer. */
-static const RvFormat *format_of(RvFilmWindow *self)
+static void choose_audience(RvFilmWindow *self)
 {
-    switch (adw_combo_row_get_selected(self->content)) {
-    case STEREO:
-        return rv_format_chosen(rv_document_get_settings(self->exporter->document));
-    case DEPTH:
-        return rv_format_of_kind(RV_FORMAT_DEPTH);
-    case MATTE:
-        return rv_format_of_kind(RV_FORMAT_MATTE);
-    default:
-        return NULL;
+    const RvAudience *audience = self->exporter ? audience_of(self) : NULL;
+    if (audience) {
+        g_autofree char *typical = g_strconcat("*.", audience->film_ending, NULL);
+        const RvContainer *container = rv_container_for(typical);
+        adw_combo_row_set_selected(self->content, STEREO);
+        adw_combo_row_set_selected(self->kind, !source_of(self)->is_video ? ONE_FRAME
+                                               : container                ? (guint)(container - rv_containers)
+                                                                          : NUMBERED);
+        adw_combo_row_set_selected(self->chroma, RV_CHROMA_SUITED);
+        gtk_switch_set_active(self->tags, TRUE);
     }
-}
-
-static RvLayerId layer_of(RvFilmWindow *self)
-{
-    return format_of(self) ? rv_format_layer(format_of(self)) : rv_preview_get_layer(self->exporter->preview);
+    list_codecs(self);
 }
 
 static void start(gpointer window, const char *chosen)
 {
     RvFilmWindow *self = window;
-    RvDocument *document = self->exporter->document;
-    const RvContainer *container = container_of(self);
-    g_autofree char *path = g_strconcat(chosen, container ? "" : "/", NULL);
-    const RvCodec *codec = codec_of(self);
-    RvFilm film = {.last = rv_document_get_source(document)->extent.frames - 1,
-                   .options = {.codec = codec ? codec->id : NULL,
-                               .quality = RV_QUALITY_UNSAID,
-                               .untagged = !gtk_switch_get_active(self->tags)},
-                   .picture_ending = "png"};
-    if (codec && codec->halved_chroma) {
-        film.options.quality = (int)gtk_adjustment_get_value(self->quality);
-        film.options.chroma = adw_combo_row_get_selected(self->chroma);
-    }
-    if (gtk_switch_get_active(self->range))
-        rv_document_get_range(document, &film.first, &film.last);
-    const RvExport export = {
-        .layer = layer_of(self), .as_map = is_map(self), .path = path, .overwrite = container != NULL};
-    rv_film_job_start(self->exporter, &export, &film);
+    g_autofree char *path = g_strconcat(chosen, container_of(self) ? "" : "/", NULL);
+    const RvFilm film = film_of(self);
+    const RvExport export = export_of(self, path);
+    g_autoptr(RvSettings) settings = settings_of(self);
+    rv_film_job_start(self->exporter, settings, &export, &film);
     gtk_window_destroy(window);
 }
 
@@ -135,19 +233,21 @@ static char *list_endings(RvFilmWindow *self)
 
 static void ask_where(RvFilmWindow *self)
 {
-    RvDocument *document = self->exporter->document;
-    const RvSource *source = rv_document_get_source(document);
+    const RvSource *source = source_of(self);
+    g_autoptr(RvSettings) settings = settings_of(self);
     const guint content = adw_combo_row_get_selected(self->content);
     if (adw_combo_row_get_selected(self->kind) == ONE_FRAME) {
-        if (content == CHOSEN_LAYER)
+        if (audience_of(self))
+            rv_export_picture_for(self->exporter, settings, audience_of(self));
+        else if (content == CHOSEN_LAYER)
             rv_export_layer(self->exporter);
         else
             rv_export_picture(self->exporter, is_map(self) ? format_of(self) : NULL);
         gtk_window_destroy(GTK_WINDOW(self));
     } else if (container_of(self)) {
-        g_autofree char *suffix =
-            format_of(self) ? rv_output_suffix(format_of(self), rv_document_get_settings(document), source)
-                            : g_strconcat("_", layer_of(self).stage->id, NULL);
+        g_autofree char *suffix = format_of(self)
+                                      ? rv_output_suffix(format_of(self), settings, source)
+                                      : g_strconcat("_", export_of(self, NULL).layer.stage->id, NULL);
         g_autofree char *endings = list_endings(self);
         rv_choose_name(
             self,
@@ -176,6 +276,13 @@ void rv_film_window_present(const RvExporter *exporter, const RvFormat *map)
                            last - first + 1 < rv_document_get_source(exporter->document)->extent.frames);
     gtk_adjustment_set_value(self->quality, RV_DEFAULT_QUALITY);
     adw_combo_row_set_selected(self->content, !map ? STEREO : map->kind == RV_FORMAT_DEPTH ? DEPTH : MATTE);
+    GtkWidget *const for_films[] = {GTK_WIDGET(self->kind), GTK_WIDGET(self->codec), GTK_WIDGET(self->chroma),
+                                    self->quality_row, self->tags_row};
+    for (gsize i = 0; i < G_N_ELEMENTS(for_films) && !rv_document_get_source(exporter->document)->is_video;
+         i++) {
+        adw_combo_row_set_selected(self->kind, ONE_FRAME);
+        gtk_widget_set_visible(for_films[i], FALSE);
+    }
     self->exporter = exporter;
     choose_content(self);
     gtk_window_present(GTK_WINDOW(self));
@@ -192,6 +299,9 @@ static void rv_film_window_class_init(RvFilmWindowClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget, RV_UI("dialogs/film-window"));
+    gtk_widget_class_bind_template_child(widget, RvFilmWindow, group);
+    gtk_widget_class_bind_template_child(widget, RvFilmWindow, audience);
+    gtk_widget_class_bind_template_callback(widget, choose_audience);
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, content);
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, kind);
     gtk_widget_class_bind_template_child(widget, RvFilmWindow, codec);
@@ -212,4 +322,8 @@ static void rv_film_window_class_init(RvFilmWindowClass *class)
 static void rv_film_window_init(RvFilmWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *const[]){_("My own choices"), NULL});
+    for (const RvAudience *audience = rv_audiences; audience->id; audience++)
+        gtk_string_list_append(titles, _(audience->title));
+    adw_combo_row_set_model(self->audience, G_LIST_MODEL(titles));
 }

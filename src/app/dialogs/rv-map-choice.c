@@ -1,6 +1,6 @@
 #include "rv-map-choice.h"
 
-#include "rv-output-file.h"
+#include "rv-numbering.h"
 #include "rv-questions.h"
 
 typedef struct {
@@ -39,14 +39,13 @@ static void use_map(gpointer data, const char *holds)
         choice->chosen(choice->data);
 }
 
-/* A film's maps are numbered, and any one of them stands for its folder. */
+/* A film's maps are numbered, and any one of them stands for them all. */
 static void ask_what_it_holds(gpointer data, const char *path)
 {
     Choice *choice = g_memdup2(data, sizeof(Choice));
     const RvSource *source = rv_document_get_source(choice->document);
-    g_autofree char *stem = rv_file_stem(path);
-    const gboolean is_numbered = g_regex_match_simple("^\\d{5,}$", stem, G_REGEX_RAW, 0);
-    choice->path = source && source->is_video && is_numbered ? g_path_get_dirname(path) : g_strdup(path);
+    g_autoptr(RvPattern) pattern = source && source->is_video ? rv_pattern_of_file(path) : NULL;
+    choice->path = pattern ? rv_pattern_format(pattern) : g_strdup(path);
     rv_ask_what_white_means(choice->widget, (RvReply){use_map, choice, free_choice});
 }
 

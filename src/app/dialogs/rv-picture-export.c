@@ -86,7 +86,12 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
 static void finished(gpointer window, gpointer data, const GError *error)
 {
     g_autofree char *name = g_filename_display_basename(((Export *)data)->path);
-    g_autofree char *text = g_strdup_printf(_("Exported %s"), name);
+    const Export *export = data;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(2, g_free, TRUE);
+    g_ptr_array_add(notes, g_strdup_printf(_("Exported %s"), name));
+    if (export->manner == AS_MADE)
+        rv_export_note_file(&export->export, export->plan, export->path, notes);
+    g_autofree char *text = g_strjoinv(". ", (char **)notes->pdata);
     if (error)
         rv_show_error(window, error->message);
     else
@@ -155,11 +160,25 @@ void rv_export_picture(const RvExporter *exporter, const RvFormat *format)
     }
     const char *title = format->kind == RV_FORMAT_DEPTH   ? _("Export Depth Map")
                         : format->kind == RV_FORMAT_MATTE ? _("Export Matte")
+                        : format->kind == RV_FORMAT_MESH  ? _("Export Mesh")
                                                           : _("Export Stereo Picture");
     Export *export = new_export(exporter, settings, rv_format_layer(format), AS_MADE);
     export->export.as_map = rv_format_is_map(format);
     g_autofree char *suffix = rv_output_suffix(format, settings, export->plan->source);
     ask_where(export, title, suffix, endings);
+}
+
+void rv_export_picture_for(const RvExporter *exporter, const RvSettings *settings, const RvAudience *audience)
+{
+    Export *export = new_export(exporter, settings, rv_layers()->stereo, AS_MADE);
+    const RvFormat *format = rv_audience_format(audience, export->plan->source);
+    export->export.as_views = format->kind == RV_FORMAT_VIEWS;
+    g_autofree char *typical = g_strconcat("*.", audience->picture_ending, NULL);
+    g_autofree char *suffix =
+        rv_format_for_path(typical) ? g_strdup("") : rv_output_suffix(format, settings, export->plan->source);
+    g_autofree char *endings =
+        g_strconcat(audience->picture_ending, export->export.as_views ? NULL : " " RV_PICTURE_ENDINGS, NULL);
+    ask_where(export, _("Export Stereo Picture"), suffix, endings);
 }
 
 static void export_chosen_layer(const RvExporter *exporter, const char *title, const char *endings)

@@ -1,6 +1,7 @@
 #include "rv-questions.h"
 
 #include "rv-output-file.h"
+#include "rv-source.h"
 #include "rv-widgets.h"
 
 typedef struct {
@@ -190,7 +191,7 @@ void rv_choose_name(gpointer widget, const RvNaming *naming, RvReply reply)
     Question *question = new_question(widget, reply);
     question->title = g_strdup(naming->title);
     question->endings = g_strsplit(naming->endings, " ", -1);
-    g_autofree char *stem = rv_file_stem(naming->beside ? naming->beside : "sample");
+    g_autofree char *stem = rv_source_stem(naming->beside ? naming->beside : "sample");
     g_autofree char *name = g_strconcat(stem, naming->suffix, NULL);
     propose_name(widget, naming->title, naming->beside, name, question);
 }

@@ -1,8 +1,8 @@
 #include "rv-edit-list.h"
 
-#include "rv-matte-file.h"
 #include "rv-object-form.h"
 #include "rv-questions.h"
+#include "rv-sequence.h"
 #include "rv-signals.h"
 #include "rv-stroke-form.h"
 #include "rv-widgets.h"
@@ -153,9 +153,8 @@ static void delete_edit(GtkWidget *list, const char *action G_GNUC_UNUSED, GVari
 static void add_matte(gpointer list, const char *path)
 {
     RvEditList *self = list;
-    g_autofree char *folder = g_path_get_dirname(path);
-    rv_editor_add_matte(self->editor,
-                        source_of(self)->is_video && rv_matte_file_is_numbered(path) ? folder : path);
+    g_autofree char *sequence = source_of(self)->is_video ? rv_sequence_around(path) : NULL;
+    rv_editor_add_matte(self->editor, sequence ? sequence : path);
 }
 
 static void import_matte(RvEditList *self)

@@ -1,5 +1,6 @@
 #include "rv-document.h"
 
+#include "rv-audience.h"
 #include "rv-history.h"
 #include "rv-properties.h"
 #include "rv-shot-stereo.h"
@@ -17,7 +18,7 @@ struct _RvDocument {
     GObject parent;
     RvSource *source;
     GCancellable *opening;
-    char *fingerprint;
+    char *fingerprint, *sequence;
     int frame;
     guint revision;
     gboolean is_scene;
@@ -146,6 +147,8 @@ static RvState first_state(RvDocument *self, const RvWork *work)
                            .first = 0,
                            .last = frames - 1};
     rv_settings_forget_source(state.settings);
+    if (rv_source_has(work->source, RV_TRAIT_SPHERE))
+        rv_settings_set(state.settings, rv_parameters()->stereo.format, RV_SPHERE_FORMAT);
     return state;
 }
 
@@ -164,6 +167,8 @@ void rv_document_take_work(RvDocument *self, const RvWork *work)
     self->source = rv_source_ref(work->source);
     g_free(self->fingerprint);
     self->fingerprint = g_strdup(work->fingerprint);
+    g_free(self->sequence);
+    self->sequence = g_strdup(work->sequence);
     self->frame = work->project ? rv_clamp_index(work->project->frame, self->source->extent.frames) : 0;
     mark_saved(self, work->kind == RV_WORK_FILE ? work->project_path : NULL, work->project_key);
     if (work->is_changed || work->kind == RV_WORK_RECOVERED)
@@ -172,12 +177,26 @@ void rv_document_take_work(RvDocument *self, const RvWork *work)
     rv_document_refresh(self);
 }
 
+typedef struct {
+    char *path, *source;
+    RvSourceOptions options;
+} Request;
+
+static void free_request(gpointer data)
+{
+    Request *request = data;
+    g_free(request->path);
+    g_free(request->source);
+    g_free(request);
+}
+
 static void read_in_thread(GTask *task, gpointer self G_GNUC_UNUSED, gpointer data, GCancellable *cancellable)
 {
-    char **paths = data;
+    const Request *request = data;
     GError *error = NULL;
     g_cancellable_push_current(cancellable);
-    RvWork *work = paths[0] ? rv_work_read(paths[0], paths[1], &error) : rv_work_new_sample();
+    RvWork *work = request->path ? rv_work_read(request->path, request->source, request->options, &error)
+                                 : rv_work_new_sample();
     g_cancellable_pop_current(cancellable);
     if (work)
         g_task_return_pointer(task, work, (GDestroyNotify)rv_work_unref);
@@ -185,14 +204,14 @@ static void read_in_thread(GTask *task, gpointer self G_GNUC_UNUSED, gpointer da
         g_task_return_error(task, error);
 }
 
-void rv_document_read(RvDocument *self, const char *path, const char *source, GAsyncReadyCallback callback,
-                      gpointer data)
+void rv_document_read(RvDocument *self, const char *path, const char *source, RvSourceOptions options,
+                      GAsyncReadyCallback callback, gpointer data)
 {
     rv_document_stop_opening(self);
     self->opening = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(self, self->opening, callback, data);
-    g_task_set_task_data(task, g_strdupv((char *[]){(char *)path, (char *)source, NULL}),
-                         (GDestroyNotify)g_strfreev);
+    const Request request = {g_strdup(path), g_strdup(source), options};
+    g_task_set_task_data(task, g_memdup2(&request, sizeof request), free_request);
     g_task_run_in_thread(task, read_in_thread);
     rv_document_refresh(self);
 }
@@ -218,6 +237,7 @@ gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **err
     const RvState *state = current(self);
     const RvProject project = {.source = source,
                                .fingerprint = self->fingerprint,
+                               .options = self->source->options,
                                .frame = self->frame,
                                .in = state->first,
                                .out = state->last + 1 < self->source->extent.frames ? state->last : G_MAXINT,
@@ -283,6 +303,11 @@ gboolean rv_document_is_opening(RvDocument *self)
 const RvSource *rv_document_get_source(RvDocument *self)
 {
     return self->source;
+}
+
+const char *rv_document_get_sequence(RvDocument *self)
+{
+    return self->sequence;
 }
 
 const RvSettings *rv_document_get_settings(RvDocument *self)
@@ -482,6 +507,7 @@ static void finalize(GObject *object)
     rv_history_free(self->history);
     g_clear_pointer(&self->saved.settings, rv_settings_free);
     g_free(self->fingerprint);
+    g_free(self->sequence);
     g_free(self->project_path);
     rv_settings_free(self->method_values);
     G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);

@@ -17,8 +17,8 @@ RvDocument *rv_document_new(void);
 
 /* Reads work in the background, as rv_work_read() does, or with a NULL @path the sample. The document does
  * not change. A later call, or taking other work, cancels it. */
-void rv_document_read(RvDocument *self, const char *path, const char *source, GAsyncReadyCallback callback,
-                      gpointer data);
+void rv_document_read(RvDocument *self, const char *path, const char *source, RvSourceOptions options,
+                      GAsyncReadyCallback callback, gpointer data);
 RvWork *rv_document_read_finish(RvDocument *self, GAsyncResult *result, GError **error);
 gboolean rv_document_is_opening(RvDocument *self);
 void rv_document_stop_opening(RvDocument *self);
@@ -42,6 +42,8 @@ guint rv_document_get_revision(RvDocument *self);
 
 /* NULL until something has been opened. */
 const RvSource *rv_document_get_source(RvDocument *self);
+/* The pattern of the sequence that it seems to be a frame of, or NULL. */
+const char *rv_document_get_sequence(RvDocument *self);
 const RvSettings *rv_document_get_settings(RvDocument *self);
 const RvMethod *rv_document_get_method(RvDocument *self);
 int rv_document_get_frame(RvDocument *self);

@@ -2,7 +2,9 @@
 
 #include "rv-fingerprint.h"
 #include "rv-model-trial.h"
+#include "rv-numbering.h"
 #include "rv-output-file.h"
+#include "rv-sequence.h"
 #include "rv-still.h"
 
 static void clear_work(gpointer data)
@@ -12,6 +14,7 @@ static void clear_work(gpointer data)
     g_clear_pointer(&work->project, rv_project_free);
     rv_source_unref(work->source);
     g_free(work->fingerprint);
+    g_free(work->sequence);
 }
 
 RvWork *rv_work_ref(RvWork *work)
@@ -29,29 +32,36 @@ gboolean rv_work_is_source_missing(const RvWork *work)
     return !work->source && work->project->source;
 }
 
-static gboolean open_source(RvWork *work, const char *path, GError **error)
+static gboolean open_source(RvWork *work, const char *path, RvSourceOptions options, GError **error)
 {
-    if (!(work->source = rv_source_open(path, error)))
+    if (!(work->source = rv_source_open_as(path, work->project ? work->project->options : options, error)))
         return FALSE;
+    if (!work->project && !work->source->is_video)
+        work->sequence = rv_sequence_around(work->source->path);
     work->fingerprint = rv_fingerprint_take(work->source, NULL);
     work->is_other_picture = work->project && !rv_project_check_source(work->project, work->source, NULL);
     rv_models_try_new();
     return rv_check_not_cancelled(error);
 }
 
-RvWork *rv_work_read(const char *path, const char *source, GError **error)
+RvWork *rv_work_read(const char *path, const char *source, RvSourceOptions options, GError **error)
 {
     g_autoptr(RvWork) work = g_atomic_rc_box_new0(RvWork);
     if (!rv_is_project_name(path))
-        return open_source(work, path, error) ? g_steal_pointer(&work) : NULL;
+        return open_source(work, path, options, error) ? g_steal_pointer(&work) : NULL;
     work->project_path = g_strdup(path);
     work->is_changed = source != NULL;
     rv_key_add_file(&work->project_key, path, NULL);
     if (!(work->project = rv_project_read(path, error)))
         return NULL;
-    if (!source && work->project->source && g_file_test(work->project->source, G_FILE_TEST_EXISTS))
+    if (!source && work->project->source && rv_source_exists(work->project->source))
         source = work->project->source;
-    return !source || open_source(work, source, error) ? g_steal_pointer(&work) : NULL;
+    /* A sequence is located by any of its frames. */
+    g_autofree char *sequence = source && work->project->source && rv_path_names_series(work->project->source)
+                                    ? rv_sequence_around(source)
+                                    : NULL;
+    source = sequence ? sequence : source;
+    return !source || open_source(work, source, options, error) ? g_steal_pointer(&work) : NULL;
 }
 
 RvWork *rv_work_read_scene(RvProject *project, GError **error)
@@ -59,7 +69,7 @@ RvWork *rv_work_read_scene(RvProject *project, GError **error)
     g_autoptr(RvWork) work = g_atomic_rc_box_new0(RvWork);
     work->kind = RV_WORK_SCENE;
     work->project = project;
-    return open_source(work, project->source, error) ? g_steal_pointer(&work) : NULL;
+    return open_source(work, project->source, project->options, error) ? g_steal_pointer(&work) : NULL;
 }
 
 static GBytes *sample_bytes(void)

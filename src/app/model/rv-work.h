@@ -16,12 +16,14 @@ typedef struct {
     RvProject *project; /* NULL for a source alone. */
     RvSource *source;   /* NULL for a preset, and for a project whose source is missing. */
     char *fingerprint;
+    char *sequence;            /* The pattern of the one that the source seems to be a frame of, or NULL. */
     gboolean is_other_picture; /* The project's edits were made on another. */
     gboolean is_changed;       /* It is no longer what its file holds. */
 } RvWork;
 
-/* These wait for the disk. @source, unless it is NULL, stands in for the one that a project names. */
-RvWork *rv_work_read(const char *path, const char *source, GError **error);
+/* These wait for the disk. @source, unless it is NULL, stands in for the one that a project names. @options
+ * are for a source alone. */
+RvWork *rv_work_read(const char *path, const char *source, RvSourceOptions options, GError **error);
 /* Takes @project. */
 RvWork *rv_work_read_scene(RvProject *project, GError **error);
 RvWork *rv_work_new_sample(void);

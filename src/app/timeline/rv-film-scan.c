@@ -8,6 +8,7 @@ enum { THUMBNAIL_PIXELS = 8000, PAUSE_US = 50000 };
 
 struct RvFilmScan {
     char *path;
+    RvSourceOptions options;
     int frames;
     RvSettings *settings;
     GCancellable *cancellable;
@@ -63,7 +64,7 @@ static gboolean take_stretch(RvFilmScan *scan, const RvEvaluator *evaluator, con
 static gboolean run(gpointer data, const RvProgress *progress, GError **error)
 {
     RvFilmScan *scan = data;
-    g_autoptr(RvSource) source = rv_source_open(scan->path, error);
+    g_autoptr(RvSource) source = rv_source_open_as(scan->path, scan->options, error);
     g_autoptr(RvCache) cache = rv_cache_new(1 << 24);
     gboolean going =
         source && (source->extent.frames == scan->frames ||
@@ -112,6 +113,7 @@ RvFilmScan *rv_film_scan_start(const RvSource *source, const RvSettings *setting
         .run = run, .progressed = progressed, .finished = finished, .free_data = release};
     RvFilmScan *scan = g_atomic_rc_box_new(RvFilmScan);
     *scan = (RvFilmScan){.path = g_strdup(source->path),
+                         .options = source->options,
                          .frames = source->extent.frames,
                          .settings = rv_settings_copy(settings),
                          .cancellable = g_cancellable_new(),

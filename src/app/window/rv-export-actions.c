@@ -19,6 +19,11 @@ static void export_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G
         rv_export_picture(exporter, NULL);
 }
 
+static void export_for(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer exporter)
+{
+    rv_film_window_present(settle_typing(exporter), NULL);
+}
+
 static void export_format(GSimpleAction *action G_GNUC_UNUSED, GVariant *id, gpointer data)
 {
     const RvExporter *exporter = settle_typing(data);
@@ -51,8 +56,8 @@ static void export_sheet(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
 void rv_export_actions_add(RvExporter *exporter, GMenu *formats_menu)
 {
     static const GActionEntry entries[] = {
-        {"export-stereo", export_stereo}, {"export", export_format, "s"}, {"export-layer", export_layer},
-        {"export-values", export_values}, {"export-sheet", export_sheet},
+        {"export-for", export_for},     {"export-stereo", export_stereo}, {"export", export_format, "s"},
+        {"export-layer", export_layer}, {"export-values", export_values}, {"export-sheet", export_sheet},
     };
     GActionMap *map = G_ACTION_MAP(exporter->window);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), exporter);

@@ -6,6 +6,7 @@
 #include "rv-output-file.h"
 #include "rv-presets.h"
 #include "rv-questions.h"
+#include "rv-source-actions.h"
 #include "rv-widgets.h"
 
 enum { MOST_RECENT = 8 };
@@ -169,5 +170,6 @@ void rv_file_actions_add(RvFileActions *actions)
     g_signal_connect_swapped(actions->window, "close-request", G_CALLBACK(hold_closing), actions);
     rv_follow(gtk_recent_manager_get_default(), "changed", list_recent, actions->recent_menu);
     list_recent(actions->recent_menu);
+    rv_source_actions_add(actions);
     rv_presets_list(actions->presets_menu);
 }

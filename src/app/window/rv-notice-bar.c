@@ -7,7 +7,7 @@
 struct _RvNoticeBar {
     GtkBox parent;
     GtkLabel *notice_text;
-    GtkWidget *models_button;
+    GtkWidget *models_button, *sequence_button;
     RvPreview *preview;
 };
 
@@ -58,6 +58,13 @@ static void update(RvNoticeBar *self)
     if (models)
         g_ptr_array_add(notes, models);
     rv_source_add_notes(plan->source, notes);
+    const gboolean is_frame = rv_document_get_sequence(rv_preview_get_document(self->preview)) != NULL;
+    if (is_frame)
+        g_ptr_array_add(notes, g_strdup(_("This picture is one of several numbered frames.")));
+    gtk_widget_set_visible(self->sequence_button, is_frame);
+    if (plan->source->reader->format->peak_nits > 0)
+        g_ptr_array_add(notes, g_strdup(_("This source is HDR. It is shown tone-mapped, and exported as it "
+                                          "is where the file can hold that.")));
     rv_add_edit_notes(plan, notes);
     if (comfort)
         g_ptr_array_add(notes, comfort);
@@ -88,6 +95,7 @@ static void rv_notice_bar_class_init(RvNoticeBarClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/notice-bar"));
     gtk_widget_class_bind_template_child(widget, RvNoticeBar, notice_text);
     gtk_widget_class_bind_template_child(widget, RvNoticeBar, models_button);
+    gtk_widget_class_bind_template_child(widget, RvNoticeBar, sequence_button);
 }
 
 static void rv_notice_bar_init(RvNoticeBar *self)

@@ -8,6 +8,7 @@ typedef struct {
     RvDocument *document;
     char *path;
     RvWorkKind kind;
+    RvSourceOptions options;
     RvWork *work;
     RvSequel sequel;
 } Opening;
@@ -124,15 +125,26 @@ static void finish_reading(GObject *document, GAsyncResult *result, gpointer dat
 
 static void read_work(Opening *opening, const char *source)
 {
-    rv_document_read(opening->document, opening->path, source, finish_reading, g_rc_box_acquire(opening));
+    rv_document_read(opening->document, opening->path, source, opening->options, finish_reading,
+                     g_rc_box_acquire(opening));
+}
+
+/* Takes what @model points to. */
+static void start(GtkWindow *window, RvDocument *document, Opening model)
+{
+    rv_commit_typing(window);
+    g_autoptr(Opening) opening = g_rc_box_dup(sizeof model, &model);
+    opening->document = g_object_ref(document);
+    g_weak_ref_init(&opening->window, window);
+    read_work(opening, NULL);
 }
 
 void rv_open(GtkWindow *window, RvDocument *document, const char *path, RvWorkKind kind, RvSequel sequel)
 {
-    rv_commit_typing(window);
-    g_autoptr(Opening) opening = g_rc_box_new(Opening);
-    *opening =
-        (Opening){.document = g_object_ref(document), .path = g_strdup(path), .kind = kind, .sequel = sequel};
-    g_weak_ref_init(&opening->window, window);
-    read_work(opening, NULL);
+    start(window, document, (Opening){.path = g_strdup(path), .kind = kind, .sequel = sequel});
+}
+
+void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options)
+{
+    start(window, document, (Opening){.path = g_strdup(path), .kind = RV_WORK_FILE, .options = options});
 }

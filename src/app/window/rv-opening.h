@@ -6,3 +6,6 @@
 
 /* A source, a project or a preset; with a NULL @path, the sample. @sequel goes on once it has been taken. */
 void rv_open(GtkWindow *window, RvDocument *document, const char *path, RvWorkKind kind, RvSequel sequel);
+
+/* Opens a source as something that its file does not say it is. */
+void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options);

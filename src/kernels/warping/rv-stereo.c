@@ -1,141 +1,179 @@
 #include "rv-stereo.h"
 
+#include "rv-converter.h"
 #include "rv-parallel.h"
-#include "rv-resample.h"
-#include "rv-srgb.h"
+
+/* Halving the height makes this many rows at a time, for which it needs a few more either side. */
+enum { BAND = 32, HALVING_MARGIN = RV_ROW_MARGIN - 1 };
 
 typedef struct {
     const RvStereoPair *pair;
     const RvLayout *layout;
+    int width, height;      /* Of each view as it is packed. */
+    RvConverter *converter; /* NULL unless the format changes. */
     RvPicture *out;
-    RvImage *holes;
 } Packing;
 
-static void view_row(const RvStereoPair *pair, RvEye eye, int y, guint8 *out, float *holes)
+static void store(const Packing *packing, const RvRgba *pixels, void *out)
 {
-    const RvRect place = pair->place;
-    const guint8 *pixels = rv_picture_rgba8(pair->picture, y);
-    const gboolean in_bar = y < place.y || y >= place.y + place.height;
-    if (in_bar || place.width < pair->picture->width)
-        memcpy(out, pixels, (gsize)pair->picture->width * 4);
-    if (in_bar)
+    const RvSampleFormat *format = packing->pair->picture->format;
+    g_autofree void *own = packing->converter ? g_malloc(packing->width * rv_pixel_size(format)) : NULL;
+    rv_samples_pack(format, (const float *)pixels, packing->width, own ? own : out);
+    if (own)
+        rv_converter_row(packing->converter, own, out);
+}
+
+static gboolean is_encoded(const Packing *packing)
+{
+    return packing->pair->picture->format->transfer != RV_TRANSFER_LINEAR;
+}
+
+static void read_light(const Packing *packing, RvEye eye, int y, RvRgba *pixels)
+{
+    rv_eye_row(packing->pair, eye, y, &(RvViewRow){.pixels = pixels});
+    if (is_encoded(packing))
+        rv_row_to_light(pixels, packing->pair->picture->width);
+}
+
+static void store_light(const Packing *packing, RvRgba *pixels, void *out)
+{
+    if (is_encoded(packing))
+        rv_row_from_light(pixels, packing->width);
+    store(packing, pixels, out);
+}
+
+static void make_row(const Packing *packing, RvEye eye, int y, void *out)
+{
+    const int width = packing->pair->picture->width;
+    g_autofree RvRgba *room = g_new(RvRgba, width + 2 * RV_ROW_MARGIN + packing->width);
+    RvRgba *pixels = room + RV_ROW_MARGIN, *halved = pixels + width + RV_ROW_MARGIN;
+    if (packing->width == width) {
+        rv_eye_row(packing->pair, eye, y, &(RvViewRow){.pixels = pixels});
+        store(packing, pixels, out);
         return;
-    rv_warp_row(&pair->warps[eye], pixels + 4 * place.x, rv_image_row(pair->nearness, 0, y) + place.x,
-                place.width, out + 4 * place.x, holes ? holes + place.x : NULL);
-    for (int x = 0; x < MIN(pair->window[eye], place.width); x++)
-        memset(out + 4 * (place.x + (eye == RV_LEFT ? x : place.width - 1 - x)), 0, 3);
+    }
+    read_light(packing, eye, y, pixels);
+    rv_row_extend(pixels, width);
+    rv_halve_pixels(pixels - HALVING_MARGIN, 1, 2, packing->width, halved);
+    store_light(packing, halved, out);
 }
 
-static inline void average_pixels(const RvSrgbTables *srgb, const guint8 *a, const guint8 *b, guint8 *out)
+static void pack_halved_band(const void *job, int index)
 {
-    const guint8 mean[] = {srgb->mean[a[0]][b[0]], srgb->mean[a[1]][b[1]], srgb->mean[a[2]][b[2]],
-                           (guint8)((a[3] + b[3] + 1) / 2)};
-    memcpy(out, mean, sizeof mean);
-}
-
-static void pack_beside(const Packing *packing, int y, guint8 *scratch)
-{
-    const RvSrgbTables *srgb = rv_srgb_tables();
-    const int width = packing->pair->picture->width, each = packing->out->width / 2;
-    for (int side = 0; side < 2; side++) {
-        guint8 *out = rv_picture_rgba8(packing->out, y) + 4 * each * side;
-        view_row(packing->pair, packing->layout->first ^ side, y, packing->layout->halved ? scratch : out,
-                 NULL);
-        for (int x = 0; packing->layout->halved && x < each; x++)
-            average_pixels(srgb, scratch + 8 * x, scratch + 4 * MIN(2 * x + 1, width - 1), out + 4 * x);
+    const Packing *packing = job;
+    const int side = index % 2, top = index / 2 * BAND, count = MIN(BAND, packing->height - top),
+              width = packing->width;
+    const int rows = 2 * (count + HALVING_MARGIN);
+    g_autofree RvRgba *light = g_new(RvRgba, (gsize)(rows + 1) * width);
+    RvRgba *halved = light + (gsize)rows * width;
+    for (int i = 0; i < rows; i++)
+        read_light(packing, packing->layout->first ^ side,
+                   rv_clamp_index(2 * top - HALVING_MARGIN + i, packing->pair->picture->height),
+                   light + (gsize)i * width);
+    for (int i = 0; i < count; i++) {
+        rv_halve_pixels(light + (gsize)2 * i * width, width, 1, width, halved);
+        store_light(packing, halved, rv_picture_at(packing->out, 0, side * packing->height + top + i));
     }
 }
 
-static void pack_above(const Packing *packing, int y, guint8 *scratch)
+static void pack_anaglyph_row(const Packing *packing, int y)
 {
-    const RvStereoPair *pair = packing->pair;
-    const int each = packing->out->height / 2, row = y % each;
-    const RvEye eye = packing->layout->first ^ (y >= each);
-    guint8 *out = rv_picture_rgba8(packing->out, y);
-    view_row(pair, eye, packing->layout->halved ? 2 * row : row, out, NULL);
-    if (!packing->layout->halved)
-        return;
-    const RvSrgbTables *srgb = rv_srgb_tables();
-    view_row(pair, eye, MIN(2 * row + 1, pair->picture->height - 1), scratch, NULL);
-    for (int x = 0; x < pair->picture->width; x++)
-        average_pixels(srgb, out + 4 * x, scratch + 4 * x, out + 4 * x);
+    g_autofree guint8 *left = g_new(guint8, (gsize)8 * packing->width);
+    guint8 *right = left + (gsize)4 * packing->width;
+    make_row(packing, RV_LEFT, y, left);
+    make_row(packing, RV_RIGHT, y, right);
+    rv_anaglyph_row(packing->layout->glasses, left, right, packing->width, rv_picture_rgba8(packing->out, y));
 }
 
 static void pack_row(const void *job, int y)
 {
     const Packing *packing = job;
-    const RvLayout *layout = packing->layout;
-    const int width = packing->pair->picture->width;
-    g_autofree guint8 *scratch = g_new(guint8, (gsize)width * 8);
-    guint8 *out = rv_picture_rgba8(packing->out, y);
-    switch (layout->packing) {
+    const RvEye first = packing->layout->first;
+    switch (packing->layout->packing) {
     case RV_PACK_ANAGLYPH:
-        view_row(packing->pair, RV_LEFT, y, scratch, NULL);
-        view_row(packing->pair, RV_RIGHT, y, scratch + 4 * width, NULL);
-        rv_anaglyph_row(layout->glasses, scratch, scratch + 4 * width, width, out);
+        pack_anaglyph_row(packing, y);
         break;
     case RV_PACK_BESIDE:
-        pack_beside(packing, y, scratch);
+        make_row(packing, first, y, rv_picture_at(packing->out, 0, y));
+        make_row(packing, !first, y, rv_picture_at(packing->out, packing->width, y));
         break;
     case RV_PACK_ABOVE:
-        pack_above(packing, y, scratch);
+        make_row(packing, first, y, rv_picture_at(packing->out, 0, y));
+        make_row(packing, !first, y, rv_picture_at(packing->out, 0, packing->height + y));
         break;
     default:
-        view_row(packing->pair, layout->first ^ (layout->packing == RV_PACK_ROWS && y % 2), y, out, NULL);
+        make_row(packing, first ^ (packing->layout->packing == RV_PACK_ROWS && y % 2), y,
+                 rv_picture_at(packing->out, 0, y));
     }
 }
 
-RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout)
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
 {
-    int width = pair->picture->width, height = pair->picture->height;
-    if (layout->packing == RV_PACK_BESIDE)
-        width += layout->halved ? width % 2 : width;
-    if (layout->packing == RV_PACK_ABOVE)
-        height += layout->halved ? height % 2 : height;
+    const RvPicture *picture = pair->picture;
+    const int across = 1 + (layout->packing == RV_PACK_BESIDE), down = 1 + (layout->packing == RV_PACK_ABOVE);
+    const int width = layout->halved ? (picture->width + across - 1) / across : picture->width;
+    const int height = layout->halved ? (picture->height + down - 1) / down : picture->height;
+    const RvSampleFormat *format =
+        in_srgb || layout->packing == RV_PACK_ANAGLYPH ? &rv_srgb8 : picture->format;
+    g_autoptr(RvConverter) converter =
+        format != picture->format ? rv_converter_new(picture->format, format, width) : NULL;
     const Packing packing = {
-        .pair = pair, .layout = layout, .out = rv_picture_new_unset(width, height, pair->picture->has_alpha)};
-    rv_parallel_rows(height, pack_row, &packing);
+        .pair = pair,
+        .layout = layout,
+        .width = width,
+        .height = height,
+        .converter = converter,
+        .out = rv_picture_new_in(format, across * width, down * height, picture->has_alpha)};
+    if (height < picture->height)
+        rv_parallel_rows(2 * ((height + BAND - 1) / BAND), pack_halved_band, &packing);
+    else
+        rv_parallel_rows(height, pack_row, &packing);
     rv_picture_clear_if_cancelled(packing.out);
     return packing.out;
 }
 
-RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height)
+RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height,
+                           gboolean in_srgb)
 {
-    const int whole_width = pair->picture->width, whole_height = pair->picture->height;
-    const float scale_x = (float)width / (float)whole_width, scale_y = (float)height / (float)whole_height;
-    g_autoptr(RvPicture) picture = rv_picture_resize(pair->picture, width, height);
+    const RvPicture *whole = pair->picture;
+    const float scale = (float)width / (float)whole->width;
+    g_autoptr(RvPicture) picture = rv_picture_resize(whole, width, height);
     g_autoptr(RvImage) nearness = rv_image_resize(pair->nearness, width, height, RV_FILTER_LINEAR);
-    const RvRect place = pair->place;
-    const RvRegion region = {(float)place.x / (float)whole_width, (float)place.y / (float)whole_height,
-                             (float)(place.x + place.width) / (float)whole_width,
-                             (float)(place.y + place.height) / (float)whole_height};
-    RvStereoPair small = {.picture = picture,
-                          .nearness = nearness,
-                          .place = rv_region_pixels(region, width, height),
-                          .warps = {pair->warps[RV_LEFT]}};
-    small.warps[RV_LEFT].margin = (int)ceilf((float)small.warps[RV_LEFT].margin * scale_y);
-    RvPicture *quilt = rv_picture_new(columns * width, rows * height, picture->has_alpha);
+    RvStereoPair small = {
+        .picture = picture,
+        .nearness = nearness,
+        .rig = {.place = rv_region_pixels(rv_rect_region(pair->rig.place, whole->width, whole->height), width,
+                                          height),
+                .warps = {pair->rig.warps[RV_LEFT]},
+                .is_sphere = pair->rig.is_sphere}};
+    g_autoptr(RvPicture) caption =
+        !pair->caption
+            ? NULL
+            : rv_picture_resize(pair->caption, MAX(rv_round(scale * (float)pair->caption->width), 1),
+                                MAX(rv_round(scale * (float)pair->caption->height), 1));
+    small.caption = caption;
+    small.caption_x = rv_round(scale * (float)pair->caption_x);
+    small.caption_y = rv_round(scale * (float)pair->caption_y);
+    RvWarp *warp = &small.rig.warps[RV_LEFT];
+    warp->margin = (int)ceilf((float)warp->margin * scale);
+    RvPicture *quilt = rv_picture_new_in(in_srgb ? &rv_srgb8 : picture->format, columns * width,
+                                         rows * height, picture->has_alpha);
     for (int i = 0; i < columns * rows; i++) {
-        small.warps[RV_LEFT].gain = scale_x * rv_mix(pair->warps[RV_LEFT].gain, pair->warps[RV_RIGHT].gain,
-                                                     (float)i / (float)MAX(columns * rows - 1, 1));
-        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT});
+        warp->gain = scale * rv_mix(pair->rig.warps[RV_LEFT].gain, pair->rig.warps[RV_RIGHT].gain,
+                                    (float)i / (float)MAX(columns * rows - 1, 1));
+        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT}, in_srgb);
         rv_picture_paste(quilt, view, i % columns * width, (rows - 1 - i / columns) * height);
     }
     return quilt;
 }
 
-static void holes_row(const void *job, int y)
-{
-    const Packing *packing = job;
-    g_autofree guint8 *scratch = g_new(guint8, (gsize)packing->holes->width * 4);
-    view_row(packing->pair, RV_LEFT, y, scratch, rv_image_row(packing->holes, 0, y));
-    view_row(packing->pair, RV_RIGHT, y, scratch, rv_image_row(packing->holes, 0, y));
-}
-
 RvImage *rv_stereo_holes(const RvStereoPair *pair)
 {
-    const Packing packing = {.pair = pair,
-                             .holes = rv_image_new(pair->picture->width, pair->picture->height, 1)};
-    rv_parallel_rows(packing.holes->height, holes_row, &packing);
-    return packing.holes;
+    RvImage *holes = rv_image_new_like(pair->nearness, 1);
+    for (RvEye eye = RV_LEFT; eye <= RV_RIGHT; eye++) {
+        g_autoptr(RvImage) trace = rv_eye_trace(pair, eye);
+        for (gsize i = 0; i < rv_image_area(holes); i++)
+            holes->data[i] = rv_max(holes->data[i], rv_image_plane(trace, RV_EYE_HOLES)[i]);
+    }
+    return holes;
 }

@@ -3,18 +3,7 @@
 #pragma once
 
 #include "rv-anaglyph.h"
-#include "rv-resample.h"
-#include "rv-warp.h"
-
-typedef enum { RV_LEFT, RV_RIGHT } RvEye;
-
-typedef struct {
-    const RvPicture *picture;
-    const RvImage *nearness;
-    RvRect place;    /* Only this part is warped. */
-    RvWarp warps[2]; /* By eye. */
-    int window[2];   /* By eye: how many pixels are black at that eye's own side, which floats the window. */
-} RvStereoPair;
+#include "rv-eye.h"
 
 typedef enum {
     RV_PACK_ANAGLYPH,
@@ -31,11 +20,13 @@ typedef struct {
     RvGlasses glasses;
 } RvLayout;
 
-/* Warps both views, straight into their places. */
-RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout);
+/* Warps both views, straight into their places. The result has the format of the pair's picture, or with
+ * @in_srgb, and for an anaglyph, rv_srgb8. */
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb);
 
 /* @columns × @rows views of @width × @height pixels, from the left eye's at the bottom left to the right
  * eye's at the top right. */
-RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height);
+RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height,
+                           gboolean in_srgb);
 /* 1 where either view had to be filled. */
 RvImage *rv_stereo_holes(const RvStereoPair *pair);

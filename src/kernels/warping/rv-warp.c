@@ -1,7 +1,5 @@
 #include "rv-warp.h"
 
-#include "rv-sample-row.h"
-
 /* Differences of shift between neighbours, in pixels: part of an edge, and a tear. */
 static const float steep_shift = 0.4f, torn_shift = 1;
 static const float uncovered = -2, transparent = -1; /* In place of a nearness. */
@@ -42,7 +40,7 @@ static void sharpen_edge(Row *row, const float *nearness, int first, int last)
         row->nearness[x] = rv_max(row->nearness[x], nearness[near]);
 }
 
-RV_VECTORISED static void sharpen_edges(Row *row, const guint8 *pixels, const float *nearness)
+RV_VECTORISED static void sharpen_edges(Row *row, const RvRgba *pixels, const float *nearness)
 {
     const float gain = fabsf(row->warp->gain);
     const int widest_edge = 4 + row->width / 100, end = row->width - 1;
@@ -57,8 +55,8 @@ RV_VECTORISED static void sharpen_edges(Row *row, const guint8 *pixels, const fl
             last++;
         if (last - first > widest_edge)
             memset(row->joined + first, 1, last - first);
-        else if ((nearness[last] - nearness[first]) * sign > torn_shift && pixels[4 * first + 3] &&
-                 pixels[4 * last + 3])
+        else if ((nearness[last] - nearness[first]) * sign > torn_shift && pixels[first][3] > 0 &&
+                 pixels[last][3] > 0)
             sharpen_edge(row, nearness, first, last);
     }
 }
@@ -82,9 +80,9 @@ static inline void draw_span(Row *row, End from, End to)
     }
 }
 
-static inline End end_at(const Row *row, const guint8 *pixels, int x)
+static inline End end_at(const Row *row, const RvRgba *pixels, int x)
 {
-    if (pixels[4 * x + 3] == 0)
+    if (pixels[x][3] <= 0)
         return (End){(float)x, (float)x, transparent};
     return (End){(float)x + row->warp->gain * (row->nearness[x] - row->warp->convergence), (float)x,
                  row->nearness[x]};
@@ -102,10 +100,10 @@ static inline void draw_rim(Row *row, End end, float side)
 
 /* For each step between neighbours, the first target pixel that it reaches, and the nearness there and at the
  * next. A step is flagged unless it goes forward by at most two pixels. */
-static inline void measure_steps(Row *row, const guint8 *pixels)
+static inline void measure_steps(Row *row, const RvRgba *pixels)
 {
     const float *nearness = row->nearness, gain = row->warp->gain, convergence = row->warp->convergence;
-    const guint32 *words = (const void *)pixels, alpha = GUINT32_FROM_BE(255);
+    const float *alpha = (const float *)pixels + 3;
     const int end = row->width - 1;
     float *pairs = row->scratch;
     int *starts = row->starts;
@@ -119,7 +117,7 @@ static inline void measure_steps(Row *row, const guint8 *pixels)
         pairs[2 * x] = nearness[x] + (start - target) * slope;
         pairs[2 * x + 1] = nearness[x] + (start + 1 - target) * slope;
         flags[x] = (length < 0.1f) | (length > 1.99f) | (start < 0) | (start >= (float)end) |
-                   !(words[x] & alpha) | !(words[x + 1] & alpha);
+                   (alpha[4 * x] <= 0) | (alpha[4 * x + 4] <= 0);
     }
     flags[end] = 1;
 }
@@ -145,7 +143,7 @@ static inline void draw_run(Row *row, int first, int end)
     }
 }
 
-RV_VECTORISED static void draw_surfaces(Row *row, const guint8 *pixels)
+RV_VECTORISED static void draw_surfaces(Row *row, const RvRgba *pixels)
 {
     measure_steps(row, pixels);
     draw_rim(row, end_at(row, pixels, 0), -1);
@@ -177,30 +175,29 @@ static int measure_surface(const Row *row, int start, int away, int most)
     return length;
 }
 
-static void fill_hole(const Row *row, int first, int end, guint8 *out)
+static void fill_hole(const Row *row, int first, int end, RvRgba *out)
 {
     const gboolean from_left = end == row->width || (first > 0 && row->front[first - 1] <= row->front[end]);
     const int away = from_left ? -1 : 1, size = end - first, rim = from_left ? first - 1 : end;
     const RvFill fill = row->warp->fill;
     const int length = fill == RV_FILL_STRETCH ? 1 : measure_surface(row, rim, away, size + 1);
-    float sum[4] = {0}, total = 0;
+    RvRgba sum = {0};
+    float total = 0;
     for (int i = 0; i < size; i++) {
         const int folded = i % (2 * length), back = folded < length ? folded : 2 * length - 1 - folded;
-        const guint8 *mirrored = out + 4 * (rim + away * back);
+        const RvRgba mirrored = out[rim + away * back];
         /* Deeper into the hole less is known, so the blend averages more of the background. */
         const float weight = 1 / (float)(i + 1);
         total += weight;
-        for (int c = 0; c < 4; c++) {
-            sum[c] += weight * (float)mirrored[c];
-            out[4 * (rim - away * (i + 1)) + c] =
-                fill == RV_FILL_BLEND ? (guint8)rv_round(sum[c] / total) : mirrored[c];
-        }
+        sum += weight * mirrored;
+        out[rim - away * (i + 1)] = fill == RV_FILL_BLEND ? sum / total : mirrored;
+        row->origin[rim - away * (i + 1)] = row->origin[rim];
     }
 }
 
 /* A surface's end falls between pixel centres. Shading the two pixels there keeps outlines from being jagged.
  */
-static inline void smooth_outlines(const Row *row, guint8 *out)
+static inline void smooth_outlines(const Row *row, RvRgba *out)
 {
     const int width = row->width;
     const float *overhang = row->overhang;
@@ -213,20 +210,18 @@ static inline void smooth_outlines(const Row *row, guint8 *out)
         if (row->front[beyond] >= row->front[x] || row->front[x] == transparent)
             continue;
         const float reach = fabsf(row->overhang[x]);
-        for (int c = 0; c < 4; c++) {
-            const float inside = out[4 * x + c], outside = out[4 * beyond + c];
-            out[4 * x + c] = (guint8)(rv_mix(outside, inside, 0.5f + reach / 2) + 0.5f);
-            out[4 * beyond + c] = (guint8)(rv_mix(outside, inside, reach / 2) + 0.5f);
-        }
+        const RvRgba outside = out[beyond], step = out[x] - outside;
+        out[x] = outside + (0.5f + reach / 2) * step;
+        out[beyond] = outside + reach / 2 * step;
     }
 }
 
-RV_VECTORISED static void paint(const Row *row, const guint8 *pixels, guint8 *out, float *holes)
+RV_VECTORISED static void paint(const Row *row, const RvSourceRow *source, RvRgba *out, float *holes)
 {
     const int width = row->width;
     const float *front = row->front;
     guint8 *flags = row->flags;
-    rv_sample_row(pixels, width, row->origin, out);
+    rv_sample_row(source->pixels, width, row->origin, width, source->is_linear, out);
 #pragma omp simd
     for (int x = 0; x < width; x++)
         flags[x] = front[x] == uncovered;
@@ -240,11 +235,14 @@ RV_VECTORISED static void paint(const Row *row, const guint8 *pixels, guint8 *ou
     smooth_outlines(row, out);
 }
 
-RV_VECTORISED void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const float *nearness, int width,
-                               guint8 *out, float *holes)
+RV_VECTORISED void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view)
 {
+    const int width = source->width;
+    const float *nearness = source->nearness;
     if (warp->gain == 0) {
-        memcpy(out, pixels, (gsize)width * 4);
+        memcpy(view->pixels, source->pixels, width * sizeof(RvRgba));
+        for (int x = 0; view->origins && x < width; x++)
+            view->origins[x] = (float)x;
         return;
     }
     g_autofree float *floats = g_new(float, 7 * (gsize)width + 4);
@@ -267,7 +265,9 @@ RV_VECTORISED void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const f
         row.origin[x] = (float)x;
         row.overhang[x] = 0;
     }
-    sharpen_edges(&row, pixels, nearness);
-    draw_surfaces(&row, pixels);
-    paint(&row, pixels, out, holes);
+    sharpen_edges(&row, source->pixels, nearness);
+    draw_surfaces(&row, source->pixels);
+    paint(&row, source, view->pixels, view->holes);
+    if (view->origins)
+        memcpy(view->origins, row.origin, width * sizeof(float));
 }

@@ -1,7 +1,7 @@
 /* Synthesising one eye's view of a row. */
 #pragma once
 
-#include "rv-math.h"
+#include "rv-sample-row.h"
 
 typedef enum { RV_FILL_BLEND, RV_FILL_MIRROR, RV_FILL_STRETCH } RvFill;
 
@@ -14,8 +14,19 @@ typedef struct {
     RvFill fill;
 } RvWarp;
 
-/* Warps @width RGBA pixels forward to sub-pixel places. The nearer surface wins, transparent pixels stay
- * put and hide nothing, and what opens is filled from its farther side. If given, @holes is set to 1 there.
- */
-void rv_warp_row(const RvWarp *warp, const guint8 *pixels, const float *nearness, int width, guint8 *out,
-                 float *holes);
+typedef struct {
+    const RvRgba *pixels; /* With the margin that sampling needs. */
+    const float *nearness;
+    int width;
+    gboolean is_linear; /* The colours are light, and not encoded. */
+} RvSourceRow;
+
+typedef struct {
+    RvRgba *pixels;
+    float *holes;   /* Optional. Is set to 1 where the row had to be filled. */
+    float *origins; /* Optional: where each pixel came from. In a hole, that is its farther side. */
+} RvViewRow;
+
+/* Warps a row forward to sub-pixel places. The nearer surface wins, transparent pixels stay put and hide
+ * nothing, and what opens is filled from its farther side. */
+void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view);

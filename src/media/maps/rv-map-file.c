@@ -1,7 +1,9 @@
 #include "rv-map-file.h"
 
 #include "rv-exr-map.h"
+#include "rv-npy.h"
 #include "rv-png.h"
+#include "rv-vips-map.h"
 
 #include <glib/gstdio.h>
 
@@ -37,6 +39,12 @@ static RvImage *read_pfm(FILE *stream, GError **error)
     return g_steal_pointer(&map);
 }
 
+static RvImage *read_other(const char *path, gboolean is_npy, GError **error)
+{
+    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
+    return !file ? NULL : is_npy ? rv_npy_decode(file, error) : rv_vips_decode_map(file, TRUE, error);
+}
+
 static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **error)
 {
     char signature[5] = "";
@@ -50,8 +58,10 @@ static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **er
     } else if (g_str_equal(signature, "v/1\x01")) {
         map.values = rv_exr_read_map(path, &map.says_distance, error);
         map.zero_is_sky = TRUE;
+    } else if (g_regex_match_simple("^(\\x93NUM|\\xff\\xd8|II[*+]|MM$)", signature, G_REGEX_RAW, 0)) {
+        map.values = read_other(path, signature[1] == 'N', error);
     } else {
-        rv_fail(error, RV_ERROR_FAILED, _("A depth map must be a PNG, EXR or PFM file"));
+        rv_fail(error, RV_ERROR_FAILED, _("A depth map must be a PNG, EXR, TIFF, JPEG, PFM or .npy file"));
     }
     return map;
 }

@@ -6,7 +6,7 @@
 typedef enum { RV_DEPTH_UNSAID, RV_DEPTH_DISTANCE, RV_DEPTH_NEARNESS } RvDepthIs;
 
 typedef struct {
-    /* One channel. A PNG runs from 0 to 1; the floats of an EXR or PFM file come as they are, infinity and
+    /* One channel. Whole numbers of 8 or 16 bits run from 0 to 1; floats come as they are, infinity and
      * NaN included. */
     RvImage *values;
     gboolean says_distance; /* As an EXR's Z channel does. */

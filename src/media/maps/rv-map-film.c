@@ -1,12 +1,14 @@
 #include "rv-map-film.h"
 
 #include "rv-map-video.h"
+#include "rv-numbered-maps.h"
+#include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-statistics.h"
 
 enum { SAMPLED_FRAMES = 16 };
 
-static const char *const map_endings[] = {"png", "exr", "pfm", NULL};
+static const char *const map_endings[] = {"png", "exr", "pfm", "tif", "tiff", "npy", "jpg", "jpeg", NULL};
 static const char *const video_endings[] = {"mkv", "mov", "mp4", "webm", NULL};
 
 static char *find_with_ending(const char *start, const char *const *endings, const RvSource *source)
@@ -23,24 +25,18 @@ static char *find_namesake(const char *folder, const RvSource *source)
 {
     static const char *const suffixes[] = {"_depth", "-depth", ".depth", ""};
     g_autofree char *whole = g_path_get_basename(source->path);
-    g_autofree char *stem = rv_file_stem(source->path);
+    g_autofree char *stem = rv_source_stem(source->path);
     for (gsize i = 0; i < 2 * G_N_ELEMENTS(suffixes); i++) {
         const char *name = i < G_N_ELEMENTS(suffixes) ? whole : stem;
         g_autofree char *start = g_strconcat(folder, "/", name, suffixes[i % G_N_ELEMENTS(suffixes)], NULL);
-        if (source->is_video && g_file_test(start, G_FILE_TEST_IS_DIR))
+        if (source->is_video && g_file_test(start, G_FILE_TEST_IS_DIR) &&
+            rv_check_differs(source->path, start, NULL))
             return g_steal_pointer(&start);
         char *path = find_with_ending(start, source->is_video ? video_endings : map_endings, source);
         if (path)
             return path;
     }
     return NULL;
-}
-
-static char *numbered_map(const char *folder, const RvSource *source, int frame)
-{
-    g_autofree char *start = g_strdup_printf("%s/%05d", folder, frame);
-    char *path = find_with_ending(start, map_endings, source);
-    return path ? path : g_strconcat(start, ".png", NULL);
 }
 
 char *rv_map_find(const char *path, const RvSource *source, GError **error)
@@ -54,7 +50,7 @@ char *rv_map_find(const char *path, const RvSource *source, GError **error)
     g_autofree char *own_folder = g_strconcat(stem, "_depth", NULL);
     g_autofree char *folder = g_path_get_basename(path);
     if (g_str_equal(folder, own_folder))
-        return numbered_map(path, source, 0);
+        return rv_numbered_map_for(path, source, 0, error);
     g_autofree char *shown = g_filename_display_name(stem);
     rv_fail(error, RV_ERROR_FAILED, _("There is no map called “%s” or “%s_depth” in this folder"), shown,
             shown);
@@ -65,8 +61,8 @@ char *rv_map_find(const char *path, const RvSource *source, GError **error)
 char *rv_map_find_frame(const char *path, const RvSource *source, int frame, GError **error)
 {
     g_autofree char *found = rv_map_find(path, source, error);
-    return found && g_file_test(found, G_FILE_TEST_IS_DIR) ? numbered_map(found, source, frame)
-                                                           : g_steal_pointer(&found);
+    return found && rv_path_names_series(found) ? rv_numbered_map_for(found, source, frame, error)
+                                                : g_steal_pointer(&found);
 }
 
 typedef struct {
@@ -158,8 +154,9 @@ gboolean rv_map_add_to_key(const RvMapRequest *request, const RvSource *source, 
         return FALSE;
     if (!rv_key_add_revision(key, path, error))
         return rv_blame(error, path);
-    /* A PNG of nearness is never stretched, so it does not depend on the film's range. */
-    const gboolean stands_alone = request->holds != RV_DEPTH_DISTANCE && rv_has_ending(path, "png");
+    /* A PNG or a JPEG of nearness is never stretched, so it does not depend on the film's range. */
+    const gboolean stands_alone =
+        request->holds != RV_DEPTH_DISTANCE && (rv_has_ending(path, "png") || rv_has_ending(path, "jpg"));
     if (stands_alone || !source->is_video || g_str_equal(path, request->path))
         return TRUE;
     for (int sample = 0; sample < SAMPLED_FRAMES; sample++) {

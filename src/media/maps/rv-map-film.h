@@ -7,7 +7,8 @@
 /* What @path, which the user has named, holds for @source. A file is itself. In a folder it is the map, the
  * video or the subfolder that is called like the source; or for a film, the folder. NULL if there is none. */
 char *rv_map_find(const char *path, const RvSource *source, GError **error);
-/* The same for one frame: in a film's folder, that is 00000.png onwards. The file need not exist. */
+/* The same for one frame: in a film's folder or pattern, that is one of the numbered files. The file need not
+ * exist. */
 char *rv_map_find_frame(const char *path, const RvSource *source, int frame, GError **error);
 
 typedef struct {

@@ -3,96 +3,15 @@
 #include "rv-exr-map.h"
 #include "rv-map-file.h"
 #include "rv-map-video.h"
+#include "rv-numbered-maps.h"
+#include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-resample.h"
 #include "rv-still.h"
 
-typedef struct {
-    gint64 number;
-    char *name;
-} Numbered;
-
-/* Listing a folder for each of its frames would take a time that grows with the square of their number. */
-static GMutex lock;
-static GHashTable *listings; /* Arrays of Numbered, in order, by the key of their folder's revision. */
-
-/* -1 unless it is a picture whose stem ends in a number. */
-static gint64 number_in(const char *name)
-{
-    static const char *const endings[] = {"png", "exr", "tif", "tiff", "jpg", "jpeg", "tga", "webp"};
-    gboolean is_picture = FALSE;
-    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
-        is_picture |= name[0] != '.' && rv_has_ending(name, endings[i]);
-    const char *end = strrchr(name, '.'), *digits = end;
-    while (is_picture && digits > name && g_ascii_isdigit(digits[-1]))
-        digits--;
-    return digits != end ? g_ascii_strtoll(digits, NULL, 10) : -1;
-}
-
-gboolean rv_matte_file_is_numbered(const char *path)
-{
-    g_autofree char *name = g_path_get_basename(path);
-    return number_in(name) >= 0;
-}
-
-static void clear_numbered(gpointer numbered)
-{
-    g_free(((Numbered *)numbered)->name);
-}
-
-static int compare_numbers(gconstpointer first, gconstpointer second)
-{
-    const Numbered *a = first, *b = second;
-    return (a->number > b->number) - (a->number < b->number);
-}
-
-static GArray *list_pictures(const char *folder)
-{
-    GArray *pictures = g_array_new(FALSE, FALSE, sizeof(Numbered));
-    g_array_set_clear_func(pictures, clear_numbered);
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));)
-        if (number_in(name) >= 0)
-            g_array_append_vals(pictures, &(Numbered){number_in(name), g_strdup(name)}, 1);
-    g_array_sort(pictures, compare_numbers);
-    return pictures;
-}
-
-/* As many pictures as the film has frames may start at any number. Fewer must bear their frames' own. */
-static const char *choose_picture(const GArray *pictures, int frame, int frames)
-{
-    const Numbered *all = (gconstpointer)pictures->data;
-    if ((int)pictures->len == frames && all[frames - 1].number - all[0].number == frames - 1)
-        return all[frame].name;
-    const Numbered *found = pictures->len ? bsearch(&(Numbered){.number = frame}, all, pictures->len,
-                                                    sizeof *all, compare_numbers)
-                                          : NULL;
-    const gboolean has_twin = found && ((found > all && found[-1].number == frame) ||
-                                        (found + 1 < all + pictures->len && found[1].number == frame));
-    return found && !has_twin ? found->name : NULL;
-}
-
 static char *find_file(const char *path, const RvSource *source, int frame, GError **error)
 {
-    RvKey key = 0;
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR) || !rv_key_add_revision(&key, path, NULL))
-        return g_strdup(path);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!listings)
-        listings = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_array_unref);
-    if (g_hash_table_size(listings) > 64)
-        g_hash_table_remove_all(listings);
-    if (!g_hash_table_contains(listings, &key))
-        g_hash_table_insert(listings, g_memdup2(&key, sizeof key), list_pictures(path));
-    const char *name = choose_picture(g_hash_table_lookup(listings, &key), frame, source->extent.frames);
-    if (name)
-        return g_build_filename(path, name, NULL);
-    rv_fail(error, RV_ERROR_FAILED,
-            _("This folder has no single matte for frame %d. It needs a numbered picture for each of the %d "
-              "frames"),
-            frame, source->extent.frames);
-    rv_blame(error, path);
-    return NULL;
+    return rv_path_names_series(path) ? rv_numbered_map_for(path, source, frame, error) : g_strdup(path);
 }
 
 gboolean rv_matte_file_add_to_key(const char *path, const RvSource *source, int frame, RvKey *key,

@@ -8,5 +8,3 @@ RvImage *rv_matte_file_read(const char *path, const RvSource *source, int frame,
 /* Adds the file that this would read to @key. Fails if it is not there. */
 gboolean rv_matte_file_add_to_key(const char *path, const RvSource *source, int frame, RvKey *key,
                                   GError **error);
-/* Whether @path is one of several numbered pictures, whose folder is then the matte of a film. */
-gboolean rv_matte_file_is_numbered(const char *path);

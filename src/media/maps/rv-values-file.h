@@ -9,5 +9,5 @@ gboolean rv_is_values_name(const char *path);
 /* Colour in an EXR file is linear, and multiplied by its alpha. Returns the copy of @colour to write there.
  */
 RvImage *rv_colour_for_exr(const RvImage *colour);
-/* NumPy's array is height × width, with a third axis if there are several channels. */
+/* In an EXR, one channel is called Y, up to four R, G, B and A, and more by number. */
 gboolean rv_values_write(const RvImage *image, const char *path, gboolean overwrite, GError **error);

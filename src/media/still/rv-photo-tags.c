@@ -46,14 +46,14 @@ static Span find_png_chunk(GBytes *file, const char *name)
     return (Span){0};
 }
 
-/* What follows @name in the segment that starts with it. */
-static Span find_jpeg_segment(GBytes *file, const char *name)
+/* What follows @name in the next segment that starts with it, after the one in @previous. */
+static Span find_next_segment(GBytes *file, const char *name, Span previous)
 {
     enum { START_OF_SCAN = 0xda };
     const Span jpeg = span_of(file);
     if (!rv_bytes_have(file, 0, "\xff\xd8"))
         return (Span){0};
-    for (gsize at = 2;
+    for (gsize at = previous.bytes ? (gsize)(previous.bytes - jpeg.bytes) + previous.size : 2;
          at + 4 <= jpeg.size && jpeg.bytes[at] == 0xff && jpeg.bytes[at + 1] != START_OF_SCAN;) {
         const gsize body = at + 4 + strlen(name), end = at + 2 + big_endian(jpeg.bytes + at + 2, 2);
         if (rv_bytes_have(file, at + 4, name) && body <= end && end <= jpeg.size)
@@ -61,6 +61,39 @@ static Span find_jpeg_segment(GBytes *file, const char *name)
         at = end;
     }
     return (Span){0};
+}
+
+static Span find_jpeg_segment(GBytes *file, const char *name)
+{
+    return find_next_segment(file, name, (Span){0});
+}
+
+GPtrArray *rv_jpeg_find_xmp(GBytes *file)
+{
+    /* After its name, a part of the extension has a zero, a digest, the whole length, and its own place. */
+    enum { PART_HEAD = 1 + 32 + 4 + 4 };
+    static const char extension[] = "http://ns.adobe.com/xmp/extension/";
+    GPtrArray *packets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    const Span standard = find_jpeg_segment(file, "http://ns.adobe.com/xap/1.0/");
+    if (standard.size > 1)
+        g_ptr_array_add(packets, g_bytes_new(standard.bytes + 1, standard.size - 1));
+    g_autoptr(GByteArray) whole = g_byte_array_new();
+    for (Span part = find_jpeg_segment(file, extension); part.bytes;
+         part = find_next_segment(file, extension, part))
+        if (part.size > PART_HEAD && big_endian(part.bytes + PART_HEAD - 4, 4) == whole->len)
+            g_byte_array_append(whole, part.bytes + PART_HEAD, (guint)(part.size - PART_HEAD));
+    if (whole->len > 0)
+        g_ptr_array_add(packets, g_byte_array_free_to_bytes(g_steal_pointer(&whole)));
+    return packets;
+}
+
+/* What is unsaid, and the curves of cameras, mean sRGB in a photo. */
+static void take_code_points(RvSampleFormat *format, int primaries, int transfer)
+{
+    const RvSampleFormat said = {.primaries = primaries, .transfer = transfer};
+    format->primaries =
+        rv_sample_format_has_other_primaries(&said) || rv_sample_format_has_hdr_curve(&said) ? primaries : 0;
+    format->transfer = rv_sample_format_has_other_curve(&said) ? transfer : 0;
 }
 
 /* The body of an ISO base media box that lies in @parent, after its first @skipped bytes. */
@@ -111,7 +144,7 @@ RvTraits rv_photo_find_stereo(const char *path, GBytes *file)
     return 0;
 }
 
-static gboolean find_nclx(GBytes *file, RvCodePoints *points)
+static gboolean find_nclx(GBytes *file, RvSampleFormat *format)
 {
     const Span heif = span_of(file);
     struct heif_context *context = heif_context_alloc();
@@ -123,23 +156,22 @@ static gboolean find_nclx(GBytes *file, RvCodePoints *points)
         heif_image_handle_get_nclx_color_profile(picture, &nclx);
     const gboolean found = nclx != NULL;
     if (found)
-        *points =
-            (RvCodePoints){.primaries = nclx->color_primaries, .transfer = nclx->transfer_characteristics};
+        take_code_points(format, nclx->color_primaries, nclx->transfer_characteristics);
     g_clear_pointer(&nclx, heif_nclx_color_profile_free);
     g_clear_pointer(&picture, heif_image_handle_release);
     heif_context_free(context);
     return found;
 }
 
-gboolean rv_photo_find_code_points(GBytes *file, RvCodePoints *points)
+gboolean rv_photo_find_code_points(GBytes *file, RvSampleFormat *format, gboolean *is_narrow)
 {
     if (rv_bytes_have(file, 4, "ftyp"))
-        return find_nclx(file, points);
+        return find_nclx(file, format);
     const Span chunk = find_png_chunk(file, "cICP");
     if (chunk.size != 4)
         return FALSE;
-    *points =
-        (RvCodePoints){.primaries = chunk.bytes[0], .transfer = chunk.bytes[1], .is_narrow = !chunk.bytes[3]};
+    take_code_points(format, chunk.bytes[0], chunk.bytes[1]);
+    *is_narrow = !chunk.bytes[3];
     return TRUE;
 }
 

@@ -11,22 +11,42 @@
 
 /* What a user should know of a source. */
 typedef enum {
-    RV_TRAIT_HDR = 1 << 0,
-    RV_TRAIT_SPHERICAL = 1 << 1,
+    RV_TRAIT_SPHERE = 1 << 0, /* A whole one, in equirectangular projection. */
+    RV_TRAIT_OTHER_PROJECTION = 1 << 1,
     RV_TRAIT_TWO_PICTURES = 1 << 2, /* It holds a picture for each eye, of which one is read. */
     RV_TRAIT_MORE_PAGES = 1 << 3,
     RV_TRAIT_PACKED_STEREO = 1 << 4, /* Both eyes lie in each picture. */
     RV_TRAIT_TRUNCATED = 1 << 5,
+    RV_TRAIT_OWN_DEPTH = 1 << 6, /* A phone has stored its depth inside. */
+    RV_TRAIT_UNUSABLE_DEPTH = 1 << 7,
+    RV_TRAIT_RGBD = 1 << 8, /* Its finished depth lies beside it. */
+    RV_TRAIT_SEQUENCE = 1 << 9,
 } RvTraits;
+
+/* "HH:MM:SS:FF", with a semicolon before the frames if it drops some. Empty if there is none. */
+typedef struct {
+    char text[24];
+} RvTimecode;
+
+/* What a decoder learns beside the pixels. It starts zeroed. */
+typedef struct {
+    RvTraits traits;
+    int orientation; /* Exif's, which has been applied. */
+    double rate;     /* These two, of a film's frame. */
+    RvTimecode timecode;
+} RvPhotoFacts;
 
 typedef struct {
     gboolean (*recognises)(const char *path, GBytes *file);
-    /* Upright and in sRGB. Adds to @traits. */
-    RvPicture *(*decode)(const char *path, GBytes *file, RvTraits *traits, GError **error);
+    /* Upright, and in the file's own samples. */
+    RvPicture *(*decode)(const char *path, GBytes *file, RvPhotoFacts *facts, GError **error);
 } RvPhotoDecoder;
 
-extern const RvPhotoDecoder rv_raw_decoder, rv_vips_decoder, rv_bitmap_decoder;
+extern const RvPhotoDecoder rv_raw_decoder, rv_exr_decoder, rv_vips_decoder, rv_bitmap_decoder;
 
 gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error);
 /* Fails, giving a library's own words as the @cause. */
 gboolean rv_fail_damaged_picture(GError **error, const char *cause);
+
+/* Whether any colour of these RGBA pixels goes well past white. */
+gboolean rv_floats_are_bright(const float *rgba, gsize count);

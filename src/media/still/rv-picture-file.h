@@ -1,31 +1,41 @@
-/* Writing pictures and maps. Nothing but pixels is written, so no location or other metadata can leak. */
+/* Writing pictures and maps. Of the source's metadata only its colour profile is kept, so no location can
+ * leak. */
 #pragma once
 
 #include "rv-error.h"
+#include "rv-exr-output.h"
 #include "rv-picture.h"
 
 /* Fails with RV_ERROR_USAGE unless the extension of @path names a format that can be written. */
 gboolean rv_picture_check_name(const char *path, GError **error);
 
-/* Zeroes give the defaults: quality 95, and colour at full resolution, without which an anaglyph has ghosts.
- */
+/* Zeroes give the defaults. For a JPEG, those are quality 95, and colour at full resolution, without which an
+ * anaglyph has ghosts. */
 typedef struct {
     int quality; /* 1 to 100. */
     gboolean halves_chroma;
-} RvJpegOptions;
+    const char *xmp;    /* A packet for a PNG, a JPEG or a TIFF. */
+    RvExrTiming timing; /* For an EXR. */
+} RvFileOptions;
 
 /* By its ending alone. */
 gboolean rv_is_jpeg_name(const char *path);
 
-/* PNG, JPEG or TIFF, by extension. */
+/* As much of @format as a file of that name can hold. */
+const RvSampleFormat *rv_format_in_file(const RvSampleFormat *format, const char *path);
+/* @picture in that format. */
+RvPicture *rv_picture_for_file(const RvPicture *picture, const char *path);
+
+/* PNG, JPEG, TIFF, DPX or EXR, by extension. @picture may have any format. */
 gboolean rv_picture_write(const RvPicture *picture, const char *path, gboolean overwrite, GError **error);
-gboolean rv_jpeg_write(const RvPicture *picture, RvJpegOptions options, const char *path, gboolean overwrite,
-                       GError **error);
+gboolean rv_picture_write_with(const RvPicture *picture, RvFileOptions options, const char *path,
+                               gboolean overwrite, GError **error);
 
 /* 16-bit grey PNG. */
 gboolean rv_map_write(const RvImage *map, const char *path, gboolean overwrite, GError **error);
 
-/* In memory, for stores that keep pictures inside another file. */
-GBytes *rv_picture_encode_jpeg(const RvPicture *picture, RvJpegOptions options, GError **error);
+/* In memory, for stores that keep pictures inside another file. The first two take bytes. */
+GBytes *rv_picture_encode_jpeg(const RvPicture *picture, RvFileOptions options, GError **error);
+GBytes *rv_picture_encode_png(const RvPicture *picture, GError **error);
 GBytes *rv_map_encode(const RvImage *map, GError **error);
 RvImage *rv_map_decode(GBytes *bytes, GError **error);

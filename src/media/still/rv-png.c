@@ -1,5 +1,6 @@
 #include "rv-png.h"
 
+#include "rv-profile.h"
 #include "rv-still.h"
 
 #include <png.h>
@@ -87,50 +88,82 @@ static void encode_map(png_structp png, png_infop info, const RvImage *map, png_
     }
 }
 
-static void encode_picture(png_structp png, png_infop info, const RvPicture *picture)
+/* A map, or else a picture with what describes it. */
+typedef struct {
+    const RvImage *map;
+    png_bytep row;
+    const RvPicture *picture;
+    const char *xmp;
+    GBytes *profile;
+} Contents;
+
+static void encode_picture(png_structp png, png_infop info, const Contents *contents)
 {
-    png_set_IHDR(png, info, picture->width, picture->height, 8,
+    const RvPicture *picture = contents->picture;
+    const RvSampleFormat *format = picture->format;
+    png_set_IHDR(png, info, picture->width, picture->height, 8 << format->type,
                  picture->has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, 0, 0, 0);
+    /* libpng is stricter with profiles than the programs that made them. */
+    png_set_benign_errors(png, TRUE);
+    if (contents->profile)
+        png_set_iCCP(png, info, "Source", 0, g_bytes_get_data(contents->profile, NULL),
+                     (png_uint_32)g_bytes_get_size(contents->profile));
+    if (contents->xmp)
+        png_set_text(png, info,
+                     &(png_text){.compression = PNG_ITXT_COMPRESSION_NONE,
+                                 .key = (char *)"XML:com.adobe.xmp",
+                                 .text = (char *)contents->xmp},
+                     1);
+    png_write_info_before_PLTE(png, info);
+    if (!format->profile && !rv_sample_format_has_srgb_colours(format))
+        png_write_chunk(png, (png_const_bytep) "cICP",
+                        (const png_byte[]){format->primaries, format->transfer, 0, 1}, 4);
     png_write_info(png, info);
     if (!picture->has_alpha)
         png_set_filler(png, 0, PNG_FILLER_AFTER);
+    if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+        png_set_swap(png);
     for (int y = 0; y < picture->height; y++)
-        png_write_row(png, rv_picture_rgba8(picture, y));
+        png_write_row(png, rv_picture_at(picture, 0, y));
 }
 
-static gboolean encode(png_structp png, png_infop info, const RvImage *map, const RvPicture *picture,
-                       png_bytep row)
+static gboolean encode(png_structp png, png_infop info, const Contents *contents)
 {
     if (setjmp(png_jmpbuf(png)))
         return FALSE;
     /* Several times faster than the defaults, for files a few percent larger. */
     png_set_compression_level(png, 2);
     png_set_filter(png, 0, PNG_FILTER_PAETH);
-    if (map)
-        encode_map(png, info, map, row);
+    if (contents->map)
+        encode_map(png, info, contents->map, contents->row);
     else
-        encode_picture(png, info, picture);
+        encode_picture(png, info, contents);
     png_write_end(png, NULL);
     return TRUE;
 }
 
-static gboolean write_png(FILE *stream, const RvImage *map, const RvPicture *picture, GError **error)
+static gboolean write_png(FILE *stream, const Contents *contents, GError **error)
 {
-    g_autofree png_bytep row = g_malloc(map ? (gsize)map->width * 2 : 0);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, leave_writing, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, stream);
-    const gboolean done = encode(png, info, map, picture, row);
+    const gboolean done = encode(png, info, contents);
     png_destroy_write_struct(&png, &info);
     return done;
 }
 
 gboolean rv_png_write_map(FILE *stream, const void *image, GError **error)
 {
-    return write_png(stream, image, NULL, error);
+    const RvImage *map = image;
+    g_autofree png_bytep row = g_malloc((gsize)map->width * 2);
+    return write_png(stream, &(Contents){.map = map, .row = row}, error);
 }
 
-gboolean rv_png_write_picture(FILE *stream, const void *picture, GError **error)
+gboolean rv_png_write_picture(FILE *stream, const void *png_picture, GError **error)
 {
-    return write_png(stream, NULL, picture, error);
+    const RvPngPicture *what = png_picture;
+    const RvSampleFormat *format = what->picture->format;
+    g_autoptr(GBytes) profile = rv_sample_format_has_srgb_colours(format) ? NULL : rv_profile_for(format);
+    return write_png(stream, &(Contents){.picture = what->picture, .xmp = what->xmp, .profile = profile},
+                     error);
 }

@@ -40,16 +40,12 @@ static void note_damage(void *is_damaged, const char *file G_GNUC_UNUSED, int of
 
 static RvPicture *picture_of(const libraw_processed_image_t *developed)
 {
-    RvPicture *picture = rv_picture_new_unset(developed->width, developed->height, FALSE);
-    const guint8 *in = developed->data;
-    for (int y = 0; y < picture->height; y++) {
-        for (int x = 0; x < picture->width; x++, in += developed->colors) {
-            RvPixel pixel = {.alpha = RV_LEVELS};
-            for (int c = 0; c < 3; c++)
-                pixel.colour[c] = in[MIN(c, developed->colors - 1)];
-            rv_picture_set(picture, x, y, pixel);
-        }
-    }
+    RvPicture *picture = rv_picture_new_in(&rv_srgb16, developed->width, developed->height, FALSE);
+    const guint16 *in = (const void *)developed->data;
+    guint16 *out = picture->samples;
+    for (gsize i = 0; i < (gsize)picture->width * picture->height; i++, in += developed->colors)
+        for (int c = 0; c < 4; c++)
+            *out++ = c < 3 ? in[MIN(c, developed->colors - 1)] : G_MAXUINT16;
     return picture;
 }
 
@@ -58,6 +54,7 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
     gboolean is_damaged = FALSE;
     libraw_set_dataerror_handler(raw, note_damage, &is_damaged);
     raw->params.use_camera_wb = TRUE;
+    raw->params.output_bps = 16;
     /* The curve of sRGB, in place of BT.709's. */
     raw->params.gamm[0] = 1 / 2.4;
     raw->params.gamm[1] = 12.92;
@@ -80,7 +77,7 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
     return picture;
 }
 
-static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvTraits *traits G_GNUC_UNUSED,
+static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFacts *facts G_GNUC_UNUSED,
                          GError **error)
 {
     libraw_data_t *raw = libraw_init(0);

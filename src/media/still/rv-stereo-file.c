@@ -19,7 +19,7 @@ static void put_segment(GString *file, int marker, const char *body, gsize size)
 }
 
 /* What follows the start marker and the JFIF segment, whose place the stereo segments take. */
-static GBytes *encode_body(const RvPicture *picture, RvJpegOptions options, GError **error)
+static GBytes *encode_body(const RvPicture *picture, RvFileOptions options, GError **error)
 {
     g_autoptr(GBytes) jpeg = rv_picture_encode_jpeg(picture, options, error);
     if (!jpeg)
@@ -34,7 +34,7 @@ static void put_body(GString *file, GBytes *body)
     g_string_append_len(file, g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body));
 }
 
-gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvFileOptions options, const char *path,
                       gboolean overwrite, GError **error)
 {
     /* A descriptor of four bytes: no separation, the right view first, side by side, stereo. No comment. */
@@ -131,7 +131,7 @@ static GString *make_head(const RvPicture *picture, int eye, const gsize sizes[2
     return head;
 }
 
-gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvFileOptions options, const char *path,
                       gboolean overwrite, GError **error)
 {
     g_autoptr(GBytes) first = encode_body(left, options, error);

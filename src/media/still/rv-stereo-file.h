@@ -4,8 +4,8 @@
 #include "rv-picture-file.h"
 
 /* Side by side, with the right eye on the left. */
-gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+gboolean rv_jps_write(const RvPicture *left, const RvPicture *right, RvFileOptions options, const char *path,
                       gboolean overwrite, GError **error);
 /* Two whole pictures and an index, as in CIPA DC-007. */
-gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvJpegOptions options, const char *path,
+gboolean rv_mpo_write(const RvPicture *left, const RvPicture *right, RvFileOptions options, const char *path,
                       gboolean overwrite, GError **error);

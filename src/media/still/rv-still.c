@@ -1,6 +1,8 @@
 #include "rv-still.h"
 
+#include "rv-converter.h"
 #include "rv-output-file.h"
+#include "rv-photo-depth.h"
 #include "rv-photo-tags.h"
 
 gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
@@ -18,10 +20,19 @@ gboolean rv_fail_damaged_picture(GError **error, const char *cause)
     return rv_fail(error, RV_ERROR_FAILED, _("The picture is truncated or damaged (%s)"), cause);
 }
 
+gboolean rv_floats_are_bright(const float *rgba, gsize count)
+{
+    gboolean is_bright = FALSE;
+    for (gsize i = 0; i < 4 * count; i++)
+        is_bright |= rgba[i] > 2;
+    return is_bright;
+}
+
 /* Raws come first, because libvips would take their thumbnails. */
 static const RvPhotoDecoder *find_decoder(const char *path, GBytes *file)
 {
-    static const RvPhotoDecoder *const decoders[] = {&rv_raw_decoder, &rv_vips_decoder, &rv_bitmap_decoder};
+    static const RvPhotoDecoder *const decoders[] = {&rv_raw_decoder, &rv_exr_decoder, &rv_vips_decoder,
+                                                     &rv_bitmap_decoder};
     for (gsize i = 0; i < G_N_ELEMENTS(decoders) && g_bytes_get_size(file) > 0; i++)
         if (decoders[i]->recognises(path, file))
             return decoders[i];
@@ -33,30 +44,43 @@ gboolean rv_still_recognises(const char *path, GBytes *file)
     return find_decoder(path, file) != NULL;
 }
 
-static RvPicture *decode(const char *path, GBytes *file, RvTraits *traits, GError **error)
+static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     const RvPhotoDecoder *decoder = find_decoder(path, file);
     if (decoder)
-        return decoder->decode(path, file, traits, error);
+        return decoder->decode(path, file, facts, error);
     rv_fail(error, RV_ERROR_FAILED, _("This is not a picture in a known format"));
     return NULL;
 }
 
 RvPicture *rv_picture_decode(GBytes *bytes, GError **error)
 {
-    return decode("", bytes, &(RvTraits){0}, error);
+    g_autoptr(RvPicture) own = decode("", bytes, &(RvPhotoFacts){0}, error);
+    return own ? rv_picture_convert(own, &rv_srgb8) : NULL;
+}
+
+RvPicture *rv_photo_read(const char *path, RvPhotoFacts *facts, GError **error)
+{
+    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
+    return file ? decode(path, file, facts, error) : NULL;
 }
 
 RvPicture *rv_still_read(const char *path, GError **error)
 {
-    g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
-    return file ? decode(path, file, &(RvTraits){0}, error) : NULL;
+    g_autoptr(RvPicture) own = rv_photo_read(path, &(RvPhotoFacts){0}, error);
+    return own ? rv_picture_convert(own, &rv_srgb8) : NULL;
 }
 
 typedef struct {
     RvReader reader;
     RvPicture *picture;
+    RvImage *depth;
 } Still;
+
+static RvImage *depth(RvReader *reader, int number G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return rv_image_ref(((Still *)reader)->depth);
+}
 
 static RvPicture *frame(RvReader *reader, int number G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
@@ -77,28 +101,34 @@ static double time_of(const RvReader *reader G_GNUC_UNUSED, int number G_GNUC_UN
 static void free_still(RvReader *reader)
 {
     rv_picture_unref(((Still *)reader)->picture);
+    rv_image_unref(((Still *)reader)->depth);
     g_free(reader);
 }
 
 RvReader *rv_still_new_for_picture(const RvPicture *picture)
 {
     static const RvReaderClass class = {
-        .frame = frame, .check_plain = check_plain, .time = time_of, .free = free_still};
+        .frame = frame, .depth = depth, .check_plain = check_plain, .time = time_of, .free = free_still};
     Still *still = g_new(Still, 1);
-    *still =
-        (Still){.reader = {.class = &class, .extent = {picture->width, picture->height, 1}, .stretch = 1},
-                .picture = rv_picture_ref(picture)};
+    *still = (Still){.reader = {.class = &class,
+                                .extent = {picture->width, picture->height, 1},
+                                .format = rv_picture_own(picture)->format,
+                                .stretch = 1},
+                     .picture = rv_picture_ref(picture)};
     return &still->reader;
 }
 
 RvReader *rv_still_open(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
-    RvTraits traits = 0;
-    g_autoptr(RvPicture) picture = file ? decode(path, file, &traits, error) : NULL;
-    if (!picture)
+    RvPhotoFacts facts = {0};
+    g_autoptr(RvPicture) own = file ? decode(path, file, &facts, error) : NULL;
+    g_autoptr(RvPicture) seen = own ? rv_picture_as_seen(own) : NULL;
+    if (!seen || !rv_check_not_cancelled(error))
         return NULL;
-    RvReader *reader = rv_still_new_for_picture(picture);
-    reader->traits = traits | rv_photo_find_stereo(path, file);
+    RvReader *reader = rv_still_new_for_picture(seen);
+    ((Still *)reader)->depth = rv_photo_find_depth(file, seen, &facts);
+    reader->traits = facts.traits | rv_photo_find_stereo(path, file);
+    reader->timecode = facts.timecode;
     return reader;
 }

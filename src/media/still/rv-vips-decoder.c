@@ -1,44 +1,15 @@
 /* The usual formats of photos, through libvips. */
 #include "rv-photo-tags.h"
 #include "rv-photo.h"
+#include "rv-profile.h"
 #include "rv-vips.h"
+#include "rv-xmp.h"
 
 #include <lcms2.h>
 
-/* libvips has others, but they read documents, or start ImageMagick, which can open other files. */
-static const char *const loaders[] = {"jpegload_source", "pngload_source",  "tiffload_source",
-                                      "webpload_source", "heifload_source", "gifload_source",
-                                      "jxlload_source",  "jp2kload_source", "ppmload_source"};
-
-static const char *find_loader(GBytes *file)
-{
-    rv_vips_start();
-    g_autoptr(RvVipsSource) source =
-        vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
-    for (gsize i = 0; i < G_N_ELEMENTS(loaders); i++)
-        if (vips_type_find("VipsForeignLoad", loaders[i]) && vips_foreign_is_a_source(loaders[i], source))
-            return loaders[i];
-    /* libvips knows a TIFF by its directory, which a truncated one has lost. */
-    const void *start = g_bytes_get_region(file, 1, 0, 4);
-    return start && (!memcmp(start, "II*\0", 4) || !memcmp(start, "MM\0*", 4)) ? "tiffload_source" : NULL;
-}
-
 static gboolean recognises(const char *path G_GNUC_UNUSED, GBytes *file)
 {
-    return find_loader(file) != NULL;
-}
-
-/* Only the header is read yet. @file must outlive the result. */
-static VipsImage *open_image(const char *loader, GBytes *file, VipsFailOn strictness)
-{
-    g_autoptr(RvVipsSource) source =
-        vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
-    VipsImage *image = NULL;
-    /* The product's own limit on pixels stands in for libheif's on each side. */
-    const char *unlimited = g_str_equal(loader, "heifload_source") ? "unlimited" : NULL;
-    vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", strictness, unlimited,
-              TRUE, NULL);
-    return image;
+    return rv_vips_find_loader(file) != NULL;
 }
 
 static gboolean replace(VipsImage **image, int status, VipsImage *result)
@@ -65,6 +36,21 @@ static gboolean is_deep(VipsImage *image)
     return vips_image_get_format(image) == VIPS_FORMAT_USHORT;
 }
 
+static gboolean is_float(VipsImage *image)
+{
+    return vips_image_get_format(image) == VIPS_FORMAT_FLOAT;
+}
+
+/* NULL if there is none. */
+static GBytes *find_blob(VipsImage *image, const char *name)
+{
+    const void *bytes;
+    size_t size;
+    return vips_image_get_typeof(image, name) && vips_image_get_blob(image, name, &bytes, &size) == 0
+               ? g_bytes_new(bytes, size)
+               : NULL;
+}
+
 static gboolean call_it_rgb_or_grey(VipsImage **image)
 {
     const gboolean is_grey = vips_image_get_bands(*image) < 3;
@@ -73,23 +59,8 @@ static gboolean call_it_rgb_or_grey(VipsImage **image)
     return rv_vips_apply(image, "copy", "interpretation", is_deep(*image) ? deep : shallow, NULL);
 }
 
-/* Floats run from 0 to 1 like any other samples. Only those that go well past it are taken for linear light.
- */
-static gboolean make_floats_whole(VipsImage **image, RvTraits *traits)
-{
-    VipsImage *held = vips_image_copy_memory(*image);
-    double brightest = 0;
-    if (!replace(image, held == NULL, held) || vips_max(*image, &brightest, NULL) != 0)
-        return FALSE;
-    *traits |= brightest > 2 ? RV_TRAIT_HDR : 0;
-    if (brightest > 2 && !vips_image_get_typeof(*image, VIPS_META_ICC_NAME) &&
-        !rv_vips_apply(image, "gamma", "exponent", 2.2, NULL))
-        return FALSE;
-    return rescale(image, 65535, 0.5, VIPS_FORMAT_USHORT);
-}
-
-/* Leaves RGB, grey or CMYK, in 8 or 16 bits. */
-static gboolean simplify(VipsImage **image, RvTraits *traits)
+/* Leaves RGB, grey or CMYK, in 8 or 16 bits, or RGB or grey in floats. */
+static gboolean simplify(VipsImage **image)
 {
     const VipsInterpretation space = vips_image_get_interpretation(*image);
     const VipsBandFormat format = vips_image_get_format(*image);
@@ -99,20 +70,20 @@ static gboolean simplify(VipsImage **image, RvTraits *traits)
         const int status = vips_colourspace(*image, &rgb, VIPS_INTERPRETATION_sRGB, NULL);
         return replace(image, status, rgb);
     }
-    if (vips_band_format_isfloat(format)) {
-        if (!make_floats_whole(image, traits))
-            return FALSE;
-    } else if (format != VIPS_FORMAT_UCHAR && format != VIPS_FORMAT_USHORT &&
-               !rv_vips_apply(image, "msb", NULL)) {
+    if (vips_band_format_isfloat(format) && space == VIPS_INTERPRETATION_CMYK)
+        return rescale(image, 65535, 0.5, VIPS_FORMAT_USHORT);
+    if (vips_band_format_isfloat(format))
+        return format == VIPS_FORMAT_FLOAT || rescale(image, 1, 0, VIPS_FORMAT_FLOAT);
+    if (format != VIPS_FORMAT_UCHAR && format != VIPS_FORMAT_USHORT && !rv_vips_apply(image, "msb", NULL))
         return FALSE;
-    }
     return space == VIPS_INTERPRETATION_CMYK || call_it_rgb_or_grey(image);
 }
 
-static gboolean is_srgb(const void *bytes, size_t size)
+static gboolean is_srgb(GBytes *bytes)
 {
     char description[64] = "";
-    cmsHPROFILE profile = cmsOpenProfileFromMem(bytes, (cmsUInt32Number)size);
+    cmsHPROFILE profile =
+        cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL), (cmsUInt32Number)g_bytes_get_size(bytes));
     if (profile) {
         cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", description, sizeof description);
         cmsCloseProfile(profile);
@@ -121,14 +92,13 @@ static gboolean is_srgb(const void *bytes, size_t size)
 }
 
 /* Converting sRGB to itself would move some pixels by a level. */
-static gboolean has_other_profile(VipsImage *image)
+static GBytes *find_other_profile(VipsImage *image)
 {
-    const void *profile;
-    size_t size;
-    if (!vips_image_get_typeof(image, VIPS_META_ICC_NAME) ||
-        vips_image_get_blob(image, VIPS_META_ICC_NAME, &profile, &size) != 0)
-        return FALSE;
-    return vips_icc_is_compatible_profile(image, profile, size) && !is_srgb(profile, size);
+    g_autoptr(GBytes) profile = find_blob(image, VIPS_META_ICC_NAME);
+    const gboolean counts =
+        profile && !is_srgb(profile) &&
+        vips_icc_is_compatible_profile(image, g_bytes_get_data(profile, NULL), g_bytes_get_size(profile));
+    return counts ? g_steal_pointer(&profile) : NULL;
 }
 
 static gboolean apply_profile(VipsImage **image)
@@ -136,7 +106,7 @@ static gboolean apply_profile(VipsImage **image)
     VipsImage *rgb = NULL;
     const int status =
         vips_icc_transform(*image, &rgb, "srgb", "embedded", TRUE, "intent", VIPS_INTENT_PERCEPTUAL,
-                           "black_point_compensation", TRUE, "depth", 8, NULL);
+                           "black_point_compensation", TRUE, "depth", is_deep(*image) ? 16 : 8, NULL);
     return replace(image, status, rgb);
 }
 
@@ -167,96 +137,103 @@ static gboolean make_rgba(VipsImage **image)
     }
     if (vips_image_get_bands(*image) == 4)
         return TRUE;
-    const int status = vips_image_get_bands(*image) == 3
-                           ? vips_bandjoin_const1(*image, &rgba, is_deep(*image) ? 65535 : 255, NULL)
-                           : vips_extract_band(*image, &rgba, 0, "n", 4, NULL);
+    const int status = vips_image_get_bands(*image) == 3 ? vips_bandjoin_const1(*image, &rgba,
+                                                                                is_float(*image)  ? 1
+                                                                                : is_deep(*image) ? 65535
+                                                                                                  : 255,
+                                                                                NULL)
+                                                         : vips_extract_band(*image, &rgba, 0, "n", 4, NULL);
     return replace(image, status, rgba);
 }
 
-static gboolean apply_code_points(VipsImage **image, RvCodePoints points)
+/* RGB stays as it is, and @format says what it means. Inks, and grey with a profile, are brought to sRGB. */
+static gboolean settle_colours(VipsImage **image, GBytes *file, RvSampleFormat *format)
 {
-    if (!is_deep(*image) && !rescale(image, 257, 0, VIPS_FORMAT_USHORT))
-        return FALSE;
-    VipsImage *held = vips_image_new_memory();
-    if (vips_image_write(*image, held) != 0) {
-        g_object_unref(held);
-        return FALSE;
+    g_autoptr(GBytes) profile = find_other_profile(*image);
+    gboolean is_narrow = FALSE;
+    if (rv_photo_find_code_points(file, format, &is_narrow)) {
+        format->black = is_narrow ? 16 << 8 : 0;
+        format->white = is_narrow ? 235 << 8 : 0;
+        return !is_narrow || is_deep(*image) || rescale(image, 256, 0, VIPS_FORMAT_USHORT);
     }
-    replace(image, 0, held);
-    g_autoptr(GError) error = NULL;
-    if (rv_code_points_apply(points, (void *)held->data, held->Xsize, held->Ysize, &error))
+    if (profile && rv_profile_is_usable_rgb(profile))
+        format->profile = g_steal_pointer(&profile);
+    else if (profile && !is_float(*image))
+        return apply_profile(image);
+    return vips_image_get_interpretation(*image) != VIPS_INTERPRETATION_CMYK || apply_plain_inks(image);
+}
+
+/* The file is read from the top down, so turning needs all of it first. */
+static gboolean turn_upright(VipsImage **image)
+{
+    if (vips_image_get_orientation(*image) == 1)
         return TRUE;
-    vips_error("zimg", "%s", error->message);
-    return FALSE;
+    VipsImage *held = vips_image_copy_memory(*image);
+    return replace(image, held == NULL, held) && rv_vips_apply(image, "autorot", NULL);
 }
 
-static gboolean bring_to_srgb(VipsImage **image, GBytes *file, RvTraits *traits)
+static RvTraits find_projection(VipsImage *image, const RvPicture *picture)
 {
-    RvCodePoints points;
-    if (!simplify(image, traits))
-        return FALSE;
-    if (rv_photo_find_code_points(file, &points)) {
-        *traits |= rv_code_points_are_hdr(points) ? RV_TRAIT_HDR : 0;
-        points.is_photo = TRUE;
-        return make_rgba(image) && (rv_code_points_are_plain(points) || apply_code_points(image, points));
-    }
-    if (has_other_profile(*image))
-        return apply_profile(image) && make_rgba(image);
-    if (vips_image_get_interpretation(*image) == VIPS_INTERPRETATION_CMYK && !apply_plain_inks(image))
-        return FALSE;
-    return make_rgba(image);
+    g_autoptr(GBytes) packet = find_blob(image, VIPS_META_XMP_NAME);
+    g_autoptr(GHashTable) xmp = rv_xmp_new();
+    if (packet &&
+        g_strstr_len(g_bytes_get_data(packet, NULL), (gssize)g_bytes_get_size(packet), "equirectangular"))
+        rv_xmp_add(xmp, packet);
+    if (g_strcmp0(rv_xmp_find(xmp, "^ProjectionType$"), "equirectangular") != 0)
+        return 0;
+    if (rv_xmp_find(xmp, "^StereoMode$") && !g_str_equal(rv_xmp_find(xmp, "^StereoMode$"), "mono"))
+        return RV_TRAIT_PACKED_STEREO;
+    const gboolean is_cropped = rv_xmp_number(xmp, "^CroppedAreaImageWidthPixels$") <
+                                0.99 * rv_xmp_number(xmp, "^FullPanoWidthPixels$");
+    return !is_cropped && fabs((double)picture->width / picture->height - 2) < 0.05
+               ? RV_TRAIT_SPHERE
+               : RV_TRAIT_OTHER_PROJECTION;
 }
 
-static RvPicture *render(VipsImage *header, GBytes *file, RvTraits *traits)
+static RvPicture *render(VipsImage *header, GBytes *file)
 {
     g_autoptr(RvVipsImage) image = g_object_ref(header);
-    if (!bring_to_srgb(&image, file, traits) || (is_deep(image) && !rv_vips_apply(&image, "msb", NULL)))
+    RvSampleFormat format = {0};
+    const gboolean is_ready = simplify(&image) && settle_colours(&image, file, &format) &&
+                              make_rgba(&image) && turn_upright(&image);
+    g_autoptr(GBytes) profile = format.profile;
+    void *samples = is_ready ? vips_image_write_to_memory(image, NULL) : NULL;
+    if (!samples)
         return NULL;
-    /* The file is read from the top down, so turning needs all of it first. */
-    if (vips_image_get_orientation(image) != 1) {
-        VipsImage *held = vips_image_copy_memory(image);
-        if (!replace(&image, held == NULL, held) || !rv_vips_apply(&image, "autorot", NULL))
-            return NULL;
+    const int width = vips_image_get_width(image), height = vips_image_get_height(image);
+    format.type = is_float(image) ? RV_SAMPLE_FLOAT : is_deep(image) ? RV_SAMPLE_SHORT : RV_SAMPLE_BYTE;
+    /* Floats run from 0 to 1 like any other samples. Only those that go well past it are taken for linear
+     * light. */
+    if (is_float(image) && rv_floats_are_bright(samples, (gsize)width * height)) {
+        format.transfer = RV_TRANSFER_LINEAR;
+        format.peak_nits = RV_USUAL_PEAK_NITS;
     }
-    guint8 *pixels = vips_image_write_to_memory(image, NULL);
-    return pixels ? rv_picture_new_take(vips_image_get_width(image), vips_image_get_height(image), pixels)
-                  : NULL;
+    return rv_picture_new_take(rv_sample_format_new(format), width, height, samples);
 }
 
-static RvTraits find_traits(const char *loader, VipsImage *image)
-{
-    const void *xmp = NULL;
-    size_t size = 0;
-    if (vips_image_get_typeof(image, VIPS_META_XMP_NAME))
-        vips_image_get_blob(image, VIPS_META_XMP_NAME, &xmp, &size);
-    const gboolean is_spherical = xmp && g_strstr_len(xmp, (gssize)size, "equirectangular");
-    const gboolean has_pages = g_str_equal(loader, "tiffload_source") && vips_image_get_n_pages(image) > 1;
-    return (is_spherical ? RV_TRAIT_SPHERICAL : 0) | (has_pages ? RV_TRAIT_MORE_PAGES : 0);
-}
-
-static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, RvTraits *traits,
+static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, RvPhotoFacts *facts,
                        GError **error)
 {
-    vips_error_clear();
-    g_autoptr(RvVipsImage) image = open_image(loader, file, strictness);
+    g_autoptr(RvVipsImage) image = rv_vips_open(loader, file, VIPS_ACCESS_SEQUENTIAL, strictness);
     if (image && !rv_check_picture_size(vips_image_get_width(image), vips_image_get_height(image), error))
         return NULL;
-    RvPicture *picture = image ? render(image, file, traits) : NULL;
-    if (picture) {
-        *traits |= find_traits(loader, image);
-        return picture;
+    RvPicture *picture = image ? render(image, file) : NULL;
+    if (!picture) {
+        rv_vips_fail_damaged(error);
+        return NULL;
     }
-    g_autofree char *complaint = rv_vips_take_complaint();
-    rv_fail_damaged_picture(error, complaint);
-    return NULL;
+    const gboolean has_pages = g_str_equal(loader, "tiffload_source") && vips_image_get_n_pages(image) > 1;
+    facts->traits |= find_projection(image, picture) | (has_pages ? RV_TRAIT_MORE_PAGES : 0);
+    facts->orientation = vips_image_get_orientation(image);
+    return picture;
 }
 
 /* libjpeg only warns of a gap, in the same way as of the stray bytes that many cameras leave. A file that
  * lacks only its closing marker has lost nothing. */
-static RvPicture *load_jpeg(const char *loader, GBytes *file, RvTraits *traits, GError **error)
+static RvPicture *load_jpeg(const char *loader, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     g_autoptr(GError) warning = NULL;
-    RvPicture *picture = load(loader, file, VIPS_FAIL_ON_WARNING, traits, &warning);
+    RvPicture *picture = load(loader, file, VIPS_FAIL_ON_WARNING, facts, &warning);
     if (picture)
         return picture;
     if (strstr(warning->message, "premature end of data")) {
@@ -264,17 +241,17 @@ static RvPicture *load_jpeg(const char *loader, GBytes *file, RvTraits *traits, 
         return NULL;
     }
     if (!strstr(warning->message, "remature end"))
-        return load(loader, file, VIPS_FAIL_ON_TRUNCATED, traits, error);
+        return load(loader, file, VIPS_FAIL_ON_TRUNCATED, facts, error);
     GString *closed = g_string_new_len(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
     g_autoptr(GBytes) whole = g_string_free_to_bytes(g_string_append(closed, "\xff\xd9"));
-    return load(loader, whole, VIPS_FAIL_ON_WARNING, traits, error);
+    return load(loader, whole, VIPS_FAIL_ON_WARNING, facts, error);
 }
 
-static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvTraits *traits, GError **error)
+static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
-    const char *loader = find_loader(file);
-    return g_str_equal(loader, "jpegload_source") ? load_jpeg(loader, file, traits, error)
-                                                  : load(loader, file, VIPS_FAIL_ON_ERROR, traits, error);
+    const char *loader = rv_vips_find_loader(file);
+    return g_str_equal(loader, "jpegload_source") ? load_jpeg(loader, file, facts, error)
+                                                  : load(loader, file, VIPS_FAIL_ON_ERROR, facts, error);
 }
 
 const RvPhotoDecoder rv_vips_decoder = {.recognises = recognises, .decode = decode};

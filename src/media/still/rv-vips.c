@@ -1,6 +1,12 @@
 #include "rv-vips.h"
 
 #include "rv-parallel.h"
+#include "rv-photo.h"
+
+/* libvips has others, but they read documents, or start ImageMagick, which can open other files. */
+static const char *const loaders[] = {"jpegload_source", "pngload_source",  "tiffload_source",
+                                      "webpload_source", "heifload_source", "gifload_source",
+                                      "jxlload_source",  "jp2kload_source", "ppmload_source"};
 
 static void ignore_message(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
                            const char *message G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
@@ -28,6 +34,38 @@ char *rv_vips_take_complaint(void)
 {
     g_autofree char *lines = vips_error_buffer_copy();
     return g_utf8_make_valid(lines, (gssize)strcspn(lines, "\n"));
+}
+
+gboolean rv_vips_fail_damaged(GError **error)
+{
+    g_autofree char *complaint = rv_vips_take_complaint();
+    return rv_fail_damaged_picture(error, complaint);
+}
+
+const char *rv_vips_find_loader(GBytes *file)
+{
+    rv_vips_start();
+    g_autoptr(RvVipsSource) source =
+        vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    for (gsize i = 0; i < G_N_ELEMENTS(loaders); i++)
+        if (vips_type_find("VipsForeignLoad", loaders[i]) && vips_foreign_is_a_source(loaders[i], source))
+            return loaders[i];
+    /* libvips knows a TIFF by its directory, which a truncated one has lost. */
+    const void *start = g_bytes_get_region(file, 1, 0, 4);
+    return start && (!memcmp(start, "II*\0", 4) || !memcmp(start, "MM\0*", 4)) ? "tiffload_source" : NULL;
+}
+
+VipsImage *rv_vips_open(const char *loader, GBytes *file, VipsAccess access, VipsFailOn strictness)
+{
+    vips_error_clear();
+    g_autoptr(RvVipsSource) source =
+        vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    VipsImage *image = NULL;
+    /* The product's own limit on pixels stands in for libheif's on each side. */
+    const char *unlimited = g_str_equal(loader, "heifload_source") ? "unlimited" : NULL;
+    vips_call(loader, source, &image, "access", access, "memory", access == VIPS_ACCESS_RANDOM, "fail_on",
+              strictness, unlimited, TRUE, NULL);
+    return image;
 }
 
 gboolean rv_vips_apply(VipsImage **image, const char *name, ...)

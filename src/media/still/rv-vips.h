@@ -14,6 +14,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsSource, g_object_unref)
 /* Call before any other use. */
 void rv_vips_start(void);
 
+/* The name of the loader for @file, or NULL. */
+const char *rv_vips_find_loader(GBytes *file);
+/* Only the header is read yet. @file must outlive the result. */
+VipsImage *rv_vips_open(const char *loader, GBytes *file, VipsAccess access, VipsFailOn strictness);
+
+/* Fails, with what libvips has complained of as the cause. */
+gboolean rv_vips_fail_damaged(GError **error);
+
 /* The first line of what libvips has complained of, which is then forgotten. */
 char *rv_vips_take_complaint(void);
 

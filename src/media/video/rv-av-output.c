@@ -58,11 +58,11 @@ static void release_picture(void *picture, uint8_t *pixels G_GNUC_UNUSED)
 AVFrame *rv_av_frame_of_picture(const RvPicture *picture)
 {
     AVFrame *frame = av_frame_alloc();
-    frame->format = AV_PIX_FMT_RGBA;
+    frame->format = picture->format->type == RV_SAMPLE_BYTE ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64;
     frame->width = picture->width;
     frame->height = picture->height;
     frame->data[0] = rv_picture_rgba8(picture, 0);
-    frame->linesize[0] = 4 * picture->width;
+    frame->linesize[0] = (int)rv_pixel_size(picture->format) * picture->width;
     frame->buf[0] =
         av_buffer_create(rv_picture_rgba8(picture, 0), (gsize)frame->linesize[0] * picture->height,
                          release_picture, rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);

@@ -16,7 +16,7 @@ int rv_av_add_encoded_stream(AVFormatContext *output, AVCodecContext *encoder, c
 /* Encodes @frame, or with NULL what is left, and writes the packets that come out. */
 int rv_av_encode(AVFormatContext *output, const AVStream *stream, AVCodecContext *encoder,
                  const AVFrame *frame);
-/* A frame that shares the pixels of @picture. */
+/* A frame that shares the pixels of @picture, which are bytes or shorts. */
 AVFrame *rv_av_frame_of_picture(const RvPicture *picture);
 
 /* TRUE if @status is no failure. */

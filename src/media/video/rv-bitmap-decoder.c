@@ -1,5 +1,6 @@
-/* BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
+/* DPX, BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
 #include "rv-container.h"
+#include "rv-deep-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"
@@ -7,6 +8,7 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/intreadwrite.h>
+#include <libavutil/pixdesc.h>
 
 static enum AVCodecID find_codec(const char *path, GBytes *file)
 {
@@ -14,6 +16,8 @@ static enum AVCodecID find_codec(const char *path, GBytes *file)
     const guint8 *bytes = g_bytes_get_data(file, NULL);
     if (rv_bytes_have(file, 0, "BM") && g_bytes_get_size(file) >= 26 && AV_RL32(bytes + 14) <= 124)
         return AV_CODEC_ID_BMP;
+    if (rv_bytes_have(file, 0, "SDPX") || rv_bytes_have(file, 0, "XPDS"))
+        return AV_CODEC_ID_DPX;
     if (rv_bytes_have(file, 0, "qoif"))
         return AV_CODEC_ID_QOI;
     if (rv_bytes_have(file, 0, "/* XPM */"))
@@ -28,14 +32,19 @@ static gboolean recognises(const char *path, GBytes *file)
 }
 
 /* The decoder's own refusal would not name the limit. */
-static gboolean check_bmp_size(GBytes *file, GError **error)
+static gboolean check_size(enum AVCodecID codec, GBytes *file, GError **error)
 {
+    enum { DPX_WIDTH = 772, DPX_HEIGHT = 776 };
     const guint8 *bytes = g_bytes_get_data(file, NULL);
-    return AV_RL32(bytes + 14) < 40 ||
+    if (codec == AV_CODEC_ID_DPX && g_bytes_get_size(file) >= DPX_HEIGHT + 4)
+        return bytes[0] == 'S'
+                   ? rv_check_picture_size(AV_RB32(bytes + DPX_WIDTH), AV_RB32(bytes + DPX_HEIGHT), error)
+                   : rv_check_picture_size(AV_RL32(bytes + DPX_WIDTH), AV_RL32(bytes + DPX_HEIGHT), error);
+    return codec != AV_CODEC_ID_BMP || AV_RL32(bytes + 14) < 40 ||
            rv_check_picture_size((gint32)AV_RL32(bytes + 18), llabs((gint32)AV_RL32(bytes + 22)), error);
 }
 
-static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame)
+static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame, RvPhotoFacts *facts)
 {
     AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(codec));
     AVPacket *packet = av_packet_alloc();
@@ -50,25 +59,35 @@ static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame)
         status = avcodec_send_packet(decoder, packet);
     if (status >= 0)
         status = avcodec_receive_frame(decoder, frame);
+    const AVDictionaryEntry *timecode = av_dict_get(frame->metadata, "timecode", NULL, 0);
+    g_strlcpy(facts->timecode.text, timecode ? timecode->value : "", sizeof facts->timecode.text);
+    facts->rate = decoder->framerate.den > 0 ? av_q2d(decoder->framerate) : 0;
     av_packet_free(&packet);
     avcodec_free_context(&decoder);
     return status;
 }
 
-static RvPicture *decode(const char *path, GBytes *file, RvTraits *traits G_GNUC_UNUSED, GError **error)
+static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     const enum AVCodecID codec = find_codec(path, file);
-    if (codec == AV_CODEC_ID_BMP && !check_bmp_size(file, error))
+    if (!check_size(codec, file, error))
         return NULL;
     rv_av_take_over_log();
     AVFrame *frame = av_frame_alloc();
     RvFilterChain chain = {0};
-    int status = decode_frame(codec, file, frame);
+    int status = decode_frame(codec, file, frame, facts);
+    /* Programs fill in a DPX's transfer at random, so its numbers are taken as they are. */
+    const int bits = status >= 0 ? MIN(av_pix_fmt_desc_get(frame->format)->comp[0].depth, 16) : 0;
     if (status >= 0)
-        status = rv_filter_chain_open(&chain, frame, "format=rgba");
+        status = rv_filter_chain_open(&chain, frame, bits > 8 ? "format=rgba64" : "format=rgba");
     if (status >= 0)
         status = rv_filter_chain_run(&chain, frame);
-    RvPicture *picture = status >= 0 ? rv_picture_of_av_frame(frame, FALSE) : NULL;
+    RvPicture *picture = NULL;
+    if (status >= 0 && bits > 8)
+        picture = rv_picture_of_deep_frame(
+            frame, rv_sample_format_new((RvSampleFormat){.type = RV_SAMPLE_SHORT, .bits = bits}), TRUE);
+    else if (status >= 0)
+        picture = rv_picture_of_av_frame(frame, FALSE);
     if (!picture)
         rv_fail_damaged_picture(error, av_err2str(status));
     rv_filter_chain_close(&chain);

@@ -1,5 +1,6 @@
 #include "rv-container.h"
 
+#include <libavutil/dovi_meta.h>
 #include <libavutil/spherical.h>
 #include <libavutil/stereo3d.h>
 
@@ -38,8 +39,9 @@ static AVStream *choose_video(const AVFormatContext *container)
     return widest;
 }
 
-static void explain_refusal(const char *address, int code, GError **error)
+static void explain_refusal(const char *path, int code, GError **error)
 {
+    g_autofree char *address = g_strconcat("file:", path, NULL);
     const AVInputFormat *format = NULL;
     AVIOContext *bytes = NULL;
     if (avio_open(&bytes, address, AVIO_FLAG_READ) >= 0)
@@ -102,21 +104,27 @@ static gboolean check_probed(const AVStream *video, int status, GError **error)
     return video || rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));
 }
 
-AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+int rv_av_open_local(AVFormatContext **container, const char *path, const char *formats)
 {
     rv_av_take_over_log();
-    /* Playlists and concat scripts are left off the list because they name other files. */
     AVDictionary *options = NULL;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
-    av_dict_set(&options, "format_whitelist",
-                "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,mxf,dv", 0);
+    av_dict_set(&options, "format_whitelist", formats, 0);
     av_dict_set(&options, "fflags", "+genpts", 0);
     g_autofree char *address = g_strconcat("file:", path, NULL);
-    AVFormatContext *container = NULL;
-    const int opened = avformat_open_input(&container, address, NULL, &options);
+    const int status = avformat_open_input(container, address, NULL, &options);
     av_dict_free(&options);
+    return status;
+}
+
+AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+{
+    AVFormatContext *container = NULL;
+    /* Playlists and concat scripts are left off the list because they name other files. */
+    const int opened = rv_av_open_local(&container, path,
+                                        "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,mxf,dv");
     if (opened < 0) {
-        explain_refusal(address, opened, error);
+        explain_refusal(path, opened, error);
         return NULL;
     }
     /* Across a jump in a program stream, generated timestamps would borrow from the other side. */
@@ -132,20 +140,28 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
     return NULL;
 }
 
+AVStream *rv_container_subtitles(const AVFormatContext *container, int number)
+{
+    for (unsigned i = 0; i < container->nb_streams; i++)
+        if (container->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && --number == 0)
+            return container->streams[i];
+    return NULL;
+}
+
 gboolean rv_container_has_complained(const AVFormatContext *container)
 {
     return watched.container == container && watched.complained;
 }
 
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-static const void *side_data(const AVStream *video, enum AVPacketSideDataType type)
+const void *rv_stream_side_data(const AVStream *video, enum AVPacketSideDataType type)
 {
     const AVPacketSideData *data =
         av_packet_side_data_get(video->codecpar->coded_side_data, video->codecpar->nb_coded_side_data, type);
     return data ? data->data : NULL;
 }
 
-static void *new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size)
+void *rv_stream_new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size)
 {
     return av_packet_side_data_new(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data,
                                    type, size, 0)
@@ -157,8 +173,15 @@ void rv_stream_forget_side_data(AVStream *video)
     av_packet_side_data_free(&video->codecpar->coded_side_data, &video->codecpar->nb_coded_side_data);
 }
 #else
-#define side_data(video, type) (const void *)av_stream_get_side_data(video, type, NULL)
-#define new_side_data (void *)av_stream_new_side_data
+const void *rv_stream_side_data(const AVStream *video, enum AVPacketSideDataType type)
+{
+    return av_stream_get_side_data(video, type, NULL);
+}
+
+void *rv_stream_new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size)
+{
+    return av_stream_new_side_data(video, type, size);
+}
 
 void rv_stream_forget_side_data(AVStream *video G_GNUC_UNUSED)
 {
@@ -167,7 +190,7 @@ void rv_stream_forget_side_data(AVStream *video G_GNUC_UNUSED)
 
 void rv_stream_tag_stereo(AVStream *video, gboolean beside)
 {
-    AVStereo3D *stereo = new_side_data(video, AV_PKT_DATA_STEREO3D, sizeof *stereo);
+    AVStereo3D *stereo = rv_stream_new_side_data(video, AV_PKT_DATA_STEREO3D, sizeof *stereo);
     *stereo = (AVStereo3D){.type = beside ? AV_STEREO3D_SIDEBYSIDE : AV_STEREO3D_TOPBOTTOM};
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 39, 100)
     /* With a view, MP4 also gets Apple's vexu box, which hides the packing from readers. */
@@ -177,18 +200,44 @@ void rv_stream_tag_stereo(AVStream *video, gboolean beside)
 
 gboolean rv_stream_is_stereo(const AVStream *video)
 {
-    const AVStereo3D *stereo = side_data(video, AV_PKT_DATA_STEREO3D);
+    const AVStereo3D *stereo = rv_stream_side_data(video, AV_PKT_DATA_STEREO3D);
     return stereo && stereo->type >= AV_STEREO3D_SIDEBYSIDE && stereo->type <= AV_STEREO3D_COLUMNS;
 }
 
-gboolean rv_stream_is_spherical(const AVStream *video)
+RvTraits rv_stream_projection(const AVStream *video)
 {
-    const AVSphericalMapping *mapping = side_data(video, AV_PKT_DATA_SPHERICAL);
+    const AVSphericalMapping *mapping = rv_stream_side_data(video, AV_PKT_DATA_SPHERICAL);
     /* Newer FFmpegs also call a flat picture a mapping. */
-    return mapping && !g_str_equal(av_spherical_projection_name(mapping->projection), "rectilinear");
+    if (!mapping || g_str_equal(av_spherical_projection_name(mapping->projection), "rectilinear"))
+        return 0;
+    return mapping->projection == AV_SPHERICAL_EQUIRECTANGULAR ? RV_TRAIT_SPHERE : RV_TRAIT_OTHER_PROJECTION;
+}
+
+void rv_stream_tag_sphere(AVStream *video, const AVStream *model)
+{
+    AVSphericalMapping *mapping = rv_stream_new_side_data(video, AV_PKT_DATA_SPHERICAL, sizeof *mapping);
+    *mapping = (AVSphericalMapping){.projection = AV_SPHERICAL_EQUIRECTANGULAR};
+    if (model && rv_stream_projection(model) == RV_TRAIT_SPHERE)
+        *mapping = *(const AVSphericalMapping *)rv_stream_side_data(model, AV_PKT_DATA_SPHERICAL);
+}
+
+gboolean rv_stream_needs_dolby(const AVStream *video)
+{
+    const AVDOVIDecoderConfigurationRecord *dolby = rv_stream_side_data(video, AV_PKT_DATA_DOVI_CONF);
+    return dolby && dolby->dv_profile == 5;
+}
+
+RvTimecode rv_container_timecode(const AVFormatContext *container)
+{
+    const AVDictionaryEntry *tag = av_dict_get(container->metadata, "timecode", NULL, 0);
+    for (unsigned i = 0; !tag && i < container->nb_streams; i++)
+        tag = av_dict_get(container->streams[i]->metadata, "timecode", NULL, 0);
+    RvTimecode timecode = {""};
+    g_strlcpy(timecode.text, tag ? tag->value : "", sizeof timecode.text);
+    return timecode;
 }
 
 const int32_t *rv_stream_matrix(const AVStream *video)
 {
-    return side_data(video, AV_PKT_DATA_DISPLAYMATRIX);
+    return rv_stream_side_data(video, AV_PKT_DATA_DISPLAYMATRIX);
 }

@@ -1,7 +1,7 @@
 /* Opening a video file safely. */
 #pragma once
 
-#include "rv-error.h"
+#include "rv-photo.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
@@ -18,9 +18,14 @@ gboolean rv_check_frame_size(int width, int height, GError **error);
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 
+/* Opens a file of one of these @formats, parted by commas, and nothing that it names. Returns FFmpeg's
+ * status. */
+int rv_av_open_local(AVFormatContext **container, const char *path, const char *formats);
 /* Opens a local file of a known container type, which can reach no other file and no network. @video receives
  * the track that a player would show. */
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
+/* The subtitle track of that number among them, counted from 1, or NULL. */
+AVStream *rv_container_subtitles(const AVFormatContext *container, int number);
 /* Whether its reader has had to skip something, if it is the last that this thread has opened. */
 gboolean rv_container_has_complained(const AVFormatContext *container);
 
@@ -28,7 +33,16 @@ gboolean rv_container_has_complained(const AVFormatContext *container);
 gboolean rv_fail_av(GError **error, int code);
 
 gboolean rv_stream_is_stereo(const AVStream *video);
-gboolean rv_stream_is_spherical(const AVStream *video);
+/* RV_TRAIT_SPHERE, RV_TRAIT_OTHER_PROJECTION or 0. */
+RvTraits rv_stream_projection(const AVStream *video);
+/* As a whole sphere, which faces as @model does if that is given and is one. */
+void rv_stream_tag_sphere(AVStream *video, const AVStream *model);
+/* Whether it is Dolby Vision whose base layer has colours that only Dolby's own reader can make right. */
+gboolean rv_stream_needs_dolby(const AVStream *video);
+RvTimecode rv_container_timecode(const AVFormatContext *container);
+/* NULL if there is none. */
+const void *rv_stream_side_data(const AVStream *video, enum AVPacketSideDataType type);
+void *rv_stream_new_side_data(AVStream *video, enum AVPacketSideDataType type, size_t size);
 /* The nine numbers of its display matrix, or NULL. */
 const int32_t *rv_stream_matrix(const AVStream *video);
 /* Left view first: side by side, or else on top. */

@@ -2,6 +2,8 @@
 
 #include "rv-av-output.h"
 #include "rv-container.h"
+#include "rv-converter.h"
+#include "rv-deep-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-parallel.h"
 #include <libavutil/pixdesc.h>
@@ -50,23 +52,42 @@ static RvPicture *make_even(const RvPicture *picture, const RvFilmLayout *layout
     if (width % 2 == 0 && height % 2 == 0)
         return rv_picture_ref(picture);
     const int even_width = width + width % 2, even_height = height + height % 2;
-    RvPicture *even = rv_picture_new(even_width * layout->across, even_height * layout->down, FALSE);
+    RvPicture *even =
+        rv_picture_new_in(picture->format, even_width * layout->across, even_height * layout->down, FALSE);
     for (int y = 0; y < even->height; y++) {
         const int row = y / even_height * height + MIN(y % even_height, height - 1);
         for (int x = 0; x < even->width; x++) {
             const int column = x / even_width * width + MIN(x % even_width, width - 1);
-            rv_picture_set(even, x, y, rv_picture_get(picture, column, row));
+            memcpy(rv_picture_at(even, x, y), rv_picture_at(picture, column, row),
+                   rv_pixel_size(picture->format));
         }
     }
     return even;
 }
 
+static enum AVColorSpace matrix_of(const RvSampleFormat *format)
+{
+    return format->coding.matrix                      ? format->coding.matrix
+           : format->primaries == RV_PRIMARIES_BT2020 ? AVCOL_SPC_BT2020_NCL
+                                                      : AVCOL_SPC_BT709;
+}
+
 static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
 {
-    g_autoptr(RvPicture) opaque = rv_picture_on_white(picture);
+    const RvSampleFormat *format = encoding->format;
+    /* A recording may change its colours on the way. */
+    g_autoptr(RvPicture) coloured =
+        format == &rv_srgb8 ? rv_picture_convert(picture, &rv_srgb8)
+        : rv_sample_format_has_srgb_colours(format) && !rv_sample_format_has_srgb_colours(picture->format)
+            ? rv_picture_convert(picture, &rv_srgb16)
+            : rv_picture_ref(picture);
+    g_autoptr(RvPicture) opaque = rv_picture_on_white(coloured);
     g_autoptr(RvPicture) fitted =
         encoding->is_even ? make_even(opaque, &encoding->layout) : rv_picture_ref(opaque);
-    return rv_av_frame_of_picture(fitted);
+    if (format == &rv_srgb8)
+        return rv_av_frame_of_picture(fitted);
+    return rv_deep_frame_of_picture(fitted, av_get_pix_fmt(encoding->pixel_format), matrix_of(format),
+                                    format->coding.is_full_range && !encoding->codec->halved_chroma);
 }
 
 static AVFrame *frame_of_map(const RvEncoding *encoding, const RvImage *map)
@@ -82,6 +103,26 @@ static AVFrame *frame_of_map(const RvEncoding *encoding, const RvImage *map)
     return frame;
 }
 
+/* In x265's own words and units. The containers hold the same for every codec. */
+static void describe_mastering(const RvMastering *mastering, GString *options)
+{
+    static const int order[] = {1, 2, 0, 3};
+    static const char *const names[] = {"R", "G", "B", "WP"};
+    if (mastering->brightest_pixel > 0)
+        g_string_append_printf(options, ":max-cll=%d,%d", mastering->brightest_pixel,
+                               mastering->brightest_frame);
+    if (mastering->brightest <= 0)
+        return;
+    g_string_append(options, ":master-display=");
+    for (int i = 0; i < 4; i++) {
+        const float *point = mastering->screen.points[order[i]];
+        g_string_append_printf(options, "%s(%d,%d)", names[order[i]], rv_round(50000 * point[0]),
+                               rv_round(50000 * point[1]));
+    }
+    g_string_append_printf(options, "L(%ld,%ld)", lround(1e4 * mastering->brightest),
+                           lround(1e4 * mastering->darkest));
+}
+
 static char *describe_options(const RvEncoding *encoding, gboolean is_large)
 {
     const RvCodec *codec = encoding->codec;
@@ -95,6 +136,8 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
         g_string_append(options,
                         is_large ? ":rc-lookahead=0:sync-lookahead=0:sliced-threads=1:bframes=0:ref=1" : "");
     }
+    if (g_str_equal(codec->id, "hevc"))
+        describe_mastering(&encoding->format->mastering, options);
     g_string_append(options, is_large && g_str_equal(codec->id, "hevc")
                                  ? ":rc-lookahead=2:bframes=1:ref=1:frame-threads=1"
                              : is_large ? " lag-in-frames=0"
@@ -122,17 +165,20 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     context->framerate = (AVRational){encoder->rate.frames, encoder->rate.seconds};
     context->time_base = av_inv_q(context->framerate);
     context->thread_count = rv_parallel_threads() > 1 ? MIN(rv_parallel_threads() * 3 / 2, 16) : 1;
-    context->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
-    context->colorspace = is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_UNSPECIFIED;
-    context->color_primaries = AVCOL_PRI_BT709;
-    context->color_trc = AVCOL_TRC_BT709;
+    const RvSampleFormat *format = encoding->format;
+    const gboolean is_deep = format != &rv_srgb8;
+    context->color_range = is_deep ? model->color_range : is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+    context->colorspace = is_deep ? model->colorspace : is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_UNSPECIFIED;
+    context->color_primaries =
+        rv_sample_format_has_other_primaries(format) ? format->primaries : AVCOL_PRI_BT709;
+    context->color_trc = rv_sample_format_has_other_curve(format) ? format->transfer : AVCOL_TRC_BT709;
 
     /* Encoders hold dozens of frames to plan ahead, unless they are told to hold few. */
     g_autofree char *options =
         describe_options(encoding, (double)model->width * model->height > RV_LARGE_FRAME_PIXELS);
-    g_autofree char *filters =
-        g_strdup_printf("%sformat=%s", is_yuv ? "scale=out_color_matrix=bt709:out_range=tv:flags=area," : "",
-                        encoding->pixel_format);
+    g_autofree char *filters = g_strdup_printf(
+        "%sformat=%s", is_yuv && !is_deep ? "scale=out_color_matrix=bt709:out_range=tv:flags=area," : "",
+        encoding->pixel_format);
     status = rv_av_add_encoded_stream(encoder->output, context, options, &encoder->stream);
     if (status >= 0)
         status = rv_filter_chain_open(&encoder->chain, model, filters);

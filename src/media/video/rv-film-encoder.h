@@ -8,7 +8,7 @@ typedef struct RvFilmEncoder RvFilmEncoder;
 
 /* The frames are stamped evenly, @rate a second. */
 RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, RvRate rate);
-/* Takes either @picture or @map, always of one size. */
+/* Takes either @picture, in any format, or @map, always of one size. */
 gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
                              GError **error);
 gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error);

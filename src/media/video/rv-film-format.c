@@ -1,6 +1,10 @@
 #include "rv-film-format.h"
 
+#include "rv-deep-frame.h"
+
 #include <libavutil/avstring.h>
+#include <libavutil/pixdesc.h>
+#include <libavutil/timecode.h>
 
 /* Pieces are encoded apart and joined, so no encoder's headers may depend on the pictures. With AVX-512, x264
  * gives other pictures on each run unless it is told to be independent of the processor. */
@@ -23,6 +27,7 @@ const RvCodec rv_codecs[] = {
      .full_chroma = "yuv444p",
      .best = 8,
      .worst = 48,
+     .is_deep = TRUE,
      .needs_even = TRUE,
      .reorders = TRUE},
     {.id = "vp9",
@@ -32,7 +37,8 @@ const RvCodec rv_codecs[] = {
      .halved_chroma = "yuv420p",
      .full_chroma = "yuv444p",
      .best = 8,
-     .worst = 63},
+     .worst = 63,
+     .is_deep = TRUE},
     {.id = "av1",
      .title = N_("AV1, smallest and slowest"),
      .encoder = "libaom-av1",
@@ -40,7 +46,8 @@ const RvCodec rv_codecs[] = {
      .halved_chroma = "yuv420p",
      .full_chroma = "yuv444p",
      .best = 8,
-     .worst = 63},
+     .worst = 63,
+     .is_deep = TRUE},
     {.id = "prores",
      .title = N_("ProRes, for editing"),
      .encoder = "prores_ks",
@@ -49,13 +56,15 @@ const RvCodec rv_codecs[] = {
      .full_chroma = "yuv444p10le",
      .best = 1,
      .worst = 15,
+     .is_deep = TRUE,
      .needs_even = TRUE},
     {.id = "ffv1",
      .title = N_("FFV1, lossless"),
      .encoder = "ffv1",
      .options = "g=1",
      .halved_chroma = NULL,
-     .full_chroma = "bgr0"},
+     .full_chroma = "bgr0",
+     .is_deep = TRUE},
     {0},
 };
 
@@ -102,7 +111,7 @@ RvRate rv_source_rate(const RvSource *source)
     /* The last frame's length is often a guess. */
     const int intervals = MAX(source->extent.frames - 1, 1);
     const double length = fmax(rv_source_time(source, intervals), 1e-6);
-    const double rate = CLAMP(intervals / length, 1, 240);
+    const double rate = CLAMP(intervals / length, 1, RV_HIGHEST_RATE);
     const int whole = (int)lround(rate);
     const double whole_miss = fabs(intervals / (double)whole - length);
     const double slowed_miss = fabs(intervals * 1.001 / whole - length);
@@ -110,6 +119,23 @@ RvRate rv_source_rate(const RvSource *source)
     if (fmin(whole_miss, slowed_miss) > fmin(0.5 / rate, 0.01 * length) + 1e-4 * length)
         return (RvRate){(int)lround(rate * 1000), 1000};
     return whole % 6 == 0 && slowed_miss < whole_miss ? (RvRate){whole * 1000, 1001} : (RvRate){whole, 1};
+}
+
+RvTimecode rv_source_timecode(const RvSource *source, int frame)
+{
+    const RvRate rate = rv_source_rate(source);
+    RvTimecode now = {""};
+    AVTimecode start;
+    G_STATIC_ASSERT(sizeof now.text >= AV_TIMECODE_STR_SIZE);
+    if (frame == 0)
+        return source->reader->timecode;
+    if (*source->reader->timecode.text &&
+        av_timecode_init_from_string(&start, (AVRational){rate.frames, rate.seconds},
+                                     source->reader->timecode.text, NULL) == 0) {
+        start.flags |= AV_TIMECODE_FLAG_24HOURSMAX;
+        av_timecode_make_string(&start, now.text, frame);
+    }
+    return now;
 }
 
 const RvContainer *rv_container_for(const char *path)
@@ -136,9 +162,39 @@ static const RvCodec *find_codec(const RvContainer *container, const char *id, g
     return found;
 }
 
-gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
-                            RvFilmLayout layout, gboolean is_map, GError **error)
+/* Video has no place for a profile, nor for light above white but in PQ and HLG. */
+static const RvSampleFormat *format_in_video(const RvSampleFormat *format, const RvCodec *codec)
 {
+    if (!codec->is_deep || format->type == RV_SAMPLE_BYTE)
+        return &rv_srgb8;
+    return format->coding.is_video || rv_sample_format_has_srgb_colours(format) ||
+                   rv_sample_format_has_hdr_curve(format)
+               ? format
+               : &rv_srgb16;
+}
+
+/* A lossless codec keeps the source's own layout. */
+static const char *deep_pixel_format(const RvEncoding *encoding, gboolean full)
+{
+    static const int whole[] = {0, 0}, halved[] = {1, 1};
+    const RvSampleFormat *format = encoding->format;
+    if (g_str_equal(encoding->codec->id, "prores"))
+        return encoding->pixel_format;
+    if (encoding->codec->halved_chroma)
+        return av_get_pix_fmt_name(rv_planar_pixel_format(10, full ? whole : halved));
+    const int *shift = !format->coding.matrix          ? NULL
+                       : encoding->layout.needs_chroma ? whole
+                                                       : format->coding.chroma_shift;
+    return av_get_pix_fmt_name(rv_planar_pixel_format(format->bits <= 10   ? 10
+                                                      : format->bits <= 12 ? 12
+                                                                           : 16,
+                                                      shift));
+}
+
+gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
+                            RvFilmLayout layout, const RvSampleFormat *format, GError **error)
+{
+    const gboolean is_map = format == NULL;
     const RvContainer *container = rv_container_for(path);
     if (!container)
         return rv_fail(error, RV_ERROR_USAGE, _("A video's name must end in .mp4, .mkv, .mov or .webm"));
@@ -152,6 +208,7 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
     *encoding =
         (RvEncoding){.codec = codec,
                      .layout = layout,
+                     .format = is_map ? &rv_srgb8 : format_in_video(format, codec),
                      .quality = options->quality == RV_QUALITY_UNSAID ? RV_DEFAULT_QUALITY : options->quality,
                      .tagged = !options->untagged};
     const gboolean full = !codec->halved_chroma || options->chroma == RV_CHROMA_FULL ||
@@ -159,6 +216,8 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
     encoding->pixel_format = is_map && !codec->halved_chroma ? "gray16le"
                              : full                          ? codec->full_chroma
                                                              : codec->halved_chroma;
+    if (encoding->format != &rv_srgb8)
+        encoding->pixel_format = deep_pixel_format(encoding, full);
     encoding->is_even = codec->needs_even && !full;
     return TRUE;
 }

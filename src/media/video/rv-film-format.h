@@ -11,6 +11,7 @@ typedef struct {
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
     gboolean needs_even; /* With halved chroma. */
     gboolean reorders;
+    gboolean is_deep; /* It is written with 10 bits or more where the source has them. */
 } RvCodec;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     int across, down;        /* How many whole views a frame holds. */
     int aspect[2];           /* The pixel shape that tells a player to stretch halved views. */
     gboolean needs_chroma;   /* The views lie in the colours or in single rows, which halved chroma mixes. */
+    gboolean is_collage;     /* It is neither one view nor a pair, so it cannot be laid on a sphere. */
 } RvFilmLayout;
 
 extern const RvCodec rv_codecs[];
@@ -43,6 +45,9 @@ typedef struct {
  * screen. */
 RvRate rv_source_rate(const RvSource *source);
 
+/* Empty if the source has none. */
+RvTimecode rv_source_timecode(const RvSource *source, int frame);
+
 typedef enum { RV_CHROMA_SUITED, RV_CHROMA_HALVED, RV_CHROMA_FULL } RvChroma;
 enum { RV_DEFAULT_QUALITY = 70, RV_QUALITY_UNSAID = G_MININT };
 
@@ -58,11 +63,12 @@ typedef struct {
 typedef struct {
     const RvCodec *codec;
     RvFilmLayout layout;
+    const RvSampleFormat *format; /* What its colours are tagged as. With rv_srgb8, it is ordinary video. */
     const char *pixel_format;
     int quality;
     gboolean tagged, is_even;
 } RvEncoding;
 
-/* For a file of that name. Fails with RV_ERROR_USAGE. */
+/* For a file of that name, and pictures in @format, which is NULL for maps. Fails with RV_ERROR_USAGE. */
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
-                            RvFilmLayout layout, gboolean is_map, GError **error);
+                            RvFilmLayout layout, const RvSampleFormat *format, GError **error);

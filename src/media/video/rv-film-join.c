@@ -1,10 +1,9 @@
 #include "rv-film-join.h"
 
+#include "rv-deep-frame.h"
 #include "rv-output-file.h"
 #include "rv-side-tracks.h"
 #include "rv-video-reader.h"
-
-#include <libavutil/pixdesc.h>
 
 /* No encoder here holds a frame back for longer. */
 enum { MOST_REORDERED = 2 };
@@ -56,6 +55,21 @@ static void tag_stereo(const Joining *j)
     }
 }
 
+static void tag_like_source(const Joining *j)
+{
+    const RvSource *source = j->join->source;
+    const enum AVColorTransferCharacteristic transfer = j->video->codecpar->color_trc;
+    if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
+        rv_stream_tag_mastering(j->video, &source->reader->format->mastering);
+    if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->tagged && !j->join->kind.layout.is_collage) {
+        rv_stream_tag_sphere(j->video, j->source_video);
+        j->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
+    }
+    const RvTimecode timecode = rv_source_timecode(source, j->first);
+    if (*timecode.text)
+        av_dict_set(&j->output->metadata, "timecode", timecode.text, 0);
+}
+
 static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GError **error)
 {
     j->video = avformat_new_stream(j->output, NULL);
@@ -75,26 +89,21 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
             ? MKTAG('h', 'v', 'c', '1')
             : 0;
     j->video->sample_aspect_ratio = j->video->codecpar->sample_aspect_ratio = (AVRational){1, 1};
-    j->video->time_base = j->input ? j->source_video->time_base : (AVRational){1, 1000};
+    const RvRate rate = rv_source_rate(j->join->source);
+    j->video->time_base = j->input                                            ? j->source_video->time_base
+                          : rv_source_has(j->join->source, RV_TRAIT_SEQUENCE) ? (AVRational){1, rate.frames}
+                                                                              : (AVRational){1, 1000};
     /* A clock of whole frames could not start the picture between two, where the sound asks for that. */
     if (av_q2d(j->video->time_base) > 0.001)
         j->video->time_base = av_div_q(j->video->time_base, (AVRational){100, 1});
-    const RvRate rate = rv_source_rate(j->join->source);
     j->video->avg_frame_rate = (AVRational){rate.frames, rate.seconds};
     j->video->disposition = AV_DISPOSITION_DEFAULT;
     g_autofree char *label = rv_part_label(j->join->source, j->join->kind, j->first, j->last);
     av_dict_set(&j->video->metadata, "handler_name", label, 0);
     if (j->join->tagged && j->join->kind.layout.stereo_mode)
         tag_stereo(j);
+    tag_like_source(j);
     return TRUE;
-}
-
-static void note_lost_bits(const Joining *j, const AVCodecParameters *parameters)
-{
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(j->source_video->codecpar->format);
-    if (parameters->format != AV_PIX_FMT_GRAY16LE && format && format->comp[0].depth > 8)
-        g_ptr_array_add(j->join->notes,
-                        g_strdup_printf(_("The picture's %d bits are reduced to 8."), format->comp[0].depth));
 }
 
 static int advance_tracks(const Joining *j, double time)
@@ -109,13 +118,13 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
     const RvTimeWindow window = choose_window(j);
     j->zero = window.zero;
     if (j->input) {
-        note_lost_bits(j, parameters);
         j->tracks = rv_side_tracks_new(&(RvCarriage){.input = j->input,
                                                      .video = j->source_video,
                                                      .index = rv_video_index(j->origin),
                                                      .output = j->output,
                                                      .container = j->container,
                                                      .window = window,
+                                                     .drawn_subtitles = j->join->drawn_subtitles,
                                                      .notes = j->join->notes});
     }
     /* Otherwise ten seconds of video would wait in memory for each subtitle. */

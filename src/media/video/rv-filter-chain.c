@@ -81,5 +81,5 @@ RvPicture *rv_picture_of_av_frame(const AVFrame *frame, gboolean is_opaque)
         for (int x = 0; x < width; x++)
             pixels[(gsize)y * width + x] = in[x] | opacity;
     }
-    return rv_picture_new_take(width, frame->height, (guint8 *)pixels);
+    return rv_picture_new_take(&rv_srgb8, width, frame->height, (guint8 *)pixels);
 }

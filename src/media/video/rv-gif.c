@@ -1,6 +1,7 @@
 #include "rv-gif.h"
 
 #include "rv-av-output.h"
+#include "rv-converter.h"
 #include "rv-filter-chain.h"
 #include "rv-output-file.h"
 
@@ -32,7 +33,8 @@ static int reduce_colours(AVFrame *frame)
 static gboolean write_animation(const char *path, const void *data, GError **error)
 {
     const Animation *animation = data;
-    g_autoptr(RvPicture) strip = rv_picture_on_white(animation->strip);
+    g_autoptr(RvPicture) seen = rv_picture_convert(animation->strip, &rv_srgb8);
+    g_autoptr(RvPicture) strip = rv_picture_on_white(seen);
     AVFrame *frame = rv_av_frame_of_picture(strip);
     AVFormatContext *output = NULL;
     AVStream *stream = NULL;

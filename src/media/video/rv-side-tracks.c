@@ -58,12 +58,13 @@ static gboolean is_text(const AVCodecParameters *codec)
 static void note_left_out(const RvSideTracks *self, const AVStream *track, const RvContainer *container)
 {
     const enum AVMediaType type = track->codecpar->codec_type;
-    const char *what = track->disposition & AV_DISPOSITION_ATTACHED_PIC    ? _("cover picture")
-                       : type == AVMEDIA_TYPE_VIDEO                        ? _("another video")
-                       : av_dict_get(track->metadata, "timecode", NULL, 0) ? _("timecode")
+    const char *what = track->disposition & AV_DISPOSITION_ATTACHED_PIC ? _("cover picture")
+                       : type == AVMEDIA_TYPE_VIDEO                     ? _("another video")
                        : type == AVMEDIA_TYPE_DATA ? _("data, such as a camera's record of its place")
                                                    : avcodec_get_name(track->codecpar->codec_id);
-    /* MP4 keeps chapters in a track of their own. */
+    if (type == AVMEDIA_TYPE_DATA && av_dict_get(track->metadata, "timecode", NULL, 0))
+        return;
+    /* MP4 keeps chapters in a track of their own, as it does the timecode. */
     if (type != AVMEDIA_TYPE_DATA || track->codecpar->codec_id != AV_CODEC_ID_BIN_DATA ||
         self->input->nb_chapters == 0)
         g_ptr_array_add(self->notes, g_strdup_printf(_("Track %d (%s) is left out of this .%s file."),
@@ -155,7 +156,8 @@ RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage)
                            .reached = -INFINITY};
     g_array_set_size(self->tracks, input->nb_streams);
     for (unsigned i = 0; i < input->nb_streams; i++)
-        if (input->streams[i] != carriage->video)
+        if (input->streams[i] != carriage->video &&
+            input->streams[i] != rv_container_subtitles(input, carriage->drawn_subtitles))
             g_array_index(self->tracks, Track, i) = add_track(self, input->streams[i], carriage->container);
     copy_chapters(self);
     copy_tags(self, &self->output->metadata, input->metadata);

@@ -20,7 +20,8 @@ typedef struct {
     AVFormatContext *output;
     const RvContainer *container;
     RvTimeWindow window;
-    GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
+    int drawn_subtitles; /* Counted among the subtitles, from 1. This one is left out. */
+    GPtrArray *notes;    /* Receives a sentence on whatever is changed or left out. */
 } RvCarriage;
 
 /* Adds streams to the output. Whatever tells where the film was shot is left out. */

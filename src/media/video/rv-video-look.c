@@ -1,6 +1,8 @@
 #include "rv-video-look.h"
 
-#include <libavutil/mastering_display_metadata.h>
+#include "rv-converter.h"
+#include "rv-deep-frame.h"
+
 #include <libavutil/pixdesc.h>
 
 static double pixel_aspect(const RvVideoLook *look, AVRational declared)
@@ -18,7 +20,8 @@ void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame 
     const AVCodecParameters *codec = video->codecpar;
     const AVRational own_aspect = first ? first->sample_aspect_ratio : codec->sample_aspect_ratio;
     *look = (RvVideoLook){.keeps_alpha =
-                              codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF};
+                              codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF,
+                          .mastering = rv_find_mastering(video, first)};
     /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
     if (video->sample_aspect_ratio.num > 0 && av_cmp_q(video->sample_aspect_ratio, own_aspect) != 0)
         look->fixed_aspect = av_q2d(video->sample_aspect_ratio);
@@ -43,30 +46,13 @@ void rv_video_look_clear(RvVideoLook *look)
     g_clear_pointer(&look->description, g_free);
 }
 
-static float find_peak_nits(const AVFrame *frame)
-{
-    const AVFrameSideData *content = av_frame_get_side_data(frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
-    const AVFrameSideData *display = av_frame_get_side_data(frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
-    const AVContentLightMetadata *light = content ? (const void *)content->data : NULL;
-    const AVMasteringDisplayMetadata *master = display ? (const void *)display->data : NULL;
-    if (light && light->MaxCLL > 0)
-        return (float)light->MaxCLL;
-    return master && master->has_luminance ? (float)av_q2d(master->max_luminance) : 0;
-}
-
-RvCodePoints rv_frame_code_points(const AVFrame *frame)
-{
-    return (RvCodePoints){.primaries = frame->color_primaries,
-                          .transfer = frame->color_trc,
-                          .peak_nits = find_peak_nits(frame)};
-}
-
 static void guess_matrix(AVFrame *frame)
 {
     if (frame->colorspace != AVCOL_SPC_UNSPECIFIED ||
         (av_pix_fmt_desc_get(frame->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)))
         return;
-    if (rv_code_points_are_hdr(rv_frame_code_points(frame)) || frame->color_primaries == AVCOL_PRI_BT2020)
+    if (frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ||
+        frame->color_primaries == AVCOL_PRI_BT2020)
         frame->colorspace = AVCOL_SPC_BT2020_NCL;
     else
         frame->colorspace =
@@ -84,12 +70,17 @@ static char *describe_chain(const RvVideoLook *look, const AVFrame *frame, enum 
     const int width = fills || wider > 1 ? room_width : MAX(1, (int)lround(room_width * wider));
     const int height = fills || wider < 1 ? room_height : MAX(1, (int)lround(room_height / wider));
     GString *chain = g_string_new(NULL);
-    g_string_printf(chain, "scale=%d:%d:flags=%s,format=%s,", width, height,
-                    look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int",
-                    av_get_pix_fmt_name(format));
+    g_string_printf(chain, "scale=%d:%d:flags=%s", width, height,
+                    look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int");
+    const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(format);
+    if (pixels->nb_components == 3 && !(pixels->flags & AV_PIX_FMT_FLAG_RGB))
+        g_string_append(chain, frame->color_range == AVCOL_RANGE_JPEG ? ":in_range=pc:out_range=pc"
+                                                                      : ":in_range=tv:out_range=tv");
+    g_string_append_printf(chain, ",format=%s,", pixels->name);
     if (!fills)
         g_string_append_printf(chain, "pad=%d:%d:-1:-1,", room_width, room_height);
-    g_string_append(chain, look->turn);
+    /* Turning may need another format. */
+    g_string_append_printf(chain, "%s,format=%s", look->turn, pixels->name);
     return g_string_free(chain, FALSE);
 }
 
@@ -113,28 +104,32 @@ static AVFrame *convert(RvVideoLook *look, const AVFrame *stored, enum AVPixelFo
     return frame;
 }
 
-static RvPicture *convert_colours(RvVideoLook *look, const AVFrame *frame, GError **error)
+const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame)
 {
-    AVFrame *deep = convert(look, frame, AV_PIX_FMT_RGBA64, error);
+    AVFrame *tagged = av_frame_clone(frame);
+    guess_matrix(tagged);
+    const RvSampleFormat *format = rv_frame_sample_format(tagged, &look->mastering, look->rough);
+    av_frame_free(&tagged);
+    return format;
+}
+
+static RvPicture *read_deep(RvVideoLook *look, const AVFrame *frame, const RvSampleFormat *format,
+                            GError **error)
+{
+    AVFrame *deep = convert(look, frame, rv_pixel_format_to_read(format), error);
     if (!deep)
         return NULL;
-    const gsize row = (gsize)4 * look->width, count = row * look->height;
-    g_autofree guint16 *samples = g_new(guint16, count);
-    for (int y = 0; y < look->height; y++)
-        memcpy(samples + y * row, deep->data[0] + (gssize)y * deep->linesize[0], row * sizeof *samples);
+    g_autoptr(RvPicture) own = rv_picture_of_deep_frame(deep, format, look->keeps_alpha);
     av_frame_free(&deep);
-    if (!rv_code_points_apply(rv_frame_code_points(frame), samples, look->width, look->height, error))
-        return NULL;
-    guint8 *pixels = g_malloc(count);
-    for (gsize i = 0; i < count; i++)
-        pixels[i] = i % 4 == 3 && !look->keeps_alpha ? 255 : (guint8)((samples[i] + 128) / 257);
-    return rv_picture_new_take(look->width, look->height, pixels);
+    g_autoptr(RvPicture) seen = look->rough ? rv_picture_convert(own, &rv_srgb8) : rv_picture_as_seen(own);
+    return rv_check_not_cancelled(error) ? g_steal_pointer(&seen) : NULL;
 }
 
 RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error)
 {
-    if (!rv_code_points_are_plain(rv_frame_code_points(frame)))
-        return convert_colours(look, frame, error);
+    const RvSampleFormat *format = rv_video_look_format(look, frame);
+    if (format != &rv_srgb8)
+        return read_deep(look, frame, format, error);
     AVFrame *shown = convert(look, frame, look->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB0, error);
     RvPicture *picture = shown ? rv_picture_of_av_frame(shown, !look->keeps_alpha) : NULL;
     av_frame_free(&shown);

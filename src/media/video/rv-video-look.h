@@ -2,7 +2,6 @@
  * size. */
 #pragma once
 
-#include "rv-code-points.h"
 #include "rv-container.h"
 #include "rv-filter-chain.h"
 
@@ -15,6 +14,7 @@ typedef struct {
     double shape;         /* Width over height of the first frame, before it is turned. */
     gboolean keeps_alpha; /* As an animation does. */
     gboolean rough;       /* Small pictures that are only measured need no careful scaling. */
+    RvMastering mastering;
     RvFilterChain chain;
     char *description; /* Of the chain. */
 } RvVideoLook;
@@ -29,5 +29,5 @@ RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError *
 /* The same as one channel at 16 bits, with its values as they are. */
 RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error);
 
-/* How the frame's colours are described. */
-RvCodePoints rv_frame_code_points(const AVFrame *frame);
+/* That of the own samples that such a picture carries. */
+const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame);

@@ -75,5 +75,6 @@ RvReader *rv_video_reader_open(const char *path, GError **error)
 
 const RvVideo *rv_video_of_reader(const RvReader *reader)
 {
+    reader = reader->whole ? reader->whole : reader;
     return reader->class == &class ? ((const VideoReader *)reader)->first : NULL;
 }

@@ -24,6 +24,9 @@ struct RvVideo {
     AVPacket *packet;
     RvClock *clock; /* Only while the frames are being counted. */
     RvTraits traits;
+    const RvSampleFormat *format;
+    RvTimecode timecode;
+    gboolean needs_dolby;
     gboolean is_stereo;
     int damaged; /* The first frame that the decoder had to patch up, or UNKNOWN. */
     RvVideoIndex index;
@@ -277,6 +280,10 @@ gboolean rv_video_check_plain(const RvVideo *video, GError **error)
 {
     if (video->is_stereo)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("This video is tagged as stereo already"));
+    if (video->needs_dolby)
+        return rv_fail(error, RV_ERROR_DOUBTFUL,
+                       _("This is Dolby Vision of profile 5, which has no base layer in ordinary HDR. Its "
+                         "colours would be wrong"));
     if (video->index.truncated)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is truncated: it ends before its last frame"));
     if (video->damaged != UNKNOWN)
@@ -378,9 +385,10 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
         return FALSE;
     rv_video_look_init(&video->look, video->stream, first);
     video->traits = (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
-                    (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) |
-                    (rv_stream_is_spherical(video->stream) ? RV_TRAIT_SPHERICAL : 0) |
-                    (first && rv_code_points_are_hdr(rv_frame_code_points(first)) ? RV_TRAIT_HDR : 0);
+                    (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) | rv_stream_projection(video->stream);
+    video->format = first ? rv_video_look_format(&video->look, first) : &rv_srgb8;
+    video->timecode = rv_container_timecode(video->container);
+    video->needs_dolby = rv_stream_needs_dolby(video->stream);
     /* Damage counts only in the frames that are used. */
     if (video->damaged != UNKNOWN) {
         forget(&video->memory[0]);
@@ -409,6 +417,8 @@ void rv_video_describe(const RvVideo *video, RvReader *reader)
         key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0;
     reader->extent = (RvExtent){video->look.width, video->look.height, count};
     reader->traits = video->traits;
+    reader->format = video->format;
+    reader->timecode = video->timecode;
     reader->is_film = TRUE;
     reader->stretch = video->look.stretch;
     reader->handy_frame = middle > 0 ? middle : MIN(count / 2, 12);

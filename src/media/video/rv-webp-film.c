@@ -70,7 +70,7 @@ static RvPicture *frame(RvReader *reader, int number, GError **error)
         }
     }
     const RvExtent size = reader->extent;
-    return rv_picture_new_take(size.width, size.height,
+    return rv_picture_new_take(&rv_srgb8, size.width, size.height,
                                g_memdup2(position->canvas, (gsize)4 * size.width * size.height));
 }
 
@@ -125,6 +125,7 @@ RvReader *rv_webp_film_open(const char *path, GError **error)
     Film *film = g_new(Film, 1);
     *film = (Film){.reader = {.class = &class,
                               .extent = extent,
+                              .format = &rv_srgb8,
                               .is_film = extent.frames > 1,
                               .stretch = 1,
                               .handy_frame = MIN(extent.frames / 2, 12)},

@@ -92,7 +92,10 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvImage *parallax = run->images[PARALLAX];
     const RvComfort comfort = limits[((const Parameters *)run->parameters)->screen];
-    const float *window = rv_stereo_window_of(run->inputs[PARALLAX]);
+    const RvRig *rig = rv_stereo_rig_of(run->inputs[PARALLAX]);
+    float window[2];
+    for (int eye = 0; eye < 2; eye++)
+        window[eye] = rig->is_sphere ? INFINITY : 100 * (float)rig->window[eye] / (float)parallax->width;
     g_autoptr(RvImage) verdicts = rv_image_new_like(parallax, 1);
     for (int y = 0; y < parallax->height; y++)
         for (int x = 0; x < parallax->width; x++)

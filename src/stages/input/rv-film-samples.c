@@ -10,8 +10,12 @@ int rv_count_film_samples(const RvSource *source)
 static RvResult *read_frame(RvSource *source, const void *frame, GError **error)
 {
     g_autoptr(RvResult) result = rv_result_new(1);
-    result->pictures[0] = rv_source_frame(source, *(const int *)frame, error);
-    return result->pictures[0] ? g_steal_pointer(&result) : NULL;
+    g_autoptr(RvPicture) whole = rv_source_frame(source, *(const int *)frame, error);
+    if (!whole)
+        return NULL;
+    result->pictures[0] =
+        whole->own ? rv_picture_cut(whole, 0, 0, whole->width, whole->height) : rv_picture_ref(whole);
+    return g_steal_pointer(&result);
 }
 
 RvPicture *rv_film_sample(const RvRun *run, int index)

@@ -4,6 +4,7 @@
 #include "rv-output-details.h"
 #include "rv-overlays.h"
 #include "rv-painting.h"
+#include "rv-seam.h"
 #include "rv-upsample.h"
 
 enum {
@@ -49,9 +50,14 @@ static const RvParameter parameters[] = {
     {0},
 };
 
+static gboolean is_given(const Parameters *p, const RvSource *source)
+{
+    return *p->file || rv_source_has(source, RV_TRAIT_RGBD);
+}
+
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    const gboolean has_file = *((const Parameters *)planning->parameters)->file != '\0';
+    const gboolean has_file = is_given(planning->parameters, planning->source);
     const gboolean is_uncertainty = planning->output == UNCERTAINTY;
     switch (input) {
     case BRUSH:
@@ -82,6 +88,8 @@ static gboolean plan(RvPlanning *planning, GError **error)
 {
     const Parameters *p = planning->parameters;
     planning->omits[PLAIN] = !*p->curve;
+    if (rv_source_has(planning->source, RV_TRAIT_RGBD))
+        rv_plan_reading_frame(planning, NULL);
     return !*p->file || rv_plan_reading_map(planning, p->file, p->holds, error);
 }
 
@@ -137,8 +145,9 @@ static gboolean take_file(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     const RvMapRequest request = {.path = p->file, .holds = p->holds, .stretches = p->stretch};
-    g_autoptr(RvImage) map =
-        run->output == UNCERTAINTY ? rv_image_new(1, 1, 1) : rv_run_read_map(run, &request, error);
+    g_autoptr(RvImage) map = run->output == UNCERTAINTY ? rv_image_new(1, 1, 1)
+                             : *p->file                 ? rv_run_read_map(run, &request, error)
+                                                        : rv_source_depth(run->source, run->frame, error);
     if (!map)
         return FALSE;
     RvImage *out = run->result->images[run->output] =
@@ -152,7 +161,7 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     run->result->region = RV_WHOLE;
-    if (*p->file)
+    if (is_given(p, run->source))
         return take_file(run, error);
     const gboolean is_depth = run->output != UNCERTAINTY;
     const RvRegion inside = run->inputs[COLOUR]->region;
@@ -172,6 +181,8 @@ static gboolean run(RvRun *run, GError **error)
         apply_edits(run, inside, out);
         fill_outside(run->pictures[PICTURE], place, 0.5f, out);
     }
+    if (is_depth && rv_source_has(run->source, RV_TRAIT_SPHERE))
+        rv_close_seam(out);
     *(RvRect *)rv_result_add_details(run->result, &place_type) = place;
     return TRUE;
 }

@@ -77,6 +77,17 @@ const RvFormat rv_formats[] = {
      .suffix = "_wiggle",
      .endings = "gif",
      .menu_label = N_("_Wiggle Animation…")},
+    {.id = "views",
+     .title = N_("Both eyes and their maps in one EXR"),
+     .kind = RV_FORMAT_VIEWS,
+     .suffix = "_stereo",
+     .endings = "exr"},
+    {.id = "mesh",
+     .title = N_("Mesh"),
+     .kind = RV_FORMAT_MESH,
+     .suffix = "_mesh",
+     .endings = "glb gltf",
+     .menu_label = N_("M_esh as glTF…")},
     {.id = "depth",
      .title = N_("Depth map"),
      .kind = RV_FORMAT_DEPTH,
@@ -115,13 +126,23 @@ const RvFormat *rv_format_chosen(const RvSettings *settings)
 const RvFormat *rv_format_for_path(const char *path)
 {
     for (const RvFormat *format = rv_formats; format->id; format++) {
-        if (rv_format_is_picture(format) || rv_format_is_map(format))
+        /* An EXR may as well hold a plain picture. */
+        if (rv_format_is_picture(format) || rv_format_is_map(format) || format->kind == RV_FORMAT_VIEWS)
             continue;
         g_auto(GStrv) endings = g_strsplit(format->endings, " ", 2);
-        if (rv_has_ending(path, endings[0]))
+        if (rv_has_ending(path, endings[0]) ||
+            (format->kind == RV_FORMAT_MESH && rv_has_ending(path, endings[1])))
             return format;
     }
     return NULL;
+}
+
+const RvSampleFormat *rv_format_samples(const RvFormat *format, const RvSettings *settings,
+                                        const RvSampleFormat *own)
+{
+    const gboolean is_mixed = format->kind == RV_FORMAT_RGBD ||
+                              (format->kind == RV_FORMAT_PAIR && format->layout.packing == RV_PACK_ANAGLYPH);
+    return is_mixed || rv_settings_number(settings, rv_parameters()->stereo.tone_map) != 0 ? &rv_srgb8 : own;
 }
 
 RvLayerId rv_format_layer(const RvFormat *format)
@@ -134,6 +155,7 @@ RvLayerId rv_format_layer(const RvFormat *format)
 RvFilmLayout rv_format_film_layout(const RvFormat *format)
 {
     RvFilmLayout film = {.id = format ? format->id : "plain", .across = 1, .down = 1, .aspect = {1, 1}};
+    film.is_collage = format && format->kind != RV_FORMAT_PAIR;
     if (format && format->kind == RV_FORMAT_RGBD)
         film.across = 2;
     if (!format || format->kind != RV_FORMAT_PAIR)

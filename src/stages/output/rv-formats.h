@@ -15,6 +15,8 @@ typedef enum {
     RV_FORMAT_JPS,
     RV_FORMAT_MPO,
     RV_FORMAT_WIGGLE,
+    RV_FORMAT_VIEWS, /* An EXR with both eyes and their maps. */
+    RV_FORMAT_MESH,
     /* No views at all. */
     RV_FORMAT_DEPTH,
     RV_FORMAT_MATTE,
@@ -29,7 +31,7 @@ typedef struct {
     const char *menu_label; /* If it has an item of its own in the export menu. */
 } RvFormat;
 
-#define RV_PICTURE_ENDINGS "png jpg jpeg tif tiff"
+#define RV_PICTURE_ENDINGS "png jpg jpeg tif tiff dpx"
 
 /* Ends with an empty entry. The values of stereo.format come first, in order. */
 extern const RvFormat rv_formats[];
@@ -54,6 +56,10 @@ static inline gboolean rv_format_is_map(const RvFormat *format)
 {
     return format->kind >= RV_FORMAT_DEPTH;
 }
+
+/* What stereo.picture is stored as, for a source in @own. */
+const RvSampleFormat *rv_format_samples(const RvFormat *format, const RvSettings *settings,
+                                        const RvSampleFormat *own);
 
 /* The layer that it is made from. */
 RvLayerId rv_format_layer(const RvFormat *format);

@@ -1,6 +1,7 @@
 /* What the last stages pass on beside their pixels. */
 #pragma once
 
+#include "rv-eye.h"
 #include "rv-result.h"
 
 /* The output "stereo.wiggle" holds this many views, one above the other, each of at most about this size. */
@@ -9,8 +10,8 @@ enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
 /* The part between the bars, which is all that the stereo stage may move. NULL stands for the whole. */
 const RvRect *rv_depth_place_of(const RvResult *depth);
 
-/* The floating window, left and right, in percent of the width. */
-const float *rv_stereo_window_of(const RvResult *stereo);
+/* The details of "stereo". */
+const RvRig *rv_stereo_rig_of(const RvResult *stereo);
 
 /* The details of "convergence". */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
 
-enum { PICTURE, NEARNESS, CONVERGENCE };
+enum { PICTURE, NEARNESS, CONVERGENCE, SUBTITLES };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
@@ -11,6 +11,7 @@ typedef struct {
     int format;
     float parallax, convergence;
     int eyes, fill;
+    gboolean tone_map;
     float margin, window[2];
     const char *shots;
     int quilt_columns, quilt_rows, quilt_size;
@@ -18,6 +19,9 @@ typedef struct {
 
 /* A holographic display's views span about this many times the angle between two eyes. */
 static const float quilt_reach = 6;
+
+/* A headset shows about a quarter of a sphere's width at once. */
+static const float sphere_in_view = 0.25f;
 
 static const RvChoice eyes[] = {
     {"both", N_("Both")}, {"left", N_("Left only")}, {"right", N_("Right only")}, {0}};
@@ -38,6 +42,9 @@ static const RvParameter parameters[] = {
      RV_FIELD(CHOICE, eyes), .choices = eyes},
     {"fill", N_("Fill"), N_("How the background is continued into what a near thing uncovers."),
      RV_FIELD(CHOICE, fill), .choices = fills},
+    {"tone-map", N_("Ordinary colours"),
+     N_("Makes the views 8-bit sRGB, with HDR tone-mapped, whatever the file could hold."),
+     RV_FIELD(SWITCH, tone_map)},
     {"margin", N_("Edge margin"),
      N_("This much beyond a depth edge moves with the foreground, which prevents a halo. Rounded up to whole "
         "pixels."),
@@ -95,61 +102,73 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static const RvDetailsType window_type = {.size = 2 * sizeof(float)};
+static const RvDetailsType rig_type = {.size = sizeof(RvRig)};
 
-const float *rv_stereo_window_of(const RvResult *stereo)
+const RvRig *rv_stereo_rig_of(const RvResult *stereo)
 {
-    return rv_result_details(stereo, &window_type);
+    return rv_result_details(stereo, &rig_type);
+}
+
+static RvRig rig_of(const RvRun *run, const Parameters *p)
+{
+    const gboolean is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
+    const float separation = p->parallax / 100 * (float)run->width * (is_sphere ? sphere_in_view : 1);
+    const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
+    const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
+    const RvRect *between_bars = is_sphere ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
+    RvRig rig = {.place = between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
+                 .warps = {{separation * left_share, p->convergence, margin, p->fill},
+                           {separation * (left_share - 1), p->convergence, margin, p->fill}},
+                 .is_sphere = is_sphere};
+    for (int eye = 0; eye < 2 && !is_sphere; eye++)
+        rig.window[eye] = rv_round(p->window[eye] / 100 * (float)run->width);
+    return rig;
 }
 
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
 {
-    const float separation = p->parallax / 100 * (float)run->width;
-    const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
-    const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
-    const RvRect *between_bars = rv_depth_place_of(run->inputs[NEARNESS]);
-    return (RvStereoPair){
-        .picture = run->pictures[PICTURE],
-        .nearness = run->images[NEARNESS],
-        .place = between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
-        .warps = {{separation * left_share, p->convergence, margin, p->fill},
-                  {separation * (left_share - 1), p->convergence, margin, p->fill}},
-        {rv_round(p->window[RV_LEFT] / 100 * (float)run->width),
-         rv_round(p->window[RV_RIGHT] / 100 * (float)run->width)},
-    };
+    const RvRect caption = rv_region_pixels(
+        run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, run->width, run->height);
+    return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
+                          .nearness = run->images[NEARNESS],
+                          .rig = rig_of(run, p),
+                          .caption = run->pictures[SUBTITLES],
+                          .caption_x = caption.x,
+                          .caption_y = caption.y};
 }
 
-static RvImage *parallax_of(const Parameters *p, const RvStereoPair *pair)
+static RvImage *parallax_of(const RvPicture *seen, const Parameters *p, const RvStereoPair *pair)
 {
     RvImage *parallax = rv_image_new_like(pair->nearness, 1);
-    for (int y = pair->place.y; y < pair->place.y + pair->place.height; y++)
-        for (int x = pair->place.x; x < pair->place.x + pair->place.width; x++)
-            if (rv_picture_get(pair->picture, x, y).alpha > 0)
-                rv_image_row(parallax, 0, y)[x] =
-                    p->parallax * (rv_image_row(pair->nearness, 0, y)[x] - p->convergence);
+    for (int y = pair->rig.place.y; y < pair->rig.place.y + pair->rig.place.height; y++)
+        for (int x = pair->rig.place.x; x < pair->rig.place.x + pair->rig.place.width; x++)
+            if (rv_picture_get(seen, x, y).alpha > 0)
+                rv_image_row(parallax, 0, y)[x] = rv_rig_share(&pair->rig, y, seen->height) * p->parallax *
+                                                  (rv_image_row(pair->nearness, 0, y)[x] - p->convergence);
     return parallax;
 }
 
 /* Views either side of the source's, @reach times as far apart as the eyes', each of at most @pixels. */
-static RvPicture *sweep(RvStereoPair pair, float reach, int columns, int rows, double pixels)
+static RvPicture *sweep(RvStereoPair pair, float reach, int columns, int rows, double pixels,
+                        gboolean in_srgb)
 {
     int width = pair.picture->width, height = pair.picture->height;
     rv_fit_area(&width, &height, pixels);
-    pair.warps[RV_LEFT].gain = reach * (pair.warps[RV_LEFT].gain - pair.warps[RV_RIGHT].gain) / 2;
-    pair.warps[RV_RIGHT].gain = -pair.warps[RV_LEFT].gain;
-    return rv_stereo_quilt(&pair, columns, rows, width, height);
+    pair.rig.warps[RV_LEFT].gain = reach * (pair.rig.warps[RV_LEFT].gain - pair.rig.warps[RV_RIGHT].gain) / 2;
+    pair.rig.warps[RV_RIGHT].gain = -pair.rig.warps[RV_LEFT].gain;
+    return rv_stereo_quilt(&pair, columns, rows, width, height, in_srgb);
 }
 
-static RvPicture *pack(const Parameters *p, const RvStereoPair *pair)
+static RvPicture *pack(const RvPicture *seen, const Parameters *p, const RvStereoPair *pair)
 {
     const RvFormat *format = &rv_formats[p->format];
     if (format->kind == RV_FORMAT_QUILT)
         return sweep(*pair, quilt_reach, p->quilt_columns, p->quilt_rows,
-                     (double)p->quilt_size * p->quilt_size / (p->quilt_columns * p->quilt_rows));
+                     (double)p->quilt_size * p->quilt_size / (p->quilt_columns * p->quilt_rows), p->tone_map);
     if (format->kind == RV_FORMAT_PAIR)
-        return rv_stereo_pack(pair, &format->layout);
+        return rv_stereo_pack(pair, &format->layout, p->tone_map);
     g_autoptr(RvPicture) depth = rv_picture_from_image(pair->nearness);
-    return rv_picture_beside(pair->picture, depth);
+    return rv_picture_beside(seen, depth);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -158,18 +177,22 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     const RvPull *pull = rv_convergence_pull_of(run->inputs[CONVERGENCE]);
     if (pull)
         now.convergence = rv_mix(now.convergence, pull->nearness, pull->strength);
+    /* On a sphere, what has no parallax is infinitely far, and nothing can lie behind that. */
+    if (rv_source_has(run->source, RV_TRAIT_SPHERE))
+        now.convergence = 0;
+    const RvPicture *seen = run->pictures[PICTURE];
     const RvStereoPair pair = pair_of(run, &now);
     const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
-    memcpy(rv_result_add_details(run->result, &window_type), now.window, sizeof now.window);
+    *(RvRig *)rv_result_add_details(run->result, &rig_type) = pair.rig;
     if (run->output == PARALLAX)
-        run->result->images[PARALLAX] = parallax_of(&now, &pair);
+        run->result->images[PARALLAX] = parallax_of(seen, &now, &pair);
     else if (run->output == HOLES)
         run->result->images[HOLES] = rv_stereo_holes(&pair);
     else if (run->output == WIGGLE)
-        run->result->pictures[WIGGLE] = sweep(pair, 1.5f, 1, RV_WIGGLE_VIEWS, RV_WIGGLE_PIXELS);
+        run->result->pictures[WIGGLE] = sweep(pair, 1.5f, 1, RV_WIGGLE_VIEWS, RV_WIGGLE_PIXELS, TRUE);
     else
         run->result->pictures[run->output] =
-            run->output == PACKED ? pack(&now, &pair) : rv_stereo_pack(&pair, &alone);
+            run->output == PACKED ? pack(seen, &now, &pair) : rv_stereo_pack(&pair, &alone, now.tone_map);
     return TRUE;
 }
 
@@ -191,8 +214,11 @@ const RvStageClass rv_stereo_class = {
     .equation = "separation = parallax / 100 × width × (nearness − convergence)",
     .weakness =
         N_("What a near thing uncovers was never photographed. The stronger the depth, the more is made up."),
-    .inputs =
-        (const RvInput[]){{"source.picture"}, {"depth.nearness"}, {"convergence", .optional = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"source.picture"},
+                                {"depth.nearness"},
+                                {"convergence", .optional = TRUE},
+                                {"subtitles", .optional = TRUE},
+                                {0}},
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

@@ -16,12 +16,24 @@ typedef struct {
     int part;
     const char *part_name, *name; /* The first may be empty. */
     RvExrWindow data, display;
+    gboolean is_half;
 } RvExrChannel;
 
 /* These give the library's own words in @cause if they fail. */
 RvExrFile *rv_exr_file_open(const char *path, char **cause);
-/* @values has room for the channel's data window. */
-gboolean rv_exr_file_read(RvExrFile *file, const RvExrChannel *channel, float *values, char **cause);
+/* @count channels of one part, interleaved. @values has room for their data window. A NULL channel is filled
+ * with 1. */
+gboolean rv_exr_file_read(RvExrFile *file, const RvExrChannel *const *channels, int count, float *values,
+                          char **cause);
+
+/* Zeroes stand for what the part does not say. */
+typedef struct {
+    float chromaticities[4][2];
+    double rate;
+    char timecode[24];
+} RvExrAttributes;
+
+RvExrAttributes rv_exr_file_attributes(const RvExrFile *file, int part);
 
 /* Those of all parts that are plain pictures. */
 const RvExrChannel *rv_exr_file_channels(const RvExrFile *file, gsize *count);

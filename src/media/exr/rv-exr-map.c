@@ -1,6 +1,6 @@
 #include "rv-exr-map.h"
 
-#include "rv-exr-file.h"
+#include "rv-exr-window.h"
 #include "rv-photo.h"
 #include "rv-statistics.h"
 
@@ -26,34 +26,12 @@ static Naming naming_of(const RvExrChannel *channel)
     return strlen(name) == 1 && strchr("rgb", name[0]) ? NAMED_COLOUR : NAMED_OTHERWISE;
 }
 
-static RvImage *new_for_window(RvExrWindow window, GError **error)
-{
-    const gint64 width = (gint64)window.right - window.left + 1,
-                 height = (gint64)window.bottom - window.top + 1;
-    return rv_check_picture_size(width, height, error) ? rv_image_new((int)width, (int)height, 1) : NULL;
-}
-
 static RvImage *read_channel(RvExrFile *file, const RvExrChannel *channel, GError **error)
 {
-    const RvExrWindow data = channel->data, display = channel->display;
-    g_autoptr(RvImage) stored = new_for_window(data, error);
-    g_autofree char *cause = NULL;
-    if (!stored)
-        return NULL;
-    if (!rv_exr_file_read(file, channel, stored->data, &cause)) {
-        rv_fail_damaged_picture(error, cause);
-        return NULL;
-    }
-    if (memcmp(&data, &display, sizeof data) == 0)
-        return g_steal_pointer(&stored);
-    RvImage *map = new_for_window(display, error);
-    const int left = MAX(data.left, display.left), right = MIN(data.right, display.right);
-    for (int y = MAX(data.top, display.top); map && left <= right && y <= MIN(data.bottom, display.bottom);
-         y++)
-        memcpy(rv_image_row(map, 0, y - display.top) + (left - display.left),
-               rv_image_row(stored, 0, y - data.top) + (left - data.left),
-               (right - left + 1) * sizeof(float));
-    return map;
+    RvImage values = {.channels = 1};
+    g_autofree float *data = values.data =
+        rv_exr_read_shown(file, &channel, 1, &values.width, &values.height, error);
+    return data ? rv_image_copy(&values) : NULL;
 }
 
 static gboolean is_flat(const RvImage *map)
@@ -101,12 +79,9 @@ static RvImage *read_best(RvExrFile *file, const RvExrChannel *first, const RvEx
 
 RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error)
 {
-    g_autofree char *cause = NULL;
-    g_autoptr(RvExrFile) file = rv_exr_file_open(path, &cause);
-    if (!file) {
-        rv_fail_damaged_picture(error, cause);
+    g_autoptr(RvExrFile) file = rv_exr_open(path, error);
+    if (!file)
         return NULL;
-    }
     gsize count;
     const RvExrChannel *channels = rv_exr_file_channels(file, &count), *best = channels;
     if (count == 0) {
@@ -125,8 +100,7 @@ RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error
 
 RvImage *rv_exr_read_matte(const char *path, GError **error)
 {
-    g_autofree char *cause = NULL;
-    g_autoptr(RvExrFile) file = rv_exr_file_open(path, &cause);
+    g_autoptr(RvExrFile) file = rv_exr_open(path, NULL);
     gsize count = 0;
     const RvExrChannel *channels = file ? rv_exr_file_channels(file, &count) : NULL;
     for (gsize i = 0; i < count; i++) {

@@ -1,0 +1,33 @@
+/* Presets that are named for where the result goes. docs/viewers.md cites the rules that they follow. */
+#pragma once
+
+#include "rv-export.h"
+#include "rv-formats.h"
+
+typedef struct {
+    const char *id, *title;
+    const char *format; /* Its id. */
+    const char *screen; /* A value of comfort.screen, or NULL to leave that and the parallax alone. */
+    const char *codec, *hdr_codec; /* NULL for numbered pictures. */
+    const char *film_ending, *picture_ending;
+    int widest, highest; /* Of a video's frame, or 0. */
+    gboolean shows_spheres;
+} RvAudience;
+
+/* Ends with an empty entry. */
+extern const RvAudience rv_audiences[];
+
+/* Fails with RV_ERROR_USAGE. */
+const RvAudience *rv_audience_find(const char *id, GError **error);
+
+const RvFormat *rv_audience_format(const RvAudience *audience, const RvSource *source);
+/* Sets the format and the screen, and lowers the parallax where that passes the screen's limits. */
+void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSettings *settings);
+/* Fills in what @options leave unsaid, for the video at @path. */
+void rv_audience_choose_codec(const RvAudience *audience, const RvSource *source, const char *path,
+                              RvFilmOptions *options);
+/* The most pixels that a view may have, for RvExport. */
+double rv_audience_pixels(const RvAudience *audience, const RvSource *source, const RvFormat *format);
+
+/* A sphere is top and bottom unless something else is asked for. */
+#define RV_SPHERE_FORMAT "tb"

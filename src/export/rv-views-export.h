@@ -1,0 +1,7 @@
+/* One EXR for a compositor: both eyes as views, each with its depth, disparity, uncertainty, holes and
+ * mattes. */
+#pragma once
+
+#include "rv-export.h"
+
+gboolean rv_export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);

@@ -1,0 +1,36 @@
+/* Writing OpenEXR files. */
+#pragma once
+
+#include "rv-sample-format.h"
+
+typedef struct RvPicture RvPicture;
+
+typedef struct {
+    char *name;
+    const float *values;
+    int step; /* From one pixel's value to the next. */
+    gboolean is_half;
+} RvExrPlane;
+
+/* An array of RvExrPlane that owns their names. */
+GArray *rv_exr_planes_new(void);
+/* Adds the channels of @picture, which must hold linear floats, with @prefix before their names. */
+void rv_exr_planes_add_picture(GArray *planes, const RvPicture *picture, const char *prefix,
+                               gboolean with_alpha);
+
+/* The place of a frame in its film. Zeroes are left out. */
+typedef struct {
+    int frames, seconds; /* The rate. */
+    char timecode[24];
+} RvExrTiming;
+
+typedef struct {
+    int width, height;
+    const GArray *planes;
+    gboolean
+        has_views; /* Channels are the left eye's, unless "right" is the last but one part of their name. */
+    RvChromaticities chromaticities;
+    RvExrTiming timing;
+} RvExrContents;
+
+gboolean rv_exr_write(const RvExrContents *contents, const char *path, gboolean overwrite, GError **error);

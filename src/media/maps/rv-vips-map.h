@@ -1,0 +1,9 @@
+/* Maps in the formats of photos, with their values as they are stored. */
+#pragma once
+
+#include "rv-error.h"
+#include "rv-image.h"
+
+/* Bytes and shorts are brought to 0…1. With @upright the file's own orientation is applied. Fails on a
+ * picture that is plainly coloured. */
+RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, GError **error);

@@ -1,0 +1,178 @@
+#include "rv-sequence.h"
+
+#include "rv-container.h"
+#include "rv-converter.h"
+#include "rv-numbering.h"
+#include "rv-output-file.h"
+#include "rv-paths.h"
+#include "rv-still.h"
+
+/* Stages read a frame either side of theirs. */
+enum { REMEMBERED = 4, USUAL_RATE = 24 };
+
+typedef struct {
+    RvReader reader;
+    GPtrArray *listing; /* Owns the series. */
+    const RvSeries *series;
+    RvKey *keys; /* Of each file when the sequence was opened. */
+    double rate;
+    struct {
+        int number;
+        RvPicture *picture;
+    } memory[REMEMBERED];
+} Sequence;
+
+static char *path_of(const Sequence *self, int number)
+{
+    return rv_series_path(self->series, self->reader.first_number + number);
+}
+
+static RvKey key_of_file(const char *path)
+{
+    RvKey key = 0;
+    rv_key_add_file(&key, path, NULL);
+    return key;
+}
+
+static gboolean check_like_first(const RvReader *reader, const RvPicture *picture, GError **error)
+{
+    return (picture->width == reader->extent.width && picture->height == reader->extent.height) ||
+           rv_fail(error, RV_ERROR_FAILED, _("This frame is %d×%d, and the first is %d×%d"), picture->width,
+                   picture->height, reader->extent.width, reader->extent.height);
+}
+
+static RvPicture *read_frame(const Sequence *self, int number, GError **error)
+{
+    g_autofree char *path = path_of(self, number);
+    g_autoptr(RvPicture) own = NULL;
+    if (key_of_file(path) == self->keys[number])
+        own = rv_photo_read(path, &(RvPhotoFacts){0}, error);
+    else
+        rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
+    if (!own || !check_like_first(&self->reader, own, error)) {
+        rv_blame(error, path);
+        return NULL;
+    }
+    /* Programs save a frame with fewer bits if it needs no more, and one bright frame must not be toned
+     * alone. */
+    g_autoptr(RvPicture) alike = rv_picture_repack(own, self->reader.format);
+    g_autoptr(RvPicture) seen = rv_picture_as_seen(alike);
+    return rv_check_not_cancelled(error) ? g_steal_pointer(&seen) : NULL;
+}
+
+static RvPicture *frame(RvReader *reader, int number, GError **error)
+{
+    Sequence *self = (Sequence *)reader;
+    const gboolean is_large = (double)reader->extent.width * reader->extent.height > RV_LARGE_FRAME_PIXELS;
+    const int place = number % (is_large ? REMEMBERED / 2 : REMEMBERED);
+    if (!self->memory[place].picture || self->memory[place].number != number) {
+        g_clear_pointer(&self->memory[place].picture, rv_picture_unref);
+        self->memory[place].picture = read_frame(self, number, error);
+        self->memory[place].number = number;
+    }
+    return self->memory[place].picture ? rv_picture_ref(self->memory[place].picture) : NULL;
+}
+
+static double time_of(const RvReader *reader, int number)
+{
+    return number / ((const Sequence *)reader)->rate;
+}
+
+static void free_sequence(RvReader *reader)
+{
+    Sequence *self = (Sequence *)reader;
+    for (int i = 0; i < REMEMBERED; i++)
+        rv_picture_unref(self->memory[i].picture);
+    g_ptr_array_unref(self->listing);
+    g_free(self->keys);
+    g_free(self);
+}
+
+static gboolean check_whole(const GPtrArray *listing, GError **error)
+{
+    if (listing->len == 0)
+        return rv_fail(error, RV_ERROR_FAILED, _("There are no numbered pictures here"));
+    if (listing->len > 1)
+        return rv_fail_several_series(listing->pdata[0], listing->pdata[1], error);
+    const RvSeries *series = listing->pdata[0];
+    for (guint i = 1; i < series->files->len; i++) {
+        const int next = rv_series_at(series, i - 1)->number + 1;
+        g_autofree char *path = rv_series_at(series, i)->number > next ? rv_series_path(series, next) : NULL;
+        g_autofree char *name = path ? g_filename_display_basename(path) : NULL;
+        if (name)
+            return rv_fail(error, RV_ERROR_FAILED, _("Frame %d is missing: there is no “%s”"), next, name);
+    }
+    return rv_series_check_distinct(series, error);
+}
+
+static void hash_files(Sequence *self, RvKey *key)
+{
+    const int frames = self->reader.extent.frames;
+    self->keys = g_new(RvKey, frames);
+    for (int i = 0; i < frames; i++) {
+        g_autofree char *path = path_of(self, i);
+        self->keys[i] = key_of_file(path);
+        if (i == 0 || i == frames / 2 || i == frames - 1)
+            rv_key_add_sample(&self->reader.content, path);
+    }
+    rv_key_add(key, self->keys, frames * sizeof *self->keys);
+}
+
+RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **error)
+{
+    static const RvReaderClass class = {.frame = frame, .time = time_of, .free = free_sequence};
+    g_autoptr(GPtrArray) listing = rv_series_list(path);
+    if (!check_whole(listing, error))
+        return NULL;
+    const RvSeries *series = listing->pdata[0];
+    const int frames = (int)series->files->len, first_number = rv_series_at(series, 0)->number;
+    g_autofree char *first_path = rv_series_path(series, first_number);
+    RvPhotoFacts facts = {0};
+    g_autoptr(RvPicture) first = rv_photo_read(first_path, &facts, error);
+    if (!first || !rv_check_frame_size(first->width, first->height, error)) {
+        rv_blame(error, first_path);
+        return NULL;
+    }
+    Sequence *self = g_new(Sequence, 1);
+    *self = (Sequence){.reader = {.class = &class,
+                                  .extent = {first->width, first->height, frames},
+                                  .format = first->format,
+                                  .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION)) |
+                                            RV_TRAIT_SEQUENCE,
+                                  .is_film = TRUE,
+                                  .stretch = 1,
+                                  .handy_frame = frames / 2,
+                                  .first_number = first_number,
+                                  .timecode = facts.timecode},
+                       .listing = g_steal_pointer(&listing),
+                       .series = series,
+                       .rate = rate > 0                                           ? rate
+                               : facts.rate >= 1 && facts.rate <= RV_HIGHEST_RATE ? facts.rate
+                                                                                  : USUAL_RATE};
+    hash_files(self, key);
+    return &self->reader;
+}
+
+char *rv_sequence_around(const char *path)
+{
+    g_autoptr(RvPattern) pattern = rv_pattern_of_file(path);
+    g_autofree char *text = pattern ? rv_pattern_format(pattern) : NULL;
+    g_autoptr(GPtrArray) listing = text ? rv_series_list(text) : NULL;
+    /* A camera numbers its photos too. */
+    if (!listing || listing->len != 1 ||
+        g_regex_match_simple("^(IMG_|_?DSC[_FN]?|_MG_|DJI_|GOPR|P\\d*$|PXL_)", pattern->prefix, G_REGEX_RAW,
+                             0))
+        return NULL;
+    const RvSeries *series = listing->pdata[0];
+    const gint64 frames = series->files->len;
+    return frames > 1 && rv_series_span(series) < 2 * frames ? g_steal_pointer(&text) : NULL;
+}
+
+gboolean rv_series_holds(const char *series, const char *path)
+{
+    g_autofree char *target = rv_follow_links(path);
+    g_autofree char *name = g_path_get_basename(target);
+    g_autoptr(RvPattern) pattern = g_file_test(series, G_FILE_TEST_EXISTS) ? NULL : rv_pattern_parse(series);
+    g_autofree char *namesake = g_build_filename(pattern ? pattern->folder : series, name, NULL);
+    return (!pattern || rv_pattern_number_in(pattern, name) >= 0) && !rv_check_differs(namesake, path, NULL);
+}

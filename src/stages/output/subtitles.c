@@ -1,0 +1,49 @@
+#include "rv-stages.h"
+#include "rv-subtitles.h"
+
+typedef struct {
+    int track;
+    const char *file;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"track", N_("Track"), N_("Which of the film's subtitle tracks is drawn, counted from 1. At 0 none is."),
+     RV_FIELD(COUNT, track), RV_RANGE(0, 0, 99), .curved = TRUE, .of_source = TRUE},
+    {"file", N_("File"), N_("A SubRip, ASS or WebVTT file to draw instead."), RV_FIELD(FILE, file),
+     .of_source = TRUE},
+    {0},
+};
+
+static gboolean plan(RvPlanning *planning, GError **error)
+{
+    const Parameters *p = planning->parameters;
+    rv_plan_reading_frame(planning, NULL);
+    if (*p->file)
+        return rv_key_add_revision(&planning->key, p->file, error) || rv_blame(error, p->file);
+    return p->track > 0 || rv_fail(error, RV_ERROR_ABSENT, _("No subtitles are chosen"));
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const Parameters *p = run->parameters;
+    RvRect place;
+    run->result->pictures[0] = rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source,
+                                                 run->frame, run->width, run->height, &place, error);
+    if (!run->result->pictures[0])
+        return FALSE;
+    run->result->region = rv_rect_region(place, run->width, run->height);
+    return TRUE;
+}
+
+const RvStageClass rv_subtitles_class = {
+    .id = "subtitles",
+    .title = N_("Subtitles"),
+    .summary = N_("Draws a track or a file of subtitles. Both eyes see them at the nearest depth, so nothing "
+                  "is before them."),
+    .outputs = (const RvOutput[]){{"picture", N_("Subtitles"), RV_KIND_COLOUR}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .full_size = TRUE,
+    .plan = plan,
+    .run = run,
+};
