@@ -142,10 +142,13 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
                                  ? ":rc-lookahead=2:bframes=1:ref=1:frame-threads=1"
                              : is_large ? " lag-in-frames=0"
                                         : "");
-    if (codec->best != codec->worst)
-        g_string_append_printf(
-            options, g_str_equal(codec->id, "prores") ? " global_quality=%d*QP2LAMBDA" : " crf=%d",
-            rv_round(rv_mix((float)codec->worst, (float)codec->best, (float)encoding->quality / 100)));
+    const float coarseness = rv_mix((float)codec->worst, (float)codec->best, (float)encoding->quality / 100);
+    /* ProRes's is a plain step, which would round two more bits away again. */
+    if (g_str_equal(codec->id, "prores"))
+        g_string_append_printf(options, " global_quality=%d*QP2LAMBDA",
+                               MAX(rv_round(coarseness / (encoding->format == &rv_srgb8 ? 1 : 4)), 1));
+    else if (codec->best != codec->worst)
+        g_string_append_printf(options, " crf=%d", rv_round(coarseness));
     return g_string_free(options, FALSE);
 }
 
