@@ -15,6 +15,8 @@ _relievo_cli() {
     elif [[ $before == --set ]]; then
         choices=$(_relievo_cli_section "$1" Parameters | grep -o '[^ ]*' | sed 's/$/=/')
         compopt -o nospace 2>/dev/null
+    elif [[ $before == --for ]]; then
+        choices='headset television youtube looking-glass compositor'
     elif [[ $before == --depth-is ]]; then
         choices='distance nearness'
     elif [[ $word == -* ]]; then
