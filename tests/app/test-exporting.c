@@ -35,7 +35,7 @@ static void convert_folder(const RvFixture *f, const char *from, const char *to,
     rv_driver_answer_file_dialog(window, from);
     rv_driver_click(rv_driver_find(window, "choose_destination"));
     rv_driver_answer_file_dialog(window, to);
-    adw_combo_row_set_selected(ADW_COMBO_ROW(rv_driver_find(window, "kind")), 5);
+    adw_combo_row_set_selected(ADW_COMBO_ROW(rv_driver_find(window, "kind")), 7);
     rv_driver_click(rv_driver_find(window, "convert"));
     RV_WAIT_UNTIL(rv_driver_find(window, "outcome"));
     g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(window, "outcome"))), ==, outcome);

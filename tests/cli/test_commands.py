@@ -47,8 +47,9 @@ def test_formats_pack_the_same_two_views() -> None:
     assert np.array_equal(made["cross"], np.hstack([right, left]))
     assert np.array_equal(made["tb"], np.vstack([left, right]))
     assert np.array_equal(made["interleaved"], np.where(np.arange(80)[:, None, None] % 2, right, left))
-    assert np.allclose(linear(made["half-sbs"]), linear(made["sbs"]).reshape(80, 120, 2, 3).mean(2), atol=0.006)
-    assert np.allclose(linear(made["half-tb"]), linear(made["tb"]).reshape(80, 2, 120, 3).mean(1), atol=0.006)
+    for name in "sbs", "tb":
+        light = Image.fromarray(linear(made[name])[..., 1].astype("f4")).resize((120, 80), Image.LANCZOS)
+        assert np.abs(linear(made[f"half-{name}"])[..., 1] - np.asarray(light)).mean() < 0.004
     assert np.allclose(linear(made["grey"])[..., 0], linear(left) @ [0.2126, 0.7152, 0.0722], atol=0.006)
 
 

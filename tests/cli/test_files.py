@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from support import cli, ffmpeg, listing, photo, read, tool, write_map
 
-AS_SEEN = "--format left --set stereo.parallax=0 --method colour"
+AS_SEEN = "--format left --set stereo.parallax=0 --method colour --tone-map"
 PATCHES = np.array([[200, 30, 30], [30, 200, 30], [30, 30, 200], [128, 128, 128]], np.uint8)
 
 
@@ -124,7 +124,7 @@ def test_files_without_a_picture() -> None:
     os.mkfifo("pipe.png")
     ffmpeg("-f lavfi -i sine=d=0.1 sound.mp4")
     ffmpeg("-f lavfi -i sine=d=0.1 sound.mp3")
-    causes = {"empty.jpg": "empty", "notes.txt": "not a picture", "pipe.png": "regular", "sound.mp4": "no video", "sound.mp3": "no video", ".": "folder"}
+    causes = {"empty.jpg": "empty", "notes.txt": "not a picture", "pipe.png": "regular", "sound.mp4": "no video", "sound.mp3": "no video", ".": "no numbered pictures"}
     for name, cause in causes.items():
         assert cause in cli(f"depth {name} -o out/", status=1).stderr
 

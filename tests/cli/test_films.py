@@ -49,7 +49,7 @@ def click_time(path: str) -> float:
         ("letterbox.mp4", "-vf pad=96:96:0:16", (96, 96), 25, 0, ""),
         ("animated.gif", "", (96, 64), 25, 0, ""),
         ("one-frame.mp4", "-frames:v 1", (96, 64), 1, 0, ""),
-        ("timecode.mov", f"{TONE} -c:a pcm_s16le -timecode 01:00:00:00", (96, 64), 25, 1, "(timecode) is left out"),
+        ("timecode.mov", f"{TONE} -c:a pcm_s16le -timecode 01:00:00:00", (96, 64), 25, 1, ""),
         ("late.ts", f"{TONE} -c:v libx264 -c:a aac -output_ts_offset 10", (96, 64), 25, 1, ""),
         ("cover.mp4", "-f lavfi -i color=s=200x200:d=0.04 -map 0 -map 1 -c:v:1 mjpeg -disposition:v:1 attached_pic", (96, 64), 25, 0, "cover picture"),
     ],

@@ -7,17 +7,12 @@ import pytest
 from PIL import Image
 from support import cli, ffmpeg, listing, photo, tool, write_map
 
-OUTPUTS = ["convert -o out.mp4", "convert -o out/", "depth -o out.mkv", "layers -o out", "project -o out.relievo"]
 
 
-@pytest.mark.parametrize("command", OUTPUTS)
-def test_hdr_and_spheres_whatever_the_output(command: str) -> None:
-    tags = "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
-    ffmpeg(f"-f lavfi -i testsrc2=s=128x64 -frames:v 2 -vf format=yuv420p10le,setparams=color_trc=arib-std-b67 {tags} in.mp4")
-    tool("exiftool -q -overwrite_original -XMP-GSpherical:Spherical=true -XMP-GSpherical:Stitched=true -XMP-GSpherical:StitchingSoftware=a "
-         "-XMP-GSpherical:ProjectionType=equirectangular in.mp4")
-    notes = cli(f"{command} in.mp4 --method ramp").stderr
-    assert notes.count("tone-mapped") == notes.count("spherical") == 1
+def test_a_part_of_a_sphere_is_taken_as_flat() -> None:
+    photo("a.jpg")
+    tool("exiftool -q -overwrite_original -XMP-GPano:ProjectionType=equirectangular -XMP-GPano:FullPanoWidthPixels=480 -XMP-GPano:CroppedAreaImageWidthPixels=120 a.jpg")
+    assert cli("convert a.jpg -o out.png --method ramp").stderr.count("as if it were flat") == 1
 
 
 def add_stereo_group(path: str) -> None:

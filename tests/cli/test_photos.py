@@ -51,7 +51,9 @@ def test_code_points(kind: str, primaries: int, transfer: int) -> None:
         ffmpeg(f"-i plain.png -vf scale=out_color_matrix=bt709:out_range=pc,format=yuv444p12le -color_primaries {primaries} -color_trc {transfer} "
                "-colorspace bt709 -color_range pc -c:v libaom-av1 -crf 0 -cpu-used 8 a.avif")
     assert np.abs(as_seen(f"a.{kind}")[0] - patches()).mean() < 1
-    assert ("tone-mapped" in cli(f"depth a.{kind} -o depth.png --method ramp").stderr) == (transfer == 16)
+    assert ("tone-mapped" in cli(f"convert a.{kind} -o out.jpg --method ramp").stderr) == (transfer == 16)
+    cli(f"convert a.{kind} -o kept.png --method ramp --format left --set stereo.parallax=0")
+    assert b"cICP" + bytes([primaries, transfer]) in Path("kept.png").read_bytes() and np.abs(read("kept.png") - 255 * coded).mean() < 1
 
 
 @pytest.mark.parametrize("primaries, matrix", [("bt2020", TO_BT2020), ("smpte432", TO_P3)])

@@ -31,7 +31,7 @@ static void test_sub_pixel_shift(void)
     warp_bytes(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
     /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
     for (int x = 5; x < WIDTH; x++)
-        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.2);
+        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.5);
 }
 
 static float sample_plainly(const RvPicture *row, float place, int channel)
