@@ -1,6 +1,6 @@
 #include "rv-cache.h"
 
-typedef enum { PASSING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
+typedef enum { PASSING, LINGERING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
 
 typedef struct {
     RvKey key;
@@ -101,7 +101,7 @@ static Entry *vacate(RvCache *cache, RvKey key)
 
 static gsize count_bytes(const RvCache *cache)
 {
-    return cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
+    return cache->bytes[PASSING] + cache->bytes[LINGERING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
 }
 
 static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf)
@@ -114,7 +114,8 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
     entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget, cache->budget / 3 * 2, cache->budget / 6};
+    const gsize room[N_SHELVES] = {cache->budget, MIN(RV_LINGERING_BYTES, cache->budget / 5 * 3),
+                                   cache->budget / 3 * 2, cache->budget / 6};
     while (cache->by_use[shelf].head && cache->bytes[shelf] + bytes > room[shelf])
         drop(cache, cache->by_use[shelf].head->data);
     for (Shelf other = PASSING; other < N_SHELVES; other++)
@@ -126,6 +127,11 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
 {
     store(cache, key, result, PASSING);
+}
+
+void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result)
+{
+    store(cache, key, result, LINGERING);
 }
 
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)

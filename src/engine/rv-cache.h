@@ -16,6 +16,11 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
+/* For what is wanted again within a few frames. Such results may fill this much, and at most three fifths of
+ * the budget. */
+void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result);
+#define RV_LINGERING_BYTES ((gsize)230 << 20)
+
 /* For what is wanted again after many frames have passed through. Such results may fill two thirds of the
  * budget, and only their own kind pushes them out. */
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result);

@@ -6,8 +6,7 @@ const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *r
 {
     if (!evaluation->elsewhere)
         evaluation->elsewhere = rv_plan_new(reader->plan->settings, reader->plan->source, frame);
-    return rv_plan_add_sized(evaluation->elsewhere, reader->stage->inputs[input].from, frame, reader->width,
-                             reader->height);
+    return rv_plan_add_input(evaluation->elsewhere, reader, input, frame);
 }
 
 RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step)
@@ -32,6 +31,9 @@ static gboolean obtain_inputs(RvEvaluation *evaluation, const RvStep *step, GErr
         const RvResult *input = obtain(evaluation, step->inputs[i], error);
         if (!input)
             return FALSE;
+        if (step->stage->inputs[i].lingers && evaluation->is_fetching)
+            rv_cache_linger(evaluation->evaluator->cache, rv_exact_key(evaluation, step->inputs[i]).key,
+                            input);
         /* Making it again would send a decoder back to the start of the film. */
         if (step->stage->inputs[i].at_start)
             rv_cache_keep(evaluation->evaluator->cache, rv_exact_key(evaluation, step->inputs[i]).key, input);

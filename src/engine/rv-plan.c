@@ -123,7 +123,7 @@ static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvPlanning *pl
         return input->optional ||
                rv_fail(&step->absence, RV_ERROR_ABSENT, _("This needs a neighbouring frame"));
 
-    const RvStep *upstream = rv_plan_add_sized(plan, input->from, frame, step->width, step->height);
+    const RvStep *upstream = rv_plan_add_input(plan, step, index, frame);
     if (upstream->absence && !(input->optional && can_do_without(upstream->absence))) {
         step->absence = g_error_copy(upstream->absence);
         note_missing(step, upstream->missing ? upstream->missing : upstream->absence);
@@ -207,6 +207,16 @@ const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels)
     int width = plan->source->extent.width, height = plan->source->extent.height;
     rv_fit_area(&width, &height, pixels);
     return rv_plan_add_sized(plan, layer, plan->frame, width, height);
+}
+
+const RvStep *rv_plan_add_input(RvPlan *plan, const RvStep *reader, int input, int frame)
+{
+    RvExtent size = {reader->width, reader->height};
+    if (reader->stage->class->input_pixels > 0) {
+        size = plan->source->extent;
+        rv_fit_area(&size.width, &size.height, reader->stage->class->input_pixels);
+    }
+    return rv_plan_add_sized(plan, reader->stage->inputs[input].from, frame, size.width, size.height);
 }
 
 const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame)

@@ -43,6 +43,8 @@ void rv_plan_unref(RvPlan *plan);
 const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels);
 /* The same at any frame, and at that size if the stage is full-size. */
 const RvStep *rv_plan_add_sized(RvPlan *plan, RvLayerId layer, int frame, int width, int height);
+/* The same for an input of @reader, at the size that it reads. */
+const RvStep *rv_plan_add_input(RvPlan *plan, const RvStep *reader, int input, int frame);
 /* The same at the source's size. */
 const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame);
 

@@ -62,11 +62,14 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     g_assert(rv_run_can_fetch(run, input));
     const RvLayerId id = run->stage->inputs[input].from;
     const RvStep *step = rv_evaluation_plan_input(run->evaluation, run->step, input, frame);
-    RvResult *result = run->stage->inputs[input].in_passing
+    const RvInput *declared = &run->stage->inputs[input];
+    RvResult *result = declared->in_passing || declared->lingers
                            ? rv_evaluation_fetch(run->evaluation, step, error)
                            : fetch_step(run, step, id, error);
     if (!result)
         return NULL;
+    if (declared->lingers)
+        rv_cache_linger(rv_run_cache(run), rv_exact_key(run->evaluation, step).key, result);
     rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, id.output),
                        key_of_output(rv_exact_key(run->evaluation, step).key, id.output));
     if (run->fetches)

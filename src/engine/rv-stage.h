@@ -27,6 +27,7 @@ typedef struct {
     gboolean optional;
     gboolean any_frame;   /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
     gboolean in_passing;  /* What it fetches is not wanted again later, and must not crowd out what is. */
+    gboolean lingers;     /* It is made a few frames ahead of its turn, and is wanted again until then. */
     gboolean at_start;    /* It is read at the film's first frame, whichever is being computed. */
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */
@@ -60,6 +61,8 @@ typedef struct {
     gboolean is_artists;    /* A cue that the user supplies, which counts under every method. */
     gboolean is_diagnostic; /* Nothing reads it, but it is offered wherever it can run. */
     gboolean full_size;     /* It works at the size of the output, and makes one output at a time. */
+
+    double input_pixels; /* If it does not, its full-size inputs have at most this many, unless this is 0. */
 
     /* All but run() are optional. */
 

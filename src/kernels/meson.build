@@ -19,6 +19,7 @@ sources = files(
   'matting/rv-matte.c',
   'matting/rv-patch.c',
   'matting/rv-silhouette.c',
+  'matting/rv-two-colours.c',
   'measures/rv-align.c',
   'measures/rv-bars.c',
   'measures/rv-blobs.c',
@@ -27,15 +28,23 @@ sources = files(
   'measures/rv-posterior.c',
   'measures/rv-sky.c',
   'measures/rv-writing.c',
+  'plates/rv-plate-blend.c',
+  'plates/rv-plate-borrow.c',
+  'plates/rv-plate-cells.c',
+  'plates/rv-plate-matte.c',
+  'plates/rv-plate-row.c',
+  'plates/rv-plate-texture.c',
+  'plates/rv-plate.c',
   'warping/rv-anaglyph.c',
   'warping/rv-eye.c',
+  'warping/rv-layered-warp.c',
   'warping/rv-mesh.c',
   'warping/rv-sample-row.c',
   'warping/rv-stereo.c',
   'warping/rv-turn.c',
   'warping/rv-warp.c',
 )
-folders = include_directories('filters', 'flow', 'matching', 'matting', 'measures', 'warping')
+folders = include_directories('filters', 'flow', 'matching', 'matting', 'measures', 'plates', 'warping')
 kernels_dep = declare_dependency(
   link_with: static_library(
     'kernels',

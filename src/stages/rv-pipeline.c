@@ -1,3 +1,4 @@
+#include "rv-cache.h"
 #include "rv-cues.h"
 #include "rv-stages.h"
 
@@ -45,6 +46,9 @@ const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_shaping_class},
     {.class = &rv_depth_class},
     {.class = &rv_flicker_class},
+    {.class = &rv_glimpse_class},
+    {.class = &rv_fill_class},
+    {.class = &rv_plate_class},
     {.class = &rv_convergence_class},
     {.class = &rv_subtitles_class},
     {.class = &rv_stereo_class},
@@ -78,5 +82,5 @@ const char *rv_cue_title(const RvStage *cue)
 gsize rv_film_cache_budget(const RvSettings *settings)
 {
     const double megapixels = rv_settings_number(settings, rv_parameters()->working.megapixels);
-    return (gsize)(MAX(megapixels, 0.25) * 600) << 20;
+    return ((gsize)(MAX(megapixels, 0.25) * 600) << 20) + RV_LINGERING_BYTES;
 }

@@ -113,6 +113,27 @@ RvImage *rv_resize_known(const RvImage *map, int width, int height)
     return out;
 }
 
+void rv_fill_by_weight(RvImage *sums, float enough)
+{
+    const gsize area = rv_image_area(sums);
+    g_autoptr(RvImage) around = NULL;
+    if (area > 1) {
+        g_autoptr(RvImage) half =
+            rv_image_resize(sums, (sums->width + 1) / 2, (sums->height + 1) / 2, RV_FILTER_LINEAR);
+        rv_fill_by_weight(half, enough / 2);
+        around = rv_image_resize_like(half, sums);
+    }
+    const float *weights = rv_image_plane(sums, sums->channels - 1);
+    for (int c = 0; c < sums->channels - 1; c++) {
+        float *values = rv_image_plane(sums, c);
+        for (gsize i = 0; i < area; i++) {
+            const float lacking = around ? rv_max(enough - weights[i], 0) : 1e-12f;
+            values[i] = (values[i] + lacking * (around ? rv_image_plane(around, c)[i] : 0.5f)) /
+                        (weights[i] + lacking);
+        }
+    }
+}
+
 void rv_fill_unknown(RvImage *map, float otherwise)
 {
     gboolean whole = TRUE;

@@ -14,5 +14,9 @@ RvImage *rv_rolling_guidance(const RvImage *image, float sigma_space, float sigm
 /* Replaces each NaN in one channel by a blend of the nearest numbers, or by @otherwise if there are none. */
 void rv_fill_unknown(RvImage *map, float otherwise);
 
+/* In place. The last channel of @sums is a weight, by which the others have been multiplied. They become
+ * means, and where the weight is under @enough, blends of those around. */
+void rv_fill_by_weight(RvImage *sums, float enough);
+
 /* Resizes one channel in which NaN is unknown, so that it neither spreads nor counts. */
 RvImage *rv_resize_known(const RvImage *map, int width, int height);

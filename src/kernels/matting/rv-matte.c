@@ -1,15 +1,12 @@
 #include "rv-matte.h"
 
-#include "rv-filters.h"
 #include "rv-parallel.h"
 #include "rv-silhouette.h"
+#include "rv-two-colours.h"
 
-/* Sums over samples: of 1, of red, green and blue, and of their six products. */
-enum { COUNT, COLOUR, PRODUCTS = COLOUR + 3, N_MOMENTS = PRODUCTS + 6 };
-enum { CONSTANT = 3, N_TERMS, PRECISION = N_TERMS };
+enum { N_TERMS = RV_SIDE_PRECISION, CONSTANT = RV_SIDE_CONSTANT };
 /* Colours are learnt in blocks of this many cells a side. */
 enum { BLOCK = 2 };
-static const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {1, 2}, {0, 2}, {0, 1}};
 
 /* In logits. The network draws its outlines a little inside the true ones, and leaves out the fringe. */
 static const float growth = 0.8f;
@@ -28,16 +25,6 @@ typedef struct {
     RvImage *terms;
 } Fitting;
 
-static void add_sample(RvImage *moments, gsize block, RvPixel pixel, float weight)
-{
-    rv_image_plane(moments, COUNT)[block] += weight;
-    for (int c = 0; c < 3; c++)
-        rv_image_plane(moments, COLOUR + c)[block] += weight * pixel.colour[c];
-    for (int p = 0; p < 6; p++)
-        rv_image_plane(moments, PRODUCTS + p)[block] +=
-            weight * pixel.colour[pairs[p][0]] * pixel.colour[pairs[p][1]];
-}
-
 /* Two single pixels of each cell. Averaged ones would hide how much a texture varies at full size. */
 static void sample_blocks(const void *job, int block_row)
 {
@@ -53,73 +40,21 @@ static void sample_blocks(const void *job, int block_row)
                 const float offset = corner ? 0.75f : 0.25f;
                 const RvPixel pixel = rv_picture_get(f->picture, area.x + (int)(((float)x + offset) * across),
                                                      area.y + (int)(((float)y + offset) * down));
-                add_sample(f->sides[distance > 0], (gsize)block_row * f->evidence->width + x / BLOCK, pixel,
-                           purity);
+                rv_add_colour_sample(f->sides[distance > 0],
+                                     (gsize)block_row * f->sides[0]->width + x / BLOCK, pixel.colour, purity);
             }
         }
     }
 }
 
-/* Adds that side's covariance to @covariance. FALSE if it has no samples nearby. */
-static gboolean describe_side(const RvImage *moments, gsize cell, float mean[3], float covariance[6])
-{
-    const float count = moments->data[cell];
-    if (count < 1e-6f)
-        return FALSE;
-    for (int c = 0; c < 3; c++)
-        mean[c] = rv_image_plane(moments, COLOUR + c)[cell] / count;
-    for (int p = 0; p < 6; p++)
-        covariance[p] +=
-            rv_image_plane(moments, PRODUCTS + p)[cell] / count - mean[pairs[p][0]] * mean[pairs[p][1]];
-    return TRUE;
-}
-
-/* By Cramer's rule, for a symmetric matrix in the order of the pairs. */
-static void solve(const float m[6], const float vector[3], float solution[3])
-{
-    const double a = m[0], b = m[1], c = m[2], d = m[3], e = m[4], f = m[5];
-    const double inverse[3][3] = {{b * c - d * d, d * e - c * f, d * f - b * e},
-                                  {d * e - c * f, a * c - e * e, e * f - a * d},
-                                  {d * f - b * e, e * f - a * d, a * b - f * f}};
-    const double determinant = a * inverse[0][0] + f * inverse[0][1] + e * inverse[0][2];
-    for (int i = 0; i < 3; i++)
-        solution[i] =
-            (float)((inverse[i][0] * vector[0] + inverse[i][1] * vector[1] + inverse[i][2] * vector[2]) /
-                    determinant);
-}
-
-/* Fisher's discriminant of the two sides gives an alpha, and how well it parts them is that alpha's
- * precision. */
-static void ask_colour(const Fitting *f, gsize block)
-{
-    float outside[3], inside[3], difference[3], direction[3], covariance[6] = {noise, noise, noise};
-    if (!describe_side(f->sides[0], block, outside, covariance) ||
-        !describe_side(f->sides[1], block, inside, covariance))
-        return;
-    for (int c = 0; c < 3; c++)
-        difference[c] = inside[c] - outside[c];
-    solve(covariance, difference, direction);
-    for (int c = 0; c < 3; c++) {
-        rv_image_plane(f->evidence, c)[block] = direction[c];
-        rv_image_plane(f->evidence, CONSTANT)[block] -= direction[c] * (inside[c] + outside[c]) / 2;
-        rv_image_plane(f->evidence, PRECISION)[block] += direction[c] * difference[c];
-    }
-}
-
 static void learn_colours(Fitting *f)
 {
-    f->evidence = rv_image_new((f->terms->width + BLOCK - 1) / BLOCK, (f->terms->height + BLOCK - 1) / BLOCK,
-                               PRECISION + 1);
     for (int side = 0; side < 2; side++)
-        f->sides[side] = rv_image_new_like(f->evidence, N_MOMENTS);
-    rv_parallel_rows(f->evidence->height, sample_blocks, f);
-    for (int side = 0; side < 2; side++)
-        rv_image_replace(&f->sides[side], rv_gaussian(f->sides[side], 0.7f * f->options->reach / BLOCK));
-    for (gsize block = 0; block < rv_image_area(f->evidence); block++)
-        ask_colour(f, block);
-    for (int side = 0; side < 2; side++)
-        rv_image_unref(f->sides[side]);
-    rv_image_replace(&f->evidence, rv_image_resize_like(f->evidence, f->terms));
+        f->sides[side] = rv_image_new((f->terms->width + BLOCK - 1) / BLOCK,
+                                      (f->terms->height + BLOCK - 1) / BLOCK, RV_COLOUR_MOMENTS);
+    rv_parallel_rows(f->sides[0]->height, sample_blocks, f);
+    g_autoptr(RvImage) evidence = rv_tell_sides_apart(f->sides, 0.7f * f->options->reach / BLOCK, noise);
+    f->evidence = rv_image_resize_like(evidence, f->terms);
 }
 
 static void fit_row(const void *job, int y)
@@ -132,7 +67,7 @@ static void fit_row(const void *job, int y)
         /* The mask's opinion runs past 0 and 1, so that weak evidence cannot move it where it is sure. Far
          * from the outline it is always sure. */
         const float opinion = 0.25f * f->logits->data[cell] + 0.6f * rv_clamp(distance, -1, 1);
-        const float scale = contrast / (belief * rv_image_plane(f->evidence, PRECISION)[cell] + 1);
+        const float scale = contrast / (belief * rv_image_plane(f->evidence, RV_SIDE_PRECISION)[cell] + 1);
         for (int term = 0; term < N_TERMS; term++)
             rv_image_plane(f->terms, term)[cell] = scale * belief * rv_image_plane(f->evidence, term)[cell];
         rv_image_plane(f->terms, CONSTANT)[cell] += 0.5f + scale * opinion;

@@ -1,7 +1,7 @@
 #include "rv-eye.h"
 
+#include "rv-layered-warp.h"
 #include "rv-parallel.h"
-#include "rv-srgb.h"
 
 float rv_rig_share(const RvRig *rig, int y, int height)
 {
@@ -26,6 +26,36 @@ static void read_columns(const RvStereoPair *pair, Columns columns, int y, RvRgb
     rv_row_extend(pixels, columns.count);
 }
 
+/* The plate's row, with its ends going on round the ring. */
+static RvPlateRow wrap_plate(const RvStereoPair *pair, const RvPlateRow *flat, Columns columns)
+{
+    RvPlateRow ring = rv_plate_row_new(pair->plate, columns.count);
+    for (int i = 0; i < columns.count; i++) {
+        const int x = (columns.first + i + pair->picture->width) % pair->picture->width;
+        if (!flat->origin[x])
+            continue;
+        ring.behind[i] = flat->behind[x];
+        ring.near[i] = flat->near[x];
+        ring.far[i] = flat->far[x];
+        ring.clear[i] = flat->clear[x];
+        ring.origin[i] = flat->origin[x];
+    }
+    return ring;
+}
+
+static void warp_with_plate(const RvStereoPair *pair, const RvWarp *warp, const RvSourceRow *source,
+                            Columns columns, int y, RvRgba *out)
+{
+    g_auto(RvPlateRow) plate = rv_plate_row_new(pair->plate, pair->rig.place.width);
+    rv_plate_read_row(pair->plate, pair->picture, pair->rig.place, y, &plate);
+    if (pair->rig.is_sphere) {
+        g_auto(RvPlateRow) ring = wrap_plate(pair, &plate, columns);
+        rv_warp_layers(warp, source, &ring, out);
+    } else {
+        rv_warp_layers(warp, source, &plate, out);
+    }
+}
+
 static void warp_columns(const RvStereoPair *pair, const RvWarp *warp, Columns columns, int y,
                          const RvViewRow *view)
 {
@@ -36,7 +66,10 @@ static void warp_columns(const RvStereoPair *pair, const RvWarp *warp, Columns c
                                 .nearness = nearness,
                                 .width = columns.count,
                                 .is_linear = pair->picture->format->transfer == RV_TRANSFER_LINEAR};
-    rv_warp_row(warp, &source, view);
+    if (pair->plate && warp->gain != 0)
+        warp_with_plate(pair, warp, &source, columns, y, view->pixels);
+    else
+        rv_warp_row(warp, &source, view);
 }
 
 static void warp_ring(const RvStereoPair *pair, const RvWarp *warp, int y, const RvViewRow *view)
@@ -129,7 +162,9 @@ static void trace_row(const void *job, int y)
 
 RvImage *rv_eye_trace(const RvStereoPair *pair, RvEye eye)
 {
-    const Tracing tracing = {pair, eye, rv_image_new_like(pair->nearness, 2)};
+    RvStereoPair bare = *pair;
+    bare.plate = NULL;
+    const Tracing tracing = {&bare, eye, rv_image_new_like(pair->nearness, 2)};
     rv_parallel_rows(tracing.out->height, trace_row, &tracing);
     return tracing.out;
 }

@@ -1,6 +1,7 @@
 /* One eye's view of a picture and its nearness, a row at a time. */
 #pragma once
 
+#include "rv-plate.h"
 #include "rv-resample.h"
 #include "rv-warp.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     const RvPicture *picture; /* In any format. */
     const RvImage *nearness;
     RvRig rig;
+    const RvPlate *plate; /* Optional. It covers the rig's place. */
     /* Optional: writing to lay before everything, and its place. */
     const RvPicture *caption;
     int caption_x, caption_y;

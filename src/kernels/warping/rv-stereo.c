@@ -142,6 +142,7 @@ RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int 
     RvStereoPair small = {
         .picture = picture,
         .nearness = nearness,
+        .plate = pair->plate,
         .rig = {.place = rv_region_pixels(rv_rect_region(pair->rig.place, whole->width, whole->height), width,
                                           height),
                 .warps = {pair->rig.warps[RV_LEFT]},

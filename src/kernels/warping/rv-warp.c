@@ -268,6 +268,8 @@ RV_VECTORISED void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, co
     sharpen_edges(&row, source->pixels, nearness);
     draw_surfaces(&row, source->pixels);
     paint(&row, source, view->pixels, view->holes);
+    if (view->nearness)
+        memcpy(view->nearness, row.front, width * sizeof(float));
     if (view->origins)
         memcpy(view->origins, row.origin, width * sizeof(float));
 }

@@ -3,7 +3,8 @@
 
 #include "rv-sample-row.h"
 
-typedef enum { RV_FILL_BLEND, RV_FILL_MIRROR, RV_FILL_STRETCH } RvFill;
+/* The first is for a warp that has a plate. Where that does not reach, it mirrors. */
+typedef enum { RV_FILL_PLATE, RV_FILL_BLEND, RV_FILL_MIRROR, RV_FILL_STRETCH } RvFill;
 
 typedef struct {
     /* A pixel moves right by gain × (nearness - convergence) pixels. */
@@ -25,6 +26,8 @@ typedef struct {
     RvRgba *pixels;
     float *holes;   /* Optional. Is set to 1 where the row had to be filled. */
     float *origins; /* Optional: where each pixel came from. In a hole, that is its farther side. */
+    float
+        *nearness; /* Optional, and only if the gain is not 0: that of what is seen, and below 0 in a hole. */
 } RvViewRow;
 
 /* Warps a row forward to sub-pixel places. The nearer surface wins, transparent pixels stay put and hide

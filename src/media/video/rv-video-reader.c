@@ -1,23 +1,35 @@
 #include "rv-video-reader.h"
 
+enum { MOST_DECODERS = 3, FEW_FRAMES = 3 };
+
 typedef struct {
     RvReader reader;
-    /* Steady depth reads far ahead of the frame being made, so two decoders keep their places. */
-    RvVideo *first, *second, *last_used;
+    /* Key frames are read far ahead of the frame being made, and its neighbours a little. Each place has a
+     * decoder. */
+    RvVideo *decoders[MOST_DECODERS]; /* The one that was used last comes first. */
+    RvVideo *first;                   /* The one that opened the file. */
     RvVideo *reducing[RV_N_REDUCTIONS];
 } VideoReader;
 
+/* One that is about to get there, or else an unused one, or else the nearest. */
 static RvVideo *choose_decoder(VideoReader *self, int number)
 {
-    RvVideo *last = self->last_used ? self->last_used : self->first;
-    const gboolean goes_on = !self->last_used || rv_video_distance(last, number) <= 2;
-    if (!goes_on && !self->second)
-        self->second = rv_video_clone(self->first, INFINITY, NULL);
-    RvVideo *other = last == self->first ? self->second : self->first;
-    if (goes_on || !other || rv_video_distance(last, number) < rv_video_distance(other, number))
-        return self->last_used = last;
-    rv_video_rest(last);
-    return self->last_used = other;
+    int best = 0, count = 0;
+    for (; count < MOST_DECODERS && self->decoders[count]; count++)
+        best = rv_video_distance(self->decoders[count], number) <=
+                       rv_video_distance(self->decoders[best], number) - (best == 0)
+                   ? count
+                   : best;
+    if (count == 0)
+        self->decoders[0] = self->first;
+    else if (count < MOST_DECODERS && rv_video_distance(self->decoders[best], number) > FEW_FRAMES &&
+             (self->decoders[count] = rv_video_clone(self->first, INFINITY, NULL)))
+        best = count;
+    RvVideo *chosen = self->decoders[best];
+    if (best > 0)
+        rv_video_rest(self->decoders[0]);
+    memmove(self->decoders + 1, self->decoders, best * sizeof(RvVideo *));
+    return self->decoders[0] = chosen;
 }
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
@@ -37,8 +49,10 @@ static RvPicture *reduced_frame(RvReader *reader, int number, RvReduction reduct
 static gboolean check_plain(RvReader *reader, GError **error)
 {
     const VideoReader *self = (VideoReader *)reader;
-    return rv_video_check_plain(self->first, error) &&
-           (!self->second || rv_video_check_plain(self->second, error));
+    for (int i = 0; i < MOST_DECODERS && self->decoders[i]; i++)
+        if (!rv_video_check_plain(self->decoders[i], error))
+            return FALSE;
+    return rv_video_check_plain(self->first, error);
 }
 
 static double time_of(const RvReader *reader, int number)
@@ -49,8 +63,10 @@ static double time_of(const RvReader *reader, int number)
 static void free_reader(RvReader *reader)
 {
     VideoReader *self = (VideoReader *)reader;
-    g_clear_pointer(&self->first, rv_video_free);
-    g_clear_pointer(&self->second, rv_video_free);
+    for (int i = 0; i < MOST_DECODERS && self->decoders[i]; i++)
+        if (self->decoders[i] != self->first)
+            rv_video_free(self->decoders[i]);
+    rv_video_free(self->first);
     for (int i = 0; i < RV_N_REDUCTIONS; i++)
         g_clear_pointer(&self->reducing[i], rv_video_free);
     g_free(self);

@@ -63,7 +63,9 @@ void rv_comfort_find_window(const RvImage *parallax, float window[2])
 static int judge(RvComfort comfort, const float *window, float parallax, float across)
 {
     const gboolean is_right = across > 50;
-    if (parallax > window[is_right] + harmless && (is_right ? 100 - across : across) < parallax + 1)
+    /* Not window[is_right], which GCC 12 vectorises wrongly. */
+    const float masked = is_right ? window[RV_RIGHT] : window[RV_LEFT];
+    if (parallax > masked + harmless && (is_right ? 100 - across : across) < parallax + 1)
         return CUT_BY_EDGE;
     return parallax > comfort.front ? TOO_NEAR : parallax < -comfort.behind ? TOO_FAR : COMFORTABLE;
 }

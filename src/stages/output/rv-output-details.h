@@ -10,6 +10,19 @@ enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
 /* The part between the bars, which is all that the stereo stage may move. NULL stands for the whole. */
 const RvRect *rv_depth_place_of(const RvResult *depth);
 
+/* The plate is made, and other frames are looked at, with at most this many pixels. */
+#define RV_PLATE_PIXELS 1e6
+
+/* The details of "fill". NULL if @fill is. */
+const RvPlate *rv_plate_of(const RvResult *fill);
+
+/* The outputs of "glimpse". */
+enum { RV_GLIMPSE_COVER, RV_GLIMPSE_PICTURE, RV_GLIMPSE_LUMINANCE };
+
+/* The own samples of @picture, and @map, as far as they lie in @place. */
+RvPicture *rv_picture_between_bars(const RvPicture *picture, const RvRect *place);
+RvImage *rv_map_between_bars(const RvImage *map, const RvRect *place);
+
 /* The details of "stereo". */
 const RvRig *rv_stereo_rig_of(const RvResult *stereo);
 

@@ -3,7 +3,7 @@
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
 
-enum { PICTURE, NEARNESS, CONVERGENCE, SUBTITLES };
+enum { PICTURE, NEARNESS, CONVERGENCE, SUBTITLES, FILL };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
@@ -25,8 +25,11 @@ static const float sphere_in_view = 0.25f;
 
 static const RvChoice eyes[] = {
     {"both", N_("Both")}, {"left", N_("Left only")}, {"right", N_("Right only")}, {0}};
-static const RvChoice fills[] = {
-    {"blend", N_("Blend")}, {"mirror", N_("Mirror")}, {"stretch", N_("Stretch")}, {0}};
+static const RvChoice fills[] = {{"plate", N_("Soft outlines and a plate")},
+                                 {"blend", N_("Blend")},
+                                 {"mirror", N_("Mirror")},
+                                 {"stretch", N_("Stretch")},
+                                 {0}};
 
 static const RvParameter parameters[] = {
     {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format)},
@@ -40,14 +43,16 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, convergence), RV_RANGE(0.5, 0, 1), .keyed_by_stage = TRUE},
     {"eyes", N_("Synthesised views"), N_("With one, the other eye sees the source untouched."),
      RV_FIELD(CHOICE, eyes), .choices = eyes},
-    {"fill", N_("Fill"), N_("How the background is continued into what a near thing uncovers."),
+    {"fill", N_("Fill"),
+     N_("How the background is continued into what a near thing uncovers. All but the plate work on one row, "
+        "and are quicker."),
      RV_FIELD(CHOICE, fill), .choices = fills},
     {"tone-map", N_("Ordinary colours"),
      N_("Makes the views 8-bit sRGB, with HDR tone-mapped, whatever the file could hold."),
      RV_FIELD(SWITCH, tone_map)},
     {"margin", N_("Edge margin"),
-     N_("This much beyond a depth edge moves with the foreground, which prevents a halo. Rounded up to whole "
-        "pixels."),
+     N_("Where an outline has no matte, this much beyond it moves with the foreground, which prevents a "
+        "halo. Rounded up to whole pixels."),
      RV_FIELD(NUMBER, margin), RV_RANGE(0.12, 0, 1), .unit = RV_UNIT_SIZE, .curved = TRUE},
     {"window-left", N_("Floating window, left"),
      N_("Masks the left eye's left edge, so that the frame seems nearer than what it cuts."),
@@ -94,6 +99,16 @@ static Parameters parameters_at(const Parameters *p, int frame)
     return now;
 }
 
+static gboolean needs_input(const RvPlanning *planning, int input)
+{
+    const Parameters *p = planning->parameters;
+    const gboolean has_views = planning->output == PACKED
+                                   ? rv_formats[p->format].kind != RV_FORMAT_RGBD
+                                   : planning->output != PARALLAX && planning->output != HOLES;
+    return input != FILL ||
+           (p->fill == RV_FILL_PLATE && has_views && parameters_at(p, planning->frame).parallax > 0);
+}
+
 static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     const Parameters now = parameters_at(planning->parameters, planning->frame);
@@ -132,6 +147,7 @@ static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
     return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
                           .nearness = run->images[NEARNESS],
                           .rig = rig_of(run, p),
+                          .plate = rv_plate_of(run->inputs[FILL]),
                           .caption = run->pictures[SUBTITLES],
                           .caption_x = caption.x,
                           .caption_y = caption.y};
@@ -218,12 +234,14 @@ const RvStageClass rv_stereo_class = {
                                 {"depth.nearness"},
                                 {"convergence", .optional = TRUE},
                                 {"subtitles", .optional = TRUE},
+                                {"fill", .optional = TRUE},
                                 {0}},
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .full_size = TRUE,
     .declare = declare,
+    .needs_input = needs_input,
     .plan = plan,
     .run = run,
 };

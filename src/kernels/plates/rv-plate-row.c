@@ -1,0 +1,149 @@
+#include "rv-plate-row.h"
+
+RvPlateRow rv_plate_row_new(const RvPlate *plate, int width)
+{
+    const int margin = (int)((gint64)plate->margin * width / plate->width);
+    const gsize count = (gsize)width + 2 * margin;
+    float *floats = g_new(float, 3 * count);
+    return (RvPlateRow){.margin = margin,
+                        .behind = g_new(RvRgba, count) + margin,
+                        .near = floats + margin,
+                        .far = floats + count + margin,
+                        .clear = floats + 2 * count + margin,
+                        .origin = g_new0(guint8, count) + margin};
+}
+
+void rv_plate_row_clear(RvPlateRow *row)
+{
+    g_free(row->behind - row->margin);
+    g_free(row->near - row->margin);
+    g_free(row->origin - row->margin);
+}
+
+static const RvPlateCell *first_of_row(const RvPlate *plate, int y)
+{
+    return (const RvPlateCell *)(gconstpointer)plate->cells->data + g_array_index(plate->row_starts, int, y);
+}
+
+static inline void store(const RvPlateRow *row, int x, const RvPlateCell *cell, gboolean is_linear,
+                         RvRgba behind, float clear)
+{
+    for (int c = 0; c < 3 && is_linear; c++)
+        behind[c] = rv_rough_light(behind[c]);
+    row->behind[x] = behind;
+    row->near[x] = cell->near;
+    row->far[x] = cell->far;
+    row->clear[x] = clear;
+    row->origin[x] = cell->origin;
+}
+
+/* What the mean of the pixels @reach around lacks of this one. */
+static inline RvRgba detail_at(const RvPicture *picture, int x, int y, int reach)
+{
+    const int left = rv_clamp_index(x - reach, picture->width),
+              right = rv_clamp_index(x + reach, picture->width),
+              top = rv_clamp_index(y - reach, picture->height),
+              bottom = rv_clamp_index(y + reach, picture->height);
+    const RvRgba around = rv_encoded_at(picture, left, top) + rv_encoded_at(picture, right, top) +
+                          rv_encoded_at(picture, left, bottom) + rv_encoded_at(picture, right, bottom);
+    return 0.8f *
+           (rv_encoded_at(picture, rv_clamp_index(x, picture->width), rv_clamp_index(y, picture->height)) -
+            around / 4);
+}
+
+typedef struct {
+    const RvPlate *plate;
+    const RvPicture *picture;
+    RvRect place;
+    int y;
+    float scale;                 /* Pixels of the picture for each of the plate's. */
+    const RvPlateCell **rows[2]; /* By column: the cells of the plate's rows above and below, or NULL. */
+    float down;                  /* The share of the lower. */
+} Scaling;
+
+static inline RvRgba find_grain(const Scaling *s, const RvPlateCell *cell, int x)
+{
+    const RvPicture *clean = s->plate->clean;
+    const int reach = (int)(s->scale / 2 + 0.6f);
+    if (cell->origin == RV_ORIGIN_CLEAN_PLATE) {
+        const float to_clean = (float)clean->width / (float)s->picture->width;
+        return detail_at(clean, (int)((float)(s->place.x + x) * to_clean), (int)((float)s->y * to_clean),
+                         (int)(to_clean * s->scale / 2 + 0.6f));
+    }
+    if (!cell->to_texture[0] && !cell->to_texture[1])
+        return (RvRgba){0};
+    return detail_at(s->picture, s->place.x + x + rv_round(s->scale * (float)cell->to_texture[0]),
+                     s->y + rv_round(s->scale * (float)cell->to_texture[1]), reach);
+}
+
+static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *nearest, int x,
+                                     const RvPlateRow *row)
+{
+    const float u = ((float)x + 0.5f) / s->scale - 0.5f, across = u - floorf(u);
+    RvRgba behind = {0}, colour = {0}, slope = {0};
+    float clear = 0;
+    for (int i = 0; i < 4; i++) {
+        const RvPlateCell *cell = s->rows[i / 2][(int)floorf(u) + i % 2];
+        const float weight = (i % 2 ? across : 1 - across) * (i / 2 ? s->down : 1 - s->down);
+        cell = cell && (cell->kind == RV_CELL_BEYOND) == (nearest->kind == RV_CELL_BEYOND) ? cell : nearest;
+        behind += weight * cell->behind;
+        colour += weight * cell->colour;
+        slope += weight * cell->slope;
+        clear += weight * cell->clear;
+    }
+    behind += rv_square(1 - clear) * find_grain(s, nearest, x);
+    if (clear > 0 && x >= 0 && x < s->place.width) {
+        const RvRgba own = rv_encoded_at(s->picture, s->place.x + x, s->y), detail = own - colour;
+        const float change = rv_clamp(rv_rgb_dot(slope, detail), clear - 1, clear);
+        /* The part of the detail that is not more or less of the near side is the far side's own. */
+        const RvRgba apart = (colour - behind) / rv_max(1 - clear, 0.2f);
+        clear -= change;
+        behind = clear > 0.98f ? own : behind + rv_square(clear) * (detail - change * apart);
+        clear = clear > 0.98f ? 1 : clear;
+    }
+    behind[3] = 1;
+    store(row, x, nearest, s->picture->format->transfer == RV_TRANSFER_LINEAR, behind, clear);
+}
+
+RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
+                                      const RvPlateRow *row)
+{
+    const float v =
+        rv_clamp(((float)(y - place.y) + 0.5f) * (float)plate->height / (float)place.height - 0.5f, 0,
+                 (float)(plate->height - 1));
+    Scaling s = {.plate = plate,
+                 .picture = picture,
+                 .place = place,
+                 .y = y,
+                 .scale = (float)place.width / (float)plate->width,
+                 .down = v - floorf(v)};
+    const int padding = plate->margin + 2, padded = plate->width + 2 * padding;
+    g_autofree const RvPlateCell **cells = g_new0(const RvPlateCell *, 2 * (gsize)padded);
+    for (int i = 0; i < 2; i++) {
+        const int own_row = MIN((int)v + i, plate->height - 1);
+        s.rows[i] = cells + i * padded + padding;
+        for (const RvPlateCell *cell = first_of_row(plate, own_row); cell < first_of_row(plate, own_row + 1);
+             cell++)
+            s.rows[i][cell->x] = cell;
+    }
+    const int nearest_row = MIN(rv_round(v), plate->height - 1);
+    for (const RvPlateCell *cell = first_of_row(plate, nearest_row);
+         cell < first_of_row(plate, nearest_row + 1); cell++) {
+        const int first = (int)ceilf((float)cell->x * s.scale - 0.5f),
+                  end = (int)ceilf((float)(cell->x + 1) * s.scale - 0.5f);
+        for (int x = MAX(first, -row->margin); x < MIN(end, place.width + row->margin); x++)
+            read_scaled_pixel(&s, cell, x, row);
+    }
+}
+
+void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
+                       const RvPlateRow *row)
+{
+    if (place.width != plate->width || place.height != plate->height) {
+        read_scaled(plate, picture, place, y, row);
+        return;
+    }
+    for (const RvPlateCell *cell = first_of_row(plate, y - place.y);
+         cell < first_of_row(plate, y - place.y + 1); cell++)
+        store(row, cell->x, cell, picture->format->transfer == RV_TRANSFER_LINEAR, cell->behind, cell->clear);
+}

@@ -1,0 +1,113 @@
+/* What lies behind the outlines of a picture: a second layer of colour and depth, and how much of it shows
+ * through the first. It belongs to the picture, so every eye and every strength shares it.
+ *
+ * Only pixels near a step in depth have a cell, so work follows the length of the outlines. */
+#pragma once
+
+#include "rv-picture.h"
+#include "rv-sample-row.h"
+#include "rv-srgb.h"
+
+typedef enum {
+    RV_ORIGIN_UNKNOWN,
+    RV_ORIGIN_THIS_FRAME,
+    RV_ORIGIN_OTHER_FRAME,
+    RV_ORIGIN_INVENTED,
+    RV_ORIGIN_CLEAN_PLATE
+} RvOrigin;
+
+typedef enum {
+    RV_CELL_SOFT,   /* Beside an outline, where it may be any mix of the two sides. */
+    RV_CELL_HIDDEN, /* Further behind the near side. */
+    RV_CELL_BEYOND, /* Left or right of the picture. */
+} RvCellKind;
+
+/* Colours are encoded, as rv_encoded_at() gives them. */
+typedef struct {
+    RvRgba colour, behind;
+    RvRgba slope; /* How @clear falls with the colour, for pictures that are larger than the plate. */
+    int x, y;
+    float near, far; /* The nearness of its outline's two sides. */
+    float distance;  /* From that outline, in pixels, and above 0 on the near side. */
+    float clear;     /* The share of @behind in @colour. */
+    gint16 to_outline[2];
+    gint16 to_texture[2]; /* The way to where its grain is copied from, or zeroes. */
+    guint8 kind, origin;
+} RvPlateCell;
+
+typedef struct {
+    int width, height;
+    int margin;         /* How many columns lie beyond each side. */
+    GArray *cells;      /* Row by row, from the left. */
+    GArray *row_starts; /* An int for each row, and one more: its first cell. */
+    RvPicture *clean;   /* Optional: the artist's own plate, at any size. */
+} RvPlate;
+
+/* A plate while it is being made. */
+typedef struct {
+    RvPlate *plate;
+    const RvPicture *picture; /* In any format. */
+    const RvImage *nearness;
+    float band; /* How far soft cells reach either side of an outline, in pixels. */
+    RvPlateCell *cells;
+    int count;
+    int *places; /* By pixel, margins included: one more than the number of its cell, or 0. */
+} RvPlateWork;
+
+void rv_plate_clear(RvPlate *plate);
+void rv_plate_work_clear(RvPlateWork *work);
+
+/* The steps, in order. */
+
+/* Gives cells to the pixels around each step of at least @least_step, and up to @reach pixels behind a step
+ * of 1.
+ * @work needs its first four fields. */
+void rv_plate_find_cells(RvPlateWork *work, float least_step, float reach, int margin);
+/* How clear each soft cell is. Where an outline is that of the optional @matte, that decides. */
+void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
+/* Optional: takes all that is behind from @clean, which has the picture's size, with its exposure matched. */
+void rv_plate_take_clean(RvPlateWork *work, const RvPicture *clean);
+/* Gives the cells that still have no origin a smooth blend of the background around them. */
+void rv_plate_blend(RvPlateWork *work);
+/* Adds structure and grain to those. With @is_steady, nothing is searched for, so that a film does not
+ * flicker. */
+void rv_plate_add_texture(RvPlateWork *work, gboolean is_steady);
+/* Corrects what is behind each soft cell by what shows of it. */
+void rv_plate_unmix(RvPlateWork *work);
+
+/* NULL if it has none. The place must lie within the picture and its margins. */
+static inline RvPlateCell *rv_plate_cell_at(const RvPlateWork *work, int x, int y)
+{
+    const int place =
+        work->places[(gsize)y * (work->plate->width + 2 * work->plate->margin) + x + work->plate->margin];
+    return place ? work->cells + place - 1 : NULL;
+}
+
+/* What is nearer than this belongs to the near side of the cell's outline. */
+static inline float rv_cell_limit(const RvPlateCell *cell)
+{
+    return rv_mix(cell->far, cell->near, 0.4f);
+}
+
+/* Calls @function for stretches of the cells, in parallel. */
+void rv_plate_for_cells(const RvPlateWork *work, void (*function)(const void *job, int first, int end),
+                        const void *job);
+
+/* A pixel of a picture in any format. Linear light gets a curve like sRGB's, on which differences count
+ * alike. */
+RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y);
+
+static inline RvRgba rv_encoded_at(const RvPicture *picture, int x, int y)
+{
+    typedef int Whole __attribute__((vector_size(16)));
+    if (picture->format->type != RV_SAMPLE_BYTE)
+        return rv_deep_encoded_at(picture, x, y);
+    const guint8 *bytes = rv_picture_rgba8(picture, y) + 4 * (gsize)x;
+    return __builtin_convertvector((Whole){bytes[0], bytes[1], bytes[2], bytes[3]}, RvRgba) * (1 / RV_LEVELS);
+}
+
+static inline float rv_rgb_dot(RvRgba a, RvRgba b)
+{
+    const RvRgba products = a * b;
+    return products[0] + products[1] + products[2];
+}

@@ -1,0 +1,225 @@
+#include "rv-converter.h"
+#include "rv-figures.h"
+#include "rv-map-file.h"
+#include "rv-matte.h"
+#include "rv-output-details.h"
+#include "rv-plan.h"
+#include "rv-plate-borrow.h"
+#include "rv-shots.h"
+#include "rv-stages.h"
+#include "rv-still.h"
+
+enum { NEARNESS, PICTURE, MATTES, SHOTS, GLIMPSE };
+enum { OVERVIEW_BLOCK = 4, LOOKS_EACH_WAY = 3 };
+
+typedef struct {
+    float least_step, softness, reach;
+    int window;
+    const char *clean;
+} Parameters;
+
+static const RvParameter parameters[] = {
+    {"least-step", N_("Least step"), N_("A smaller step in depth gets no second layer."),
+     RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"softness", N_("Width of the matte"),
+     N_("How far either side of a step a pixel may be a mix of the two, or belong to the other side."),
+     RV_FIELD(NUMBER, softness), RV_RANGE(0.8, 0.2, 3), .unit = RV_UNIT_SIZE},
+    {"reach", N_("Reach"),
+     N_("The plate serves one eye's shift up to this much, and for a photo twice as much. Past that it is "
+        "mirrored."),
+     RV_FIELD(NUMBER, reach), RV_RANGE(3, 0, 10), .unit = N_("% of width")},
+    {"window", N_("Other frames"),
+     N_("Background is borrowed from up to this far before and after, within the shot."),
+     RV_FIELD(COUNT, window), RV_RANGE(8, 0, 8), .unit = N_("frames")},
+    {"clean-plate", N_("Clean plate"),
+     N_("A picture of the background alone, for a photo or a locked-off shot."), RV_FIELD(FILE, clean),
+     .of_source = TRUE},
+    {0},
+};
+
+static void archive_plate(RvArchive *archive, gpointer details)
+{
+    RvPlate *plate = details;
+    rv_archive_bytes(archive, plate, offsetof(RvPlate, margin) + sizeof plate->margin);
+    rv_archive_array(archive, &plate->cells, sizeof(RvPlateCell));
+    rv_archive_array(archive, &plate->row_starts, sizeof(int));
+    rv_archive_picture(archive, &plate->clean);
+}
+
+static void clear_plate(gpointer plate)
+{
+    rv_plate_clear(plate);
+}
+
+static const RvDetailsType plate_type = {
+    .size = sizeof(RvPlate), .archive = archive_plate, .clear = clear_plate};
+
+const RvPlate *rv_plate_of(const RvResult *fill)
+{
+    return rv_result_details(fill, &plate_type);
+}
+
+static gboolean needs_input(const RvPlanning *planning, int input)
+{
+    const Parameters *p = planning->parameters;
+    return input < SHOTS || (p->window > 0 && !*p->clean);
+}
+
+static gboolean plan(RvPlanning *planning, GError **error)
+{
+    const char *clean = ((const Parameters *)planning->parameters)->clean;
+    return !*clean || rv_key_add_revision(&planning->key, clean, error) || rv_blame(error, clean);
+}
+
+/* In the source's own samples. */
+static RvResult *read_clean_plate(RvSource *source, const void *path, GError **error)
+{
+    g_autoptr(RvPicture) own = rv_photo_read(*(const char *const *)path, &(RvPhotoFacts){0}, error);
+    if (!own || !rv_check_map_shape(&(RvImage){own->width, own->height}, source->extent.width,
+                                    source->extent.height, 1, error)) {
+        rv_blame(error, *(const char *const *)path);
+        return NULL;
+    }
+    const RvSampleFormat *format = source->reader->format;
+    g_autoptr(RvPicture) alike =
+        format->transfer == RV_TRANSFER_LINEAR      ? rv_picture_convert(own, &rv_linear_floats)
+        : rv_sample_format_has_srgb_colours(format) ? rv_picture_convert(own, &rv_srgb16)
+                                                    : rv_picture_ref(own);
+    RvResult *result = rv_result_new(1);
+    result->pictures[0] = rv_picture_repack(alike, format);
+    return result;
+}
+
+static gboolean use_clean_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
+{
+    const char *path = ((const Parameters *)run->parameters)->clean;
+    RvKey key = rv_key_for_work("clean plate", run->source);
+    rv_key_add_revision(&key, path, NULL);
+    g_autoptr(RvResult) read = rv_run_recall(run, key);
+    if (!read &&
+        !(read = rv_run_remember(run, key, read_clean_plate(run->source, &path, error), RV_KEEP_LONG, error)))
+        return FALSE;
+    g_autoptr(RvPicture) fitted =
+        rv_picture_resize(read->pictures[0], run->pictures[PICTURE]->width, run->pictures[PICTURE]->height);
+    g_autoptr(RvPicture) inside = rv_picture_between_bars(fitted, place);
+    rv_plate_take_clean(work, inside);
+    work->plate->clean = rv_picture_ref(read->pictures[0]);
+    return TRUE;
+}
+
+static RvGlimpse glimpse_of(const RvResult *result, int frames_later)
+{
+    return (RvGlimpse){result->pictures[RV_GLIMPSE_PICTURE], result->images[RV_GLIMPSE_COVER],
+                       result->images[RV_GLIMPSE_LUMINANCE], frames_later};
+}
+
+/* A frame that cannot be had, such as one without a map, only lends nothing. */
+static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
+{
+    const int window = ((const Parameters *)run->parameters)->window;
+    RvSpan shot = {run->frame - window, run->frame + window};
+    g_autoptr(RvResult) own = rv_narrow_to_shot(run, SHOTS, run->frame, &shot, error)
+                                  ? rv_run_fetch(run, GLIMPSE, run->frame, error)
+                                  : NULL;
+    if (!own)
+        return FALSE;
+    g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func((GDestroyNotify)rv_result_unref);
+    RvGlimpse others[2 * LOOKS_EACH_WAY];
+    int last[2] = {run->frame, run->frame};
+    for (int i = 0; i < 2 * LOOKS_EACH_WAY; i++) {
+        const int distance = MAX(window >> (LOOKS_EACH_WAY - 1 - i / 2), 1),
+                  frame = CLAMP(run->frame + (i % 2 ? distance : -distance), shot.first, shot.last);
+        g_autoptr(RvResult) other = frame != last[i % 2] ? rv_run_fetch(run, GLIMPSE, frame, NULL) : NULL;
+        last[i % 2] = frame;
+        if (other && memcmp(&other->region, &own->region, sizeof own->region) == 0) {
+            others[held->len] = glimpse_of(other, frame - run->frame);
+            g_ptr_array_add(held, g_steal_pointer(&other));
+        }
+    }
+    rv_plate_borrow(work, own->images[RV_GLIMPSE_LUMINANCE], others, (int)held->len);
+    return TRUE;
+}
+
+static RvImage *find_object_mattes(const RvRun *run, const RvRect *place)
+{
+    const GArray *figures = rv_figures_of(run->inputs[MATTES]);
+    if (!figures)
+        return NULL;
+    g_autoptr(RvImage) all = rv_image_new_like(run->images[NEARNESS], 1);
+    for (guint i = 0; i < figures->len; i++)
+        rv_matte_add(&g_array_index(figures, RvFigure, i).matte, run->pictures[PICTURE], all);
+    return rv_map_between_bars(all, place);
+}
+
+static RvImage *make_overview(const RvPlateWork *work)
+{
+    RvImage *overview = rv_image_new((work->plate->width + OVERVIEW_BLOCK - 1) / OVERVIEW_BLOCK,
+                                     (work->plate->height + OVERVIEW_BLOCK - 1) / OVERVIEW_BLOCK, 1);
+    for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++)
+        if (cell->kind != RV_CELL_BEYOND)
+            rv_image_row(overview, 0, cell->y / OVERVIEW_BLOCK)[cell->x / OVERVIEW_BLOCK] +=
+                1.0f / (OVERVIEW_BLOCK * OVERVIEW_BLOCK);
+    return overview;
+}
+
+static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
+{
+    const Parameters *p = run->parameters;
+    const gboolean is_film = run->source->extent.frames > 1,
+                   is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
+    const float reach =
+        p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
+    g_autoptr(RvImage) mattes = find_object_mattes(run, place);
+    rv_plate_find_cells(work, p->least_step / RV_LEVELS, reach, is_sphere ? 0 : (int)(reach / 2));
+    rv_plate_matte(work, mattes);
+    if (*p->clean ? !use_clean_plate(run, work, place, error)
+                  : rv_run_can_fetch(run, GLIMPSE) && !borrow(run, work, error))
+        return FALSE;
+    rv_plate_blend(work);
+    rv_plate_add_texture(work, is_film);
+    rv_plate_unmix(work);
+    return TRUE;
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const RvImage *whole = run->images[NEARNESS];
+    const RvRect *place =
+        rv_source_has(run->source, RV_TRAIT_SPHERE) ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
+    g_autoptr(RvImage) nearness = rv_map_between_bars(whole, place);
+    g_autoptr(RvPicture) picture = rv_picture_between_bars(rv_picture_own(run->pictures[PICTURE]), place);
+    RvPlateWork work = {
+        .plate = rv_result_add_details(run->result, &plate_type),
+        .picture = picture,
+        .nearness = nearness,
+        .band = rv_max(rv_image_length(whole, ((const Parameters *)run->parameters)->softness), 4)};
+    const gboolean done = make_plate(run, &work, place, error);
+    run->result->images[0] = make_overview(&work);
+    run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
+    rv_plate_work_clear(&work);
+    return done;
+}
+
+const RvStageClass rv_fill_class = {
+    .id = "fill",
+    .title = N_("Fill"),
+    .summary = N_("Takes each step in depth apart into two layers, and continues the far one behind the "
+                  "near: from other "
+                  "frames where they show it, and else with the texture around it."),
+    .equation = "I = α F + (1 − α) B",
+    .weakness = N_("What no frame shows is invented. It has the right colour and grain, but no new thing "
+                   "appears in it."),
+    .inputs = (const RvInput[]){{"depth.nearness"},
+                                {"source.picture"},
+                                {"matting.mattes", .optional = TRUE},
+                                {"shots", .optional = TRUE, .any_frame = TRUE},
+                                {"glimpse", .optional = TRUE, .any_frame = TRUE, .lingers = TRUE},
+                                {0}},
+    .outputs = (const RvOutput[]){{"where", N_("Where there are two layers"), RV_KIND_MASK}, {0}},
+    .parameters = parameters,
+    .parameters_size = sizeof(Parameters),
+    .input_pixels = RV_PLATE_PIXELS,
+    .needs_input = needs_input,
+    .plan = plan,
+    .run = run,
+};
