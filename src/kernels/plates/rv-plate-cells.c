@@ -3,6 +3,8 @@
 
 /* In pixels either side of its crest: what is wider is a steep surface, not a blurred step. */
 enum { WIDEST_RAMP = 6 };
+/* Steps within this many pixels of each other are neighbours. */
+enum { NEIGHBOURS = 4 };
 
 /* A step between the pixel and the one after it. */
 typedef struct {
@@ -38,11 +40,15 @@ static gboolean measure_ramp(const float *line, gssize stride, int at, int lengt
         (at + 2 < length && sign * (line[(at + 2) * stride] - line[(at + 1) * stride]) > crest))
         return FALSE;
     int first = at, last = at + 1;
+    /* A ledge of one pixel does not end it. */
+    const float gentle = 0.12f * crest;
     while (first > MAX(at - WIDEST_RAMP, 0) &&
-           sign * (line[first * stride] - line[(first - 1) * stride]) > 0.12f * crest)
+           (sign * (line[first * stride] - line[(first - 1) * stride]) > gentle ||
+            (first > 1 && sign * (line[first * stride] - line[(first - 2) * stride]) > 2 * gentle)))
         first--;
     while (last < MIN(at + 1 + WIDEST_RAMP, length - 1) &&
-           sign * (line[(last + 1) * stride] - line[last * stride]) > 0.12f * crest)
+           (sign * (line[(last + 1) * stride] - line[last * stride]) > gentle ||
+            (last + 2 < length && sign * (line[(last + 2) * stride] - line[last * stride]) > 2 * gentle)))
         last++;
     step->near = rv_max(line[first * stride], line[last * stride]);
     step->far = rv_min(line[first * stride], line[last * stride]);
@@ -95,6 +101,44 @@ static int *place_of(const RvPlateWork *work, int x, int y)
 static const Step *step_of(const Search *search, const Claim *claim)
 {
     return &g_array_index(search->steps, Step, claim->step);
+}
+
+/* Each step was measured along its own line. Unless neighbours agree on their depths, the outline frays when
+ * it moves. A step that is only the shoulder of a greater one is dropped. */
+static void agree_on_depths(Search *search)
+{
+    const RvPlateWork *work = search->work;
+    const Step *steps = (const Step *)(gconstpointer)search->steps->data;
+    for (guint i = 0; i < search->steps->len; i++)
+        *place_of(work, steps[i].x, steps[i].y) = (int)i + 1;
+    g_autoptr(GArray) agreed = g_array_sized_new(FALSE, FALSE, sizeof(Step), search->steps->len);
+    for (const Step *step = steps; step < steps + search->steps->len; step++) {
+        float total = rv_square(step->near - step->far), near = total * step->near, far = total * step->far;
+        for (int y = MAX(step->y - NEIGHBOURS, 0); y <= MIN(step->y + NEIGHBOURS, work->plate->height - 1);
+             y++) {
+            const int *places = place_of(work, 0, y);
+            for (int x = MAX(step->x - NEIGHBOURS, 0); x <= MIN(step->x + NEIGHBOURS, work->plate->width - 1);
+                 x++) {
+                if (!places[x])
+                    continue;
+                const Step *other = &steps[places[x] - 1];
+                const float shared = rv_min(step->near, other->near) - rv_max(step->far, other->far);
+                const float weight =
+                    shared > 0.6f * (step->near - step->far) ? rv_square(other->near - other->far) : 0;
+                near += weight * other->near;
+                far += weight * other->far;
+                total += weight;
+            }
+        }
+        Step mean = *step;
+        mean.near = near / total;
+        mean.far = far / total;
+        if (fabsf(mean.near + mean.far - step->near - step->far) < step->near - step->far)
+            g_array_append_val(agreed, mean);
+    }
+    for (guint i = 0; i < search->steps->len; i++)
+        *place_of(work, steps[i].x, steps[i].y) = 0;
+    g_array_append_vals(g_array_set_size(search->steps, 0), agreed->data, agreed->len);
 }
 
 static float squared_distance(const Step *step, int x, int y)
@@ -230,6 +274,7 @@ void rv_plate_find_cells(RvPlateWork *work, float least_step, float reach, int m
     g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
     Search search = {work, least_step, steps, claims};
     find_steps(&search);
+    agree_on_depths(&search);
     spread_bands(&search);
     reach_behind(&search, reach);
     reach_beyond(&search);

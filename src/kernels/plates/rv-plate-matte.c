@@ -194,7 +194,8 @@ static void store_matte(const void *job, int first, int end)
     const Matting *m = job;
     for (int i = first; i < end; i++) {
         RvPlateCell *cell = &m->work->cells[i];
-        const float clear = rv_clamp(1.02f - 1.04f * m->alpha[i], 0, 1);
+        /* Right beside an outline, some of the near side is always suspected. */
+        const float clear = rv_clamp(1.02f - 1.04f * m->alpha[i], 0, cell->distance > -2.2f ? 0.97f : 1);
         cell->clear = clear;
         cell->slope = m->windows[i].above ? sum_window(m->lines, &m->windows[i], i) : (RvRgba){0};
         cell->behind = cell->colour;

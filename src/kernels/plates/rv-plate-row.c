@@ -72,8 +72,9 @@ static inline RvRgba find_grain(const Scaling *s, const RvPlateCell *cell, int x
     }
     if (!cell->to_texture[0] && !cell->to_texture[1])
         return (RvRgba){0};
-    return detail_at(s->picture, s->place.x + x + rv_round(s->scale * (float)cell->to_texture[0]),
-                     s->y + rv_round(s->scale * (float)cell->to_texture[1]), reach);
+    return rv_tame_grain(cell, detail_at(s->picture,
+                                         s->place.x + x + rv_round(s->scale * (float)cell->to_texture[0]),
+                                         s->y + rv_round(s->scale * (float)cell->to_texture[1]), reach));
 }
 
 static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *nearest, int x,
@@ -81,7 +82,7 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
 {
     const float u = ((float)x + 0.5f) / s->scale - 0.5f, across = u - floorf(u);
     RvRgba behind = {0}, colour = {0}, slope = {0};
-    float clear = 0;
+    float clear = 0, near = 0, far = 0;
     for (int i = 0; i < 4; i++) {
         const RvPlateCell *cell = s->rows[i / 2][(int)floorf(u) + i % 2];
         const float weight = (i % 2 ? across : 1 - across) * (i / 2 ? s->down : 1 - s->down);
@@ -90,6 +91,10 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
         colour += weight * cell->colour;
         slope += weight * cell->slope;
         clear += weight * cell->clear;
+        const gboolean is_alike = fabsf(cell->near - nearest->near) + fabsf(cell->far - nearest->far) <
+                                  0.5f * (nearest->near - nearest->far);
+        near += weight * (is_alike ? cell : nearest)->near;
+        far += weight * (is_alike ? cell : nearest)->far;
     }
     behind += rv_square(1 - clear) * find_grain(s, nearest, x);
     if (clear > 0 && x >= 0 && x < s->place.width) {
@@ -103,6 +108,8 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
     }
     behind[3] = 1;
     store(row, x, nearest, s->picture->format->transfer == RV_TRANSFER_LINEAR, behind, clear);
+    row->near[x] = near;
+    row->far[x] = far;
 }
 
 RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,

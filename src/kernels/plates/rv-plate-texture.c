@@ -19,6 +19,7 @@ typedef struct {
     RvRgba shift;    /* What the copy's colours lack. */
     float structure; /* How much of the background's shapes the copy explains, from 0 to 1. */
     float grain;     /* The gain that gives it the grain of the background. */
+    float roughest;  /* As a cell's, from 0 to 1. */
 } Node;
 
 typedef struct {
@@ -172,7 +173,7 @@ static void choose_steadily(const Texturing *t, Node *node)
         const Point way = {unit * ways[i].x, unit * ways[i].y};
         const float gaps = (float)count_gaps(t, node->cell, way, level_of(rv_cell_limit(node->cell)));
         if (gaps < rv_min(node->cost, 5))
-            *node = (Node){.cell = node->cell, .way = way, .cost = gaps, .grain = 1};
+            *node = (Node){.cell = node->cell, .way = way, .cost = gaps, .grain = 1, .roughest = 0.2f};
     }
 }
 
@@ -208,6 +209,7 @@ static void judge_row(const void *job, int row)
         }
         node->structure = rv_clamp(1 - 0.85f * unexplained / variance, 0.1f, 0.9f);
         node->grain = rv_clamp(1.1f * own / copied, 0.6f, 2);
+        node->roughest = rv_min(0.02f + 4 * own / (float)MAX(patch.count, 1), 1);
     }
 }
 
@@ -249,9 +251,13 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
     if (!nearest)
         return;
     const int x = cell->x + nearest->way.x, y = cell->y + nearest->way.y;
-    const RvRgba grain = nearest->grain * (rv_encoded_at(picture, x, y) - mean_around(picture, x, y));
-    cell->behind +=
-        rv_square(1 - cell->clear) * (rv_smoothstep(-2, 5, cell->distance) * shapes / total + grain);
+    cell->roughest = (guint8)(nearest->roughest * RV_LEVELS);
+    const RvRgba grain =
+        rv_tame_grain(cell, nearest->grain * (rv_encoded_at(picture, x, y) - mean_around(picture, x, y)));
+    shapes /= total;
+    const float excess = sqrtf(rv_rgb_dot(shapes, shapes)) / (3 * nearest->roughest);
+    cell->behind += rv_square(1 - cell->clear) *
+                    (rv_smoothstep(-2, 5, cell->distance) * shapes / rv_max(excess, 1) + grain);
     cell->to_texture[0] = (gint16)nearest->way.x;
     cell->to_texture[1] = (gint16)nearest->way.y;
 }

@@ -53,41 +53,53 @@ RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y)
     return pixel;
 }
 
-/* The least change to both sides that explains the pixel. The near side is taken to be like its own opaque
- * pixels. */
-static RvRgba find_near_colour(const RvPlateWork *work, const RvPlateCell *cell)
+typedef struct {
+    RvRgba mean;
+    float variance;
+} Side;
+
+static inline Side sample_side(const RvPlateWork *work, const RvPlateCell *cell, gboolean is_near)
 {
-    const float length = rv_max(hypotf(cell->to_outline[0], cell->to_outline[1]), 0.5f);
-    const float inwards = (cell->distance > 0 ? -2.5f : 2.5f) / length;
-    const int centre_x = cell->x + rv_round((float)cell->to_outline[0] * (1 + inwards)),
-              centre_y = cell->y + rv_round((float)cell->to_outline[1] * (1 + inwards));
-    RvRgba sum = 1e-3f * cell->colour;
+    const float length = rv_max(sqrtf(rv_square(cell->to_outline[0]) + rv_square(cell->to_outline[1])), 0.5f);
+    const float onwards = 1 + ((cell->distance > 0) == is_near ? -3.f : 3.f) / length;
+    const int centre_x = cell->x + rv_round((float)cell->to_outline[0] * onwards),
+              centre_y = cell->y + rv_round((float)cell->to_outline[1] * onwards);
     float total = 1e-3f;
+    RvRgba sum = total * cell->colour, squares = sum * cell->colour;
     for (int i = 0; i < 9; i++) {
         const RvPlateCell *other =
             rv_plate_cell_at(work, rv_clamp_index(centre_x + 2 * (i % 3 - 1), work->plate->width),
                              rv_clamp_index(centre_y + 2 * (i / 3 - 1), work->plate->height));
-        const float weight = other ? rv_square(rv_square(1 - other->clear)) : 0;
-        sum += other ? weight * other->colour : (RvRgba){0};
+        if (!other)
+            continue;
+        const float weight = is_near ? rv_square(rv_square(1 - other->clear)) : other->clear == 1;
+        sum += weight * other->colour;
+        squares += weight * other->colour * other->colour;
         total += weight;
     }
-    return sum / total;
+    const RvRgba mean = sum / total;
+    return (Side){mean, rv_max((squares[0] + squares[1] + squares[2]) / total - rv_rgb_dot(mean, mean), 0)};
 }
 
-static void unmix_cells(const void *job, int first, int end)
+/* What the guesses leave unexplained is shared out by how much each may err: the far side, the near side, and
+ * the matte. So a plain sky takes none of it, and keeps no ghost of the outline. */
+RV_VECTORISED static void unmix_cells(const void *job, int first, int end)
 {
     const RvPlateWork *work = job;
     for (RvPlateCell *cell = work->cells + first; cell < work->cells + end; cell++) {
         const float clear = cell->clear;
-        const gboolean is_known =
-            cell->origin == RV_ORIGIN_OTHER_FRAME || cell->origin == RV_ORIGIN_CLEAN_PLATE;
         if (clear == 1) {
             cell->behind = cell->colour;
         } else if (clear > 0) {
-            const RvRgba unexplained =
-                cell->colour - clear * cell->behind - (1 - clear) * find_near_colour(work, cell);
-            const float doubt = is_known ? 0.1f : 1;
-            cell->behind += unexplained * doubt * clear / (doubt * clear * clear + rv_square(1 - clear));
+            const gboolean is_known =
+                cell->origin == RV_ORIGIN_OTHER_FRAME || cell->origin == RV_ORIGIN_CLEAN_PLATE;
+            const Side near = sample_side(work, cell, TRUE), far = sample_side(work, cell, FALSE);
+            const RvRgba contrast = near.mean - far.mean;
+            const float doubt = (is_known ? 0.1f : 1) * 2 * far.variance + 1e-4f;
+            const float others =
+                rv_square(1 - clear) * (near.variance + 2e-3f) + 2e-3f * rv_rgb_dot(contrast, contrast);
+            cell->behind += (cell->colour - clear * cell->behind - (1 - clear) * near.mean) * doubt * clear /
+                            (doubt * clear * clear + others);
         }
         cell->behind[3] = 1;
     }

@@ -32,6 +32,7 @@ typedef struct {
     float clear;     /* The share of @behind in @colour. */
     gint16 to_outline[2];
     gint16 to_texture[2]; /* The way to where its grain is copied from, or zeroes. */
+    guint8 roughest; /* In levels: grain that is stronger is some stray thing where it was copied from. */
     guint8 kind, origin;
 } RvPlateCell;
 
@@ -110,4 +111,9 @@ static inline float rv_rgb_dot(RvRgba a, RvRgba b)
 {
     const RvRgba products = a * b;
     return products[0] + products[1] + products[2];
+}
+static inline RvRgba rv_tame_grain(const RvPlateCell *cell, RvRgba grain)
+{
+    const float most = (float)cell->roughest / RV_LEVELS, strength = sqrtf(rv_rgb_dot(grain, grain));
+    return strength > most ? grain * rv_square(most / strength) : grain;
 }

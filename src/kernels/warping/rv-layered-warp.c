@@ -52,6 +52,13 @@ static inline RvRgba own_light(const Laying *l, int x)
     return clear > 0 ? whole - clear * to_light(l, l->plate->behind[x]) : whole;
 }
 
+/* A step within the near side is stretched over, or the plate would show through the crack. */
+static inline gboolean is_one_thing(const Laying *l, int x, int other)
+{
+    return (l->plate->origin[x] || l->plate->origin[other]) && clear_at(l, x) < 0.95f &&
+           clear_at(l, other) < 0.95f;
+}
+
 /* Half the way to where its neighbour lands, or half a pixel at a tear. @neighbour becomes @x itself there.
  */
 static inline float reach_towards(const Laying *l, int x, int *neighbour)
@@ -60,7 +67,7 @@ static inline float reach_towards(const Laying *l, int x, int *neighbour)
     const float length = *neighbour >= 0 && *neighbour < l->source->width
                              ? side * (target_of(l, *neighbour) - target_of(l, x))
                              : 0;
-    if (length > 0 && length < 2.5f)
+    if (length > 0 && (length < 2.5f || is_one_thing(l, x, *neighbour)))
         return length / 2;
     *neighbour = x;
     return 0.5f;
