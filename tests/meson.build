@@ -79,6 +79,7 @@ foreach name : [
   'commands',
   'deep',
   'files',
+  'fill',
   'films',
   'install',
   'library',

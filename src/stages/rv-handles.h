@@ -10,7 +10,7 @@ typedef struct {
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady;
     RvLayerId depth, depth_uncertainty, depth_plain;
-    RvLayerId stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
+    RvLayerId fill, stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
     RvLayerId comfort, errors;
 } RvLayers;
 
@@ -65,8 +65,8 @@ typedef struct {
         RvSetting track, file;
     } subtitles;
     struct {
-        RvSetting format, tone_map, parallax, convergence, window_left, window_right, shots, quilt_columns,
-            quilt_rows, quilt_size;
+        RvSetting format, fill, tone_map, parallax, convergence, window_left, window_right, shots,
+            quilt_columns, quilt_rows, quilt_size;
     } stereo;
     struct {
         RvSetting screen;

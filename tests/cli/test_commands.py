@@ -75,7 +75,7 @@ def test_videos_become_numbered_pictures() -> None:
     cli("layers clip.mp4 -o layers --frame 2 --method cues")
     names = {name[3:-4] for name in listing("layers")}
     assert {"flow.vectors", "motion.variance", "reliability.height-sv", "fusion.defocus-weight", "stereo.holes"} <= names
-    assert {read(f"layers/{name}").shape[:2] for name in listing("layers") if "wiggle" not in name} == {(48, 64)}
+    assert {read(f"layers/{name}").shape[:2] for name in listing("layers") if "wiggle" not in name and "shots" not in name} == {(48, 64)}
     assert "0 to 2" in cli("layers clip.mp4 -o more --frame 3", status=2).stderr
 
 

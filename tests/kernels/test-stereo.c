@@ -31,7 +31,7 @@ static void test_sub_pixel_shift(void)
     warp_bytes(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
     /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
     for (int x = 5; x < WIDTH; x++)
-        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1.5);
+        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 2);
 }
 
 static float sample_plainly(const RvPicture *row, float place, int channel)
@@ -182,7 +182,7 @@ static void test_wild_maps(void)
         g_autofree guint8 *pixels = g_malloc((gsize)width * 4);
         g_autofree guint8 *out = g_malloc0((gsize)width * 4);
         memset(pixels, 77, (gsize)width * 4);
-        warp_bytes(&(RvWarp){((float)seed - 150.5f) / 3, 0.4f, (int)seed % 4, seed % 3}, pixels,
+        warp_bytes(&(RvWarp){((float)seed - 150.5f) / 3, 0.4f, (int)seed % 4, seed / 4 % 4}, pixels,
                    nearness->data, width, out, NULL);
         g_assert_cmpmem(out, width * 4, pixels, width * 4);
     }

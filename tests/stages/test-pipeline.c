@@ -182,17 +182,29 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {
-        "features.photo-factor", "network.input",         "network.gives",
-        "network.doubt",         "retrieval.use-starter", "calibration.imported",
-        "fusion.imported",       "depth.holds",           "depth.stretch",
-        "working.effort",        "overlays.lead",         "network.dissent",
-        "network.second-say",    "network.least-roll",    NULL};
+    static const char *const names[] = {"features.photo-factor",
+                                        "network.input",
+                                        "network.gives",
+                                        "network.doubt",
+                                        "retrieval.use-starter",
+                                        "calibration.imported",
+                                        "fusion.imported",
+                                        "depth.holds",
+                                        "depth.stretch",
+                                        "working.effort",
+                                        "overlays.lead",
+                                        "network.dissent",
+                                        "network.second-say",
+                                        "network.least-roll",
+                                        "fill.softness",
+                                        "fill.window",
+                                        NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_strv_contains((const char *[]){"network", "mirrored", NULL}, cue->id))
         return TRUE;
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
-    return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") || strstr(name, "embedded") || g_str_has_prefix(name, "subtitles.") || g_str_equal(name, "stereo.tone-map") ||
+    return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") || strstr(name, "embedded") ||
+           g_str_has_prefix(name, "subtitles.") || g_str_equal(name, "stereo.tone-map") ||
            g_str_has_prefix(name, "truth.") || g_str_has_prefix(name, "objects.") ||
            g_str_has_prefix(name, "matt");
 }

@@ -45,7 +45,7 @@ static int level_of(float nearness)
 static inline gboolean is_usable(const Texturing *t, int x, int y, int limit)
 {
     const RvPlate *plate = t->work->plate;
-    return x > 0 && y > 0 && x < plate->width - 1 && y < plate->height - 1 &&
+    return x > 1 && y > 1 && x < plate->width - 2 && y < plate->height - 2 &&
            t->levels[(gsize)y * plate->width + x] <= limit;
 }
 
@@ -208,16 +208,16 @@ static void judge_row(const void *job, int row)
             copied += roughness_at(picture, from.x, from.y);
         }
         node->structure = rv_clamp(1 - 0.85f * unexplained / variance, 0.1f, 0.9f);
-        node->grain = rv_clamp(1.1f * own / copied, 0.6f, 2);
+        node->grain = rv_clamp(0.9f * own / copied, 0.6f, 2);
         node->roughest = rv_min(0.02f + 4 * own / (float)MAX(patch.count, 1), 1);
     }
 }
 
 static inline RvRgba mean_around(const RvPicture *picture, int x, int y)
 {
-    return 0.2f * (rv_encoded_at(picture, x, y) + rv_encoded_at(picture, x - 1, y - 1) +
-                   rv_encoded_at(picture, x + 1, y - 1) + rv_encoded_at(picture, x - 1, y + 1) +
-                   rv_encoded_at(picture, x + 1, y + 1));
+    return 0.2f * (rv_encoded_at(picture, x, y) + rv_encoded_at(picture, x - 2, y - 1) +
+                   rv_encoded_at(picture, x + 1, y - 2) + rv_encoded_at(picture, x - 1, y + 2) +
+                   rv_encoded_at(picture, x + 2, y + 1));
 }
 
 /* Shapes are blended from the four nodes around the cell. Grain would fade by that, and comes from the
@@ -256,8 +256,9 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         rv_tame_grain(cell, nearest->grain * (rv_encoded_at(picture, x, y) - mean_around(picture, x, y)));
     shapes /= total;
     const float excess = sqrtf(rv_rgb_dot(shapes, shapes)) / (3 * nearest->roughest);
-    cell->behind += rv_square(1 - cell->clear) *
-                    (rv_smoothstep(-2, 5, cell->distance) * shapes / rv_max(excess, 1) + grain);
+    cell->behind +=
+        rv_square(1 - cell->clear) * (rv_smoothstep(-2, 5, cell->distance) * shapes / rv_max(excess, 1) +
+                                      rv_smoothstep(-3, 3, cell->distance) * grain);
     cell->to_texture[0] = (gint16)nearest->way.x;
     cell->to_texture[1] = (gint16)nearest->way.y;
 }

@@ -194,8 +194,7 @@ const RvStageClass rv_depth_class = {
                   "the overlays, "
                   "your strokes and the curve applied in that order."),
     .equation = "D(p) = Σ w D(q) / Σ w,  w = G(p − q) f(I(p) − I(q))",
-    .weakness =
-        N_("A pixel has one depth, so hair, glass and smoke belong either to the front or to the back."),
+    .weakness = N_("A pixel has one depth, so glass and smoke belong either to the front or to the back."),
     .inputs = (const RvInput[]){{"brush.cover", .optional = TRUE},
                                 {"shaping.relief", .optional = TRUE},
                                 {"matting.mattes", .optional = TRUE},

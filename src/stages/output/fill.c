@@ -11,6 +11,8 @@
 
 enum { NEARNESS, PICTURE, MATTES, SHOTS, GLIMPSE };
 enum { OVERVIEW_BLOCK = 4, LOOKS_EACH_WAY = 3 };
+/* In pixels: a map is seldom placed more exactly, however small the picture. */
+enum { LEAST_BAND = 6 };
 
 typedef struct {
     float least_step, softness, reach;
@@ -192,7 +194,7 @@ static gboolean run(RvRun *run, GError **error)
         .plate = rv_result_add_details(run->result, &plate_type),
         .picture = picture,
         .nearness = nearness,
-        .band = rv_max(rv_image_length(whole, ((const Parameters *)run->parameters)->softness), 4)};
+        .band = rv_max(rv_image_length(whole, ((const Parameters *)run->parameters)->softness), LEAST_BAND)};
     const gboolean done = make_plate(run, &work, place, error);
     run->result->images[0] = make_overview(&work);
     run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
