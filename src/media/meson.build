@@ -40,6 +40,7 @@ sources = files(
   'video/rv-film-join.c',
   'video/rv-film-parts.c',
   'video/rv-filter-chain.c',
+  'video/rv-frame-shelf.c',
   'video/rv-gif.c',
   'video/rv-recoder.c',
   'video/rv-side-tracks.c',

@@ -1,6 +1,7 @@
 #include "rv-video.h"
 
 #include "rv-clock.h"
+#include "rv-frame-shelf.h"
 #include "rv-parallel.h"
 #include "rv-video-look.h"
 
@@ -37,6 +38,7 @@ struct RvVideo {
     int decoded;      /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
     gboolean lost;    /* The decoder must jump before it is read. */
     Memory memory[REMEMBERED];
+    RvFrameShelf *shelf; /* Shared with its clones. */
 };
 
 static gint64 time_of(const RvVideo *video, int number)
@@ -202,6 +204,8 @@ static int decode_until(RvVideo *video, int number, int first_trusted)
     gint64 reached = UNKNOWN;
     while (reached < number && rv_check_not_cancelled(NULL) && (status = next_frame(video, frame)) >= 0) {
         reached = frame->pts;
+        if (reached >= first_trusted && !is_large(video))
+            rv_frame_shelf_add(video->shelf, frame);
         if (reached >= first_trusted)
             remember(video, frame);
         av_frame_unref(frame);
@@ -210,8 +214,21 @@ static int decode_until(RvVideo *video, int number, int first_trusted)
     return status;
 }
 
+static gboolean take_from_shelf(RvVideo *video, int number)
+{
+    const AVFrame *shelved = rv_frame_shelf_find(video->shelf, number);
+    if (!shelved)
+        return FALSE;
+    AVFrame *frame = av_frame_clone(shelved);
+    remember(video, frame);
+    av_frame_free(&frame);
+    return TRUE;
+}
+
 static gboolean reach(RvVideo *video, int number, GError **error)
 {
+    if (take_from_shelf(video, number))
+        return TRUE;
     const Memory *memory = &video->memory[number % REMEMBERED];
     int key = key_frame_before(video, MAX(number - video->interlaced, 0));
     int status = 0;
@@ -267,7 +284,7 @@ RvImage *rv_video_map(RvVideo *video, int number, gboolean is_matte, GError **er
 
 int rv_video_distance(const RvVideo *video, int number)
 {
-    if (video->memory[number % REMEMBERED].number == number)
+    if (video->memory[number % REMEMBERED].number == number || rv_frame_shelf_find(video->shelf, number))
         return 0;
     const int key = key_frame_before(video, number);
     const int after_jump =
@@ -347,12 +364,13 @@ static int count_of(const RvVideo *video)
     return (int)video->index.seconds->len - 1;
 }
 
-static RvVideo *new_reader(const char *path, GError **error)
+static RvVideo *new_reader(const char *path, RvFrameShelf *shelf, GError **error)
 {
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
     video->packet = av_packet_alloc();
     video->waiting = av_frame_alloc();
+    video->shelf = shelf ? rv_frame_shelf_ref(shelf) : rv_frame_shelf_new();
     video->lost = TRUE;
     video->damaged = UNKNOWN;
     for (int i = 0; i < REMEMBERED; i++)
@@ -365,7 +383,7 @@ static RvVideo *new_reader(const char *path, GError **error)
 
 RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
 {
-    RvVideo *clone = new_reader(video->path, error);
+    RvVideo *clone = new_reader(video->path, video->shelf, error);
     if (!clone)
         return NULL;
     rv_video_index_copy(&clone->index, &video->index);
@@ -399,7 +417,7 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
 
 RvVideo *rv_video_open(const char *path, GError **error)
 {
-    g_autoptr(RvVideo) video = new_reader(path, error);
+    g_autoptr(RvVideo) video = new_reader(path, NULL, error);
     if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
@@ -439,6 +457,7 @@ void rv_video_free(RvVideo *video)
     rv_filter_chain_close(&video->deinterlacer);
     rv_video_look_clear(&video->look);
     rv_video_index_clear(&video->index);
+    rv_frame_shelf_unref(video->shelf);
     av_packet_free(&video->packet);
     av_frame_free(&video->waiting);
     avcodec_free_context(&video->decoder);
