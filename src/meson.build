@@ -17,6 +17,8 @@ foreach name, version : {
   'libwebp': '1.2',
   'libwebpdemux': '1.2',
   'libxxhash': '0.8',
+  'libzstd': '1.5',
+  'sdl2': '2.26',
   'json-glib-1.0': '1.6',
   'matio': '1.5',
   'openvino': '2024',

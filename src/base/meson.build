@@ -1,6 +1,7 @@
 sources = files(
   'rv-colour-map.c',
   'rv-converter.c',
+  'rv-disk-cache.c',
   'rv-error.c',
   'rv-estimator.c',
   'rv-image.c',

@@ -1,4 +1,5 @@
 sources = files(
+  'cache.c',
   'convert.c',
   'evaluate.c',
   'join.c',

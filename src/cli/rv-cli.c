@@ -1,5 +1,6 @@
 #include "rv-cli.h"
 
+#include "rv-disk-cache.h"
 #include "rv-model-trial.h"
 #include "rv-notes.h"
 #include "rv-object-options.h"
@@ -143,7 +144,10 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
     const GOptionEntry settings[] = {
         {"method", 0, 0, G_OPTION_ARG_STRING, &cli->method, N_("How depth is found"), N_("NAME")},
         {"effort", 0, 0, G_OPTION_ARG_STRING, &cli->effort,
-         N_("The best uses every installed model, and takes up to ten times as long"), "standard|best"},
+         N_("A draft is several times quicker; the best takes up to ten times as long"),
+         "draft|standard|best"},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &cli->bypasses_cache,
+         N_("Neither read nor write the cache on disk"), NULL},
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &cli->library,
          N_("The library of examples: a folder, or “starter”"), N_("LIBRARY")},
         {"project", 0, 0, G_OPTION_ARG_FILENAME, &cli->project_file,
@@ -206,6 +210,8 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (cli->threads < 0 || cli->threads > 1024)
         return rv_fail(error, RV_ERROR_USAGE, _("--threads takes 1 to 1024"));
     rv_parallel_set_threads(cli->threads);
+    if (cli->bypasses_cache)
+        rv_disk_cache_bypass();
     cli->last_report = g_get_monotonic_time();
     if (!(cli->settings =
               rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error)))
@@ -217,6 +223,9 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
         rv_models_try_new();
     cli->evaluator = (RvEvaluator){.cache = rv_cache_new(rv_film_cache_budget(cli->settings)),
                                    .progress = {print_progress, cli}};
+    /* Scores come with times, which the disk would flatter. */
+    if (!(command->takes & RV_TAKES_METHODS))
+        rv_pipeline_use_disk(cli->evaluator.cache);
     return TRUE;
 }
 

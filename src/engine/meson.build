@@ -5,6 +5,7 @@ sources = files(
   'rv-cache.c',
   'rv-evaluate.c',
   'rv-exact-key.c',
+  'rv-packed-result.c',
   'rv-plan.c',
   'rv-result.c',
   'rv-run.c',
@@ -23,7 +24,7 @@ code_hash = custom_target(
   command: [find_program(meson.project_source_root() / 'scripts/hash-code'), '@OUTPUT@', '@DEPFILE@', hashed],
 )
 engine_dep = declare_dependency(
-  link_with: static_library('engine', sources, code_hash, dependencies: [base_dep, media_dep]),
+  link_with: static_library('engine', sources, code_hash, dependencies: [base_dep, media_dep, system['libzstd']]),
   include_directories: '.',
   dependencies: [base_dep, media_dep],
 )

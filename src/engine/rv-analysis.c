@@ -52,20 +52,21 @@ static Walker resume(const RvRun *run, const RvAnalysis *analysis, RvWalk *walk)
                      .key = key_of_walk(run, analysis, walk, direction),
                      .direction = direction,
                      .next_leg = (walk->origin + direction) / RV_LEG_FRAMES};
-    walk->checkpoint = rv_cache_find(rv_run_cache(run), key_of_leg(&walker, END));
+    walk->checkpoint = rv_run_recall_stored(run, key_of_leg(&walker, END), analysis->details);
     if (walk->checkpoint && lies_before(&walker, latest(&walker)->from, run->frame))
         return walker;
     g_clear_pointer(&walk->checkpoint, rv_result_unref);
     for (int leg = run->frame / RV_LEG_FRAMES; !lies_before(&walker, leg, walker.next_leg);
          leg -= direction) {
-        walk->checkpoint = rv_cache_find(rv_run_cache(run), key_of_leg(&walker, leg));
+        walk->checkpoint = rv_run_recall_stored(run, key_of_leg(&walker, leg), analysis->details);
         if (walk->checkpoint)
             walker.next_leg = leg + direction;
     }
     return walker;
 }
 
-static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *walker, GError **error)
+static RvResult *make_checkpoint(const RvRun *run, const RvAnalysis *analysis, const Walker *walker,
+                                 GError **error)
 {
     const int start = walker->next_leg * RV_LEG_FRAMES;
     const int end = MIN(start + RV_LEG_FRAMES, run->source->extent.frames) - 1;
@@ -76,13 +77,27 @@ static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *w
                                  .direction = walker->direction};
     if (!analysis->advance(run, walker->walk, latest(walker), checkpoint, error) ||
         !rv_check_not_cancelled(error))
-        return FALSE;
-    const RvKey key = key_of_leg(walker, walker->next_leg);
-    rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
+        return NULL;
     if (checkpoint->is_last)
-        rv_cache_add_alias(rv_run_cache(run), key_of_leg(walker, END), key);
+        rv_result_unref(
+            rv_run_remember(run, key_of_leg(walker, END), rv_result_ref(result), RV_KEEP_ON_DISK, NULL));
+    return rv_run_remember(run, key_of_leg(walker, walker->next_leg), g_steal_pointer(&result),
+                           RV_KEEP_ON_DISK, error);
+}
+
+static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *walker, GError **error)
+{
+    const RvKey key = key_of_leg(walker, walker->next_leg);
+    if (!rv_run_claim(run, key, error))
+        return FALSE;
+    RvResult *result = rv_run_recall(run, key);
+    if (!result)
+        result = make_checkpoint(run, analysis, walker, error);
+    rv_run_release(run, key);
+    if (!result)
+        return FALSE;
     rv_result_unref(walker->walk->checkpoint);
-    walker->walk->checkpoint = g_steal_pointer(&result);
+    walker->walk->checkpoint = result;
     walker->next_leg += walker->direction;
     return TRUE;
 }

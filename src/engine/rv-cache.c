@@ -1,5 +1,10 @@
 #include "rv-cache.h"
 
+#include "rv-disk-cache.h"
+#include "rv-packed-result.h"
+
+enum { MOST_LINGERING_BYTES = 300 << 20, MOST_LINGERING = 160, CANCELLING_US = 20000 };
+
 typedef enum { PASSING, LINGERING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
 
 typedef struct {
@@ -17,6 +22,9 @@ struct RvCache {
     gsize budget;
     GQueue by_use[N_SHELVES]; /* The oldest is first. */
     gsize bytes[N_SHELVES];
+    GHashTable *claimed;
+    GCond released;
+    RvKey machine; /* 0 without a disk. */
 };
 
 static void free_entry(gpointer data)
@@ -33,6 +41,8 @@ RvCache *rv_cache_new(gsize budget)
     g_mutex_init(&cache->lock);
     cache->entries = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_entry);
     cache->aliases = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    cache->claimed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_cond_init(&cache->released);
     cache->budget = budget;
     return cache;
 }
@@ -41,6 +51,8 @@ void rv_cache_free(RvCache *cache)
 {
     g_hash_table_unref(cache->aliases);
     g_hash_table_unref(cache->entries);
+    g_hash_table_unref(cache->claimed);
+    g_cond_clear(&cache->released);
     g_mutex_clear(&cache->lock);
     g_free(cache);
 }
@@ -69,8 +81,10 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key)
     Entry *entry = look_up(cache, key);
     if (!entry)
         return NULL;
-    leave_queue(cache, entry);
-    join_queue(cache, entry);
+    if (entry->shelf != LINGERING) {
+        leave_queue(cache, entry);
+        join_queue(cache, entry);
+    }
     return rv_result_ref(entry->result);
 }
 
@@ -99,9 +113,9 @@ static Entry *vacate(RvCache *cache, RvKey key)
     return entry;
 }
 
-static gsize count_bytes(const RvCache *cache)
+static gsize count_budgeted_bytes(const RvCache *cache)
 {
-    return cache->bytes[PASSING] + cache->bytes[LINGERING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
+    return cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
 }
 
 static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf)
@@ -114,12 +128,15 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
     entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget, MIN(RV_LINGERING_BYTES, cache->budget / 5 * 3),
+    const gsize room[N_SHELVES] = {cache->budget, MIN(MOST_LINGERING_BYTES, 2 * cache->budget),
                                    cache->budget / 3 * 2, cache->budget / 6};
-    while (cache->by_use[shelf].head && cache->bytes[shelf] + bytes > room[shelf])
-        drop(cache, cache->by_use[shelf].head->data);
-    for (Shelf other = PASSING; other < N_SHELVES; other++)
-        while (cache->by_use[other].head && count_bytes(cache) + bytes > cache->budget)
+    GQueue *own = &cache->by_use[shelf];
+    while (own->head && (cache->bytes[shelf] + bytes > room[shelf] ||
+                         (shelf == LINGERING && own->length >= MOST_LINGERING)))
+        drop(cache, own->head->data);
+    for (Shelf other = PASSING; other < N_SHELVES && shelf != LINGERING; other++)
+        while (other != LINGERING && cache->by_use[other].head &&
+               count_budgeted_bytes(cache) + bytes > cache->budget)
             drop(cache, cache->by_use[other].head->data);
     join_queue(cache, entry);
 }
@@ -163,5 +180,54 @@ gboolean rv_cache_has(RvCache *cache, RvKey key)
 gsize rv_cache_bytes(RvCache *cache)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return count_bytes(cache);
+    return count_budgeted_bytes(cache) + cache->bytes[LINGERING];
+}
+
+void rv_cache_use_disk(RvCache *cache, RvKey machine)
+{
+    cache->machine = machine | 1;
+}
+
+static RvKey key_on_disk(const RvCache *cache, RvKey key)
+{
+    rv_key_add_number(&key, cache->machine);
+    return key;
+}
+
+void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result)
+{
+    if (!cache->machine || !rv_disk_cache_is_on())
+        return;
+    g_autoptr(GBytes) packed = rv_result_pack(result);
+    rv_disk_cache_write(key_on_disk(cache, key), packed);
+}
+
+RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type)
+{
+    g_autoptr(GBytes) packed = cache->machine ? rv_disk_cache_read(key_on_disk(cache, key)) : NULL;
+    return packed ? rv_result_unpack(packed, type) : NULL;
+}
+
+gboolean rv_cache_has_stored(RvCache *cache, RvKey key)
+{
+    return cache->machine && rv_disk_cache_has(key_on_disk(cache, key));
+}
+
+gboolean rv_cache_claim(RvCache *cache, RvKey key, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    while (g_hash_table_contains(cache->claimed, &key)) {
+        if (!rv_check_not_cancelled(error))
+            return FALSE;
+        g_cond_wait_until(&cache->released, &cache->lock, g_get_monotonic_time() + CANCELLING_US);
+    }
+    g_hash_table_add(cache->claimed, g_memdup2(&key, sizeof key));
+    return TRUE;
+}
+
+void rv_cache_release(RvCache *cache, RvKey key)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    g_hash_table_remove(cache->claimed, &key);
+    g_cond_broadcast(&cache->released);
 }

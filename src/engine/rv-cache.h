@@ -16,10 +16,9 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
-/* For what is wanted again within a few frames. Such results may fill this much, and at most three fifths of
- * the budget. */
+/* For what is wanted again within a few frames. Such results have twice the budget, up to 300 MB, beside it.
+ * They leave in the order in which they were last put there. */
 void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result);
-#define RV_LINGERING_BYTES ((gsize)230 << 20)
 
 /* For what is wanted again after many frames have passed through. Such results may fill two thirds of the
  * budget, and only their own kind pushes them out. */
@@ -34,7 +33,19 @@ void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key);
 /* Does not count as a use. */
 gboolean rv_cache_has(RvCache *cache, RvKey key);
 
-/* Of all that it holds. */
+/* From now on it is backed by the disk cache, which it shares with those of the same @machine. */
+void rv_cache_use_disk(RvCache *cache, RvKey machine);
+/* Puts a result on the disk alone. Without a disk, these three do and find nothing. */
+void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result);
+RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type);
+gboolean rv_cache_has_stored(RvCache *cache, RvKey key);
+
+/* Waits until no other thread is making what @key stands for, so that two never do the same work. FALSE if
+ * the thread is cancelled meanwhile. Otherwise it must release the key. */
+gboolean rv_cache_claim(RvCache *cache, RvKey key, GError **error);
+void rv_cache_release(RvCache *cache, RvKey key);
+
+/* Of all that it holds in memory. */
 gsize rv_cache_bytes(RvCache *cache);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvCache, rv_cache_free)

@@ -1,6 +1,10 @@
 #include "rv-evaluation.h"
 
-static const RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, GError **error);
+#include "rv-packed-result.h"
+
+enum { ALL_OUTPUTS = -1 };
+
+static RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
 
 const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *reader, int input, int frame)
 {
@@ -23,20 +27,42 @@ RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step)
                    .evaluation = evaluation};
 }
 
-static gboolean obtain_inputs(RvEvaluation *evaluation, const RvStep *step, GError **error)
+static gboolean is_stored(const RvStep *step, int output)
+{
+    return output != ALL_OUTPUTS && step->stage->outputs[output].is_stored;
+}
+
+/* The key that @result, which holds at least @output, is cached under. */
+static RvKey key_for_keeping(RvEvaluation *evaluation, const RvStep *step, int output)
+{
+    const RvKey key = rv_exact_key(evaluation, step).key;
+    return is_stored(step, output) ? rv_key_of_output(key, output) : key;
+}
+
+void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result)
+{
+    g_autoptr(RvResult) needed =
+        is_stored(step, output) ? rv_result_pick(result, output) : rv_result_ref(result);
+    rv_cache_linger(evaluation->evaluator->cache, key_for_keeping(evaluation, step, output), needed);
+}
+
+/* Fills in @inputs, by input. */
+static gboolean obtain_inputs(RvEvaluation *evaluation, const RvStep *step, GPtrArray *inputs, GError **error)
 {
     for (int i = 0; i < step->stage->n_inputs; i++) {
+        const RvInput *declared = &step->stage->inputs[i];
         if (!rv_evaluation_passes_input(evaluation, step, i))
             continue;
-        const RvResult *input = obtain(evaluation, step->inputs[i], error);
+        const RvResult *input = inputs->pdata[i] =
+            obtain(evaluation, step->inputs[i], declared->from.output, error);
         if (!input)
             return FALSE;
-        if (step->stage->inputs[i].lingers && evaluation->is_fetching)
-            rv_cache_linger(evaluation->evaluator->cache, rv_exact_key(evaluation, step->inputs[i]).key,
-                            input);
+        if (declared->lingers && evaluation->is_fetching)
+            rv_evaluation_linger(evaluation, step->inputs[i], declared->from.output, input);
         /* Making it again would send a decoder back to the start of the film. */
-        if (step->stage->inputs[i].at_start)
-            rv_cache_keep(evaluation->evaluator->cache, rv_exact_key(evaluation, step->inputs[i]).key, input);
+        if (declared->at_start)
+            rv_cache_keep(evaluation->evaluator->cache,
+                          key_for_keeping(evaluation, step->inputs[i], declared->from.output), input);
     }
     return TRUE;
 }
@@ -52,7 +78,7 @@ static void clear_run(RvRun *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvRun, clear_run)
 
-static RvRun prepare_run(RvEvaluation *evaluation, const RvStep *step)
+static RvRun prepare_run(RvEvaluation *evaluation, const RvStep *step, const GPtrArray *inputs)
 {
     const RvStage *stage = step->stage;
     RvRun run = rv_evaluation_start_run(evaluation, step);
@@ -65,7 +91,7 @@ static RvRun prepare_run(RvEvaluation *evaluation, const RvStep *step)
     for (int i = stage->n_inputs; i-- > 0;) {
         if (!rv_evaluation_passes_input(evaluation, step, i))
             continue;
-        const RvResult *input = g_hash_table_lookup(evaluation->held, step->inputs[i]);
+        const RvResult *input = inputs->pdata[i];
         run.inputs[i] = input;
         run.images[i] = input->images[stage->inputs[i].from.output];
         run.pictures[i] = input->pictures[stage->inputs[i].from.output];
@@ -74,14 +100,37 @@ static RvRun prepare_run(RvEvaluation *evaluation, const RvStep *step)
     return run;
 }
 
-static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, GError **error)
+/* With or without a disk, so that a result does not depend on where it came from. A photo has few maps, and
+ * they stay exact. */
+static void coarsen_stored_outputs(const RvRun *run)
+{
+    RvImage **images = run->result->images;
+    for (int i = 0; i < run->stage->n_outputs && run->source->is_video; i++)
+        if (is_stored(run->step, i) && images[i])
+            rv_image_replace(&images[i], rv_image_coarsen(images[i], run->stage->outputs[i].kind));
+}
+
+static void store_outputs(const RvRun *run, RvKey key)
+{
+    for (int i = 0; i < run->stage->n_outputs; i++) {
+        if (!is_stored(run->step, i) || !run->result->images[i] ||
+            rv_cache_has_stored(rv_run_cache(run), rv_key_of_output(key, i)))
+            continue;
+        g_assert(!run->result->details || run->result->details_type == run->stage->class->details);
+        g_autoptr(RvResult) alone = rv_result_pick(run->result, i);
+        rv_cache_store(rv_run_cache(run), rv_key_of_output(key, i), alone);
+    }
+}
+
+static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, const GPtrArray *inputs,
+                          GError **error)
 {
     const RvEvaluator *evaluator = evaluation->evaluator;
     if (evaluator->may_run && !evaluation->is_fetching && !evaluator->may_run(step, evaluator->data)) {
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
         return NULL;
     }
-    g_auto(RvRun) run = prepare_run(evaluation, step);
+    g_auto(RvRun) run = prepare_run(evaluation, step, inputs);
     const gint64 start = g_get_monotonic_time();
     g_autoptr(GError) failure = NULL;
     const gboolean done = rv_check_not_cancelled(NULL) && step->stage->class->run(&run, &failure);
@@ -93,37 +142,11 @@ static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, GError *
         return NULL;
     }
     run.result->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-    rv_cache_add(evaluator->cache, rv_exact_key_settle(&run), run.result);
+    coarsen_stored_outputs(&run);
+    const RvKey key = rv_exact_key_settle(&run);
+    rv_cache_add(evaluator->cache, key, run.result);
+    store_outputs(&run, key);
     return rv_result_ref(run.result);
-}
-
-static RvResult *find_cached(RvEvaluation *evaluation, const RvStep *step)
-{
-    const RvExactKey exact = rv_exact_key(evaluation, step);
-    return exact.is_known ? rv_cache_find(evaluation->evaluator->cache, exact.key) : NULL;
-}
-
-static RvResult *make(RvEvaluation *evaluation, const RvStep *step, GError **error)
-{
-    if (!obtain_inputs(evaluation, step, error) || !rv_exact_key_renew(evaluation, step, error))
-        return NULL;
-    RvResult *result = find_cached(evaluation, step);
-    return result ? result : run_step(evaluation, step, error);
-}
-
-static const RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, GError **error)
-{
-    RvResult *result = g_hash_table_lookup(evaluation->held, step);
-    if (result)
-        return result;
-    result = find_cached(evaluation, step);
-    if (!result)
-        result = make(evaluation, step, error);
-    if (!result)
-        return NULL;
-    g_hash_table_insert(evaluation->held, (gpointer)step, result);
-    rv_cache_add_alias(evaluation->evaluator->cache, step->key, rv_exact_key(evaluation, step).key);
-    return result;
 }
 
 static void release(gpointer result)
@@ -131,8 +154,57 @@ static void release(gpointer result)
     rv_result_unref(result);
 }
 
+static RvResult *hold(RvEvaluation *evaluation, const RvStep *step, RvResult *whole)
+{
+    if (whole) {
+        g_hash_table_insert(evaluation->held, (gpointer)step, rv_result_ref(whole));
+        rv_cache_add_alias(evaluation->evaluator->cache, step->key, rv_exact_key(evaluation, step).key);
+    }
+    return whole;
+}
+
+static RvResult *find_cached(RvEvaluation *evaluation, const RvStep *step, int output)
+{
+    RvCache *cache = evaluation->evaluator->cache;
+    const RvExactKey exact = rv_exact_key(evaluation, step);
+    RvResult *result = exact.is_known ? hold(evaluation, step, rv_cache_find(cache, exact.key)) : NULL;
+    if (result || !exact.is_known || !is_stored(step, output))
+        return result;
+    const RvKey key = rv_key_of_output(exact.key, output);
+    result = rv_cache_find(cache, key);
+    if (!result && (result = rv_cache_load(cache, key, step->stage->class->details)))
+        rv_cache_add(cache, key, result);
+    rv_cache_add_alias(cache, rv_fetched_key(step, output), key);
+    return result;
+}
+
+static RvResult *make(RvEvaluation *evaluation, const RvStep *step, int output, GError **error)
+{
+    rv_exact_key_forget_unknown(evaluation);
+    RvResult *result = find_cached(evaluation, step, output);
+    if (result)
+        return result;
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func(release);
+    g_ptr_array_set_size(inputs, step->stage->n_inputs);
+    if (!obtain_inputs(evaluation, step, inputs, error) || !rv_exact_key_renew(evaluation, step, error))
+        return NULL;
+    result = find_cached(evaluation, step, output);
+    return result ? result : hold(evaluation, step, run_step(evaluation, step, inputs, error));
+}
+
+static RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, int output, GError **error)
+{
+    const RvResult *held = g_hash_table_lookup(evaluation->held, step);
+    RvResult *result = held ? rv_result_ref(held) : find_cached(evaluation, step, output);
+    if (result || !rv_cache_claim(evaluation->evaluator->cache, step->key, error))
+        return result;
+    result = make(evaluation, step, output, error);
+    rv_cache_release(evaluation->evaluator->cache, step->key);
+    return result;
+}
+
 /* What @step is made from is held only until it is done. */
-static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, GError **error)
+static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, int output, GError **error)
 {
     if (step->absence) {
         g_propagate_error(error, g_error_copy(step->absence));
@@ -141,27 +213,53 @@ static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, GErr
     GHashTable *outer = evaluation->held;
     g_autoptr(GHashTable) held = g_hash_table_new_full(NULL, NULL, NULL, release);
     evaluation->held = held;
-    const RvResult *result = obtain(evaluation, step, error);
+    RvResult *result = obtain(evaluation, step, output, error);
     evaluation->held = outer;
-    return result ? rv_result_ref(result) : NULL;
+    return result;
 }
 
-RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, GError **error)
+RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error)
 {
     const gboolean was_fetching = evaluation->is_fetching;
     evaluation->is_fetching = TRUE;
-    RvResult *result = obtain_alone(evaluation, step, error);
+    RvResult *result = obtain_alone(evaluation, step, output, error);
     evaluation->is_fetching = was_fetching;
+    return result;
+}
+
+RvResult *rv_evaluate_output(const RvEvaluator *evaluator, const RvStep *step, int output, GError **error)
+{
+    g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    RvEvaluation evaluation = {.evaluator = evaluator, .exact = exact};
+    RvResult *result = obtain_alone(&evaluation, step, output, error);
+    rv_plan_unref(evaluation.elsewhere);
     return result;
 }
 
 RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError **error)
 {
+    return rv_evaluate_output(evaluator, step, ALL_OUTPUTS, error);
+}
+
+void rv_evaluate_ahead(const RvEvaluator *evaluator, const RvStep *step)
+{
     g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     RvEvaluation evaluation = {.evaluator = evaluator, .exact = exact};
-    RvResult *result = obtain_alone(&evaluation, step, error);
+    g_autoptr(RvResult) result = obtain_alone(&evaluation, step, ALL_OUTPUTS, NULL);
+    if (result)
+        rv_evaluation_linger(&evaluation, step, ALL_OUTPUTS, result);
     rv_plan_unref(evaluation.elsewhere);
-    return result;
+}
+
+gboolean rv_output_is_ready(RvCache *cache, const RvStep *step, int output)
+{
+    g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    RvEvaluation evaluation = {.evaluator = &(RvEvaluator){.cache = cache}, .exact = exact};
+    const RvExactKey found = rv_exact_key(&evaluation, step);
+    rv_plan_unref(evaluation.elsewhere);
+    const RvKey alone = rv_key_of_output(found.key, output);
+    return found.is_known && (rv_cache_has(cache, found.key) || rv_cache_has(cache, alone) ||
+                              rv_cache_has_stored(cache, alone));
 }
 
 RvLayer *rv_evaluate_layer(const RvEvaluator *evaluator, RvPlan *plan, RvLayerId id, GError **error)

@@ -37,11 +37,25 @@ const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *r
 /* A run of @step without inputs or a result. */
 RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
 
-/* The result of a step that a run asks for. Afterwards its exact key is known. */
-RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, GError **error);
+/* The result of a step that a run asks for. If @output is stored, it may hold no other. Afterwards the step's
+ * exact key is known. */
+RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
+
+/* Keeps such a result for a few frames. */
+void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result);
+
+/* Under which one output of the result with that key is cached alone. */
+static inline RvKey rv_key_of_output(RvKey key, int output)
+{
+    rv_key_add_number(&key, output);
+    return key;
+}
 
 /* Runs no step. The answer is remembered for the rest of the evaluation. */
 RvExactKey rv_exact_key(RvEvaluation *evaluation, const RvStep *step);
+
+/* Another thread may since have made what was missing. */
+void rv_exact_key_forget_unknown(RvEvaluation *evaluation);
 
 /* Works it out afresh, once @step's inputs have been made. Fails if the stage cannot find its edits. */
 gboolean rv_exact_key_renew(RvEvaluation *evaluation, const RvStep *step, GError **error);

@@ -87,6 +87,22 @@ static RvExactKey add_fetches(RvEvaluation *evaluation, const RvStep *step, RvEx
     return exact;
 }
 
+static RvResult *find_fetches(RvCache *cache, RvKey key)
+{
+    RvResult *list = rv_cache_find(cache, key_for("fetches", key));
+    if (!list && (list = rv_cache_load(cache, key_for("fetches", key), &fetches_type)))
+        rv_cache_keep(cache, key_for("fetches", key), list);
+    return list;
+}
+
+/* No stored result is made from one of the size of the output. */
+static void keep_fetches(const RvRun *run, RvKey key, const RvResult *list)
+{
+    rv_cache_keep(rv_run_cache(run), key_for("fetches", key), list);
+    if (!run->stage->class->full_size && run->stage->class->input_pixels == 0)
+        rv_cache_store(rv_run_cache(run), key_for("fetches", key), list);
+}
+
 static RvExactKey predict(RvEvaluation *evaluation, const RvStep *step, GError **error)
 {
     if (step->absence)
@@ -96,9 +112,9 @@ static RvExactKey predict(RvEvaluation *evaluation, const RvStep *step, GError *
         return start;
     /* The list of these very settings serves after an undo, and the latest after an edit elsewhere. */
     RvCache *cache = evaluation->evaluator->cache;
-    g_autoptr(RvResult) list = rv_cache_find(cache, key_for("fetches", step->key));
+    g_autoptr(RvResult) list = find_fetches(cache, step->key);
     if (!list)
-        list = rv_cache_find(cache, key_for("fetches", start.key));
+        list = find_fetches(cache, start.key);
     if (!list)
         return (RvExactKey){.is_known = FALSE};
     return add_fetches(evaluation, step, start, *(GArray *const *)rv_result_details(list, &fetches_type));
@@ -114,6 +130,16 @@ RvExactKey rv_exact_key(RvEvaluation *evaluation, const RvStep *step)
 {
     const RvExactKey *known = g_hash_table_lookup(evaluation->exact, step);
     return known ? *known : remember(evaluation, step, predict(evaluation, step, NULL));
+}
+
+static gboolean is_unknown(gpointer step G_GNUC_UNUSED, gpointer exact, gpointer unused G_GNUC_UNUSED)
+{
+    return !((const RvExactKey *)exact)->is_known;
+}
+
+void rv_exact_key_forget_unknown(RvEvaluation *evaluation)
+{
+    g_hash_table_foreach_remove(evaluation->exact, is_unknown, NULL);
 }
 
 gboolean rv_exact_key_renew(RvEvaluation *evaluation, const RvStep *step, GError **error)
@@ -135,8 +161,8 @@ RvKey rv_exact_key_settle(const RvRun *run)
     const RvExactKey start = key_before_fetches(evaluation, step, NULL);
     g_autoptr(RvResult) list = rv_result_new(0);
     *(GArray **)rv_result_add_details(list, &fetches_type) = g_array_ref(run->fetches);
-    rv_cache_keep(evaluation->evaluator->cache, key_for("fetches", step->key), list);
-    rv_cache_keep(evaluation->evaluator->cache, key_for("fetches", start.key), list);
+    keep_fetches(run, step->key, list);
+    keep_fetches(run, start.key, list);
     const RvExactKey exact = add_fetches(evaluation, step, start, run->fetches);
     g_assert(exact.is_known);
     return remember(evaluation, step, exact).key;

@@ -48,6 +48,9 @@ RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int fram
                      .frame = frame,
                      .steps = g_ptr_array_new_with_free_func(free_step),
                      .known = g_hash_table_new(hash_step, steps_are_equal)};
+    for (RvPipeline stage = rv_settings_pipeline(settings); *stage; stage++)
+        if ((*stage)->class->constrain)
+            (*stage)->class->constrain(*stage, plan->settings);
     return plan;
 }
 

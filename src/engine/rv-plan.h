@@ -23,7 +23,7 @@ struct RvStep {
 };
 
 struct RvPlan {
-    RvSettings *settings; /* A copy. */
+    RvSettings *settings; /* A copy, as the stages constrain it. */
     RvSource *source;
     int frame;
     GPtrArray *steps;  /* Each after its inputs. */

@@ -96,3 +96,16 @@ RvResult *rv_result_load(GBytes *bytes, const RvDetailsType *type)
     rv_archive_result(&archive, &result, type);
     return archive.is_short ? NULL : g_steal_pointer(&result);
 }
+
+RvResult *rv_result_pick(const RvResult *result, int output)
+{
+    g_autoptr(RvResult) bare = rv_result_new(result->n_outputs);
+    RvResult described = *result;
+    described.images = bare->images;
+    described.pictures = bare->pictures;
+    g_autoptr(GBytes) bytes = rv_result_store(&described);
+    RvResult *picked = rv_result_load(bytes, result->details_type);
+    picked->images[output] = result->images[output] ? rv_image_ref(result->images[output]) : NULL;
+    picked->pictures[output] = result->pictures[output] ? rv_picture_ref(result->pictures[output]) : NULL;
+    return picked;
+}

@@ -32,6 +32,9 @@ gpointer rv_result_add_details(RvResult *result, const RvDetailsType *type);
 /* NULL if @result is NULL or has none. Those that it has must be of @type. */
 gconstpointer rv_result_details(const RvResult *result, const RvDetailsType *type);
 
+/* A result with that output alone, and a copy of the details. */
+RvResult *rv_result_pick(const RvResult *result, int output);
+
 /* The memory that it holds, with its details. */
 gsize rv_result_bytes(const RvResult *result);
 

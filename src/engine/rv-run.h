@@ -68,6 +68,7 @@ typedef enum {
     RV_KEEP_BRIEFLY,
     RV_KEEP_LONG,          /* It is wanted again after many frames have passed through the cache. */
     RV_KEEP_AS_CHECKPOINT, /* It is small, and wanted all through a shot. */
+    RV_KEEP_ON_DISK,       /* The same, and slow to make. It shows nothing of the picture's colours. */
 } RvKeeping;
 
 /* Work that many runs share, and that depends on nothing but the source and some arguments. */
@@ -84,5 +85,11 @@ RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *a
 /* For work whose arguments hold pointers. The key starts from rv_key_for_work(), and the caller adds all else
  * that the result depends on. Recalling gives NULL if the cache does not hold it. */
 RvResult *rv_run_recall(const RvRun *run, RvKey key);
+/* The same for what is kept on disk. */
+RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type);
+/* Around recalling and making, these keep other threads from the same work. Claiming fails if the run is
+ * cancelled. */
+gboolean rv_run_claim(const RvRun *run, RvKey key, GError **error);
+void rv_run_release(const RvRun *run, RvKey key);
 /* Takes @result, which is NULL if the work has failed, and returns it unless the run has been cancelled. */
 RvResult *rv_run_remember(const RvRun *run, RvKey key, RvResult *result, RvKeeping keeping, GError **error);

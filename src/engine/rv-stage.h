@@ -41,6 +41,9 @@ typedef struct {
     const char *const *labels; /* What the values of an RV_KIND_LABEL mean. NULL-terminated. */
     gboolean stacked;          /* Each channel is a layer of its own. */
     gboolean own_shape;        /* It does not lie over the source's picture. */
+    /* It is slow to make and shows nothing of the picture's colours, so it is kept on disk with the details.
+     * A reader of it may get a result that holds no other output. */
+    gboolean is_stored;
 } RvOutput;
 
 typedef struct {
@@ -53,7 +56,8 @@ typedef struct {
     const RvInput *inputs;
     const RvOutput *outputs; /* The first stands for the stage. */
     const RvParameter *parameters;
-    gsize parameters_size; /* Of its own struct, which holds their values. */
+    gsize parameters_size;        /* Of its own struct, which holds their values. */
+    const RvDetailsType *details; /* Only needed if it has some, and an output is stored. */
 
     /* For a cue that is one of several of a kind, whose errors are alike: the id of the first of them. */
     const char *family;
@@ -68,6 +72,9 @@ typedef struct {
 
     /* Adds to the tables what depends on the pipeline, such as a group of inputs for each cue. */
     void (*declare)(RvStage *stage);
+    /* Holds other stages' parameters within what its own allow, in each plan's copy of the settings. Doing so
+     * twice changes nothing more. */
+    void (*constrain)(const RvStage *stage, RvSettings *settings);
     /* Whether these parameters need @input. Without it, all are needed. */
     gboolean (*needs_input)(const RvPlanning *planning, int input);
     /* Adds to the key what else the run will read, and omits outputs. It is called on the main thread, so it

@@ -1,6 +1,7 @@
 #include "rv-film-export.h"
 
 #include "rv-film-sink.h"
+#include "rv-lookahead.h"
 #include "rv-numbering.h"
 #include "rv-recipe.h"
 
@@ -43,15 +44,20 @@ static void free_sink(gpointer sink)
     ((RvFilmSink *)sink)->free(sink);
 }
 
-static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks,
-                           const RvFilm *film, const char *activity, GError **error)
+static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, const RvExport *exports,
+                           const GPtrArray *sinks, const RvFilm *film, const char *activity, GError **error)
 {
+    g_autoptr(RvLookahead) lookahead = NULL;
     for (int frame = film->first; frame <= film->last; frame++) {
         g_autoptr(RvPlan) plan = NULL;
         for (guint i = 0; i < sinks->len; i++) {
             RvFilmSink *sink = sinks->pdata[i];
             if (sink->has(sink, frame))
                 continue;
+            if (!lookahead)
+                lookahead =
+                    rv_lookahead_start(evaluator->cache, model, exports, (int)sinks->len, frame, film->last);
+            rv_lookahead_advance(lookahead, frame);
             if (!plan)
                 plan = rv_plan_new(model->settings, model->source, frame);
             if (!rv_check_not_cancelled(error) || !sink->put(sink, evaluator, plan, error) ||
@@ -77,7 +83,7 @@ gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const 
             return FALSE;
         g_ptr_array_add(sinks, sink);
     }
-    gboolean done = put_frames(evaluator, plan, sinks, film, activity, error);
+    gboolean done = put_frames(evaluator, plan, exports, sinks, film, activity, error);
     for (guint i = 0; done && i < sinks->len; i++)
         done = ((RvFilmSink *)sinks->pdata[i])->finish(sinks->pdata[i], &evaluator->progress, error);
     g_autoptr(GError) doubt = NULL;

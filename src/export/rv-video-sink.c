@@ -1,6 +1,7 @@
 /* A video is encoded in pieces, in a hidden folder beside it, and joined when all are there. */
 #include "rv-film-sink.h"
 
+#include "rv-effort.h"
 #include "rv-film-encoder.h"
 #include "rv-film-join.h"
 #include "rv-formats.h"
@@ -153,9 +154,11 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
                             export->as_map ? NULL : rv_export_samples(export, plan), error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
+    encoding.is_hasty =
+        rv_settings_number(plan->settings, rv_parameters()->working.effort) == RV_EFFORT_DRAFT;
     rv_export_note_colours(export, plan, encoding.format, film->notes);
-    g_autofree char *choices = g_strdup_printf("%s %s %d %d", encoding.codec->id, encoding.pixel_format,
-                                               encoding.quality, encoding.tagged);
+    g_autofree char *choices = g_strdup_printf("%s %s %d %d %d", encoding.codec->id, encoding.pixel_format,
+                                               encoding.quality, encoding.tagged, encoding.is_hasty);
     RvKey recipe = rv_recipe_of_settings(plan, export);
     rv_key_add_text(&recipe, choices);
     rv_key_add_number(&key, recipe);

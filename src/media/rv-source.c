@@ -81,7 +81,12 @@ RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **
     RvSource *source = new_source(reader);
     source->path = g_steal_pointer(&absolute);
     source->options = options;
-    source->key = key;
+    source->key = source->file_key = key;
+    /* Another file can take this one's place with its size and its date. A video's packets have all been
+     * hashed. */
+    rv_key_add_number(&source->key, reader->content);
+    if (!rv_video_of_reader(reader) && !rv_source_has(source, RV_TRAIT_SEQUENCE))
+        rv_key_add_revision(&source->key, source->path, NULL);
     return source;
 }
 
@@ -231,7 +236,7 @@ gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
     if (!rv_key_add_file(&key, source->path, error))
         return FALSE;
     rv_key_add_number(&key, source->options.holds);
-    return key == source->key ||
+    return key == source->file_key ||
            rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
 }
 

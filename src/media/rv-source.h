@@ -19,7 +19,8 @@ typedef struct {
     RvSourceOptions options;
     RvExtent extent;
     gboolean is_video;
-    RvKey key;
+    RvKey key;        /* For its pixels, in this run and in later ones. */
+    RvKey file_key;   /* Of its file's name, size and date. */
     RvReader *reader; /* Its description may be read. Its functions are for this file alone. */
 
     /*< private >*/

@@ -183,3 +183,8 @@ gboolean rv_net_is_broken(const RvNet *net)
 {
     return net->is_broken;
 }
+
+RvKey rv_net_machine_key(void)
+{
+    return 1;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-error.h"
+#include "rv-key.h"
 #include "rv-tensor.h"
 
 typedef struct RvNet RvNet;
@@ -10,6 +11,9 @@ typedef enum {
     RV_NET_EXACT, /* 32-bit floats. */
     RV_NET_QUICK, /* bfloat16 where the processor has it. For networks whose results have been checked so. */
 } RvNetPrecision;
+
+/* Stands for all about this machine that decides how networks and kernels round. */
+RvKey rv_net_machine_key(void);
 
 /* From a file, with any weights beside it, or from a graph that holds its own. */
 RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error);

@@ -27,6 +27,8 @@ static gpointer find_layers(gpointer layers)
     *(RvLayers *)layers = (RvLayers){
         .source = layer("source"),
         .shots = layer("shots"),
+        .shots_marks = layer("shots.marks"),
+        .edges = layer("edges"),
         .working = layer("working"),
         .features = layer("features"),
         .network = layer("network"),

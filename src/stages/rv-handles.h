@@ -5,10 +5,10 @@
 
 /* Each is called "stage" for that stage's first output, or "stage_output". */
 typedef struct {
-    RvLayerId source, shots, working, features;
+    RvLayerId source, shots, shots_marks, working, features;
     RvLayerId network, turned, coarse, defocus, motion, regression, examples, imported, embedded;
     RvLayerId segments, objects, matte, brush;
-    RvLayerId calibration, fusion, settled, steady;
+    RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
     RvLayerId fill, stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
     RvLayerId comfort, errors;

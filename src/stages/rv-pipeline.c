@@ -1,5 +1,7 @@
 #include "rv-cache.h"
 #include "rv-cues.h"
+#include "rv-film-encoder.h"
+#include "rv-net.h"
 #include "rv-stages.h"
 
 const RvStageSpec rv_stage_specs[] = {
@@ -82,5 +84,12 @@ const char *rv_cue_title(const RvStage *cue)
 gsize rv_film_cache_budget(const RvSettings *settings)
 {
     const double megapixels = rv_settings_number(settings, rv_parameters()->working.megapixels);
-    return ((gsize)(MAX(megapixels, 0.25) * 600) << 20) + RV_LINGERING_BYTES;
+    return (gsize)(MAX(megapixels, 0.25) * 720) << 20;
+}
+
+void rv_pipeline_use_disk(RvCache *cache)
+{
+    RvKey machine = rv_net_machine_key();
+    rv_key_add_text(&machine, rv_film_encoder_version());
+    rv_cache_use_disk(cache, machine);
 }

@@ -1,6 +1,7 @@
 /* The product's one pipeline, and the methods: named sets of parameter values over it. */
 #pragma once
 
+#include "rv-cache.h"
 #include "rv-handles.h"
 
 /* It is made on the first call. */
@@ -20,6 +21,10 @@ const char *rv_chosen_library(const char *setting);
 
 /* In bytes: enough for the key frames that one frame of a film leans on. */
 gsize rv_film_cache_budget(const RvSettings *settings);
+
+/* Backs @cache with what this program has stored on disk, on processors and with libraries that round alike.
+ */
+void rv_pipeline_use_disk(RvCache *cache);
 
 typedef struct {
     const char *id, *title, *summary;

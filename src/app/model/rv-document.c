@@ -1,6 +1,7 @@
 #include "rv-document.h"
 
 #include "rv-audience.h"
+#include "rv-effort.h"
 #include "rv-history.h"
 #include "rv-properties.h"
 #include "rv-shot-stereo.h"
@@ -530,8 +531,8 @@ static void rv_document_class_init(RvDocumentClass *class)
     properties[FRAME] = rv_number_spec("frame");
     properties[METHOD] = g_param_spec_uint("method", NULL, NULL, 0, last_method, 0,
                                            G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
-    properties[EFFORT] =
-        g_param_spec_uint("effort", NULL, NULL, 0, 1, 0, G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
+    properties[EFFORT] = g_param_spec_uint("effort", NULL, NULL, 0, RV_EFFORT_BEST, RV_EFFORT_STANDARD,
+                                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
     g_object_class_install_properties(G_OBJECT_CLASS(class), N_PROPERTIES, properties);
     signals[OPENED] = rv_signal_new(class, "opened", FALSE);
     signals[CHANGED] = rv_signal_new(class, "changed", FALSE);

@@ -112,10 +112,10 @@ static void hash_files(Sequence *self, RvKey *key)
     for (int i = 0; i < frames; i++) {
         g_autofree char *path = path_of(self, i);
         self->keys[i] = key_of_file(path);
+        rv_key_add_revision(key, path, NULL);
         if (i == 0 || i == frames / 2 || i == frames - 1)
             rv_key_add_sample(&self->reader.content, path);
     }
-    rv_key_add(key, self->keys, frames * sizeof *self->keys);
 }
 
 RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **error)

@@ -6,6 +6,7 @@
 typedef struct {
     const char *id, *title;
     const char *encoder, *options; /* FFmpeg's. */
+    const char *hasty_options;     /* For a draft. They follow those, and are optional. */
     const char *halved_chroma,
         *full_chroma;    /* Pixel formats. The first is NULL if there is no such choice. */
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
@@ -66,7 +67,7 @@ typedef struct {
     const RvSampleFormat *format; /* What its colours are tagged as. With rv_srgb8, it is ordinary video. */
     const char *pixel_format;
     int quality;
-    gboolean tagged, is_even;
+    gboolean tagged, is_even, is_hasty;
 } RvEncoding;
 
 /* For a file of that name, and pictures in @format, which is NULL for maps. Fails with RV_ERROR_USAGE. */

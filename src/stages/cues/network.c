@@ -119,7 +119,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
         return rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
     planning->omits[HEAD] = builtin || !planning->inputs[FEATURES];
     g_autofree char *path = path_of(p);
-    return !path || rv_key_add_file(&planning->key, path, error) || rv_blame(error, path);
+    return !path || rv_key_add_revision(&planning->key, path, error) || rv_blame(error, path);
 }
 
 static gboolean run_head(const RvRun *run, RvImage **nearness, RvImage **variance, GError **error)
@@ -215,12 +215,14 @@ const RvStageClass rv_network_class = {
     .inputs =
         (const RvInput[]){
             {"working.colour"}, {"working.opacity"}, {"features.layers", .optional = TRUE}, {0}},
-    .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS},
-                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
+    .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS, .is_stored = TRUE},
+                                  {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE,
+                                   .is_stored = TRUE},
                                   {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .details = &first_look_type,
     .family = "network",
     .needs_input = needs_input,
     .plan = plan,

@@ -17,8 +17,8 @@ enum { RV_FURTHER_NEARNESS, RV_FURTHER_VARIANCE, RV_FURTHER_SEEN };
 /* clang-format off */
 #define RV_FURTHER_INPUT_TABLE {"working.colour"}, {"working.opacity"}, {"network.nearness"}, {"network.variance"}
 #define RV_FURTHER_OUTPUT_TABLE \
-    {"nearness", N_("Estimate"), RV_KIND_NEARNESS}, \
-    {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE}
+    {"nearness", N_("Estimate"), RV_KIND_NEARNESS, .is_stored = TRUE}, \
+    {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE, .is_stored = TRUE}
 /* clang-format on */
 
 typedef struct {

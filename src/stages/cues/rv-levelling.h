@@ -21,3 +21,5 @@ void rv_store_levelling(RvResult *turned, RvLevelling levelling);
 
 /* @turned may be NULL. */
 RvLevelling rv_levelling_of(const RvResult *turned);
+
+extern const RvDetailsType rv_levelling_type;

@@ -51,6 +51,7 @@ const RvStageClass rv_turned_class = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .details = &rv_levelling_type,
     .family = "network",
     .plan = rv_plan_look,
     .run = run,

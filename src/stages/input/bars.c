@@ -34,14 +34,14 @@ static RvResult *find_rules(const RvRun *run, GError **error)
     const float black = ((const Parameters *)run->parameters)->black;
     RvKey key = rv_key_for_work("prevailing bars", run->source);
     rv_key_add(&key, &black, sizeof black);
-    g_autoptr(RvResult) result = rv_run_recall(run, key);
+    g_autoptr(RvResult) result = rv_run_recall_stored(run, key, &rules_type);
     if (result)
         return g_steal_pointer(&result);
     result = rv_result_new(0);
     RvBarRules *rules = rv_result_add_details(result, &rules_type);
     rules->black = black;
     return rv_find_prevailing_bars(run, rules, error)
-               ? rv_run_remember(run, key, g_steal_pointer(&result), RV_KEEP_LONG, error)
+               ? rv_run_remember(run, key, g_steal_pointer(&result), RV_KEEP_ON_DISK, error)
                : NULL;
 }
 
@@ -63,9 +63,10 @@ const RvStageClass rv_bars_class = {
     .summary =
         N_("Finds the picture between letterbox or pillarbox bars. Where they change, a new shot starts."),
     .weakness = N_("A dark, straight-edged band at both sides of a real scene can pass for bars."),
-    .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK}, {0}},
+    .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .details = &rules_type,
     .plan = plan,
     .run = run,
 };

@@ -76,7 +76,7 @@ static RvImage *reduce(const RvPicture *frame)
 static RvResult *learn_logos(const RvRun *run, GError **error)
 {
     const RvKey key = rv_key_for_work("logos", run->source);
-    RvResult *result = rv_run_recall(run, key);
+    RvResult *result = rv_run_recall_stored(run, key, &details_type);
     if (result)
         return result;
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
@@ -94,7 +94,8 @@ static RvResult *learn_logos(const RvRun *run, GError **error)
         result->images[i] = g_array_index(logos, RvPatch, i).image;
     for (int i = 0; i < found->count; i++)
         found->places[i] = g_array_index(logos, RvPatch, i).place;
-    return rv_run_remember(run, key, result, RV_KEEP_LONG, error);
+    /* A logo's image is a piece of the picture. */
+    return rv_run_remember(run, key, result, logos->len > 0 ? RV_KEEP_LONG : RV_KEEP_ON_DISK, error);
 }
 
 static gboolean run(RvRun *run, GError **error)
@@ -132,9 +133,11 @@ const RvStageClass rv_overlays_class = {
                   "one plane before what it covers."),
     .weakness = N_("Writing must be level and bright. A logo must stay through the whole film, while the "
                    "scene behind it changes."),
-    .outputs = (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK}, {0}},
+    .outputs =
+        (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .details = &details_type,
     .plan = plan,
     .run = run,
 };

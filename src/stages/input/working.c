@@ -12,30 +12,19 @@ typedef struct {
     int effort;
 } Parameters;
 
-enum { STANDARD, BEST };
-
-static const RvChoice efforts[] = {{"standard", N_("Standard")}, {"best", N_("Best")}, {0}};
+static const RvChoice efforts[] = {
+    {"draft", N_("Draft")}, {"standard", N_("Standard")}, {"best", N_("Best")}, {0}};
 
 static const RvParameter parameters[] = {
     {"megapixels", N_("Working size"),
      N_("Depth is computed on at most this many pixels, in previews and exports alike."),
      RV_FIELD(NUMBER, megapixels), RV_RANGE(0.25, 0.01, 2.1), .unit = N_("megapixels"), .curved = TRUE},
     {"effort", N_("Effort"),
-     N_("The best takes more looks and asks every installed model, in up to ten times as long."),
-     RV_FIELD(CHOICE, effort), .choices = efforts},
+     N_("A draft is several times quicker, and its outlines are rougher. The best takes more looks and asks "
+        "every installed model, in up to ten times as long."),
+     RV_FIELD(CHOICE, effort), .default_value = RV_EFFORT_STANDARD, .choices = efforts},
     {0},
 };
-
-gboolean rv_effort_is_best(const RvStep *working)
-{
-    g_assert(working->stage->class == &rv_working_class);
-    return ((const Parameters *)rv_settings_of(working->plan->settings, working->stage))->effort == BEST;
-}
-
-gboolean rv_check_best_effort(const RvStep *working, GError **error)
-{
-    return rv_effort_is_best(working) || rv_fail(error, RV_ERROR_ABSENT, _("Only at the best effort"));
-}
 
 /* Cues would give the writing a depth, and bend what lies around it. */
 static void paint_out(RvImage *colour, RvRegion region, const RvImage *overlays)
@@ -85,6 +74,7 @@ const RvStageClass rv_working_class = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .constrain = rv_effort_constrain,
     .plan = rv_plan_reading_frame,
     .run = run,
 };

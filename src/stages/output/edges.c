@@ -91,7 +91,7 @@ const RvStageClass rv_edges_class = {
                                 {"steady.nearness", .optional = TRUE},
                                 {"fusion.nearness", .is_fallback = TRUE},
                                 {0}},
-    .outputs = (const RvOutput[]){{"nearness", N_("Sharpened depth"), RV_KIND_NEARNESS},
+    .outputs = (const RvOutput[]){{"nearness", N_("Sharpened depth"), RV_KIND_NEARNESS, .is_stored = TRUE},
                                   {"steps", N_("Where it acts"), RV_KIND_MASK},
                                   {0}},
     .parameters = parameters,

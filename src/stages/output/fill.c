@@ -214,7 +214,7 @@ const RvStageClass rv_fill_class = {
     .inputs = (const RvInput[]){{"depth.nearness"},
                                 {"source.picture"},
                                 {"matting.mattes", .optional = TRUE},
-                                {"shots", .optional = TRUE, .any_frame = TRUE},
+                                {"shots.marks", .optional = TRUE, .any_frame = TRUE},
                                 {"glimpse", .optional = TRUE, .any_frame = TRUE, .lingers = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"where", N_("Where there are two layers"), RV_KIND_MASK}, {0}},

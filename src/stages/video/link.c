@@ -62,12 +62,13 @@ const RvStageClass rv_link_class = {
     .title = N_("Link"),
     .summary =
         N_("Finds the scale and shift between this frame's fused depth and that of the key frame before it."),
-    .inputs = (const RvInput[]){{"shots", .any_frame = TRUE},
+    .inputs = (const RvInput[]){{"shots.marks", .any_frame = TRUE},
                                 {"working.luminance", .any_frame = TRUE},
                                 {"fusion.nearness", .any_frame = TRUE},
                                 {0}},
-    .outputs =
-        (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
-                           {0}},
+    .outputs = (const RvOutput[]){{"difference", N_("What still differs"), RV_KIND_SIGNED,
+                                   .unit = RV_UNIT_LEVELS, .is_stored = TRUE},
+                                  {0}},
+    .details = &link_type,
     .run = run,
 };

@@ -5,6 +5,7 @@
 #include "rv-statistics.h"
 #include "rv-track.h"
 
+enum { SHEET, MARKS };
 enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
 enum { LONGEST_FLASH = 3, MARGIN = CONTEXT + LONGEST_FLASH + 1 };
 enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
@@ -240,7 +241,10 @@ static gboolean run(RvRun *run, GError **error)
     find_flashes(&scan);
     measure_changes(&scan);
     mark_frames(&scan);
-    run->result->images[0] = make_sheet(&scan);
+    run->result->images[SHEET] = make_sheet(&scan);
+    RvImage *marks = run->result->images[MARKS] = rv_image_new(last - first + 1, 1, 1);
+    for (int frame = first; frame <= last; frame++)
+        marks->data[frame - first] = (float)rv_stretch_has(scan.stretch, frame, RV_FRAME_KEY);
     run->result->region = RV_WHOLE;
     return TRUE;
 }
@@ -253,10 +257,13 @@ const RvStageClass rv_shots_class = {
            "are the bright ones here."),
     .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
     .inputs = (const RvInput[]){{"bars.inside", .at_start = TRUE, .optional = TRUE}, {0}},
-    .outputs =
-        (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE}, {0}},
+    .outputs = (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE},
+                                  {"marks", N_("Key frames around this one"), RV_KIND_MASK, .own_shape = TRUE,
+                                   .is_stored = TRUE},
+                                  {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .details = &stretch_type,
     .plan = plan,
     .run = run,
 };

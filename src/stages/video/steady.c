@@ -124,7 +124,7 @@ const RvStageClass rv_steady_class = {
     .equation = "D = (1 − s) D_before(x + v) + s D_after(x + v′)",
     .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
                    "it earns a key frame."),
-    .inputs = (const RvInput[]){{"shots", .any_frame = TRUE},
+    .inputs = (const RvInput[]){{"shots.marks", .any_frame = TRUE},
                                 {"working.luminance"},
                                 {"working.luminance", .any_frame = TRUE},
                                 {"settled.nearness", .any_frame = TRUE},

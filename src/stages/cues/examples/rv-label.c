@@ -1,5 +1,6 @@
 #include "rv-label.h"
 
+#include "rv-effort.h"
 #include "rv-evaluate.h"
 #include "rv-pipeline.h"
 
@@ -7,7 +8,7 @@ RvImage *rv_label_photo(const RvSettings *settings, const RvPicture *photo, GErr
 {
     const RvSetting effort = rv_parameters()->working.effort;
     g_autoptr(RvSettings) own = rv_method_settings(
-        rv_method_find(rv_settings_number(settings, effort) > 0 ? "auto" : "network", NULL));
+        rv_method_find(rv_settings_number(settings, effort) == RV_EFFORT_BEST ? "auto" : "network", NULL));
     rv_settings_take(own, settings, effort);
     rv_settings_set_number(own, rv_parameters()->fusion.examples, 0);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)

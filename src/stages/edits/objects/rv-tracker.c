@@ -69,7 +69,7 @@ static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *p
 {
     RvKey key = anchor->start_key;
     rv_key_add(&key, prompts, count * sizeof *prompts);
-    RvResult *known = rv_run_recall(run, key);
+    RvResult *known = rv_run_recall_stored(run, key, &rv_sighting_type);
     if (known)
         return known;
     const RvRun there = rv_run_at(run, anchor->frame);
@@ -83,8 +83,8 @@ static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *p
                !(before = find_mask(&there, anchor->parent, &(float){0}, error))) {
         return NULL;
     }
-    return rv_run_remember(run, key, rv_sight_by_prompts(run, prompts, count, before, error),
-                           RV_KEEP_AS_CHECKPOINT, error);
+    return rv_run_remember(run, key, rv_sight_by_prompts(run, prompts, count, before, error), RV_KEEP_ON_DISK,
+                           error);
 }
 
 static RvResult *find_sighting(const RvRun *run, const Anchor *anchor, GError **error)

@@ -174,7 +174,7 @@ const RvStageClass rv_brush_class = {
         N_("Your strokes, followed to this frame. Most spread along the picture's regions up to its edges."),
     .weakness = N_("A stroke leaks where its region's outline has a gap in colour."),
     .inputs = (const RvInput[]){{"working.luminance"},
-                                {"shots", .optional = TRUE, .any_frame = TRUE},
+                                {"shots.marks", .optional = TRUE, .any_frame = TRUE},
                                 {"guidance.colour", .any_frame = TRUE, .in_passing = TRUE},
                                 {"working.luminance", .any_frame = TRUE},
                                 {"matting.mattes", .optional = TRUE},

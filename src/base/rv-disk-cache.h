@@ -1,0 +1,32 @@
+/* Bytes by key, in the user's cache folder, shared by all of the user's processes. Whatever goes wrong with
+ * it costs only time: a damaged entry is not found, and one that cannot be written is dropped. Any thread may
+ * call these. */
+#pragma once
+
+#include "rv-key.h"
+
+#define RV_GIGABYTE 1e9
+enum { RV_DEFAULT_CACHE_GIGABYTES = 10, RV_MOST_CACHE_GIGABYTES = 100000 };
+
+char *rv_disk_cache_folder(void);
+
+/* In gigabytes: RELIEVO_CACHE_BUDGET if it is set, else what the user chose. At 0 the cache is off. */
+double rv_disk_cache_budget(void);
+/* Remembers it for later runs too, and removes what no longer fits. */
+gboolean rv_disk_cache_set_budget(double gigabytes, GError **error);
+/* Fails with RV_ERROR_USAGE. */
+gboolean rv_disk_cache_parse_budget(const char *text, double *gigabytes, GError **error);
+/* For the rest of this process, whatever the budget. */
+void rv_disk_cache_bypass(void);
+gboolean rv_disk_cache_is_on(void);
+
+/* The bytes that it takes on the disk. Both look at every entry. */
+guint64 rv_disk_cache_measure(void);
+void rv_disk_cache_clear(void);
+
+/* NULL if it is not there. */
+GBytes *rv_disk_cache_read(RvKey key);
+/* Does not check the entry, or count as a use. */
+gboolean rv_disk_cache_has(RvKey key);
+/* The entries that were used longest ago make room. */
+void rv_disk_cache_write(RvKey key, GBytes *bytes);

@@ -1,0 +1,47 @@
+#include "rv-effort.h"
+
+#include "rv-stages.h"
+#include "rv-warp.h"
+
+typedef struct {
+    const char *name;
+    double low, high;
+} Limit;
+
+static const Limit draft_limits[] = {
+    {"working.megapixels", 0, 0.06},
+    {"features.patches", 0, 220},
+    {"features.second-look", 0, 0},
+    {"shots.failure", 100, 100},
+    {"settled.smoothing", 0, 1},
+    {"settled.window", 0, 3},
+    {"stereo.fill", RV_FILL_BLEND, INFINITY},
+};
+
+static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
+{
+    g_assert(working->class == &rv_working_class);
+    return (RvEffort)rv_settings_number(settings,
+                                        (RvSetting){working, rv_stage_find_parameter(working, "effort")});
+}
+
+void rv_effort_constrain(const RvStage *working, RvSettings *settings)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(draft_limits) && effort_of(settings, working) == RV_EFFORT_DRAFT;
+         i++) {
+        const Limit *limit = &draft_limits[i];
+        const RvSetting setting = rv_setting_find(rv_settings_pipeline(settings), limit->name, NULL);
+        rv_settings_set_number(settings, setting,
+                               CLAMP(rv_settings_number(settings, setting), limit->low, limit->high));
+    }
+}
+
+gboolean rv_effort_is_best(const RvStep *working)
+{
+    return effort_of(working->plan->settings, working->stage) == RV_EFFORT_BEST;
+}
+
+gboolean rv_check_best_effort(const RvStep *working, GError **error)
+{
+    return rv_effort_is_best(working) || rv_fail(error, RV_ERROR_ABSENT, _("Only at the best effort"));
+}
