@@ -4,6 +4,7 @@
     <file>base-head.onnx</file>
     <file>dinov2-base.onnx</file>
     <file>dinov2-small.onnx</file>
+    <file>dinov2-small-int8.onnx</file>
     <file>dpt-large.onnx</file>
     <file>head.onnx</file>
     <file>sam-attention.onnx</file>

@@ -22,7 +22,7 @@ class Graph:
         with weights.open("rb") as file:
             (length,) = struct.unpack("<Q", file.read(8))
             self.header = json.loads(file.read(length))
-        self.data_start = 8 + length
+        self.path, self.data_start = weights, 8 + length
         self.width: int = self.header["layernorm.weight"]["shape"][0]
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: dict[str, TensorProto] = {}
@@ -47,6 +47,10 @@ class Graph:
             tensor.external_data.add(key=key, value=str(value))
         self.tensors[name] = tensor
         return name
+
+    def values(self, name: str) -> np.ndarray:
+        start, end = self.header[name]["data_offsets"]
+        return np.fromfile(self.path, np.float32, (end - start) // 4, offset=self.data_start + start).reshape(self.header[name]["shape"])
 
     def reshape(self, x: str, shape: list[int]) -> str:
         return self.op("Reshape", x, self.constant(shape))
@@ -94,8 +98,7 @@ def layer(g: Graph, x: str, name: str) -> str:
     return g.op("Add", x, g.op("Mul", g.linear(hidden, f"{name}.mlp.fc2"), g.weight(f"{name}.layer_scale2.lambda1")))
 
 
-def build(weights: Path) -> onnx.ModelProto:
-    g = Graph(weights)
+def build(g: Graph) -> onnx.ModelProto:
     x, grid = embed(g)
     kept = []
     for index in range(LAYERS):
@@ -118,4 +121,4 @@ if __name__ == "__main__":
     parser.add_argument("weights", type=Path, help="model.safetensors of facebook/dinov2-small or facebook/dinov2-base")
     parser.add_argument("graph", type=Path, help="the ONNX file to write")
     arguments = parser.parse_args()
-    arguments.graph.write_bytes(build(arguments.weights).SerializeToString())
+    arguments.graph.write_bytes(build(Graph(arguments.weights)).SerializeToString())

@@ -12,11 +12,11 @@ cv2.setNumThreads(1)
 
 
 def load_graph(path: Path) -> openvino.CompiledModel:
-    return openvino.Core().compile_model(path, "CPU", {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False})
+    return openvino.Core().compile_model(path, "CPU", {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False})
 
 
 def read_picture(path: Path) -> np.ndarray:
-    return cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+    return cv2.cvtColor(cv2.imread(str(path)), cv2.COLOR_BGR2RGB)
 
 
 def fit_size(picture: np.ndarray, pixels: float, cell: int) -> tuple[int, int]:

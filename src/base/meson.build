@@ -1,4 +1,5 @@
 sources = files(
+  'rv-buffer.c',
   'rv-colour-map.c',
   'rv-converter.c',
   'rv-disk-cache.c',

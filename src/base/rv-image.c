@@ -1,5 +1,6 @@
 #include "rv-image.h"
 
+#include "rv-buffer.h"
 #include "rv-error.h"
 
 static RvImage *wrap(int width, int height, int channels, float *data)
@@ -12,12 +13,12 @@ static RvImage *wrap(int width, int height, int channels, float *data)
 
 RvImage *rv_image_new(int width, int height, int channels)
 {
-    return wrap(width, height, channels, g_new0(float, (gsize)width *height *channels));
+    return wrap(width, height, channels, rv_buffer_new_zeroed(sizeof(float) * width * height * channels));
 }
 
 RvImage *rv_image_new_unset(int width, int height, int channels)
 {
-    return wrap(width, height, channels, g_new(float, (gsize)width *height *channels));
+    return wrap(width, height, channels, rv_buffer_new(sizeof(float) * width * height * channels));
 }
 
 RvImage *rv_image_new_like(const RvImage *size, int channels)
@@ -61,7 +62,7 @@ RvImage *rv_image_ref(const RvImage *image)
 
 static void clear_image(gpointer image)
 {
-    g_free(((RvImage *)image)->data);
+    rv_buffer_free(((RvImage *)image)->data);
 }
 
 void rv_image_unref(RvImage *image)

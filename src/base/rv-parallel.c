@@ -12,7 +12,12 @@ typedef struct {
     GCond all_finished;
 } Batch;
 
-static int chosen_threads;
+static int chosen_threads, busy_threads;
+
+void rv_parallel_count_busy(int change)
+{
+    g_atomic_int_add(&busy_threads, change);
+}
 
 void rv_parallel_set_threads(int threads)
 {
@@ -67,7 +72,8 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
 {
     static GOnce pool = G_ONCE_INIT;
 
-    const int threads = MAX(1, MIN(rv_parallel_threads(), rows));
+    const int threads =
+        MAX(1, MIN(rv_parallel_threads() - MAX(g_atomic_int_get(&busy_threads) - 1, 0), rows));
     Batch *batch = g_atomic_rc_box_new0(Batch);
     *batch = (Batch){.function = function,
                      .job = job,

@@ -14,3 +14,7 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job);
 /* 0 means one thread for each processor, which is the default. */
 void rv_parallel_set_threads(int threads);
 int rv_parallel_threads(void);
+
+/* Counts the calling thread among those that have work of their own, or with @change -1 no longer. Rows are
+ * shared only with the processors that those leave free. */
+void rv_parallel_count_busy(int change);

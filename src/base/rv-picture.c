@@ -1,5 +1,6 @@
 #include "rv-picture.h"
 
+#include "rv-buffer.h"
 #include "rv-error.h"
 
 static RvPicture *wrap(const RvSampleFormat *format, int width, int height, gboolean has_alpha, void *samples)
@@ -13,7 +14,8 @@ static RvPicture *wrap(const RvSampleFormat *format, int width, int height, gboo
 
 RvPicture *rv_picture_new_in(const RvSampleFormat *format, int width, int height, gboolean has_alpha)
 {
-    return wrap(format, width, height, has_alpha, g_malloc((gsize)width * height * rv_pixel_size(format)));
+    return wrap(format, width, height, has_alpha,
+                rv_buffer_new((gsize)width * height * rv_pixel_size(format)));
 }
 
 RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha)
@@ -130,7 +132,7 @@ RvPicture *rv_picture_ref(const RvPicture *picture)
 
 static void clear_picture(gpointer picture)
 {
-    g_free(((RvPicture *)picture)->samples);
+    rv_buffer_free(((RvPicture *)picture)->samples);
     rv_picture_unref(((RvPicture *)picture)->own);
 }
 

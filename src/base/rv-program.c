@@ -29,5 +29,7 @@ void rv_program_init(void)
      * filters. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+
 #endif
 }

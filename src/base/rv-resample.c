@@ -74,49 +74,37 @@ RV_VECTORISED static void resize_image_row(const void *job, int y)
     const int width = resize->part.width, taps = resize->across.taps;
     g_autofree float *blend = g_new(float, width);
     for (int c = 0; c < resize->image->channels; c++) {
-        memset(blend, 0, width * sizeof *blend);
+
         for (int t = 0; t < resize->down.taps; t++) {
             const float weight = resize->down.weights[y * resize->down.taps + t];
             const float *row =
                 rv_image_row(resize->image, c, resize->part.y + resize->down.first[y] + t) + resize->part.x;
+#pragma omp simd
             for (int x = 0; x < width; x++)
-                blend[x] += weight * row[x];
+                blend[x] = (t > 0 ? blend[x] : 0) + weight * row[x];
         }
         float *out = rv_image_row(resize->out_image, c, y);
-        /* Every enlargement has two taps, and a known count is unrolled. */
+        /* Every enlargement has two taps and every halving four, and a known count is unrolled. */
         if (taps == 2)
             resample(&resize->across, 2, blend, resize->width, out);
+        else if (taps == 4)
+            resample(&resize->across, 4, blend, resize->width, out);
         else
             resample(&resize->across, taps, blend, resize->width, out);
     }
 }
 
-static RvImage *copy_part(const RvImage *image, RvRect part)
+RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter)
 {
-    RvImage *copy = rv_image_new(part.width, part.height, image->channels);
-    for (int c = 0; c < image->channels; c++)
-        for (int y = 0; y < part.height; y++)
-            memcpy(rv_image_row(copy, c, y), rv_image_row(image, c, part.y + y) + part.x,
-                   part.width * sizeof(float));
-    return copy;
-}
-
-static RvImage *resize_part(const RvImage *image, RvRect part, int width, int height, RvFilter filter)
-{
-    if (width == part.width && height == part.height)
-        return copy_part(image, part);
+    if (width == image->width && height == image->height)
+        return rv_image_copy(image);
     Resize resize = {.image = image,
-                     .part = part,
+                     .part = {0, 0, image->width, image->height},
                      .width = width,
                      .out_image = rv_image_new_unset(width, height, image->channels)};
     run_resize(&resize, height, filter, resize_image_row);
     rv_image_clear_if_cancelled(resize.out_image);
     return resize.out_image;
-}
-
-RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter)
-{
-    return resize_part(image, (RvRect){0, 0, image->width, image->height}, width, height, filter);
 }
 
 RvImage *rv_image_shrink(const RvImage *image, double pixels)
@@ -152,6 +140,19 @@ RvImage *rv_image_crop(const RvImage *image, RvRegion region)
     return rv_image_cut(image, rv_region_pixels(region, image->width, image->height));
 }
 
+static inline void resample_pixels(const Axis *axis, int taps, const float *in, int count,
+                                   float *restrict out)
+{
+    typedef float Pixel __attribute__((vector_size(16), aligned(4)));
+    for (int x = 0; x < count; x++) {
+        const Pixel *pixels = (const Pixel *)in + axis->first[x];
+        Pixel sum = {0};
+        for (int t = 0; t < taps; t++)
+            sum += axis->weights[x * taps + t] * pixels[t];
+        ((Pixel *)out)[x] = sum;
+    }
+}
+
 RV_VECTORISED static void resize_picture_row(const void *job, int y)
 {
     const Resize *resize = job;
@@ -175,19 +176,20 @@ RV_VECTORISED static void resize_picture_row(const void *job, int y)
         for (int i = 0; i < count; i++)
             blend[i] += weight * (float)row[i];
     }
-    for (int x = 0; x < resize->width; x++) {
-        const float *pixels = blend + 4 * resize->across.first[x];
-        float sum[4] = {0};
-        for (int t = 0; t < taps; t++)
-            for (int c = 0; c < 4; c++)
-                sum[c] += resize->across.weights[x * taps + t] * pixels[4 * t + c];
-        memcpy(line + 4 * x, sum, sizeof sum);
-    }
+    if (taps == 3)
+        resample_pixels(&resize->across, 3, blend, resize->width, line);
+    else if (taps == 4)
+        resample_pixels(&resize->across, 4, blend, resize->width, line);
+    else
+        resample_pixels(&resize->across, taps, blend, resize->width, line);
     if (resize->out_picture)
         rv_samples_pack(format, line, resize->width, rv_picture_at(resize->out_picture, 0, y));
-    for (int c = 0; resize->out_image && c < resize->out_image->channels; c++)
+    for (int c = 0; resize->out_image && c < resize->out_image->channels; c++) {
+        float *out = rv_image_row(resize->out_image, c, y);
+#pragma omp simd
         for (int x = 0; x < resize->width; x++)
-            rv_image_row(resize->out_image, c, y)[x] = rv_clamp(line[4 * x + c], 0, 1);
+            out[x] = rv_clamp(line[4 * x + c], 0, 1);
+    }
 }
 
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
@@ -196,8 +198,9 @@ RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int widt
     Resize resize = {.picture = picture,
                      .part = rv_region_pixels(region, picture->width, picture->height),
                      .width = width,
-                     .out_image = rv_image_new(width, height, picture->has_alpha ? 4 : 3)};
+                     .out_image = rv_image_new_unset(width, height, picture->has_alpha ? 4 : 3)};
     run_resize(&resize, height, filter, resize_picture_row);
+    rv_image_clear_if_cancelled(resize.out_image);
     return resize.out_image;
 }
 

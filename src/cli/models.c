@@ -1,4 +1,5 @@
 #include "rv-cli.h"
+#include "rv-device.h"
 #include "rv-download.h"
 #include "rv-model-trial.h"
 
@@ -15,6 +16,9 @@ static void list(void)
         if (rv_model_check_installed(model, NULL) && !rv_model_check_usable(model, &fault))
             g_print("%15s %s\n", "", fault->message);
     }
+    static const char *const arithmetics[] = {"CPU, f32", "CPU, bf16", "CPU, int8"};
+    g_print(_("DINOv2 runs on: %s\n"),
+            rv_device_is_accelerated() ? rv_device_find_accelerator() : arithmetics[rv_device_arithmetic()]);
     g_print(_("Folder: %s\n"), folder);
 }
 

@@ -2,8 +2,9 @@
 
 #include "rv-disk-cache.h"
 #include "rv-packed-result.h"
+#include "rv-parallel.h"
 
-enum { MOST_LINGERING_BYTES = 300 << 20, MOST_LINGERING = 160, CANCELLING_US = 20000 };
+enum { MOST_LINGERING_BYTES = 400 << 20, CANCELLING_US = 20000 };
 
 typedef enum { PASSING, LINGERING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
 
@@ -11,6 +12,7 @@ typedef struct {
     RvKey key;
     RvResult *result;
     gsize bytes;
+    gconstpointer kind; /* While it lingers. */
     Shelf shelf;
     GArray *aliases; /* Of RvKey. Some may since have been given to another entry. */
     GList place;
@@ -24,7 +26,7 @@ struct RvCache {
     gsize bytes[N_SHELVES];
     GHashTable *claimed;
     GCond released;
-    RvKey machine; /* 0 without a disk. */
+    RvKey (*name_machine)(void); /* NULL without a disk. */
 };
 
 static void free_entry(gpointer data)
@@ -131,8 +133,7 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     const gsize room[N_SHELVES] = {cache->budget, MIN(MOST_LINGERING_BYTES, 2 * cache->budget),
                                    cache->budget / 3 * 2, cache->budget / 6};
     GQueue *own = &cache->by_use[shelf];
-    while (own->head && (cache->bytes[shelf] + bytes > room[shelf] ||
-                         (shelf == LINGERING && own->length >= MOST_LINGERING)))
+    while (own->head && cache->bytes[shelf] + bytes > room[shelf])
         drop(cache, own->head->data);
     for (Shelf other = PASSING; other < N_SHELVES && shelf != LINGERING; other++)
         while (other != LINGERING && cache->by_use[other].head &&
@@ -146,9 +147,17 @@ void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
     store(cache, key, result, PASSING);
 }
 
-void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result)
+void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result, gconstpointer kind, int most)
 {
     store(cache, key, result, LINGERING);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    for (const GList *link = cache->by_use[LINGERING].tail; link;) {
+        Entry *entry = link->data;
+        link = link->prev;
+        entry->kind = entry->key == key ? kind : entry->kind;
+        if (entry->kind == kind && most-- <= 0)
+            drop(cache, entry);
+    }
 }
 
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)
@@ -183,20 +192,20 @@ gsize rv_cache_bytes(RvCache *cache)
     return count_budgeted_bytes(cache) + cache->bytes[LINGERING];
 }
 
-void rv_cache_use_disk(RvCache *cache, RvKey machine)
+void rv_cache_use_disk(RvCache *cache, RvKey (*name_machine)(void))
 {
-    cache->machine = machine | 1;
+    cache->name_machine = name_machine;
 }
 
 static RvKey key_on_disk(const RvCache *cache, RvKey key)
 {
-    rv_key_add_number(&key, cache->machine);
+    rv_key_add_number(&key, cache->name_machine());
     return key;
 }
 
 void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result)
 {
-    if (!cache->machine || !rv_disk_cache_is_on())
+    if (!cache->name_machine || !rv_disk_cache_is_on())
         return;
     g_autoptr(GBytes) packed = rv_result_pack(result);
     rv_disk_cache_write(key_on_disk(cache, key), packed);
@@ -204,13 +213,13 @@ void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result)
 
 RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type)
 {
-    g_autoptr(GBytes) packed = cache->machine ? rv_disk_cache_read(key_on_disk(cache, key)) : NULL;
+    g_autoptr(GBytes) packed = cache->name_machine ? rv_disk_cache_read(key_on_disk(cache, key)) : NULL;
     return packed ? rv_result_unpack(packed, type) : NULL;
 }
 
 gboolean rv_cache_has_stored(RvCache *cache, RvKey key)
 {
-    return cache->machine && rv_disk_cache_has(key_on_disk(cache, key));
+    return cache->name_machine && rv_disk_cache_has(key_on_disk(cache, key));
 }
 
 gboolean rv_cache_claim(RvCache *cache, RvKey key, GError **error)
@@ -219,7 +228,9 @@ gboolean rv_cache_claim(RvCache *cache, RvKey key, GError **error)
     while (g_hash_table_contains(cache->claimed, &key)) {
         if (!rv_check_not_cancelled(error))
             return FALSE;
+        rv_parallel_count_busy(-1);
         g_cond_wait_until(&cache->released, &cache->lock, g_get_monotonic_time() + CANCELLING_US);
+        rv_parallel_count_busy(1);
     }
     g_hash_table_add(cache->claimed, g_memdup2(&key, sizeof key));
     return TRUE;

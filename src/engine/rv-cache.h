@@ -16,9 +16,9 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
-/* For what is wanted again within a few frames. Such results have twice the budget, up to 300 MB, beside it.
- * They leave in the order in which they were last put there. */
-void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result);
+/* For what is wanted again within a few frames. Of each @kind, the @most that were last put there stay. They
+ * have twice the budget, up to 400 MB, beside it. */
+void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result, gconstpointer kind, int most);
 
 /* For what is wanted again after many frames have passed through. Such results may fill two thirds of the
  * budget, and only their own kind pushes them out. */
@@ -33,8 +33,9 @@ void rv_cache_add_alias(RvCache *cache, RvKey alias, RvKey key);
 /* Does not count as a use. */
 gboolean rv_cache_has(RvCache *cache, RvKey key);
 
-/* From now on it is backed by the disk cache, which it shares with those of the same @machine. */
-void rv_cache_use_disk(RvCache *cache, RvKey machine);
+/* From now on it is backed by the disk cache, which it shares with those for which @name_machine gives the
+ * same. */
+void rv_cache_use_disk(RvCache *cache, RvKey (*name_machine)(void));
 /* Puts a result on the disk alone. Without a disk, these three do and find nothing. */
 void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result);
 RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type);

@@ -1,6 +1,7 @@
 #include "rv-evaluation.h"
 
 #include "rv-packed-result.h"
+#include "rv-parallel.h"
 
 enum { ALL_OUTPUTS = -1 };
 
@@ -39,11 +40,18 @@ static RvKey key_for_keeping(RvEvaluation *evaluation, const RvStep *step, int o
     return is_stored(step, output) ? rv_key_of_output(key, output) : key;
 }
 
-void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result)
+int rv_count_frames_at_once(void)
+{
+    return CLAMP(rv_parallel_threads() / 2, 2, 6);
+}
+
+void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
+                          int frames)
 {
     g_autoptr(RvResult) needed =
         is_stored(step, output) ? rv_result_pick(result, output) : rv_result_ref(result);
-    rv_cache_linger(evaluation->evaluator->cache, key_for_keeping(evaluation, step, output), needed);
+    rv_cache_linger(evaluation->evaluator->cache, key_for_keeping(evaluation, step, output), needed,
+                    step->stage, frames + rv_count_frames_at_once() + 2);
 }
 
 /* Fills in @inputs, by input. */
@@ -57,8 +65,10 @@ static gboolean obtain_inputs(RvEvaluation *evaluation, const RvStep *step, GPtr
             obtain(evaluation, step->inputs[i], declared->from.output, error);
         if (!input)
             return FALSE;
-        if (declared->lingers && evaluation->is_fetching)
-            rv_evaluation_linger(evaluation, step->inputs[i], declared->from.output, input);
+        /* A step of the source's own size lingers itself, and is not made again. */
+        if (declared->lingers && evaluation->is_fetching && step->width != step->plan->source->extent.width)
+            rv_evaluation_linger(evaluation, step->inputs[i], declared->from.output, input,
+                                 declared->lingers);
         /* Making it again would send a decoder back to the start of the film. */
         if (declared->at_start)
             rv_cache_keep(evaluation->evaluator->cache,
@@ -213,7 +223,9 @@ static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, int 
     GHashTable *outer = evaluation->held;
     g_autoptr(GHashTable) held = g_hash_table_new_full(NULL, NULL, NULL, release);
     evaluation->held = held;
+    rv_parallel_count_busy(outer == NULL);
     RvResult *result = obtain(evaluation, step, output, error);
+    rv_parallel_count_busy(-(outer == NULL));
     evaluation->held = outer;
     return result;
 }
@@ -247,7 +259,7 @@ void rv_evaluate_ahead(const RvEvaluator *evaluator, const RvStep *step)
     RvEvaluation evaluation = {.evaluator = evaluator, .exact = exact};
     g_autoptr(RvResult) result = obtain_alone(&evaluation, step, ALL_OUTPUTS, NULL);
     if (result)
-        rv_evaluation_linger(&evaluation, step, ALL_OUTPUTS, result);
+        rv_evaluation_linger(&evaluation, step, ALL_OUTPUTS, result, 0);
     rv_plan_unref(evaluation.elsewhere);
 }
 

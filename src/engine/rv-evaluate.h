@@ -18,6 +18,9 @@ RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError *
 /* The same for a caller that needs only @output, which may then come from the disk. */
 RvResult *rv_evaluate_output(const RvEvaluator *evaluator, const RvStep *step, int output, GError **error);
 
+/* How many frames of a film are made at once at most. */
+int rv_count_frames_at_once(void);
+
 /* Leaves the result in the cache for a few frames, for another thread to ask for. */
 void rv_evaluate_ahead(const RvEvaluator *evaluator, const RvStep *step);
 

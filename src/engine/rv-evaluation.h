@@ -41,8 +41,9 @@ RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
  * exact key is known. */
 RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
 
-/* Keeps such a result for a few frames. */
-void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result);
+/* Keeps such a result for that many frames. */
+void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
+                          int frames);
 
 /* Under which one output of the result with that key is cached alone. */
 static inline RvKey rv_key_of_output(RvKey key, int output)

@@ -61,7 +61,7 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     if (!result)
         return NULL;
     if (declared->lingers)
-        rv_evaluation_linger(run->evaluation, step, id.output, result);
+        rv_evaluation_linger(run->evaluation, step, id.output, result, declared->lingers);
     rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, id.output),
                        rv_key_of_output(rv_exact_key(run->evaluation, step).key, id.output));
     if (run->fetches)

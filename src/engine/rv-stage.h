@@ -27,7 +27,7 @@ typedef struct {
     gboolean optional;
     gboolean any_frame;   /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
     gboolean in_passing;  /* What it fetches is not wanted again later, and must not crowd out what is. */
-    gboolean lingers;     /* It is made a few frames ahead of its turn, and is wanted again until then. */
+    int lingers;          /* It is made ahead of its turn, and is wanted again for this many frames. */
     gboolean at_start;    /* It is read at the film's first frame, whichever is being computed. */
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */

@@ -1,9 +1,11 @@
 #include "rv-lookahead.h"
 
+#include "rv-networks.h"
+#include "rv-output-details.h"
 #include "rv-parallel.h"
 #include "rv-readiness.h"
 
-enum { MOST_MAKERS = 6, SCOUTS = 2, SCOUTED_FRAMES = 30 };
+enum { SCOUTS = 2, SCOUTED_FRAMES = 30 };
 
 /* Larger frames give every processor enough rows, and two at once would take too much memory. */
 static const double most_pixels_side_by_side = 2.2e6;
@@ -11,7 +13,8 @@ static const double most_pixels_side_by_side = 2.2e6;
 typedef struct {
     RvLookahead *lookahead;
     void (*work)(const RvLookahead *lookahead, int frame);
-    int reach; /* How far ahead of the export it may be. */
+    int reach;  /* How far ahead of the export it may be. */
+    int margin; /* How far before the export's frames and after them it works. */
     int next;
 } Crew;
 
@@ -52,8 +55,11 @@ static int take_frame(Crew *crew)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lookahead->lock);
     while (crew->next > lookahead->frame + crew->reach && rv_check_not_cancelled(NULL))
         g_cond_wait(&lookahead->moved, &lookahead->lock);
-    crew->next = MAX(crew->next, lookahead->frame);
-    return crew->next <= lookahead->last && rv_check_not_cancelled(NULL) ? crew->next++ : -1;
+    crew->next = MAX(crew->next, lookahead->frame - crew->margin);
+    return crew->next <= MIN(lookahead->last + crew->margin, lookahead->model->source->extent.frames - 1) &&
+                   rv_check_not_cancelled(NULL)
+               ? crew->next++
+               : -1;
 }
 
 static gpointer work(gpointer data)
@@ -63,6 +69,18 @@ static gpointer work(gpointer data)
     for (int frame; (frame = take_frame(crew)) >= 0;)
         crew->work(crew->lookahead, frame);
     g_cancellable_pop_current(crew->lookahead->cancellable);
+    return NULL;
+}
+
+static gpointer load_networks(gpointer data)
+{
+    const RvLookahead *lookahead = data;
+    g_cancellable_push_current(lookahead->cancellable);
+    g_autoptr(RvPlan) plan =
+        rv_plan_new(lookahead->model->settings, lookahead->model->source, lookahead->model->frame);
+    if (!rv_depth_is_ready(lookahead->evaluator.cache, plan) && rv_check_not_cancelled(NULL))
+        rv_networks_preload();
+    g_cancellable_pop_current(lookahead->cancellable);
     return NULL;
 }
 
@@ -90,14 +108,17 @@ RvLookahead *rv_lookahead_start(RvCache *cache, const RvPlan *model, const RvExp
                           .cancellable = g_cancellable_new(),
                           .threads = g_ptr_array_new(),
                           .frame = first,
-                          .scouts = {self, scout, SCOUTED_FRAMES, first},
-                          .makers = {self, make, 0, first}};
+                          .scouts = {self, scout, SCOUTED_FRAMES},
+                          .makers = {self, make}};
     g_mutex_init(&self->lock);
     g_cond_init(&self->moved);
-    const gboolean is_steady = rv_step_needs_stage(rv_plan_add(self->model, exports->layer, RV_FULL_SIZE),
-                                                   rv_layers()->steady.stage);
-    if (is_steady && rv_parallel_threads() > 1)
-        hire(&self->scouts, is_small(self) ? SCOUTS : 1);
+    const RvStep *step = rv_plan_add(self->model, exports->layer, RV_FULL_SIZE);
+    if (rv_parallel_threads() == 1 || !rv_step_needs_stage(step, rv_layers()->steady.stage))
+        return self;
+    self->scouts.margin = rv_step_needs_stage(step, rv_layers()->fill.stage) ? RV_FARTHEST_BORROWING : 0;
+    hire(&self->scouts, is_small(self) ? SCOUTS : 1);
+    if (rv_step_needs_stage(step, rv_layers()->features.stage))
+        g_ptr_array_add(self->threads, g_thread_new("relievo-loader", load_networks, self));
     return self;
 }
 
@@ -108,7 +129,7 @@ void rv_lookahead_advance(RvLookahead *lookahead, int frame)
      * goes. */
     if (lookahead->makers.reach == 0 && frame > lookahead->frame && is_small(lookahead) &&
         rv_parallel_threads() > 1) {
-        const int count = CLAMP(rv_parallel_threads() / 2, 2, MOST_MAKERS);
+        const int count = rv_count_frames_at_once();
         lookahead->makers.reach = count + 1;
         hire(&lookahead->makers, count);
     }

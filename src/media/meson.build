@@ -42,6 +42,7 @@ sources = files(
   'video/rv-filter-chain.c',
   'video/rv-frame-shelf.c',
   'video/rv-gif.c',
+  'video/rv-plain-frame.c',
   'video/rv-recoder.c',
   'video/rv-side-tracks.c',
   'video/rv-subtitles.c',

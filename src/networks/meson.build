@@ -1,4 +1,5 @@
 sources = files(
+  'rv-device.c',
   'rv-download.c',
   'rv-graphs.c',
   'rv-model-input.c',

@@ -59,19 +59,30 @@ static RvNet *load_beside(const char *weights, GBytes *graph, RvNetPrecision pre
     return net;
 }
 
+static RvNet *load_net(const RvGraph *graph, const char *weights, RvKey key, GError **error)
+{
+    g_autoptr(GBytes) bytes = shipped(graph->name);
+    rv_key_add(&key, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    RvNet *net = graph->is_worth_storing ? rv_net_restore(key, graph->precision) : NULL;
+    if (net)
+        return net;
+    net = weights ? load_beside(weights, bytes, graph->precision, error) : rv_net_load_bytes(bytes, error);
+    if (net && graph->is_worth_storing)
+        rv_net_store(net, key);
+    return net;
+}
+
 RvNetSlot *rv_graph_take(const RvGraph *graph, GError **error)
 {
     g_autofree char *weights = graph->model ? rv_model_path(graph->model) : NULL;
     RvKey key = 0;
     rv_key_add_text(&key, graph->name);
+    rv_key_add_number(&key, graph->precision);
     if (weights && !(rv_model_check_installed(graph->model, error) && rv_key_add_file(&key, weights, error)))
         return NULL;
     g_autoptr(RvNetSlot) slot = rv_net_slot_take(key);
-    if (!slot->net) {
-        g_autoptr(GBytes) bytes = shipped(graph->name);
-        slot->net =
-            weights ? load_beside(weights, bytes, graph->precision, error) : rv_net_load_bytes(bytes, error);
-    }
+    if (!slot->net)
+        slot->net = load_net(graph, weights, key, error);
     return slot->net ? g_steal_pointer(&slot) : NULL;
 }
 

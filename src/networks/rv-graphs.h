@@ -8,6 +8,7 @@ typedef struct {
     const char *name;     /* In data/models. */
     const RvModel *model; /* NULL if the graph holds its own weights. */
     RvNetPrecision precision;
+    gboolean is_worth_storing; /* It is small beside the time that compiling it takes. */
 } RvGraph;
 
 /* Its slot, with the network loaded. NULL if that fails. */

@@ -1,42 +1,69 @@
 #include "rv-net.h"
 
+#include "rv-device.h"
+#include "rv-disk-cache.h"
 #include "rv-parallel.h"
 
 #include <openvino/c/openvino.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 struct RvNet {
     ov_compiled_model_t *compiled;
     ov_infer_request_t *request;
+    RvNetPrecision precision;
+    GBytes *stored; /* A model that has been read back keeps its weights there. */
     gboolean is_broken;
 };
 
-static gpointer new_core(gpointer unused G_GNUC_UNUSED)
+/* A compiled model that is read back takes its settings from the core, so each precision has its own. */
+static ov_core_t *new_core(RvNetPrecision precision)
 {
     ov_core_t *core = NULL;
     ov_core_create(&core);
+    if (!core || precision == RV_NET_ACCELERATED)
+        return core;
+    g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
+    const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic() == RV_ARITHMETIC_BF16;
+    ov_core_set_property(core, "CPU", ov_property_key_hint_inference_precision, is_quick ? "bf16" : "f32");
+    /* Pinned threads collide when several conversions run at once. */
+    ov_core_set_property(core, "CPU", ov_property_key_hint_enable_cpu_pinning, "NO");
+    ov_core_set_property(core, "CPU", ov_property_key_hint_enable_hyper_threading, "YES");
+    ov_core_set_property(core, "CPU", ov_property_key_inference_num_threads, threads);
     return core;
 }
 
-static const ov_core_t *core(void)
+static const ov_core_t *core_for(RvNetPrecision precision)
 {
-    static GOnce once = G_ONCE_INIT;
-    return g_once(&once, new_core, NULL);
+    static GMutex lock;
+    static ov_core_t *cores[RV_NET_ACCELERATED + 1];
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!cores[precision])
+        cores[precision] = new_core(precision);
+    return cores[precision];
+}
+
+static const char *device_for(RvNetPrecision precision)
+{
+    return precision == RV_NET_ACCELERATED ? rv_device_find_accelerator() : "CPU";
 }
 
 void rv_net_free(RvNet *net)
 {
     g_clear_pointer(&net->request, ov_infer_request_free);
     g_clear_pointer(&net->compiled, ov_compiled_model_free);
+    g_bytes_unref(net->stored);
     g_free(net);
 }
 
-static const char *name_arithmetic(RvNetPrecision precision)
+/* Takes @compiled, which may be NULL. */
+static RvNet *make_ready(ov_compiled_model_t *compiled, RvNetPrecision precision)
 {
-    char *abilities = NULL;
-    ov_core_get_property(core(), "CPU", ov_property_key_device_capabilities, &abilities);
-    const gboolean has_bf16 = abilities && strstr(abilities, "BF16");
-    ov_free(abilities);
-    return precision == RV_NET_QUICK && has_bf16 ? "bf16" : "f32";
+    RvNet *net = g_new(RvNet, 1);
+    *net = (RvNet){.compiled = compiled, .precision = precision};
+    if (!compiled || ov_compiled_model_create_infer_request(compiled, &net->request) != OK)
+        g_clear_pointer(&net, rv_net_free);
+    return net;
 }
 
 /* Takes @model, which is NULL if it could not be read. OpenVINO's own messages are C++ traces. */
@@ -47,22 +74,13 @@ static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **erro
                 _("This is not an ONNX model, or it is damaged or lacks its weights"));
         return NULL;
     }
-    g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
-    RvNet *net = g_new0(RvNet, 1);
-    /* Pinned threads collide when several conversions run at once. */
-    const gboolean done =
-        ov_core_compile_model(core(), model, "CPU", 8, &net->compiled,
-                              ov_property_key_hint_inference_precision, name_arithmetic(precision),
-                              ov_property_key_hint_enable_cpu_pinning, "NO",
-                              ov_property_key_hint_enable_hyper_threading, "YES",
-                              ov_property_key_inference_num_threads, threads) == OK &&
-        ov_compiled_model_create_infer_request(net->compiled, &net->request) == OK;
+    ov_compiled_model_t *compiled = NULL;
+    ov_core_compile_model(core_for(precision), model, device_for(precision), 0, &compiled);
     ov_model_free(model);
-    if (done)
-        return net;
-    rv_net_free(net);
-    rv_fail(error, RV_ERROR_FAILED, _("OpenVINO cannot run this model on this processor"));
-    return NULL;
+    RvNet *net = make_ready(compiled, precision);
+    if (!net)
+        rv_fail(error, RV_ERROR_FAILED, _("OpenVINO cannot run this model on this processor"));
+    return net;
 }
 
 RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error)
@@ -71,16 +89,56 @@ RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error)
     /* An ONNX file starts with its field 1. OpenVINO would try its other readers on the rest, noisily. */
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file && g_mapped_file_get_length(file) > 0 && g_mapped_file_get_contents(file)[0] == 1 << 3)
-        ov_core_read_model(core(), path, NULL, &model);
+        ov_core_read_model(core_for(precision), path, NULL, &model);
     return compile(model, precision, error);
 }
 
 RvNet *rv_net_load_bytes(GBytes *graph, GError **error)
 {
     ov_model_t *model = NULL;
-    ov_core_read_model_from_memory_buffer(core(), g_bytes_get_data(graph, NULL), g_bytes_get_size(graph),
-                                          NULL, &model);
+    ov_core_read_model_from_memory_buffer(core_for(RV_NET_EXACT), g_bytes_get_data(graph, NULL),
+                                          g_bytes_get_size(graph), NULL, &model);
     return compile(model, RV_NET_EXACT, error);
+}
+
+static RvKey key_of_compiled(RvKey key, RvNetPrecision precision)
+{
+    rv_key_add_number(&key, rv_device_key());
+    rv_key_add_number(&key, precision);
+    rv_key_add_number(&key, (guint64)rv_parallel_threads());
+    return key;
+}
+
+/* OpenVINO's own cache has no checksums and no budget. It exports only to a path, so it gets one in memory.
+ */
+void rv_net_store(const RvNet *net, RvKey key)
+{
+    key = key_of_compiled(key, net->precision);
+    const int memory =
+        rv_disk_cache_is_on() && !rv_disk_cache_has(key) ? (int)syscall(SYS_memfd_create, "model", 0) : -1;
+    if (memory < 0)
+        return;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", memory);
+    g_autoptr(GMappedFile) file = ov_compiled_model_export_model(net->compiled, path) == OK
+                                      ? g_mapped_file_new_from_fd(memory, FALSE, NULL)
+                                      : NULL;
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    if (bytes)
+        rv_disk_cache_write(key, bytes);
+    close(memory);
+}
+
+RvNet *rv_net_restore(RvKey key, RvNetPrecision precision)
+{
+    g_autoptr(GBytes) bytes = rv_disk_cache_read(key_of_compiled(key, precision));
+    ov_compiled_model_t *compiled = NULL;
+    if (bytes)
+        ov_core_import_model(core_for(precision), g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                             device_for(precision), &compiled);
+    RvNet *net = make_ready(compiled, precision);
+    if (net)
+        net->stored = g_steal_pointer(&bytes);
+    return net;
 }
 
 static int fixed_length(ov_dimension_t axis)
@@ -182,9 +240,4 @@ gboolean rv_net_run(RvNet *net, const RvTensor *inputs, int n_inputs, RvTensor *
 gboolean rv_net_is_broken(const RvNet *net)
 {
     return net->is_broken;
-}
-
-RvKey rv_net_machine_key(void)
-{
-    return 1;
 }

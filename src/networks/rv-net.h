@@ -10,15 +10,18 @@ typedef struct RvNet RvNet;
 typedef enum {
     RV_NET_EXACT, /* 32-bit floats. */
     RV_NET_QUICK, /* bfloat16 where the processor has it. For networks whose results have been checked so. */
+    RV_NET_ACCELERATED, /* On the accelerator, in its own arithmetic. */
 } RvNetPrecision;
-
-/* Stands for all about this machine that decides how networks and kernels round. */
-RvKey rv_net_machine_key(void);
 
 /* From a file, with any weights beside it, or from a graph that holds its own. */
 RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error);
 RvNet *rv_net_load_bytes(GBytes *graph, GError **error);
 void rv_net_free(RvNet *net);
+
+/* Compiling takes longer than many runs, so these keep its result in the disk cache. @key stands for the
+ * graph and its weights. Restoring gives NULL if it is not there. */
+void rv_net_store(const RvNet *net, RvKey key);
+RvNet *rv_net_restore(RvKey key, RvNetPrecision precision);
 
 /* Fails unless the graph takes one picture as 1×3×H×W floats. Each side is 0 if the graph leaves it free. */
 gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError **error);

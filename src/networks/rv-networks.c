@@ -1,5 +1,6 @@
 #include "rv-networks.h"
 
+#include "rv-device.h"
 #include "rv-graphs.h"
 #include "rv-output-file.h"
 
@@ -8,9 +9,20 @@ enum { PATCH = 14, HEAD_PIXELS = 16, LONGEST_MODEL_SIDE = 4096 };
 /* Depth Anything's own. Time grows with the square of the area, so a panorama gets less. */
 enum { DEPTH_MODEL_SHORT_SIDE = 518, DEPTH_MODEL_LONGEST_SHAPE = 3 };
 
-static const RvGraph backbone = {.name = "dinov2-small.onnx", .model = &rv_models[RV_DINOV2]};
-static const RvGraph head = {.name = "head.onnx"};
-static const RvGraph base_backbone = {.name = "dinov2-base.onnx", .model = &rv_models[RV_DINOV2_BASE]};
+static const RvGraph backbone = {
+    .name = "dinov2-small.onnx", .model = &rv_models[RV_DINOV2], .precision = RV_NET_QUICK};
+static const RvGraph integer_backbone = {.name = "dinov2-small-int8.onnx",
+                                         .model = &rv_models[RV_DINOV2],
+                                         .precision = RV_NET_QUICK,
+                                         .is_worth_storing = TRUE};
+static const RvGraph accelerated_backbone = {.name = "dinov2-small.onnx",
+                                             .model = &rv_models[RV_DINOV2],
+                                             .precision = RV_NET_ACCELERATED,
+                                             .is_worth_storing = TRUE};
+/* In bfloat16 it would gain little, and its depth would have only 256 levels. */
+static const RvGraph head = {.name = "head.onnx", .is_worth_storing = TRUE};
+static const RvGraph base_backbone = {
+    .name = "dinov2-base.onnx", .model = &rv_models[RV_DINOV2_BASE], .precision = RV_NET_QUICK};
 static const RvGraph base_head = {.name = "base-head.onnx"};
 static const RvGraph dpt = {.name = "dpt-large.onnx", .model = &rv_models[RV_DPT]};
 
@@ -37,12 +49,25 @@ static RvImage *cut_into_cells(const RvImage *colour, int count, int side, RvMod
     return rv_model_input(colour, columns * side, rows * side, input);
 }
 
+static const RvGraph *choose_backbone(void)
+{
+    return rv_device_is_accelerated()                     ? &accelerated_backbone
+           : rv_device_arithmetic() == RV_ARITHMETIC_INT8 ? &integer_backbone
+                                                          : &backbone;
+}
+
+void rv_networks_preload(void)
+{
+    g_thread_join(rv_graph_preload(&head));
+    g_thread_join(rv_graph_preload(choose_backbone()));
+}
+
 RvImage *rv_features(const RvImage *colour, int patches, GError **error)
 {
     g_autoptr(RvImage) pixels = cut_into_cells(colour, patches, PATCH, RV_INPUT_IMAGENET);
     /* The head is nearly always wanted next. */
     GThread *loader = rv_graph_preload(&head);
-    g_autoptr(RvNetSlot) slot = rv_graph_take(&backbone, error);
+    g_autoptr(RvNetSlot) slot = rv_graph_take(choose_backbone(), error);
     const RvTensor input = rv_tensor_of_image("pixel_values", pixels);
     RvImage *features = slot ? run_for_image(slot->net, &input, 1, "features", error) : NULL;
     g_thread_join(loader);

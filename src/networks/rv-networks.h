@@ -14,6 +14,8 @@ enum {
 /* A pixel for each of about @patches patches, whatever the shape of @colour, and all the layers' channels. */
 RvImage *rv_features(const RvImage *colour, int patches, GError **error);
 
+/* Loads DINOv2 and the head, for a thread that has nothing else to do until the first picture is decoded. */
+void rv_networks_preload(void);
 /* The last RV_FEATURE_WIDTH channels of those. */
 RvImage *rv_features_last_layer(const RvImage *features);
 

@@ -1,7 +1,7 @@
 #include "rv-cache.h"
 #include "rv-cues.h"
+#include "rv-device.h"
 #include "rv-film-encoder.h"
-#include "rv-net.h"
 #include "rv-stages.h"
 
 const RvStageSpec rv_stage_specs[] = {
@@ -87,9 +87,14 @@ gsize rv_film_cache_budget(const RvSettings *settings)
     return (gsize)(MAX(megapixels, 0.25) * 720) << 20;
 }
 
+static RvKey name_machine(void)
+{
+    RvKey machine = rv_device_key();
+    rv_key_add_text(&machine, rv_film_encoder_version());
+    return machine;
+}
+
 void rv_pipeline_use_disk(RvCache *cache)
 {
-    RvKey machine = rv_net_machine_key();
-    rv_key_add_text(&machine, rv_film_encoder_version());
-    rv_cache_use_disk(cache, machine);
+    rv_cache_use_disk(cache, name_machine);
 }

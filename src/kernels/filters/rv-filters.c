@@ -18,22 +18,27 @@ RV_VECTORISED static void gaussian_row(const void *job, int y)
     g_autofree float *padded = g_new(float, width + 2 * radius);
     float *blend = padded + radius;
     for (int c = 0; c < in->channels; c++) {
-        memset(blend, 0, width * sizeof *blend);
-        for (int t = -radius; t <= radius; t++) {
-            const float *row = rv_image_row(in, c, rv_clamp_index(y + t, in->height)),
-                        tap = filter->taps[abs(t)];
+        const float *own = rv_image_row(in, c, y), centre = filter->taps[0];
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            blend[x] = centre * own[x];
+        for (int t = 1; t <= radius; t++) {
+            const float *above = rv_image_row(in, c, MAX(y - t, 0)),
+                        *below = rv_image_row(in, c, MIN(y + t, in->height - 1)), tap = filter->taps[t];
+#pragma omp simd
             for (int x = 0; x < width; x++)
-                blend[x] += tap * row[x];
+                blend[x] += tap * (above[x] + below[x]);
         }
         for (int t = 1; t <= radius; t++) {
             blend[-t] = blend[0];
             blend[width - 1 + t] = blend[width - 1];
         }
         float *out = rv_image_row(filter->out, c, y);
-        for (int t = -radius; t <= radius; t++) {
-            const float tap = filter->taps[abs(t)];
+        for (int t = 0; t <= radius; t++) {
+            const float tap = t == 0 ? centre / 2 : filter->taps[t];
+#pragma omp simd
             for (int x = 0; x < width; x++)
-                out[x] += tap * blend[x + t];
+                out[x] += tap * (blend[x - t] + blend[x + t]);
         }
     }
 }

@@ -226,6 +226,39 @@ static inline void copy_cells(Surface *surface, const RvGlimpse *other, Match ma
     surface->n_cells = left;
 }
 
+/* Eyes lie side by side, so behind a level outline only its soft rim shows. */
+static gboolean can_be_seen(const RvPlateWork *work, const RvPlateCell *cell)
+{
+    return cell->kind != RV_CELL_SOFT || cell->clear > 0.02f || cell->distance < 2 ||
+           (cell->distance < work->reach * (cell->near - cell->far) + 2 &&
+            4 * ABS(cell->to_outline[0]) >= ABS(cell->to_outline[1]));
+}
+
+/* Whether the frame can show any of the cells, were the background to move as the flow does at either end of
+ * its samples, or as @expected. Most cannot, and are not searched. */
+static inline gboolean is_promising(const Surface *surface, const RvGlimpse *other, const RvImage *flow,
+                                    Match expected)
+{
+    const float scale_x = (float)other->picture->width / (float)flow->width,
+                scale_y = (float)other->picture->height / (float)flow->height;
+    for (int guess = 0; guess < 4; guess++) {
+        const Sample *sample = &surface->samples[guess * (surface->n_samples - 1) / 3];
+        const int column = (int)((float)sample->x / scale_x), row = (int)((float)sample->y / scale_y);
+        const Match way = guess == 1 ? expected
+                                     : (Match){scale_x * rv_image_at(flow, 0, column, row),
+                                               scale_y * rv_image_at(flow, 1, column, row)};
+        int shown = 0;
+        for (int i = 0; i < surface->n_cells; i += surface->n_cells / 24 + 1) {
+            const RvPlateCell *cell = surface->cells[i];
+            shown +=
+                shows_background(other, (float)cell->x + way.x, (float)cell->y + way.y, rv_cell_limit(cell));
+        }
+        if (shown > 1)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The farthest of what is still unknown and nearer than @beyond. Returns its nearness, or infinity. */
 static float gather_cells(const RvPlateWork *work, RvRect tile, float beyond, Surface *surface)
 {
@@ -235,7 +268,7 @@ static float gather_cells(const RvPlateWork *work, RvRect tile, float beyond, Su
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         for (int x = tile.x; x < tile.x + tile.width; x++) {
             RvPlateCell *cell = rv_plate_cell_at(work, x, y);
-            if (cell && cell->origin == RV_ORIGIN_UNKNOWN && cell->far > beyond) {
+            if (cell && cell->origin == RV_ORIGIN_UNKNOWN && cell->far > beyond && can_be_seen(work, cell)) {
                 unknown[count++] = cell;
                 far = rv_min(far, cell->far);
             }
@@ -265,7 +298,10 @@ RV_VECTORISED static void borrow_for_surface(const Borrowing *b, Surface *surfac
     Match pace = {0};
     for (int i = 0; i < b->count && surface->n_cells > 0 && surface->n_samples >= FEWEST_SAMPLES; i++) {
         const float frames = (float)b->others[i].frames_later;
-        Match match = search(surface, &b->others[i], b->flows[i], &(Match){frames * pace.x, frames * pace.y});
+        const Match expected = {frames * pace.x, frames * pace.y};
+        if (!is_promising(surface, &b->others[i], b->flows[i], expected))
+            continue;
+        Match match = search(surface, &b->others[i], b->flows[i], &expected);
         if (!refine(surface, &b->others[i], &match))
             continue;
         copy_cells(surface, &b->others[i], match);

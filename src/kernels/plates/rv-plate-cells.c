@@ -194,13 +194,13 @@ static void spread_bands(Search *search)
 }
 
 /* Eyes lie side by side, so only what is beside a step can come into view. */
-static void reach_behind(Search *search, float reach)
+static void reach_behind(Search *search)
 {
     const RvPlateWork *work = search->work;
     for (guint i = 0; i < search->steps->len; i++) {
         const Step *step = &g_array_index(search->steps, Step, i);
         const float *row = rv_image_row(work->nearness, 0, step->y);
-        int left = step->is_upright ? (int)(reach * (step->near - step->far)) + 3 : 0;
+        int left = step->is_upright ? (int)(work->reach * (step->near - step->far)) + 3 : 0;
         for (int x = step->x + (step->near_side > 0); left > 0 && x >= 0 && x < work->plate->width;
              x += step->near_side, left--) {
             if (row[x] < (step->near + step->far) / 2 || !is_opaque(work->picture, x, step->y))
@@ -265,7 +265,7 @@ static void list_cells(const Search *search)
     g_array_append_val(plate->row_starts, work->count);
 }
 
-void rv_plate_find_cells(RvPlateWork *work, float least_step, float reach, int margin)
+void rv_plate_find_cells(RvPlateWork *work, float least_step, int margin)
 {
     RvPlate *plate = work->plate;
     *plate = (RvPlate){.width = work->nearness->width, .height = work->nearness->height, .margin = margin};
@@ -276,7 +276,7 @@ void rv_plate_find_cells(RvPlateWork *work, float least_step, float reach, int m
     find_steps(&search);
     agree_on_depths(&search);
     spread_bands(&search);
-    reach_behind(&search, reach);
+    reach_behind(&search);
     reach_beyond(&search);
     list_cells(&search);
 }

@@ -49,7 +49,8 @@ typedef struct {
     RvPlate *plate;
     const RvPicture *picture; /* In any format. */
     const RvImage *nearness;
-    float band; /* How far soft cells reach either side of an outline, in pixels. */
+    float band;  /* How far soft cells reach either side of an outline, in pixels. */
+    float reach; /* How far behind a step of 1 an eye may look, in pixels. */
     RvPlateCell *cells;
     int count;
     int *places; /* By pixel, margins included: one more than the number of its cell, or 0. */
@@ -60,10 +61,9 @@ void rv_plate_work_clear(RvPlateWork *work);
 
 /* The steps, in order. */
 
-/* Gives cells to the pixels around each step of at least @least_step, and up to @reach pixels behind a step
- * of 1.
- * @work needs its first four fields. */
-void rv_plate_find_cells(RvPlateWork *work, float least_step, float reach, int margin);
+/* Gives cells to the pixels around each step of at least @least_step, and to those behind it that may come
+ * into view. @work needs its first five fields. */
+void rv_plate_find_cells(RvPlateWork *work, float least_step, int margin);
 /* How clear each soft cell is. Where an outline is that of the optional @matte, that decides. */
 void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
 /* Optional: takes all that is behind from @clean, which has the picture's size, with its exposure matched. */

@@ -107,7 +107,7 @@ static void pack_row(const void *job, int y)
     }
 }
 
-RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
+static RvPicture *pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
 {
     const RvPicture *picture = pair->picture;
     const int across = 1 + (layout->packing == RV_PACK_BESIDE), down = 1 + (layout->packing == RV_PACK_ABOVE);
@@ -130,6 +130,39 @@ RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboo
         rv_parallel_rows(height, pack_row, &packing);
     rv_picture_clear_if_cancelled(packing.out);
     return packing.out;
+}
+
+/* Without a plate, a picture can as well be halved once and then warped, which is much less work. */
+static RvPicture *pack_from_halved(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
+{
+    const int width = pair->picture->width / 2, height = pair->picture->height;
+    const RvStereoPair still = {.picture = pair->picture, .nearness = pair->nearness};
+    const Packing halving = {.pair = &still,
+                             .layout = &(RvLayout){RV_PACK_ALONE},
+                             .width = width,
+                             .height = height,
+                             .out = rv_picture_new_in(pair->picture->format, width, height, FALSE)};
+    rv_parallel_rows(height, pack_row, &halving);
+    g_autoptr(RvPicture) picture = halving.out;
+    rv_picture_clear_if_cancelled(picture);
+    g_autoptr(RvImage) nearness = rv_image_resize(pair->nearness, width, height, RV_FILTER_LINEAR);
+    RvStereoPair half = {.picture = picture, .nearness = nearness, .rig = pair->rig};
+    half.rig.place.width = width;
+    for (RvEye eye = RV_LEFT; eye <= RV_RIGHT; eye++) {
+        half.rig.warps[eye].gain /= 2;
+        half.rig.warps[eye].margin = (half.rig.warps[eye].margin + 1) / 2;
+        half.rig.window[eye] /= 2;
+    }
+    return pack(&half, &(RvLayout){RV_PACK_BESIDE, layout->first}, in_srgb);
+}
+
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
+{
+    const gboolean is_plain = !pair->plate && !pair->caption && !pair->picture->has_alpha &&
+                              pair->rig.place.width == pair->picture->width;
+    const gboolean halves_width =
+        layout->halved && layout->packing == RV_PACK_BESIDE && pair->picture->width % 2 == 0;
+    return is_plain && halves_width ? pack_from_halved(pair, layout, in_srgb) : pack(pair, layout, in_srgb);
 }
 
 RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height,

@@ -1,6 +1,10 @@
 #include "rv-frame-shelf.h"
 
-enum { MOST_FRAMES = 128, MOST_BYTES = 240 << 20 };
+#include "rv-buffer.h"
+
+#include <libavutil/imgutils.h>
+
+enum { MOST_FRAMES = 128, MOST_BYTES = 180 << 20, ALIGNMENT = 64 };
 
 struct RvFrameShelf {
     GQueue frames; /* The oldest is first. */
@@ -31,16 +35,36 @@ void rv_frame_shelf_unref(RvFrameShelf *shelf)
     g_rc_box_release_full(shelf, clear_shelf);
 }
 
+static void free_buffer(void *memory, uint8_t *aligned G_GNUC_UNUSED)
+{
+    rv_buffer_free(memory);
+}
+
+/* A copy, because each decoder keeps all the buffers that it has ever had out at once. */
+static AVFrame *copy_frame(const AVFrame *frame, int bytes)
+{
+    AVFrame *copy = av_frame_alloc();
+    copy->format = frame->format;
+    copy->width = frame->width;
+    copy->height = frame->height;
+    guint8 *memory = rv_buffer_new((gsize)bytes + 2 * ALIGNMENT),
+           *aligned = memory + -(guintptr)memory % ALIGNMENT;
+    copy->buf[0] = av_buffer_create(aligned, bytes, free_buffer, memory, 0);
+    av_image_fill_arrays(copy->data, copy->linesize, aligned, frame->format, frame->width, frame->height,
+                         ALIGNMENT);
+    av_frame_copy(copy, frame);
+    av_frame_copy_props(copy, frame);
+    return copy;
+}
+
 void rv_frame_shelf_add(RvFrameShelf *shelf, const AVFrame *frame)
 {
-    if (rv_frame_shelf_find(shelf, (int)frame->pts))
+    const int bytes = av_image_get_buffer_size(frame->format, frame->width, frame->height, ALIGNMENT);
+    if (bytes <= 0 || rv_frame_shelf_find(shelf, (int)frame->pts))
         return;
-    gsize bytes = 1;
-    for (int i = 0; i < AV_NUM_DATA_POINTERS && frame->buf[i]; i++)
-        bytes += frame->buf[i]->size;
-    g_queue_push_tail(&shelf->frames, av_frame_clone(frame));
-    while (shelf->frames.length > MIN(MOST_FRAMES, MOST_BYTES / bytes))
+    while ((int)shelf->frames.length >= CLAMP(MOST_BYTES / bytes, 1, MOST_FRAMES))
         free_frame(g_queue_pop_head(&shelf->frames));
+    g_queue_push_tail(&shelf->frames, copy_frame(frame, bytes));
 }
 
 const AVFrame *rv_frame_shelf_find(const RvFrameShelf *shelf, int number)

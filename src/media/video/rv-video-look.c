@@ -2,6 +2,7 @@
 
 #include "rv-converter.h"
 #include "rv-deep-frame.h"
+#include "rv-plain-frame.h"
 
 #include <libavutil/pixdesc.h>
 
@@ -125,14 +126,31 @@ static RvPicture *read_deep(RvVideoLook *look, const AVFrame *frame, const RvSam
     return rv_check_not_cancelled(error) ? g_steal_pointer(&seen) : NULL;
 }
 
+static RvPicture *read_scaled(RvVideoLook *look, const AVFrame *frame, GError **error)
+{
+    AVFrame *shown = convert(look, frame, look->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB0, error);
+    RvPicture *picture = shown ? rv_picture_of_av_frame(shown, !look->keeps_alpha) : NULL;
+    av_frame_free(&shown);
+    return picture;
+}
+
+static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame)
+{
+    return frame->width == look->width && frame->height == look->height && g_str_equal(look->turn, "null") &&
+           pixel_aspect(look, frame->sample_aspect_ratio) == 1;
+}
+
 RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error)
 {
     const RvSampleFormat *format = rv_video_look_format(look, frame);
     if (format != &rv_srgb8)
         return read_deep(look, frame, format, error);
-    AVFrame *shown = convert(look, frame, look->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB0, error);
-    RvPicture *picture = shown ? rv_picture_of_av_frame(shown, !look->keeps_alpha) : NULL;
-    av_frame_free(&shown);
+    AVFrame *tagged = av_frame_clone(frame);
+    guess_matrix(tagged);
+    RvPicture *picture = is_shown_as_stored(look, tagged) && rv_frame_is_plain(tagged)
+                             ? rv_picture_of_plain_frame(tagged)
+                             : read_scaled(look, frame, error);
+    av_frame_free(&tagged);
     return picture;
 }
 

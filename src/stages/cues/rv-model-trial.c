@@ -1,6 +1,8 @@
 #include "rv-model-trial.h"
 
+#include "rv-device.h"
 #include "rv-networks.h"
+#include "rv-output-file.h"
 #include "rv-resample.h"
 #include "rv-result.h"
 #include "rv-sam.h"
@@ -8,10 +10,12 @@
 #include "rv-silhouette.h"
 #include "rv-statistics.h"
 
+#include <glib/gstdio.h>
+
 enum { WIDTH = 336, HEIGHT = 252 };
 
 /* The built-in head scores over 0.9. A model that is fed or read wrongly scores near 0 or below. */
-static const double least_correlation = 0.5;
+static const double least_correlation = 0.5, least_accelerated_correlation = 0.85;
 
 static RvImage *predict(const RvModel *model, const RvImage *colour, GError **error)
 {
@@ -64,7 +68,7 @@ static char *find_fault_in_picking(void)
                                                           : g_strdup(_("it does not find a disc in its box"));
 }
 
-static char *find_fault(const RvModel *model)
+static char *find_fault(const RvModel *model, double least)
 {
     g_autoptr(GError) error = NULL;
     double indoors, outdoors;
@@ -72,27 +76,56 @@ static char *find_fault(const RvModel *model)
         !try_on_scene(model, RV_SCENE_STREET, &outdoors, &error))
         return g_strdup(error->message);
     const double mean = (indoors + outdoors) / 2;
-    if (mean >= least_correlation)
+    if (mean >= least)
         return NULL;
     return g_strdup_printf(
         _("its depth of two rendered scenes has a correlation of %.2f with the truth, and needs %.2f"),
-        isfinite(mean) ? mean : 0, least_correlation);
+        isfinite(mean) ? mean : 0, least);
 }
 
 gboolean rv_model_try(const RvModel *model, GError **error)
 {
-    g_autofree char *fault = model == &rv_models[RV_SAM] ? find_fault_in_picking() : find_fault(model);
+    g_autofree char *fault =
+        model == &rv_models[RV_SAM] ? find_fault_in_picking() : find_fault(model, least_correlation);
     if (!rv_check_not_cancelled(error))
         return FALSE;
     rv_model_note_trial(model, fault);
     return rv_model_check_usable(model, error);
 }
 
+/* The verdict is kept for each model file, driver and OpenVINO. */
+static gpointer try_accelerator(gpointer unused G_GNUC_UNUSED)
+{
+    const RvModel *model = &rv_models[RV_DINOV2];
+    g_autofree char *weights = rv_model_path(model);
+    RvKey key = rv_device_key();
+    rv_key_add_file(&key, weights, NULL);
+    rv_key_add_file(&key, "/etc/OpenCL/vendors", NULL);
+    g_autofree char *path = g_strdup_printf("%s/relievo/trials/accelerator-%016" G_GINT64_MODIFIER "x",
+                                            g_get_user_cache_dir(), key);
+    g_autofree char *verdict = NULL;
+    if (!g_file_get_contents(path, &verdict, NULL, NULL)) {
+        /* A driver that ends the process has failed too. */
+        rv_write_bytes(path, TRUE, "failed", strlen("failed"), NULL);
+        rv_device_set_accelerated(TRUE);
+        g_autofree char *fault = find_fault(model, least_accelerated_correlation);
+        verdict = g_strdup(fault ? fault : "passed");
+        rv_write_bytes(path, TRUE, verdict, strlen(verdict), NULL);
+        if (!rv_check_not_cancelled(NULL))
+            g_unlink(path);
+    }
+    rv_device_set_accelerated(g_str_equal(verdict, "passed"));
+    return NULL;
+}
+
 void rv_models_try_new(void)
 {
+    static GOnce once = G_ONCE_INIT;
     const RvModel *model = &rv_models[RV_DEPTH_ANYTHING];
     if (rv_model_check_installed(model, NULL) && !rv_model_is_tried(model))
         rv_model_try(model, NULL);
+    if (rv_model_check_usable(&rv_models[RV_DINOV2], NULL) && rv_device_find_accelerator())
+        g_once(&once, try_accelerator, NULL);
 }
 
 char *rv_models_note(void)

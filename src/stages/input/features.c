@@ -17,8 +17,8 @@ static const RvParameter parameters[] = {
      N_("A photo gets this many times as many patches as a video's frame at the standard effort."),
      RV_FIELD(NUMBER, photo_factor), RV_RANGE(1, 1, 2)},
     {"second-look", N_("Second look"),
-     N_("The picture is seen again in a mirror, with this share of the patches, and at the best effort with "
-        "all."),
+     N_("A photo is seen again in a mirror, with this share of the patches. At the best effort it gets all, "
+        "and so do a video's frames."),
      RV_FIELD(NUMBER, second_look), RV_RANGE(0, 0, 1)},
     {0},
 };
@@ -33,7 +33,9 @@ static gboolean plan(RvPlanning *planning, GError **error)
 {
     rv_key_add_number(&planning->key,
                       count_patches(planning->parameters, planning->source, planning->inputs[0]));
-    planning->omits[MIRRORED] = ((const Parameters *)planning->parameters)->second_look == 0;
+    /* A film's key frames are averaged with their neighbours, which does as much. */
+    planning->omits[MIRRORED] = ((const Parameters *)planning->parameters)->second_look == 0 ||
+                                (planning->source->is_video && !rv_effort_is_best(planning->inputs[0]));
     g_autofree char *path = rv_model_path(&rv_models[RV_DINOV2]);
     return rv_model_check_usable(&rv_models[RV_DINOV2], error) &&
            rv_key_add_file(&planning->key, path, error);
@@ -47,7 +49,7 @@ static gboolean run(RvRun *run, GError **error)
     if (!(out[ALL_LAYERS] = rv_features(run->images[0], patches, error)))
         return FALSE;
     out[LAST_LAYER] = rv_features_last_layer(out[ALL_LAYERS]);
-    if (p->second_look == 0)
+    if (run->step->omits[MIRRORED])
         return TRUE;
     g_autoptr(RvImage) reflection = rv_image_mirror(run->images[0]);
     const int fewer = MAX(rv_round((float)p->patches * p->second_look), RV_FEWEST_PATCHES);

@@ -21,7 +21,9 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"least-step", N_("Least step"), N_("A smaller step in depth gets no second layer."),
+    {"least-step", N_("Least step"),
+     N_("A smaller step in depth gets no second layer. In a film, where nobody sees so little, it must be "
+        "twice this."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"softness", N_("Width of the matte"),
      N_("How far either side of a step a pixel may be a mix of the two, or belong to the other side."),
@@ -32,7 +34,8 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, reach), RV_RANGE(3, 0, 10), .unit = N_("% of width")},
     {"window", N_("Other frames"),
      N_("Background is borrowed from up to this far before and after, within the shot."),
-     RV_FIELD(COUNT, window), RV_RANGE(8, 0, 8), .unit = N_("frames")},
+     RV_FIELD(COUNT, window), RV_RANGE(RV_FARTHEST_BORROWING, 0, RV_FARTHEST_BORROWING),
+     .unit = N_("frames")},
     {"clean-plate", N_("Clean plate"),
      N_("A picture of the background alone, for a photo or a locked-off shot."), RV_FIELD(FILE, clean),
      .of_source = TRUE},
@@ -169,10 +172,11 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     const Parameters *p = run->parameters;
     const gboolean is_film = run->source->extent.frames > 1,
                    is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
-    const float reach =
+    work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
-    rv_plate_find_cells(work, p->least_step / RV_LEVELS, reach, is_sphere ? 0 : (int)(reach / 2));
+    rv_plate_find_cells(work, p->least_step / RV_LEVELS * (is_film ? 2 : 1),
+                        is_sphere ? 0 : (int)(work->reach / 2));
     rv_plate_matte(work, mattes);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
                   : rv_run_can_fetch(run, GLIMPSE) && !borrow(run, work, error))
@@ -215,7 +219,8 @@ const RvStageClass rv_fill_class = {
                                 {"source.picture"},
                                 {"matting.mattes", .optional = TRUE},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},
-                                {"glimpse", .optional = TRUE, .any_frame = TRUE, .lingers = TRUE},
+                                {"glimpse", .optional = TRUE, .any_frame = TRUE,
+                                 .lingers = 5 * RV_FARTHEST_BORROWING / 2},
                                 {0}},
     .outputs = (const RvOutput[]){{"where", N_("Where there are two layers"), RV_KIND_MASK}, {0}},
     .parameters = parameters,

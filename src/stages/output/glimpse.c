@@ -52,8 +52,9 @@ const RvStageClass rv_glimpse_class = {
     .title = N_("Glimpse"),
     .summary = N_("What the frames nearby need of this one to borrow its background: its colours, and where "
                   "near things cover them."),
-    .inputs =
-        (const RvInput[]){{"depth.nearness", .lingers = TRUE}, {"source.picture", .lingers = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"depth.nearness", .lingers = RV_FARTHEST_BORROWING},
+                                {"source.picture", .lingers = TRUE},
+                                {0}},
     .outputs = (const RvOutput[]){{"cover", N_("The nearest within a few pixels"), RV_KIND_NEARNESS},
                                   {"picture", N_("Picture"), RV_KIND_COLOUR},
                                   {"luminance", N_("Luminance"), RV_KIND_MASK},

@@ -34,3 +34,6 @@ typedef struct {
 
 /* NULL if @convergence is. */
 const RvPull *rv_convergence_pull_of(const RvResult *convergence);
+
+/* A frame's depth is made for the frames that borrow from it, up to this far before its own turn. */
+enum { RV_FARTHEST_BORROWING = 8 };
