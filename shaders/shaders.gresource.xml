@@ -5,5 +5,7 @@
     <file>layer.frag</file>
     <file>relief.vert</file>
     <file>relief.frag</file>
+    <file>warp.vert</file>
+    <file>warp.frag</file>
   </gresource>
 </gresources>

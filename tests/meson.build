@@ -1,6 +1,7 @@
 environment = environment({
   'LC_ALL': 'C.UTF-8',
   'G_DEBUG': 'fatal-warnings',
+  'SDL_AUDIODRIVER': 'dummy',
   'G_SLICE': 'always-malloc',
   'MALLOC_PERTURB_': '0',
   'TBB_ENABLE_SANITIZERS': '1',
@@ -69,13 +70,14 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'playing': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
 
 foreach name : [
   'bars',
+  'cache',
   'commands',
   'deep',
   'files',

@@ -6,6 +6,7 @@
     <file preprocess="xml-stripblanks">dialogs/film-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/library-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/preferences-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/queue-window.ui</file>
     <file preprocess="xml-stripblanks">edits/brush-bar.ui</file>
     <file preprocess="xml-stripblanks">edits/edit-list.ui</file>

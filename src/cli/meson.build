@@ -14,6 +14,7 @@ sources = files(
   'rv-cli.c',
   'rv-film-choices.c',
   'rv-object-options.c',
+  'split.c',
 )
 cli = executable(
   'relievo-cli',

@@ -67,6 +67,7 @@ static void clear_plan(gpointer data)
     g_hash_table_unref(plan->known);
     g_ptr_array_unref(plan->steps);
     rv_plan_unref(plan->sketch);
+    rv_plan_unref(plan->without_plate);
 }
 
 void rv_plan_unref(RvPlan *plan)

@@ -28,7 +28,8 @@ struct RvPlan {
     int frame;
     GPtrArray *steps;  /* Each after its inputs. */
     GHashTable *known; /* The same, to be found again. */
-    RvPlan *sketch;    /* Optional: a quicker plan for the same frame, which lives as long as this one. */
+    /* Optional: quicker plans for the same frame, which live as long as this one. */
+    RvPlan *sketch, *without_plate;
 };
 
 #define RV_FULL_SIZE ((double)INFINITY)

@@ -110,7 +110,10 @@ static void make_target(RvWorker *worker, const Request *request, const RvTarget
 {
     RvDelivery delivery = {.target = *target};
     g_cancellable_push_current(worker->cancellable);
-    g_autoptr(RvResult) result = rv_evaluate(&worker->evaluator, target->step, &delivery.error);
+    if (target->better &&
+        rv_output_is_ready(worker->evaluator.cache, target->condition, target->condition_output))
+        delivery.target.step = target->better;
+    g_autoptr(RvResult) result = rv_evaluate(&worker->evaluator, delivery.target.step, &delivery.error);
     g_cancellable_pop_current(worker->cancellable);
     if (g_error_matches(delivery.error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         g_error_free(delivery.error);

@@ -8,8 +8,11 @@ typedef struct RvWorker RvWorker;
 typedef struct {
     RvLayerId id;
     const RvStep *step;
-    int purpose;     /* The asker's own. */
-    int thumbnail;   /* If not 0, the layer is also painted with this many pixels on its longer side. */
+    int purpose;   /* The asker's own. */
+    int thumbnail; /* If not 0, the layer is also painted with this many pixels on its longer side. */
+    /* Optional: what is made in place of the step, if the cache has this output of the condition. */
+    const RvStep *better, *condition;
+    int condition_output;
     gboolean urgent; /* In a draft, finished even if a newer draft is waiting. */
 } RvTarget;
 

@@ -39,13 +39,16 @@ gboolean rv_queue_convert(const RvQueueRecipe *recipe, const char *photo, const 
     rv_source_add_notes(source, notes);
     g_autoptr(RvPlan) plan = rv_plan_new(recipe->settings, source, 0);
     const RvFormat *format = recipe->destination.format;
-    RvExport export = {.layer = rv_format_layer(format), .as_map = rv_format_is_map(format), .as_views = format->kind == RV_FORMAT_VIEWS};
+    RvExport export = {.layer = rv_format_layer(format),
+                       .as_map = rv_format_is_map(format),
+                       .as_views = format->kind == RV_FORMAT_VIEWS};
     const RvKey key = rv_recipe_with_files(plan, &export);
     *outcome = find_place(recipe, name, source, key);
     if (outcome->was_there)
         return TRUE;
     export.path = outcome->path;
     g_autoptr(RvCache) cache = rv_cache_new(1 << 27);
+    rv_pipeline_use_disk(cache);
     if (!rv_export(&(RvEvaluator){cache}, plan, &export, error))
         return FALSE;
     rv_export_note_file(&export, plan, export.path, notes);

@@ -10,7 +10,7 @@ typedef struct {
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
-    RvLayerId fill, stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
+    RvLayerId fill, convergence, subtitles, stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
     RvLayerId comfort, errors;
 } RvLayers;
 
@@ -52,6 +52,9 @@ typedef struct {
     struct {
         RvSetting examples;
     } fusion;
+    struct {
+        RvSetting window;
+    } settled;
     struct {
         RvSetting enabled;
     } steady;

@@ -2,8 +2,7 @@
 
 #include "rv-shots.h"
 
-/* The last layer before the output's size, or one without a stage if a map is given. */
-static RvLayerId find_slow_part(RvPlan *plan)
+RvLayerId rv_find_slow_part(RvPlan *plan)
 {
     const RvLayers *layers = rv_layers();
     const RvLayerId candidates[] = {layers->edges, layers->steady, layers->fusion};
@@ -16,13 +15,13 @@ static RvLayerId find_slow_part(RvPlan *plan)
 
 gboolean rv_depth_is_ready(RvCache *cache, RvPlan *plan)
 {
-    const RvLayerId id = find_slow_part(plan);
+    const RvLayerId id = rv_find_slow_part(plan);
     return !id.stage || rv_output_is_ready(cache, rv_plan_add_at(plan, id, plan->frame), id.output);
 }
 
 gboolean rv_prepare_depth(const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
-    const RvLayerId id = find_slow_part(plan);
+    const RvLayerId id = rv_find_slow_part(plan);
     g_autoptr(RvResult) result =
         id.stage ? rv_evaluate_output(evaluator, rv_plan_add_at(plan, id, plan->frame), id.output, error)
                  : NULL;

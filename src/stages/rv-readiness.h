@@ -4,7 +4,10 @@
 #include "rv-evaluate.h"
 #include "rv-pipeline.h"
 
-/* Whether the slow part of the depth at the plan's frame lies in the cache. Not for the main thread. */
+/* The slow part of the depth: its last layer before the output's size. It has no stage if a map is given. */
+RvLayerId rv_find_slow_part(RvPlan *plan);
+
+/* Whether that part at the plan's frame lies in the cache. Not for the main thread. */
 gboolean rv_depth_is_ready(RvCache *cache, RvPlan *plan);
 
 /* Makes that part. */

@@ -2,37 +2,36 @@
 
 #include "rv-cues.h"
 #include "rv-evaluate.h"
+#include "rv-warp.h"
 
 /* A regular key frame stands for the frames around it. */
-static RvReadiness readiness_at(const RvPlan *model, int key_frame)
+static gboolean is_key_frame_made(const RvPlan *model, int key_frame, RvCache *cache)
 {
-    const int interval = (int)rv_settings_number(model->settings, rv_parameters()->shots.interval),
-              end = model->source->extent.frames - 1;
-    g_autoptr(RvPlan) plan = rv_plan_new(model->settings, model->source, MIN(key_frame, end));
-    return (RvReadiness){rv_fetched_key(rv_plan_add_at(plan, rv_layers()->settled, plan->frame), 0),
-                         MAX(plan->frame - interval / 2, 0), MIN(plan->frame + interval / 2, end)};
-}
-
-RvReadiness rv_readiness_of(const RvStep *step)
-{
-    const int interval = (int)rv_settings_number(step->plan->settings, rv_parameters()->shots.interval);
-    return rv_step_needs_stage(step, rv_layers()->steady.stage)
-               ? readiness_at(step->plan, (step->frame + interval / 2) / interval * interval)
-               : (RvReadiness){step->key, step->frame, step->frame};
+    g_autoptr(RvPlan) plan =
+        rv_plan_new(model->settings, model->source, MIN(key_frame, model->source->extent.frames - 1));
+    return rv_cache_has(cache, rv_fetched_key(rv_plan_add_at(plan, rv_layers()->settled, plan->frame), 0));
 }
 
 static gboolean is_steady_quick(const RvPlan *plan, RvCache *cache)
 {
     const int interval = (int)rv_settings_number(plan->settings, rv_parameters()->shots.interval),
               before = plan->frame / interval * interval;
-    return rv_cache_has(cache, readiness_at(plan, before).key) &&
-           (before == plan->frame || rv_cache_has(cache, readiness_at(plan, before + interval).key));
+    return is_key_frame_made(plan, before, cache) &&
+           (before == plan->frame || is_key_frame_made(plan, before + interval, cache));
+}
+
+static RvSettings *copy_without_plate(const RvSettings *settings)
+{
+    RvSettings *copy = rv_settings_copy(settings);
+    if (rv_settings_number(copy, rv_parameters()->stereo.fill) == RV_FILL_PLATE)
+        rv_settings_set_number(copy, rv_parameters()->stereo.fill, RV_FILL_BLEND);
+    return copy;
 }
 
 /* A video gets the network at a glance. A photo does without, because loading it is what takes the time. */
 static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
 {
-    g_autoptr(RvSettings) settings = rv_settings_copy(plan->settings);
+    g_autoptr(RvSettings) settings = copy_without_plate(plan->settings);
     const RvParameters *p = rv_parameters();
     const RvLayers *layers = rv_layers();
     rv_settings_set_number(settings, p->working.megapixels, 0.06);
@@ -72,4 +71,17 @@ const RvStep *rv_sketch_step(RvPlan *plan, const RvStep *step, RvLayerId layer, 
         plan->sketch = make_sketch(plan, is_film);
     const RvStep *sketch = rv_plan_add(plan->sketch, layer, pixels);
     return rv_step_makes(sketch, layer.output) ? sketch : NULL;
+}
+
+const RvStep *rv_step_without_plate(RvPlan *plan, const RvStep *step, RvLayerId layer, RvCache *cache)
+{
+    const RvLayerId fill = rv_layers()->fill;
+    if (layer.stage != rv_layers()->stereo.stage || !rv_step_needs_stage(step, fill.stage) ||
+        rv_cache_has(cache, step->key) || rv_cache_has(cache, rv_plan_add_at(plan, fill, plan->frame)->key))
+        return step;
+    if (!plan->without_plate) {
+        g_autoptr(RvSettings) settings = copy_without_plate(plan->settings);
+        plan->without_plate = rv_plan_new(settings, plan->source, plan->frame);
+    }
+    return rv_plan_add_sized(plan->without_plate, layer, plan->frame, step->width, step->height);
 }

@@ -1,5 +1,6 @@
 sources = files(
   'rv-gl-program.c',
+  'rv-gl-warp.c',
   'rv-renderer.c',
 )
 shaders = gnome.compile_resources(
@@ -14,8 +15,8 @@ view_dep = declare_dependency(
     sources,
     shaders,
     c_args: '-Wno-overlength-strings',
-    dependencies: [base_dep, system['epoxy']],
+    dependencies: [base_dep, kernels_dep, system['epoxy']],
   ),
   include_directories: '.',
-  dependencies: [base_dep, system['epoxy']],
+  dependencies: [base_dep, kernels_dep, system['epoxy']],
 )

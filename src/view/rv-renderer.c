@@ -18,6 +18,7 @@ typedef struct {
 struct RvRenderer {
     GLuint flat, relief, vertex_array, colour_map;
     GArray *textures;
+    RvGlWarp warp;
 };
 
 static void clear_texture(gpointer data)
@@ -35,7 +36,7 @@ RvRenderer *rv_renderer_new(GError **error)
     glGenVertexArrays(1, &renderer->vertex_array);
     glGenTextures(1, &renderer->colour_map);
     if (!(renderer->flat = rv_gl_program_new("layer", error)) ||
-        !(renderer->relief = rv_gl_program_new("relief", error)))
+        !(renderer->relief = rv_gl_program_new("relief", error)) || !rv_gl_warp_init(&renderer->warp, error))
         g_clear_pointer(&renderer, rv_renderer_free);
     return renderer;
 }
@@ -44,6 +45,7 @@ void rv_renderer_free(RvRenderer *renderer)
 {
     glDeleteProgram(renderer->flat);
     glDeleteProgram(renderer->relief);
+    rv_gl_warp_clear(&renderer->warp);
     glDeleteVertexArrays(1, &renderer->vertex_array);
     glDeleteTextures(1, &renderer->colour_map);
     g_array_unref(renderer->textures);
@@ -131,19 +133,19 @@ static void finish(const RvRenderer *renderer, int triangles)
     glDisable(GL_SCISSOR_TEST);
 }
 
-void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view)
+/* The layer's pixels are those of @texture, unless that is 0. */
+static void draw_flat(RvRenderer *renderer, const RvLayer *layer, GLuint texture, const RvLayer *photo,
+                      const RvView *view)
 {
-    begin(view);
-    if (!layer) {
-        finish(renderer, 0);
-        return;
-    }
     const GLuint program = renderer->flat;
     const RvRegion region = layer->region;
     const float zoom = view->picture[2] * (region.right - region.left) / (float)layer->width;
     const gboolean blocky = layer->kind == RV_KIND_LABEL || zoom >= blocky_zoom;
     glUseProgram(program);
-    bind_layer(renderer, program, LAYER_UNIT, layer, blocky);
+    if (texture)
+        bind_unit(program, LAYER_UNIT, texture, "layer", blocky ? GL_NEAREST : GL_LINEAR);
+    else
+        bind_layer(renderer, program, LAYER_UNIT, layer, blocky);
     if (photo && view->opacity < 1)
         bind_layer(renderer, program, PHOTO_UNIT, photo, FALSE);
     bind_unit(program, MAP_UNIT, renderer->colour_map, "colour_map", GL_NEAREST);
@@ -164,6 +166,31 @@ void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer 
     glUniform1f(glGetUniformLocation(program, "opacity"), photo ? view->opacity : 1);
     glUniform3fv(glGetUniformLocation(program, "background"), 1, view->background);
     finish(renderer, 1);
+}
+
+void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view)
+{
+    begin(view);
+    if (layer)
+        draw_flat(renderer, layer, 0, photo, view);
+    else
+        finish(renderer, 0);
+}
+
+void rv_renderer_draw_stereo(RvRenderer *renderer, const RvLayer *picture, const RvWarping *warping,
+                             const RvView *view)
+{
+    RvGlWarp *warp = &renderer->warp;
+    glUseProgram(warp->program);
+    bind_layer(renderer, warp->program, LAYER_UNIT, warping->nearness, TRUE);
+    bind_layer(renderer, warp->program, PHOTO_UNIT, picture, TRUE);
+    glBindVertexArray(renderer->vertex_array);
+    rv_gl_warp_run(warp, warping);
+    RvLayer packed = *picture;
+    packed.width = warp->width;
+    packed.height = warp->height;
+    begin(view);
+    draw_flat(renderer, &packed, warp->texture, NULL, view);
 }
 
 void rv_renderer_draw_relief(RvRenderer *renderer, const RvLayer *nearness, const RvLayer *photo,

@@ -1,7 +1,7 @@
 /* Draws layers with OpenGL 3.3 or OpenGL ES 3. Every call needs the same context to be current. */
 #pragma once
 
-#include "rv-layer.h"
+#include "rv-gl-warp.h"
 
 #include <gio/gio.h>
 
@@ -29,6 +29,10 @@ void rv_renderer_free(RvRenderer *renderer);
 
 /* Either layer may be NULL. */
 void rv_renderer_draw(RvRenderer *renderer, const RvLayer *layer, const RvLayer *photo, const RvView *view);
+/* The stereo picture that @warping makes of @picture. */
+void rv_renderer_draw_stereo(RvRenderer *renderer, const RvLayer *picture, const RvWarping *warping,
+                             const RvView *view);
+
 /* The photo, raised by @nearness. The framebuffer needs a depth buffer. */
 void rv_renderer_draw_relief(RvRenderer *renderer, const RvLayer *nearness, const RvLayer *photo,
                              const RvView *view, RvOrbit orbit);

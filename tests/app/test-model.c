@@ -1,4 +1,5 @@
 /* The document, the view state and the player. This program has no GTK in it, and needs no display. */
+#include "rv-course.h"
 #include "rv-player.h"
 #include "rv-test.h"
 #include "rv-view-state.h"
@@ -112,9 +113,16 @@ static void test_tools_and_views(Model *model, gconstpointer unused G_GNUC_UNUSE
     g_assert_cmpstr(shown(model), ==, "stereo");
 }
 
-static void note_frame(RvDocument *document, const GParamSpec *spec G_GNUC_UNUSED, GString *frames)
+static void note_live(GString *frames, const RvLiveFrame *live)
 {
-    g_string_append_printf(frames, "%d ", rv_document_get_frame(document));
+    g_string_append_printf(frames, "%d ", live->frame);
+}
+
+static int speed_of(RvPlayer *player)
+{
+    int speed;
+    g_object_get(player, "speed", &speed, NULL);
+    return speed;
 }
 
 static void test_player(Model *model, gconstpointer unused G_GNUC_UNUSED)
@@ -122,18 +130,44 @@ static void test_player(Model *model, gconstpointer unused G_GNUC_UNUSED)
     g_autoptr(RvPlayer) player = rv_player_new(model->preview);
     g_autoptr(GString) frames = g_string_new(NULL);
     rv_document_set_range(model->document, 4, 8);
-    g_signal_connect(model->document, "notify::frame", G_CALLBACK(note_frame), frames);
-    g_object_set(player, "playing", TRUE, "preparing", TRUE, NULL);
-    g_assert_false(flag(player, "playing"));
-    while (flag(player, "preparing"))
-        g_main_context_iteration(NULL, TRUE);
-    g_assert_cmpstr(frames->str, ==, "4 5 6 7 8 ");
-    g_signal_handlers_disconnect_by_data(model->document, frames);
-    g_object_set(player, "playing", TRUE, NULL);
-    g_assert_cmpint(rv_document_get_frame(model->document), ==, 4);
-    while (flag(player, "playing"))
-        g_main_context_iteration(NULL, TRUE);
-    g_assert_cmpint(rv_document_get_frame(model->document), ==, 8);
+    g_signal_connect_swapped(model->preview, "live", G_CALLBACK(note_live), frames);
+    for (int direction = 1; direction >= -1; direction -= 2) {
+        g_string_truncate(frames, 0);
+        rv_player_shuttle(player, direction);
+        while (flag(player, "playing"))
+            g_main_context_iteration(NULL, TRUE);
+        g_assert_true(g_str_has_prefix(frames->str, direction > 0 ? "4 " : "8 "));
+        g_assert_cmpint(rv_document_get_frame(model->document), ==, direction > 0 ? 8 : 4);
+    }
+    g_signal_handlers_disconnect_by_data(model->preview, frames);
+    static const int presses[][2] = {{1, 1}, {1, 2}, {1, 4}, {1, 8}, {1, 8}, {-1, -1}, {-1, -2}};
+    for (gsize i = 0; i < G_N_ELEMENTS(presses); i++) {
+        rv_player_shuttle(player, presses[i][0]);
+        g_assert_cmpint(speed_of(player), ==, presses[i][1]);
+    }
+}
+
+/* Against a plain walk from frame to frame. The clip has 100 a second. */
+static void test_courses(Model *model, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int round = 0; round < 200; round++) {
+        RvCourse course = {.source = rv_document_get_source(model->document),
+                           .first = g_rand_int_range(random, 0, 12),
+                           .speed = g_rand_int_range(random, 1, 5) * (round % 2 ? 1 : -1),
+                           .loops = round % 4 < 2};
+        course.last = g_rand_int_range(random, course.first, 12);
+        int frame = course.start = g_rand_int_range(random, course.first, course.last + 1);
+        for (int step = 0; step < 40 && frame >= 0; step++) {
+            g_assert_cmpint(rv_course_frame(&course, step), ==, frame);
+            g_assert_cmpfloat_with_epsilon(rv_course_position(&course, step), 0.01 * step / ABS(course.speed),
+                                           1e-6);
+            g_assert_cmpint(rv_course_step(&course, (0.01 * step + 0.005) / ABS(course.speed)), ==, step);
+            frame += course.speed > 0 ? 1 : -1;
+            if (frame < course.first || frame > course.last)
+                frame = !course.loops ? -1 : course.speed > 0 ? course.first : course.last;
+        }
+    }
 }
 
 int main(int argc, char **argv)
@@ -144,5 +178,6 @@ int main(int argc, char **argv)
     g_test_add("/model/undo-and-redo", Model, NULL, set_up, test_undo_and_redo, tear_down);
     g_test_add("/model/tools-and-views", Model, NULL, set_up, test_tools_and_views, tear_down);
     g_test_add("/model/player", Model, NULL, set_up, test_player, tear_down);
+    g_test_add("/model/courses", Model, NULL, set_up, test_courses, tear_down);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The real networks: DINOv2 against its reference implementation, and the head against known geometry. */
 #include "rv-align.h"
+#include "rv-device.h"
 #include "rv-networks.h"
 #include "rv-scene.h"
 #include "rv-score.h"
@@ -10,8 +11,15 @@ static const float reference[] = {-3.2578f, -0.1839f, 1.8222f, 2.0978f,  -0.2579
                                   -1.9002f, -1.4350f, 1.8089f, -0.3847f, -0.9747f, 1.7347f,
                                   2.9956f,  -2.5512f, 1.4714f, -1.5887f};
 
-static void test_dinov2(void)
+/* A process keeps its first arithmetic, so each has one of its own. */
+static void test_dinov2(gconstpointer arithmetic)
 {
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_setenv("RELIEVO_ARITHMETIC", arithmetic, TRUE);
     g_autoptr(RvImage) colour = rv_image_new(8 * 14, 6 * 14, 3);
     for (int c = 0; c < 3; c++)
         for (int y = 0; y < colour->height; y++)
@@ -22,8 +30,11 @@ static void test_dinov2(void)
     g_autoptr(RvImage) features = rv_features(colour, 48, &error);
     g_assert_no_error(error);
     g_assert_true(features->width == 8 && features->height == 6 && features->channels == 1536);
+    static const double tolerances[] = {
+        [RV_ARITHMETIC_F32] = 3e-3, [RV_ARITHMETIC_BF16] = 0.15, [RV_ARITHMETIC_INT8] = 0.8};
     for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++)
-        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i], 3e-3);
+        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i],
+                                       tolerances[rv_device_arithmetic()]);
 }
 
 static gpointer cancel_soon(gpointer cancellable)
@@ -105,7 +116,9 @@ static void test_the_second_look_is_righted(void)
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
-    g_test_add_func("/networks/dinov2", test_dinov2);
+    g_test_add_data_func("/networks/dinov2/f32", "f32", test_dinov2);
+    g_test_add_data_func("/networks/dinov2/int8", "int8", test_dinov2);
+    g_test_add_data_func("/networks/dinov2/quickest", "", test_dinov2);
     g_test_add_func("/networks/cancelling-leaves-no-trace", test_cancelling_leaves_no_trace);
     g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
     g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);

@@ -182,25 +182,15 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor",
-                                        "network.input",
-                                        "network.gives",
-                                        "network.doubt",
-                                        "retrieval.use-starter",
-                                        "calibration.imported",
-                                        "fusion.imported",
-                                        "depth.holds",
-                                        "depth.stretch",
-                                        "working.effort",
-                                        "overlays.lead",
-                                        "network.dissent",
-                                        "network.second-say",
-                                        "network.least-roll",
-                                        "fill.softness",
-                                        "fill.window",
-                                        NULL};
+    static const char *const names[] = {
+        "features.photo-factor", "features.second-look", "network.input",
+        "network.gives",         "network.doubt",        "retrieval.use-starter",
+        "calibration.imported",  "fusion.imported",      "depth.holds",
+        "depth.stretch",         "working.effort",       "overlays.lead",
+        "network.dissent",       "network.second-say",   "network.least-roll",
+        "fill.softness",         "fill.window",          NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
-    if (cue && cue->class->family && !g_strv_contains((const char *[]){"network", "mirrored", NULL}, cue->id))
+    if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
     return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") || strstr(name, "embedded") ||

@@ -86,6 +86,55 @@ static void check_placing_and_opacity(RvRenderer *renderer)
     g_assert_cmpint(rv_picture_rgba8(drawn, 24)[4 * 10], ==, 255);
 }
 
+/* A textured disc before a sloping, textured wall, between bars. */
+static void check_warp(RvRenderer *renderer, RvLayout layout, float gain)
+{
+    const int width = WIDTH / (1 + (layout.packing == RV_PACK_BESIDE && !layout.halved)),
+              height = HEIGHT / (1 + (layout.packing == RV_PACK_ABOVE && !layout.halved));
+    g_autoptr(RvPicture) picture = rv_test_picture(width, height);
+    g_autoptr(RvImage) map = rv_image_new(width, height, 1);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            rv_image_row(map, 0, y)[x] =
+                hypot(x - width / 2.0, y - height / 2.0) < 9 ? 0.9f : 0.3f * (float)x / (float)width;
+    g_autoptr(RvLayer) photo = rv_layer_new(RV_KIND_COLOUR, NULL, picture, RV_WHOLE);
+    g_autoptr(RvLayer) nearness = rv_layer_new(RV_KIND_NEARNESS, map, NULL, RV_WHOLE);
+    const RvRig rig = {.place = {2, 2, width - 4, height - 4},
+                       .warps = {{gain, 0.4f, 1, RV_FILL_BLEND}, {-gain / 2, 0.4f, 1, RV_FILL_BLEND}},
+                       .window = {2, 0}};
+    g_autoptr(RvPicture) expected =
+        rv_stereo_pack(&(RvStereoPair){.picture = picture, .nearness = map, .rig = rig}, &layout, TRUE);
+    rv_renderer_draw_stereo(renderer, photo, &(RvWarping){nearness, rig, layout},
+                            &(RvView){WIDTH, HEIGHT, {0, 0, WIDTH, HEIGHT}, .opacity = 1});
+    double squares = 0;
+    int alike = 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        guint8 row[4 * WIDTH];
+        glReadPixels(0, HEIGHT - 1 - y, WIDTH, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
+        for (int i = 0; i < 4 * WIDTH; i++) {
+            const int miss = row[i] - rv_picture_rgba8(expected, y)[i];
+            squares += miss * miss;
+            alike += ABS(miss) <= 2;
+        }
+    }
+    g_assert_cmphex(glGetError(), ==, GL_NO_ERROR);
+    const double psnr = 10 * log10(255.0 * 255 * 3 * WIDTH * HEIGHT / (squares + 1));
+    g_test_message("%s, packing %d: %.1f dB", glGetString(GL_RENDERER), layout.packing, psnr);
+    g_assert_cmpfloat(psnr, >, layout.halved ? 30 : 35);
+    g_assert_cmpfloat(alike / (4.0 * WIDTH * HEIGHT), >, layout.halved ? 0.75 : 0.93);
+}
+
+static void check_warps(RvRenderer *renderer)
+{
+    for (RvPacking packing = RV_PACK_ANAGLYPH; packing <= RV_PACK_ALONE; packing++)
+        for (int variant = 0; variant < 4; variant++)
+            check_warp(renderer,
+                       (RvLayout){packing, packing == RV_PACK_ANAGLYPH ? RV_LEFT : variant % 2,
+                                  variant / 2 && (packing == RV_PACK_BESIDE || packing == RV_PACK_ABOVE),
+                                  variant},
+                       6);
+}
+
 static void test_api(gconstpointer data)
 {
     const EGLenum api = GPOINTER_TO_UINT(data);
@@ -125,6 +174,7 @@ static void test_api(gconstpointer data)
     check_log_scale_and_nan(renderer, RV_KIND_VARIANCE);
     check_log_scale_and_nan(renderer, RV_KIND_SIGNED);
     check_relief(renderer);
+    check_warps(renderer);
     rv_renderer_free(renderer);
 }
 

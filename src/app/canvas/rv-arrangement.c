@@ -1,5 +1,7 @@
 #include "rv-arrangement.h"
 
+#include "rv-formats.h"
+
 void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,
                         const char *title)
 {
@@ -16,6 +18,7 @@ void rv_arrangement_clear(RvArrangement *arrangement)
 {
     for (int i = 0; i < arrangement->count; i++)
         rv_layer_replace(&arrangement->panes[i].layer, NULL);
+    rv_layer_replace(&arrangement->warping.nearness, NULL);
 }
 
 int rv_arrangement_count_rows(const RvArrangement *arrangement)
@@ -35,4 +38,14 @@ gboolean rv_arrangement_starts_scale(const RvArrangement *arrangement, int index
             other->layer->logarithmic == layer->logarithmic && other->output->labels == pane->output->labels)
             return FALSE;
     return TRUE;
+}
+
+const RvLayer *rv_live_frame_stereo(const RvLiveFrame *live, const RvSettings *settings, RvWarping *warping)
+{
+    const RvFormat *format = rv_format_chosen(settings);
+    const gboolean needs_eyes = !live->stereo && format->kind == RV_FORMAT_PAIR;
+    rv_layer_replace(&warping->nearness, needs_eyes ? live->nearness : NULL);
+    warping->rig = rv_stereo_rig_for(settings, live->frame, live->nearness->image, &live->place, &live->pull);
+    warping->layout = format->layout;
+    return live->stereo ? live->stereo : live->picture;
 }

@@ -1,7 +1,8 @@
 /* What the canvas shows: layers in a grid of cells that share one zoom and one pointer. */
 #pragma once
 
-#include "rv-pipeline.h"
+#include "rv-gl-warp.h"
+#include "rv-live-frame.h"
 
 /* More would be too small to see. */
 enum { RV_MOST_PANES = 96 };
@@ -18,10 +19,15 @@ typedef struct {
     int count, columns;
     double width, height; /* Of the whole picture at 100 %. */
     gboolean lies_over_photo;
-    gboolean wipes; /* Two panes share one cell, the first on the left. */
-    float wipe;     /* Where they meet, from 0 to 1. */
-    float relief;   /* If above 0, the first pane raises the photo by this much of its width. */
+    gboolean wipes;    /* Two panes share one cell, the first on the left. */
+    float wipe;        /* Where they meet, from 0 to 1. */
+    float relief;      /* If above 0, the first pane raises the photo by this much of its width. */
+    RvWarping warping; /* If it has a nearness, the GPU makes the first pane's picture stereo. */
 } RvArrangement;
+
+/* The layer to draw for the stereo picture of @live. Fills in @warping, whose nearness stays NULL unless the
+ * GPU is to make the eyes. */
+const RvLayer *rv_live_frame_stereo(const RvLiveFrame *live, const RvSettings *settings, RvWarping *warping);
 
 /* References @layer, and paints it with its default map. */
 void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,

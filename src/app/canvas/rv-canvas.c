@@ -12,6 +12,7 @@ static guint signals[N_SIGNALS];
 struct _RvCanvas {
     GtkGLArea parent;
     RvRenderer *renderer;
+    gboolean has_gpu;
     RvArrangement shown;
     RvLayer *photo;
     float opacity;
@@ -216,6 +217,11 @@ const RvLayer *rv_canvas_get_layer(RvCanvas *self)
     return self->shown.panes[0].layer;
 }
 
+gboolean rv_canvas_has_gpu(RvCanvas *self)
+{
+    return self->has_gpu;
+}
+
 void rv_canvas_set_photo(RvCanvas *self, const RvLayer *photo)
 {
     rv_layer_replace(&self->photo, photo);
@@ -261,6 +267,8 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
         self->orbit.depth = self->shown.relief;
         if (self->shown.relief > 0 && pane->layer && self->photo)
             rv_renderer_draw_relief(self->renderer, pane->layer, self->photo, &view, self->orbit);
+        else if (self->shown.warping.nearness)
+            rv_renderer_draw_stereo(self->renderer, pane->layer, &self->shown.warping, &view);
         else
             rv_renderer_draw(self->renderer, pane->layer, self->photo, &view);
     }
@@ -331,6 +339,7 @@ static void realize(GtkWidget *widget)
     } else {
         gtk_gl_area_make_current(area);
         RV_CANVAS(widget)->renderer = rv_renderer_new(&error);
+        RV_CANVAS(widget)->has_gpu = !error && rv_gl_has_gpu();
     }
     gtk_gl_area_set_error(area, error);
     /* A GTK without fractional scales never sends this. */

@@ -27,6 +27,9 @@ void rv_canvas_arrange(RvCanvas *self, const RvArrangement *arrangement);
 const RvArrangement *rv_canvas_get_arrangement(RvCanvas *self);
 /* The first pane's, or NULL. */
 const RvLayer *rv_canvas_get_layer(RvCanvas *self);
+/* Known once it has been realised. */
+gboolean rv_canvas_has_gpu(RvCanvas *self);
+
 void rv_canvas_set_photo(RvCanvas *self, const RvLayer *photo);
 void rv_canvas_set_opacity(RvCanvas *self, float opacity);
 

@@ -14,7 +14,8 @@ struct _RvViewer {
     RvCanvas *canvas;
     RvLegend *legend;
     GtkLabel *readout, *problem, *activity;
-    GtkWidget *progress_box, *sketch_tag;
+    GtkLabel *sketch_tag;
+    GtkWidget *progress_box;
     GtkProgressBar *progress;
     GtkButton *zoom_button;
     GtkDropDown *maps;
@@ -69,7 +70,11 @@ void rv_viewer_rearrange(RvViewer *self)
     RvArrangement arrangement = self->chosen;
     arrangement.panes[0].layer =
         self->chosen.panes[0].layer ? rv_layer_ref(self->chosen.panes[0].layer) : NULL;
+    arrangement.warping.nearness =
+        self->chosen.warping.nearness ? rv_layer_ref(self->chosen.warping.nearness) : NULL;
     g_signal_emit(self, signals[ARRANGING], 0, &arrangement);
+    if (arrangement.count > 1 || arrangement.panes[0].layer != self->chosen.panes[0].layer)
+        rv_layer_replace(&arrangement.warping.nearness, NULL);
     if (arrangement.count == 1 && arrangement.panes[0].output == self->chosen.panes[0].output)
         arrangement.panes[0].title = NULL;
     rv_layer_replace(&self->plain, arrangement.panes[0].layer);
@@ -92,6 +97,7 @@ static void update_zoom(RvViewer *self)
 {
     g_autofree char *text = g_strdup_printf(_("%.0f %%"), 100 * rv_canvas_get_zoom(self->canvas));
     gtk_button_set_label(self->zoom_button, rv_canvas_get_zoom(self->canvas) >= 0.005 ? text : "–");
+    rv_preview_set_has_gpu(self->preview, rv_canvas_has_gpu(self->canvas));
     if (gtk_widget_get_width(GTK_WIDGET(self->canvas)) > 0)
         rv_preview_set_zoom(self->preview, rv_canvas_get_zoom(self->canvas));
 }
@@ -102,32 +108,68 @@ static void forget_range(RvViewer *self)
     self->logarithmic = FALSE;
 }
 
+/* @made is the size of what is shown. For a full-size stage, @frame is that of the picture that it was made
+ * from. */
+static void choose_layer(RvViewer *self, RvLayerId id, const RvLayer *layer, RvExtent made, RvExtent frame)
+{
+    const RvOutput *output = rv_layer_id_output(id);
+    const RvExtent whole = rv_document_get_source(rv_viewer_get_document(self))->extent;
+    const gboolean is_full_size = id.stage->class->full_size;
+    RvArrangement *chosen = &self->chosen;
+    chosen->width = whole.width;
+    chosen->height = whole.height;
+    chosen->lies_over_photo = !output->own_shape;
+    if (layer && output->own_shape) {
+        chosen->width = is_full_size ? chosen->width * made.width / frame.width : made.width;
+        chosen->height = is_full_size ? chosen->height * made.height / frame.height : made.height;
+        chosen->lies_over_photo =
+            is_full_size && abs(made.width - frame.width) + abs(made.height - frame.height) <= 1;
+    }
+    if (!rv_layer_id_equal(self->id, id))
+        forget_range(self);
+    self->id = id;
+    g_autofree char *title = rv_layer_id_full_title(id);
+    rv_arrangement_set(chosen, 0, layer, output, title);
+    gtk_widget_set_visible(GTK_WIDGET(self->problem), !layer);
+    rv_viewer_rearrange(self);
+}
+
+/* NULL hides it. */
+static void show_tag(RvViewer *self, const char *text)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->sketch_tag), text != NULL);
+    if (text && !g_str_equal(text, gtk_label_get_text(self->sketch_tag)))
+        gtk_label_set_text(self->sketch_tag, text);
+}
+
 static void show_layer(RvViewer *self, const RvDelivery *delivery)
 {
     const RvLayer *layer = delivery->layer;
     const RvStep *step = delivery->target.step;
-    const RvOutput *output = rv_layer_id_output(delivery->target.id);
-    RvArrangement *chosen = &self->chosen;
-    chosen->width = delivery->plan->source->extent.width;
-    chosen->height = delivery->plan->source->extent.height;
-    chosen->lies_over_photo = !output->own_shape;
-    if (layer && output->own_shape) {
-        chosen->width =
-            step->stage->class->full_size ? chosen->width * layer->width / step->width : layer->width;
-        chosen->height =
-            step->stage->class->full_size ? chosen->height * layer->height / step->height : layer->height;
-        chosen->lies_over_photo = step->stage->class->full_size &&
-                                  abs(layer->width - step->width) + abs(layer->height - step->height) <= 1;
-    }
-    if (!rv_layer_id_equal(self->id, delivery->target.id))
-        forget_range(self);
-    self->id = delivery->target.id;
-    g_autofree char *title = rv_layer_id_full_title(self->id);
-    rv_arrangement_set(chosen, 0, layer, output, title);
     gtk_label_set_text(self->problem, layer ? "" : delivery->error->message);
-    gtk_widget_set_visible(GTK_WIDGET(self->problem), !layer);
-    gtk_widget_set_visible(self->sketch_tag, step->plan != delivery->plan);
-    rv_viewer_rearrange(self);
+    show_tag(self, step->plan != delivery->plan ? _("Quick preview") : NULL);
+    rv_layer_replace(&self->chosen.warping.nearness, NULL);
+    choose_layer(self, delivery->target.id, layer,
+                 layer ? (RvExtent){layer->width, layer->height} : (RvExtent){0},
+                 (RvExtent){step->width, step->height});
+}
+
+static void show_live(RvViewer *self, const RvLiveFrame *live)
+{
+    const RvLayerId id = rv_preview_get_layer(self->preview);
+    RvWarping *warping = &self->chosen.warping;
+    rv_layer_replace(&warping->nearness, NULL);
+    const RvLayer *layer =
+        id.stage == rv_layers()->depth.stage
+            ? live->nearness
+            : rv_live_frame_stereo(live, rv_preview_get_plan(self->preview)->settings, warping);
+    RvExtent made = {layer->width, layer->height};
+    if (warping->nearness)
+        rv_layout_pack_size(&warping->layout, &made.width, &made.height);
+    self->awaits_first_layer = FALSE;
+    show_tag(self, live->is_draft ? _("Draft depth") : _("Finished depth"));
+    rv_canvas_set_photo(self->canvas, live->picture);
+    choose_layer(self, id, layer, made, (RvExtent){live->picture->width, live->picture->height});
 }
 
 static void receive(RvViewer *self, const RvDelivery *delivery)
@@ -206,6 +248,7 @@ void rv_viewer_bind(RvViewer *self, RvViewState *state)
     rv_follow(state, "notify::panel", rv_canvas_redraw_marks, self->canvas);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
+    rv_follow(preview, "live", show_live, self);
     rv_follow(rv_preview_get_document(preview), "opened", start_anew, self);
 }
 

@@ -35,6 +35,7 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
         return FALSE;
     g_autoptr(RvPlan) plan = rv_plan_new(work->plan->settings, source, 0);
     g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(plan->settings));
+    rv_pipeline_use_disk(cache);
     g_autofree char *name = g_filename_display_basename(work->export.path);
     return rv_export_film(&(RvEvaluator){cache, *progress}, plan, &work->export, 1, &work->film, name, error);
 }

@@ -1,129 +1,201 @@
 #include "rv-player.h"
 
+#include "rv-reel.h"
 #include "rv-signals.h"
+#include "rv-sound.h"
+#include "rv-speaker.h"
 
-enum { PLAYING = 1, PREPARING, LOOPING, N_PROPERTIES };
-enum { TICK_MS = 10 };
+enum { PLAYING = 1, LOOPING, VOLUME, TRACK, SPEED, N_PROPERTIES };
+enum { TICK_MS = 4, FASTEST = 8 };
 
-typedef enum { STOPPED, PLAYS, PREPARES } Mode;
+/* A frame reaches the screen about this many seconds after it is handed over. */
+static const double drawing_delay = 0.012;
 
 static GParamSpec *properties[N_PROPERTIES];
 
 struct _RvPlayer {
     GObject parent;
     RvPreview *preview;
-    Mode mode;
+    RvDocument *document;
+    int speed, track;
     gboolean loops;
+    double volume;
+
+    /* While it plays. */
     guint timer;
-    int frame;     /* Where the player last put the document. */
-    double origin; /* The clock's reading, in seconds, at the film's time 0. */
+    RvSource *source;
+    RvCourse course;
+    RvSpeaker *speaker;
+    RvReel *reel; /* NULL unless the preview is live. Otherwise its worker makes what it can. */
+    int frame;    /* Where the player last put the document. */
+
+    GPtrArray *ending; /* Reels that have been stopped. */
 };
 
 G_DEFINE_FINAL_TYPE(RvPlayer, rv_player, G_TYPE_OBJECT)
 
-static double now(void)
+static void leave_course(RvPlayer *self)
 {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
-static void start_from(RvPlayer *player, int frame)
-{
-    RvDocument *document = rv_preview_get_document(player->preview);
-    player->frame = frame;
-    player->origin = now() - rv_source_time(rv_document_get_source(document), frame);
-    rv_document_set_frame(document, frame);
-}
-
-/* One past @last once that has been shown. */
-static int find_next(const RvPlayer *player, const RvSource *source, int last)
-{
-    int frame = player->frame;
-    if (player->mode == PLAYS) {
-        while (frame <= last && rv_source_time(source, frame + 1) <= now() - player->origin)
-            frame++;
-        return frame;
+    g_clear_pointer(&self->speaker, rv_speaker_free);
+    g_clear_pointer(&self->source, rv_source_unref);
+    if (self->reel) {
+        rv_reel_stop(self->reel);
+        g_ptr_array_add(self->ending, g_steal_pointer(&self->reel));
     }
-    const RvSettings *settings = rv_preview_get_plan(player->preview)->settings;
-    const int stride = rv_settings_number(settings, rv_parameters()->steady.enabled) != 0
-                           ? (int)rv_settings_number(settings, rv_parameters()->shots.interval)
-                           : 1;
-    if (!rv_preview_is_settled(player->preview))
-        return frame;
-    return frame == last ? last + 1 : MIN((frame / stride + 1) * stride, last);
+}
+
+static void free_ended_reels(RvPlayer *self)
+{
+    for (guint i = self->ending->len; i-- > 0;)
+        if (rv_reel_has_ended(self->ending->pdata[i]))
+            g_ptr_array_remove_index_fast(self->ending, i);
+}
+
+/* From the document's frame. */
+static void set_out(RvPlayer *self)
+{
+    leave_course(self);
+    RvCourse *course = &self->course;
+    self->source = rv_source_ref(rv_document_get_source(self->document));
+    *course = (RvCourse){.source = self->source, .speed = self->speed, .loops = self->loops};
+    rv_document_get_range(self->document, &course->first, &course->last);
+    self->frame = course->start = CLAMP(rv_document_get_frame(self->document), course->first, course->last);
+    rv_document_set_frame(self->document, self->frame);
+    self->speaker = rv_speaker_new(course, self->track, self->volume);
+    const RvLiveOrder order = rv_preview_get_live_order(self->preview);
+    if (rv_preview_is_live(self->preview))
+        self->reel = rv_reel_new(rv_preview_get_cache(self->preview), course, &order);
+}
+
+static gboolean is_off_course(RvPlayer *self)
+{
+    int first, last;
+    rv_document_get_range(self->document, &first, &last);
+    return !self->speaker || first != self->course.first || last != self->course.last ||
+           rv_document_get_frame(self->document) != self->frame ||
+           rv_preview_is_live(self->preview) != (self->reel != NULL);
+}
+
+static void show_due_frame(RvPlayer *self, double position)
+{
+    g_autoptr(RvLiveFrame) live = rv_reel_take(self->reel, position);
+    if (!live)
+        return;
+    rv_document_set_frame(self->document, self->frame = live->frame);
+    /* At rest, the preview says what is wrong with the frame. */
+    if (live->picture)
+        rv_preview_show_live(self->preview, live);
+    else
+        rv_player_stop(self);
 }
 
 static gboolean tick(gpointer data)
 {
-    RvPlayer *player = data;
-    RvDocument *document = rv_preview_get_document(player->preview);
-    int first, last;
-    rv_document_get_range(document, &first, &last);
-    if (rv_document_get_frame(document) != player->frame)
-        start_from(player, rv_document_get_frame(document));
-    const int next = find_next(player, rv_document_get_source(document), last);
-    if (next <= last) {
-        rv_document_set_frame(document, player->frame = next);
-        if (player->mode == PREPARES)
-            rv_document_end_drag(document);
-    } else if (player->loops && player->mode == PLAYS) {
-        start_from(player, first);
+    RvPlayer *self = data;
+    free_ended_reels(self);
+    if (is_off_course(self))
+        set_out(self);
+    if (!self->reel || rv_reel_is_primed(self->reel))
+        rv_speaker_start(self->speaker);
+    const double heard = rv_speaker_get_position(self->speaker),
+                 position = heard > 0 ? heard + drawing_delay : 0;
+    const int frame = rv_course_frame(&self->course, rv_course_step(&self->course, position));
+    if (frame < 0) {
+        rv_document_set_frame(self->document, self->speed > 0 ? self->course.last : self->course.first);
+        rv_player_stop(self);
+    } else if (self->reel) {
+        show_due_frame(self, position);
     } else {
-        rv_document_set_frame(document, last);
-        rv_player_stop(player);
+        rv_document_set_frame(self->document, self->frame = frame);
     }
     return G_SOURCE_CONTINUE;
 }
 
-static void set_mode(RvPlayer *player, Mode mode)
+static void follow_plan(RvPlayer *self)
 {
-    RvDocument *document = rv_preview_get_document(player->preview);
-    if (mode == player->mode || !rv_document_get_source(document))
-        return;
-    g_clear_handle_id(&player->timer, g_source_remove);
-    player->mode = mode;
-    g_object_notify_by_pspec(G_OBJECT(player), properties[PLAYING]);
-    g_object_notify_by_pspec(G_OBJECT(player), properties[PREPARING]);
-    if (mode == STOPPED)
-        return;
-    const int frame = rv_document_get_frame(document);
+    const RvLiveOrder order = rv_preview_get_live_order(self->preview);
+    if (self->reel)
+        rv_reel_set_order(self->reel, &order);
+}
+
+static void rewind_if_at_end(RvPlayer *self)
+{
+    const int frame = rv_document_get_frame(self->document);
     int first, last;
-    rv_document_get_range(document, &first, &last);
-    start_from(player, frame < first || frame >= last ? first : frame);
-    /* Below drawing, which it would otherwise starve. */
-    player->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, TICK_MS, tick, player, NULL);
+    rv_document_get_range(self->document, &first, &last);
+    if (frame < first || frame > last || frame == (self->speed > 0 ? last : first))
+        rv_document_set_frame(self->document, self->speed > 0 ? first : last);
+}
+
+static void set_speed(RvPlayer *self, int speed)
+{
+    if (speed == self->speed || !rv_document_get_source(self->document))
+        return;
+    leave_course(self);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    self->speed = speed;
+    rv_preview_set_playing(self->preview, speed != 0);
+    if (speed != 0) {
+        rewind_if_at_end(self);
+        /* Below drawing, which it would otherwise starve. */
+        self->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, TICK_MS, tick, self, NULL);
+    }
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PLAYING]);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[SPEED]);
 }
 
 void rv_player_stop(RvPlayer *self)
 {
-    set_mode(self, STOPPED);
+    set_speed(self, 0);
 }
 
-static Mode mode_of_property(guint id)
+void rv_player_shuttle(RvPlayer *self, int direction)
 {
-    return id == PLAYING ? PLAYS : PREPARES;
+    set_speed(self, self->speed * direction > 0 ? CLAMP(2 * self->speed, -FASTEST, FASTEST) : direction);
+}
+
+static void start_anew(RvPlayer *self)
+{
+    rv_player_stop(self);
+    int usual;
+    g_strfreev(rv_sound_list_tracks(rv_document_get_source(self->document), &usual));
+    g_object_set(self, "track", usual, NULL);
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
 {
     const RvPlayer *self = RV_PLAYER(object);
-    g_value_set_boolean(value, id == LOOPING ? self->loops : self->mode == mode_of_property(id));
+    if (id == VOLUME)
+        g_value_set_double(value, self->volume);
+    else if (id == TRACK || id == SPEED)
+        g_value_set_int(value, id == TRACK ? self->track : self->speed);
+    else
+        g_value_set_boolean(value, id == LOOPING ? self->loops : self->speed != 0);
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec G_GNUC_UNUSED)
 {
     RvPlayer *self = RV_PLAYER(object);
-    if (id == LOOPING)
+    if (id == PLAYING)
+        set_speed(self, g_value_get_boolean(value) ? 1 : 0);
+    else if (id == LOOPING)
         self->loops = g_value_get_boolean(value);
-    else if (g_value_get_boolean(value))
-        set_mode(self, mode_of_property(id));
-    else if (self->mode == mode_of_property(id))
-        set_mode(self, STOPPED);
+    else if (id == TRACK)
+        self->track = g_value_get_int(value);
+    else
+        self->volume = g_value_get_double(value);
+    if (id == VOLUME && self->speaker)
+        rv_speaker_set_volume(self->speaker, self->volume);
+    if (id == LOOPING || id == TRACK)
+        leave_course(self);
 }
 
 static void finalize(GObject *object)
 {
     RvPlayer *self = RV_PLAYER(object);
     g_clear_handle_id(&self->timer, g_source_remove);
+    leave_course(self);
+    g_ptr_array_unref(self->ending);
     g_object_unref(self->preview);
     G_OBJECT_CLASS(rv_player_parent_class)->finalize(object);
 }
@@ -135,20 +207,25 @@ static void rv_player_class_init(RvPlayerClass *class)
     object->set_property = set_property;
     object->finalize = finalize;
     properties[PLAYING] = g_param_spec_boolean("playing", NULL, NULL, FALSE, G_PARAM_READWRITE);
-    properties[PREPARING] = g_param_spec_boolean("preparing", NULL, NULL, FALSE, G_PARAM_READWRITE);
     properties[LOOPING] = g_param_spec_boolean("looping", NULL, NULL, FALSE, G_PARAM_READWRITE);
+    properties[VOLUME] = g_param_spec_double("volume", NULL, NULL, 0, 1, 1, G_PARAM_READWRITE);
+    properties[TRACK] = g_param_spec_int("track", NULL, NULL, 0, G_MAXINT, 0, G_PARAM_READWRITE);
+    properties[SPEED] = g_param_spec_int("speed", NULL, NULL, -FASTEST, FASTEST, 0, G_PARAM_READABLE);
     g_object_class_install_properties(object, N_PROPERTIES, properties);
 }
 
 static void rv_player_init(RvPlayer *self)
 {
-    self->mode = STOPPED;
+    self->volume = 1;
+    self->ending = g_ptr_array_new_with_free_func((GDestroyNotify)rv_reel_free);
 }
 
 RvPlayer *rv_player_new(RvPreview *preview)
 {
     RvPlayer *self = g_object_new(RV_TYPE_PLAYER, NULL);
     self->preview = g_object_ref(preview);
-    rv_follow(rv_preview_get_document(preview), "opened", rv_player_stop, self);
+    self->document = rv_preview_get_document(preview);
+    rv_follow(self->document, "opened", start_anew, self);
+    rv_follow(preview, "planned", follow_plan, self);
     return self;
 }

@@ -1,14 +1,15 @@
 #include "rv-preview.h"
 
+#include "rv-formats.h"
 #include "rv-signals.h"
 #include "rv-sketch.h"
 
-enum { PLANNING, PLANNED, DELIVERED, WORKING, TRACKED, N_SIGNALS };
+enum { PLANNING, PLANNED, DELIVERED, WORKING, TRACKED, LIVE, N_SIGNALS };
 enum { THUMBNAIL_SIDE = 176 };
 
 #define CACHE_BUDGET ((gsize)600 << 20)
 
-static const double draft_pixels = 1e6, sketch_pixels = 3e5,
+static const double draft_pixels = 1e6, gpu_pixels = 2.1e6, sketch_pixels = 3e5,
                     thumbnail_pixels = 0.6 * THUMBNAIL_SIDE * THUMBNAIL_SIDE;
 
 static guint signals[N_SIGNALS];
@@ -34,7 +35,8 @@ struct _RvPreview {
     GArray *targets; /* While planning. */
     double pixels;
     GArray *kept, *layers;
-    gboolean is_closed;
+    gboolean is_closed, is_playing, is_live, has_gpu;
+    int screen_width, screen_height;
     int *stack_sizes; /* By output of the chosen stage; only a result can tell. */
     guint undelivered;
 };
@@ -117,25 +119,52 @@ static void list_layers(RvPreview *self)
         self->layer = g_array_index(self->layers, RvLayerId, 0);
 }
 
-/* What takes seconds is sketched first. A draft makes do with the sketch. */
+/* Interleaved rows must be those of the screen itself. */
+static const RvStep *plan_for_screen(RvPreview *self, RvLayerId id)
+{
+    const RvExtent extent = self->plan->source->extent;
+    const double fit =
+        MIN((double)self->screen_width / extent.width, (double)self->screen_height / extent.height);
+    const double scale =
+        rv_format_chosen(self->plan->settings)->layout.packing == RV_PACK_ROWS ? fit : MIN(fit, 1);
+    return rv_plan_add_sized(self->plan, id, self->plan->frame, MAX((int)lround(scale * extent.width), 1),
+                             MAX((int)lround(scale * extent.height), 1));
+}
+
+/* Its step is NULL if the target is quick itself. A sketch gives way to finished depth that lies on the disk.
+ */
+static RvTarget find_stand_in(RvPreview *self, RvTarget target, double pixels)
+{
+    RvCache *cache = rv_worker_cache(self->worker);
+    const RvStep *plain = rv_step_without_plate(self->plan, target.step, target.id, cache);
+    const RvStep *sketch =
+        rv_sketch_step(self->plan, target.step, target.id, MIN(pixels, sketch_pixels), cache);
+    const RvLayerId slow_part = sketch ? rv_find_slow_part(self->plan) : (RvLayerId){0};
+    if (slow_part.stage) {
+        target.better = plain;
+        target.condition = rv_plan_add_at(self->plan, slow_part, self->plan->frame);
+        target.condition_output = slow_part.output;
+    }
+    target.step = sketch ? sketch : plain != target.step ? plain : NULL;
+    return target;
+}
+
+/* What takes long is sketched first. A draft makes do with the sketch. */
 static void add_target(RvPreview *self, RvLayerId id, RvPurpose purpose, double pixels)
 {
     const gboolean small = purpose == RV_FOR_STAGE_LIST || purpose == RV_FOR_LAYER_GRID;
-    RvTarget target = {.id = id,
-                       .step = rv_plan_add(self->plan, id, pixels),
-                       .purpose = purpose,
-                       .thumbnail = small ? THUMBNAIL_SIDE : 0,
-                       .urgent = !small};
+    const RvTarget target = {.id = id,
+                             .step = purpose == RV_FOR_SCREEN ? plan_for_screen(self, id)
+                                                              : rv_plan_add(self->plan, id, pixels),
+                             .purpose = purpose,
+                             .thumbnail = small ? THUMBNAIL_SIDE : 0,
+                             .urgent = !small};
     const gboolean draft = rv_document_is_dragging(self->document);
-    const RvStep *sketch = purpose == RV_FOR_CANVAS || (draft && !small)
-                               ? rv_sketch_step(self->plan, target.step, id, MIN(pixels, sketch_pixels),
-                                                rv_worker_cache(self->worker))
-                               : NULL;
-    if (sketch)
-        g_array_append_vals(
-            self->targets,
-            &(RvTarget){.id = id, .step = sketch, .purpose = purpose, .thumbnail = 0, .urgent = TRUE}, 1);
-    if (!sketch || !draft)
+    const RvTarget stand_in =
+        purpose == RV_FOR_CANVAS || (draft && !small) ? find_stand_in(self, target, pixels) : (RvTarget){0};
+    if (stand_in.step)
+        g_array_append_val(self->targets, stand_in);
+    if (!stand_in.step || !draft)
         g_array_append_val(self->targets, target);
 }
 
@@ -175,6 +204,22 @@ static void gather_wishes(RvPreview *self)
             g_array_remove_index_fast(self->kept, i);
 }
 
+static void add_thumbnails(RvPreview *self)
+{
+    for (RvPipeline stage = rv_pipeline(); *stage; stage++)
+        if (rv_preview_makes(self, *stage))
+            add_target(self, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
+    for (guint i = 0; i < self->layers->len; i++)
+        add_target(self, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID, thumbnail_pixels);
+}
+
+static gboolean can_be_live(RvPreview *self)
+{
+    return self->is_playing && self->kept->len == 0 &&
+           (rv_layer_id_equal(self->layer, rv_layers()->stereo) ||
+            rv_layer_id_equal(self->layer, rv_layers()->depth));
+}
+
 void rv_preview_refresh(RvPreview *self)
 {
     const RvSource *source = rv_document_get_source(self->document);
@@ -193,15 +238,17 @@ void rv_preview_refresh(RvPreview *self)
     add_target(self, rv_layers()->source, RV_FOR_PHOTO,
                self->wants_photo ? self->pixels : MIN(self->pixels, draft_pixels));
     add_target(self, self->layer, RV_FOR_CANVAS, self->pixels);
+    if (self->screen_width > 0)
+        add_target(self, rv_layers()->stereo, RV_FOR_SCREEN, self->pixels);
     gather_wishes(self);
-    for (RvPipeline stage = rv_pipeline(); *stage && self->wants_thumbnails; stage++)
-        if (rv_preview_makes(self, *stage))
-            add_target(self, (RvLayerId){.stage = *stage}, RV_FOR_STAGE_LIST, thumbnail_pixels);
-    for (guint i = 0; i < self->layers->len && self->wants_thumbnails; i++)
-        add_target(self, g_array_index(self->layers, RvLayerId, i), RV_FOR_LAYER_GRID, thumbnail_pixels);
+    self->is_live = can_be_live(self);
+    if (self->is_live)
+        g_array_set_size(targets, 0);
+    else if (self->wants_thumbnails)
+        add_thumbnails(self);
     self->targets = NULL;
     self->undelivered = targets->len;
-    rv_worker_submit(self->worker, self->plan, targets, draft);
+    rv_worker_submit(self->worker, self->plan, targets, draft && !self->is_live);
     g_signal_emit(self, signals[PLANNED], 0);
 }
 
@@ -218,7 +265,7 @@ static void delivered(const RvDelivery *delivery, gpointer data)
 {
     RvPreview *self = data;
     const RvLayerId id = delivery->target.id;
-    if (self->is_closed || delivery->plan->source != rv_document_get_source(self->document))
+    if (self->is_closed || self->is_live || delivery->plan->source != rv_document_get_source(self->document))
         return;
     Kept *kept = delivery->target.purpose == RV_FOR_KEEPING ? find_kept(self, id) : NULL;
     if (kept) {
@@ -314,6 +361,50 @@ void rv_preview_set_wants_thumbnails(RvPreview *self, gboolean wants_thumbnails)
     rv_preview_refresh(self);
 }
 
+void rv_preview_set_screen(RvPreview *self, int width, int height)
+{
+    self->screen_width = width;
+    self->screen_height = height;
+    rv_preview_refresh(self);
+}
+
+void rv_preview_set_has_gpu(RvPreview *self, gboolean has_gpu)
+{
+    self->has_gpu = has_gpu;
+}
+
+void rv_preview_set_playing(RvPreview *self, gboolean is_playing)
+{
+    self->is_playing = is_playing;
+    rv_preview_refresh(self);
+}
+
+gboolean rv_preview_is_live(RvPreview *self)
+{
+    return self->is_live;
+}
+
+RvLiveOrder rv_preview_get_live_order(RvPreview *self)
+{
+    const RvExtent extent = self->plan->source->extent;
+    const double pixels =
+        MIN(self->share_of_pixels * extent.width * extent.height, self->has_gpu ? gpu_pixels : draft_pixels);
+    const RvStep *step = self->screen_width > 0 ? plan_for_screen(self, rv_layers()->source)
+                                                : rv_plan_add(self->plan, rv_layers()->source, pixels);
+    return (RvLiveOrder){.settings = rv_document_get_settings(self->document),
+                         .width = step->width,
+                         .height = step->height,
+                         .wants_stereo =
+                             self->screen_width > 0 || self->layer.stage == rv_layers()->stereo.stage,
+                         .has_gpu = self->has_gpu,
+                         .lacks_objects = !rv_tracking_is_complete(self->tracking)};
+}
+
+void rv_preview_show_live(RvPreview *self, const RvLiveFrame *live)
+{
+    g_signal_emit(self, signals[LIVE], 0, live);
+}
+
 const GArray *rv_preview_get_layers(RvPreview *self)
 {
     return self->layers;
@@ -322,7 +413,7 @@ const GArray *rv_preview_get_layers(RvPreview *self)
 gboolean rv_preview_is_settled(RvPreview *self)
 {
     const gboolean awaits_objects = self->pending_objects > 0 && !rv_tracking_is_stopped(self->tracking);
-    return self->plan && self->undelivered == 0 && !awaits_objects &&
+    return self->plan && self->undelivered == 0 && !self->is_playing && !awaits_objects &&
            !rv_document_is_dragging(self->document) && !rv_document_is_opening(self->document);
 }
 
@@ -345,6 +436,7 @@ static void rv_preview_class_init(RvPreviewClass *class)
     signals[PLANNING] = rv_signal_new(class, "planning", FALSE);
     signals[PLANNED] = rv_signal_new(class, "planned", FALSE);
     signals[TRACKED] = rv_signal_new(class, "tracked", FALSE);
+    signals[LIVE] = rv_signal_new(class, "live", TRUE);
     signals[DELIVERED] = rv_signal_new(class, "delivered", TRUE);
     signals[WORKING] = g_signal_new("working", RV_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                     G_TYPE_NONE, 3, G_TYPE_POINTER, G_TYPE_STRING, G_TYPE_DOUBLE);
@@ -353,6 +445,7 @@ static void rv_preview_class_init(RvPreviewClass *class)
 static void rv_preview_init(RvPreview *self)
 {
     self->worker = rv_worker_new(CACHE_BUDGET, &(RvWorkerCallbacks){delivered, working}, self);
+    rv_pipeline_use_disk(rv_worker_cache(self->worker));
     self->tracking = rv_tracking_new(rv_worker_cache(self->worker), tracked, self);
     self->layer = rv_layers()->stereo;
     self->stack_sizes = g_new0(int, self->layer.stage->n_outputs);

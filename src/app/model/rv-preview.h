@@ -2,15 +2,24 @@
  *
  * Signals: "planning" while a request is being put together, "planned" when it has gone out, "delivered"
  * (const RvDelivery *), "working" (const RvStage *, const char *activity, double fraction), and "tracked" as
- * the objects are followed. An object is left out of a frame until it has been followed there. */
+ * the objects are followed. During playback, "live" (const RvLiveFrame *) may take the place of "delivered".
+ * An object is left out of a frame until it has been followed there. */
 #pragma once
 
 #include "rv-document.h"
+#include "rv-live-frame.h"
 #include "rv-tracking.h"
 #include "rv-worker.h"
 
 /* The purpose of a delivery. */
-typedef enum { RV_FOR_CANVAS, RV_FOR_PHOTO, RV_FOR_STAGE_LIST, RV_FOR_LAYER_GRID, RV_FOR_KEEPING } RvPurpose;
+typedef enum {
+    RV_FOR_CANVAS,
+    RV_FOR_PHOTO,
+    RV_FOR_STAGE_LIST,
+    RV_FOR_LAYER_GRID,
+    RV_FOR_KEEPING,
+    RV_FOR_SCREEN
+} RvPurpose;
 
 #define RV_TYPE_PREVIEW (rv_preview_get_type())
 G_DECLARE_FINAL_TYPE(RvPreview, rv_preview, RV, PREVIEW, GObject)
@@ -34,6 +43,19 @@ void rv_preview_set_zoom(RvPreview *self, double zoom);
 void rv_preview_set_wants_photo(RvPreview *self, gboolean wants_photo);
 /* Whether the stage list and the layer grid are on screen. */
 void rv_preview_set_wants_thumbnails(RvPreview *self, gboolean wants_thumbnails);
+
+/* The stereo picture is also wanted for a screen of that many pixels, unless they are 0. */
+void rv_preview_set_screen(RvPreview *self, int width, int height);
+/* Whether the canvas can make the eyes itself. */
+void rv_preview_set_has_gpu(RvPreview *self, gboolean has_gpu);
+
+/* For the player. While it plays, and no more than the stereo picture or the depth is looked at, the preview
+ * is live: its worker rests, and the player hands it the frames. */
+void rv_preview_set_playing(RvPreview *self, gboolean is_playing);
+gboolean rv_preview_is_live(RvPreview *self);
+/* Its settings last until the next plan. */
+RvLiveOrder rv_preview_get_live_order(RvPreview *self);
+void rv_preview_show_live(RvPreview *self, const RvLiveFrame *live);
 
 /* During "planning": also make this layer, after the canvas's, and keep the latest for these three to return.
  */

@@ -44,12 +44,10 @@ static gboolean take_thumbnail(RvFilmScan *scan, RvSource *source, int index, GE
 static gboolean take_stretch(RvFilmScan *scan, const RvEvaluator *evaluator, const RvSource *source,
                              GError **error)
 {
-    g_autoptr(RvPlan) plan = rv_plan_new(scan->settings, source, scan->reached);
-    g_autoptr(RvResult) result =
-        rv_evaluate(evaluator, rv_plan_add_at(plan, rv_layers()->shots, scan->reached), error);
-    if (!result)
+    RvStretch found;
+    if (!rv_find_cuts_at(evaluator, scan->settings, source, scan->reached, &found, error))
         return FALSE;
-    const RvStretch *stretch = rv_stretch_of(result);
+    const RvStretch *stretch = &found;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scan->lock);
     for (; scan->reached <= stretch->last; scan->reached++) {
         if (rv_stretch_has(stretch, scan->reached, RV_FRAME_STARTS_SHOT))
@@ -66,6 +64,7 @@ static gboolean run(gpointer data, const RvProgress *progress, GError **error)
     RvFilmScan *scan = data;
     g_autoptr(RvSource) source = rv_source_open_as(scan->path, scan->options, error);
     g_autoptr(RvCache) cache = rv_cache_new(1 << 24);
+    rv_pipeline_use_disk(cache);
     gboolean going =
         source && (source->extent.frames == scan->frames ||
                    rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened")));
@@ -120,9 +119,7 @@ RvFilmScan *rv_film_scan_start(const RvSource *source, const RvSettings *setting
                          .cuts = g_array_new(FALSE, FALSE, sizeof(int)),
                          .fades = g_array_new(FALSE, FALSE, sizeof(int))};
     g_mutex_init(&scan->lock);
-    /* Cuts do not depend on these, and choosing key frames is most of the work. */
-    rv_settings_set(scan->settings, rv_parameters()->shots.interval, "48");
-    rv_settings_set(scan->settings, rv_parameters()->shots.failure, "100");
+
     rv_job_start(&job, widget, g_atomic_rc_box_acquire(scan), scan->cancellable);
     return scan;
 }

@@ -2,7 +2,6 @@
 
 #include "rv-paint.h"
 #include "rv-shot-stereo.h"
-#include "rv-sketch.h"
 
 enum { MARKS = 6, BAR = 4 };
 
@@ -10,9 +9,8 @@ struct _RvFilmStrip {
     GtkDrawingArea parent;
     RvPreview *preview;
     RvFilmScan *scan;
-    RvKey scanned;  /* What the scan was started for. */
-    RvKey settings; /* Under which the ready stretches were noted. */
-    GArray *ready;  /* Of RvReadiness. */
+    RvKey scanned; /* What the scan was started for. */
+    RvPreparer *preparer;
 };
 
 G_DEFINE_FINAL_TYPE(RvFilmStrip, rv_film_strip, GTK_TYPE_DRAWING_AREA)
@@ -83,13 +81,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gp
     cairo_fill(cairo);
     draw_cuts(self, cairo, width, MARKS + pictures);
 
-    for (guint i = self->ready->len; i-- > 0;) {
-        const RvReadiness *ready = &g_array_index(self->ready, RvReadiness, i);
-        if (rv_cache_has(rv_preview_get_cache(self->preview), ready->key))
-            trace_frames(self, cairo, ready->first, ready->last, height - BAR, BAR);
-        else
-            g_array_remove_index_fast(self->ready, i);
-    }
+    g_autoptr(GBytes) blocks = rv_preparer_copy_blocks(self->preparer, source_of(self));
+    const guint8 *is_ready = g_bytes_get_data(blocks, NULL);
+    for (int block = 0; block < (int)g_bytes_get_size(blocks); block++)
+        if (is_ready[block])
+            trace_frames(self, cairo, block * RV_BLOCK_FRAMES, (block + 1) * RV_BLOCK_FRAMES - 1,
+                         height - BAR, BAR);
     cairo_set_source_rgb(cairo, 0.18, 0.76, 0.49);
     cairo_fill(cairo);
     cairo_move_to(cairo, (rv_document_get_frame(document) + 0.5) * width / frames, 0);
@@ -105,16 +102,10 @@ static void seek(RvFilmStrip *self, double x G_GNUC_UNUSED, double y G_GNUC_UNUS
                           (int)(x * source_of(self)->extent.frames / gtk_widget_get_width(GTK_WIDGET(self))));
 }
 
-static gboolean is_late_edit(RvSetting setting)
-{
-    return setting.stage->index >= rv_layers()->segments.stage->index &&
-           setting.stage->index <= rv_layers()->brush.stage->index;
-}
-
 static void follow_plan(RvFilmStrip *self)
 {
     const RvPlan *plan = rv_preview_get_plan(self->preview);
-    RvKey scanned = plan->source->key, settings = scanned;
+    RvKey scanned = plan->source->key;
     rv_key_add_number(&scanned,
                       (guint64)(100 * rv_settings_number(plan->settings, rv_parameters()->shots.cut)));
     if (scanned != self->scanned) {
@@ -123,44 +114,22 @@ static void follow_plan(RvFilmStrip *self)
             plan->source->extent.frames > 1 ? rv_film_scan_start(plan->source, plan->settings, self) : NULL;
         self->scanned = scanned;
     }
-    /* Steady depth is ready whatever happens to it afterwards. */
-    const RvStage *end =
-        rv_preview_uses(self->preview, rv_layers()->steady.stage) ? rv_layers()->steady.stage : NULL;
-    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        if (!end || (setting.stage->index < end->index && !is_late_edit(setting)))
-            rv_settings_add_to_key(plan->settings, setting, &settings);
-    if (settings != self->settings)
-        g_array_set_size(self->ready, 0);
-    self->settings = settings;
-    gtk_widget_queue_draw(GTK_WIDGET(self));
-}
 
-static void note_ready(RvFilmStrip *self, const RvDelivery *delivery)
-{
-    const RvPlan *now = rv_preview_get_plan(self->preview);
-    if (!self->scan || delivery->target.purpose != RV_FOR_CANVAS || !delivery->layer ||
-        delivery->target.step->plan != delivery->plan ||
-        !rv_settings_equal(now->settings, delivery->plan->settings))
-        return;
-    const RvReadiness ready = rv_readiness_of(delivery->target.step);
-    for (guint i = 0; i < self->ready->len; i++)
-        if (g_array_index(self->ready, RvReadiness, i).key == ready.key)
-            return;
-    g_array_append_val(self->ready, ready);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static void give_way(RvFilmStrip *self, const RvStage *running)
 {
     if (self->scan)
-        rv_film_scan_set_paused(self->scan, running != NULL);
+        rv_film_scan_set_paused(self->scan, running || rv_preview_is_live(self->preview));
 }
 
-void rv_film_strip_bind(RvFilmStrip *self, RvPreview *preview)
+void rv_film_strip_bind(RvFilmStrip *self, RvPreview *preview, RvIdleWork *idle_work)
 {
     self->preview = preview;
+    self->preparer = rv_idle_work_get_preparer(idle_work);
     rv_follow(preview, "planned", follow_plan, self);
-    rv_follow(preview, "delivered", note_ready, self);
+    rv_follow(idle_work, "prepared", gtk_widget_queue_draw, self);
     rv_follow(preview, "working", give_way, self);
 }
 
@@ -172,7 +141,7 @@ RvFilmScan *rv_film_strip_get_scan(RvFilmStrip *self)
 static void finalize(GObject *object)
 {
     g_clear_pointer(&RV_FILM_STRIP(object)->scan, rv_film_scan_stop);
-    g_array_unref(RV_FILM_STRIP(object)->ready);
+
     G_OBJECT_CLASS(rv_film_strip_parent_class)->finalize(object);
 }
 
@@ -183,7 +152,7 @@ static void rv_film_strip_class_init(RvFilmStripClass *class)
 
 static void rv_film_strip_init(RvFilmStrip *self)
 {
-    self->ready = g_array_new(FALSE, FALSE, sizeof(RvReadiness));
+
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     GtkGesture *drag = gtk_gesture_drag_new();
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(seek), self);

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "rv-film-scan.h"
-#include "rv-preview.h"
+#include "rv-idle-work.h"
 
 #include <gtk/gtk.h>
 
 #define RV_TYPE_FILM_STRIP (rv_film_strip_get_type())
 G_DECLARE_FINAL_TYPE(RvFilmStrip, rv_film_strip, RV, FILM_STRIP, GtkDrawingArea)
 
-void rv_film_strip_bind(RvFilmStrip *self, RvPreview *preview);
+void rv_film_strip_bind(RvFilmStrip *self, RvPreview *preview, RvIdleWork *idle_work);
 /* NULL unless a video is open. */
 RvFilmScan *rv_film_strip_get_scan(RvFilmStrip *self);

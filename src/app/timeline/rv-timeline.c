@@ -3,6 +3,7 @@
 #include "rv-film-strip.h"
 #include "rv-player.h"
 #include "rv-shot-stereo.h"
+#include "rv-sound.h"
 #include "rv-track-lane.h"
 #include "rv-widgets.h"
 
@@ -12,7 +13,10 @@ struct _RvTimeline {
     GtkAdjustment *frame;
     GtkLabel *time;
     GtkButton *play;
-    GtkWidget *own_stereo;
+    GtkWidget *own_stereo, *sound_button;
+    GtkAdjustment *volume;
+    GtkDropDown *tracks;
+    GtkLabel *speed;
 
     RvTrackLane *lane;
     GtkLabel *tracking_status;
@@ -161,6 +165,36 @@ static void toggle_tracking(RvTimeline *self)
     show_tracking(self);
 }
 
+static void shuttle(GSimpleAction *action G_GNUC_UNUSED, GVariant *direction, gpointer self)
+{
+    rv_player_shuttle(RV_TIMELINE(self)->player, g_variant_get_int32(direction));
+}
+
+static void choose_track(RvTimeline *self)
+{
+    const guint track = gtk_drop_down_get_selected(self->tracks);
+    if (self->player && track != GTK_INVALID_LIST_POSITION)
+        g_object_set(self->player, "track", (int)track, NULL);
+}
+
+static void list_tracks(RvTimeline *self)
+{
+    int usual;
+    g_auto(GStrv) names = rv_sound_list_tracks(rv_document_get_source(self->document), &usual);
+    rv_string_list_update(GTK_STRING_LIST(gtk_drop_down_get_model(self->tracks)), (const char *const *)names);
+    gtk_drop_down_set_selected(self->tracks, (guint)usual);
+    gtk_widget_set_visible(GTK_WIDGET(self->tracks), g_strv_length(names) > 1);
+    gtk_widget_set_sensitive(self->sound_button, names[0] != NULL);
+}
+
+static void show_speed(RvTimeline *self)
+{
+    int speed;
+    g_object_get(self->player, "speed", &speed, NULL);
+    g_autofree char *text = g_strdup_printf("%s%d×", speed < 0 ? "−" : "", ABS(speed));
+    gtk_label_set_text(self->speed, speed == 0 || speed == 1 ? "" : text);
+}
+
 static void add_actions(RvTimeline *self)
 {
     static const GActionEntry entries[] = {
@@ -173,12 +207,13 @@ static void add_actions(RvTimeline *self)
         {"next-shot", go_to_next_shot},
         {"own-stereo", toggle_own_stereo},
         {"next-unsure", go_to_unsure},
+        {"shuttle", shuttle, "i"},
     };
     self->actions = g_simple_action_group_new();
     GActionMap *map = G_ACTION_MAP(self->actions);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     rv_action_add_toggle(map, "play", self->player, "playing");
-    rv_action_add_toggle(map, "prepare", self->player, "preparing");
+
     rv_action_add_toggle(map, "loop", self->player, "looping");
 }
 
@@ -199,13 +234,16 @@ static gboolean choose_play_icon(GBinding *binding G_GNUC_UNUSED, const GValue *
     return TRUE;
 }
 
-void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor)
+void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, RvIdleWork *idle_work)
 {
     self->preview = preview;
     self->document = rv_preview_get_document(preview);
     self->player = rv_player_new(preview);
     add_actions(self);
-    rv_film_strip_bind(self->strip, preview);
+    rv_film_strip_bind(self->strip, preview, idle_work);
+    g_object_bind_property(self->volume, "value", self->player, "volume", G_BINDING_SYNC_CREATE);
+    rv_follow(self->player, "notify::speed", show_speed, self);
+    rv_follow(self->document, "opened", list_tracks, self);
     rv_track_lane_bind(self->lane, preview, editor);
     rv_follow(preview, "planned", show_tracking, self);
     rv_follow(preview, "tracked", show_tracking, self);
@@ -237,10 +275,15 @@ static void rv_timeline_class_init(RvTimelineClass *class)
     gtk_widget_class_bind_template_child(widget, RvTimeline, play);
     gtk_widget_class_bind_template_child(widget, RvTimeline, own_stereo);
     gtk_widget_class_bind_template_child(widget, RvTimeline, lane);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, sound_button);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, volume);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, tracks);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, speed);
     gtk_widget_class_bind_template_child(widget, RvTimeline, tracking_status);
     gtk_widget_class_bind_template_child(widget, RvTimeline, tracking_button);
     gtk_widget_class_bind_template_callback(widget, toggle_tracking);
     gtk_widget_class_bind_template_callback(widget, seek);
+    gtk_widget_class_bind_template_callback(widget, choose_track);
 }
 
 static void rv_timeline_init(RvTimeline *self)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rv-editor.h"
-#include "rv-preview.h"
+#include "rv-idle-work.h"
 
 #include <gtk/gtk.h>
 
@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE(RvTimeline, rv_timeline, RV, TIMELINE, GtkBox)
 
 /* While a film is open, its window has the timeline's actions, under the prefix "timeline". */
-void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor);
+void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, RvIdleWork *idle_work);

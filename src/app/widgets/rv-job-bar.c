@@ -3,6 +3,8 @@
 #include "rv-estimator.h"
 #include "rv-widgets.h"
 
+static guint busy_signal;
+
 struct _RvJobBar {
     GtkBox parent;
     GtkWidget *running;
@@ -50,6 +52,7 @@ static void finished(gpointer widget, gpointer data, const GError *error)
     rv_job_bar_say(self,
                    error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? error->message : NULL,
                    TRUE);
+    g_signal_emit(self, busy_signal, 0);
     wrapped->job->finished(wrapped->owner, wrapped->data, error);
 }
 
@@ -71,6 +74,7 @@ void rv_job_bar_start(RvJobBar *self, const RvJob *job, gpointer owner, gpointer
     gtk_progress_bar_set_text(self->progress, _("Starting…"));
     gtk_progress_bar_set_fraction(self->progress, 0);
     rv_job_bar_say(self, NULL, FALSE);
+    g_signal_emit(self, busy_signal, 0);
     rv_job_start(&wrapper, self, g_memdup2(&(Wrapped){job, owner, data}, sizeof(Wrapped)), self->cancellable);
 }
 
@@ -100,6 +104,7 @@ static void rv_job_bar_class_init(RvJobBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
+    busy_signal = rv_signal_new(class, "busy", FALSE);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("widgets/job-bar"));
     gtk_widget_class_bind_template_child(widget, RvJobBar, running);
     gtk_widget_class_bind_template_child(widget, RvJobBar, progress);

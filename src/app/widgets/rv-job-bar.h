@@ -1,5 +1,7 @@
 /* Runs one job at a time and shows its progress, a way to stop it, and how it ended. Hidden while it has
- * nothing to say. Its job is stopped when its window closes. */
+ * nothing to say. Its job is stopped when its window closes.
+ *
+ * Signal: "busy" when a job starts and when it ends. */
 #pragma once
 
 #include "rv-job.h"

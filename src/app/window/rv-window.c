@@ -16,9 +16,11 @@
 #include "rv-object-bar.h"
 #include "rv-other-views.h"
 #include "rv-parameter-row.h"
+#include "rv-preferences-window.h"
 #include "rv-questions.h"
 #include "rv-queue-window.h"
 #include "rv-recovery.h"
+#include "rv-screen-window.h"
 #include "rv-stage-list.h"
 #include "rv-timeline.h"
 #include "rv-view-actions.h"
@@ -33,7 +35,7 @@ struct _RvWindow {
     GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte;
     RvNoticeBar *notices;
     GtkBox *basics;
-    GMenu *recent_menu, *presets_menu, *lessons_menu, *formats_menu;
+    GMenu *recent_menu, *presets_menu, *lessons_menu, *formats_menu, *screens_menu;
     RvStageList *stages;
     RvViewer *viewer;
     RvBrushBar *brush_bar;
@@ -52,6 +54,7 @@ struct _RvWindow {
     RvRecovery *recovery;
     RvViewState *view;
     RvEditor *editor;
+    RvIdleWork *idle_work;
     RvEditMarks edit_marks;
     RvOtherViews other_views;
     RvFileActions file_actions;
@@ -155,6 +158,12 @@ static void show_models(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_G
     rv_models_window_present(self, settled_document(self));
 }
 
+static void show_preferences(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                             gpointer self)
+{
+    rv_preferences_window_present(self, settled_document(self));
+}
+
 static void show_queue(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
 {
     rv_queue_window_present(self, settled_document(self));
@@ -171,6 +180,11 @@ static void toggle_presenting(GSimpleAction *action G_GNUC_UNUSED, GVariant *val
                               gpointer self)
 {
     g_object_set(RV_WINDOW(self)->view, "presenting", !is_presenting(self), NULL);
+}
+
+static void give_way_to_job(RvWindow *self)
+{
+    rv_idle_work_set_held(self->idle_work, rv_job_bar_is_busy(self->job_bar));
 }
 
 static void follow_presenting(RvWindow *self)
@@ -190,6 +204,7 @@ static void unrealize(GtkWidget *widget)
     RvWindow *self = RV_WINDOW(widget);
     rv_document_stop_opening(self->document);
     rv_preview_close(self->preview);
+    rv_idle_work_set_held(self->idle_work, TRUE);
     g_clear_pointer(&self->recovery, rv_recovery_free);
     GTK_WIDGET_CLASS(rv_window_parent_class)->unrealize(widget);
 }
@@ -206,6 +221,7 @@ static void dispose(GObject *object)
     G_OBJECT_CLASS(rv_window_parent_class)->dispose(object);
     g_clear_object(&self->view);
     g_clear_object(&self->editor);
+    g_clear_object(&self->idle_work);
     g_clear_object(&self->preview);
     g_clear_object(&self->document);
 }
@@ -250,6 +266,7 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, header);
     gtk_widget_class_bind_template_child(widget, RvWindow, inspector_side);
     gtk_widget_class_bind_template_child(widget, RvWindow, formats_menu);
+    gtk_widget_class_bind_template_child(widget, RvWindow, screens_menu);
 }
 
 static void add_basics(RvWindow *self)
@@ -286,7 +303,7 @@ static void bind_parts(RvWindow *self)
     rv_object_bar_bind(self->object_bar, self->viewer, self->editor);
     rv_edit_list_bind(self->edit_list, self->editor);
     rv_candidate_strip_bind(self->candidates, self->preview, canvas);
-    rv_timeline_bind(self->timeline, self->preview, self->editor);
+    rv_timeline_bind(self->timeline, self->preview, self->editor, self->idle_work);
     rv_inspector_bind(self->inspector, self->preview);
     rv_notice_bar_bind(self->notices, self->preview);
     rv_lesson_bar_bind(self->lesson_bar, self->view);
@@ -304,9 +321,14 @@ static void bind_parts(RvWindow *self)
 static void add_own_actions(RvWindow *self)
 {
     static const GActionEntry entries[] = {
-        {"undo", undo},          {"redo", redo},        {"library", show_library},
-        {"models", show_models}, {"queue", show_queue}, {"presenting", toggle_presenting},
+        {"undo", undo},
+        {"redo", redo},
+        {"library", show_library},
+        {"models", show_models},
+        {"queue", show_queue},
+        {"presenting", toggle_presenting},
         {"toast", toast, "s"},
+        {"preferences", show_preferences},
     };
     GActionMap *map = G_ACTION_MAP(self);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
@@ -341,6 +363,7 @@ static void add_actions(RvWindow *self)
                                   .compare_bar = self->compare_bar,
                                   .job_bar = self->job_bar};
     add_own_actions(self);
+    rv_screen_actions_add(GTK_APPLICATION_WINDOW(self), self->preview, self->screens_menu);
     rv_file_actions_add(&self->file_actions);
     rv_view_actions_add(&self->view_actions);
     rv_export_actions_add(&self->exporter, self->formats_menu);
@@ -352,6 +375,7 @@ static void rv_window_init(RvWindow *self)
     self->preview = rv_preview_new(self->document);
     self->view = rv_view_state_new(self->preview);
     self->editor = rv_editor_new(self->document);
+    self->idle_work = rv_idle_work_new(self->preview);
     self->recovery = rv_recovery_new(self->document);
     gtk_widget_init_template(GTK_WIDGET(self));
     bind_parts(self);
@@ -364,6 +388,7 @@ static void rv_window_init(RvWindow *self)
     gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
     rv_follow(self->view, "notify::presenting", follow_presenting, self);
     rv_follow(self->document, "changed", update, self);
+    rv_follow(self->job_bar, "busy", give_way_to_job, self);
     rv_follow(self->document, "failed", rv_show_error, self);
     update(self);
 }

@@ -14,7 +14,7 @@ typedef enum {
     RV_ORIGIN_OTHER_FRAME,
     RV_ORIGIN_INVENTED,
     RV_ORIGIN_CLEAN_PLATE
-} RvOrigin;
+} RvPlateOrigin;
 
 typedef enum {
     RV_CELL_SOFT,   /* Beside an outline, where it may be any mix of the two sides. */

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-/* For each output channel, the shares of the left and then the right view's red, green and blue. */
 static const float matrices[][3][6] = {
     [RV_GLASSES_RED_CYAN] = {{0.456f, 0.500f, 0.176f, -0.043f, -0.088f, -0.002f},
                              {-0.040f, -0.038f, -0.016f, 0.378f, 0.734f, -0.018f},
@@ -59,4 +58,9 @@ RV_VECTORISED void rv_anaglyph_row(RvGlasses glasses, const guint8 *left, const 
         const guint8 pixel[] = {encode[steps[0]], encode[steps[1]], encode[steps[2]], alpha};
         memcpy(out, pixel, sizeof pixel);
     }
+}
+
+const float *rv_anaglyph_matrix(RvGlasses glasses)
+{
+    return (const float *)matrices[glasses];
 }

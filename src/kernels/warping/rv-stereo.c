@@ -107,12 +107,23 @@ static void pack_row(const void *job, int y)
     }
 }
 
+void rv_layout_pack_size(const RvLayout *layout, int *width, int *height)
+{
+    int *doubled = layout->packing == RV_PACK_BESIDE  ? width
+                   : layout->packing == RV_PACK_ABOVE ? height
+                                                      : NULL;
+    if (doubled)
+        *doubled += layout->halved ? *doubled % 2 : *doubled;
+}
+
 static RvPicture *pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
 {
     const RvPicture *picture = pair->picture;
     const int across = 1 + (layout->packing == RV_PACK_BESIDE), down = 1 + (layout->packing == RV_PACK_ABOVE);
-    const int width = layout->halved ? (picture->width + across - 1) / across : picture->width;
-    const int height = layout->halved ? (picture->height + down - 1) / down : picture->height;
+    int width = picture->width, height = picture->height;
+    rv_layout_pack_size(layout, &width, &height);
+    width /= across;
+    height /= down;
     const RvSampleFormat *format =
         in_srgb || layout->packing == RV_PACK_ANAGLYPH ? &rv_srgb8 : picture->format;
     g_autoptr(RvConverter) converter =

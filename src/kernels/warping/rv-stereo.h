@@ -20,6 +20,9 @@ typedef struct {
     RvGlasses glasses;
 } RvLayout;
 
+/* From the size of the source to that of the packed picture. */
+void rv_layout_pack_size(const RvLayout *layout, int *width, int *height);
+
 /* Warps both views, straight into their places. The result has the format of the pair's picture, or with
  * @in_srgb, and for an anaglyph, rv_srgb8. */
 RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb);

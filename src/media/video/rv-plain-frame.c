@@ -44,6 +44,7 @@ static zimg_filter_graph *build_graph(const AVFrame *frame)
     from = to;
     to.color_family = ZIMG_COLOR_RGB;
     to.matrix_coefficients = ZIMG_MATRIX_RGB;
+    to.pixel_range = ZIMG_RANGE_FULL;
     from.color_family = ZIMG_COLOR_YUV;
     from.matrix_coefficients = (zimg_matrix_coefficients_e)frame->colorspace;
     from.subsample_w = from.subsample_h = 1;

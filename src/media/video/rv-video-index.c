@@ -1,6 +1,7 @@
 #include "rv-video-index.h"
 
 #include "rv-clock.h"
+#include "rv-landmarks.h"
 #include "rv-telemetry.h"
 
 #include <math.h>
@@ -158,6 +159,26 @@ static void list_frames(const Reading *reading)
     g_array_append_val(index->seconds, second);
 }
 
+static GArray *list_sounds(const AVFormatContext *container)
+{
+    GArray *sounds = g_array_new(FALSE, FALSE, sizeof(RvSoundTrack));
+    for (unsigned i = 0; i < container->nb_streams; i++) {
+        const AVStream *stream = container->streams[i];
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO || stream->codecpar->sample_rate <= 0)
+            continue;
+        const AVDictionaryEntry *title = av_dict_get(stream->metadata, "title", NULL, 0),
+                                *language = av_dict_get(stream->metadata, "language", NULL, 0);
+        const gboolean has_language = language && !g_str_equal(language->value, "und");
+        RvSoundTrack track = {.stream = (int)i,
+                              .is_default = (stream->disposition & AV_DISPOSITION_DEFAULT) != 0};
+        g_snprintf(track.title, sizeof track.title, "%.50s%s(%.8s%s%s)", title ? title->value : "",
+                   title ? " " : "", has_language ? language->value : "", has_language ? ", " : "",
+                   avcodec_get_name(stream->codecpar->codec_id));
+        g_array_append_val(sounds, track);
+    }
+    return sounds;
+}
+
 gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AVStream *video, GError **error)
 {
     *index = (RvVideoIndex){.seekable = has_true_timestamps(container, video),
@@ -165,6 +186,9 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
                             .key_frames = g_array_new(FALSE, FALSE, sizeof(RvKeyFrame)),
                             .seconds = g_array_new(FALSE, FALSE, sizeof(double)),
                             .telemetry = g_array_new(FALSE, TRUE, sizeof(RvTelemetry)),
+                            .sounds = list_sounds(container),
+                            .landmarks = g_array_new(FALSE, TRUE, sizeof(RvLandmark)),
+                            .fingerprints = g_array_new(FALSE, FALSE, sizeof(RvKey)),
                             .partial_at = -1};
     g_autoptr(GArray) stamps = g_array_new(FALSE, FALSE, sizeof(Stamp));
     g_autoptr(RvClock) clock = rv_clock_new(container);
@@ -192,15 +216,16 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
 void rv_video_index_copy(RvVideoIndex *index, const RvVideoIndex *from)
 {
     *index = *from;
-    GArray *arrays[] = {index->times, index->key_frames, index->seconds, index->shifts, index->telemetry};
+    GArray *arrays[] = {index->times,     index->key_frames, index->seconds,   index->shifts,
+                        index->telemetry, index->sounds,     index->landmarks, index->fingerprints};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_ref(arrays[i]);
 }
 
 void rv_video_index_clear(RvVideoIndex *index)
 {
-    GArray **arrays[] = {&index->times, &index->key_frames, &index->seconds, &index->shifts,
-                         &index->telemetry};
+    GArray **arrays[] = {&index->times,     &index->key_frames, &index->seconds,   &index->shifts,
+                         &index->telemetry, &index->sounds,     &index->landmarks, &index->fingerprints};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(arrays[i], g_array_unref);
 }

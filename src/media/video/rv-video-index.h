@@ -9,6 +9,12 @@ typedef struct {
 } RvKeyFrame;
 
 typedef struct {
+    int stream;
+    gboolean is_default;
+    char title[96]; /* With its language and its codec. */
+} RvSoundTrack;
+
+typedef struct {
     /* Whether a timestamp names one frame. If not, frames can only be counted from the start, and the next
      * three are empty until that has been done. */
     gboolean seekable;
@@ -17,10 +23,14 @@ typedef struct {
     GArray *seconds;    /* double: when each frame is shown, on a clock without jumps, and then the end. */
     GArray *shifts;     /* For rv_clock_correct(). */
     GArray *telemetry;  /* RvTelemetry, by track. */
-    gboolean damaged;   /* The container's reader had to skip something. */
-    gboolean truncated; /* The file ends before its header says. The frames are those that are whole. */
-    gint64 partial_at;  /* The place in the file of a last packet that is not whole, or -1. */
-    RvKey content;      /* Of all the video's packets. */
+    GArray *sounds;     /* RvSoundTrack. */
+    /* Where it is not seekable, the counting fills these in. */
+    GArray *landmarks;    /* RvLandmark. */
+    GArray *fingerprints; /* RvKey: of each frame's pixels. */
+    gboolean damaged;     /* The container's reader had to skip something. */
+    gboolean truncated;   /* The file ends before its header says. The frames are those that are whole. */
+    gint64 partial_at;    /* The place in the file of a last packet that is not whole, or -1. */
+    RvKey content;        /* Of all the video's packets. */
 } RvVideoIndex;
 
 /* Reads every packet, without decoding. Fails only if it is cancelled. */

@@ -2,6 +2,7 @@
 
 #include "rv-clock.h"
 #include "rv-frame-shelf.h"
+#include "rv-landmarks.h"
 #include "rv-parallel.h"
 #include "rv-video-look.h"
 
@@ -9,7 +10,7 @@
 #include <libavutil/stereo3d.h>
 
 /* Stages read a frame either side of theirs. */
-enum { REMEMBERED = 4, UNKNOWN = -1, COST_OF_A_JUMP = 4 };
+enum { REMEMBERED = 4, UNKNOWN = RV_NO_NUMBER, COST_OF_A_JUMP = 4 };
 
 typedef struct {
     int number;
@@ -24,6 +25,7 @@ struct RvVideo {
     AVCodecContext *decoder;
     AVPacket *packet;
     RvClock *clock; /* Only while the frames are being counted. */
+    RvTrail trail;
     RvTraits traits;
     const RvSampleFormat *format;
     RvTimecode timecode;
@@ -58,11 +60,13 @@ static int send_next_packet(RvVideo *video)
     if (status >= 0 && video->clock)
         rv_clock_correct(video->clock, video->index.shifts, packet);
     const gboolean is_video = status >= 0 && packet->stream_index == video->stream->index;
+    if (is_video && video->clock)
+        rv_trail_note_packet(&video->index, packet);
     const gboolean is_cut_off =
         status < 0 || (is_video && packet->pos >= 0 && packet->pos == video->index.partial_at);
     if (status == AVERROR_EOF || (video->index.truncated && is_cut_off))
         status = avcodec_send_packet(video->decoder, NULL);
-    else if (is_video && packet->size > 0)
+    else if (is_video && packet->size > 0 && rv_trail_admits(&video->trail, packet))
         status = avcodec_send_packet(video->decoder, packet);
     av_packet_unref(packet);
     return status;
@@ -86,8 +90,14 @@ static int decode_numbered(RvVideo *video, AVFrame *frame)
 {
     int status;
     while ((status = decode(video, frame)) >= 0 || status == AVERROR_INVALIDDATA) {
-        const int number = video->index.seekable ? number_at(video, frame->pts) : video->decoded + 1;
-        if (status >= 0 && number != UNKNOWN) {
+        if (status < 0)
+            continue;
+        const int number = video->index.seekable
+                               ? number_at(video, frame->pts)
+                               : rv_trail_number(&video->trail, &video->index, frame, video->decoded);
+        if (number == RV_OFF_THE_TRAIL)
+            return AVERROR(ESPIPE);
+        if (number != UNKNOWN) {
             frame->pts = video->decoded = number;
             break;
         }
@@ -135,6 +145,7 @@ static void forget_position(RvVideo *video)
     av_frame_unref(video->waiting);
     rv_filter_chain_close(&video->deinterlacer);
     video->decoded = UNKNOWN;
+    video->trail = (RvTrail){0};
 }
 
 /* Reopening is the one way back to the start that every container has. */
@@ -151,6 +162,11 @@ static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
 
     if (key <= 0 || !video->container)
         return rewind_video(video, error);
+    if (!video->index.seekable) {
+        forget_position(video);
+        return rv_trail_jump(&video->trail, &video->index, key, video->container, video->stream) >= 0 ||
+               rewind_video(video, error);
+    }
     const RvKeyFrame *target = &g_array_index(video->index.key_frames, RvKeyFrame, key);
     const gboolean by_display_time = av_match_name("mov", video->container->iformat->name) ||
                                      av_match_name("matroska", video->container->iformat->name);
@@ -162,10 +178,21 @@ static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
 
 static int key_frame_before(const RvVideo *video, int number)
 {
-    int key = video->index.seekable ? (int)video->index.key_frames->len - 1 : 0;
+    if (!video->index.seekable)
+        return rv_landmark_before(&video->index, number);
+    int key = (int)video->index.key_frames->len - 1;
     while (key > 0 && g_array_index(video->index.key_frames, RvKeyFrame, key).shown > time_of(video, number))
         key--;
     return key;
+}
+
+static int number_of_key_frame(const RvVideo *video, int key)
+{
+    if (key <= 0)
+        return 0;
+    return video->index.seekable
+               ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown)
+               : g_array_index(video->index.landmarks, RvLandmark, key).number;
 }
 
 static gboolean is_large(const RvVideo *video)
@@ -242,9 +269,9 @@ static gboolean reach(RvVideo *video, int number, GError **error)
         video->lost = TRUE;
         if (!rv_check_not_cancelled(error) || !jump_to_key_frame(video, key, error))
             return FALSE;
-        const gint64 start = key > 0 ? g_array_index(video->index.key_frames, RvKeyFrame, key).shown : 0;
-        status = decode_until(video, number, key > 0 ? number_at(video, start) + video->interlaced : 0);
-        if (key <= 0 || step > 64)
+        status =
+            decode_until(video, number, key > 0 ? number_of_key_frame(video, key) + video->interlaced : 0);
+        if (key <= 0 || (step > 64 && video->index.seekable))
             break;
     }
     if (!rv_check_not_cancelled(error))
@@ -286,10 +313,8 @@ int rv_video_distance(const RvVideo *video, int number)
 {
     if (video->memory[number % REMEMBERED].number == number || rv_frame_shelf_find(video->shelf, number))
         return 0;
-    const int key = key_frame_before(video, number);
     const int after_jump =
-        COST_OF_A_JUMP + number -
-        (key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0);
+        COST_OF_A_JUMP + number - number_of_key_frame(video, key_frame_before(video, number));
     return video->lost || video->decoded > number ? after_jump : MIN(after_jump, number - video->decoded);
 }
 
@@ -351,11 +376,13 @@ static gboolean count_frames(RvVideo *video, GError **error)
         else /* A frame that is stamped too early catches up by being shown for less. */
             second = isnan(second) ? stamp : fmax(stamp, second + length / 4);
         length = length_of(video, frame);
+        rv_trail_note_frame(&video->trail, &video->index, frame);
         g_array_append_val(video->index.seconds, second);
     }
     g_array_append_vals(video->index.seconds, &(double){second + length}, 1);
     av_frame_free(&frame);
     g_clear_pointer(&video->clock, rv_clock_free);
+    rv_trail_finish(&video->trail, &video->index);
     return rv_check_not_cancelled(error);
 }
 
@@ -430,9 +457,8 @@ RvVideo *rv_video_open(const char *path, GError **error)
 
 void rv_video_describe(const RvVideo *video, RvReader *reader)
 {
-    const int count = count_of(video), key = key_frame_before(video, count / 2);
-    const int middle =
-        key > 0 ? number_at(video, g_array_index(video->index.key_frames, RvKeyFrame, key).shown) : 0;
+    const int count = count_of(video),
+              middle = number_of_key_frame(video, key_frame_before(video, count / 2));
     reader->extent = (RvExtent){video->look.width, video->look.height, count};
     reader->traits = video->traits;
     reader->format = video->format;

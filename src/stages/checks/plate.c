@@ -44,7 +44,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-/* By RvOrigin. */
+/* By RvPlateOrigin. */
 static const char *const origins[] = {N_("One layer"), N_("This frame"),  N_("Another frame"),
                                       N_("Invented"),  N_("Clean plate"), NULL};
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rv-eye.h"
-#include "rv-result.h"
+#include "rv-settings.h"
 
 /* The output "stereo.wiggle" holds this many views, one above the other, each of at most about this size. */
 enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
@@ -34,6 +34,11 @@ typedef struct {
 
 /* NULL if @convergence is. */
 const RvPull *rv_convergence_pull_of(const RvResult *convergence);
+
+/* The rig that "stereo" would have at @frame of a flat source, for @nearness and the optional details of
+ * "depth" and "convergence". */
+RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *nearness, const RvRect *place,
+                        const RvPull *pull);
 
 /* A frame's depth is made for the frames that borrow from it, up to this far before its own turn. */
 enum { RV_FARTHEST_BORROWING = 8 };

@@ -1,4 +1,5 @@
 #include "rv-formats.h"
+#include "rv-handles.h"
 #include "rv-output-details.h"
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
@@ -124,20 +125,36 @@ const RvRig *rv_stereo_rig_of(const RvResult *stereo)
     return rv_result_details(stereo, &rig_type);
 }
 
-static RvRig rig_of(const RvRun *run, const Parameters *p)
+static RvRig make_rig(const Parameters *p, const RvImage *nearness, const RvRect *between_bars,
+                      gboolean is_sphere)
 {
-    const gboolean is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
-    const float separation = p->parallax / 100 * (float)run->width * (is_sphere ? sphere_in_view : 1);
+    const float separation = p->parallax / 100 * (float)nearness->width * (is_sphere ? sphere_in_view : 1);
     const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
-    const int margin = (int)ceilf(rv_image_length(run->images[NEARNESS], p->margin));
-    const RvRect *between_bars = is_sphere ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
-    RvRig rig = {.place = between_bars ? *between_bars : (RvRect){0, 0, run->width, run->height},
+    const int margin = (int)ceilf(rv_image_length(nearness, p->margin));
+    RvRig rig = {.place = between_bars && !is_sphere ? *between_bars
+                                                     : (RvRect){0, 0, nearness->width, nearness->height},
                  .warps = {{separation * left_share, p->convergence, margin, p->fill},
                            {separation * (left_share - 1), p->convergence, margin, p->fill}},
                  .is_sphere = is_sphere};
     for (int eye = 0; eye < 2 && !is_sphere; eye++)
-        rig.window[eye] = rv_round(p->window[eye] / 100 * (float)run->width);
+        rig.window[eye] = rv_round(p->window[eye] / 100 * (float)nearness->width);
     return rig;
+}
+
+static Parameters pulled_parameters(const Parameters *p, int frame, const RvPull *pull)
+{
+    Parameters now = parameters_at(p, frame);
+    if (pull)
+        now.convergence = rv_mix(now.convergence, pull->nearness, pull->strength);
+    return now;
+}
+
+RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *nearness, const RvRect *place,
+                        const RvPull *pull)
+{
+    const Parameters now =
+        pulled_parameters(rv_settings_of(settings, rv_layers()->stereo.stage), frame, pull);
+    return make_rig(&now, nearness, place, FALSE);
 }
 
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
@@ -146,7 +163,8 @@ static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
         run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, run->width, run->height);
     return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
                           .nearness = run->images[NEARNESS],
-                          .rig = rig_of(run, p),
+                          .rig = make_rig(p, run->images[NEARNESS], rv_depth_place_of(run->inputs[NEARNESS]),
+                                          rv_source_has(run->source, RV_TRAIT_SPHERE)),
                           .plate = rv_plate_of(run->inputs[FILL]),
                           .caption = run->pictures[SUBTITLES],
                           .caption_x = caption.x,
@@ -189,10 +207,8 @@ static RvPicture *pack(const RvPicture *seen, const Parameters *p, const RvStere
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    Parameters now = parameters_at(run->parameters, run->frame);
-    const RvPull *pull = rv_convergence_pull_of(run->inputs[CONVERGENCE]);
-    if (pull)
-        now.convergence = rv_mix(now.convergence, pull->nearness, pull->strength);
+    Parameters now =
+        pulled_parameters(run->parameters, run->frame, rv_convergence_pull_of(run->inputs[CONVERGENCE]));
     /* On a sphere, what has no parallax is infinitely far, and nothing can lie behind that. */
     if (rv_source_has(run->source, RV_TRAIT_SPHERE))
         now.convergence = 0;

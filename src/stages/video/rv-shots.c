@@ -1,6 +1,6 @@
 #include "rv-shots.h"
 
-#include "rv-plan.h"
+#include "rv-handles.h"
 
 gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction, int *key, GError **error)
 {
@@ -63,4 +63,20 @@ gboolean rv_narrow_to_shot(const RvRun *run, int shots, int frame, RvSpan *span,
     *span = (RvSpan){MAX(span->first, 0), MIN(span->last, run->source->extent.frames - 1)};
     return narrow_one_end(run, shots, frame, -1, &span->first, error) &&
            narrow_one_end(run, shots, frame, 1, &span->last, error);
+}
+
+gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
+                         int frame, RvStretch *stretch, GError **error)
+{
+    /* Cuts do not depend on these, and choosing key frames is most of the work. */
+    g_autoptr(RvSettings) quick = rv_settings_copy(settings);
+    rv_settings_set_number(quick, rv_parameters()->shots.interval, RV_LONGEST_INTERVAL);
+    rv_settings_set_number(quick, rv_parameters()->shots.failure, 100);
+    g_autoptr(RvPlan) plan = rv_plan_new(quick, source, frame);
+    const RvLayerId marks = rv_layers()->shots_marks;
+    g_autoptr(RvResult) result =
+        rv_evaluate_output(evaluator, rv_plan_add_at(plan, marks, frame), marks.output, error);
+    if (result)
+        *stretch = *rv_stretch_of(result);
+    return result != NULL;
 }

@@ -1,7 +1,7 @@
 /* What the stages that span frames share: cuts, key frames, and how two key frames' depths relate. */
 #pragma once
 
-#include "rv-run.h"
+#include "rv-evaluate.h"
 
 enum { RV_LONGEST_INTERVAL = 48 };
 
@@ -27,6 +27,11 @@ static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFra
 {
     return (stretch->marks[frame - stretch->first] & mark) != 0;
 }
+
+/* For a search through a whole film: the cuts and fades of a long stretch that holds @frame. Its key frames
+ * are not those of @settings. */
+gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
+                         int frame, RvStretch *stretch, GError **error);
 
 /* The details of "link". */
 typedef struct {

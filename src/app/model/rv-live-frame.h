@@ -1,0 +1,32 @@
+/* One frame of playback: finished depth where the cache has it, and a draft elsewhere. It has no plate. */
+#pragma once
+
+#include "rv-output-details.h"
+#include "rv-readiness.h"
+
+/* What the frames are wanted with. */
+typedef struct {
+    const RvSettings *settings;
+    int width, height;
+    gboolean wants_stereo;
+    gboolean has_gpu;       /* Which can then make the eyes of a plain picture. */
+    gboolean lacks_objects; /* They have not been followed yet, and are left out. */
+} RvLiveOrder;
+
+typedef struct {
+    int frame;
+    gboolean is_draft;
+    RvLayer *picture, *nearness; /* NULL if the frame cannot be made. */
+    RvLayer *stereo;             /* NULL if it is not wanted, or left to the GPU. */
+    RvRect place;
+    RvPull pull;
+} RvLiveFrame;
+
+RvLiveFrame *rv_live_frame_make(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame);
+void rv_live_frame_free(RvLiveFrame *live);
+
+/* If that frame is a key frame of the draft, and has no finished depth, makes what its neighbours will need.
+ */
+void rv_live_frame_scout(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLiveFrame, rv_live_frame_free)

@@ -1,0 +1,214 @@
+#include "rv-preparer.h"
+
+#include "rv-disk-cache.h"
+
+/* With its share of the key frames, in fast action. */
+static const double bytes_for_each_pixel = 1.8;
+
+/* Playback goes forwards, so this many blocks are made ahead for each one behind. */
+enum { AHEAD_FOR_EACH_BEHIND = 4 };
+
+typedef struct {
+    RvPlan *plan;
+    int first, last; /* Blocks. */
+} Request;
+
+struct RvPreparer {
+    GThread *thread;
+    GCancellable *cancellable;
+
+    /* The thread's own, so that the preview's decoders keep their places and its results their room. */
+    RvSource *source;
+    RvCache *cache;
+
+    GMutex lock; /* Guards the rest. */
+    GCond wake;
+    Request waiting;
+    gboolean is_busy, quitting;
+    RvKey film; /* The source's key. */
+    GByteArray *blocks;
+};
+
+static RvPlan *plan_at(const RvPreparer *preparer, const Request *request, int frame)
+{
+    return rv_plan_new(request->plan->settings, preparer->source,
+                       MIN(frame, preparer->source->extent.frames - 1));
+}
+
+static gboolean is_frame_ready(const RvPreparer *preparer, const Request *request, int frame)
+{
+    g_autoptr(RvPlan) plan = plan_at(preparer, request, frame);
+    return rv_depth_is_ready(preparer->cache, plan);
+}
+
+static void note_block(RvPreparer *preparer, int block, gboolean is_ready)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+    if (rv_check_not_cancelled(NULL))
+        preparer->blocks->data[block] = (guint8)is_ready;
+}
+
+/* The @index-th block in the order of work. It may lie outside the film. */
+static int block_at(const Request *request, int index)
+{
+    const int own = CLAMP(request->plan->frame / RV_BLOCK_FRAMES, request->first, request->last),
+              behind = (index + 1) / (AHEAD_FOR_EACH_BEHIND + 1);
+    return (index + 1) % (AHEAD_FOR_EACH_BEHIND + 1) == 0 ? own - behind : own + index - behind;
+}
+
+/* By two of each block's frames, which is quick enough for a whole film. */
+static void survey(RvPreparer *preparer, const Request *request, int count)
+{
+    for (int index = 0; index < (AHEAD_FOR_EACH_BEHIND + 1) * count && rv_check_not_cancelled(NULL);
+         index++) {
+        const int block = block_at(request, index), frame = block * RV_BLOCK_FRAMES;
+        if (block >= 0 && block < count)
+            note_block(preparer, block,
+                       is_frame_ready(preparer, request, frame + RV_BLOCK_FRAMES - 1) &&
+                           is_frame_ready(preparer, request, frame + 1));
+    }
+}
+
+static gboolean prepare_block(RvPreparer *preparer, const Request *request, int block)
+{
+    for (int frame = block * RV_BLOCK_FRAMES; frame < (block + 1) * RV_BLOCK_FRAMES; frame++) {
+        g_autoptr(RvPlan) plan = plan_at(preparer, request, frame);
+        if (!rv_depth_is_ready(preparer->cache, plan) &&
+            !rv_prepare_depth(&(RvEvaluator){.cache = preparer->cache}, plan, NULL))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A long film would push its own start out of the cache, and all other films with it. */
+static int count_blocks_allowed(const Request *request)
+{
+    const RvExtent extent = request->plan->source->extent;
+    const double pixels =
+        fmin(1e6 * rv_settings_number(request->plan->settings, rv_parameters()->working.megapixels),
+             (double)extent.width * extent.height);
+    return (int)fmin(rv_disk_cache_budget() * RV_GIGABYTE / 2 /
+                         (bytes_for_each_pixel * pixels * RV_BLOCK_FRAMES),
+                     G_MAXINT);
+}
+
+static void fill(RvPreparer *preparer, const Request *request)
+{
+    int allowed = MIN(count_blocks_allowed(request), request->last - request->first + 1);
+    for (int index = 0; allowed > 0 && rv_check_not_cancelled(NULL); index++) {
+        const int block = block_at(request, index);
+        if (block < request->first || block > request->last)
+            continue;
+        allowed--;
+        if (!preparer->blocks->data[block])
+            note_block(preparer, block, prepare_block(preparer, request, block));
+    }
+}
+
+static gboolean open_film(RvPreparer *preparer, const RvSource *source, int count)
+{
+    if (preparer->source && preparer->source->key == source->key)
+        return TRUE;
+    rv_source_unref(preparer->source);
+    preparer->source = rv_source_open_as(source->path, source->options, NULL);
+    if (preparer->source && preparer->source->key != source->key)
+        g_clear_pointer(&preparer->source, rv_source_unref);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+    preparer->film = source->key;
+    memset(g_byte_array_set_size(preparer->blocks, count)->data, 0, count);
+    return preparer->source != NULL;
+}
+
+static void serve(RvPreparer *preparer, const Request *request)
+{
+    const int count = (request->plan->source->extent.frames + RV_BLOCK_FRAMES - 1) / RV_BLOCK_FRAMES;
+    if (!open_film(preparer, request->plan->source, count))
+        return;
+    g_autoptr(RvCache) cache = preparer->cache = rv_cache_new(rv_film_cache_budget(request->plan->settings));
+    rv_pipeline_use_disk(cache);
+    survey(preparer, request, count);
+    g_autoptr(RvPlan) plan = plan_at(preparer, request, 0);
+    const RvLayerId slow_part = rv_find_slow_part(plan);
+    if (slow_part.stage && rv_layer_id_output(slow_part)->is_stored && rv_disk_cache_is_on())
+        fill(preparer, request);
+}
+
+static gpointer work(gpointer data)
+{
+    RvPreparer *preparer = data;
+
+    g_cancellable_push_current(preparer->cancellable);
+    g_mutex_lock(&preparer->lock);
+    while (!preparer->quitting) {
+        const Request request = preparer->waiting;
+        preparer->waiting.plan = NULL;
+        preparer->is_busy = request.plan != NULL;
+        if (!request.plan) {
+            g_cond_wait(&preparer->wake, &preparer->lock);
+            continue;
+        }
+        g_cancellable_reset(preparer->cancellable);
+        g_mutex_unlock(&preparer->lock);
+        serve(preparer, &request);
+        rv_plan_unref(request.plan);
+        g_mutex_lock(&preparer->lock);
+    }
+    g_mutex_unlock(&preparer->lock);
+    g_cancellable_pop_current(preparer->cancellable);
+    return NULL;
+}
+
+RvPreparer *rv_preparer_new(void)
+{
+    RvPreparer *preparer = g_new(RvPreparer, 1);
+    *preparer = (RvPreparer){.cancellable = g_cancellable_new(), .blocks = g_byte_array_new()};
+    g_mutex_init(&preparer->lock);
+    g_cond_init(&preparer->wake);
+    preparer->thread = g_thread_new("relievo-preparer", work, preparer);
+    return preparer;
+}
+
+static void replace_request(RvPreparer *preparer, Request request, gboolean quitting)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+    rv_plan_unref(preparer->waiting.plan);
+    preparer->waiting = request;
+    preparer->quitting = quitting;
+    g_cancellable_cancel(preparer->cancellable);
+    g_cond_signal(&preparer->wake);
+}
+
+void rv_preparer_free(RvPreparer *preparer)
+{
+    replace_request(preparer, (Request){0}, TRUE);
+    g_thread_join(preparer->thread);
+    rv_source_unref(preparer->source);
+    g_byte_array_unref(preparer->blocks);
+    g_object_unref(preparer->cancellable);
+    g_mutex_clear(&preparer->lock);
+    g_cond_clear(&preparer->wake);
+    g_free(preparer);
+}
+
+void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, int first, int last)
+{
+    replace_request(preparer, (Request){rv_plan_ref(plan), first / RV_BLOCK_FRAMES, last / RV_BLOCK_FRAMES},
+                    FALSE);
+}
+
+void rv_preparer_pause(RvPreparer *preparer)
+{
+    replace_request(preparer, (Request){0}, FALSE);
+}
+
+gboolean rv_preparer_is_busy(RvPreparer *preparer)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+    return preparer->is_busy || preparer->waiting.plan;
+}
+
+GBytes *rv_preparer_copy_blocks(RvPreparer *preparer, const RvSource *source)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+    return g_bytes_new(preparer->blocks->data, preparer->film == source->key ? preparer->blocks->len : 0);
+}

@@ -1,0 +1,23 @@
+/* Fills the disk cache with a film's finished depth while the window is idle, outwards from the shown frame,
+ * and knows which frames have theirs. Only the main thread calls these. */
+#pragma once
+
+#include "rv-readiness.h"
+
+typedef struct RvPreparer RvPreparer;
+
+/* Frames are prepared, and known to be, in blocks of this many. */
+enum { RV_BLOCK_FRAMES = 12 };
+
+RvPreparer *rv_preparer_new(void);
+/* Waits for the thread to notice. */
+void rv_preparer_free(RvPreparer *preparer);
+
+/* Goes on with the frames of @plan's film from @first to @last. */
+void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, int first, int last);
+/* Gives way at once. What it has made is kept. */
+void rv_preparer_pause(RvPreparer *preparer);
+gboolean rv_preparer_is_busy(RvPreparer *preparer);
+
+/* A byte for each block of @source, which is 1 if it was ready when last looked at. It may be empty. */
+GBytes *rv_preparer_copy_blocks(RvPreparer *preparer, const RvSource *source);
