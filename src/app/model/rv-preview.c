@@ -30,7 +30,7 @@ struct _RvPreview {
     int pending_objects;
     RvPlan *plan;
     RvLayerId layer;
-    double share_of_pixels;
+    double zoom, share_of_pixels;
     gboolean wants_photo, wants_thumbnails;
     GArray *targets; /* While planning. */
     double pixels;
@@ -341,6 +341,7 @@ void rv_preview_set_zoom(RvPreview *self, double zoom)
 {
     /* In steps, so that resizing the window finds most results cached. */
     const double share = MIN(1, exp2(ceil(2 * log2(zoom))));
+    self->zoom = zoom;
     if (share == self->share_of_pixels)
         return;
     self->share_of_pixels = share;
@@ -387,8 +388,8 @@ gboolean rv_preview_is_live(RvPreview *self)
 RvLiveOrder rv_preview_get_live_order(RvPreview *self)
 {
     const RvExtent extent = self->plan->source->extent;
-    const double pixels =
-        MIN(self->share_of_pixels * extent.width * extent.height, self->has_gpu ? gpu_pixels : draft_pixels);
+    const double pixels = MIN(self->zoom * self->zoom * extent.width * extent.height,
+                              self->has_gpu ? gpu_pixels : draft_pixels);
     const RvStep *step = self->screen_width > 0 ? plan_for_screen(self, rv_layers()->source)
                                                 : rv_plan_add(self->plan, rv_layers()->source, pixels);
     return (RvLiveOrder){.settings = rv_document_get_settings(self->document),
@@ -453,6 +454,7 @@ static void rv_preview_init(RvPreview *self)
     self->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
     g_array_set_clear_func(self->kept, clear_kept);
     self->share_of_pixels = 0.125;
+    self->zoom = sqrt(self->share_of_pixels);
 }
 
 RvPreview *rv_preview_new(RvDocument *document)

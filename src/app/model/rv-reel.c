@@ -1,8 +1,12 @@
 #include "rv-reel.h"
 
+#include "rv-disk-cache.h"
+
 /* In frames at the course's speed. A slider shows only in frames that have not been begun, so few are held.
  */
 enum { FRAMES_AHEAD = 6, SCOUTED_AHEAD = 40 };
+/* Enough for the frames that are being made, and the key frames of a draft. */
+enum { OWN_CACHE_BYTES = 80 << 20 };
 
 typedef struct {
     gint64 step;
@@ -10,7 +14,7 @@ typedef struct {
 } Made;
 
 struct RvReel {
-    RvCache *cache;
+    RvCache *cache, *own_cache;
     RvSource *source;
     RvCourse course;
     GCancellable *cancellable;
@@ -122,6 +126,8 @@ RvReel *rv_reel_new(RvCache *cache, const RvCourse *course, const RvLiveOrder *o
                      .made = g_array_new(FALSE, FALSE, sizeof(Made)),
                      .shown = -1};
     g_array_set_clear_func(reel->made, clear_made);
+    if (rv_disk_cache_is_on())
+        rv_pipeline_use_disk(reel->cache = reel->own_cache = rv_cache_new(OWN_CACHE_BYTES));
     g_mutex_init(&reel->lock);
     g_cond_init(&reel->moved);
     for (int i = 0; i <= makers; i++)
@@ -150,6 +156,7 @@ void rv_reel_free(RvReel *reel)
     g_array_unref(reel->made);
     clear_order(&reel->order);
     rv_source_unref(reel->source);
+    g_clear_pointer(&reel->own_cache, rv_cache_free);
     g_object_unref(reel->cancellable);
     g_mutex_clear(&reel->lock);
     g_cond_clear(&reel->moved);

@@ -7,7 +7,8 @@
 
 typedef struct RvReel RvReel;
 
-/* @cache must outlive it. */
+/* @cache must outlive it. It serves only where there is no disk cache, since frames that pass would push all
+ * else out of it. */
 RvReel *rv_reel_new(RvCache *cache, const RvCourse *course, const RvLiveOrder *order);
 /* Tells the threads to end, without waiting. A network's run that has begun is left to end. */
 void rv_reel_stop(RvReel *reel);
