@@ -17,6 +17,8 @@ _relievo_cli() {
         compopt -o nospace 2>/dev/null
     elif [[ $before == --for ]]; then
         choices='headset television youtube looking-glass compositor'
+    elif [[ $before == --effort ]]; then
+        choices='draft standard best'
     elif [[ $before == --depth-is ]]; then
         choices='distance nearness'
     elif [[ $word == -* ]]; then

@@ -53,7 +53,7 @@ install_openvino() {
     ln -sf "$(basename "$folder"/libs/libopenvino_c.so.*)" "$folder/libs/libopenvino_c.so"
     cat >"$root/.deps/openvino.pc" <<END
 prefix=\${pcfiledir}/openvino
-bundled_libraries=$(cd "$folder/libs" && echo libopenvino.so.* libopenvino_{c.so.*,onnx_frontend.*,*_cpu_plugin.so} libtbb*.so.* libhwloc*)
+bundled_libraries=$(cd "$folder/libs" && echo libopenvino.so.* libopenvino_{c.so.*,onnx_frontend.*,*_[cg]pu_plugin.so} libtbb*.so.* libhwloc*)
 bundled_licences=\${pcfiledir}/openvino-$version.dist-info/licenses
 Name: OpenVINO
 Description: OpenVINO's C API

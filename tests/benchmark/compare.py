@@ -2,8 +2,9 @@
 
 usage: compare.py JOBS CLI [SECTION...]
 
-Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names a video to use instead of a pan across the sample,
-and RELIEVO_BENCHMARK_OBJECT a box in it as for --object.
+Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names real footage, without which the headline is left out and the rest
+runs on a pan across the sample. RELIEVO_BENCHMARK_OBJECT is a box in it as for --object. RELIEVO_BENCHMARK_EARLIER
+names another build's relievo-cli, which is then run in turn.
 """
 import itertools
 import os
@@ -20,8 +21,11 @@ import numpy as np
 
 JOBS, CLI = (str(Path(word).resolve()) for word in sys.argv[1:3])
 SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample.jpg"
-CLIP = os.environ.get("RELIEVO_BENCHMARK_CLIP")
+CLIP = os.environ.get("RELIEVO_BENCHMARK_CLIP") and os.path.abspath(os.environ["RELIEVO_BENCHMARK_CLIP"])
 BOX = os.environ.get("RELIEVO_BENCHMARK_OBJECT", "0:0.22,0,0.74,0.9")
+
+EARLIER = os.environ.get("RELIEVO_BENCHMARK_EARLIER")
+ENCODER = "-c:v libx264 -preset faster -crf 17 -x264-params stitchable=1:cpu-independent=1"
 
 
 def ours(arguments: str) -> list[float]:
@@ -54,6 +58,31 @@ def make(name: str, width: int, height: int, frames: int = 1) -> str:
 def row(work: str, seconds: float, peer: str = "", peer_seconds: float = 0) -> None:
     compared = f"{peer}, {1000 * peer_seconds:.0f} ms | {seconds / peer_seconds:.2f}" if peer else "|"
     print(f"| {work} | {1000 * seconds:.0f} ms | {compared} |", flush=True)
+
+
+def headline() -> None:
+    """Whole commands on real footage. All but the second export start from an empty cache."""
+    if not CLIP:
+        return
+    frames = int(cv2.VideoCapture(CLIP).get(cv2.CAP_PROP_FRAME_COUNT))
+    convert, middle = f"convert '{CLIP}' -o headline.mp4 --format half-sbs --overwrite", f"--frames {frames // 2}-{frames // 2}"
+
+    def cached(options: str, is_cold: bool = True) -> float:
+        if is_cold:
+            run(f"{CLI} cache clear")
+        return run(f"env RELIEVO_CACHE_BUDGET=10 {CLI} {convert} {options}")[0]
+
+    plain, _ = run(f"ffmpeg -y -i '{CLIP}' {ENCODER} -c:a copy plain.mp4")
+    standard, second, draft = cached(""), cached("--set stereo.parallax=1.5", is_cold=False), cached("--effort draft")
+    row(f"`standard`, {frames} frames", standard, "ffmpeg", plain)
+    row("`draft`", draft, "ffmpeg", plain)
+    row("A second export with another parallax", second, "the first", standard)
+    row("One frame from the middle", single := cached(middle))
+    if EARLIER:
+        earlier = run(f"{EARLIER} {convert}")[0]
+        row("`standard`", standard, "the other build", earlier)
+        row("`draft`", draft, "the other build", earlier)
+        row("One frame from the middle", single, "the other build", run(f"{EARLIER} {convert} {middle}")[0])
 
 
 def filters() -> None:
@@ -94,7 +123,7 @@ def films() -> None:
     frames = 100
     make("hd.mp4", 1920, 1080, frames)
     row("`cues` and both eyes, a 1080p frame, codecs aside", *ours("pipeline hd.mp4 cues stereo source stereo.format=sbs"))
-    plain, _ = run("ffmpeg -y -i hd.mp4 -c:v libx264 -preset medium -crf 18 -x264-params stitchable=1:cpu-independent=1 plain.mp4")
+    plain, _ = run(f"ffmpeg -y -i hd.mp4 {ENCODER} plain.mp4")
     row("`convert --method cues`, a 1080p frame to half-sbs", run(f"{CLI} convert hd.mp4 -o hd-3d.mp4 --method cues --format half-sbs")[0] / frames, "ffmpeg", plain / frames)
     make("720.mp4", 1280, 720, 2 * frames)
     every, _ = run(f"{CLI} convert 720.mp4 -o every.mp4 --frames 0-39 --format half-sbs --set steady.enabled=false")
@@ -130,7 +159,8 @@ def memory() -> None:
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
+    os.environ.update(XDG_CACHE_HOME=folder, RELIEVO_CACHE_BUDGET="0")
     print("| work | Relievo | peer | ratio |\n|---|---|---|---|")
-    for section in (filters, flow, films, stills, memory):
+    for section in (headline, filters, flow, films, stills, memory):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()
