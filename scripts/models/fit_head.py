@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from head import BASE_FEATURES, SMALL_FEATURES, Head, Opinions
+from ordered_means import order_means
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -126,6 +127,7 @@ def export(head: Opinions, path: Path) -> None:
     torch.onnx.export(copy.deepcopy(head).eval(), tuple(example.values()), path, input_names=list(example), opset_version=17, dynamo=False,
                       output_names=["nearness", "doubts", "roll"] if has_decoder else ["depth"],
                       dynamic_axes={name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in example})
+    order_means(path)
 
 
 def fit(worker: int, head: Opinions, arguments: argparse.Namespace) -> None:

@@ -1,4 +1,5 @@
 sources = files(
+  'filters/rv-conjugate.c',
   'filters/rv-filters.c',
   'filters/rv-geodesic.c',
   'filters/rv-joint-filter.c',
@@ -15,6 +16,8 @@ sources = files(
   'matching/rv-descriptors.c',
   'matching/rv-field.c',
   'matching/rv-match.c',
+  'matching/rv-sift-flow.c',
+  'matching/rv-transfer.c',
   'matching/rv-weiszfeld.c',
   'matting/rv-matte.c',
   'matting/rv-patch.c',
@@ -28,6 +31,11 @@ sources = files(
   'measures/rv-posterior.c',
   'measures/rv-sky.c',
   'measures/rv-writing.c',
+  'pictorial/rv-lines.c',
+  'pictorial/rv-ownership.c',
+  'pictorial/rv-segments.c',
+  'pictorial/rv-sketching.c',
+  'pictorial/rv-slants.c',
   'plates/rv-plate-blend.c',
   'plates/rv-plate-borrow.c',
   'plates/rv-plate-cells.c',
@@ -44,7 +52,7 @@ sources = files(
   'warping/rv-turn.c',
   'warping/rv-warp.c',
 )
-folders = include_directories('filters', 'flow', 'matching', 'matting', 'measures', 'plates', 'warping')
+folders = include_directories('filters', 'flow', 'matching', 'matting', 'measures', 'pictorial', 'plates', 'warping')
 kernels_dep = declare_dependency(
   link_with: static_library(
     'kernels',

@@ -1,4 +1,5 @@
 sources = files(
+  'rv-exhibits.c',
   'rv-material.c',
   'rv-props.c',
   'rv-render.c',

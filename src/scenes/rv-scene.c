@@ -1,10 +1,11 @@
 /* Arranges props, light and a camera for each kind of scene. */
 #include "rv-scene.h"
 
-#include "rv-props.h"
+#include "rv-exhibits.h"
 
-const char *const rv_scene_kind_names[] = {"room",   "corridor", "street", "landscape",
-                                           "figure", "objects",  NULL};
+const char *const rv_scene_kind_names[] = {"room",  "corridor", "street", "landscape", "figure", "objects",
+                                           "cards", "windows",  "balls",  "giants",    "tunnel", "pyramid",
+                                           "plain", "scree",    "hills",  "snow",      "domes",  NULL};
 
 RvSceneKind rv_scene_kind_for_seed(guint32 seed)
 {
@@ -286,13 +287,31 @@ static void build_objects(RvBuilder *b)
 RvWorld *rv_world_new(RvSceneKind kind, guint32 seed, const GPtrArray *photos)
 {
     static void (*const build[RV_N_SCENE_KINDS])(RvBuilder *) = {
-        build_room, build_corridor, build_street, build_landscape, build_figure, build_objects};
+        build_room,        build_corridor,     build_street,       build_landscape,  build_figure,
+        build_objects,     rv_exhibit_cards,   rv_exhibit_windows, rv_exhibit_balls, rv_exhibit_giants,
+        rv_exhibit_tunnel, rv_exhibit_pyramid, rv_exhibit_plain,   rv_exhibit_scree, rv_exhibit_hills,
+        rv_exhibit_snow,   rv_exhibit_domes};
     RvWorld *world = g_new0(RvWorld, 1);
     world->solids = g_array_new(FALSE, FALSE, sizeof(RvSolid));
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     RvBuilder builder = {.world = world, .random = random, .photos = photos};
     build[kind](&builder);
     return world;
+}
+
+void rv_world_stage(RvWorld *world, RvStaging staging)
+{
+    RvCamera *camera = &world->camera;
+    if (staging.haze != 0)
+        world->visibility = 1 / rv_max(1 / world->visibility + staging.haze / camera->focus, 1e-6f);
+    if (staging.light != 0) {
+        const RvAxes turned = rv_axes_new(0, 0, -staging.light * RV_PI / 180);
+        world->light_position = rv_vec_add(
+            camera->position, rv_axes_to_world(&turned, rv_vec_sub(world->light_position, camera->position)));
+    }
+    camera->position.y += staging.height;
+    camera->pitch -= atanf(staging.height / camera->focus);
+    camera->focus *= exp2f(staging.focus);
 }
 
 void rv_world_free(RvWorld *world)

@@ -10,7 +10,9 @@ typedef enum {
     RV_SCENE_LANDSCAPE,
     RV_SCENE_FIGURE,
     RV_SCENE_OBJECTS,
-    RV_N_SCENE_KINDS
+    RV_N_EVERYDAY_SCENES,
+    /* The rest are those of rv-exhibits.h. */
+    RV_N_SCENE_KINDS = RV_N_EVERYDAY_SCENES + 11
 } RvSceneKind;
 
 extern const char *const rv_scene_kind_names[RV_N_SCENE_KINDS + 1];
@@ -21,6 +23,16 @@ RvSceneKind rv_scene_kind_for_seed(guint32 seed);
 /* @photos, an array of RvPicture or NULL, cover some of the surfaces and must outlive the world. */
 RvWorld *rv_world_new(RvSceneKind kind, guint32 seed, const GPtrArray *photos);
 void rv_world_free(RvWorld *world);
+
+/* What a teacher may change in a world. Zeroes leave it as it is. */
+typedef struct {
+    float haze;   /* The optical depth that is added up to the distance in focus. */
+    float light;  /* Degrees by which the light goes clockwise round the camera's axis. */
+    float focus;  /* Doublings of the distance that is sharp. */
+    float height; /* Metres by which the camera rises. It goes on looking at what is in focus. */
+} RvStaging;
+
+void rv_world_stage(RvWorld *world, RvStaging staging);
 
 /* The distance that the sky is given. */
 #define RV_SKY_DISTANCE 10000.0f

@@ -11,6 +11,10 @@ const RvMethod rv_methods[] = {
                "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
                "fusion.mirrored=1 fusion.turned=1 fusion.coarse=1 fusion.closer=1 "
                "fusion.head=1 fusion.dinov2-base=1 fusion.dpt=1 fusion.depth-anything=1 fusion.embedded=1 "
+               "fusion.occlusion=1 fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
+               "fusion.shading=1 "
+               "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "
+               "texture.stands-in=true haze.stands-in=true shading.stands-in=true "
                "overlays.detect=true imported.snap=1.5 steady.enabled=true edges.radius=0.6 "
                "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5"},
     {.id = "network",
@@ -28,6 +32,10 @@ const RvMethod rv_methods[] = {
          "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
          "guidance.iterations=0 "
          "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
+    {.id = "transfer",
+     .title = N_("Depth Transfer"),
+     .summary = N_("Karsch et al.: GIST, SIFT flow and one global optimisation"),
+     .values = "retrieval.descriptor=gist retrieval.count=7 fusion.rule=equal fusion.transfer=1"},
     {.id = "cues",
      .title = N_("Cue fusion"),
      .summary = N_("Li et al. as published: motion, defocus and height, fused by reliability"),
@@ -52,6 +60,30 @@ const RvMethod rv_methods[] = {
      .title = N_("Colour alone"),
      .summary = N_("Warm colours are near"),
      .values = "fusion.rule=equal fusion.colour=1"},
+    {.id = "occlusion",
+     .title = N_("Occlusion alone"),
+     .summary = N_("What hides another thing is near"),
+     .values = "fusion.rule=equal fusion.occlusion=1"},
+    {.id = "size",
+     .title = N_("Size alone"),
+     .summary = N_("Of like things, the larger is near"),
+     .values = "fusion.rule=equal fusion.size=1"},
+    {.id = "perspective",
+     .title = N_("Perspective alone"),
+     .summary = N_("Where lines meet is far"),
+     .values = "fusion.rule=equal fusion.perspective=1"},
+    {.id = "texture",
+     .title = N_("Texture alone"),
+     .summary = N_("Coarse grain is near"),
+     .values = "fusion.rule=equal fusion.texture=1"},
+    {.id = "haze",
+     .title = N_("Haze alone"),
+     .summary = N_("What is pale is far"),
+     .values = "fusion.rule=equal fusion.haze=1"},
+    {.id = "shading",
+     .title = N_("Shading alone"),
+     .summary = N_("Relief from light and shade"),
+     .values = "fusion.rule=equal fusion.shading=1"},
     {.id = "ramp",
      .title = N_("Ramp"),
      .summary = N_("The bottom is near, whatever the picture shows: the baseline to beat"),

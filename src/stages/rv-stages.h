@@ -26,6 +26,9 @@ extern const RvStageClass rv_head_class, rv_dinov2_base_class, rv_dpt_class, rv_
 extern const RvStageClass rv_network_class, rv_height_class, rv_defocus_class, rv_motion_class,
     rv_colour_class, rv_imported_class, rv_embedded_class;
 extern const RvStageClass rv_retrieval_class, rv_matching_class, rv_regression_class, rv_examples_class;
+extern const RvStageClass rv_transfer_class;
+extern const RvStageClass rv_occlusion_class, rv_size_class, rv_perspective_class, rv_texture_class,
+    rv_haze_class, rv_shading_class;
 extern const RvStageClass rv_reliability_class, rv_calibration_class, rv_fusion_class;
 extern const RvStageClass rv_segments_class, rv_objects_class, rv_matting_class, rv_matte_class,
     rv_shaping_class;

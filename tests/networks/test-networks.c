@@ -76,7 +76,7 @@ static void test_auto_on_rendered_scenes(void)
 {
     g_autoptr(RvSettings) settings = rv_test_settings("auto", NULL);
     RvScore mean = {0};
-    for (int kind = 0; kind < RV_N_SCENE_KINDS; kind++) {
+    for (int kind = 0; kind < RV_N_EVERYDAY_SCENES; kind++) {
         g_autoptr(RvWorld) world = rv_world_new(kind, 7, NULL);
         g_autoptr(RvImage) truth = NULL;
         g_autoptr(RvPicture) picture = rv_world_render(world, &(RvShot){.width = 320, .height = 240}, &truth);
@@ -87,8 +87,8 @@ static void test_auto_on_rendered_scenes(void)
         g_autoptr(RvLayer) uncertainty = rv_test_layer(source, 0, settings, "depth.uncertainty");
         RvScore score;
         g_assert_true(rv_score(truth, depth->image, uncertainty->image, &score));
-        mean.c += score.c / RV_N_SCENE_KINDS;
-        mean.skill += score.skill / RV_N_SCENE_KINDS;
+        mean.c += score.c / RV_N_EVERYDAY_SCENES;
+        mean.skill += score.skill / RV_N_EVERYDAY_SCENES;
     }
     g_assert_cmpfloat(mean.c, >, 0.9);
     g_assert_cmpfloat(mean.skill, >, 0.3);
