@@ -8,6 +8,7 @@
     <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/preferences-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/queue-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/scores-window.ui</file>
     <file preprocess="xml-stripblanks">edits/brush-bar.ui</file>
     <file preprocess="xml-stripblanks">edits/edit-list.ui</file>
     <file preprocess="xml-stripblanks">edits/object-bar.ui</file>
@@ -30,7 +31,14 @@
     <file>lessons/1-motion.lesson</file>
     <file>lessons/2-defocus.lesson</file>
     <file>lessons/3-height.lesson</file>
+    <file>lessons/3a-occlusion.lesson</file>
+    <file>lessons/3b-size.lesson</file>
+    <file>lessons/3c-perspective.lesson</file>
+    <file>lessons/3d-texture.lesson</file>
+    <file>lessons/3e-haze.lesson</file>
+    <file>lessons/3f-shading.lesson</file>
     <file>lessons/4-reliability.lesson</file>
+    <file>lessons/4a-conflict.lesson</file>
     <file>lessons/5-examples.lesson</file>
     <file>lessons/6-comfort.lesson</file>
     <file alias="icons/scalable/apps/org.relievo.Relievo.svg">icons/org.relievo.Relievo.svg</file>

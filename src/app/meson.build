@@ -6,6 +6,7 @@ sources = files(
   'canvas/rv-canvas.c',
   'canvas/rv-compare-bar.c',
   'canvas/rv-device-pixels.c',
+  'canvas/rv-figure.c',
   'canvas/rv-legend.c',
   'canvas/rv-other-views.c',
   'canvas/rv-pane-marks.c',
@@ -13,6 +14,7 @@ sources = files(
   'canvas/rv-sheet.c',
   'canvas/rv-viewer.c',
   'dialogs/rv-example-grid.c',
+  'dialogs/rv-figure-export.c',
   'dialogs/rv-film-job.c',
   'dialogs/rv-film-window.c',
   'dialogs/rv-library-window.c',
@@ -22,6 +24,7 @@ sources = files(
   'dialogs/rv-preferences-window.c',
   'dialogs/rv-questions.c',
   'dialogs/rv-queue-window.c',
+  'dialogs/rv-scores-window.c',
   'edits/rv-brush-bar.c',
   'edits/rv-edit-list.c',
   'edits/rv-edit-marks.c',
@@ -29,6 +32,10 @@ sources = files(
   'edits/rv-object-form.c',
   'edits/rv-stroke-choices.c',
   'edits/rv-stroke-form.c',
+  'lessons/rv-handout.c',
+  'lessons/rv-lesson-actions.c',
+  'lessons/rv-lesson-bar.c',
+  'lessons/rv-scene-slider.c',
   'panels/panel-comfort.c',
   'panels/panel-cues.c',
   'panels/panel-curve.c',
@@ -54,7 +61,6 @@ sources = files(
   'window/rv-export-actions.c',
   'window/rv-file-actions.c',
   'window/rv-inspector.c',
-  'window/rv-lesson-bar.c',
   'window/rv-notice-bar.c',
   'window/rv-opening.c',
   'window/rv-presets.c',
@@ -71,7 +77,7 @@ resources = gnome.compile_resources(
   source_dir: [meson.project_source_root() / 'ui', meson.project_source_root() / 'data'],
   c_name: 'rv_app',
 )
-folders = include_directories('canvas', 'dialogs', 'edits', 'panels', 'timeline', 'widgets', 'window')
+folders = include_directories('canvas', 'dialogs', 'edits', 'lessons', 'panels', 'timeline', 'widgets', 'window')
 toolkit = [system['gtk4'], system['libadwaita-1']]
 app_dep = declare_dependency(
   # Whole, because nothing refers to the resources by name.

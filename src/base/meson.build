@@ -2,6 +2,7 @@ sources = files(
   'rv-buffer.c',
   'rv-colour-map.c',
   'rv-converter.c',
+  'rv-csv.c',
   'rv-disk-cache.c',
   'rv-error.c',
   'rv-estimator.c',

@@ -1,50 +1,33 @@
 #include "rv-cli.h"
-#include "rv-map-film.h"
 #include "rv-output-file.h"
-#include "rv-score.h"
-#include "rv-statistics.h"
-
-#include <json-glib/json-glib.h>
-
-enum { C, MEDIAN_C, ABSREL, DELTA1, EDGES, SKILL, RATIO, SECONDS, N_FIGURES };
-
-static const char *const figure_names[N_FIGURES] = {"c",     "median_c", "absrel", "delta1",
-                                                    "edges", "skill",    "ratio",  "seconds"};
-
-/* One method or variant, and how it has done so far. */
-typedef struct {
-    char *name;
-    RvSettings *settings;
-    GArray *cs;
-    double sums[N_FIGURES];
-} Entrant;
+#include "rv-standings.h"
 
 typedef struct {
-    RvCli *cli;
-    GArray *entrants;
-    RvDepthIs depth_is;
+    char *depth_is, *depth_folder, *predictions, *predictions_are, *uncertainty, *per_picture;
+    char **variants;
     int every;
-    gboolean has_several; /* Pictures or videos. */
-} Contest;
+    gboolean json, intervals;
+} Options;
 
-static void clear_entrant(gpointer data)
+static void clear_options(Options *o)
 {
-    Entrant *entrant = data;
-    g_free(entrant->name);
-    rv_settings_free(entrant->settings);
-    g_array_unref(entrant->cs);
+    char *texts[] = {o->depth_is,        o->depth_folder, o->predictions,
+                     o->predictions_are, o->uncertainty,  o->per_picture};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(o->variants);
 }
 
-static gboolean enter(Contest *contest, const char *method, const char *variant, GError **error)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
+
+static gboolean enter(RvCli *cli, RvContest *contest, const char *method, const char *variant, GError **error)
 {
-    RvSettings *settings = rv_cli_settings_for(contest->cli, method, error);
+    RvSettings *settings = rv_cli_settings_for(cli, method, error);
     if (!settings)
         return FALSE;
-    const Entrant entrant = {
-        .name = g_strjoin(" ", method ? method : contest->cli->method_used->id, variant, NULL),
-        .settings = settings,
-        .cs = g_array_new(FALSE, FALSE, sizeof(float))};
-    g_array_append_val(contest->entrants, entrant);
+    rv_contest_enter(
+        contest, (RvEntrant){.name = g_strjoin(" ", method ? method : cli->method_used->id, variant, NULL),
+                             .settings = settings});
     g_auto(GStrv) assignments = NULL;
     if (variant && !g_shell_parse_argv(variant, NULL, &assignments, error))
         return FALSE;
@@ -54,212 +37,189 @@ static gboolean enter(Contest *contest, const char *method, const char *variant,
     return TRUE;
 }
 
-static gboolean enter_all(Contest *contest, char **variants, GError **error)
+static gboolean enter_methods(RvCli *cli, RvContest *contest, char **variants, GError **error)
 {
-    g_auto(GStrv) methods = g_strsplit(contest->cli->method ? contest->cli->method : "", ",", -1);
+    g_auto(GStrv) methods = g_strsplit(cli->method ? cli->method : "", ",", -1);
     for (int i = 0; i == 0 || (methods[i - 1] && methods[i]); i++) {
-        if (!enter(contest, methods[i], NULL, error))
+        if (!enter(cli, contest, methods[i], NULL, error))
             return FALSE;
         for (char **variant = variants; variant && *variant; variant++)
-            if (!enter(contest, methods[i], *variant, error))
+            if (!enter(cli, contest, methods[i], *variant, error))
                 return FALSE;
     }
     /* On a video, each entrant holds its own window of key frames. */
-    rv_cache_free(contest->cli->evaluator.cache);
-    contest->cli->evaluator.cache =
-        rv_cache_new(contest->entrants->len * rv_film_cache_budget(contest->cli->settings));
+    rv_cache_free(cli->evaluator.cache);
+    cli->evaluator.cache = rv_cache_new(contest->entrants->len * rv_film_cache_budget(cli->settings));
     return TRUE;
 }
 
-/* The stages' own times, so that a result that another entrant left in the cache still counts. */
-static double seconds_of(RvCache *cache, const RvPlan *plan, const RvStep *last)
+static gboolean check_folder(const char *path, GError **error)
 {
-    double seconds = 0;
-    for (guint i = 0; i < plan->steps->len; i++) {
-        const RvStep *step = plan->steps->pdata[i];
-        g_autoptr(RvResult) result =
-            !step->absence && step->frame == plan->frame && rv_step_needs_key(last, step->key)
-                ? rv_cache_find(cache, step->key)
-                : NULL;
-        seconds += result ? result->seconds : 0;
-    }
-    return seconds;
+    return !path || g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           rv_fail_on(error, path, _("This is not a folder"));
 }
 
-static gboolean score_entrant(RvCli *cli, Entrant *entrant, const RvSource *source, int frame,
-                              const RvImage *truth, GError **error)
+static gboolean enter_predictions(const Options *o, RvContest *contest, GError **error)
 {
-    g_autoptr(RvPlan) plan = rv_plan_new(entrant->settings, source, frame);
-    rv_cli_tell_of_missing(cli, plan);
-    g_autoptr(RvLayer) depth = rv_evaluate_layer(&cli->evaluator, plan, rv_layers()->depth, error);
-    g_autoptr(RvLayer) uncertainty =
-        depth ? rv_evaluate_layer(&cli->evaluator, plan, rv_layers()->depth_uncertainty, error) : NULL;
-    RvScore score;
-    if (!uncertainty || !(rv_score(truth, depth->image, uncertainty->image, &score) ||
-                          rv_fail(error, RV_ERROR_FAILED, _("The true depth is unknown everywhere"))))
+    if (!o->predictions)
+        return (!o->uncertainty && !o->predictions_are) ||
+               rv_fail(error, RV_ERROR_USAGE, _("--uncertainty and --predictions-are need --predictions"));
+    RvDepthIs holds = RV_DEPTH_UNSAID;
+    if (!rv_cli_read_depth_is(o->predictions_are, &holds, NULL))
+        return rv_fail(error, RV_ERROR_USAGE, _("--predictions-are takes distance or nearness"));
+    if (!check_folder(o->predictions, error) || !check_folder(o->uncertainty, error))
         return FALSE;
-    const double seconds =
-        seconds_of(cli->evaluator.cache, plan, rv_plan_add(plan, rv_layers()->depth, RV_FULL_SIZE));
-    /* The uncertainty is twice the deviation. */
-    const double figures[N_FIGURES] = {score.c,     0,           score.absrel,          score.delta1,
-                                       score.edges, score.skill, 2 * score.error_ratio, seconds};
-    for (int i = 0; i < N_FIGURES; i++)
-        entrant->sums[i] += figures[i];
-    g_array_append_vals(entrant->cs, &(float){(float)score.c}, 1);
+    rv_contest_enter(contest, (RvEntrant){.name = g_strdup("predictions"),
+                                          .predictions = g_strdup(o->predictions),
+                                          .uncertainty = g_strdup(o->uncertainty),
+                                          .holds = holds});
     return TRUE;
 }
 
-/* A map that is the truth itself holds what the truth holds. */
-static gboolean check_map(const Contest *contest, RvSettings *settings, RvMapUse use, const RvSource *source,
-                          const RvPair *pair, GError **error)
+static gboolean check_output(const RvCli *cli, const char *path, GError **error)
 {
-    const RvSetting holds = rv_parameters()->maps[use].holds;
-    const char *path = rv_settings_text(settings, rv_parameters()->maps[use].file);
-    g_autofree char *own = *path ? rv_map_find(path, source, NULL) : NULL;
-    if (own && contest->has_several && g_str_equal(own, path)) {
-        rv_fail(
-            error, RV_ERROR_USAGE,
-            _("One map cannot serve several pictures. Give a folder with a map for each, under its name"));
-        return rv_blame(error, path);
-    }
-    g_autofree char *map = own ? rv_map_find_frame(path, source, MAX(pair->frame, 0), NULL) : NULL;
-    if (map && !rv_check_differs(map, pair->depth, NULL) &&
-        rv_settings_number(settings, holds) == RV_DEPTH_UNSAID)
-        rv_settings_set_number(settings, holds, contest->depth_is);
-    return TRUE;
+    if (path && !rv_has_ending(path, "csv") && !rv_has_ending(path, "json"))
+        return rv_fail(error, RV_ERROR_USAGE, _("--per-picture takes a name that ends in .csv or .json"));
+    return !path || cli->overwrite || rv_check_free(path, error);
 }
 
-static gboolean score_pair(const Contest *contest, const RvPair *pair, RvSource **source, GError **error)
+static void print_figure(double figure)
 {
-    if (rv_pair_is_ambiguous(pair) && contest->depth_is == RV_DEPTH_UNSAID)
-        return rv_fail_ambiguous(contest->cli->arguments[0], error);
-    g_autofree char *path = g_canonicalize_filename(pair->picture, NULL);
-    if (!*source || !g_str_equal((*source)->path, path)) {
-        rv_source_unref(*source);
-        *source = rv_source_open(pair->picture, error);
-    }
-    g_autoptr(RvImage) truth = *source ? rv_depth_file_read(pair->depth, contest->depth_is, error) : NULL;
-    if (!truth || !rv_pair_check_shape(pair, truth, (*source)->extent.width, (*source)->extent.height,
-                                       (*source)->reader->stretch, error))
-        return FALSE;
-    if (pair->frame >= (*source)->extent.frames)
-        return rv_fail_on(error, pair->depth, _("The video has no such frame"));
-    for (guint i = 0; i < contest->entrants->len; i++) {
-        Entrant *entrant = &g_array_index(contest->entrants, Entrant, i);
-        if (!check_map(contest, entrant->settings, RV_FINISHED_MAP, *source, pair, error) ||
-            !check_map(contest, entrant->settings, RV_IMPORTED_MAP, *source, pair, error))
-            return FALSE;
-        if (!score_entrant(contest->cli, entrant, *source, MAX(pair->frame, 0), truth, error))
-            return rv_blame(error, pair->picture);
-    }
-    return TRUE;
+    if (isnan(figure))
+        g_print(" %8s", "-");
+    else
+        g_print(" %8.3f", figure);
 }
 
-static gboolean has_several_sources(const GPtrArray *pairs)
+static void print_table(const RvContest *contest)
 {
-    const char *first = NULL;
-    for (guint i = 0; i < pairs->len; i++) {
-        const RvPair *pair = pairs->pdata[i];
-        if (pair->depth && first && !g_str_equal(pair->picture, first))
-            return TRUE;
-        first = pair->depth ? pair->picture : first;
-    }
-    return FALSE;
-}
-
-static gboolean hold(Contest *contest, const char *folder, GError **error)
-{
-    g_autoptr(GPtrArray) pairs = rv_pairs_find_frames(folder, error);
-    if (pairs && pairs->len == 0 && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        g_ptr_array_unref(pairs);
-        pairs = rv_pairs_find(folder, NULL, error);
-    }
-    g_autoptr(RvSource) source = NULL;
-    int seen = 0;
-    contest->has_several = pairs && has_several_sources(pairs);
-    for (guint i = 0; pairs && i < pairs->len; i++) {
-        const RvPair *pair = pairs->pdata[i];
-        if (pair->depth && seen++ % contest->every == 0 && !score_pair(contest, pair, &source, error))
-            return FALSE;
-        rv_progress_report(&contest->cli->evaluator.progress, _("Scoring"), (i + 1.0) / pairs->len);
-    }
-    if (pairs && seen == 0)
-        return rv_fail_on(error, folder, _("No picture here has a depth map"));
-    return pairs != NULL;
-}
-
-static int compare_floats(gconstpointer a, gconstpointer b)
-{
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
-static double figure_of(const Entrant *entrant, int figure)
-{
-    const guint count = entrant->cs->len;
-    if (figure != MEDIAN_C)
-        return entrant->sums[figure] / count;
-    g_array_sort(entrant->cs, compare_floats);
-    return (g_array_index(entrant->cs, float, (count - 1) / 2) +
-            g_array_index(entrant->cs, float, count / 2)) /
-           2;
-}
-
-static void print_table(const GArray *entrants)
-{
-    g_print("%8s", "pictures");
-    for (int figure = 0; figure < N_FIGURES; figure++)
-        g_print(" %8s", figure_names[figure]);
+    g_print("%8s %8s %8s", "pictures", "c", "median_c");
+    for (int measure = 1; measure < RV_N_MEASURES; measure++)
+        g_print(" %8s", rv_measure_names[measure]);
     g_print("  method\n");
-    for (guint i = 0; i < entrants->len; i++) {
-        const Entrant *entrant = &g_array_index(entrants, Entrant, i);
-        g_print("%8u", entrant->cs->len);
-        for (int figure = 0; figure < N_FIGURES; figure++)
-            g_print(" %8.3f", figure_of(entrant, figure));
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        const RvEntrant *entrant = rv_contest_entrant(contest, i);
+        g_print("%8u", rv_entrant_count_scored(entrant));
+        for (int measure = 0; measure < RV_N_MEASURES; measure++) {
+            print_figure(rv_entrant_mean(entrant, measure));
+            if (measure == RV_MEASURE_C)
+                print_figure(rv_entrant_median(entrant, measure));
+        }
         g_print("  %s\n", entrant->name);
     }
 }
 
-static void print_json(const GArray *entrants)
+static void print_intervals(const RvContest *contest)
+{
+    g_print("\n%8s %8s %8s %8s  method\n", "measure", "mean", "low", "high");
+    for (guint i = 1; i < contest->entrants->len; i++) {
+        for (int measure = 0; measure < RV_MEASURE_RATIO; measure++) {
+            const RvInterval gap = rv_entrant_difference(rv_contest_entrant(contest, i),
+                                                         rv_contest_entrant(contest, 0), measure);
+            g_print("%8s", rv_measure_names[measure]);
+            print_figure(gap.mean);
+            print_figure(gap.low);
+            print_figure(gap.high);
+            g_print("  %s - %s\n", rv_contest_entrant(contest, i)->name,
+                    rv_contest_entrant(contest, 0)->name);
+        }
+    }
+}
+
+static JsonObject *describe_differences(const RvEntrant *entrant, const RvEntrant *first)
+{
+    JsonObject *differences = json_object_new();
+    for (int measure = 0; measure < RV_MEASURE_RATIO; measure++) {
+        const RvInterval gap = rv_entrant_difference(entrant, first, measure);
+        JsonObject *interval = json_object_new();
+        rv_json_set_figure(interval, "mean", gap.mean);
+        rv_json_set_figure(interval, "low", gap.low);
+        rv_json_set_figure(interval, "high", gap.high);
+        json_object_set_object_member(differences, rv_measure_names[measure], interval);
+    }
+    return differences;
+}
+
+static void print_json(const RvContest *contest)
 {
     g_autoptr(JsonNode) root = json_node_new(JSON_NODE_ARRAY);
     json_node_take_array(root, json_array_new());
-    for (guint i = 0; i < entrants->len; i++) {
-        const Entrant *entrant = &g_array_index(entrants, Entrant, i);
+    for (guint i = 0; i < contest->entrants->len; i++) {
+        const RvEntrant *entrant = rv_contest_entrant(contest, i);
         JsonObject *row = json_object_new();
         json_object_set_string_member(row, "method", entrant->name);
-        json_object_set_int_member(row, "pictures", entrant->cs->len);
-        for (int figure = 0; figure < N_FIGURES; figure++)
-            json_object_set_double_member(row, figure_names[figure], figure_of(entrant, figure));
+        json_object_set_int_member(row, "pictures", rv_entrant_count_scored(entrant));
+        json_object_set_int_member(row, "skipped", contest->pairs->len - rv_entrant_count_scored(entrant));
+        rv_json_set_figure(row, "median_c", rv_entrant_median(entrant, RV_MEASURE_C));
+        for (int measure = 0; measure < RV_N_MEASURES; measure++)
+            rv_json_set_figure(row, rv_measure_names[measure], rv_entrant_mean(entrant, measure));
+        if (i > 0)
+            json_object_set_object_member(row, "difference",
+                                          describe_differences(entrant, rv_contest_entrant(contest, 0)));
         json_array_add_object_element(json_node_get_array(root), row);
     }
     g_autofree char *text = json_to_string(root, TRUE);
     g_print("%s\n", text);
 }
 
+static void tell_of_missing(gpointer cli, RvPlan *plan)
+{
+    rv_cli_tell_of_missing(cli, plan);
+}
+
+static RvExit report(const Options *o, const RvContest *contest)
+{
+    for (guint i = 0; i < contest->problems->len; i++)
+        rv_cli_report(&(GError){RV_ERROR, RV_ERROR_FAILED, contest->problems->pdata[i]});
+    if (contest->problems->len > 0)
+        g_printerr(_("Files that were left out: %u\n"), contest->problems->len);
+    (o->json ? print_json : print_table)(contest);
+    if (o->intervals && !o->json)
+        print_intervals(contest);
+    return contest->problems->len > 0 ? RV_EXIT_FAILED : RV_EXIT_DONE;
+}
+
 static RvExit run(RvCli *cli, char **words)
 {
-    g_autofree char *depth_is = NULL;
-    g_auto(GStrv) variants = NULL;
-    g_autoptr(GArray) entrants = g_array_new(FALSE, FALSE, sizeof(Entrant));
-    g_array_set_clear_func(entrants, clear_entrant);
-    gboolean json = FALSE;
-    Contest contest = {.cli = cli, .entrants = entrants, .every = 1};
+    g_auto(Options) o = {.every = 1};
     const GOptionEntry options[] = {
-        RV_DEPTH_IS_OPTION(&depth_is),
-        {"also", 0, 0, G_OPTION_ARG_STRING_ARRAY, &variants,
+        RV_DEPTH_IS_OPTION(&o.depth_is),
+        {"depth-folder", 0, 0, G_OPTION_ARG_FILENAME, &o.depth_folder,
+         N_("Where the maps are, if not with the pictures"), N_("FOLDER")},
+        {"also", 0, 0, G_OPTION_ARG_STRING_ARRAY, &o.variants,
          N_("Also score each method with these settings; may be repeated"), N_("'STAGE.PARAMETER=VALUE…'")},
-        {"every", 0, 0, G_OPTION_ARG_INT, &contest.every, N_("Score only every Nth picture"), "N"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print JSON instead of a table"), NULL},
+        {"predictions", 0, 0, G_OPTION_ARG_FILENAME, &o.predictions,
+         N_("Also score another program's maps, named like the pictures"), N_("FOLDER")},
+        {"predictions-are", 0, 0, G_OPTION_ARG_STRING, &o.predictions_are,
+         N_("Whether white in those is far or near"), "distance|nearness"},
+        {"uncertainty", 0, 0, G_OPTION_ARG_FILENAME, &o.uncertainty,
+         N_("Their uncertainty, in which white is least trusted"), N_("FOLDER")},
+        {"every", 0, 0, G_OPTION_ARG_INT, &o.every, N_("Score only every Nth picture"), "N"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &o.json, N_("Print JSON instead of a table"), NULL},
+        {"intervals", 0, 0, G_OPTION_ARG_NONE, &o.intervals,
+         N_("Also print how each row differs from the first"), NULL},
+        {"per-picture", 0, 0, G_OPTION_ARG_FILENAME, &o.per_picture,
+         N_("Write each picture's measures to a .csv or .json file"), N_("FILE")},
+        {"overwrite", 0, 0, G_OPTION_ARG_NONE, &cli->overwrite,
+         N_("Replace existing files, but never an input"), NULL},
         {0},
     };
+    g_autoptr(RvContest) contest = rv_contest_new();
+    contest->planned = tell_of_missing;
+    contest->data = cli;
     g_autoptr(GError) error = NULL;
     if (!rv_cli_parse(cli, words, options, 1, &error) ||
-        ((cli->arguments[1] || contest.every < 1) && !rv_cli_fail_usage(cli, &error)) ||
-        !rv_cli_read_depth_is(depth_is, &contest.depth_is, &error) ||
-        !enter_all(&contest, variants, &error) || !hold(&contest, cli->arguments[0], &error))
+        ((cli->arguments[1] || o.every < 1) && !rv_cli_fail_usage(cli, &error)) ||
+        !rv_cli_read_depth_is(o.depth_is, &contest->depth_is, &error) ||
+        !check_output(cli, o.per_picture, &error) || !enter_methods(cli, contest, o.variants, &error) ||
+        !enter_predictions(&o, contest, &error) ||
+        !rv_contest_find_pairs(contest, cli->arguments[0], o.depth_folder, o.every, &error) ||
+        !rv_contest_hold(contest, &cli->evaluator, &error))
         return rv_cli_report(error);
-    (json ? print_json : print_table)(entrants);
-    return RV_EXIT_DONE;
+    const RvExit status = report(&o, contest);
+    return !o.per_picture || rv_contest_write_grades(contest, o.per_picture, cli->overwrite, &error)
+               ? status
+               : rv_cli_report(error);
 }
 
 const RvCommand rv_evaluate_command = {

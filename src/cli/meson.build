@@ -20,7 +20,7 @@ cli = executable(
   'relievo-cli',
   sources,
   include_directories: config_include,
-  dependencies: [project_dep, system['json-glib-1.0']],
+  dependencies: project_dep,
   install: true,
   install_rpath: private_rpath,
 )

@@ -5,7 +5,7 @@
 
 static const char *const picture_endings[] = {"jpg",  "jpeg", "png",  "tif", "tiff", "webp",
                                               "heic", "heif", "avif", "bmp", "ppm",  NULL};
-static const char *const map_endings[] = {"png", "exr", "pfm", "mat", NULL};
+static const char *const map_endings[] = {"png", "exr", "pfm", "npy", "mat", NULL};
 static const char *const colour_folders[] = {"rgb",   "colour", "color", "colours", "colors",
                                              "image", "images", "img",   NULL};
 static const char *const depth_folders[] = {"depth", "depths", NULL};
@@ -82,9 +82,11 @@ static GHashTable *index_maps(const char *folder, gboolean must_say_depth, GErro
     return names ? g_steal_pointer(&maps) : NULL;
 }
 
-static void free_pair(gpointer data)
+void rv_pair_free(gpointer data)
 {
     RvPair *pair = data;
+    if (!pair)
+        return;
     g_free(pair->name);
     g_free(pair->picture);
     g_free(pair->depth);
@@ -104,7 +106,7 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
     g_autoptr(GHashTable) maps = index_maps(depth_folder ? depth_folder : folder, !depth_folder, error);
     if (!maps)
         return NULL;
-    GPtrArray *pairs = g_ptr_array_new_with_free_func(free_pair);
+    GPtrArray *pairs = g_ptr_array_new_with_free_func(rv_pair_free);
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i];
         gboolean says_depth;
@@ -142,7 +144,7 @@ static void add_frames(GPtrArray *pairs, const char *video)
 
 GPtrArray *rv_pairs_find_frames(const char *path, GError **error)
 {
-    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(free_pair);
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(rv_pair_free);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         add_frames(pairs, path);
         return g_steal_pointer(&pairs);

@@ -10,6 +10,9 @@ typedef struct {
     int frame;   /* -1 unless the picture is a video. */
 } RvPair;
 
+/* Takes NULL too. */
+void rv_pair_free(gpointer data);
+
 /* RvPairs, by name, for the pictures in @folder: beside NAME_depth maps or Make3D's files, in a colour folder
  * beside a depth folder, or alone. With @depth_folder, the maps are there instead. */
 GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **error);

@@ -10,14 +10,14 @@
 enum { WIDTH = 600, HEIGHT = 400, VIDEO_FRAMES = 3 };
 
 typedef struct {
-    const RvLessonStep *step;
+    const RvLessonScene *scene;
     const char *truth;
     const RvProgress *progress;
 } Shoot;
 
-static gboolean is_video(const RvLessonStep *step)
+static gboolean is_video(const RvLessonScene *scene)
 {
-    return step->travel != 0 || step->turn != 0;
+    return scene->travel != 0 || scene->turn != 0;
 }
 
 static void turn_over(RvPicture *picture, RvImage *distance)
@@ -35,19 +35,19 @@ static void turn_over(RvPicture *picture, RvImage *distance)
 
 static RvPicture *shoot_frame(const Shoot *shoot, int frame, GError **error)
 {
-    const RvLessonStep *step = shoot->step;
+    const RvLessonScene *scene = shoot->scene;
     rv_progress_report(shoot->progress, _("Rendering"), (double)frame / VIDEO_FRAMES);
-    g_autoptr(RvWorld) world = rv_world_new(step->kind, step->seed, NULL);
+    g_autoptr(RvWorld) world = rv_world_new(scene->kind, scene->seed, NULL);
+    rv_world_stage(world, scene->staging);
     g_autoptr(RvImage) distance = NULL;
-    g_autoptr(RvPicture) picture = rv_world_render(world,
-                                                   &(RvShot){.width = WIDTH,
-                                                             .height = HEIGHT,
-                                                             .travel.x = (float)frame * step->travel,
-                                                             .turn = (float)frame * step->turn * RV_PI / 180,
-                                                             .blur = step->blur},
-                                                   &distance);
+    const RvShot shot = {.width = WIDTH,
+                         .height = HEIGHT,
+                         .travel.x = (float)frame * scene->travel,
+                         .turn = (float)frame * scene->turn * RV_PI / 180,
+                         .blur = scene->blur};
+    g_autoptr(RvPicture) picture = rv_world_render(world, &shot, &distance);
     rv_scene_fit_distance(distance);
-    if (step->upside_down)
+    if (scene->upside_down)
         turn_over(picture, distance);
     g_autofree char *path = g_strdup_printf("%s/%05d.png", shoot->truth, frame);
     return rv_check_not_cancelled(error) && rv_map_write(distance, path, TRUE, error)
@@ -71,7 +71,7 @@ static gboolean write_video(const char *path, const void *shoot, GError **error)
 
 static gboolean write_scene(const Shoot *shoot, const char *path, GError **error)
 {
-    if (is_video(shoot->step))
+    if (is_video(shoot->scene))
         return rv_write_named_file(path, NULL, TRUE, write_video, shoot, error);
     g_autoptr(RvPicture) picture = shoot_frame(shoot, 0, error);
     return picture && rv_picture_write(picture, path, TRUE, error);
@@ -79,23 +79,29 @@ static gboolean write_scene(const Shoot *shoot, const char *path, GError **error
 
 RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *progress, GError **error)
 {
-    RvKey key = step->upside_down;
-    rv_key_add(&key, (const float[]){step->travel, step->turn, step->blur}, 3 * sizeof(float));
-    rv_key_add_text(&key, VERSION);
-    g_autofree char *stem =
-        g_strdup_printf("%s/relievo/scenes/%" G_GINT64_MODIFIER "x/%s-%u", g_get_user_data_dir(), key,
-                        rv_scene_kind_names[step->kind], step->seed);
-    g_autofree char *truth = g_strconcat(stem, "_depth", NULL);
     g_autoptr(RvProject) project = g_new(RvProject, 1);
-    *project = (RvProject){.source = g_strconcat(stem, is_video(step) ? ".mkv" : ".png", NULL),
-                           .frame = is_video(step),
+    *project = (RvProject){.source = g_strdup(step->picture),
+                           .frame = step->frame,
                            .method = step->method,
                            .settings = rv_settings_copy(step->settings),
                            .out = G_MAXINT};
+    if (step->picture)
+        return g_steal_pointer(&project);
+
+    const RvLessonScene *scene = &step->scene;
+    RvKey key = 0;
+    rv_key_add(&key, scene, sizeof *scene);
+    rv_key_add_text(&key, VERSION);
+    g_autofree char *stem =
+        g_strdup_printf("%s/relievo/scenes/%" G_GINT64_MODIFIER "x/%s-%u", g_get_user_data_dir(), key,
+                        rv_scene_kind_names[scene->kind], scene->seed);
+    g_autofree char *truth = g_strconcat(stem, "_depth", NULL);
+    project->source = g_strconcat(stem, is_video(scene) ? ".mkv" : ".png", NULL);
+    project->frame = is_video(scene);
     rv_settings_set(project->settings, rv_parameters()->maps[RV_TRUE_MAP].file, truth);
     rv_settings_set(project->settings, rv_parameters()->maps[RV_TRUE_MAP].holds, "distance");
     return g_file_test(project->source, G_FILE_TEST_EXISTS) ||
-                   write_scene(&(Shoot){step, truth, progress}, project->source, error)
+                   write_scene(&(Shoot){scene, truth, progress}, project->source, error)
                ? g_steal_pointer(&project)
                : NULL;
 }

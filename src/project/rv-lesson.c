@@ -1,14 +1,52 @@
 #include "rv-lesson.h"
 
+#include "rv-paths.h"
 #include "rv-text-file.h"
 
-enum { LARGEST_FILE = 1 << 20, MOST_STEPS = 200 };
+enum { LARGEST_FILE = 1 << 20 };
 
-static void clear_step(gpointer data)
+#define SCENE_FIELD(member) .offset = offsetof(RvLessonScene, member)
+
+const RvParameter rv_scene_numbers[] = {
+    {"travel", N_("Camera's travel"), SCENE_FIELD(travel), .default_value = 0.02, .low = -2, .high = 2},
+    {"turn", N_("Camera's turn"), SCENE_FIELD(turn), .default_value = 0.2, .low = -10, .high = 10},
+    {"blur", N_("Lens blur"), SCENE_FIELD(blur), .default_value = 0.5, .low = 0, .high = 5},
+    {"focus", N_("Distance in focus"), SCENE_FIELD(staging.focus), .default_value = 0.5, .low = -2,
+     .high = 4},
+    {"haze", N_("Haze in the air"), SCENE_FIELD(staging.haze), .default_value = 0.05, .low = -0.25,
+     .high = 1},
+    {"light", N_("Direction of the light"), SCENE_FIELD(staging.light), .default_value = 15, .low = -180,
+     .high = 180},
+    {"height", N_("Camera's height"), SCENE_FIELD(staging.height), .default_value = 0.25, .low = -1,
+     .high = 8},
+    {0},
+};
+
+const RvParameter *rv_scene_number_find(const char *key)
+{
+    const RvParameter *number = rv_scene_numbers;
+    while (number->id && !g_str_equal(number->id, key))
+        number++;
+    return number->id ? number : NULL;
+}
+
+void rv_lesson_step_copy(RvLessonStep *copy, const RvLessonStep *step)
+{
+    *copy = *step;
+    copy->text = g_strdup(step->text);
+    copy->picture = g_strdup(step->picture);
+    copy->settings = rv_settings_copy(step->settings);
+    copy->panel = g_strdup(step->panel);
+    copy->sliders = g_strdupv(step->sliders);
+}
+
+void rv_lesson_step_clear(gpointer data)
 {
     RvLessonStep *step = data;
     g_free(step->text);
+    g_free(step->picture);
     g_free(step->panel);
+    g_strfreev(step->sliders);
     g_clear_pointer(&step->settings, rv_settings_free);
 }
 
@@ -24,19 +62,38 @@ static gboolean refuse(const char *key, const char *value, GError **error)
     return rv_fail(error, RV_ERROR_FAILED, _("“%s” cannot be “%s”"), key, value);
 }
 
-static gboolean read_scene(const char *value, RvLessonStep *step)
+static gboolean read_whole_number(const char *value, float *number)
+{
+    return rv_read_number(&value, "", 0, 1 << 24, number) && *number == floorf(*number);
+}
+
+static gboolean read_scene(const char *value, RvLessonScene *scene)
 {
     const gsize length = strcspn(value, " \t");
     g_autofree char *kind = g_ascii_strdown(value, (gssize)length);
-    for (step->kind = 0;
-         step->kind < RV_N_SCENE_KINDS && !g_str_equal(kind, rv_scene_kind_names[step->kind]);)
-        step->kind++;
+    for (scene->kind = 0;
+         scene->kind < RV_N_SCENE_KINDS && !g_str_equal(kind, rv_scene_kind_names[scene->kind]);)
+        scene->kind++;
     float seed;
-    value += length;
-    if (step->kind == RV_N_SCENE_KINDS || !rv_read_number(&value, "", 0, 1 << 24, &seed) ||
-        seed != floorf(seed))
+    if (scene->kind == RV_N_SCENE_KINDS || !read_whole_number(value + length, &seed))
         return FALSE;
-    step->seed = (guint32)seed;
+    scene->seed = (guint32)seed;
+    return TRUE;
+}
+
+static gboolean read_sliders(const char *value, RvLessonStep *step)
+{
+    g_auto(GStrv) words = g_strsplit_set(value, " \t,;", -1);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (char **word = words; *word; word++) {
+        if (!**word)
+            continue;
+        const RvParameter *parameter = rv_setting_find(rv_pipeline(), *word, NULL).parameter;
+        if (parameter ? parameter->hidden : !rv_scene_number_find(*word))
+            return FALSE;
+        g_strv_builder_add(names, *word);
+    }
+    step->sliders = g_strv_builder_end(names);
     return TRUE;
 }
 
@@ -58,65 +115,116 @@ static gboolean read_field(const char *key, const char *value, const char *const
     if (g_str_equal(key, "panel"))
         return g_strv_contains(panels, step->panel = g_strdup(value));
     if (g_str_equal(key, "upside-down"))
-        return (step->upside_down = g_ascii_strcasecmp(value, "true") == 0) ||
+        return (step->scene.upside_down = g_ascii_strcasecmp(value, "true") == 0) ||
                g_ascii_strcasecmp(value, "false") == 0;
     if (g_str_equal(key, "layer") || g_str_equal(key, "beside"))
         return read_layer(value, *key == 'l' ? &step->layer : &step->beside);
-    return g_str_equal(key, "method") || (g_str_equal(key, "scene") && read_scene(value, step)) ||
-           (g_str_equal(key, "travel") && rv_read_number(&value, "", -2, 2, &step->travel)) ||
-           (g_str_equal(key, "turn") && rv_read_number(&value, "", -10, 10, &step->turn)) ||
-           (g_str_equal(key, "blur") && rv_read_number(&value, "", 0, 5, &step->blur));
+    const RvParameter *number = rv_scene_number_find(key);
+    if (number)
+        return rv_read_number(&value, "", (float)number->low, (float)number->high,
+                              rv_scene_number(&step->scene, number));
+    float frame;
+    if (g_str_equal(key, "frame") && read_whole_number(value, &frame)) {
+        step->frame = (int)frame;
+        return TRUE;
+    }
+    return g_str_equal(key, "method") || g_str_equal(key, "picture") ||
+           (g_str_equal(key, "scene") && read_scene(value, &step->scene)) ||
+           (g_str_equal(key, "sliders") && read_sliders(value, step));
 }
 
-/* A lesson comes from someone else, so it may not point the program at files. */
-static gboolean read_setting(const char *key, const char *value, RvSettings *settings, GError **error)
+gboolean rv_lesson_can_reach(const char *folder, const char *path)
+{
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *real = realpath(path, NULL);
+    g_autoptr(GFile) top = real_folder ? g_file_new_for_path(real_folder) : NULL;
+    g_autoptr(GFile) file = real ? g_file_new_for_path(real) : NULL;
+    return top && file && g_file_has_prefix(file, top);
+}
+
+/* A lesson comes from someone else, so it may point the program only at what came with it. */
+static char *find_file(const char *key, const char *value, const char *folder, GError **error)
+{
+    g_autoptr(GString) slashed = g_string_new(value);
+    g_string_replace(slashed, "\\", "/", 0);
+    g_autofree char *path =
+        folder && !g_path_is_absolute(slashed->str) ? g_canonicalize_filename(slashed->str, folder) : NULL;
+    if (path && rv_lesson_can_reach(folder, path))
+        return g_steal_pointer(&path);
+    rv_fail(error, RV_ERROR_FAILED,
+            _("“%s” cannot be “%s”: there is no such file within the lesson's folder"), key, value);
+    return NULL;
+}
+
+static gboolean read_setting(const char *key, const char *value, const char *folder, RvSettings *settings,
+                             GError **error)
 {
     const RvSetting setting = rv_setting_find(rv_pipeline(), key, error);
+    if (setting.parameter && setting.parameter->type == RV_PARAMETER_FILE && !setting.parameter->resolve &&
+        rv_parameter_names_path(setting.parameter, value)) {
+        g_autofree char *path = find_file(key, value, folder, error);
+        return path && rv_settings_parse(settings, setting, path, error);
+    }
     g_auto(GStrv) paths = setting.parameter ? rv_parameter_list_paths(setting.parameter, value) : NULL;
     return paths && (!*paths || refuse(key, value, error)) &&
            rv_settings_parse(settings, setting, value, error);
 }
 
-static gboolean read_step(GKeyFile *file, const char *group, const char *const *panels, RvLessonStep *step,
-                          GError **error)
+static gboolean check_scene(GKeyFile *file, const char *group, RvLessonStep *step, const char *folder,
+                            GError **error)
 {
-    static const char *const needed[] = {"text", "scene", "method"};
+    g_autofree char *picture = rv_key_file_value(file, group, "picture");
+    if (!picture)
+        return g_key_file_has_key(file, group, "scene", NULL) ||
+               rv_fail(error, RV_ERROR_FAILED, _("“%s” is missing"), "scene");
+    g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
+    for (char **key = keys; *key; key++)
+        if (rv_scene_number_find(*key) || g_str_equal(*key, "scene") || g_str_equal(*key, "upside-down"))
+            return rv_fail(error, RV_ERROR_FAILED, _("“%s” is for a rendered scene, not for a picture"),
+                           *key);
+    return (step->picture = find_file("picture", picture, folder, error)) != NULL;
+}
+
+static gboolean read_step(GKeyFile *file, const char *group, const char *folder, const char *const *panels,
+                          RvLessonStep *step, GError **error)
+{
+    static const char *const needed[] = {"text", "method"};
     for (gsize i = 0; i < G_N_ELEMENTS(needed); i++)
         if (!g_key_file_has_key(file, group, needed[i], NULL))
             return rv_fail(error, RV_ERROR_FAILED, _("“%s” is missing"), needed[i]);
     g_autofree char *method = rv_key_file_value(file, group, "method");
-    if (!(step->method = rv_method_find(method, error)))
+    if (!check_scene(file, group, step, folder, error) || !(step->method = rv_method_find(method, error)))
         return FALSE;
     step->settings = rv_method_settings(step->method);
     step->layer = rv_layers()->stereo;
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **key = keys; *key; key++) {
         g_autofree char *value = rv_key_file_value(file, group, *key);
-        if (strchr(*key, '.') ? !read_setting(*key, value, step->settings, error)
+        if (strchr(*key, '.') ? !read_setting(*key, value, folder, step->settings, error)
                               : !read_field(*key, value, panels, step) && !refuse(*key, value, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static RvLesson *take_lesson(GKeyFile *file, const char *const *panels, GError **error)
+static RvLesson *take_lesson(GKeyFile *file, const char *folder, const char *const *panels, GError **error)
 {
     g_autoptr(RvLesson) lesson = g_new(RvLesson, 1);
     *lesson = (RvLesson){rv_key_file_value(file, "lesson", "title"),
                          g_array_new(FALSE, TRUE, sizeof(RvLessonStep))};
-    g_array_set_clear_func(lesson->steps, clear_step);
+    g_array_set_clear_func(lesson->steps, rv_lesson_step_clear);
     gsize count;
     g_auto(GStrv) groups = g_key_file_get_groups(file, &count);
-    if (!lesson->title || !*lesson->title || count < 2 || count > MOST_STEPS + 1) {
+    if (!lesson->title || !*lesson->title || count < 2 || count > RV_MOST_STEPS + 1) {
         rv_fail(error, RV_ERROR_FAILED, _("A lesson needs a title under [lesson], and 1 to %d steps"),
-                MOST_STEPS);
+                RV_MOST_STEPS);
         return NULL;
     }
     for (char **group = groups; *group; group++) {
         if (g_str_equal(*group, "lesson"))
             continue;
         g_array_set_size(lesson->steps, lesson->steps->len + 1);
-        if (!read_step(file, *group, panels,
+        if (!read_step(file, *group, folder, panels,
                        &g_array_index(lesson->steps, RvLessonStep, lesson->steps->len - 1), error)) {
             g_prefix_error(error, "[%s] ", *group);
             return NULL;
@@ -128,13 +236,14 @@ static RvLesson *take_lesson(GKeyFile *file, const char *const *panels, GError *
 RvLesson *rv_lesson_parse(GBytes *bytes, const char *const *panels, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_parse(bytes, error);
-    return file ? take_lesson(file, panels, error) : NULL;
+    return file ? take_lesson(file, NULL, panels, error) : NULL;
 }
 
 RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
-    RvLesson *lesson = file ? take_lesson(file, panels, error) : NULL;
+    g_autofree char *folder = rv_real_folder_of(path);
+    RvLesson *lesson = file ? take_lesson(file, folder, panels, error) : NULL;
     if (!lesson)
         rv_blame(error, path);
     return lesson;

@@ -1,4 +1,4 @@
-/* Lessons: steps that each set up a rendered scene and say what to notice. docs/formats.md describes them. */
+/* Lessons: steps that each set up a scene and say what to notice. docs/formats.md describes them. */
 #pragma once
 
 #include "rv-project.h"
@@ -6,16 +6,38 @@
 
 #define RV_LESSON_ENDING "lesson"
 
+enum { RV_MOST_STEPS = 200 };
+
+/* What a step renders. With travel or turn it is a video. */
 typedef struct {
-    char *text;
     RvSceneKind kind;
     guint32 seed;
-    float travel, turn, blur; /* With travel or turn the scene is a video. */
+    float travel, turn, blur;
+    RvStaging staging;
     gboolean upside_down;
+} RvLessonScene;
+
+/* The numbers of an RvLessonScene, by their keys. The last entry is empty. Their defaults are the steps by
+ * which a slider moves. */
+extern const RvParameter rv_scene_numbers[];
+/* NULL if there is none. */
+const RvParameter *rv_scene_number_find(const char *key);
+
+static inline float *rv_scene_number(RvLessonScene *scene, const RvParameter *number)
+{
+    return &G_STRUCT_MEMBER(float, scene, number->offset);
+}
+
+typedef struct {
+    char *text;
+    RvLessonScene scene;
+    char *picture; /* The teacher's own picture or clip, in place of the scene, or NULL. */
+    int frame;
     const RvMethod *method;
     RvSettings *settings;
     RvLayerId layer, beside; /* The second's stage may be NULL. */
     char *panel;             /* May be NULL. */
+    char **sliders; /* Keys of the scene and names of parameters. NULL asks for the whole inspector. */
 } RvLessonStep;
 
 typedef struct {
@@ -25,12 +47,21 @@ typedef struct {
 
 /* @panels are the names that a step's panel may have. Errors name @path. */
 RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **error);
-/* The same from a file's contents. */
+/* The same from a file's contents. It can name no files. */
 RvLesson *rv_lesson_parse(GBytes *bytes, const char *const *panels, GError **error);
 void rv_lesson_free(RvLesson *lesson);
+/* Adds @step to the end of the lesson at @path, which is made if it is not there. Files from outside its
+ * folder are copied into it. */
+gboolean rv_lesson_append(const char *path, const RvLessonStep *step, const char *const *panels,
+                          GError **error);
+/* Whether the file @path lies in or below @folder, once links are followed. */
+gboolean rv_lesson_can_reach(const char *folder, const char *path);
 
-/* Renders the step's scene among the user's data, where a saved project finds it again, unless it is there,
- * and returns a project for it. */
+void rv_lesson_step_copy(RvLessonStep *copy, const RvLessonStep *step);
+void rv_lesson_step_clear(gpointer data);
+
+/* Renders the step's scene, if it has one, among the user's data, where a saved project finds it again,
+ * unless it is there, and returns a project for it. */
 RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *progress, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLesson, rv_lesson_free)

@@ -38,6 +38,13 @@ const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_texture_class, .is_on = rv_cue_is_on},
     {.class = &rv_haze_class, .is_on = rv_cue_is_on},
     {.class = &rv_shading_class, .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-2", .title = N_("Imported map 2"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-3", .title = N_("Imported map 3"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-4", .title = N_("Imported map 4"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-5", .title = N_("Imported map 5"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-6", .title = N_("Imported map 6"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-7", .title = N_("Imported map 7"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .id = "imported-8", .title = N_("Imported map 8"), .is_on = rv_cue_is_on},
     {.class = &rv_segments_class},
     {.class = &rv_objects_class},
     {.class = &rv_matting_class},
@@ -86,6 +93,23 @@ RvPipeline rv_cues(void)
 const char *rv_cue_title(const RvStage *cue)
 {
     return _(cue->cue_title);
+}
+
+static const char *text_of(const RvSettings *settings, const RvStage *stage, const char *id)
+{
+    return rv_settings_text(settings, (RvSetting){stage, rv_stage_find_parameter(stage, id)});
+}
+
+const char *rv_cue_name(const RvSettings *settings, const RvStage *cue)
+{
+    return cue->class == &rv_imported_class && *text_of(settings, cue, "name")
+               ? text_of(settings, cue, "name")
+               : rv_cue_title(cue);
+}
+
+gboolean rv_cue_is_vacant(const RvSettings *settings, const RvStage *cue)
+{
+    return cue->class == &rv_imported_class && !*text_of(settings, cue, "file");
 }
 
 gsize rv_film_cache_budget(const RvSettings *settings)

@@ -12,6 +12,10 @@ RvPipeline rv_cues(void);
 
 /* Translated. */
 const char *rv_cue_title(const RvStage *cue);
+/* The same, or what the user has called an imported map. It lasts as long as that setting. */
+const char *rv_cue_name(const RvSettings *settings, const RvStage *cue);
+/* Whether it is a place for an imported map, and holds none. */
+gboolean rv_cue_is_vacant(const RvSettings *settings, const RvStage *cue);
 
 /* What a value of network.model stands for with the models that are installed now. */
 const char *rv_network_model(const char *setting);

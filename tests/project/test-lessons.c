@@ -52,9 +52,12 @@ static void test_lesson(gconstpointer data)
 
 int main(int argc, char **argv)
 {
-    static const Claims lessons[] = {{"1-motion.lesson", "++-."},   {"2-defocus.lesson", "..-"},
-                                     {"3-height.lesson", "..-"},    {"4-reliability.lesson", ".+-+"},
-                                     {"5-examples.lesson", "...-"}, {"6-comfort.lesson", "+.."}};
+    static const Claims lessons[] = {
+        {"1-motion.lesson", "++-."},      {"2-defocus.lesson", "..-"},   {"3-height.lesson", "..-"},
+        {"4-reliability.lesson", ".+-+"}, {"5-examples.lesson", "...-"}, {"6-comfort.lesson", "+.."},
+        {"3a-occlusion.lesson", "+.-"},   {"3b-size.lesson", "+-"},      {"3c-perspective.lesson", "++-"},
+        {"3d-texture.lesson", "+-"},      {"3e-haze.lesson", "+-"},      {"3f-shading.lesson", "+-"},
+        {"4a-conflict.lesson", ".+"}};
     rv_test_init(&argc, &argv);
     for (gsize i = 0; i < G_N_ELEMENTS(lessons); i++) {
         g_autofree char *name = g_strconcat("/lessons/", lessons[i].name, NULL);

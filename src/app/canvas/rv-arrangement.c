@@ -34,7 +34,7 @@ gboolean rv_arrangement_starts_scale(const RvArrangement *arrangement, int index
         return FALSE;
     for (const RvPane *other = arrangement->panes; other < pane; other++)
         if (other->layer && other->layer->kind == layer->kind && other->map == pane->map &&
-            other->layer->low == layer->low && other->layer->high == layer->high &&
+            (pane->has_own_range || (other->layer->low == layer->low && other->layer->high == layer->high)) &&
             other->layer->logarithmic == layer->logarithmic && other->output->labels == pane->output->labels)
             return FALSE;
     return TRUE;

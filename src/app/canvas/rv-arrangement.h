@@ -11,7 +11,8 @@ typedef struct {
     RvLayer *layer; /* May be NULL. */
     const RvOutput *output;
     RvColourMap map;
-    const char *title; /* Interned, or NULL. */
+    const char *title;      /* Interned, or NULL. */
+    gboolean has_own_range; /* Its title gives it, and the legend no numbers. */
 } RvPane;
 
 typedef struct {

@@ -66,7 +66,12 @@ static void list_others(RvCompareBar *self)
 
 static void plan(RvCompareBar *self)
 {
-    gtk_widget_set_visible(GTK_WIDGET(self), is_comparing(self));
+    gboolean is_teaching, is_inspecting;
+    g_object_get(self->state, "teaching", &is_teaching, "inspecting", &is_inspecting, NULL);
+    /* A lesson has chosen what stands side by side. */
+    const gboolean is_given =
+        is_teaching && !is_inspecting && rv_viewer_is_view(self->viewer, RV_VIEW_BESIDE);
+    gtk_widget_set_visible(GTK_WIDGET(self), is_comparing(self) && !is_given);
     if (!is_comparing(self))
         return;
     gtk_widget_set_visible(self->wipe_slider, rv_viewer_is_view(self->viewer, RV_VIEW_WIPE));

@@ -2,11 +2,12 @@
 
 #include "rv-paint.h"
 
-enum { WIDEST_BAR = 260 };
+enum { WIDEST_BAR = 260, MOST_SCALES = 4, GAP = 16 };
 
 struct _RvLegend {
     GtkDrawingArea parent;
-    RvPane pane;
+    RvPane scales[MOST_SCALES];
+    int count;
 };
 
 G_DEFINE_FINAL_TYPE(RvLegend, rv_legend, GTK_TYPE_DRAWING_AREA)
@@ -95,9 +96,11 @@ static void draw_bar(const RvPane *pane, cairo_t *cairo, gpointer widget, int wi
     g_autofree char *low = g_strdup_printf(is_nearness ? _("%.3g, far") : "%.3g", layer->low);
     g_autofree char *high = is_nearness ? g_strdup_printf(_("%.3g, near"), layer->high)
                                         : describe_number(layer->high, pane->output);
-    draw_text(widget, cairo, low, 0, 15, 0);
-    draw_text(widget, cairo, high, width, 15, 1);
-    if (layer->logarithmic)
+    const int taken = draw_text(widget, cairo, pane->has_own_range ? _("sure") : low, 0, 15, 0) +
+                      draw_text(widget, cairo, pane->has_own_range ? _("unsure") : high, width, 15, 1);
+    if (layer->kind == RV_KIND_WEIGHT && taken + 60 < width)
+        draw_text(widget, cairo, _("share"), 0.5 * width, 15, 0.5);
+    if (layer->logarithmic && taken + 50 < width)
         draw_text(widget, cairo, "log", 0.35 * width, 15, 0.5);
 }
 
@@ -117,19 +120,35 @@ void rv_legend_draw(const RvPane *pane, cairo_t *cairo, gpointer widget, int wid
 static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height G_GNUC_UNUSED,
                  gpointer unused G_GNUC_UNUSED)
 {
-    rv_legend_draw(&RV_LEGEND(area)->pane, cairo, area, width);
+    const RvLegend *self = RV_LEGEND(area);
+    const double scale = rv_paint_text_scale(area);
+    cairo_scale(cairo, scale, scale);
+    for (int i = 0; i < self->count; i++) {
+        const int room = (int)(width / scale + GAP) / self->count;
+        rv_legend_draw(&self->scales[i], cairo, area, room - GAP);
+        cairo_translate(cairo, room, 0);
+    }
 }
 
-void rv_legend_show(RvLegend *self, const RvPane *pane)
+void rv_legend_show(RvLegend *self, const RvArrangement *arrangement)
 {
-    rv_layer_replace(&self->pane.layer, pane->layer);
-    self->pane = *pane;
+    while (self->count > 0)
+        rv_layer_unref(self->scales[--self->count].layer);
+    for (int i = 0; arrangement && i < arrangement->count && self->count < MOST_SCALES; i++) {
+        if (rv_arrangement_starts_scale(arrangement, i)) {
+            self->scales[self->count++] = arrangement->panes[i];
+            rv_layer_ref(arrangement->panes[i].layer);
+        }
+    }
+    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self),
+                                        (int)(RV_LEGEND_HEIGHT * rv_paint_text_scale(self)));
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static void finalize(GObject *object)
 {
-    rv_layer_unref(RV_LEGEND(object)->pane.layer);
+    for (int i = 0; i < RV_LEGEND(object)->count; i++)
+        rv_layer_unref(RV_LEGEND(object)->scales[i].layer);
     G_OBJECT_CLASS(rv_legend_parent_class)->finalize(object);
 }
 

@@ -10,7 +10,8 @@ G_DECLARE_FINAL_TYPE(RvLegend, rv_legend, RV, LEGEND, GtkDrawingArea)
 
 enum { RV_LEGEND_HEIGHT = 32 };
 
-void rv_legend_show(RvLegend *self, const RvPane *pane);
+/* Each of the arrangement's scales, side by side. NULL shows none. */
+void rv_legend_show(RvLegend *self, const RvArrangement *arrangement);
 /* The drawing on its own. @widget gives the font and the ink, and may be NULL. */
 void rv_legend_draw(const RvPane *pane, cairo_t *cairo, gpointer widget, int width);
 

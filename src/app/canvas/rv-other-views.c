@@ -3,6 +3,8 @@
 #include "rv-account.h"
 #include "rv-output-details.h"
 #include "rv-shot-stereo.h"
+#include "rv-stages.h"
+#include "rv-statistics.h"
 #include "rv-widgets.h"
 
 enum { WIGGLE_MS = 70 };
@@ -43,7 +45,20 @@ static void plan(RvOtherViews *views)
         views->timer = g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, WIGGLE_MS, wiggle, views, NULL);
 }
 
-/* All variances get one logarithmic range, or the columns could not be compared. */
+/* Cues' variances lie decades apart, so each is spread over its own range, which its title gives. */
+static void arrange_variance(RvArrangement *arrangement, int index, const RvLayer *layer,
+                             const RvOutput *output)
+{
+    const gsize area = rv_image_area(layer->image);
+    const float low = rv_quantile(layer->image->data, area, 0.01f),
+                high = rv_quantile(layer->image->data, area, 0.97f);
+    g_autoptr(RvLayer) styled = rv_layer_restyle(layer, low, rv_max(high, 1.01f * low + 1e-3f), FALSE);
+    g_autofree char *title = low >= RV_SILENT_VARIANCE ? g_strdup(_("Silent"))
+                                                       : g_strdup_printf(_("Variance %.0f–%.0f"), low, high);
+    rv_arrangement_set(arrangement, index, styled, output, title);
+    arrangement->panes[index].has_own_range = TRUE;
+}
+
 static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
 {
     int count;
@@ -52,14 +67,17 @@ static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
     arrangement->columns = MAX(count, 1);
     for (int i = 0; i < count * (int)G_N_ELEMENTS(grid_rows); i++) {
         const RvTerm term = grid_rows[i / count];
-        const RvLayerId id = trails[i % count].layers[term];
+        const RvTrail *trail = &trails[i % count];
+        const RvLayerId id = trail->layers[term];
         const RvLayer *layer = rv_preview_get_kept(preview, id);
-        g_autoptr(RvLayer) styled = layer && term == RV_TERM_VARIANCE
-                                        ? rv_layer_restyle(layer, 0, RV_LEVELS * RV_LEVELS / 4, TRUE)
-                                        : NULL;
-        g_autofree char *title =
-            id.stage == trails[i % count].cue ? rv_layer_id_full_title(id) : rv_layer_id_title(id);
-        rv_arrangement_set(arrangement, i, styled ? styled : layer, rv_layer_id_output(id), title);
+        const char *title = term == RV_TERM_ESTIMATE
+                                ? rv_cue_name(rv_preview_get_plan(preview)->settings, trail->cue)
+                            : term == RV_TERM_WEIGHT ? _("Weight")
+                                                     : _("As fused");
+        if (layer && term == RV_TERM_VARIANCE)
+            arrange_variance(arrangement, i, layer, rv_layer_id_output(id));
+        else
+            rv_arrangement_set(arrangement, i, layer, rv_layer_id_output(id), layer ? title : NULL);
     }
 }
 

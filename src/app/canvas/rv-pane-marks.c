@@ -4,19 +4,26 @@
 #include "rv-paint.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
-enum { READABLE = 52, LINE = 13, LEGEND_WIDTH = 160, MARGIN = 5 };
+enum { READABLE = 52, LINE = 13, MARGIN = 5 };
 
 static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double x, double y, double align)
 {
+    double left, top, right, bottom;
+    cairo_clip_extents(cairo, &left, &top, &right, &bottom);
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), text);
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
+    const double scale = CLAMP((right - left - 2 * MARGIN) / MAX(width, 1), 0.6, rv_paint_text_scale(canvas));
+    cairo_save(cairo);
+    cairo_translate(cairo, x, y);
+    cairo_scale(cairo, scale, scale);
     cairo_set_source_rgba(cairo, 0, 0, 0, 0.6);
-    cairo_rectangle(cairo, x - align * width - 3, y - 1, width + 6, LINE + 4);
+    cairo_rectangle(cairo, -align * width - 3, -1, width + 6, LINE + 4);
     cairo_fill(cairo);
     cairo_set_source_rgb(cairo, 1, 1, 1);
-    cairo_move_to(cairo, x - align * width, y);
+    cairo_move_to(cairo, -align * width, 0);
     pango_cairo_show_layout(cairo, layout);
+    cairo_restore(cairo);
     cairo_new_path(cairo);
 }
 
@@ -51,19 +58,6 @@ static void write_numbers(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer
                            bounds.origin.y + (row + 0.5) * down);
 }
 
-static void write_legend(cairo_t *cairo, const RvPane *pane, double left, double bottom, double room)
-{
-    const int width =
-        (int)MIN(room - 2 * MARGIN, pane->layer->kind == RV_KIND_LABEL ? 2 * LEGEND_WIDTH : LEGEND_WIDTH);
-    cairo_save(cairo);
-    cairo_translate(cairo, left + MARGIN, bottom - RV_LEGEND_HEIGHT - 1);
-    cairo_set_source_rgba(cairo, 1, 1, 1, 0.85);
-    cairo_rectangle(cairo, -MARGIN, -2, width + 2 * MARGIN, RV_LEGEND_HEIGHT + 3);
-    cairo_fill(cairo);
-    rv_legend_draw(pane, cairo, NULL, width);
-    cairo_restore(cairo);
-}
-
 void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
 {
     const RvArrangement *arrangement = rv_canvas_get_arrangement(canvas);
@@ -76,10 +70,6 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
             GRAPHENE_RECT_INIT((float)left, (float)top, (float)(right - left), (float)(bottom - top)));
     if (pane->title)
         write_tag(canvas, cairo, pane->title, left + MARGIN, 3, 0);
-    /* In a small pane a legend would hide what it explains. */
-    if (index > 0 && pane->layer && rv_arrangement_starts_scale(arrangement, index) &&
-        right - left > 1.4 * LEGEND_WIDTH && bottom - top > 4 * RV_LEGEND_HEIGHT)
-        write_legend(cairo, pane, left, bottom, right - left);
 
     graphene_point_t place;
     if (!pane->layer || !rv_canvas_get_pointer(canvas, &place) || !rv_canvas_draws_pointer(canvas))
@@ -88,5 +78,5 @@ void rv_pane_draw_marks(RvCanvas *canvas, cairo_t *cairo, int index)
     rv_paint_mark(cairo, rv_mark_colour);
     g_autofree char *value = rv_describe_value(pane->layer, pane->output, place.x, place.y);
     if (value && arrangement->count > 1)
-        write_tag(canvas, cairo, value, right - MARGIN, bottom - LINE - 6, 1);
+        write_tag(canvas, cairo, value, right - MARGIN, bottom - (LINE + 6) * rv_paint_text_scale(canvas), 1);
 }

@@ -55,7 +55,7 @@ static void apply_look(RvViewer *self, RvArrangement *arrangement)
     const guint map = gtk_drop_down_get_selected(self->maps);
     for (RvPane *pane = arrangement->panes; first && pane < arrangement->panes + arrangement->count; pane++) {
         if (!pane->layer || pane->layer->kind != first->kind || first->kind == RV_KIND_LABEL ||
-            first->picture)
+            first->picture || pane->has_own_range)
             continue;
         g_autoptr(RvLayer) styled =
             rv_layer_restyle(pane->layer, isnan(self->low) ? first->low : self->low,
@@ -82,7 +82,9 @@ void rv_viewer_rearrange(RvViewer *self)
     rv_canvas_arrange(self->canvas, &arrangement);
     rv_canvas_set_opacity(
         self->canvas, arrangement.lies_over_photo ? (float)gtk_adjustment_get_value(self->opacity) / 100 : 1);
-    rv_legend_show(self->legend, arrangement.relief > 0 ? &(RvPane){0} : arrangement.panes);
+    rv_legend_show(self->legend, arrangement.relief > 0 ? NULL : &arrangement);
+    /* Each pane then shows its own value, and the legends need the room. */
+    gtk_widget_set_visible(GTK_WIDGET(self->readout), arrangement.count <= 2);
     update_readout(self);
     g_signal_emit(self, signals[SHOWN], 0);
 }
@@ -242,6 +244,7 @@ void rv_viewer_bind(RvViewer *self, RvViewState *state)
     self->preview = preview;
     rv_follow(state, "notify::view", follow_view, self);
     rv_follow(state, "notify::compared", rv_viewer_rearrange, self);
+    rv_follow(state, "notify::presenting", rv_viewer_rearrange, self);
     rv_follow(state, "notify::tool", follow_tool, self);
     rv_follow(state, "notify::painting", follow_painting, self);
     rv_follow(state, "notify::picking", follow_painting, self);

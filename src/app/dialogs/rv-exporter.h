@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-compare-bar.h"
+#include "rv-dock.h"
 #include "rv-job-bar.h"
 
 /* It lives as long as the window. */
@@ -11,5 +12,6 @@ typedef struct {
     RvPreview *preview;        /* For the chosen layer, and the cache. */
     RvViewer *viewer;          /* For how that layer looks, */
     RvCompareBar *compare_bar; /* and what is subtracted from it. */
+    RvDock *dock;
     RvJobBar *job_bar;
 } RvExporter;

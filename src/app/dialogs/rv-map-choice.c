@@ -25,7 +25,7 @@ static RvSetting holds_of(RvSetting setting)
 
 gboolean rv_setting_is_map(RvSetting setting)
 {
-    return setting.parameter->type == RV_PARAMETER_FILE && holds_of(setting).parameter;
+    return g_str_equal(setting.parameter->id, "file") && holds_of(setting).parameter;
 }
 
 static void use_map(gpointer data, const char *holds)

@@ -34,7 +34,7 @@ static void update_controls(RvBrushBar *self)
     self->amounts[self->tool] = gtk_adjustment_get_value(self->amount);
     self->tool = gtk_drop_down_get_selected(self->tools);
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    gtk_label_set_text(self->amount_label, rv_tool_sets_nearness(self->tool) ? _("Nearness") : _("Strength"));
+    gtk_label_set_text(self->amount_label, rv_tool_sets_nearness(self->tool) ? _("Nearness") : _("Amount"));
     gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(self->tool));
     gtk_widget_set_visible(self->spread_box, rv_tool_spreads(self->tool));
     gtk_widget_set_visible(self->softness_box, !rv_tool_spreads(self->tool));

@@ -14,7 +14,7 @@ typedef RvStroke Parameters;
 static const RvParameter numbers[N_NUMBERS] = {
     {"nearness", N_("Nearness"), N_("The depth that it paints."), RV_FIELD(NUMBER, amount),
      RV_RANGE(0.8, 0, 1)},
-    {"amount", N_("Strength"), N_("How far it pushes, or how completely it acts."), RV_FIELD(NUMBER, amount),
+    {"amount", N_("Amount"), N_("How far it pushes, or how completely it acts."), RV_FIELD(NUMBER, amount),
      RV_RANGE(1, 0, 1)},
     {"radius", N_("Size"), N_("The brush's radius."), RV_FIELD(NUMBER, radius),
      RV_RANGE(2.5, 0, RV_LARGEST_RADIUS), .unit = RV_UNIT_SIZE, .curved = TRUE},

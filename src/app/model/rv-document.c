@@ -226,11 +226,6 @@ RvWork *rv_document_read_finish(RvDocument *self, GAsyncResult *result, GError *
     return g_task_propagate_pointer(G_TASK(result), error);
 }
 
-gboolean rv_document_is_scene(RvDocument *self)
-{
-    return self->is_scene;
-}
-
 gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error)
 {
     g_autofree char *source =

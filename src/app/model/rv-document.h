@@ -27,7 +27,6 @@ void rv_document_stop_opening(RvDocument *self);
 void rv_document_take_work(RvDocument *self, const RvWork *work);
 /* As one step that can be undone. What describes the present source stays. */
 void rv_document_take_preset(RvDocument *self, const RvProject *preset);
-gboolean rv_document_is_scene(RvDocument *self);
 
 /* NULL until a project has been opened or saved. */
 const char *rv_document_get_project_path(RvDocument *self);

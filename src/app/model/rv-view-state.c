@@ -10,9 +10,11 @@ enum {
     INSPECTING,
     EDITING,
     PRESENTING,
+    TEACHING,
     PAINTING,
     PICKING,
     SHOWS_STAGES,
+    SHOWS_BASICS,
     COMPARED,
     N_PROPERTIES
 };
@@ -25,7 +27,7 @@ struct _RvViewState {
     RvCanvasTool tool;
     RvViewMode view;
     const char *panel; /* Interned. */
-    gboolean inspecting, editing, presenting;
+    gboolean inspecting, editing, presenting, teaching;
     RvLayerId compared;
 };
 
@@ -73,6 +75,24 @@ RvCanvasTool rv_view_state_get_tool(RvViewState *self)
     return self->tool;
 }
 
+/* The basic controls can show only the result. */
+static void fold_away(RvViewState *self)
+{
+    notify(self, SHOWS_BASICS);
+    if (!self->inspecting && !self->teaching && !is_showing(self, rv_layers()->depth) &&
+        !is_showing(self, rv_layers()->matte))
+        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+}
+
+static void set_teaching(RvViewState *self, gboolean teaching)
+{
+    if (teaching == self->teaching)
+        return;
+    self->teaching = teaching;
+    notify(self, TEACHING);
+    fold_away(self);
+}
+
 static void set_inspecting(RvViewState *self, gboolean inspecting)
 {
     if (inspecting == self->inspecting)
@@ -83,8 +103,7 @@ static void set_inspecting(RvViewState *self, gboolean inspecting)
     notify(self, EDITING);
     notify(self, SHOWS_STAGES);
     rv_preview_set_wants_thumbnails(self->preview, inspecting);
-    if (!inspecting && !is_showing(self, rv_layers()->depth) && !is_showing(self, rv_layers()->matte))
-        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+    fold_away(self);
 }
 
 static void set_editing(RvViewState *self, gboolean editing)
@@ -193,7 +212,6 @@ void rv_view_state_show(RvViewState *self, RvLayerId layer)
 
 void rv_view_state_set_scene(RvViewState *self, RvLayerId layer, RvLayerId beside, const char *panel)
 {
-    set_inspecting(self, TRUE);
     rv_view_state_set_panel(self, "");
     rv_preview_set_layer(self->preview, layer);
     if (beside.stage)
@@ -241,6 +259,12 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case SHOWS_STAGES:
         g_value_set_boolean(value, self->inspecting && !self->presenting);
         break;
+    case TEACHING:
+        g_value_set_boolean(value, self->teaching);
+        break;
+    case SHOWS_BASICS:
+        g_value_set_boolean(value, !self->inspecting && !self->teaching);
+        break;
     case COMPARED:
         g_value_set_pointer(value, &self->compared);
         break;
@@ -267,6 +291,9 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
         break;
     case EDITING:
         set_editing(self, g_value_get_boolean(value));
+        break;
+    case TEACHING:
+        set_teaching(self, g_value_get_boolean(value));
         break;
     case PRESENTING:
         set_presenting(self, g_value_get_boolean(value));
@@ -295,6 +322,8 @@ static void rv_view_state_class_init(RvViewStateClass *class)
     properties[INSPECTING] = g_param_spec_boolean("inspecting", NULL, NULL, FALSE, flags);
     properties[PRESENTING] = g_param_spec_boolean("presenting", NULL, NULL, FALSE, flags);
     properties[EDITING] = g_param_spec_boolean("editing", NULL, NULL, FALSE, flags);
+    properties[TEACHING] = g_param_spec_boolean("teaching", NULL, NULL, FALSE, flags);
+    properties[SHOWS_BASICS] = rv_flag_spec("shows-basics");
     properties[PAINTING] = rv_flag_spec("painting");
     properties[PICKING] = rv_flag_spec("picking");
     properties[SHOWS_STAGES] = rv_flag_spec("shows-stages");

@@ -1,7 +1,7 @@
 /* How a window looks at its document, and the rules by which one choice brings another with it.
  *
- * Properties: "tool", "view", "panel" (an id, or empty), "inspecting", "editing" and "presenting"; and
- * read-only "painting", "picking", "shows-stages" and "compared". */
+ * Properties: "tool", "view", "panel" (an id, or empty), "inspecting", "editing", "teaching" and
+ * "presenting"; and read-only "painting", "picking", "shows-stages", "shows-basics" and "compared". */
 #pragma once
 
 #include "rv-preview.h"
@@ -63,7 +63,7 @@ void rv_view_state_set_compared(RvViewState *self, RvLayerId layer);
 
 /* Chooses @layer, and leaves any view that would not show it. */
 void rv_view_state_show(RvViewState *self, RvLayerId layer);
-/* Unfolds the stages, and shows @layer with @beside and @panel, which may lack a stage and be NULL. */
+/* Shows @layer with @beside and @panel, which may lack a stage and be NULL. */
 void rv_view_state_set_scene(RvViewState *self, RvLayerId layer, RvLayerId beside, const char *panel);
 /* Puts away the tool, or else ends the presentation. */
 void rv_view_state_escape(RvViewState *self);

@@ -6,7 +6,7 @@ typedef struct {
     RvPanel *panel;
     const RvStage *cue;
     GtkToggleButton *mute, *solo;
-    GtkLabel *status;
+    GtkLabel *name, *status;
 } Channel;
 
 static gboolean is_alone(const RvSettings *settings, const RvStage *cue)
@@ -26,6 +26,9 @@ static void update(RvPanel *panel)
         gtk_toggle_button_set_active(channel->mute, !rv_cue_is_on(settings, channel->cue));
         gtk_toggle_button_set_active(channel->solo, is_alone(settings, channel->cue));
         gtk_widget_set_sensitive(GTK_WIDGET(channel->solo), !absence || is_alone(settings, channel->cue));
+        gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(channel->name)),
+                               !rv_cue_is_vacant(settings, channel->cue));
+        gtk_label_set_text(channel->name, rv_panel_name_cue(panel, channel->cue));
         gtk_label_set_text(channel->status, absence ? absence->message : "");
     }
 }
@@ -73,8 +76,9 @@ static void build(RvPanel *panel)
         Channel *channel = (Channel *)panel->state + i;
         *channel = (Channel){panel, rv_cues()[i]};
         GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "name", channel->cue->id, NULL);
-        gtk_box_append(row, g_object_new(GTK_TYPE_LABEL, "label", rv_cue_title(channel->cue), "xalign", 0.0,
-                                         "width-chars", 14, NULL));
+        channel->name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 18, "max-width-chars", 18,
+                                     "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+        gtk_box_append(row, GTK_WIDGET(channel->name));
         channel->mute = add_switch(channel, row, "mute", _("Mute"), _("leave it out"), mute);
         channel->solo = add_switch(channel, row, "solo", _("Solo"), _("use it alone"), solo);
         channel->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,

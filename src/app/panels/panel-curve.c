@@ -43,6 +43,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     }
     rv_plot_axes(&plot, _("before, far to near"), _("After"));
     const RvCurve curve = curve_of(panel);
+    rv_plot_name_series(&plot, _("Depth Curve"));
     for (int step = 0; step <= 200; step++)
         rv_plot_line_to(&plot, (float)step / 200, rv_curve_at(&curve, (float)step / 200));
     rv_paint_use_colour(cairo, (const guint8[]){53, 132, 228}, 1);

@@ -69,7 +69,7 @@ static void update(RvPanel *panel)
         node->box = GRAPHENE_RECT_INIT(lefts[node->column],
                                        ROW * (1 + node->row + (tallest - rows[node->column]) / 2.0f),
                                        widths[node->column], NODE_HEIGHT);
-    g_object_set(panel->plot, "content-width", lefts[columns], "content-height", ROW * (tallest + 2), NULL);
+    rv_panel_set_least_size(panel, lefts[columns], ROW * (tallest + 2));
     reveal_chosen(panel);
 }
 

@@ -64,6 +64,10 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
                                                                   : 1;
         cairo_set_dash(cairo, (const double[]){4}, i, 0);
         for (int c = 0; c < channels; c++) {
+            const char *title =
+                shown->panes[i].title ? shown->panes[i].title : _(shown->panes[i].output->title);
+            g_autofree char *name = g_strdup_printf(channels > 1 ? "%s %d" : "%s", title, c + 1);
+            rv_plot_name_series(&plot, name);
             trace(&plot, &line, layer, c);
             rv_paint_use_colour(cairo, channel_colours[channels > 1 ? c : 2 - 2 * i], 1);
             cairo_stroke(cairo);

@@ -2,7 +2,7 @@
 #include "rv-panel.h"
 #include "rv-report.h"
 
-enum { TABLE_WIDTH = 236, ROW = 20, LEAST_PLOT_WIDTH = 180 };
+enum { TABLE_WIDTH = 276, ROW = 18, LEAST_PLOT_WIDTH = 180, NAME_WIDTH = 116 };
 
 static const RvReport *report_of(const RvPanel *panel)
 {
@@ -19,6 +19,8 @@ static void update(RvPanel *panel)
 {
     const RvReport *report = report_of(panel);
     const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
+    rv_panel_set_least_size(panel, TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
+                            MAX(120, report ? ROW * (report->count + 1) + 4 : 0));
     if (report)
         rv_panel_say(panel, _("The result has C = %.3f, and its variance a skill of %.2f."),
                      report->entries[0].score.c, report->entries[0].score.skill);
@@ -35,6 +37,11 @@ static void use_colour_of(const RvPanel *panel, cairo_t *cairo, int cue)
         rv_paint_use_ink(cairo, panel->plot, 1);
 }
 
+static const char *name_of(const RvPanel *panel, int cue)
+{
+    return cue >= 0 ? rv_panel_name_cue(panel, rv_cues()[cue]) : _("Result");
+}
+
 static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *report)
 {
     const char *const heads[] = {"C", _("Edges"), _("Skill")};
@@ -44,14 +51,18 @@ static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *rep
         rv_paint_use_ink(cairo, panel->plot, i < 0 ? 0.65 : 1);
         for (int column = 0; column < 3; column++) {
             if (i < 0)
-                rv_paint_text(cairo, panel->plot, 132 + 48 * column, top, 1, "%s", heads[column]);
+                rv_paint_text(cairo, panel->plot, NAME_WIDTH + 56 + 48 * column, top, 1, "%s", heads[column]);
             else
-                rv_paint_text(cairo, panel->plot, 132 + 48 * column, top, 1, "%.3f", figures[column]);
+                rv_paint_text(cairo, panel->plot, NAME_WIDTH + 56 + 48 * column, top, 1, "%.3f",
+                              figures[column]);
         }
         if (i < 0)
             continue;
-        rv_paint_text(cairo, panel->plot, 20, top, 0, "%s",
-                      i ? rv_cue_title(rv_cues()[report->entries[i].cue]) : _("Result"));
+        cairo_save(cairo);
+        cairo_rectangle(cairo, 20, top, NAME_WIDTH, ROW);
+        cairo_clip(cairo);
+        rv_paint_text(cairo, panel->plot, 20, top, 0, "%s", name_of(panel, report->entries[i].cue));
+        cairo_restore(cairo);
         use_colour_of(panel, cairo, report->entries[i].cue);
         cairo_rectangle(cairo, 6, top + 3, 9, 9);
         cairo_fill(cairo);
@@ -66,6 +77,7 @@ static void draw_sparsification(const RvPanel *panel, RvPlot plot, const RvRepor
     rv_plot_axes(&plot, _("% most trusted"), _("Error; dashed is ideal"));
     for (int i = report->count - 1; i >= -1; i--) {
         const RvScore *score = &report->entries[MAX(i, 0)].score;
+        rv_plot_name_series(&plot, i < 0 ? _("Ideal") : name_of(panel, report->entries[i].cue));
         for (int step = 0; step < RV_SCORE_STEPS; step++)
             rv_plot_line_to(&plot, 100 * (float)(step + 1) / RV_SCORE_STEPS,
                             (i < 0 ? score->oracle : score->kept)[step] / score->kept[RV_SCORE_STEPS - 1]);
@@ -78,13 +90,18 @@ static void draw_sparsification(const RvPanel *panel, RvPlot plot, const RvRepor
 
 static void draw_calibration(const RvPanel *panel, RvPlot plot, const RvReport *report)
 {
-    plot.right = plot.top = 100;
+    const RvScore *result = &report->entries[0].score;
+    float largest = 0;
+    for (int step = 0; step < RV_SCORE_STEPS; step++)
+        largest = rv_max(largest, rv_max(result->predicted[step], result->found[step]));
+    plot.right = plot.top = rv_clamp(10 * ceilf(0.15f * RV_LEVELS * largest), 10, 250);
     rv_plot_axes(&plot, _("predicted"), _("Real error, in levels"));
     rv_plot_line_to(&plot, 0, 0);
     rv_plot_line_to(&plot, plot.right, plot.top);
     rv_paint_use_ink(plot.cairo, panel->plot, 0.25);
     cairo_stroke(plot.cairo);
     for (int i = report->count; i-- > 0;) {
+        rv_plot_name_series(&plot, name_of(panel, report->entries[i].cue));
         for (int step = 0; step < RV_SCORE_STEPS; step++)
             rv_plot_line_to(&plot, RV_LEVELS * report->entries[i].score.predicted[step],
                             RV_LEVELS * report->entries[i].score.found[step]);
@@ -121,12 +138,18 @@ static void show_errors(RvPanel *panel)
     rv_preview_set_layer(panel->preview, rv_layers()->errors);
 }
 
+static void show_overconfidence(RvPanel *panel)
+{
+    rv_preview_set_layer(panel->preview, rv_stage_find_layer(rv_layers()->errors.stage, "overconfidence"));
+}
+
 static void build(RvPanel *panel)
 {
-    g_object_set(panel->plot, "content-width", TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH, NULL);
     gtk_widget_set_size_request(GTK_WIDGET(panel->controls), 110, -1);
     rv_panel_add_button(panel, "load-truth", _("Load…"), _("Choose a file of true depth"), load);
     rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where the result is wrong"), show_errors);
+    rv_panel_add_button(panel, "show-overconfidence", _("Too Sure"),
+                        _("Show the errors as multiples of the predicted error"), show_overconfidence);
 }
 
 const RvPanelKind rv_truth_panel = {.id = "truth",

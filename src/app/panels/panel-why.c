@@ -2,7 +2,7 @@
 #include "rv-account.h"
 #include "rv-panel.h"
 
-enum { ROW = 30, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
+enum { ROW = 24, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
 
 typedef struct {
     gboolean is_pinned;
@@ -44,7 +44,8 @@ static Table lay_out(const RvPanel *panel, const RvTrail *trails, int count, flo
     Table table = {.curve = LEAST_CURVE + 0.6f * spare};
     for (int cue = 0; cue < count; cue++)
         table.width =
-            rv_max(table.width, (float)(6 + rv_paint_measure(panel->plot, rv_cue_title(trails[cue].cue))));
+            rv_max(table.width,
+                   (float)(6 + rv_paint_measure(panel->plot, rv_panel_name_cue(panel, trails[cue].cue))));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
         table.heads[i] = _(calibrated ? columns[i].calibrated_head : columns[i].head);
         int width = MAX(rv_paint_measure(panel->plot, table.heads[i]),
@@ -86,8 +87,7 @@ static void plan(RvPanel *panel)
             rv_preview_want(panel->preview, trails[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
     rv_preview_want(panel->preview, rv_layers()->fusion);
     rv_preview_want(panel->preview, rv_layers()->depth);
-    g_object_set(panel->plot, "content-width", (int)lay_out(panel, trails, count, 0).width, "content-height",
-                 HEAD + ROW * count + 44, NULL);
+    rv_panel_set_least_size(panel, (int)lay_out(panel, trails, count, 0).width, HEAD + ROW * count + 44);
 }
 
 /* Depths are in levels here, as the variances are. */
@@ -138,8 +138,10 @@ static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail,
     for (int level = 0; level < 256; level++)
         plot.top = rv_max(plot.top, probability[level]);
     rv_plot_line_to(&plot, 0, 0);
+    rv_plot_name_series(&plot, rv_panel_name_cue(panel, trail->cue));
     for (int level = 0; level < 256; level++)
         rv_plot_line_to(&plot, (float)level, probability[level]);
+    rv_plot_name_series(&plot, NULL);
     rv_plot_line_to(&plot, RV_LEVELS, 0);
     rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.45);
     cairo_fill_preserve(cairo);
@@ -158,17 +160,17 @@ static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const
     draw_posterior(panel, cairo, trail,
                    GRAPHENE_RECT_INIT(table->edges[0] + GAP, top + 3, table->curve, ROW - 6));
     rv_paint_use_ink(cairo, panel->plot, 1);
-    rv_paint_text(cairo, panel->plot, 6, top + 7, 0, "%s", rv_cue_title(trail->cue));
+    rv_paint_text(cairo, panel->plot, 6, top + 4, 0, "%s", rv_panel_name_cue(panel, trail->cue));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
         const RvLayerId id = trail->layers[columns[i].term];
         const float value = value_of(panel, id), x = table->edges[i];
         if (isnan(value))
-            rv_paint_text(cairo, panel->plot, x, top + 7, 1, "–");
+            rv_paint_text(cairo, panel->plot, x, top + 4, 1, "–");
         else if (rv_layer_id_output(id)->labels)
-            rv_paint_text(cairo, panel->plot, x, top + 7, 1, "%s",
+            rv_paint_text(cairo, panel->plot, x, top + 4, 1, "%s",
                           _(rv_layer_id_output(id)->labels[(int)value]));
         else
-            rv_paint_text(cairo, panel->plot, x, top + 7, 1,
+            rv_paint_text(cairo, panel->plot, x, top + 4, 1,
                           columns[i].term == RV_TERM_WEIGHT        ? "%.3f"
                           : columns[i].term == RV_TERM_MEASUREMENT ? "%.3g"
                           : value < 1000                           ? "%.1f"
@@ -197,11 +199,11 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     rv_paint_use_ink(cairo, panel->plot, 1);
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
     rv_paint_use_ink(cairo, panel->plot, 0.65);
-    rv_paint_text(
-        cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
-        _("In levels, at x %d, y %d. The finished depth is %.1f. Click the picture to move the pin."),
-        (int)(pin_of(panel).x * (float)now->source->extent.width),
-        (int)(pin_of(panel).y * (float)now->source->extent.height), value_of(panel, rv_layers()->depth));
+    rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
+                  _("In levels, at x %d, y %d. The finished depth is %.1f. A click moves the pin."),
+                  (int)(pin_of(panel).x * (float)now->source->extent.width),
+                  (int)(pin_of(panel).y * (float)now->source->extent.height),
+                  value_of(panel, rv_layers()->depth));
 }
 
 const RvPanelKind rv_why_panel = {.id = "why",

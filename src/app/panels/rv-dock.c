@@ -1,6 +1,7 @@
 #include "rv-dock.h"
 
-#include "rv-panel.h"
+#include "rv-output-file.h"
+#include "rv-questions.h"
 
 static const RvPanelKind *const kinds[] = {&rv_histogram_panel, &rv_profile_panel, &rv_why_panel,
                                            &rv_truth_panel,     &rv_cues_panel,    &rv_diagram_panel,
@@ -10,6 +11,7 @@ struct _RvDock {
     GtkBox parent;
     GtkLabel *title;
     GtkStack *pages;
+    GtkWidget *numbers;
     RvViewer *viewer;
 };
 
@@ -21,6 +23,33 @@ const char *const *rv_dock_panel_names(void)
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         names[i] = kinds[i]->id;
     return names;
+}
+
+RvPanel *rv_dock_get_drawn_panel(RvDock *self)
+{
+    RvPanel *panel = gtk_widget_get_visible(GTK_WIDGET(self))
+                         ? g_object_get_data(G_OBJECT(gtk_stack_get_visible_child(self->pages)), "panel")
+                         : NULL;
+    return panel && panel->kind->draw ? panel : NULL;
+}
+
+static void write_numbers(gpointer dock, const char *path)
+{
+    RvPanel *panel = rv_dock_get_drawn_panel(dock);
+    g_autoptr(GString) csv = panel ? rv_panel_tabulate(panel) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (csv && !rv_write_bytes(path, TRUE, csv->str, csv->len, &error))
+        rv_show_error(dock, error->message);
+}
+
+static void export_numbers(RvDock *self)
+{
+    g_autofree char *suffix = g_strconcat("_", gtk_stack_get_visible_child_name(self->pages), NULL);
+    const RvNaming naming = {.title = _("Export the Plot's Numbers"),
+                             .beside = rv_document_get_source(rv_viewer_get_document(self->viewer))->path,
+                             .suffix = suffix,
+                             .endings = "csv"};
+    rv_choose_name(self, &naming, RV_REPLY(write_numbers, self));
 }
 
 static void show_panel(RvDock *self)
@@ -36,6 +65,7 @@ static void show_panel(RvDock *self)
             gtk_stack_add_named(self->pages, rv_panel_new(kind, self->viewer)->widget, panel);
         gtk_stack_set_visible_child_name(self->pages, panel);
         gtk_label_set_text(self->title, _(kind->title));
+        gtk_widget_set_visible(self->numbers, kind->draw && kind != &rv_diagram_panel);
     }
     rv_view_state_take_panel_tool(state, kind ? kind->tool : RV_CANVAS_PAN);
 }
@@ -52,6 +82,8 @@ static void rv_dock_class_init(RvDockClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("panels/dock"));
     gtk_widget_class_bind_template_child(widget, RvDock, title);
     gtk_widget_class_bind_template_child(widget, RvDock, pages);
+    gtk_widget_class_bind_template_child(widget, RvDock, numbers);
+    gtk_widget_class_bind_template_callback(widget, export_numbers);
 }
 
 static void rv_dock_init(RvDock *self)

@@ -2,6 +2,9 @@
 
 #include "rv-parameter-row.h"
 
+/* Below this the words could not be read, and the drawing scrolls instead. */
+static const float least_scale = 0.75f;
+
 static RvPanel *panel_on_screen(GtkWidget *widget)
 {
     RvPanel *panel = g_object_get_data(G_OBJECT(widget), "panel");
@@ -52,15 +55,43 @@ static void mark_canvas(GtkWidget *widget, cairo_t *cairo)
         panel->kind->mark_canvas(panel, cairo);
 }
 
+void rv_panel_set_least_size(RvPanel *panel, int width, int height)
+{
+    panel->least_size = GRAPHENE_SIZE_INIT((float)width, (float)height);
+    g_object_set(panel->plot, "content-width", (int)(least_scale * (float)width), "content-height",
+                 (int)(least_scale * (float)height), NULL);
+}
+
+static float scale_of(const RvPanel *panel)
+{
+    const float fitting = rv_min((float)gtk_widget_get_width(panel->plot) / panel->least_size.width,
+                                 (float)gtk_widget_get_height(panel->plot) / panel->least_size.height);
+    return rv_clamp(fitting, least_scale, (float)rv_paint_text_scale(panel->plot));
+}
+
 graphene_rect_t rv_panel_get_room(const RvPanel *panel)
 {
-    return GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(panel->plot), gtk_widget_get_height(panel->plot));
+    return GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(panel->plot) / scale_of(panel),
+                              (float)gtk_widget_get_height(panel->plot) / scale_of(panel));
+}
+
+GString *rv_panel_tabulate(RvPanel *panel)
+{
+    GString *csv = g_string_new(NULL);
+    cairo_surface_t *nowhere = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
+    cairo_t *cairo = cairo_create(nowhere);
+    rv_plot_record(cairo, csv);
+    panel->kind->draw(panel, cairo, rv_panel_get_room(panel));
+    cairo_destroy(cairo);
+    cairo_surface_destroy(nowhere);
+    return csv;
 }
 
 static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width G_GNUC_UNUSED,
                  int height G_GNUC_UNUSED, gpointer data)
 {
     RvPanel *panel = data;
+    cairo_scale(cairo, scale_of(panel), scale_of(panel));
     if (panel_on_screen(panel->widget))
         panel->kind->draw(panel, cairo, rv_panel_get_room(panel));
 }
@@ -69,7 +100,7 @@ static void drag_on_plot(RvPanel *panel, GtkGestureDrag *gesture, RvDragPhase ph
 {
     double x, y, dx, dy;
     if (gtk_gesture_drag_get_start_point(gesture, &x, &y) && gtk_gesture_drag_get_offset(gesture, &dx, &dy))
-        panel->kind->drag_on_plot(panel, phase, x + dx, y + dy);
+        panel->kind->drag_on_plot(panel, phase, (x + dx) / scale_of(panel), (y + dy) / scale_of(panel));
     gtk_widget_queue_draw(panel->plot);
 }
 
@@ -141,6 +172,7 @@ RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer)
     g_object_force_floating(G_OBJECT(panel->widget));
     g_object_set_data_full(G_OBJECT(panel->widget), "panel", panel, free_panel);
     rv_set_accessible_name(panel->plot, _(kind->title));
+    rv_panel_set_least_size(panel, 300, 120);
     if (kind->draw)
         gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(panel->plot), draw, panel, NULL);
     if (kind->drag_on_plot) {

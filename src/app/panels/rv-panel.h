@@ -31,6 +31,7 @@ struct RvPanel {
     GtkWidget *widget, *plot;
     GtkBox *controls;
     GtkLabel *words;
+    graphene_size_t least_size; /* Of the drawing, which is scaled down if it has less room. */
 };
 
 extern const RvPanelKind rv_histogram_panel, rv_profile_panel, rv_why_panel, rv_truth_panel, rv_cues_panel,
@@ -39,7 +40,16 @@ extern const RvPanelKind rv_histogram_panel, rv_profile_panel, rv_why_panel, rv_
 /* It lives as long as its widget. */
 RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer);
 void rv_panel_refresh(RvPanel *panel);
+void rv_panel_set_least_size(RvPanel *panel, int width, int height);
+/* In the drawing's own units. */
 graphene_rect_t rv_panel_get_room(const RvPanel *panel);
+/* What it plots, as CSV. */
+GString *rv_panel_tabulate(RvPanel *panel);
+
+static inline const char *rv_panel_name_cue(const RvPanel *panel, const RvStage *cue)
+{
+    return rv_cue_name(rv_document_get_settings(panel->document), cue);
+}
 
 /* What the plot shows, in words above the controls. */
 void rv_panel_say(RvPanel *panel, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -18,6 +18,10 @@ graphene_point_t rv_plot_value(const RvPlot *plot, double x, double y);
 /* The frame, the values at its corners, and @across below it. With @up, also that above it and the numbers on
  * the left. */
 void rv_plot_axes(const RvPlot *plot, const char *across, const char *up);
+/* From now on, the points and bins that are plotted in @cairo are also added to @csv. */
+void rv_plot_record(cairo_t *cairo, GString *csv);
+/* Names those that follow in such a record. */
+void rv_plot_name_series(const RvPlot *plot, const char *name);
 /* Adds a point to the path. NaN breaks the line. */
 void rv_plot_line_to(const RvPlot *plot, float x, float y);
 /* A line from bottom to top. */
@@ -26,7 +30,8 @@ void rv_plot_rule(const RvPlot *plot, float x, const char *label);
 enum { RV_BINS = 128 };
 
 typedef struct {
-    float heights[RV_BINS]; /* From 0 to 1, as square roots, so that small counts show. */
+    float heights[RV_BINS];                 /* From 0 to 1, as square roots, so that small counts show. */
+    float values[RV_BINS], shares[RV_BINS]; /* Each bin's middle, and what it holds of the sample. */
     float least, most, mean;
     float nan_share;
 } RvHistogram;

@@ -40,10 +40,23 @@ void rv_paint_mark(cairo_t *cairo, const guint8 *rgb)
     cairo_stroke(cairo);
 }
 
+static const cairo_user_data_key_t paper_key;
+
+void rv_paint_on_paper(cairo_t *cairo)
+{
+    cairo_set_user_data(cairo, &paper_key, cairo, NULL);
+}
+
+double rv_paint_text_scale(gpointer widget)
+{
+    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(widget));
+    return window && gtk_widget_has_css_class(window, "presenting") ? 1.35 : 1;
+}
+
 void rv_paint_use_ink(cairo_t *cairo, gpointer widget, double alpha)
 {
     GdkRGBA ink = {.alpha = 1};
-    if (widget)
+    if (widget && !cairo_get_user_data(cairo, &paper_key))
         gtk_style_context_get_color(gtk_widget_get_style_context(widget), &ink);
     cairo_set_source_rgba(cairo, ink.red, ink.green, ink.blue, ink.alpha * alpha);
 }

@@ -19,6 +19,10 @@ void rv_paint_use_colour(cairo_t *cairo, const guint8 *rgb, double alpha);
 /* The text colour of @widget. Here and below, NULL gives black text in a small plain font. */
 void rv_paint_use_ink(cairo_t *cairo, gpointer widget, double alpha);
 
+/* From now on ink is black in @cairo, whatever the theme. */
+void rv_paint_on_paper(cairo_t *cairo);
+/* By how much drawings with words are enlarged in @widget's window: more than 1 while it presents. */
+double rv_paint_text_scale(gpointer widget);
 int rv_paint_measure(gpointer widget, const char *text);
 /* In the current colour. @align is the share of the text that lies left of @x. Returns the width. */
 int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double align, const char *format, ...)

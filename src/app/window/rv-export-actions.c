@@ -1,5 +1,6 @@
 #include "rv-export-actions.h"
 
+#include "rv-figure-export.h"
 #include "rv-film-window.h"
 #include "rv-picture-export.h"
 #include "rv-widgets.h"
@@ -53,11 +54,18 @@ static void export_sheet(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
     rv_export_sheet(settle_typing(exporter));
 }
 
+static void export_figure(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
+                          gpointer exporter)
+{
+    rv_export_figure(settle_typing(exporter));
+}
+
 void rv_export_actions_add(RvExporter *exporter, GMenu *formats_menu)
 {
     static const GActionEntry entries[] = {
-        {"export-for", export_for},     {"export-stereo", export_stereo}, {"export", export_format, "s"},
-        {"export-layer", export_layer}, {"export-values", export_values}, {"export-sheet", export_sheet},
+        {"export-for", export_for},       {"export-stereo", export_stereo}, {"export", export_format, "s"},
+        {"export-layer", export_layer},   {"export-values", export_values}, {"export-sheet", export_sheet},
+        {"export-figure", export_figure},
     };
     GActionMap *map = G_ACTION_MAP(exporter->window);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), exporter);

@@ -127,6 +127,31 @@ static void show_truth(gpointer view)
     rv_view_state_set_panel(view, "truth");
 }
 
+static const RvStage *first_vacancy(const RvFileActions *self)
+{
+    RvPipeline cue = rv_cues();
+    while (*cue && !rv_cue_is_vacant(rv_document_get_settings(self->document), *cue))
+        cue++;
+    return *cue;
+}
+
+static void show_grid(gpointer view)
+{
+    rv_view_state_set_view(view, RV_VIEW_GRID);
+}
+
+static void add_map(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    const RvFileActions *self = data;
+    const RvStage *cue = first_vacancy(self);
+    if (cue)
+        rv_choose_map(GTK_WIDGET(self->window), self->document,
+                      (RvSetting){cue, rv_stage_find_parameter(cue, "file")}, _("Import a Depth Map"),
+                      show_grid, self->view);
+    else
+        rv_show_error(self->window, _("Every place for an imported map is taken"));
+}
+
 static void import_truth(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     const RvFileActions *self = data;
@@ -160,9 +185,9 @@ void rv_file_actions_add(RvFileActions *actions)
         {"sample", open_sample},        {"save", save},
         {"save-as", save_as},           {"preset", apply_preset, "s"},
         {"save-preset", save_preset},   {"import-map", import_map},
-        {"import-truth", import_truth},
+        {"import-truth", import_truth}, {"add-map", add_map},
     };
-    static const char *const need_a_source[] = {"save", "save-as", "import-map", "import-truth"};
+    static const char *const need_a_source[] = {"save", "save-as", "import-map", "add-map", "import-truth"};
     GActionMap *map = G_ACTION_MAP(actions->window);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), actions);
     for (gsize i = 0; i < G_N_ELEMENTS(need_a_source); i++)

@@ -85,11 +85,26 @@ static void show_stage(RvInspector *self, const RvStage *stage)
                                                                   (RvSetting){stage, parameter}));
 }
 
+/* A stage that gathers the cues has a row for each, which is of no use while that cue cannot run. */
+static void hide_absent_cues(RvInspector *self)
+{
+    GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self->parameters));
+    for (const RvParameter *parameter = self->stage->parameters; row && parameter->id; parameter++) {
+        if (parameter->hidden)
+            continue;
+        const RvStage *cue =
+            self->stage->class->declare ? rv_pipeline_find_stage(rv_cues(), parameter->id) : NULL;
+        gtk_widget_set_visible(row, !cue || !rv_preview_get_step(self->preview, cue)->absence);
+        row = gtk_widget_get_next_sibling(row);
+    }
+}
+
 static void update(RvInspector *self)
 {
     const RvStage *stage = rv_preview_get_layer(self->preview).stage;
     if (stage != self->stage)
         show_stage(self, stage);
+    hide_absent_cues(self);
     update_tiles(self);
 }
 

@@ -6,7 +6,7 @@ typedef struct {
     const RvStage *stage;
     GtkWidget *row, *mark;
     GtkPicture *picture;
-    GtkLabel *status;
+    GtkLabel *name, *status;
     RvKey shown, wanted;
 } Row;
 
@@ -16,6 +16,7 @@ struct _RvStageList {
     GtkCheckButton *show_all;
     RvPreview *preview;
     GArray *rows;
+    const RvStage *revealed;
 };
 
 G_DEFINE_FINAL_TYPE(RvStageList, rv_stage_list, GTK_TYPE_BOX)
@@ -38,17 +39,39 @@ static void update_mark(const Row *row)
     gtk_widget_set_opacity(row->mark, row->shown == row->wanted ? 0 : 1);
 }
 
+/* Once the rows have their places. */
+static gboolean scroll_to_chosen(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                                 gpointer unused G_GNUC_UNUSED)
+{
+    RvStageList *self = RV_STAGE_LIST(widget);
+    graphene_rect_t bounds;
+    if (!gtk_widget_compute_bounds(row_of(self, self->revealed)->row, GTK_WIDGET(self->list), &bounds) ||
+        bounds.size.height < 20)
+        return G_SOURCE_CONTINUE;
+    GtkWidget *scrolled = gtk_widget_get_ancestor(GTK_WIDGET(self->list), GTK_TYPE_SCROLLED_WINDOW);
+    gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scrolled)),
+                              bounds.origin.y - bounds.size.height / 2,
+                              bounds.origin.y + 1.5 * bounds.size.height);
+    return G_SOURCE_REMOVE;
+}
+
 static void update_rows(RvStageList *self)
 {
+    const RvSettings *settings = rv_document_get_settings(rv_preview_get_document(self->preview));
     const RvStage *chosen = rv_preview_get_layer(self->preview).stage;
     for (guint i = 0; i < self->rows->len; i++) {
         Row *row = row_at(self, i);
         const RvStep *step = rv_preview_get_step(self->preview, row->stage);
         const gboolean used = rv_preview_uses(self->preview, row->stage),
                        made = !step->absence && rv_preview_makes(self->preview, row->stage);
-        gtk_widget_set_visible(row->row, rv_preview_offers(self->preview, row->stage) ||
-                                             row->stage == chosen ||
-                                             gtk_check_button_get_active(self->show_all));
+        gtk_widget_set_visible(
+            row->row,
+            rv_preview_offers(self->preview, row->stage) || row->stage == chosen ||
+                (gtk_check_button_get_active(self->show_all) &&
+                 (row->stage == rv_layers()->imported.stage || !rv_cue_is_vacant(settings, row->stage))));
+        gtk_label_set_text(row->name, row->stage->class->is_artists && row->stage->is_on
+                                          ? rv_cue_name(settings, row->stage)
+                                          : _(row->stage->title));
         gtk_widget_set_opacity(gtk_widget_get_first_child(row->row), used ? 1 : 0.55);
         gtk_widget_set_tooltip_text(row->row,
                                     step->absence ? step->absence->message : _(row->stage->class->summary));
@@ -63,6 +86,10 @@ static void update_rows(RvStageList *self)
         update_mark(row);
     }
     gtk_list_box_select_row(self->list, GTK_LIST_BOX_ROW(row_of(self, chosen)->row));
+    if (chosen != self->revealed && gtk_widget_get_mapped(GTK_WIDGET(self))) {
+        self->revealed = chosen;
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_chosen, NULL, NULL);
+    }
 }
 
 static void receive(RvStageList *self, const RvDelivery *delivery)
@@ -129,8 +156,9 @@ static void add_row(RvStageList *self, const RvStage *stage)
                               (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
     row.mark = g_object_new(ADW_TYPE_BIN, "valign", GTK_ALIGN_CENTER, "css-classes",
                             (const char *[]){"stale-mark", NULL}, NULL);
-    gtk_box_append(texts, g_object_new(GTK_TYPE_LABEL, "label", _(stage->title), "xalign", 0.0, "ellipsize",
-                                       PANGO_ELLIPSIZE_END, NULL));
+    row.name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                            "max-width-chars", 1, NULL);
+    gtk_box_append(texts, GTK_WIDGET(row.name));
     gtk_box_append(texts, GTK_WIDGET(row.status));
     gtk_box_append(box, rv_thumbnail_new(60, 40, &row.picture));
     gtk_box_append(box, GTK_WIDGET(texts));

@@ -9,6 +9,7 @@
 #include "rv-export-actions.h"
 #include "rv-file-actions.h"
 #include "rv-inspector.h"
+#include "rv-lesson-actions.h"
 #include "rv-lesson-bar.h"
 #include "rv-library-window.h"
 #include "rv-models-window.h"
@@ -20,6 +21,7 @@
 #include "rv-questions.h"
 #include "rv-queue-window.h"
 #include "rv-recovery.h"
+#include "rv-scores-window.h"
 #include "rv-screen-window.h"
 #include "rv-stage-list.h"
 #include "rv-timeline.h"
@@ -32,7 +34,7 @@ struct _RvWindow {
     AdwToastOverlay *toasts;
     GtkStack *pages;
     GtkDropDown *methods, *efforts;
-    GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte;
+    GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte, *work;
     RvNoticeBar *notices;
     GtkBox *basics;
     GMenu *recent_menu, *presets_menu, *lessons_menu, *formats_menu, *screens_menu;
@@ -59,6 +61,7 @@ struct _RvWindow {
     RvOtherViews other_views;
     RvFileActions file_actions;
     RvViewActions view_actions;
+    RvLessonActions lesson_actions;
     RvExporter exporter;
 };
 
@@ -169,6 +172,12 @@ static void show_queue(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GN
     rv_queue_window_present(self, settled_document(self));
 }
 
+static void show_scores(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+{
+    rv_commit_typing(self);
+    rv_scores_window_ask(self, RV_WINDOW(self)->view);
+}
+
 static gboolean is_presenting(RvWindow *self)
 {
     gboolean presenting;
@@ -190,6 +199,11 @@ static void give_way_to_job(RvWindow *self)
 static void follow_presenting(RvWindow *self)
 {
     g_object_set(self, "fullscreened", is_presenting(self), NULL);
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->work), is_presenting(self)
+                                                                   ? GTK_ORIENTATION_VERTICAL
+                                                                   : GTK_ORIENTATION_HORIZONTAL);
+    gtk_widget_set_vexpand(gtk_widget_get_last_child(self->work), !is_presenting(self));
+    rv_lesson_bar_set_wide(self->lesson_bar, is_presenting(self));
     if (is_presenting(self)) {
         gtk_widget_add_css_class(GTK_WIDGET(self), "presenting");
         show_toast(self, _("F11 or Escape ends the presentation"));
@@ -264,6 +278,7 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, timeline);
     gtk_widget_class_bind_template_child(widget, RvWindow, inspector);
     gtk_widget_class_bind_template_child(widget, RvWindow, header);
+    gtk_widget_class_bind_template_child(widget, RvWindow, work);
     gtk_widget_class_bind_template_child(widget, RvWindow, inspector_side);
     gtk_widget_class_bind_template_child(widget, RvWindow, formats_menu);
     gtk_widget_class_bind_template_child(widget, RvWindow, screens_menu);
@@ -275,8 +290,8 @@ static void add_basics(RvWindow *self)
     const RvSetting settings[] = {p->stereo.convergence, p->stereo.parallax, p->stereo.format};
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
         GtkWidget *row = rv_parameter_row_new(self->document, settings[i]);
-        gtk_widget_set_hexpand(row, i < 2);
-        gtk_widget_set_size_request(row, i < 2 ? 210 : 150, -1);
+        gtk_widget_set_hexpand(row, TRUE);
+        gtk_widget_set_size_request(row, 210, -1);
         gtk_box_insert_child_after(self->basics, row, gtk_widget_get_first_child(GTK_WIDGET(self->basics)));
     }
     for (const RvMethod *method = rv_methods; method->id; method++)
@@ -284,6 +299,10 @@ static void add_basics(RvWindow *self)
     for (const RvChoice *effort = p->working.effort.parameter->choices; effort->id; effort++)
         gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->efforts)), _(effort->label));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->efforts), _(p->working.effort.parameter->help));
+    /* So that the header keeps still when the choice changes. */
+    rv_drop_down_let_shrink(self->methods);
+    gtk_widget_set_size_request(GTK_WIDGET(self->methods), 150, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->efforts), 116, -1);
     g_object_bind_property(self->document, "effort", self->efforts, "selected",
                            G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
     g_object_bind_property(self->document, "method", self->methods, "selected",
@@ -313,8 +332,8 @@ static void bind_parts(RvWindow *self)
     g_object_bind_property(self->view, "picking", self->object_bar, "visible", shown);
     g_object_bind_property(self->view, "editing", self->edit_side, "visible", shown);
     g_object_bind_property(self->view, "shows-stages", self->stage_side, "visible", shown);
-    g_object_bind_property(self->view, "inspecting", self->inspector_side, "visible", shown);
-    g_object_bind_property(self->view, "inspecting", self->basics, "visible", hidden);
+    g_object_bind_property(self->view, "shows-stages", self->inspector_side, "visible", shown);
+    g_object_bind_property(self->view, "shows-basics", self->basics, "visible", shown);
     g_object_bind_property(self->view, "presenting", self->header, "visible", hidden);
 }
 
@@ -329,6 +348,7 @@ static void add_own_actions(RvWindow *self)
         {"presenting", toggle_presenting},
         {"toast", toast, "s"},
         {"preferences", show_preferences},
+        {"scores", show_scores},
     };
     GActionMap *map = G_ACTION_MAP(self);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
@@ -361,8 +381,11 @@ static void add_actions(RvWindow *self)
                                   .preview = self->preview,
                                   .viewer = self->viewer,
                                   .compare_bar = self->compare_bar,
+                                  .dock = self->dock,
                                   .job_bar = self->job_bar};
+    self->lesson_actions = (RvLessonActions){GTK_WINDOW(self), self->view, self->lesson_bar, self->job_bar};
     add_own_actions(self);
+    rv_lesson_actions_add(&self->lesson_actions);
     rv_screen_actions_add(GTK_APPLICATION_WINDOW(self), self->preview, self->screens_menu);
     rv_file_actions_add(&self->file_actions);
     rv_view_actions_add(&self->view_actions);
@@ -378,6 +401,8 @@ static void rv_window_init(RvWindow *self)
     self->idle_work = rv_idle_work_new(self->preview);
     self->recovery = rv_recovery_new(self->document);
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* First, since the parts look at the window's style when they follow too. */
+    rv_follow(self->view, "notify::presenting", follow_presenting, self);
     bind_parts(self);
     add_actions(self);
     rv_lessons_list(self->lessons_menu);
@@ -386,7 +411,7 @@ static void rv_window_init(RvWindow *self)
     GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
-    rv_follow(self->view, "notify::presenting", follow_presenting, self);
+
     rv_follow(self->document, "changed", update, self);
     rv_follow(self->job_bar, "busy", give_way_to_job, self);
     rv_follow(self->document, "failed", rv_show_error, self);

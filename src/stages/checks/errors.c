@@ -5,6 +5,7 @@
 
 /* After these come the fusion's own inputs, of which the plan keeps those that the fusion reads. */
 enum { FUSED, TRUTH, FUSED_VARIANCE, STEADY, STEADY_VARIANCE, SHARPENED, FIRST_VOTE };
+enum { RESULT, OVERCONFIDENCE, FIRST_CUE };
 enum { SCORED_PIXELS = 80000 };
 
 static RvImage *judge(const RvImage *truth, const RvImage *nearness, const RvImage *variance, RvScore *score)
@@ -58,12 +59,17 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     report->entries = g_new0(RvReportEntry, 1 + run->stage->n_cues);
     const RvImage *unsharpened = in[STEADY] ? in[STEADY] : in[FUSED];
     const RvImage *variance = in[STEADY] ? in[STEADY_VARIANCE] : in[FUSED_VARIANCE];
-    out[0] = judge(in[TRUTH], in[SHARPENED] ? in[SHARPENED] : unsharpened, variance, add_entry(report, -1));
+    out[RESULT] =
+        judge(in[TRUTH], in[SHARPENED] ? in[SHARPENED] : unsharpened, variance, add_entry(report, -1));
+    out[OVERCONFIDENCE] = rv_image_copy(out[RESULT]);
+    for (gsize i = 0; i < rv_image_area(variance); i++)
+        out[OVERCONFIDENCE]->data[i] = fabsf(out[RESULT]->data[i]) / sqrtf(variance->data[i] + 0.1f);
     for (int cue = 0; cue < run->stage->n_cues; cue++) {
         const int group = FIRST_VOTE + cue * RV_VOTE_INPUTS;
         const int vote = rv_find_vote(run->step->inputs + group);
         if (vote >= 0)
-            out[1 + cue] = judge(in[TRUTH], in[group + vote], in[group + vote + 1], add_entry(report, cue));
+            out[FIRST_CUE + cue] =
+                judge(in[TRUTH], in[group + vote], in[group + vote + 1], add_entry(report, cue));
     }
     return TRUE;
 }
@@ -71,7 +77,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     for (int cue = 0; cue < planning->stage->n_cues; cue++)
-        planning->omits[1 + cue] = rv_find_vote(planning->inputs + FIRST_VOTE + cue * RV_VOTE_INPUTS) < 0;
+        planning->omits[FIRST_CUE + cue] =
+            rv_find_vote(planning->inputs + FIRST_VOTE + cue * RV_VOTE_INPUTS) < 0;
     return TRUE;
 }
 
@@ -101,8 +108,10 @@ const RvStageClass rv_errors_class = {
                                 {"edges.nearness", .optional = TRUE},
                                 {0}},
     .outputs =
-        (const RvOutput[]){{"result", N_("Error of the result"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
-                           {0}},
+        (const RvOutput[]){
+            {"result", N_("Error of the result"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
+            {"overconfidence", N_("Where it is confidently wrong"), RV_KIND_AMOUNT, .unit = N_("deviations")},
+            {0}},
     .is_diagnostic = TRUE,
     .declare = declare,
     .plan = plan,

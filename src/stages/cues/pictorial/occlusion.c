@@ -20,7 +20,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, weights.bulge), RV_RANGE(1, 0, 4)},
     {"covering", N_("Say of covering"), N_("In a video, what gets covered or uncovered is behind."),
      RV_FIELD(NUMBER, weights.covering), RV_RANGE(1, 0, 4)},
-    RV_PICTORIAL_PARAMETERS(140),
+    RV_PICTORIAL_PARAMETERS(110),
     {0},
 };
 

@@ -4,15 +4,19 @@
 #include "rv-job.h"
 #include "rv-lesson.h"
 #include "rv-output-file.h"
+#include "rv-parameter-row.h"
 #include "rv-questions.h"
 #include "rv-saving.h"
+#include "rv-scene-slider.h"
 #include "rv-widgets.h"
 
 #define SHIPPED "/org/relievo/Relievo/lessons/"
 
 struct _RvLessonBar {
     GtkBox parent;
-    GtkLabel *title, *text;
+    GtkLabel *title, *place, *text, *equation;
+    GtkBox *sliders;
+    GtkScrolledWindow *page;
     GtkWidget *back, *next, *spinner;
     RvViewState *view;
     RvDocument *document;
@@ -20,21 +24,23 @@ struct _RvLessonBar {
     RvLesson *lesson;
     int step, shown_step; /* The second is -1 until a scene has been taken. */
     GCancellable *preparing;
+    gboolean is_taking;
+    gboolean is_restaging, has_moved; /* A scene's slider, since its rendering began. */
 };
 
 G_DEFINE_FINAL_TYPE(RvLessonBar, rv_lesson_bar, GTK_TYPE_BOX)
 
 typedef struct {
-    RvLessonStep step; /* With its own settings, and no texts. */
+    RvLessonStep step;
     RvWork *work;
 } Scene;
 
-static const RvLessonStep *step_of(RvLessonBar *self)
+static RvLessonStep *step_of(RvLessonBar *self)
 {
     return &g_array_index(self->lesson->steps, RvLessonStep, self->step);
 }
 
-static RvLesson *read_lesson(GFile *file, GError **error)
+RvLesson *rv_lesson_load(GFile *file, GError **error)
 {
     if (g_file_peek_path(file))
         return rv_lesson_read(g_file_peek_path(file), rv_dock_panel_names(), error);
@@ -49,7 +55,7 @@ void rv_lessons_list(GMenu *menu)
     for (char **name = names; *name; name++) {
         g_autofree char *address = g_strconcat("resource://" SHIPPED, *name, NULL);
         g_autoptr(GFile) file = g_file_new_for_uri(address);
-        g_autoptr(RvLesson) lesson = read_lesson(file, NULL);
+        g_autoptr(RvLesson) lesson = rv_lesson_load(file, NULL);
         rv_menu_add_file(menu, _(lesson->title), "win.open-address", address);
     }
 }
@@ -65,7 +71,7 @@ static gboolean prepare(gpointer data, const RvProgress *progress, GError **erro
 static void free_scene(gpointer data)
 {
     Scene *scene = data;
-    rv_settings_free(scene->step.settings);
+    rv_lesson_step_clear(&scene->step);
     g_clear_pointer(&scene->work, rv_work_unref);
     g_free(scene);
 }
@@ -76,20 +82,69 @@ static void stop_preparing(RvLessonBar *self)
     g_clear_object(&self->preparing);
 }
 
-static void close_lesson(RvLessonBar *self)
+static void clear_sliders(RvLessonBar *self)
+{
+    for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->sliders)));)
+        gtk_box_remove(self->sliders, row);
+}
+
+static void forget_lesson(RvLessonBar *self)
 {
     stop_preparing(self);
     g_clear_pointer(&self->lesson, rv_lesson_free);
     g_clear_object(&self->file);
+}
+
+static void close_lesson(RvLessonBar *self)
+{
+    if (!self->lesson)
+        return;
+    clear_sliders(self);
+    forget_lesson(self);
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+    g_object_set(self->view, "teaching", FALSE, NULL);
+}
+
+static void start_preparing(RvLessonBar *self, gboolean is_restaging);
+
+/* While a slider is dragged, each rendering runs to its end and is shown. */
+static void restage(gpointer bar)
+{
+    RvLessonBar *self = bar;
+    self->has_moved = self->preparing != NULL;
+    if (!self->has_moved)
+        start_preparing(self, TRUE);
+}
+
+static void show_sliders(RvLessonBar *self)
+{
+    RvLessonStep *step = step_of(self);
+    clear_sliders(self);
+    for (char **name = step->sliders; name && *name; name++) {
+        const RvParameter *number = rv_scene_number_find(*name);
+        if (number && step->picture)
+            continue;
+        GtkWidget *row =
+            number ? rv_scene_slider_new(number, &step->scene, restage, self)
+                   : rv_parameter_row_new(self->document, rv_setting_find(rv_pipeline(), *name, NULL));
+        gtk_widget_set_hexpand(row, TRUE);
+        gtk_box_append(self->sliders, row);
+    }
 }
 
 static void show_words(RvLessonBar *self)
 {
-    g_autofree char *title = g_strdup_printf(_("%s, step %d of %u"), _(self->lesson->title), self->step + 1,
-                                             self->lesson->steps->len);
-    gtk_label_set_text(self->title, title);
+    g_autofree char *place = g_strdup_printf(_("%d of %u"), self->step + 1, self->lesson->steps->len);
+    const char *equation = step_of(self)->sliders ? step_of(self)->layer.stage->class->equation : NULL;
+    g_autoptr(GString) lines = g_string_new(equation);
+    g_string_replace(lines, ";  ", "\n", 0);
+    gtk_label_set_text(self->title, _(self->lesson->title));
+    gtk_label_set_text(self->place, place);
     gtk_label_set_text(self->text, _(step_of(self)->text));
+    gtk_label_set_text(self->equation, lines->str);
+    gtk_widget_set_visible(GTK_WIDGET(self->equation),
+                           equation && gtk_orientable_get_orientation(GTK_ORIENTABLE(self->sliders)) ==
+                                           GTK_ORIENTATION_VERTICAL);
     gtk_widget_set_sensitive(self->back, self->step > 0);
     gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len);
 }
@@ -109,7 +164,13 @@ static void take_scene(gpointer data)
         return;
     const RvLessonStep *step = step_of(self);
     self->shown_step = self->step;
+    self->is_taking = TRUE;
     rv_document_take_work(self->document, arrival->work);
+    self->is_taking = FALSE;
+    if (self->is_restaging)
+        return;
+    show_sliders(self);
+    g_object_set(self->view, "teaching", TRUE, "editing", FALSE, "inspecting", step->sliders == NULL, NULL);
     rv_view_state_set_scene(self->view, step->layer, step->beside, step->panel);
 }
 
@@ -118,10 +179,13 @@ static void end_step(RvLessonBar *self)
 {
     g_clear_object(&self->preparing);
     self->step = self->shown_step;
-    if (self->step < 0)
+    if (self->step < 0) {
         close_lesson(self);
-    else
-        show_words(self);
+        return;
+    }
+    show_words(self);
+    if (self->has_moved)
+        restage(self);
 }
 
 static void free_arrival(gpointer data)
@@ -151,26 +215,66 @@ static void receive_scene(gpointer bar, gpointer data, const GError *error)
                   (RvSequel){take_scene, g_memdup2(&arrival, sizeof arrival), free_arrival});
 }
 
-void rv_lesson_bar_step(RvLessonBar *self, int steps)
+static void start_preparing(RvLessonBar *self, gboolean is_restaging)
 {
     static const RvJob job = {.run = prepare, .finished = receive_scene, .free_data = free_scene};
+    gtk_widget_set_visible(self->spinner, TRUE);
+    stop_preparing(self);
+    self->preparing = g_cancellable_new();
+    self->is_restaging = is_restaging;
+    self->has_moved = FALSE;
+    /* A scene that is only restaged keeps what the other sliders have set. */
+    RvLessonStep step = *step_of(self);
+    step.settings = is_restaging ? (RvSettings *)rv_document_get_settings(self->document) : step.settings;
+    step.method = is_restaging ? rv_document_get_method(self->document) : step.method;
+    Scene *scene = g_new0(Scene, 1);
+    rv_lesson_step_copy(&scene->step, &step);
+    rv_job_start(&job, self, scene, self->preparing);
+}
+
+void rv_lesson_bar_step(RvLessonBar *self, int steps)
+{
     if (!self->lesson || self->step + steps < 0 || self->step + steps >= (int)self->lesson->steps->len)
         return;
     self->step += steps;
     show_words(self);
-    gtk_widget_set_visible(self->spinner, TRUE);
-    stop_preparing(self);
-    self->preparing = g_cancellable_new();
-    Scene *scene = g_memdup2(&(Scene){*step_of(self)}, sizeof(Scene));
-    scene->step.settings = rv_settings_copy(step_of(self)->settings);
-    rv_job_start(&job, self, scene, self->preparing);
+    start_preparing(self, FALSE);
+}
+
+GFile *rv_lesson_bar_get_file(RvLessonBar *self)
+{
+    return self->file;
+}
+
+const RvLessonStep *rv_lesson_bar_get_step(RvLessonBar *self)
+{
+    return self->lesson && self->shown_step >= 0
+               ? &g_array_index(self->lesson->steps, RvLessonStep, self->shown_step)
+               : NULL;
+}
+
+void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide)
+{
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->sliders),
+                                   is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self),
+                                   is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->title)), !is_wide);
+    gtk_widget_set_vexpand(GTK_WIDGET(self), !is_wide);
+    g_object_set(self->page, "vscrollbar-policy", is_wide ? GTK_POLICY_NEVER : GTK_POLICY_AUTOMATIC, NULL);
+    if (self->lesson)
+        show_words(self);
 }
 
 /* Otherwise the next step would replace work that has been opened since. */
-static void leave_for_other_work(RvLessonBar *self, RvDocument *document)
+static void leave_for_other_work(RvLessonBar *self)
 {
-    if (!rv_document_is_scene(document))
-        close_lesson(self);
+    if (self->is_taking || !self->lesson)
+        return;
+    g_autofree char *text = g_strdup_printf(_("The lesson “%s” has been closed"), _(self->lesson->title));
+    rv_toast(self, text);
+    close_lesson(self);
+    rv_view_state_set_scene(self->view, rv_layers()->stereo, (RvLayerId){0}, NULL);
 }
 
 void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view)
@@ -183,7 +287,7 @@ void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view)
 void rv_lesson_bar_open(RvLessonBar *self, GFile *file)
 {
     g_autoptr(GError) error = NULL;
-    RvLesson *lesson = read_lesson(file, &error);
+    RvLesson *lesson = rv_lesson_load(file, &error);
     if (!lesson) {
         rv_show_error(self, error->message);
         return;
@@ -221,7 +325,7 @@ static void save_copy(RvLessonBar *self)
 
 static void dispose(GObject *object)
 {
-    close_lesson(RV_LESSON_BAR(object));
+    forget_lesson(RV_LESSON_BAR(object));
     G_OBJECT_CLASS(rv_lesson_bar_parent_class)->dispose(object);
 }
 
@@ -232,6 +336,10 @@ static void rv_lesson_bar_class_init(RvLessonBarClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/lesson-bar"));
     gtk_widget_class_bind_template_child(widget, RvLessonBar, title);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, text);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, place);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, equation);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, sliders);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, page);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, back);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, next);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, spinner);

@@ -1,0 +1,119 @@
+#include "rv-figure.h"
+
+#include "rv-legend.h"
+#include "rv-output-file.h"
+#include "rv-paint.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+enum { GAP = 8, TITLE = 18, PIXELS_PER_POINT = 2 };
+
+static void draw_pane(cairo_t *cairo, const RvPane *pane, double width, double height, RvMarkFunc mark,
+                      gpointer data)
+{
+    cairo_rectangle(cairo, 0, 0, width, TITLE + height);
+    cairo_clip(cairo);
+    rv_paint_use_ink(cairo, NULL, 1);
+    rv_paint_text(cairo, NULL, 0, 0, 0, "%s", pane->title ? pane->title : _(pane->output->title));
+    cairo_translate(cairo, 0, TITLE);
+    g_autoptr(RvPicture) picture =
+        rv_layer_paint(pane->layer, pane->map, MAX(1, (int)(PIXELS_PER_POINT * width)),
+                       MAX(1, (int)(PIXELS_PER_POINT * height)));
+    rv_paint_picture(cairo, picture, 0, 0, width, height, CAIRO_FILTER_GOOD);
+    if (mark)
+        mark(data, cairo, width, height);
+}
+
+static double draw_legends(cairo_t *cairo, const RvArrangement *arrangement, double width)
+{
+    int count = 0;
+    for (int i = 0; i < arrangement->count; i++)
+        count += rv_arrangement_starts_scale(arrangement, i);
+    for (int i = 0; i < arrangement->count; i++) {
+        if (!rv_arrangement_starts_scale(arrangement, i))
+            continue;
+        rv_legend_draw(&arrangement->panes[i], cairo, NULL, (int)((width + GAP) / count) - 3 * GAP);
+        cairo_translate(cairo, (width + GAP) / count, 0);
+    }
+    return count ? RV_LEGEND_HEIGHT + GAP : 0;
+}
+
+double rv_figure_draw_panes(cairo_t *cairo, const RvArrangement *arrangement, double width,
+                            double most_height, RvMarkFunc mark, gpointer data)
+{
+    /* Paper cannot wipe, so those two stand side by side. */
+    const int columns = arrangement->wipes ? arrangement->count : arrangement->columns,
+              rows = (arrangement->count + columns - 1) / columns;
+    const double room = (most_height - RV_LEGEND_HEIGHT - GAP) / rows - TITLE - GAP;
+    const double scale =
+        MIN(((width + GAP) / columns - GAP) / arrangement->width, MAX(room, 1) / arrangement->height);
+    const double down = TITLE + scale * arrangement->height + GAP;
+    for (int i = 0; i < arrangement->count; i++) {
+        const div_t cell = div(i, columns);
+        cairo_save(cairo);
+        cairo_translate(cairo, cell.rem * (width + GAP) / columns, cell.quot * down);
+        if (arrangement->panes[i].layer)
+            draw_pane(cairo, &arrangement->panes[i], scale * arrangement->width, scale * arrangement->height,
+                      mark, data);
+        cairo_restore(cairo);
+    }
+    cairo_save(cairo);
+    cairo_translate(cairo, 0, rows * down);
+    const double legends = draw_legends(cairo, arrangement, width);
+    cairo_restore(cairo);
+    return rows * down + legends;
+}
+
+double rv_figure_draw_words(cairo_t *cairo, const char *text, const char *font, double width)
+{
+    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cairo);
+    g_autoptr(PangoFontDescription) description = pango_font_description_from_string(font);
+    pango_layout_set_font_description(layout, description);
+    pango_layout_set_width(layout, (int)width * PANGO_SCALE);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_text(layout, text, -1);
+    rv_paint_use_ink(cairo, NULL, 1);
+    cairo_move_to(cairo, 0, 0);
+    pango_cairo_show_layout(cairo, layout);
+    cairo_new_path(cairo);
+    int height;
+    pango_layout_get_pixel_size(layout, NULL, &height);
+    return height + GAP;
+}
+
+static cairo_status_t append(void *bytes, const unsigned char *data, unsigned int length)
+{
+    g_byte_array_append(bytes, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+gboolean rv_figure_write(const RvFigurePages *figure, const char *path, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const gboolean is_png = rv_has_ending(path, "png"), is_svg = rv_has_ending(path, "svg");
+    const double scale = is_png ? PIXELS_PER_POINT : 1;
+    cairo_surface_t *surface =
+        is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(scale * figure->width),
+                                            (int)(scale * figure->height))
+               : (is_svg ? cairo_svg_surface_create_for_stream
+                         : cairo_pdf_surface_create_for_stream)(append, bytes, figure->width, figure->height);
+    cairo_t *cairo = cairo_create(surface);
+    cairo_scale(cairo, scale, scale);
+    for (cairo_surface_t *const *page = figure->pages; *page; page++) {
+        cairo_set_source_rgb(cairo, 1, 1, 1);
+        cairo_paint(cairo);
+        cairo_set_source_surface(cairo, *page, 0, 0);
+        cairo_paint(cairo);
+        cairo_show_page(cairo);
+    }
+    cairo_status_t status = is_png && !cairo_status(cairo)
+                                ? cairo_surface_write_to_png_stream(surface, append, bytes)
+                                : cairo_status(cairo);
+    cairo_destroy(cairo);
+    cairo_surface_finish(surface);
+    status = status ? status : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    return status ? rv_fail_on(error, path, cairo_status_to_string(status))
+                  : rv_write_bytes(path, TRUE, bytes->data, bytes->len, error);
+}

@@ -1,0 +1,6 @@
+/* Exporting what the canvas and the open instrument show, as one figure. */
+#pragma once
+
+#include "rv-exporter.h"
+
+void rv_export_figure(const RvExporter *exporter);
