@@ -29,7 +29,7 @@ source_root = declare_dependency(compile_args: '-DSOURCE_ROOT="@0@"'.format(meso
 manuals_example = declare_dependency(
   sources: custom_target(
     input: meson.project_source_root() / 'docs/architecture.md',
-    output: 'haze.c',
+    output: 'paleness.c',
     command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p}', '@INPUT@'],
     capture: true,
   ),
@@ -70,7 +70,7 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'playing': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
@@ -80,6 +80,7 @@ foreach name : [
   'cache',
   'commands',
   'deep',
+  'evaluate',
   'files',
   'fill',
   'films',
@@ -94,6 +95,7 @@ foreach name : [
   'overlays',
   'phones',
   'photos',
+  'pictorial',
   'privacy',
   'projects',
   'resuming',

@@ -214,6 +214,16 @@ static void keep_maps_as_in_version_1(RvSettings *settings)
     }
 }
 
+/* They came with version 5, and would change the depth under an older project's edits. */
+static void leave_out_pictorial_cues(RvSettings *settings)
+{
+    const RvStage *fusion = rv_layers()->fusion.stage;
+    for (RvPipeline cue = rv_cues(); *cue; cue++)
+        if (g_strcmp0((*cue)->class->family, "height") == 0)
+            rv_settings_set_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, (*cue)->id)},
+                                   0);
+}
+
 /* Up to version 3 the network was one cue. Its further looks and models count as it does, and only in a
  * calibrated fusion, where they leave the other cues their share. */
 static void weigh_family_as_in_version_3(RvSettings *settings)
@@ -249,6 +259,8 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
             return FALSE;
     if (version == 1)
         keep_maps_as_in_version_1(project->settings);
+    if (version <= 4 && project->source)
+        leave_out_pictorial_cues(project->settings);
     if (version <= 3)
         weigh_family_as_in_version_3(project->settings);
     /* Its strokes were painted on an estimate. */

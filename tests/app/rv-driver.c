@@ -297,3 +297,16 @@ RvLessonBar *rv_driver_lesson_bar(const RvFixture *f)
 {
     return RV_LESSON_BAR(gtk_widget_get_template_child(GTK_WIDGET(f->window), RV_TYPE_WINDOW, "lesson_bar"));
 }
+
+void rv_driver_wait_for_scene(const RvFixture *f)
+{
+    RV_WAIT_UNTIL(!rv_lesson_bar_is_busy(rv_driver_lesson_bar(f)));
+    rv_driver_settle(f->window);
+}
+
+void rv_driver_open_lesson(const RvFixture *f, const char *name)
+{
+    g_autofree char *address = g_strconcat("resource:///org/relievo/Relievo/lessons/", name, NULL);
+    gtk_widget_activate_action(GTK_WIDGET(f->window), "win.open-address", "s", address);
+    rv_driver_wait_for_scene(f);
+}

@@ -63,6 +63,9 @@ void rv_driver_point(gpointer widget, double x, double y);
 void rv_driver_click(gpointer widget);
 
 RvLessonBar *rv_driver_lesson_bar(const RvFixture *f);
+void rv_driver_wait_for_scene(const RvFixture *f);
+/* A shipped one, by its file's name. */
+void rv_driver_open_lesson(const RvFixture *f, const char *name);
 
 /* Types @path into the file dialog that is opening over @window, and accepts it. */
 void rv_driver_answer_file_dialog(gpointer window, const char *path);

@@ -139,25 +139,12 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     g_assert_cmpstr(streams, ==, "26\n2\n");
 }
 
-static void wait_for_scene(const RvFixture *f)
-{
-    RV_WAIT_UNTIL(!rv_lesson_bar_is_busy(rv_driver_lesson_bar(f)));
-    rv_driver_settle(f->window);
-}
-
-static void open_lesson(const RvFixture *f, const char *name)
-{
-    g_autofree char *address = g_strconcat("resource:///org/relievo/Relievo/lessons/", name, NULL);
-    gtk_widget_activate_action(GTK_WIDGET(f->window), "win.open-address", "s", address);
-    wait_for_scene(f);
-}
-
 static gboolean next_step(const RvFixture *f)
 {
     if (!gtk_widget_get_sensitive(rv_driver_find(f->window, "next")))
         return FALSE;
     rv_driver_press(f, "Next");
-    wait_for_scene(f);
+    rv_driver_wait_for_scene(f);
     return TRUE;
 }
 
@@ -171,7 +158,7 @@ static double correlation_with_truth(const RvFixture *f)
 
 static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_lesson(f, "3-height.lesson");
+    rv_driver_open_lesson(f, "3-height.lesson");
     next_step(f);
     rv_driver_drag(f->canvas, 0.24, 0.2, 0.24, 0.85);
     rv_driver_screenshot(f, "teacher-lesson");
@@ -181,7 +168,7 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_assert_cmpfloat(correlation_with_truth(f), <, 0);
 
     rv_driver_press(f, "Prior");
-    wait_for_scene(f);
+    rv_driver_wait_for_scene(f);
     rv_driver_press(f, "s 6");
     rv_driver_drag(rv_driver_find(f->window, "plot"), 0.04, 0.26, 0.04, 0.26);
     g_assert_cmpstr(rv_preview_get_layer(f->preview).stage->id, ==, "source");
@@ -201,10 +188,10 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_free(rv_test_command("sed -i 's/^title=.*/title=<b>Mine/' '%s'", copy));
     g_autoptr(GFile) file = g_file_new_for_path(copy);
     rv_window_open(f->window, file);
-    wait_for_scene(f);
+    rv_driver_wait_for_scene(f);
     g_assert_cmpstr(
         gtk_label_get_text(GTK_LABEL(rv_driver_find(rv_driver_find(f->window, "lesson_bar"), "title"))), ==,
-        "<b>Mine, step 1 of 3");
+        "<b>Mine");
 }
 
 /* What their texts claim is checked without a window. Here every kind of step must get onto the screen. */
@@ -212,7 +199,7 @@ static void test_lessons_are_shown(RvFixture *f, gconstpointer unused G_GNUC_UNU
 {
     static const char *const names[] = {"4-reliability.lesson", "6-comfort.lesson"};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        open_lesson(f, names[i]);
+        rv_driver_open_lesson(f, names[i]);
         int steps = 0;
         do {
             g_assert_nonnull(rv_canvas_get_layer(f->canvas));

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
-from support import ROOT, cli, ffmpeg, photo, read, write_map
+from support import ROOT, cli, ffmpeg, photo, probe, read, write_map
 
 SETTINGS = ("--method cues --set stereo.parallax=7.5 --set stereo.format=sbs --set imported.file=work/map.png "
             "--set imported.deviation=40 --set 'brush.strokes=set 0.9 5 0 0.2,0.2 0.4,0.3; farther 0.3 4 0 0.7,0.7'")
@@ -138,3 +138,14 @@ def test_a_project_from_before_any_model_uses_the_model() -> None:
     cli("depth a.relievo -o project.png")
     cli("depth photo.png -o direct.png --set features.patches=48")
     assert np.array_equal(read("project.png"), read("direct.png"))
+
+
+def test_files_of_format_5_still_open() -> None:
+    shutil.copy(ROOT / "tests" / "stored" / "version-5.relievo", ".")
+    ffmpeg("-f lavfi -i smptebars=s=120x80 -frames:v 4 -start_number 1001 shot.%04d.png")
+    write_map("near.png", np.full((80, 120), 0.8))
+    write_map("doubt.png", np.zeros((80, 120)))
+    cli("convert version-5.relievo -o out.mkv")
+    assert probe("out.mkv")["streams"][0]["r_frame_rate"] == "12/1"
+    cli("project version-5.relievo -o again.relievo")
+    assert all(line in Path("again.relievo").read_text().split("\n") for line in ("effort=draft", "name=Mine", "uncertainty=doubt.png", "fill=blend", "light=30"))

@@ -35,10 +35,11 @@ static void check_step(const RvLessonStep *step, char claim)
         g_assert_cmpfloat(correlation, <, 0.1);
 }
 
+static const char *const panels[] = {"why",     "histogram", "profile", "truth", "cues",
+                                     "diagram", "comfort",   "curve",   NULL};
+
 static void test_lesson(gconstpointer data)
 {
-    static const char *const panels[] = {"why",     "histogram", "profile", "truth", "cues",
-                                         "diagram", "comfort",   "curve",   NULL};
     const Claims *lesson_claims = data;
     g_autofree char *starter = rv_library_folder(RV_STARTER);
     g_free(rv_test_command("sh -c 'mkdir -p %s && cp %s/* %s && touch %s/complete'", starter,
@@ -48,6 +49,59 @@ static void test_lesson(gconstpointer data)
     g_assert_cmpuint(lesson->steps->len, ==, strlen(lesson_claims->claims));
     for (guint i = 0; i < lesson->steps->len; i++)
         check_step(&g_array_index(lesson->steps, RvLessonStep, i), lesson_claims->claims[i]);
+}
+
+static void test_stored_lessons(void)
+{
+    g_autoptr(RvLesson) first = rv_lesson_read(SOURCE_ROOT "/tests/stored/version-1.lesson", panels, NULL);
+    g_assert_cmpuint(first->steps->len, ==, 4);
+    check_step(&g_array_index(first->steps, RvLessonStep, 1), '+');
+    g_autofree char *path = rv_test_path("stored/version-2.lesson");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_free(rv_test_command("sh -c '\"$RELIEVO_CLI\" render -o %s/own --kind hills --width 150 --height 100 "
+                           "&& cp %s/tests/stored/version-2.lesson %s'",
+                           folder, SOURCE_ROOT, folder));
+    g_autoptr(RvLesson) second = rv_lesson_read(path, panels, NULL);
+    check_step(&g_array_index(second->steps, RvLessonStep, 0), '-');
+    check_step(&g_array_index(second->steps, RvLessonStep, 1), '+');
+}
+
+static void test_files_stay_within_the_folder(void)
+{
+    g_autofree char *path = rv_test_path("kept/inner/a.lesson");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_free(rv_test_command(
+        "sh -c 'mkdir -p %s && cd %s && touch in.png ../out.png && ln -s ../out.png link.png'", folder,
+        folder));
+    g_autofree char *absolute = g_strdup_printf("picture=%s/in.png", folder);
+    const char *const lines[] = {"picture=in.png",        absolute,
+                                 "picture=../out.png",    "picture=link.png",
+                                 "picture=none.png",      "picture=in.png\ntruth.file=../out.png",
+                                 "picture=in.png\nhaze=1"};
+    for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *text =
+            g_strdup_printf("[lesson]\ntitle=A\n[B]\ntext=C\nmethod=ramp\n%s\n", lines[i]);
+        g_assert_true(g_file_set_contents(path, text, -1, NULL));
+        g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, NULL);
+        g_assert_cmpint(lesson != NULL, ==, i == 0);
+    }
+}
+
+static void test_steps_are_written_as_they_were_read(void)
+{
+    g_autoptr(RvLesson) original =
+        rv_lesson_read(SOURCE_ROOT "/data/lessons/4a-conflict.lesson", panels, NULL);
+    g_autofree char *path = rv_test_path("copy.lesson");
+    for (guint i = 0; i < original->steps->len; i++) {
+        const RvLessonStep *step = &g_array_index(original->steps, RvLessonStep, i);
+        g_assert_true(rv_lesson_append(path, step, panels, NULL));
+        g_autoptr(RvLesson) copy = rv_lesson_read(path, panels, NULL);
+        const RvLessonStep *copied = &g_array_index(copy->steps, RvLessonStep, i);
+        g_assert_cmpmem(&copied->scene, sizeof copied->scene, &step->scene, sizeof step->scene);
+        g_assert_true(rv_settings_equal(copied->settings, step->settings) &&
+                      rv_layer_id_equal(copied->beside, step->beside));
+        g_assert_cmpstr(copied->text, ==, step->text);
+    }
 }
 
 int main(int argc, char **argv)
@@ -63,5 +117,8 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/lessons/", lessons[i].name, NULL);
         g_test_add_data_func(name, &lessons[i], test_lesson);
     }
+    g_test_add_func("/lessons/stored", test_stored_lessons);
+    g_test_add_func("/lessons/files-stay-within-the-folder", test_files_stay_within_the_folder);
+    g_test_add_func("/lessons/steps-are-written-as-they-were-read", test_steps_are_written_as_they_were_read);
     return g_test_run();
 }

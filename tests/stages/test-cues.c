@@ -4,7 +4,7 @@
 #include "rv-test.h"
 
 /* Built from the listing in docs/architecture.md. */
-extern const RvStageClass rv_haze_class;
+extern const RvStageClass rv_paleness_class;
 
 typedef struct {
     float nearness, variance;
@@ -75,24 +75,26 @@ static RvPicture *plain_picture(float red, float green, float blue)
 static void test_the_manuals_example(void)
 {
     const RvStageSpec specs[] = {
-        {.class = &rv_haze_class, .is_on = rv_cue_is_on},
-        {.class = &rv_haze_class,
-         .id = "even-haze",
+        {.class = &rv_paleness_class, .is_on = rv_cue_is_on},
+        {.class = &rv_paleness_class,
+         .id = "even-paleness",
          .is_on = rv_cue_is_on,
          .rewirings = (const RvRewiring[]){{"working.colour", "guidance.colour"}, {0}},
          .defaults = (const RvDefault[]){{"spread", 5}, {0}}},
     };
     RvPipeline pipeline = new_pipeline(specs, G_N_ELEMENTS(specs));
     RvSettings *settings = rv_settings_new(pipeline);
-    g_assert_cmpfloat(rv_settings_number(settings, rv_setting_find(pipeline, "haze.spread", NULL)), ==, 2);
-    g_assert_cmpfloat(rv_settings_number(settings, rv_setting_find(pipeline, "even-haze.spread", NULL)), ==,
-                      5);
-    g_assert_cmpstr(rv_pipeline_find_stage(pipeline, "even-haze")->inputs[0].from.stage->id, ==, "guidance");
+    g_assert_cmpfloat(rv_settings_number(settings, rv_setting_find(pipeline, "paleness.spread", NULL)), ==,
+                      2);
+    g_assert_cmpfloat(rv_settings_number(settings, rv_setting_find(pipeline, "even-paleness.spread", NULL)),
+                      ==, 5);
+    g_assert_cmpstr(rv_pipeline_find_stage(pipeline, "even-paleness")->inputs[0].from.stage->id, ==,
+                    "guidance");
     g_autoptr(RvPicture) picture = plain_picture(200, 51, 120);
-    assign(settings, "fusion", "haze", "1");
+    assign(settings, "fusion", "paleness", "1");
     g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "depth"), 1 - 51 / 255.0, 1e-4);
-    assign(settings, "fusion", "even-haze", "3");
-    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion.even-haze-weight"), 0.75, 1e-4);
+    assign(settings, "fusion", "even-paleness", "3");
+    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion.even-paleness-weight"), 0.75, 1e-4);
     rv_settings_free(settings);
     rv_pipeline_free(pipeline);
 }

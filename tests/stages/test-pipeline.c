@@ -193,7 +193,8 @@ static gboolean needs_other_inputs(RvSetting setting)
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
-    return g_strv_contains(names, name) || g_str_has_prefix(name, "imported.") || strstr(name, "embedded") ||
+    return g_strv_contains(names, name) || strstr(name, "imported") || g_str_has_suffix(name, ".stands-in") ||
+           g_str_has_prefix(name, "size.") || strstr(name, "embedded") ||
            g_str_has_prefix(name, "subtitles.") || g_str_equal(name, "stereo.tone-map") ||
            g_str_has_prefix(name, "truth.") || g_str_has_prefix(name, "objects.") ||
            g_str_has_prefix(name, "matt");

@@ -195,7 +195,9 @@ static void rv_brush_bar_init(RvBrushBar *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
     rv_list_tools(self->tools, self->cues);
-    rv_drop_down_let_shrink(self->tools);
-    rv_drop_down_let_shrink(self->cues);
-    rv_drop_down_let_shrink(self->confinement);
+    gpointer lists[] = {self->tools, self->cues, self->confinement};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        rv_drop_down_let_shrink(lists[i]);
+        gtk_widget_set_hexpand(lists[i], TRUE);
+    }
 }

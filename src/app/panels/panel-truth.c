@@ -2,7 +2,14 @@
 #include "rv-panel.h"
 #include "rv-report.h"
 
-enum { TABLE_WIDTH = 276, ROW = 18, LEAST_PLOT_WIDTH = 180, NAME_WIDTH = 116 };
+enum {
+    ROW = 18,
+    NAMES_START = 20,
+    COLUMN = 46,
+    LEAST_PLOT_WIDTH = 136,
+    LEAST_TABLE_WIDTH = 200,
+    FULL_TABLE_WIDTH = 276
+};
 
 static const RvReport *report_of(const RvPanel *panel)
 {
@@ -19,7 +26,7 @@ static void update(RvPanel *panel)
 {
     const RvReport *report = report_of(panel);
     const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
-    rv_panel_set_least_size(panel, TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
+    rv_panel_set_least_size(panel, LEAST_TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
                             MAX(120, report ? ROW * (report->count + 1) + 4 : 0));
     if (report)
         rv_panel_say(panel, _("The result has C = %.3f, and its variance a skill of %.2f."),
@@ -42,26 +49,28 @@ static const char *name_of(const RvPanel *panel, int cue)
     return cue >= 0 ? rv_panel_name_cue(panel, rv_cues()[cue]) : _("Result");
 }
 
-static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *report)
+static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *report, int width)
 {
-    const char *const heads[] = {"C", _("Edges"), _("Skill")};
+    const char *const heads[] = {"C", _("Skill"), _("Edges")};
+    const int columns = width < FULL_TABLE_WIDTH ? 2 : 3, names_end = width - 8 - COLUMN * columns;
     for (int i = -1; i < report->count; i++) {
         const RvScore *score = &report->entries[MAX(i, 0)].score;
-        const double figures[] = {score->c, score->edges, score->skill}, top = 2 + ROW * (i + 1);
+        const double figures[] = {score->c, score->skill, score->edges}, top = 2 + ROW * (i + 1);
         rv_paint_use_ink(cairo, panel->plot, i < 0 ? 0.65 : 1);
-        for (int column = 0; column < 3; column++) {
+        for (int column = 0; column < columns; column++) {
             if (i < 0)
-                rv_paint_text(cairo, panel->plot, NAME_WIDTH + 56 + 48 * column, top, 1, "%s", heads[column]);
+                rv_paint_text(cairo, panel->plot, names_end + COLUMN * (column + 1), top, 1, "%s",
+                              heads[column]);
             else
-                rv_paint_text(cairo, panel->plot, NAME_WIDTH + 56 + 48 * column, top, 1, "%.3f",
+                rv_paint_text(cairo, panel->plot, names_end + COLUMN * (column + 1), top, 1, "%.3f",
                               figures[column]);
         }
         if (i < 0)
             continue;
         cairo_save(cairo);
-        cairo_rectangle(cairo, 20, top, NAME_WIDTH, ROW);
+        cairo_rectangle(cairo, NAMES_START, top, names_end - NAMES_START, ROW);
         cairo_clip(cairo);
-        rv_paint_text(cairo, panel->plot, 20, top, 0, "%s", name_of(panel, report->entries[i].cue));
+        rv_paint_text(cairo, panel->plot, NAMES_START, top, 0, "%s", name_of(panel, report->entries[i].cue));
         cairo_restore(cairo);
         use_colour_of(panel, cairo, report->entries[i].cue);
         cairo_rectangle(cairo, 6, top + 3, 9, 9);
@@ -115,17 +124,18 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     const RvReport *report = report_of(panel);
     if (!report)
         return;
-    const float width = (room.size.width - TABLE_WIDTH) / 2;
-    draw_table(panel, cairo, report);
-    draw_sparsification(panel,
-                        rv_plot_within(cairo, panel->plot,
-                                       GRAPHENE_RECT_INIT(TABLE_WIDTH - 14, 0, width + 14, room.size.height)),
-                        report);
-    draw_calibration(
+    const float table = room.size.width < FULL_TABLE_WIDTH + 2.3f * LEAST_PLOT_WIDTH ? LEAST_TABLE_WIDTH
+                                                                                     : FULL_TABLE_WIDTH,
+                width = (room.size.width - table) / 2;
+    draw_table(panel, cairo, report, (int)table);
+    draw_sparsification(
         panel,
-        rv_plot_within(cairo, panel->plot,
-                       GRAPHENE_RECT_INIT(TABLE_WIDTH + width - 10, 0, width + 10, room.size.height)),
+        rv_plot_within(cairo, panel->plot, GRAPHENE_RECT_INIT(table - 14, 0, width + 14, room.size.height)),
         report);
+    draw_calibration(panel,
+                     rv_plot_within(cairo, panel->plot,
+                                    GRAPHENE_RECT_INIT(table + width - 10, 0, width + 10, room.size.height)),
+                     report);
 }
 
 static void load(RvPanel *panel)

@@ -35,6 +35,9 @@ static void set_up_label(gpointer shrinks, GtkListItem *item)
 {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
                                     shrinks ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, NULL);
+    /* So that its neighbours keep still when the text changes. */
+    if (shrinks)
+        gtk_label_set_max_width_chars(GTK_LABEL(label), 1);
     gtk_list_item_set_child(item, label);
 }
 
