@@ -84,7 +84,7 @@ static gboolean try_lesson(const GString *text G_GNUC_UNUSED, const char *path, 
     for (guint i = 0; lesson && i < lesson->steps->len; i++) {
         const RvLessonStep *step = &g_array_index(lesson->steps, RvLessonStep, i);
         g_assert_true(step->text && step->scene.kind < RV_N_SCENE_KINDS && step->layer.stage &&
-                      isfinite(step->blur + step->turn));
+                      isfinite(step->scene.blur + step->scene.turn));
     }
     return lesson != NULL;
 }
