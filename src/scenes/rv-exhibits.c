@@ -89,7 +89,7 @@ static void add_balls(RvBuilder *b, gboolean are_giants)
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
             const float size = 0.3f + 0.7f * (float)((5 * (4 * row + column) + 3) % 12) / 11;
-            const float distance = are_giants ? rv_min(25 * size * size * size, 13.7f) : 3 / size;
+            const float distance = are_giants ? rv_min(30 * powf(size, 4), 13.7f) : 3 / size;
             const RvVec nudge = rv_draw_vec(b, (RvVec){-0.01f, -0.01f, 0}, (RvVec){0.01f, 0.01f, 0});
             const RvVec seen = {0.22f * ((float)column - 1.5f) + nudge.x, 0.21f * (float)(row - 1) + nudge.y,
                                 1};

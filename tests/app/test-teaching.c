@@ -70,7 +70,7 @@ static void test_a_view_becomes_a_step(RvFixture *f, gconstpointer unused G_GNUC
     RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
     gtk_editable_set_text(GTK_EDITABLE(rv_driver_find(rv_driver_find_dialog(f->window), "step-text")),
                           "Is <this> haze?");
-    rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a _Lesson…");
+    rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a Lesson…");
     g_autofree char *path = rv_test_path("own.lesson");
     save_as(f, path);
 

@@ -245,6 +245,7 @@ static void test_everything_fits_a_small_screen(RvFixture *f, gconstpointer unus
         int width, height;
         gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
         gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
+        g_test_message("Keys %s", keys);
         g_assert_cmpint(width, <=, 1024);
         g_assert_cmpint(height, <=, 640);
         check_tooltips(GTK_WIDGET(f->window), FALSE);

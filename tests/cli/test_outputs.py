@@ -1,6 +1,7 @@
 """The further kinds of picture, and the tools for finishing, each against another reader or a closed form."""
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -96,5 +97,7 @@ def test_errors_against_the_truth() -> None:
     write_map("truth.png", truth)
     cli("layers photo.png -o out --type npy --method ramp --set truth.file=truth.png --set truth.holds=nearness")
     errors = {name.split(".")[1]: np.load(f"out/{name}") for name in listing("out") if "errors" in name}
-    assert errors.keys() == {"result", "height"}
+    assert errors.keys() == {"result", "overconfidence", "height"}
     assert errors["result"][35, 55] == pytest.approx(-0.2 * 255, abs=2) and np.abs(errors["result"][60:]).max() < 2
+    deviation = np.sqrt(np.load(next(Path("out").glob("*fusion.variance.npy"))))
+    assert errors["overconfidence"][35, 55] == pytest.approx(0.2 * 255 / deviation[35, 55], rel=0.05)

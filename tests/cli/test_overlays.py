@@ -6,8 +6,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from support import SAMPLE, cli, decode, ffmpeg, photo, read, write_map
 
-# The cues that need no model slope from top to bottom, so writing that is left alone is not flat.
-QUICK = "--set network.model=none"
+# These cues need no model and slope from top to bottom, so writing that is left alone is not flat.
+QUICK = "--set network.model=none --set fusion.perspective=0 --set fusion.occlusion=0"
 
 
 def write_on(picture: Image.Image, text: str, height: float, place: float, colour: str, style: str) -> np.ndarray:

@@ -182,22 +182,39 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {
-        "features.photo-factor", "features.second-look", "network.input",
-        "network.gives",         "network.doubt",        "retrieval.use-starter",
-        "calibration.imported",  "fusion.imported",      "depth.holds",
-        "depth.stretch",         "working.effort",       "overlays.lead",
-        "network.dissent",       "network.second-say",   "network.least-roll",
-        "fill.softness",         "fill.window",          NULL};
+    static const char *const names[] = {"features.photo-factor",
+                                        "features.second-look",
+                                        "network.input",
+                                        "network.gives",
+                                        "network.doubt",
+                                        "retrieval.use-starter",
+                                        "calibration.imported",
+                                        "fusion.imported",
+                                        "depth.holds",
+                                        "depth.stretch",
+                                        "working.effort",
+                                        "overlays.lead",
+                                        "network.dissent",
+                                        "network.second-say",
+                                        "network.least-roll",
+                                        "perspective.ceiling",
+                                        "calibration.transfer",
+                                        "fusion.transfer",
+                                        "haze.deviation",
+                                        "shading.deviation",
+                                        "texture.deviation",
+                                        "occlusion.covering",
+                                        "fill.softness",
+                                        "fill.window",
+                                        NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;
     g_autofree char *name = g_strconcat(setting.stage->id, ".", setting.parameter->id, NULL);
     return g_strv_contains(names, name) || strstr(name, "imported") || g_str_has_suffix(name, ".stands-in") ||
            g_str_has_prefix(name, "size.") || strstr(name, "embedded") ||
-           g_str_has_prefix(name, "subtitles.") || g_str_equal(name, "stereo.tone-map") ||
-           g_str_has_prefix(name, "truth.") || g_str_has_prefix(name, "objects.") ||
-           g_str_has_prefix(name, "matt");
+           g_str_equal(name, "stereo.tone-map") || g_str_has_prefix(name, "truth.") ||
+           g_str_has_prefix(name, "objects.") || g_str_has_prefix(name, "matt");
 }
 
 /* Between them, every parameter has something to act on. */
@@ -248,7 +265,8 @@ static void test_extremes(gconstpointer data)
     g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
     for (int i = 0; i < stage->n_parameters; i++) {
         const RvSetting setting = rv_setting_at(stage, i);
-        if (rv_parameter_is_text(setting.parameter))
+        /* A track that the film lacks is an error. */
+        if (rv_parameter_is_text(setting.parameter) || stage == rv_layers()->subtitles.stage)
             continue;
         gboolean has_effect = FALSE;
         for (int number = 0; number < 2 && !has_effect; number++)

@@ -109,7 +109,7 @@ static RvImage *to_nearness(const RvImage *logarithms, const RvImage *size, RvAl
 {
     RvImage *map = rv_image_resize_like(logarithms, size);
     for (gsize i = 0; i < rv_image_area(map) * map->channels; i++)
-        map->data[i] = expf(map->data[i]) * unit.gain + unit.offset;
+        map->data[i] = rv_clamp(expf(map->data[i]) * unit.gain + unit.offset, 0, 1);
     return map;
 }
 
@@ -140,9 +140,11 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvImage) solved = rv_transfer_solve(&problem);
 
     RvImage **out = run->result->images;
-    out[NEARNESS] = to_nearness(solved, size, (RvAlignment){.gain = 1});
-    const RvAlignment unit = rv_align_to_unit(out[NEARNESS], NULL);
-    rv_alignment_apply(unit, out[NEARNESS]);
+    g_autoptr(RvImage) unscaled = rv_image_copy(solved);
+    for (gsize i = 0; i < rv_image_area(unscaled); i++)
+        unscaled->data[i] = expf(unscaled->data[i]);
+    const RvAlignment unit = rv_align_to_unit(unscaled, NULL);
+    out[NEARNESS] = to_nearness(solved, size, unit);
     out[WARPED] = to_nearness(values, size, unit);
     out[PRIOR] = to_nearness(problem.prior, size, unit);
     out[CONFIDENCE] = rv_image_ref(weights);
@@ -150,8 +152,7 @@ static gboolean run(RvRun *run, GError **error)
     for (int k = 0; k < candidates->count; k++)
         for (gsize i = 0; i < rv_image_area(size); i++)
             out[VARIANCE]->data[i] +=
-                rv_square(RV_LEVELS *
-                          rv_clamp(rv_image_plane(out[WARPED], k)[i] - out[NEARNESS]->data[i], -1, 1)) /
+                rv_square(RV_LEVELS * (rv_image_plane(out[WARPED], k)[i] - out[NEARNESS]->data[i])) /
                 (float)candidates->count;
     return TRUE;
 }
