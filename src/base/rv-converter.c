@@ -75,7 +75,8 @@ RvConverter *rv_converter_new(const RvSampleFormat *from, const RvSampleFormat *
     *self = (RvConverter){
         .from = from, .to = to, .width = width, .stride = ((gsize)width / ALIGNMENT + 1) * ALIGNMENT};
     /* zimg's quick HLG is another curve than its exact one, and a picture must look the same at any bits. */
-    const gboolean wants_light = to == &rv_linear_floats, is_exact = to != &rv_srgb8 && from->transfer != RV_TRANSFER_HLG;
+    const gboolean wants_light = to == &rv_linear_floats,
+                   is_exact = to != &rv_srgb8 && from->transfer != RV_TRANSFER_HLG;
     if (rv_sample_format_has_srgb_colours(from) && !wants_light)
         return self;
     const int curve = from->coding.is_video && from->transfer != RV_TRANSFER_SRGB && !wants_light

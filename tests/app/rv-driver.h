@@ -7,7 +7,7 @@
 
 /* Runs the main loop until @condition holds. The limit only ends a test that would hang. */
 #define RV_WAIT_UNTIL(condition)                                                                             \
-    for (const gint64 rv_limit = g_get_monotonic_time() + 240 * G_TIME_SPAN_SECOND; !(condition);             \
+    for (const gint64 rv_limit = g_get_monotonic_time() + 240 * G_TIME_SPAN_SECOND; !(condition);            \
          rv_driver_pump())                                                                                   \
     g_assert_true(g_get_monotonic_time() < rv_limit)
 

@@ -71,7 +71,9 @@ static void test_a_view_becomes_a_step(RvFixture *f, gconstpointer unused G_GNUC
     gtk_editable_set_text(GTK_EDITABLE(rv_driver_find(rv_driver_find_dialog(f->window), "step-text")),
                           "Is <this> haze?");
     rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a Lesson…");
-    g_autofree char *path = rv_test_path("own.lesson");
+    g_autofree char *path = rv_test_path("course/own.lesson");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
     save_as(f, path);
 
     rv_document_undo(f->document);

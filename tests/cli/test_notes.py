@@ -8,7 +8,6 @@ from PIL import Image
 from support import cli, ffmpeg, listing, photo, tool, write_map
 
 
-
 def test_a_part_of_a_sphere_is_taken_as_flat() -> None:
     photo("a.jpg")
     tool("exiftool -q -overwrite_original -XMP-GPano:ProjectionType=equirectangular -XMP-GPano:FullPanoWidthPixels=480 -XMP-GPano:CroppedAreaImageWidthPixels=120 a.jpg")

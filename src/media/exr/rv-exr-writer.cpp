@@ -53,9 +53,10 @@ static void write_planes(Imf::OStream &stream, const RvExrContents &contents)
         for (size_t pixel = 0; plane.is_half && pixel < area; pixel++)
             halves[i].emplace_back(plane.values[pixel * plane.step]);
         header.channels().insert(plane.name, Imf::Channel(plane.is_half ? Imf::HALF : Imf::FLOAT));
-        buffer.insert(plane.name, plane.is_half ? Imf::Slice::Make(Imf::HALF, halves[i].data(), header.dataWindow())
-                                                : Imf::Slice::Make(Imf::FLOAT, plane.values, header.dataWindow(),
-                                                                   step, step * contents.width));
+        buffer.insert(plane.name, plane.is_half
+                                      ? Imf::Slice::Make(Imf::HALF, halves[i].data(), header.dataWindow())
+                                      : Imf::Slice::Make(Imf::FLOAT, plane.values, header.dataWindow(), step,
+                                                         step * contents.width));
     }
     Imf::OutputFile file(stream, header);
     file.setFrameBuffer(buffer);
