@@ -62,6 +62,7 @@ static inline int rv_round(float value)
     return (int)floorf(value + 0.5f);
 }
 
+// NOLINTBEGIN(bugprone-incorrect-roundings): these values are never negative.
 /* From 0…1 to a rounded byte. */
 static inline guint8 rv_to_byte(float value)
 {
@@ -86,3 +87,4 @@ static inline float rv_decay(float x)
     } scale = {(127 - whole) << 23};
     return rest * scale.value;
 }
+// NOLINTEND(bugprone-incorrect-roundings)

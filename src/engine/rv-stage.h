@@ -37,13 +37,14 @@ typedef struct {
 typedef struct {
     const char *id, *title;
     RvKind kind;
+    /* It is slow to make and shows nothing of the picture's colours, so it is kept on disk with the details.
+     * A reader of it may get a result that holds no other output. */
+    gboolean is_stored;
     const char *unit;          /* Or NULL. */
     const char *const *labels; /* What the values of an RV_KIND_LABEL mean. NULL-terminated. */
     gboolean stacked;          /* Each channel is a layer of its own. */
     gboolean own_shape;        /* It does not lie over the source's picture. */
-    /* It is slow to make and shows nothing of the picture's colours, so it is kept on disk with the details.
-     * A reader of it may get a result that holds no other output. */
-    gboolean is_stored;
+
 } RvOutput;
 
 typedef struct {

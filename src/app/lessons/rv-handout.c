@@ -28,7 +28,7 @@ static gboolean arrange(const RvLessonStep *step, RvArrangement *arrangement, GE
         rv_plan_new(project->settings, source, MIN(project->frame, source->extent.frames - 1));
     g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(project->settings));
     const RvLayerId ids[] = {step->layer, step->beside};
-    for (int i = 0; i < 2 && ids[i].stage; i++) {
+    for (int i = 0; i < (step->beside.stage ? 2 : 1); i++) {
         g_autoptr(RvResult) result =
             rv_evaluate(&(RvEvaluator){.cache = cache}, rv_plan_add(plan, ids[i], LARGEST_PIXELS), error);
         g_autoptr(RvLayer) layer = result ? rv_result_layer(result, ids[i], error) : NULL;

@@ -40,7 +40,7 @@ static float read_number(const Layout *layout, const guint8 *bytes)
         guint64 bits;
         double value;
     } wide = {bits};
-    const int unused = 64 - 8 * layout->size;
+    const int unused = 64 - 8 * MAX(layout->size, 1);
     if (layout->kind == 'f')
         return layout->size == 2   ? from_half(single.bits)
                : layout->size == 4 ? single.value

@@ -14,6 +14,11 @@ enum { OVERVIEW_BLOCK = 4, LOOKS_EACH_WAY = 3 };
 /* In pixels: a map is seldom placed more exactly, however small the picture. */
 enum { LEAST_BAND = 6 };
 
+static gboolean is_same_region(RvRegion a, RvRegion b)
+{
+    return a.left == b.left && a.top == b.top && a.right == b.right && a.bottom == b.bottom;
+}
+
 typedef struct {
     float least_step, softness, reach;
     int window;
@@ -136,7 +141,7 @@ static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
                   frame = CLAMP(run->frame + (i % 2 ? distance : -distance), shot.first, shot.last);
         g_autoptr(RvResult) other = frame != last[i % 2] ? rv_run_fetch(run, GLIMPSE, frame, NULL) : NULL;
         last[i % 2] = frame;
-        if (other && memcmp(&other->region, &own->region, sizeof own->region) == 0) {
+        if (other && is_same_region(other->region, own->region)) {
             others[held->len] = glimpse_of(other, frame - run->frame);
             g_ptr_array_add(held, g_steal_pointer(&other));
         }
