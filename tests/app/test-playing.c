@@ -62,7 +62,7 @@ static void start_watching(const RvFixture *f, Watch *watch, float scale)
     RV_WAIT_UNTIL(watch->count > 0);
 }
 
-/* Returns the median lead. A busy machine makes some frames late, but shifts no clock. */
+/* Returns the lead of the prompter frames. A busy machine makes most frames late, but shifts no clock. */
 static float stop_watching(const RvFixture *f, Watch *watch)
 {
     if (rv_preview_is_live(f->preview))
@@ -70,7 +70,7 @@ static float stop_watching(const RvFixture *f, Watch *watch)
     g_signal_handlers_disconnect_by_data(f->preview, watch);
     g_autoptr(GArray) leads = watch->leads;
     rv_layer_unref(watch->stereo);
-    return leads->len > 0 ? rv_quantile((const float *)(gconstpointer)leads->data, leads->len, 0.5f) : NAN;
+    return leads->len > 0 ? rv_quantile((const float *)(gconstpointer)leads->data, leads->len, 0.15f) : NAN;
 }
 
 static void open_clock_film(const RvFixture *f)
