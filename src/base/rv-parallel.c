@@ -72,8 +72,9 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
 {
     static GOnce pool = G_ONCE_INIT;
 
-    const int threads =
-        MAX(1, MIN(rv_parallel_threads() - MAX(g_atomic_int_get(&busy_threads) - 1, 0), rows));
+    /* Read once: the macros evaluate their arguments twice, and other threads change this meanwhile. */
+    const int busy = g_atomic_int_get(&busy_threads), spare = rv_parallel_threads() - MAX(busy - 1, 0);
+    const int threads = MAX(1, MIN(spare, rows));
     Batch *batch = g_atomic_rc_box_new0(Batch);
     *batch = (Batch){.function = function,
                      .job = job,
