@@ -59,7 +59,7 @@ static gboolean write_video(const char *path, const void *shoot, GError **error)
 {
     RvEncoding encoding;
     rv_encoding_choose(&encoding, ".mkv", &(RvFilmOptions){"ffv1", RV_QUALITY_UNSAID},
-                       rv_format_film_layout(NULL), FALSE, NULL);
+                       rv_format_film_layout(NULL), &rv_srgb8, NULL);
     g_autoptr(RvFilmEncoder) encoder = rv_film_encoder_new(&encoding, path, (RvRate){VIDEO_FRAMES, 1});
     for (int frame = 0; frame < VIDEO_FRAMES; frame++) {
         g_autoptr(RvPicture) picture = shoot_frame(shoot, frame, error);

@@ -15,6 +15,11 @@ static void check_step(const RvLessonStep *step, char claim)
     g_autoptr(RvProject) project = rv_lesson_step_prepare(step, NULL, &error);
     g_assert_no_error(error);
     g_autoptr(RvSource) source = rv_source_open(project->source, NULL);
+    if (source->is_video) {
+        g_autofree char *pixels = rv_test_command(
+            "ffprobe -v error -show_entries stream=pix_fmt -of csv=p=0 '%s'", project->source);
+        g_assert_null(strstr(pixels, "gray"));
+    }
     g_autoptr(RvPlan) plan = rv_plan_new(project->settings, source, project->frame);
     g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
     const RvEvaluator evaluator = {.cache = cache};
