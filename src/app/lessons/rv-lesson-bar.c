@@ -82,12 +82,6 @@ static void stop_preparing(RvLessonBar *self)
     g_clear_object(&self->preparing);
 }
 
-static void clear_sliders(RvLessonBar *self)
-{
-    for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->sliders)));)
-        gtk_box_remove(self->sliders, row);
-}
-
 static void forget_lesson(RvLessonBar *self)
 {
     stop_preparing(self);
@@ -99,7 +93,7 @@ static void close_lesson(RvLessonBar *self)
 {
     if (!self->lesson)
         return;
-    clear_sliders(self);
+    rv_box_clear(self->sliders);
     forget_lesson(self);
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
     g_object_set(self->view, "teaching", FALSE, NULL);
@@ -119,7 +113,7 @@ static void restage(gpointer bar)
 static void show_sliders(RvLessonBar *self)
 {
     RvLessonStep *step = step_of(self);
-    clear_sliders(self);
+    rv_box_clear(self->sliders);
     for (char **name = step->sliders; name && *name; name++) {
         const RvParameter *number = rv_scene_number_find(*name);
         if (number && step->picture)
@@ -135,16 +129,14 @@ static void show_sliders(RvLessonBar *self)
 static void show_words(RvLessonBar *self)
 {
     g_autofree char *place = g_strdup_printf(_("%d of %u"), self->step + 1, self->lesson->steps->len);
-    const char *equation = step_of(self)->sliders ? step_of(self)->layer.stage->class->equation : NULL;
-    g_autoptr(GString) lines = g_string_new(equation);
-    g_string_replace(lines, ";  ", "\n", 0);
+    const gboolean is_column =
+        gtk_orientable_get_orientation(GTK_ORIENTABLE(self)) == GTK_ORIENTATION_VERTICAL;
     gtk_label_set_text(self->title, _(self->lesson->title));
     gtk_label_set_text(self->place, place);
     gtk_label_set_text(self->text, _(step_of(self)->text));
-    gtk_label_set_text(self->equation, lines->str);
-    gtk_widget_set_visible(GTK_WIDGET(self->equation),
-                           equation && gtk_orientable_get_orientation(GTK_ORIENTABLE(self->sliders)) ==
-                                           GTK_ORIENTATION_VERTICAL);
+    rv_show_equation(self->equation, is_column && step_of(self)->sliders
+                                         ? step_of(self)->layer.stage->class->equation
+                                         : NULL);
     gtk_widget_set_sensitive(self->back, self->step > 0);
     gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len);
 }

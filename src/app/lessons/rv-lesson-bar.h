@@ -12,7 +12,6 @@ G_DECLARE_FINAL_TYPE(RvLessonBar, rv_lesson_bar, RV, LESSON_BAR, GtkBox)
 /* Scenes go into the document of @view, and are shown there. */
 void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view);
 
-/* @file may be a resource. */
 /* A shipped lesson, or a local file. Any thread may call it. */
 RvLesson *rv_lesson_load(GFile *file, GError **error);
 /* These are NULL unless a lesson is open. The step has the scene that its sliders have set. */
@@ -20,6 +19,7 @@ GFile *rv_lesson_bar_get_file(RvLessonBar *self);
 const RvLessonStep *rv_lesson_bar_get_step(RvLessonBar *self);
 /* Beside the pictures it is a column, and below them a strip. */
 void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide);
+/* @file may be a resource. */
 void rv_lesson_bar_open(RvLessonBar *self, GFile *file);
 void rv_lesson_bar_step(RvLessonBar *self, int steps);
 /* Whether a scene is on its way. */

@@ -122,3 +122,17 @@ void rv_commit_typing(GtkWindow *window)
     else if (field && GTK_IS_ENTRY(field))
         g_signal_emit_by_name(field, "activate");
 }
+
+void rv_box_clear(GtkBox *box)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+        gtk_box_remove(box, child);
+}
+
+void rv_show_equation(GtkLabel *label, const char *equation)
+{
+    g_autoptr(GString) lines = g_string_new(equation);
+    g_string_replace(lines, ";  ", "\n", 0);
+    gtk_label_set_text(label, lines->str);
+    gtk_widget_set_visible(GTK_WIDGET(label), equation != NULL);
+}

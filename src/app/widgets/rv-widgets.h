@@ -32,6 +32,9 @@ void rv_action_enable_with(GActionMap *map, const char *name, gpointer object, c
 /* Adds an action that toggles the @flag property of @object. */
 void rv_action_add_toggle(GActionMap *map, const char *name, gpointer object, const char *flag);
 
+void rv_box_clear(GtkBox *box);
+/* Shows a stage's equation with each part on a line of its own. NULL hides @label. */
+void rv_show_equation(GtkLabel *label, const char *equation);
 /* For sorting an array of texts. */
 int rv_compare_texts(const void *a, const void *b);
 

@@ -72,13 +72,10 @@ static void show_stage(RvInspector *self, const RvStage *stage)
     self->stage = stage;
     gtk_label_set_text(self->title, _(stage->title));
     gtk_label_set_text(self->summary, _(stage->class->summary));
-    g_autoptr(GString) lines = g_string_new(stage->class->equation);
-    g_string_replace(lines, ";  ", "\n", 0);
-    show_text(self->equation, stage->class->equation ? lines->str : NULL);
+    rv_show_equation(self->equation, stage->class->equation);
     show_text(self->weakness, stage->class->weakness ? _(stage->class->weakness) : NULL);
     show_text(self->reference, stage->class->reference);
-    for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->parameters)));)
-        gtk_box_remove(self->parameters, row);
+    rv_box_clear(self->parameters);
     for (const RvParameter *parameter = stage->parameters; parameter && parameter->id; parameter++)
         if (!parameter->hidden)
             gtk_box_append(self->parameters, rv_parameter_row_new(rv_preview_get_document(self->preview),
