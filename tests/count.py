@@ -14,6 +14,6 @@ for log in sys.argv[1:]:
         failed += len(re.findall(r"^not ok", output, re.M)) or program["result"] != "OK"
         if program["result"] != "OK":
             print(f"Failed in {Path(log).parents[1].name}: {program['name']}, {program['result']}")
-            print(*re.findall(r"^(?:not ok|Bail out!|SUMMARY:|E  ).{0,400}", output + program.get("stderr", ""), re.M)[:10], sep="\n")
+            print(*re.findall(r"^(?:not ok|Bail out!|SUMMARY:|# E  ).{0,400}", output + program.get("stderr", ""), re.M)[:10], sep="\n")
 print(f"{passed} passed, {failed} failed")
 sys.exit(failed > 0 or passed == 0)
