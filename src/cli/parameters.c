@@ -12,6 +12,14 @@ static void print_parameter(const RvSettings *settings, RvSetting setting)
     g_print("\n  %s\n", _(parameter->help));
 }
 
+static gboolean is_of_numbered_cue(const RvStage *stage, const RvOutput *output)
+{
+    for (RvPipeline cue = stage->cues; *cue; cue++)
+        if ((*cue)->number && g_str_has_prefix(output->id, (*cue)->id))
+            return TRUE;
+    return FALSE;
+}
+
 static void print_stage(const RvSettings *settings, const RvStage *stage)
 {
     g_print("\n## %s (`%s`)\n\n%s", _(stage->title), stage->id, _(stage->class->summary));
@@ -23,11 +31,14 @@ static void print_stage(const RvSettings *settings, const RvStage *stage)
         g_print("\n\n    %s", stage->class->equation);
     g_print("\n\n%s", _("Layers:"));
     for (const RvOutput *output = stage->outputs; output->id; output++)
-        g_print(" `%s`%s", output->id, output[1].id ? "," : ".\n");
+        if (!is_of_numbered_cue(stage, output))
+            g_print("%s `%s`", output == stage->outputs ? "" : ",", output->id);
+    g_print(".\n");
     if (stage->parameters)
         g_print("\n");
     for (const RvParameter *parameter = stage->parameters; parameter && parameter->id; parameter++)
-        print_parameter(settings, (RvSetting){stage, parameter});
+        if (!rv_setting_subject((RvSetting){stage, parameter})->number)
+            print_parameter(settings, (RvSetting){stage, parameter});
 }
 
 static RvExit run(RvCli *cli, char **words)
@@ -38,8 +49,11 @@ static RvExit run(RvCli *cli, char **words)
     g_print(_("# Stages and parameters\n\nThis is the output of `relievo-cli parameters`, which shows the "
               "values of any `--method`.\n"
               "A picture's size is √(width × height). Levels run from 0 to 255.\n"));
+    g_print(_("All that is listed for `imported` is there for `imported-2` to `imported-%d` too.\n"),
+            RV_MOST_IMPORTED_MAPS);
     for (RvPipeline stage = rv_pipeline(); *stage; stage++)
-        print_stage(cli->settings, *stage);
+        if (!(*stage)->number)
+            print_stage(cli->settings, *stage);
     return RV_EXIT_DONE;
 }
 

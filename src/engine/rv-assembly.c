@@ -95,14 +95,15 @@ static void list_cues(RvStage *stage, RvPipeline earlier)
     stage->cues = cues;
 }
 
-static RvStage *new_stage(const RvStageSpec *spec, RvPipeline earlier, int index)
+static RvStage *add_stage(GArray *stages, const RvStageSpec *spec)
 {
+    const RvPipeline earlier = (gpointer)stages->data;
     const RvStageClass *class = spec->class;
     RvStage *stage = g_new(RvStage, 1);
     *stage = (RvStage){.class = class,
                        .id = spec->id ? spec->id : class->id,
                        .title = spec->title ? spec->title : class->title,
-                       .index = index,
+                       .index = (int)stages->len,
                        .parameters_size = class->parameters_size,
                        .is_on = spec->is_on};
     if (rv_pipeline_find_stage(earlier, stage->id))
@@ -114,18 +115,24 @@ static RvStage *new_stage(const RvStageSpec *spec, RvPipeline earlier, int index
     for (int i = 0; i < stage->n_inputs; i++)
         connect_input(&stage->inputs[i], spec->rewirings, earlier);
     set_defaults(stage, spec->defaults);
+    g_array_append_vals(stages, &stage, 1);
     return stage;
 }
 
 RvPipeline rv_pipeline_new(const RvStageSpec *specs)
 {
-    int count = 0;
-    while (specs[count].class)
-        count++;
-    const RvStage **stages = g_new0(const RvStage *, count + 1);
-    for (int i = 0; i < count; i++)
-        stages[i] = new_stage(&specs[i], stages, i);
-    return stages;
+    GArray *stages = g_array_new(TRUE, TRUE, sizeof(RvStage *));
+    for (const RvStageSpec *spec = specs; spec->class; spec++) {
+        if (!spec->last_number)
+            add_stage(stages, spec);
+        for (int number = 2; number <= spec->last_number; number++) {
+            RvStageSpec numbered = *spec;
+            numbered.id = rv_lasting_text("%s-%d", spec->class->id, number);
+            numbered.title = rv_lasting_text("%s %d", _(spec->class->title), number);
+            add_stage(stages, &numbered)->number = number;
+        }
+    }
+    return (gpointer)g_array_free(stages, FALSE);
 }
 
 static void free_stage(RvStage *stage)

@@ -14,10 +14,12 @@ typedef struct {
     double value;
 } RvDefault;
 
-/* One stage to be made. All but the class is optional, and tables end with an empty entry. */
+/* A stage to be made. All but the class is optional, and tables end with an empty entry. */
 typedef struct {
     const RvStageClass *class;
     const char *id, *title; /* In place of the class's. A second stage of one class needs an id. */
+    int last_number; /* Makes a series instead, with the numbers from 2 to this after the class's id and
+                        title. */
     const RvRewiring *rewirings;
     const RvDefault *defaults;
     /* Makes it a cue, and is its one switch: while this says no, no stage that can do without it reads it. */

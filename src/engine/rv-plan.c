@@ -40,6 +40,14 @@ static void free_step(gpointer data)
     g_free(step);
 }
 
+static gboolean *find_cues_that_are_off(const RvSettings *settings)
+{
+    GArray *is_off = g_array_new(FALSE, FALSE, sizeof(gboolean));
+    for (RvPipeline stage = rv_settings_pipeline(settings); *stage; stage++)
+        g_array_append_vals(is_off, &(gboolean){(*stage)->is_on && !(*stage)->is_on(settings, *stage)}, 1);
+    return (gpointer)g_array_free(is_off, FALSE);
+}
+
 RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int frame)
 {
     RvPlan *plan = g_atomic_rc_box_new(RvPlan);
@@ -51,6 +59,7 @@ RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int fram
     for (RvPipeline stage = rv_settings_pipeline(settings); *stage; stage++)
         if ((*stage)->class->constrain)
             (*stage)->class->constrain(*stage, plan->settings);
+    plan->is_off = find_cues_that_are_off(plan->settings);
     return plan;
 }
 
@@ -65,6 +74,7 @@ static void clear_plan(gpointer data)
     rv_settings_free(plan->settings);
     rv_source_unref(plan->source);
     g_hash_table_unref(plan->known);
+    g_free(plan->is_off);
     g_ptr_array_unref(plan->steps);
     rv_plan_unref(plan->sketch);
     rv_plan_unref(plan->without_plate);
@@ -108,10 +118,9 @@ static gboolean is_wanted(const RvStep *step, const RvPlanning *planning, int in
 {
     const RvStageClass *class = step->stage->class;
     const RvInput *input = &step->stage->inputs[index];
-    const RvStage *upstream = input->from.stage;
-    if (class->needs_input && !class->needs_input(planning, index))
+    if (input->optional && step->plan->is_off[input->from.stage->index])
         return FALSE;
-    if (input->optional && upstream->is_on && !upstream->is_on(step->plan->settings, upstream))
+    if (class->needs_input && !class->needs_input(planning, index))
         return FALSE;
     if (input->if_first_reads && !step_reads(step->inputs[0], input->from))
         return FALSE;
@@ -162,7 +171,8 @@ static void make_keys(RvStep *step, RvPlanning *planning)
     step->key = step->own_key;
     rv_key_add_text(&step->key, "planned");
     for (int i = 0; i < stage->n_inputs; i++)
-        rv_key_add_number(&step->key, step->inputs[i] ? step->inputs[i]->key : 0);
+        if (step->inputs[i])
+            rv_key_add(&step->key, (RvKey[]){i, step->inputs[i]->key}, 2 * sizeof(RvKey));
     for (int i = 0; i < stage->n_parameters && stage->class->find_edits; i++)
         if (stage->parameters[i].keyed_by_stage)
             rv_settings_add_to_key(settings, rv_setting_at(stage, i), &step->key);

@@ -28,6 +28,7 @@ struct RvPlan {
     int frame;
     GPtrArray *steps;  /* Each after its inputs. */
     GHashTable *known; /* The same, to be found again. */
+    gboolean *is_off;  /* By stage: the cues' switches, which hundreds of inputs ask at each frame. */
     /* Optional: quicker plans for the same frame, which live as long as this one. */
     RvPlan *sketch, *without_plate;
 };

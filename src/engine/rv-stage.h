@@ -100,6 +100,7 @@ struct RvStage {
     const char *id, *title;
     const char *cue_title; /* NULL unless it is a cue. */
     int index;             /* In its pipeline. */
+    int number;            /* From 2 on, if it is one of a numbered series; else 0. */
     /* Its own tables, which start as the class's. */
     RvInput *inputs;
     RvOutput *outputs;

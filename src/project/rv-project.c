@@ -94,12 +94,22 @@ static void write_setting(GKeyFile *file, const RvProject *project, RvSetting se
     }
 }
 
+/* The many places for imported maps would bury the rest of the file. */
+static gboolean is_of_unused_place(const RvSettings *settings, const RvSettings *method_values,
+                                   RvSetting setting)
+{
+    const RvStage *subject = rv_setting_subject(setting);
+    return subject->number && rv_cue_is_vacant(settings, subject) &&
+           rv_settings_agree(settings, method_values, setting);
+}
+
 gboolean rv_project_write(const RvProject *project, const char *path, gboolean overwrite, GError **error)
 {
     if (!rv_check_not_input(project->settings, project->source, path, error))
         return FALSE;
     g_autofree char *folder = rv_real_folder_of(path);
     g_autofree char *source = project->source ? rv_path_to_portable(project->source, folder) : NULL;
+    g_autoptr(RvSettings) method_values = rv_method_settings(project->method);
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_integer(file, HEAD, "version", FORMAT_VERSION);
     if (source)
@@ -117,7 +127,8 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
         g_key_file_set_integer(file, HEAD, "out", project->out);
     g_key_file_set_value(file, HEAD, "method", project->method->id);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        write_setting(file, project, setting, folder);
+        if (!is_of_unused_place(project->settings, method_values, setting))
+            write_setting(file, project, setting, folder);
     gsize length;
     g_autofree char *text = g_key_file_to_data(file, &length, NULL);
     return rv_write_bytes(path, overwrite, text, length, error);

@@ -4,6 +4,12 @@
 #include "rv-film-encoder.h"
 #include "rv-stages.h"
 
+/* Vacancy is asked first, because that is quick and most places are vacant. */
+static gboolean holds_a_map_that_is_on(const RvSettings *settings, const RvStage *cue)
+{
+    return !rv_cue_is_vacant(settings, cue) && rv_cue_is_on(settings, cue);
+}
+
 const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_source_class},
     {.class = &rv_bars_class},
@@ -38,13 +44,7 @@ const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_texture_class, .is_on = rv_cue_is_on},
     {.class = &rv_haze_class, .is_on = rv_cue_is_on},
     {.class = &rv_shading_class, .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-2", .title = N_("Imported map 2"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-3", .title = N_("Imported map 3"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-4", .title = N_("Imported map 4"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-5", .title = N_("Imported map 5"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-6", .title = N_("Imported map 6"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-7", .title = N_("Imported map 7"), .is_on = rv_cue_is_on},
-    {.class = &rv_imported_class, .id = "imported-8", .title = N_("Imported map 8"), .is_on = rv_cue_is_on},
+    {.class = &rv_imported_class, .last_number = RV_MOST_IMPORTED_MAPS, .is_on = holds_a_map_that_is_on},
     {.class = &rv_segments_class},
     {.class = &rv_objects_class},
     {.class = &rv_matting_class},
@@ -110,6 +110,14 @@ const char *rv_cue_name(const RvSettings *settings, const RvStage *cue)
 gboolean rv_cue_is_vacant(const RvSettings *settings, const RvStage *cue)
 {
     return cue->class == &rv_imported_class && !*text_of(settings, cue, "file");
+}
+
+const RvStage *rv_setting_subject(RvSetting setting)
+{
+    const RvStage *cue = setting.stage->class->declare
+                             ? rv_pipeline_find_stage(setting.stage->cues, setting.parameter->id)
+                             : NULL;
+    return cue ? cue : setting.stage;
 }
 
 gsize rv_film_cache_budget(const RvSettings *settings)

@@ -4,6 +4,8 @@
 #include "rv-cache.h"
 #include "rv-handles.h"
 
+enum { RV_MOST_IMPORTED_MAPS = 64 };
+
 /* It is made on the first call. */
 RvPipeline rv_pipeline(void);
 
@@ -16,6 +18,8 @@ const char *rv_cue_title(const RvStage *cue);
 const char *rv_cue_name(const RvSettings *settings, const RvStage *cue);
 /* Whether it is a place for an imported map, and holds none. */
 gboolean rv_cue_is_vacant(const RvSettings *settings, const RvStage *cue);
+/* The stage that @setting is about: its own, or the cue where a stage has such a setting for each. */
+const RvStage *rv_setting_subject(RvSetting setting);
 
 /* What a value of network.model stands for with the models that are installed now. */
 const char *rv_network_model(const char *setting);

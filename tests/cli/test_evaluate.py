@@ -78,7 +78,21 @@ def test_named_maps_count_by_their_own_uncertainty() -> None:
     slope = np.tile(np.linspace(0.05, 0.5, 120), (80, 1))
     for name, values in (("near", np.full((80, 120), 0.8)), ("far", np.full((80, 120), 0.2)), ("left", slope), ("right", slope[:, ::-1])):
         write_map(f"{name}.png", values)
-    settings = "fusion.height=0 fusion.rule=reliability imported.file=near.png imported.uncertainty=left.png imported-8.file=far.png imported-8.uncertainty=right.png"
-    cli("depth photo.png -o out.png --method ramp --set imported-8.name=Mine --set " + " --set ".join(settings.split()))
+    settings = "fusion.height=0 fusion.rule=reliability imported.file=near.png imported.uncertainty=left.png imported-64.file=far.png imported-64.uncertainty=right.png"
+    cli("depth photo.png -o out.png --method ramp --set imported-64.name=Mine --set " + " --set ".join(settings.split()))
     near, far = (1 / ((127.5 * doubt) ** 2 + 1.25) for doubt in (slope, slope[:, ::-1]))
     assert read("out.png") / 65535 == pytest.approx((0.8 * near + 0.2 * far) / (near + far), abs=0.01)
+
+
+def test_sixty_four_maps_are_fused_and_stored() -> None:
+    photo()
+    levels = np.random.default_rng(1).uniform(0.1, 0.9, 64)
+    settings = "--method ramp --set fusion.height=0 --set fusion.rule=reliability"
+    for number, level in enumerate(levels, 1):
+        write_map(f"{number}.png", np.full((80, 120), level))
+        settings += f" --set imported{f'-{number}' if number > 1 else ''}.file={number}.png"
+    cli(f"project photo.png -o many.relievo {settings}")
+    cli("depth --project many.relievo -o out.png")
+    assert read("out.png") / 65535 == pytest.approx(levels.mean(), abs=0.005)
+    cli("project photo.png -o none.relievo")
+    assert "imported-2" not in Path("none.relievo").read_text()

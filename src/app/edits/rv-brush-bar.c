@@ -66,7 +66,7 @@ static void finish_stroke(RvBrushBar *self)
 {
     RvDocument *document = rv_preview_get_document(self->preview);
     const RvStroke stroke = {.tool = self->tool,
-                             .cue = rv_cues()[gtk_drop_down_get_selected(self->cues)]->id,
+                             .cue = rv_chosen_cue(self->cues),
                              .amount = (float)gtk_adjustment_get_value(self->amount),
                              .radius = (float)gtk_adjustment_get_value(self->radius),
                              .spread = (float)gtk_adjustment_get_value(self->spread),
@@ -141,6 +141,7 @@ static void clear_strokes(RvBrushBar *self)
 
 static void plan(RvBrushBar *self)
 {
+    rv_show_cues(self->cues, self->editor, rv_chosen_cue(self->cues));
     if (is_active(self))
         rv_preview_want(self->preview, rv_layers()->depth);
 }
@@ -153,6 +154,7 @@ void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas, R
     rv_follow(self->radius, "value-changed", follow_pointer, self);
     self->canvas = canvas;
     rv_follow(preview, "planning", plan, self);
+    rv_show_cues(self->cues, editor, NULL);
 
     rv_follow(canvas, "dragged", drag, self);
     rv_follow(canvas, "pointed", follow_pointer, self);
@@ -194,7 +196,7 @@ static void rv_brush_bar_init(RvBrushBar *self)
     self->points = g_array_new(FALSE, FALSE, sizeof(RvPoint));
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    rv_list_tools(self->tools, self->cues);
+    rv_list_tools(self->tools);
     gpointer lists[] = {self->tools, self->cues, self->confinement};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
         rv_drop_down_let_shrink(lists[i]);

@@ -5,8 +5,12 @@
 
 #include <gtk/gtk.h>
 
-/* By RvTool, and as rv_cues() has them. */
-void rv_list_tools(GtkDropDown *tools, GtkDropDown *cues);
+/* By RvTool. */
+void rv_list_tools(GtkDropDown *tools);
+/* Lists the cues by their names, and selects the one whose id is @chosen. Vacant places are left out. */
+void rv_show_cues(GtkDropDown *drop_down, RvEditor *editor, const char *chosen);
+/* Its id. */
+const char *rv_chosen_cue(GtkDropDown *drop_down);
 /* Lists what a stroke can be confined to among the editor's objects, and selects @confinement. */
 void rv_show_confinement(GtkDropDown *drop_down, RvEditor *editor, RvConfinement confinement);
 RvConfinement rv_chosen_confinement(GtkDropDown *drop_down, RvEditor *editor);

@@ -61,8 +61,7 @@ static void update(RvStrokeForm *self)
         return;
     self->is_showing = TRUE;
     gtk_drop_down_set_selected(self->tools, stroke->tool);
-    if (stroke->cue)
-        gtk_drop_down_set_selected(self->cues, rv_pipeline_find_stage(rv_cues(), stroke->cue)->n_cues);
+    rv_show_cues(self->cues, self->editor, stroke->cue);
     rv_show_confinement(self->confinement, self->editor, stroke->confinement);
     self->is_showing = FALSE;
     gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(stroke->tool));
@@ -78,7 +77,7 @@ static void choose(RvStrokeForm *self, GParamSpec *spec G_GNUC_UNUSED, GtkDropDo
         return;
     RvStroke stroke = *rv_editor_get_stroke(self->editor);
     stroke.tool = gtk_drop_down_get_selected(self->tools);
-    stroke.cue = rv_cues()[gtk_drop_down_get_selected(self->cues)]->id;
+    stroke.cue = rv_chosen_cue(self->cues);
     if (drop_down == self->confinement)
         stroke.confinement = rv_chosen_confinement(drop_down, self->editor);
     rv_editor_change_stroke(self->editor, &stroke, NULL);
@@ -108,6 +107,6 @@ static void rv_stroke_form_class_init(RvStrokeFormClass *class)
 static void rv_stroke_form_init(RvStrokeForm *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    rv_list_tools(self->tools, self->cues);
+    rv_list_tools(self->tools);
     rv_drop_down_let_shrink(self->confinement);
 }

@@ -89,9 +89,9 @@ static void hide_absent_cues(RvInspector *self)
     for (const RvParameter *parameter = self->stage->parameters; row && parameter->id; parameter++) {
         if (parameter->hidden)
             continue;
-        const RvStage *cue =
-            self->stage->class->declare ? rv_pipeline_find_stage(rv_cues(), parameter->id) : NULL;
-        gtk_widget_set_visible(row, !cue || !rv_preview_get_step(self->preview, cue)->absence);
+        const RvStage *subject = rv_setting_subject((RvSetting){self->stage, parameter});
+        gtk_widget_set_visible(row, subject == self->stage ||
+                                        !rv_preview_get_step(self->preview, subject)->absence);
         row = gtk_widget_get_next_sibling(row);
     }
 }

@@ -55,20 +55,27 @@ static gboolean scroll_to_chosen(GtkWidget *widget, GdkFrameClock *clock G_GNUC_
     return G_SOURCE_REMOVE;
 }
 
+static gboolean lists(RvStageList *self, const RvSettings *settings, const RvStage *stage)
+{
+    if (stage->number && rv_cue_is_vacant(settings, stage))
+        return FALSE;
+    return gtk_check_button_get_active(self->show_all) || rv_preview_offers(self->preview, stage);
+}
+
 static void update_rows(RvStageList *self)
 {
     const RvSettings *settings = rv_document_get_settings(rv_preview_get_document(self->preview));
     const RvStage *chosen = rv_preview_get_layer(self->preview).stage;
     for (guint i = 0; i < self->rows->len; i++) {
         Row *row = row_at(self, i);
+        const gboolean is_listed = row->stage == chosen || lists(self, settings, row->stage);
+        gtk_widget_set_visible(row->row, is_listed);
+        row->wanted = 0;
+        if (!is_listed)
+            continue;
         const RvStep *step = rv_preview_get_step(self->preview, row->stage);
         const gboolean used = rv_preview_uses(self->preview, row->stage),
-                       made = !step->absence && rv_preview_makes(self->preview, row->stage);
-        gtk_widget_set_visible(
-            row->row,
-            rv_preview_offers(self->preview, row->stage) || row->stage == chosen ||
-                (gtk_check_button_get_active(self->show_all) &&
-                 (row->stage == rv_layers()->imported.stage || !rv_cue_is_vacant(settings, row->stage))));
+                       made = !step->absence && (used || rv_preview_makes(self->preview, row->stage));
         gtk_label_set_text(row->name, row->stage->class->is_artists && row->stage->is_on
                                           ? rv_cue_name(settings, row->stage)
                                           : _(row->stage->title));
