@@ -10,7 +10,9 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { SHELVES = 256, BLOCK = 4096 };
+#define OFF " off"
+
+enum { SHELVES = 256, BLOCK = 4096, DEFAULT_GIGABYTES = 10 };
 
 /* The user's own files must still fit on the disk. */
 static const double least_free_bytes = RV_GIGABYTE;
@@ -43,18 +45,31 @@ gboolean rv_disk_cache_parse_budget(const char *text, double *gigabytes, GError 
            rv_fail(error, RV_ERROR_USAGE, _("A budget is 0 to %d gigabytes"), RV_MOST_CACHE_GIGABYTES);
 }
 
-double rv_disk_cache_budget(void)
+/* The file holds the budget, and after it the word that says that the cache is off. */
+static double read_choice(gboolean *is_off)
 {
     g_autofree char *path = budget_path();
-    g_autofree char *text = g_strdup(g_getenv("RELIEVO_CACHE_BUDGET"));
-    if (!text || !*text) {
-        g_clear_pointer(&text, g_free);
-        g_file_get_contents(path, &text, NULL, NULL);
-    }
+    g_autofree char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    *is_off = text && g_str_has_suffix(g_strstrip(text), OFF);
+    const double gigabytes = text ? g_ascii_strtod(text, NULL) : 0;
+    return gigabytes > 0 && gigabytes <= RV_MOST_CACHE_GIGABYTES ? gigabytes : DEFAULT_GIGABYTES;
+}
+
+double rv_disk_cache_last_budget(void)
+{
+    return read_choice(&(gboolean){FALSE});
+}
+
+double rv_disk_cache_budget(void)
+{
+    const char *overriding = g_getenv("RELIEVO_CACHE_BUDGET");
     double gigabytes;
-    return text && rv_disk_cache_parse_budget(g_strstrip(text), &gigabytes, NULL)
-               ? gigabytes
-               : RV_DEFAULT_CACHE_GIGABYTES;
+    if (overriding && rv_disk_cache_parse_budget(overriding, &gigabytes, NULL))
+        return gigabytes;
+    gboolean is_off;
+    gigabytes = read_choice(&is_off);
+    return is_off ? 0 : gigabytes;
 }
 
 void rv_disk_cache_bypass(void)
@@ -173,7 +188,8 @@ gboolean rv_disk_cache_set_budget(double gigabytes, GError **error)
 {
     g_autofree char *path = budget_path();
     char number[G_ASCII_DTOSTR_BUF_SIZE];
-    g_autofree char *line = g_strconcat(g_ascii_formatd(number, sizeof number, "%g", gigabytes), "\n", NULL);
+    g_ascii_formatd(number, sizeof number, "%g", gigabytes > 0 ? gigabytes : rv_disk_cache_last_budget());
+    g_autofree char *line = g_strconcat(number, gigabytes > 0 ? "" : OFF, "\n", NULL);
     if (!rv_write_bytes(path, TRUE, line, strlen(line), error))
         return FALSE;
     shrink_to(gigabytes * RV_GIGABYTE);

@@ -6,12 +6,14 @@
 #include "rv-key.h"
 
 #define RV_GIGABYTE 1e9
-enum { RV_DEFAULT_CACHE_GIGABYTES = 10, RV_MOST_CACHE_GIGABYTES = 100000 };
+enum { RV_MOST_CACHE_GIGABYTES = 100000 };
 
 char *rv_disk_cache_folder(void);
 
 /* In gigabytes: RELIEVO_CACHE_BUDGET if it is set, else what the user chose. At 0 the cache is off. */
 double rv_disk_cache_budget(void);
+/* What the user chose last other than 0, or the default. */
+double rv_disk_cache_last_budget(void);
 /* Remembers it for later runs too, and removes what no longer fits. */
 gboolean rv_disk_cache_set_budget(double gigabytes, GError **error);
 /* Fails with RV_ERROR_USAGE. */

@@ -24,7 +24,7 @@ static gboolean act(const RvCli *cli, const char *verb, const char *object, GErr
     if (g_str_equal(verb, "off"))
         return rv_disk_cache_set_budget(0, error);
     if (g_str_equal(verb, "on"))
-        return rv_disk_cache_is_on() || rv_disk_cache_set_budget(RV_DEFAULT_CACHE_GIGABYTES, error);
+        return rv_disk_cache_set_budget(rv_disk_cache_last_budget(), error);
     if (g_str_equal(verb, "clear"))
         rv_disk_cache_clear();
     else if (g_str_equal(verb, "show"))

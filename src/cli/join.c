@@ -14,6 +14,20 @@ static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *p
     return rv_pieces_check_complete(pieces, source, error);
 }
 
+static gboolean take_source_of_project(RvCli *cli, GError **error)
+{
+    if (!rv_is_project_name(cli->arguments[0]))
+        return TRUE;
+    if (!(cli->project = rv_project_read(cli->arguments[0], error)))
+        return FALSE;
+    if (!cli->project->source)
+        return rv_cli_fail_usage(cli, error);
+    g_free(cli->arguments[0]);
+    cli->arguments[0] = g_strdup(cli->project->source);
+    cli->source_options = cli->project->options;
+    return TRUE;
+}
+
 static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
 {
     RvEncoding unused;
@@ -54,8 +68,10 @@ static RvExit run(RvCli *cli, char **words)
     const GOptionEntry options[] = {
         RV_NO_TAGS_OPTION(&untagged), RV_SOURCE_OPTIONS(cli), RV_FORCE_OPTION(&cli->force), {0}};
     g_autoptr(GError) error = NULL;
-    return rv_cli_parse(cli, words, options, 2, &error) && join(cli, untagged, &error) ? RV_EXIT_DONE
-                                                                                       : rv_cli_report(error);
+    return rv_cli_parse(cli, words, options, 2, &error) && take_source_of_project(cli, &error) &&
+                   join(cli, untagged, &error)
+               ? RV_EXIT_DONE
+               : rv_cli_report(error);
 }
 
 const RvCommand rv_join_command = {

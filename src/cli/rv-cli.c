@@ -281,6 +281,12 @@ RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
         rv_fail(error, RV_ERROR_USAGE, _("--rate applies only to numbered pictures"));
         return NULL;
     }
+    if (!source && rv_is_project_name(path) && rv_source_exists(path)) {
+        g_clear_error(error);
+        rv_fail_on(
+            error, path,
+            _("A project must be the only input. To use its settings on others, give it with --project"));
+    }
     if (!source && cli->project && g_strcmp0(path, cli->project->source) == 0 && !rv_source_exists(path))
         g_prefix_error(error, _("If the project's source has moved, give it as the input, with --project. "));
     if (!source || (cli->project && !cli->force && !rv_project_check_source(cli->project, source, error)))

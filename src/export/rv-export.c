@@ -58,12 +58,12 @@ gboolean rv_export_check_name(const RvExport *export, GError **error)
     if (rv_is_values_name(export->path) || wants_views(export) ||
         (export->as_map ? rv_has_ending(export->path, "png") : rv_picture_check_name(export->path, NULL)))
         return TRUE;
-    rv_fail(error, RV_ERROR_USAGE,
-            export->as_map
-                ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
-                : _("The name must end in .png, .jpg, .tif, .dpx, .exr, .jps, .mpo, .gif or .glb; for a "
-                    "video in .mp4, .mkv, "
-                    ".mov or .webm; for a folder in /"));
+    rv_fail(
+        error, RV_ERROR_USAGE,
+        export->as_map
+            ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
+            : _("The name must end in .png, .jpg, .tif, .dpx, .exr, .npy, .jps, .mpo, .gif, .glb or .gltf; "
+                "for a video in .mp4, .mkv, .mov or .webm; for a folder in /"));
     return rv_blame(error, export->path);
 }
 

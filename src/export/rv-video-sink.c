@@ -98,8 +98,9 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
     if (!rv_film_join(&join, self->folder, self->export->path, self->export->overwrite, error))
         return FALSE;
     if (self->export->as_map && self->encoding.codec->halved_chroma)
-        g_ptr_array_add(self->film->notes,
-                        g_strdup(_("This codec keeps depth only roughly. A .mkv file keeps all 16 bits.")));
+        g_ptr_array_add(
+            self->film->notes,
+            g_strdup(_("This codec keeps depth only roughly. FFV1, in a .mkv file, keeps all 16 bits.")));
     else if (self->encoding.layout.needs_chroma && self->film->options.chroma == RV_CHROMA_SUITED &&
              self->encoding.codec->halved_chroma)
         g_ptr_array_add(

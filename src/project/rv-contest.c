@@ -241,8 +241,10 @@ gboolean rv_contest_hold(RvContest *contest, const RvEvaluator *evaluator, GErro
             const RvEntrant *entrant = rv_contest_entrant(contest, k);
             RvGrade *result = &g_array_index(entrant->grades, RvGrade, i);
             if (entrant->settings &&
-                !score_method(contest, evaluator, entrant->settings, &round, result, error))
+                !score_method(contest, evaluator, entrant->settings, &round, result, error)) {
+                g_prefix_error(error, "%s: ", entrant->name);
                 return FALSE;
+            }
             if (!entrant->settings && !score_prediction(entrant, &round, result, &problem))
                 note_problem(contest, &problem);
         }

@@ -101,6 +101,7 @@ def test_it_is_private_and_holds_no_picture() -> None:
 
 def test_the_budget_and_the_command() -> None:
     film(frames=30)
+    assert "of 10.0" in cli("cache").stdout
     cli("cache budget 0.0003")
     fresh = depth("--set network.model=none")
     assert 0 < sum(path.stat().st_blocks * 512 for path in entries()) <= 300_000
@@ -114,7 +115,7 @@ def test_the_budget_and_the_command() -> None:
     depth("--set network.model=none")
     assert not entries()
     cli("cache on")
-    assert "of 10.0" in cli("cache").stdout
+    assert "of 300.0" in cli("cache").stdout
     for words in ("budget", "budget much", "budget -- -1", "budget nan", "clear all", "fill"):
         cli(f"cache {words}", status=2)
 
@@ -154,6 +155,6 @@ def test_parts_start_at_cuts_and_join_into_a_single_run() -> None:
     cli(f"project film.mkv -o film.relievo --object 16:0.3,0.2,0.7,0.8 {SMALL}")
     for frames in parts:
         cli(f"convert film.relievo --codec ffv1 --no-cache --frames {frames} -o part-{frames}.mkv")
-    cli("join film.mkv -o joined.mkv", *(name for name in listing() if name.startswith("part-")))
+    cli("join film.relievo -o joined.mkv", *(name for name in listing() if name.startswith("part-")))
     cli("convert film.relievo --codec ffv1 --no-cache -o whole.mkv")
     assert np.array_equal(decode("joined.mkv"), decode("whole.mkv"))

@@ -149,3 +149,9 @@ def test_files_of_format_5_still_open() -> None:
     assert probe("out.mkv")["streams"][0]["r_frame_rate"] == "12/1"
     cli("project version-5.relievo -o again.relievo")
     assert all(line in Path("again.relievo").read_text().split("\n") for line in ("effort=draft", "name=Mine", "uncertainty=doubt.png", "fill=blend", "light=30"))
+
+
+def test_a_project_among_several_inputs_is_named_as_the_cause() -> None:
+    photo()
+    cli("project photo.png -o shot.relievo --method ramp")
+    assert "must be the only input" in cli("depth shot.relievo photo.png -o out/ --method ramp", status=1).stderr

@@ -121,7 +121,7 @@ static void rv_preferences_window_init(RvPreferencesWindow *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     const double budget = rv_disk_cache_budget();
     gtk_switch_set_active(self->is_on, budget > 0);
-    gtk_adjustment_set_value(self->budget, budget > 0 ? budget : RV_DEFAULT_CACHE_GIGABYTES);
+    gtk_adjustment_set_value(self->budget, budget > 0 ? budget : rv_disk_cache_last_budget());
     g_autoptr(GVariant) style =
         g_action_group_get_action_state(G_ACTION_GROUP(g_application_get_default()), "style");
     gtk_widget_set_sensitive(GTK_WIDGET(self->style), style != NULL);
