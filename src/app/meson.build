@@ -35,6 +35,7 @@ sources = files(
   'lessons/rv-handout.c',
   'lessons/rv-lesson-actions.c',
   'lessons/rv-lesson-bar.c',
+  'lessons/rv-lesson-score.c',
   'lessons/rv-scene-slider.c',
   'panels/panel-comfort.c',
   'panels/panel-cues.c',

@@ -93,8 +93,13 @@ static void add_view(GString *text, const RvLessonStep *step)
     g_autofree char *beside = step->beside.stage ? rv_layer_id_name(step->beside) : NULL;
     g_autofree char *sliders = step->sliders ? g_strjoinv(" ", step->sliders) : NULL;
     g_autofree char *frame = step->frame ? g_strdup_printf("%d", step->frame) : NULL;
-    const char *const lines[][2] = {{"frame", frame},    {"method", step->method->id}, {"layer", layer},
-                                    {"beside", beside},  {"panel", step->panel},       {"sliders", sliders},
+    const char *const lines[][2] = {{"frame", frame},
+                                    {"method", step->method->id},
+                                    {"layer", layer},
+                                    {"beside", beside},
+                                    {"panel", step->panel},
+                                    {"sliders", sliders},
+                                    {"score", step->shows_score ? "true" : NULL},
                                     {"text", step->text}};
     for (gsize i = 0; i < G_N_ELEMENTS(lines); i++)
         if (lines[i][1])
@@ -135,8 +140,8 @@ gboolean rv_lesson_append(const char *path, const RvLessonStep *step, const char
     g_autofree char *folder = rv_real_folder_of(path);
     if (!step->picture)
         add_scene(text, step->scene);
-    if ((step->picture && !add_file(text, "picture", step->picture, folder, error)) ||
-        !add_settings(text, step, folder, error))
+    if (!add_settings(text, step, folder, error) ||
+        (step->picture && !add_file(text, "picture", step->picture, folder, error)))
         return FALSE;
     add_view(text, step);
     return rv_write_bytes(path, TRUE, text->str, text->len, error);

@@ -67,6 +67,12 @@ static gboolean read_whole_number(const char *value, float *number)
     return rv_read_number(&value, "", 0, 1 << 24, number) && *number == floorf(*number);
 }
 
+static gboolean read_switch(const char *value, gboolean *is_on)
+{
+    *is_on = g_ascii_strcasecmp(value, "true") == 0;
+    return *is_on || g_ascii_strcasecmp(value, "false") == 0;
+}
+
 static gboolean read_scene(const char *value, RvLessonScene *scene)
 {
     const gsize length = strcspn(value, " \t");
@@ -115,8 +121,9 @@ static gboolean read_field(const char *key, const char *value, const char *const
     if (g_str_equal(key, "panel"))
         return g_strv_contains(panels, step->panel = g_strdup(value));
     if (g_str_equal(key, "upside-down"))
-        return (step->scene.upside_down = g_ascii_strcasecmp(value, "true") == 0) ||
-               g_ascii_strcasecmp(value, "false") == 0;
+        return read_switch(value, &step->scene.upside_down);
+    if (g_str_equal(key, "score"))
+        return read_switch(value, &step->shows_score);
     if (g_str_equal(key, "layer") || g_str_equal(key, "beside"))
         return read_layer(value, *key == 'l' ? &step->layer : &step->beside);
     const RvParameter *number = rv_scene_number_find(key);

@@ -37,6 +37,7 @@ typedef struct {
     RvSettings *settings;
     RvLayerId layer, beside; /* The second's stage may be NULL. */
     char *panel;             /* May be NULL. */
+    gboolean shows_score;    /* C against the truth, under the text. */
     char **sliders; /* Keys of the scene and names of parameters. NULL asks for the whole inspector. */
 } RvLessonStep;
 

@@ -54,12 +54,12 @@ static int draw_text(gpointer widget, cairo_t *cairo, const char *text, double x
 static void draw_labels(const RvPane *pane, cairo_t *cairo, gpointer widget, int width)
 {
     const RvImage *image = pane->layer->image;
-    guint64 seen = 0;
+    gboolean is_seen[RV_MAP_SIZE] = {0};
     for (gsize i = 0; i < rv_image_area(image); i++)
-        seen |= G_GUINT64_CONSTANT(1) << (int)image->data[i];
+        is_seen[(int)image->data[i]] = TRUE;
     double x = 0, y = 0;
     for (int label = 0; pane->output->labels[label]; label++) {
-        if (!(seen >> label & 1))
+        if (!is_seen[label])
             continue;
         if (x > width - 90) {
             x = 0;

@@ -52,17 +52,37 @@ static void arrange_variance(RvArrangement *arrangement, int index, const RvLaye
     const gsize area = rv_image_area(layer->image);
     const float low = rv_quantile(layer->image->data, area, 0.01f),
                 high = rv_quantile(layer->image->data, area, 0.97f);
-    g_autoptr(RvLayer) styled = rv_layer_restyle(layer, low, rv_max(high, 1.01f * low + 1e-3f), FALSE);
+    g_autoptr(RvLayer) styled = rv_layer_restyle(layer, low >= RV_SILENT_VARIANCE ? 0 : low,
+                                                 rv_max(high, 1.01f * low + 1e-3f), FALSE);
     g_autofree char *title = low >= RV_SILENT_VARIANCE ? g_strdup(_("Silent"))
                                                        : g_strdup_printf(_("Variance %.0f–%.0f"), low, high);
     rv_arrangement_set(arrangement, index, styled, output, title);
     arrangement->panes[index].has_own_range = TRUE;
 }
 
+static gboolean is_silent(RvPreview *preview, const RvTrail *trail)
+{
+    const RvLayer *variance = rv_preview_get_kept(preview, trail->layers[RV_TERM_VARIANCE]);
+    return variance &&
+           rv_quantile(variance->image->data, rv_image_area(variance->image), 0.01f) >= RV_SILENT_VARIANCE;
+}
+
+/* A look that was not taken only repeats the first. Returns how many trails are left. */
+static int drop_untaken_looks(RvPreview *preview, RvTrail *trails, int count)
+{
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (g_strcmp0(trails[i].cue->class->family, rv_layers()->network.stage->id) != 0 ||
+            !is_silent(preview, &trails[i]))
+            trails[kept++] = trails[i];
+    return kept;
+}
+
 static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
 {
     int count;
     g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(preview), &count);
+    count = drop_untaken_looks(preview, trails, count);
     count = MIN(count, RV_MOST_PANES / (int)G_N_ELEMENTS(grid_rows));
     arrangement->columns = MAX(count, 1);
     for (int i = 0; i < count * (int)G_N_ELEMENTS(grid_rows); i++) {

@@ -105,12 +105,14 @@ static void fill_cell(const Column *column, GtkListItem *item)
 
 static void add_column(RvScoresWindow *self, int index)
 {
+    static const char *const titles[RV_N_MEASURES] = {
+        "C", "AbsRel", "δ₁", N_("Edges"), N_("Skill"), N_("Error ratio"), N_("Seconds")};
     Column *column = g_memdup2(&(Column){self, index}, sizeof(Column));
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(fill_cell), column);
     g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(compare_rows, column, g_free));
     GtkColumnViewColumn *shown =
-        gtk_column_view_column_new(index == NAMES ? _("Picture") : rv_measure_names[index], factory);
+        gtk_column_view_column_new(index == NAMES ? _("Picture") : _(titles[index]), factory);
     g_object_set(shown, "sorter", sorter, "expand", index == NAMES, NULL);
     gtk_column_view_append_column(self->table, shown);
     if (index == RV_MEASURE_C)

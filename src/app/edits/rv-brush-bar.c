@@ -62,6 +62,13 @@ void rv_brush_bar_step_size(RvBrushBar *self, int direction)
     gtk_adjustment_set_value(self->radius, round(100 * radius * pow(1.25, direction)) / 100);
 }
 
+/* A selected stroke has a form with the same controls as this bar, so only one of the two is shown. */
+static void deselect_stroke(RvBrushBar *self)
+{
+    if (is_active(self) && rv_editor_get_stroke(self->editor))
+        rv_editor_select(self->editor, -1);
+}
+
 static void finish_stroke(RvBrushBar *self)
 {
     RvDocument *document = rv_preview_get_document(self->preview);
@@ -76,6 +83,7 @@ static void finish_stroke(RvBrushBar *self)
                              .frame = rv_document_get_frame(document),
                              .points = self->points};
     rv_editor_add_stroke(self->editor, &stroke);
+    deselect_stroke(self);
 }
 
 static void drag(RvBrushBar *self, const RvDrag *drag)
@@ -154,6 +162,7 @@ void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas, R
     rv_follow(self->radius, "value-changed", follow_pointer, self);
     self->canvas = canvas;
     rv_follow(preview, "planning", plan, self);
+    g_signal_connect(self, "notify::visible", G_CALLBACK(deselect_stroke), NULL);
     rv_show_cues(self->cues, editor, NULL);
 
     rv_follow(canvas, "dragged", drag, self);

@@ -19,6 +19,7 @@ struct _RvEditList {
     RvObjectForm *object_form;
     RvStrokeForm *stroke_form;
     RvEditor *editor;
+    RvViewState *view;
     gboolean is_showing;
     char *shown_name; /* With the place of the edit that has it. */
 };
@@ -143,6 +144,8 @@ static void select_edit(RvEditList *self)
     /* A name that is being typed belongs to the edit that is being left. */
     rename_edit(self);
     rv_editor_select(self->editor, place);
+    if (rv_editor_get_stroke(self->editor) && rv_view_state_get_tool(self->view) == RV_CANVAS_BRUSH)
+        rv_view_state_set_tool(self->view, RV_CANVAS_PAN);
 }
 
 static void delete_edit(GtkWidget *list, const char *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED)
@@ -164,9 +167,10 @@ static void import_matte(RvEditList *self)
         source_of(self)->path);
 }
 
-void rv_edit_list_bind(RvEditList *self, RvEditor *editor)
+void rv_edit_list_bind(RvEditList *self, RvEditor *editor, RvViewState *view)
 {
     self->editor = editor;
+    self->view = view;
     rv_object_form_bind(self->object_form, editor);
     rv_stroke_form_bind(self->stroke_form, editor);
     g_object_bind_property(rv_editor_get_document(editor), "is-film", self->range, "visible",

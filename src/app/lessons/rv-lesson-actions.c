@@ -7,8 +7,9 @@
 typedef struct {
     const RvLessonActions *actions;
     char *path;
-    RvLessonStep step; /* For adding a step. */
-    GFile *lesson;     /* For a handout. */
+    RvLessonStep step;  /* For adding a step. */
+    gboolean is_sample; /* The step shows the sample, which has no file yet. */
+    GFile *lesson;      /* For a handout. */
 } Writing;
 
 static void free_writing(gpointer data)
@@ -46,8 +47,7 @@ static void start(const RvLessonActions *self, const RvJob *job, Writing *writin
 static gboolean append_step(gpointer data, const RvProgress *progress G_GNUC_UNUSED, GError **error)
 {
     Writing *writing = data;
-    const gboolean is_sample = !writing->step.picture && writing->step.scene.kind == RV_N_SCENE_KINDS;
-    return (!is_sample || (writing->step.picture = rv_sample_ensure_file(error))) &&
+    return (!writing->is_sample || (writing->step.picture = rv_sample_ensure_file(error))) &&
            rv_lesson_append(writing->path, &writing->step, rv_dock_panel_names(), error);
 }
 
@@ -57,7 +57,7 @@ static void take_view(const RvLessonActions *self, RvLessonStep *step)
     const RvLessonStep *shown = rv_lesson_bar_get_step(self->lesson_bar);
     const gboolean is_rendered = shown && !shown->picture;
     const char *panel = rv_view_state_get_panel(self->view);
-    *step = (RvLessonStep){.scene = is_rendered ? shown->scene : (RvLessonScene){.kind = RV_N_SCENE_KINDS},
+    *step = (RvLessonStep){.scene = is_rendered ? shown->scene : (RvLessonScene){0},
                            .picture = is_rendered ? NULL : g_strdup(rv_document_get_source(document)->path),
                            .frame = is_rendered ? 0 : rv_document_get_frame(document),
                            .method = rv_document_get_method(document),
@@ -67,6 +67,7 @@ static void take_view(const RvLessonActions *self, RvLessonStep *step)
                                          ? rv_view_state_get_compared(self->view)
                                          : (RvLayerId){0},
                            .panel = g_strv_contains(rv_dock_panel_names(), panel) ? g_strdup(panel) : NULL,
+                           .shows_score = shown && shown->shows_score,
                            .sliders = shown ? g_strdupv(shown->sliders) : NULL};
 }
 
@@ -74,8 +75,9 @@ static void add_to_lesson(gpointer data, const char *path)
 {
     static const RvJob job = {.run = append_step, .finished = tell_of_file, .free_data = free_writing};
     const Writing *asked = data;
-    Writing *writing =
-        g_memdup2(&(Writing){.actions = asked->actions, .path = g_strdup(path)}, sizeof(Writing));
+    Writing *writing = g_memdup2(
+        &(Writing){.actions = asked->actions, .path = g_strdup(path), .is_sample = asked->is_sample},
+        sizeof(Writing));
     rv_lesson_step_copy(&writing->step, &asked->step);
     g_object_set_data_full(G_OBJECT(asked->actions->window), "written-lesson", g_strdup(path), g_free);
     start(asked->actions, &job, writing);
@@ -88,6 +90,7 @@ static void answer(AdwMessageDialog *dialog, const char *response, const RvLesso
     const char *text = gtk_editable_get_text(GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog)));
     Writing *writing = g_memdup2(&(Writing){.actions = self}, sizeof(Writing));
     take_view(self, &writing->step);
+    writing->is_sample = !rv_document_get_source(document_of(self))->path;
     writing->step.text =
         text[strspn(text, " \t")] ? g_strdup(text) : rv_layer_id_full_title(writing->step.layer);
     const RvNaming naming = {.title = _("A New Lesson, or One to Add To"),
@@ -146,11 +149,8 @@ static void write_handout(gpointer data, const char *path)
 static void export_handout(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     const RvLessonActions *self = data;
-    GFile *lesson = rv_lesson_bar_get_file(self->lesson_bar);
-    g_autofree char *name = g_file_get_basename(lesson);
-    const RvNaming naming = {.title = _("Export a Handout"),
-                             .beside = g_file_peek_path(lesson) ? g_file_peek_path(lesson) : name,
-                             .endings = "pdf"};
+    g_autofree char *name = rv_lesson_bar_suggest_name(self->lesson_bar);
+    const RvNaming naming = {.title = _("Export a Handout"), .beside = name, .endings = "pdf"};
     rv_choose_name(self->window, &naming, RV_REPLY(write_handout, data));
 }
 

@@ -2,6 +2,7 @@
 
 #include "rv-dock.h"
 #include "rv-job.h"
+#include "rv-lesson-score.h"
 #include "rv-lesson.h"
 #include "rv-output-file.h"
 #include "rv-parameter-row.h"
@@ -14,7 +15,7 @@
 
 struct _RvLessonBar {
     GtkBox parent;
-    GtkLabel *title, *place, *text, *equation;
+    GtkLabel *title, *place, *text, *score, *equation;
     GtkBox *sliders;
     GtkScrolledWindow *page;
     GtkWidget *back, *next, *spinner;
@@ -23,6 +24,7 @@ struct _RvLessonBar {
     GFile *file;
     RvLesson *lesson;
     int step, shown_step; /* The second is -1 until a scene has been taken. */
+    RvLessonStep taken;   /* The step that the document holds, even once the lesson is closed. Else zeroed. */
     GCancellable *preparing;
     gboolean is_taking;
     gboolean is_restaging, has_moved; /* A scene's slider, since its rendering began. */
@@ -80,6 +82,12 @@ static void stop_preparing(RvLessonBar *self)
 {
     g_cancellable_cancel(self->preparing);
     g_clear_object(&self->preparing);
+}
+
+static void forget_taken_step(RvLessonBar *self)
+{
+    rv_lesson_step_clear(&self->taken);
+    self->taken = (RvLessonStep){0};
 }
 
 static void forget_lesson(RvLessonBar *self)
@@ -159,8 +167,11 @@ static void take_scene(gpointer data)
     self->is_taking = TRUE;
     rv_document_take_work(self->document, arrival->work);
     self->is_taking = FALSE;
+    forget_taken_step(self);
+    rv_lesson_step_copy(&self->taken, step);
     if (self->is_restaging)
         return;
+    gtk_widget_set_visible(GTK_WIDGET(self->score), step->shows_score);
     show_sliders(self);
     g_object_set(self->view, "teaching", TRUE, "editing", FALSE, "inspecting", step->sliders == NULL, NULL);
     rv_view_state_set_scene(self->view, step->layer, step->beside, step->panel);
@@ -240,9 +251,13 @@ GFile *rv_lesson_bar_get_file(RvLessonBar *self)
 
 const RvLessonStep *rv_lesson_bar_get_step(RvLessonBar *self)
 {
-    return self->lesson && self->shown_step >= 0
-               ? &g_array_index(self->lesson->steps, RvLessonStep, self->shown_step)
-               : NULL;
+    return self->taken.settings ? &self->taken : NULL;
+}
+
+char *rv_lesson_bar_suggest_name(RvLessonBar *self)
+{
+    const char *path = g_file_peek_path(self->file);
+    return path ? g_strdup(path) : g_strconcat(_(self->lesson->title), "." RV_LESSON_ENDING, NULL);
 }
 
 void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide)
@@ -261,6 +276,7 @@ void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide)
 /* Otherwise the next step would replace work that has been opened since. */
 static void leave_for_other_work(RvLessonBar *self)
 {
+    forget_taken_step(self);
     if (self->is_taking || !self->lesson)
         return;
     g_autofree char *text = g_strdup_printf(_("The lesson “%s” has been closed"), _(self->lesson->title));
@@ -273,6 +289,7 @@ void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view)
 {
     self->view = view;
     self->document = rv_preview_get_document(rv_view_state_get_preview(view));
+    rv_lesson_score_bind(self->score, rv_view_state_get_preview(view));
     rv_follow(self->document, "opened", leave_for_other_work, self);
 }
 
@@ -308,16 +325,15 @@ static void write_copy(gpointer bar, const char *path)
 
 static void save_copy(RvLessonBar *self)
 {
-    g_autofree char *name = g_file_get_basename(self->file);
-    const char *path = g_file_peek_path(self->file);
-    const RvNaming naming = {
-        .title = _("Save a Copy to Edit"), .beside = path ? path : name, .endings = RV_LESSON_ENDING};
+    g_autofree char *name = rv_lesson_bar_suggest_name(self);
+    const RvNaming naming = {.title = _("Save a Copy to Edit"), .beside = name, .endings = RV_LESSON_ENDING};
     rv_choose_name(self, &naming, RV_REPLY(write_copy, self));
 }
 
 static void dispose(GObject *object)
 {
     forget_lesson(RV_LESSON_BAR(object));
+    forget_taken_step(RV_LESSON_BAR(object));
     G_OBJECT_CLASS(rv_lesson_bar_parent_class)->dispose(object);
 }
 
@@ -328,6 +344,7 @@ static void rv_lesson_bar_class_init(RvLessonBarClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/lesson-bar"));
     gtk_widget_class_bind_template_child(widget, RvLessonBar, title);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, text);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, score);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, place);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, equation);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, sliders);

@@ -14,8 +14,11 @@ void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view);
 
 /* A shipped lesson, or a local file. Any thread may call it. */
 RvLesson *rv_lesson_load(GFile *file, GError **error);
-/* These are NULL unless a lesson is open. The step has the scene that its sliders have set. */
+/* NULL unless a lesson is open. */
 GFile *rv_lesson_bar_get_file(RvLessonBar *self);
+/* The open lesson's path, or for a shipped one its title as a file's name. */
+char *rv_lesson_bar_suggest_name(RvLessonBar *self);
+/* The step whose scene the document holds, as its sliders have set it, or NULL. It outlasts the lesson. */
 const RvLessonStep *rv_lesson_bar_get_step(RvLessonBar *self);
 /* Beside the pictures it is a column, and below them a strip. */
 void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide);

@@ -6,7 +6,7 @@ typedef struct {
     RvPanel *panel;
     const RvStage *cue;
     GtkToggleButton *mute, *solo;
-    GtkLabel *name, *status;
+    GtkLabel *name;
 } Channel;
 
 static gboolean is_alone(const RvSettings *settings, const RvStage *cue)
@@ -25,11 +25,9 @@ static void update(RvPanel *panel)
         const GError *absence = rv_preview_get_step(panel->preview, channel->cue)->absence;
         gtk_toggle_button_set_active(channel->mute, !rv_cue_is_on(settings, channel->cue));
         gtk_toggle_button_set_active(channel->solo, is_alone(settings, channel->cue));
-        gtk_widget_set_sensitive(GTK_WIDGET(channel->solo), !absence || is_alone(settings, channel->cue));
-        gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(channel->name)),
-                               !rv_cue_is_vacant(settings, channel->cue));
+        gtk_widget_set_visible(gtk_widget_get_ancestor(GTK_WIDGET(channel->name), GTK_TYPE_FLOW_BOX_CHILD),
+                               !absence || is_alone(settings, channel->cue));
         gtk_label_set_text(channel->name, rv_panel_name_cue(panel, channel->cue));
-        gtk_label_set_text(channel->status, absence ? absence->message : "");
     }
 }
 
@@ -70,21 +68,21 @@ static GtkToggleButton *add_switch(Channel *channel, GtkBox *row, const char *na
 
 static void build(RvPanel *panel)
 {
-    gtk_box_set_spacing(panel->controls, 2);
+    GtkFlowBox *rows = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous",
+                                    TRUE, "column-spacing", 12, NULL);
+    gtk_box_append(panel->controls, GTK_WIDGET(rows));
     panel->state = g_new(Channel, rv_layers()->fusion.stage->n_cues);
     for (int i = 0; rv_cues()[i]; i++) {
         Channel *channel = (Channel *)panel->state + i;
         *channel = (Channel){panel, rv_cues()[i]};
         GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "name", channel->cue->id, NULL);
-        channel->name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 18, "max-width-chars", 18,
-                                     "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+        channel->name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 11, "max-width-chars", 11,
+                                     "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
         gtk_box_append(row, GTK_WIDGET(channel->name));
         channel->mute = add_switch(channel, row, "mute", _("Mute"), _("leave it out"), mute);
         channel->solo = add_switch(channel, row, "solo", _("Solo"), _("use it alone"), solo);
-        channel->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                       "css-classes", (const char *[]){"caption", "dim-label", NULL}, NULL);
-        gtk_box_append(row, GTK_WIDGET(channel->status));
-        gtk_box_append(panel->controls, GTK_WIDGET(row));
+        gtk_flow_box_append(rows,
+                            g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", row, "focusable", FALSE, NULL));
     }
 }
 

@@ -96,10 +96,16 @@ static void drag(RvPanel *panel, RvDragPhase phase, double x, double y)
     rv_document_drag_text(panel->document, rv_parameters()->depth.curve, text, phase != RV_DRAG_BEGIN);
 }
 
+static void straighten(RvPanel *panel)
+{
+    rv_document_reset(panel->document, rv_parameters()->depth.curve);
+}
+
 static void build(RvPanel *panel)
 {
     rv_panel_say(panel, "%s", _("Click to add a point. Drag one far up or down to remove it."));
-    rv_panel_add_parameter(panel, rv_parameters()->depth.curve);
+    rv_panel_add_button(panel, "straighten", _("Straighten"), _("Remove all points of the curve"),
+                        straighten);
 }
 
 const RvPanelKind rv_curve_panel = {.id = "curve",

@@ -1,18 +1,19 @@
 /* The stages in use and what each reads, laid out from their declarations. A click chooses one. */
 #include "rv-panel.h"
 
-enum { MOST_STAGES = 64, NODE_HEIGHT = 24, ROW = 34, GAP = 22, PADDING = 7 };
+enum { NODE_HEIGHT = 24, ROW = 34, GAP = 26, PADDING = 7, LONGEST_STACK = 4 };
 
 typedef struct {
     const RvStep *step;
+    int rank; /* One more than that of the last stage that it reads. */
     int column, row;
     graphene_rect_t box;
 } Node;
 
 typedef struct {
-    Node nodes[MOST_STAGES];
     int count;
     const RvStage *revealed;
+    Node nodes[]; /* With room for every stage. */
 } State;
 
 static gboolean reads(const Node *reader, const Node *source)
@@ -44,12 +45,9 @@ static void reveal_chosen(const RvPanel *panel)
     state->revealed = chosen;
 }
 
-/* A stage stands one column after the last that it reads. */
-static void update(RvPanel *panel)
+static void list_nodes(const RvPanel *panel)
 {
     State *state = panel->state;
-    int rows[MOST_STAGES] = {0}, widths[MOST_STAGES] = {0}, lefts[MOST_STAGES + 1] = {GAP / 2}, tallest = 1,
-        columns = 0;
     state->count = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
         if (!rv_preview_uses(panel->preview, *stage) && *stage != rv_preview_get_layer(panel->preview).stage)
@@ -57,33 +55,83 @@ static void update(RvPanel *panel)
         Node *node = &state->nodes[state->count++];
         *node = (Node){rv_preview_get_step(panel->preview, *stage)};
         for (const Node *earlier = state->nodes; earlier < node; earlier++)
-            node->column = reads(node, earlier) ? MAX(node->column, earlier->column + 1) : node->column;
-        node->row = rows[node->column]++;
-        widths[node->column] = MAX(widths[node->column], width_of(panel, node));
-        tallest = MAX(tallest, node->row + 1);
-        columns = MAX(columns, node->column + 1);
+            node->rank = reads(node, earlier) ? MAX(node->rank, earlier->rank + 1) : node->rank;
     }
-    for (int column = 0; column < columns; column++)
-        lefts[column + 1] = lefts[column] + widths[column] + GAP;
-    for (Node *node = state->nodes; node < state->nodes + state->count; node++)
-        node->box = GRAPHENE_RECT_INIT(lefts[node->column],
-                                       ROW * (1 + node->row + (tallest - rows[node->column]) / 2.0f),
-                                       widths[node->column], NODE_HEIGHT);
-    rv_panel_set_least_size(panel, lefts[columns], ROW * (tallest + 2));
+}
+
+typedef struct {
+    int rows, width, left;
+    gboolean is_chain;
+} Column;
+
+/* Each rank has a column, but a chain of single stages is stacked in one, to fit the window. Returns their
+ * count. */
+static int fill_columns(const RvPanel *panel, Column *columns)
+{
+    State *state = panel->state;
+    int count = 0;
+    for (int rank = 0; rank < state->count; rank++) {
+        int members = 0;
+        for (int i = 0; i < state->count; i++)
+            members += state->nodes[i].rank == rank;
+        if (members == 0)
+            break;
+        if (members > 1 || count == 0 || !columns[count - 1].is_chain ||
+            columns[count - 1].rows == LONGEST_STACK)
+            columns[count++].is_chain = members == 1;
+        for (Node *node = state->nodes; node < state->nodes + state->count; node++) {
+            if (node->rank != rank)
+                continue;
+            node->column = count - 1;
+            node->row = columns[node->column].rows++;
+            columns[node->column].width = MAX(columns[node->column].width, width_of(panel, node));
+        }
+    }
+    return count;
+}
+
+static void update(RvPanel *panel)
+{
+    State *state = panel->state;
+    list_nodes(panel);
+    g_autofree Column *columns = g_new0(Column, state->count);
+    const int count = fill_columns(panel, columns);
+    int width = GAP / 2, tallest = LONGEST_STACK;
+    for (int i = 0; i < count; i++) {
+        columns[i].left = width;
+        width += columns[i].width + GAP;
+        tallest = MAX(tallest, columns[i].rows);
+    }
+    for (Node *node = state->nodes; node < state->nodes + state->count; node++) {
+        const Column *column = &columns[node->column];
+        node->box =
+            GRAPHENE_RECT_INIT(column->left, ROW * (0.6f + node->row + (tallest - column->rows) / 2.0f),
+                               column->width, NODE_HEIGHT);
+    }
+    rv_panel_set_least_size(panel, width, ROW * (tallest + 1));
     reveal_chosen(panel);
 }
 
+static void trace_link_in_stack(cairo_t *cairo, const Node *from, const Node *to)
+{
+    const double right = from->box.origin.x + from->box.size.width,
+                 y0 = from->box.origin.y + NODE_HEIGHT / 2.0, y1 = to->box.origin.y + NODE_HEIGHT / 2.0;
+    const gboolean is_next = to->row == from->row + 1;
+    const double x = is_next ? right - from->box.size.width / 2 : right, bow = is_next ? 0 : GAP / 2.0;
+    cairo_move_to(cairo, x, y0);
+    cairo_curve_to(cairo, x + bow, y0, x + bow, y1, x, y1);
+}
+
 /* A link that skips columns bows away from the stages between. */
-static void draw_link(cairo_t *cairo, const Node *from, const Node *to)
+static void trace_link(cairo_t *cairo, const Node *from, const Node *to)
 {
     const double x0 = from->box.origin.x + from->box.size.width, y0 = from->box.origin.y + NODE_HEIGHT / 2.0,
                  x1 = to->box.origin.x, y1 = to->box.origin.y + NODE_HEIGHT / 2.0;
     const double bow = to->column - from->column > 1
-                           ? (from->column % 2 ? 1 : -1) * MIN(14 + 9 * (to->column - from->column), 70)
+                           ? (from->column % 2 ? 1 : -1) * MIN(14 + 9 * (to->column - from->column), ROW)
                            : 0;
     cairo_move_to(cairo, x0, y0);
     cairo_curve_to(cairo, x0 + GAP * 0.8, y0 + bow, x1 - GAP * 0.8, y1 + bow, x1, y1);
-    cairo_stroke(cairo);
 }
 
 static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room G_GNUC_UNUSED)
@@ -98,7 +146,8 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room G_GNUC_UNU
                                 touches ? 1 : 0.55);
             cairo_set_line_width(cairo, touches ? 2 : 1);
             if (reads(node, source))
-                draw_link(cairo, source, node);
+                (source->column == node->column ? trace_link_in_stack : trace_link)(cairo, source, node);
+            cairo_stroke(cairo);
         }
     }
     for (const Node *node = state->nodes; node < state->nodes + state->count; node++) {
@@ -129,9 +178,17 @@ static void click(RvPanel *panel, RvDragPhase phase G_GNUC_UNUSED, double x, dou
     }
 }
 
+static void build(RvPanel *panel)
+{
+    gsize count = 0;
+    while (rv_pipeline()[count])
+        count++;
+    panel->state = g_malloc0(sizeof(State) + count * sizeof(Node));
+}
+
 const RvPanelKind rv_diagram_panel = {.id = "diagram",
                                       .title = N_("Pipeline"),
-                                      .state_size = sizeof(State),
+                                      .build = build,
                                       .update = update,
                                       .draw = draw,
                                       .drag_on_plot = click};

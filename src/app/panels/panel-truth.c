@@ -28,11 +28,13 @@ static void update(RvPanel *panel)
     const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
     rv_panel_set_least_size(panel, LEAST_TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
                             MAX(120, report ? ROW * (report->count + 1) + 4 : 0));
-    if (report)
-        rv_panel_say(panel, _("The result has C = %.3f, and its variance a skill of %.2f."),
-                     report->entries[0].score.c, report->entries[0].score.skill);
-    else
-        rv_panel_say(panel, "%s", failure ? failure->message : "");
+    rv_panel_say(panel, "%s", failure && !report ? failure->message : "");
+    g_autofree char *summary =
+        report ? g_strdup_printf(_("The result has C = %.3f, and its variance a skill of %.2f."),
+                                 report->entries[0].score.c, report->entries[0].score.skill)
+               : NULL;
+    gtk_accessible_update_property(GTK_ACCESSIBLE(panel->plot), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   summary ? summary : "", -1);
 }
 
 static void use_colour_of(const RvPanel *panel, cairo_t *cairo, int cue)

@@ -1,8 +1,11 @@
 /* One pixel's way through every cue to the fused depth. */
 #include "rv-account.h"
 #include "rv-panel.h"
+#include "rv-stages.h"
 
 enum { ROW = 24, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
+
+static const float least_shown_weight = 0.0005f;
 
 typedef struct {
     gboolean is_pinned;
@@ -106,8 +109,9 @@ static char *describe_sum(const RvPanel *panel)
     GString *sum = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
-        g_string_append_printf(sum, "%s%.3f × %.1f", i ? " + " : "", weight,
-                               value_of(panel, trails[i].layers[RV_TERM_VOTE]));
+        if (weight >= least_shown_weight)
+            g_string_append_printf(sum, "%s%.3f × %.1f", sum->len ? " + " : "", weight,
+                                   value_of(panel, trails[i].layers[RV_TERM_VOTE]));
     }
     g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layers()->fusion));
     return g_string_free(sum, FALSE);
@@ -166,6 +170,8 @@ static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const
         const float value = value_of(panel, id), x = table->edges[i];
         if (isnan(value))
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "–");
+        else if (rv_layer_id_output(id)->kind == RV_KIND_VARIANCE && value >= RV_SILENT_VARIANCE)
+            rv_paint_text(cairo, panel->plot, x, top + 4, 1, "∞");
         else if (rv_layer_id_output(id)->labels)
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "%s",
                           _(rv_layer_id_output(id)->labels[(int)value]));

@@ -184,7 +184,9 @@ RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer)
     if (kind->build)
         kind->build(panel);
     gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "plot_side")), kind->draw != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "control_side")), kind->build != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "control_side")),
+                           gtk_widget_get_last_child(GTK_WIDGET(panel->controls)) !=
+                               GTK_WIDGET(panel->words));
     gtk_widget_set_hexpand(GTK_WIDGET(gtk_builder_get_object(builder, "control_side")), !kind->draw);
     rv_follow(panel->preview, "planning", plan, panel->widget);
     rv_follow(panel->preview, "planned", refresh, panel->widget);

@@ -178,6 +178,14 @@ static void reset_value(RvParameterRow *self)
         rv_document_reset(self->document, self->setting);
 }
 
+/* The slider and the arrow keys do their work. */
+static void hide_steppers(GtkWidget *spin_button)
+{
+    for (GtkWidget *part = gtk_widget_get_first_child(spin_button); part;
+         part = gtk_widget_get_next_sibling(part))
+        gtk_widget_set_visible(part, !GTK_IS_BUTTON(part));
+}
+
 static void build_number(RvParameterRow *self, const RvParameter *parameter)
 {
     const int digits = digits_of(parameter);
@@ -185,6 +193,8 @@ static void build_number(RvParameterRow *self, const RvParameter *parameter)
         gtk_spin_button_new_with_range(parameter->low, parameter->high, pow(10, -MAX(digits - 1, 0)));
     g_object_set(self->control, "digits", digits, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0,
                  NULL);
+    hide_steppers(self->control);
+    gtk_widget_set_valign(self->control, GTK_ALIGN_CENTER);
     gtk_box_insert_child_after(self->heading, self->control, GTK_WIDGET(self->unit));
     g_signal_connect_swapped(self->control, "value-changed", G_CALLBACK(type_number), self);
 

@@ -9,6 +9,7 @@ struct _RvNoticeBar {
     GtkLabel *notice_text;
     GtkWidget *models_button, *sequence_button;
     RvPreview *preview;
+    char *dismissed; /* The text that the user has closed. */
 };
 
 G_DEFINE_FINAL_TYPE(RvNoticeBar, rv_notice_bar, GTK_TYPE_BOX)
@@ -47,7 +48,7 @@ static void want_depth(RvNoticeBar *self)
 
 static void update(RvNoticeBar *self)
 {
-    /* The canvas must not move under a drag. */
+    /* It must not come between the pointer and the canvas under a drag. */
     if (rv_document_is_dragging(rv_preview_get_document(self->preview)))
         return;
     RvPlan *plan = rv_preview_get_plan(self->preview);
@@ -71,7 +72,19 @@ static void update(RvNoticeBar *self)
     g_autofree char *text = g_strjoinv(" ", (char **)notes->pdata);
     gtk_label_set_text(self->notice_text, text);
     gtk_widget_set_visible(self->models_button, models != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0 && g_strcmp0(text, self->dismissed) != 0);
+}
+
+static void dismiss(RvNoticeBar *self)
+{
+    g_free(self->dismissed);
+    self->dismissed = g_strdup(gtk_label_get_text(self->notice_text));
+    gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+}
+
+static void forget_dismissal(RvNoticeBar *self)
+{
+    g_clear_pointer(&self->dismissed, g_free);
 }
 
 static void receive(RvNoticeBar *self, const RvDelivery *delivery)
@@ -87,15 +100,24 @@ void rv_notice_bar_bind(RvNoticeBar *self, RvPreview *preview)
     rv_follow(preview, "planning", want_depth, self);
     rv_follow(preview, "planned", update, self);
     rv_follow(preview, "delivered", receive, self);
+    rv_follow(rv_preview_get_document(preview), "opened", forget_dismissal, self);
+}
+
+static void finalize(GObject *object)
+{
+    forget_dismissal(RV_NOTICE_BAR(object));
+    G_OBJECT_CLASS(rv_notice_bar_parent_class)->finalize(object);
 }
 
 static void rv_notice_bar_class_init(RvNoticeBarClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/notice-bar"));
     gtk_widget_class_bind_template_child(widget, RvNoticeBar, notice_text);
     gtk_widget_class_bind_template_child(widget, RvNoticeBar, models_button);
     gtk_widget_class_bind_template_child(widget, RvNoticeBar, sequence_button);
+    gtk_widget_class_bind_template_callback(widget, dismiss);
 }
 
 static void rv_notice_bar_init(RvNoticeBar *self)

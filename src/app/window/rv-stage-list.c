@@ -83,6 +83,8 @@ static void update_rows(RvStageList *self)
         gtk_widget_set_tooltip_text(row->row,
                                     step->absence ? step->absence->message : _(row->stage->class->summary));
         row->wanted = made ? step->key : 0;
+        if (made && !row->shown)
+            gtk_label_set_text(row->status, "");
         if (!made) {
             row->shown = 0;
             rv_show_picture(row->picture, NULL);
@@ -97,6 +99,13 @@ static void update_rows(RvStageList *self)
         self->revealed = chosen;
         gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_chosen, NULL, NULL);
     }
+}
+
+static void reveal_again(RvStageList *self)
+{
+    self->revealed = NULL;
+    if (rv_preview_get_plan(self->preview))
+        update_rows(self);
 }
 
 static void receive(RvStageList *self, const RvDelivery *delivery)
@@ -184,6 +193,7 @@ void rv_stage_list_bind(RvStageList *self, RvPreview *preview)
     rv_follow(preview, "planned", update_rows, self);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
+    g_signal_connect(self, "map", G_CALLBACK(reveal_again), NULL);
 }
 
 static void finalize(GObject *object)

@@ -31,7 +31,7 @@
 struct _RvWindow {
     AdwApplicationWindow parent;
     AdwWindowTitle *heading;
-    AdwToastOverlay *toasts;
+    AdwToastOverlay *toasts, *picture_toasts;
     GtkStack *pages;
     GtkDropDown *methods, *efforts;
     GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte, *work;
@@ -113,7 +113,7 @@ static void update(RvWindow *self)
                                                   : source                               ? "work"
                                                                                          : "empty");
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->summary));
-    gtk_widget_set_visible(self->show_matte, rv_editor_get_objects(self->editor)->len > 0);
+    gtk_widget_set_sensitive(self->show_matte, rv_editor_get_objects(self->editor)->len > 0);
     if (source)
         update_title(self, source);
 }
@@ -127,7 +127,9 @@ static gboolean drop(RvWindow *self, const GValue *value)
 static void show_toast(RvWindow *self, const char *text)
 {
     g_autofree char *markup = g_markup_escape_text(text, -1);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    /* Over the picture, if there is one, so that it covers no control. */
+    adw_toast_overlay_add_toast(rv_document_get_source(self->document) ? self->picture_toasts : self->toasts,
+                                adw_toast_new(markup));
 }
 
 static void toast(GSimpleAction *action G_GNUC_UNUSED, GVariant *text, gpointer self)
@@ -254,6 +256,7 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/window"));
     gtk_widget_class_bind_template_child(widget, RvWindow, heading);
     gtk_widget_class_bind_template_child(widget, RvWindow, toasts);
+    gtk_widget_class_bind_template_child(widget, RvWindow, picture_toasts);
     gtk_widget_class_bind_template_child(widget, RvWindow, pages);
     gtk_widget_class_bind_template_child(widget, RvWindow, methods);
     gtk_widget_class_bind_template_child(widget, RvWindow, efforts);
@@ -291,7 +294,7 @@ static void add_basics(RvWindow *self)
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
         GtkWidget *row = rv_parameter_row_new(self->document, settings[i]);
         gtk_widget_set_hexpand(row, TRUE);
-        gtk_widget_set_size_request(row, i < 2 ? 210 : 150, -1);
+        gtk_widget_set_size_request(row, 170, -1);
         gtk_box_insert_child_after(self->basics, row, gtk_widget_get_first_child(GTK_WIDGET(self->basics)));
     }
     for (const RvMethod *method = rv_methods; method->id; method++)
@@ -301,7 +304,7 @@ static void add_basics(RvWindow *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->efforts), _(p->working.effort.parameter->help));
     /* So that the header keeps still when the choice changes. */
     rv_drop_down_let_shrink(self->methods);
-    gtk_widget_set_size_request(GTK_WIDGET(self->methods), 150, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->methods), 176, -1);
     gtk_widget_set_size_request(GTK_WIDGET(self->efforts), 116, -1);
     g_object_bind_property(self->document, "effort", self->efforts, "selected",
                            G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
@@ -320,7 +323,7 @@ static void bind_parts(RvWindow *self)
     rv_edit_marks_attach(&self->edit_marks, self->viewer, self->editor);
     rv_brush_bar_bind(self->brush_bar, self->preview, canvas, self->editor);
     rv_object_bar_bind(self->object_bar, self->viewer, self->editor);
-    rv_edit_list_bind(self->edit_list, self->editor);
+    rv_edit_list_bind(self->edit_list, self->editor, self->view);
     rv_candidate_strip_bind(self->candidates, self->preview, canvas);
     rv_timeline_bind(self->timeline, self->preview, self->editor, self->idle_work);
     rv_inspector_bind(self->inspector, self->preview);
