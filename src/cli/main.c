@@ -2,6 +2,7 @@
 #include "rv-cli.h"
 #include "rv-litter.h"
 #include "rv-program.h"
+#include "rv-still.h"
 
 static const RvCommand *const commands[] = {
     &rv_depth_command,  &rv_convert_command, &rv_matte_command,     &rv_split_command,   &rv_join_command,
@@ -37,6 +38,7 @@ int main(int argc, char **argv)
 {
     rv_program_init();
     g_set_prgname("relievo-cli");
+    rv_still_init();
     tidy_up_when_interrupted();
     const char *name = argc > 1 ? argv[1] : "";
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {

@@ -70,9 +70,21 @@ void rv_driver_open_sample(const RvFixture *f)
     rv_driver_settle(f->window);
 }
 
+static void scroll_to(GtkWidget *row)
+{
+    graphene_rect_t bounds;
+    g_assert_true(gtk_widget_compute_bounds(row, gtk_widget_get_parent(row), &bounds));
+    GtkWidget *scrolled = gtk_widget_get_ancestor(row, GTK_TYPE_SCROLLED_WINDOW);
+    gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scrolled)),
+                              bounds.origin.y, bounds.origin.y + bounds.size.height);
+}
+
 void rv_driver_choose_stage(const RvFixture *f, const char *id)
 {
-    rv_driver_click(rv_driver_find(rv_driver_find(f->window, "stages"), id));
+    GtkWidget *row = rv_driver_find(rv_driver_find(f->window, "stages"), id);
+    catch_up(row);
+    scroll_to(row);
+    rv_driver_click(row);
     RV_WAIT_UNTIL(g_str_equal(rv_preview_get_layer(f->preview).stage->id, id));
     rv_driver_settle(f->window);
 }
@@ -114,6 +126,15 @@ static GtkWidget *find_label(GtkWidget *widget, const char *label)
 void rv_driver_click_label(gpointer root, const char *label)
 {
     rv_driver_click(find_label(root, label));
+}
+
+void rv_driver_check_fits_small_screen(const RvFixture *f)
+{
+    int width, height;
+    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+    g_assert_cmpint(width, <=, 1024);
+    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
+    g_assert_cmpint(height, <=, 640);
 }
 
 void rv_driver_screenshot(const RvFixture *f, const char *name)

@@ -76,3 +76,6 @@ void rv_driver_confirm_replacing(gpointer window);
 
 /* Whether the screen shows @rgb, give or take @tolerance, at these fractions of @widget. */
 gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance);
+
+/* That the window could be made 1024 × 640 as it is now. */
+void rv_driver_check_fits_small_screen(const RvFixture *f);

@@ -61,6 +61,10 @@ static void paint_beside_the_cup(const RvFixture *f)
         g_str_has_prefix(rv_driver_text(f, "brush.strokes"), "paint 0.8 3.13 15 soft=0.5 outside=1 "));
     g_assert_cmpfloat_with_epsilon(shown_at(f, 0.9f, 0.3f), 0.8, 1e-3);
     g_assert_cmpfloat(shown_at(f, 0.4f, 0.3f), ==, on_cup);
+    rv_driver_check_fits_small_screen(f);
+    g_assert_null(rv_driver_find(f->window, "stroke_form"));
+    rv_driver_click_label(rv_driver_find(f->window, "edit_list"), "Paint, on frame 15");
+    RV_WAIT_UNTIL(!rv_driver_find(f->window, "brush_bar"));
     type_number(f, "nearness", "0.1");
     RV_WAIT_UNTIL(g_str_has_prefix(rv_driver_text(f, "brush.strokes"), "paint 0.1 "));
     click(f, "delete_button");

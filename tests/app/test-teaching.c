@@ -22,6 +22,8 @@ static void test_a_slider_changes_the_scene(RvFixture *f, gconstpointer unused G
     rv_driver_open_lesson(f, "3e-haze.lesson");
     rv_driver_screenshot(f, "teacher-haze");
     g_assert_null(rv_driver_find(f->window, "inspector"));
+    g_assert_true(g_str_has_prefix(gtk_label_get_text(GTK_LABEL(rv_driver_find(f->window, "score"))),
+                                   "Match with the truth: C = 0.9"));
     const float hazy = range_of_depth(f);
     rv_document_set_number(f->document, rv_setting_find(rv_pipeline(), "haze.patch", NULL), 2);
     gtk_range_set_value(GTK_RANGE(rv_driver_find(f->window, "scene-haze")), -0.1);
@@ -88,6 +90,18 @@ static void test_a_view_becomes_a_step(RvFixture *f, gconstpointer unused G_GNUC
     g_assert_nonnull(strstr(rv_document_get_source(f->document)->path, "/pictures/"));
 }
 
+static void test_a_scene_outlasts_its_lesson(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    rv_driver_open_lesson(f, "3e-haze.lesson");
+    rv_driver_click(rv_driver_find(f->window, "leave_lesson"));
+    rv_driver_press(f, "ctrl+k");
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a Lesson…");
+    g_autofree char *path = rv_test_path("hills.lesson");
+    save_as(f, path);
+    g_free(rv_test_command("grep -x 'scene=hills 1' '%s'", path));
+}
+
 static void test_the_worst_picture_opens(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *folder = rv_test_path("set");
@@ -112,6 +126,7 @@ int main(int argc, char **argv)
     rv_driver_add_test("/teaching/a-slider-changes-the-scene", NULL, test_a_slider_changes_the_scene);
     rv_driver_add_test("/teaching/figures-and-numbers", NULL, test_figures_and_numbers);
     rv_driver_add_test("/teaching/a-view-becomes-a-step", "haze", test_a_view_becomes_a_step);
+    rv_driver_add_test("/teaching/a-scene-outlasts-its-lesson", NULL, test_a_scene_outlasts_its_lesson);
     rv_driver_add_test("/teaching/the-worst-picture-opens", "haze", test_the_worst_picture_opens);
     return g_test_run();
 }

@@ -170,7 +170,7 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_press(f, "Prior");
     rv_driver_wait_for_scene(f);
     rv_driver_press(f, "s 6");
-    rv_driver_drag(rv_driver_find(f->window, "plot"), 0.04, 0.26, 0.04, 0.26);
+    rv_driver_drag(rv_driver_find(f->window, "plot"), 0.05, 0.18, 0.05, 0.18);
     g_assert_cmpstr(rv_preview_get_layer(f->preview).stage->id, ==, "source");
     rv_document_set_method(f->document, rv_methods);
     rv_preview_set_layer(f->preview, rv_layer_named("network"));

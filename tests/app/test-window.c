@@ -242,12 +242,8 @@ static void test_everything_fits_a_small_screen(RvFixture *f, gconstpointer unus
     for (int i = 0; i < 16; i++) {
         g_autofree char *keys = g_strdup_printf("%s%d", i == 8 ? "F9 " : "", 1 + i % 8);
         rv_driver_press(f, keys);
-        int width, height;
-        gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-        gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
         g_test_message("Keys %s", keys);
-        g_assert_cmpint(width, <=, 1024);
-        g_assert_cmpint(height, <=, 640);
+        rv_driver_check_fits_small_screen(f);
         check_tooltips(GTK_WIDGET(f->window), FALSE);
     }
 }

@@ -10,6 +10,7 @@
 #include "rv-retrieval.h"
 #include "rv-spread.h"
 #include "rv-statistics.h"
+#include "rv-still.h"
 #include "rv-suppress.h"
 #include "rv-test-document.h"
 #include "rv-test.h"
@@ -227,6 +228,7 @@ static void time_retrieval(const char *folder)
 int main(int argc, char **argv)
 {
     rv_program_init();
+    rv_still_init();
     g_assert(argc >= 3);
     if (g_str_equal(argv[1], "pipeline"))
         time_pipeline(argv + 1);

@@ -2,6 +2,7 @@
 
 #include "rv-retrieval.h"
 #include "rv-starter.h"
+#include "rv-still.h"
 
 #include <unistd.h>
 
@@ -30,6 +31,7 @@ void rv_test_init(int *argc, char ***argv)
     }
     atexit(remove_home);
     g_test_init(argc, argv, NULL);
+    rv_still_init();
 }
 
 RvLayerId rv_layer_named(const char *name)

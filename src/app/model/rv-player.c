@@ -95,10 +95,12 @@ static gboolean tick(gpointer data)
     free_ended_reels(self);
     if (is_off_course(self))
         set_out(self);
-    if (!self->reel || rv_reel_is_primed(self->reel))
-        rv_speaker_start(self->speaker);
+    const gboolean is_ready = !self->reel || rv_reel_is_primed(self->reel);
     const double heard = rv_speaker_get_position(self->speaker),
                  position = heard > 0 ? heard + drawing_delay : 0;
+    /* Only once the clock has been read, so that the first frame is never dropped. */
+    if (is_ready)
+        rv_speaker_start(self->speaker);
     const int frame = rv_course_frame(&self->course, rv_course_step(&self->course, position));
     if (frame < 0) {
         rv_document_set_frame(self->document, self->speed > 0 ? self->course.last : self->course.first);

@@ -75,7 +75,7 @@ static VipsImage *wrap(const RvPicture *picture, const char *xmp)
 {
     static const VipsBandFormat types[] = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT};
     const RvSampleFormat *format = picture->format;
-    rv_vips_start();
+    rv_vips_limit_threads();
     g_autoptr(RvVipsImage) all = vips_image_new_from_memory(
         picture->samples, rv_picture_bytes(picture), picture->width, picture->height, 4, types[format->type]);
     VipsImage *image = NULL;

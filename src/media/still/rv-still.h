@@ -3,6 +3,10 @@
 
 #include "rv-reader.h"
 
+/* Call at the start of the program, before it has threads: libvips sets a variable of the environment, which
+ * crashes a thread that is reading one. */
+void rv_still_init(void);
+
 /* Whether @file, which is at @path, starts like a photo of a known format. */
 gboolean rv_still_recognises(const char *path, GBytes *file);
 

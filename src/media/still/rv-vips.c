@@ -2,6 +2,7 @@
 
 #include "rv-parallel.h"
 #include "rv-photo.h"
+#include "rv-still.h"
 
 /* libvips has others, but they read documents, or start ImageMagick, which can open other files. */
 static const char *const loaders[] = {"jpegload_source", "pngload_source",  "tiffload_source",
@@ -13,21 +14,18 @@ static void ignore_message(const char *domain G_GNUC_UNUSED, GLogLevelFlags leve
 {
 }
 
-static gpointer start(gpointer unused)
+void rv_still_init(void)
 {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_message, NULL);
     if (VIPS_INIT("relievo") != 0)
         g_error("%s", vips_error_buffer());
     /* The engine has a cache of its own, and this one would keep whole photos alive. */
     vips_cache_set_max(0);
-    vips_concurrency_set(rv_parallel_threads());
-    return unused;
 }
 
-void rv_vips_start(void)
+void rv_vips_limit_threads(void)
 {
-    static GOnce once = G_ONCE_INIT;
-    g_once(&once, start, NULL);
+    vips_concurrency_set(rv_parallel_threads());
 }
 
 char *rv_vips_take_complaint(void)
@@ -44,7 +42,7 @@ gboolean rv_vips_fail_damaged(GError **error)
 
 const char *rv_vips_find_loader(GBytes *file)
 {
-    rv_vips_start();
+    rv_vips_limit_threads();
     g_autoptr(RvVipsSource) source =
         vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
     for (gsize i = 0; i < G_N_ELEMENTS(loaders); i++)

@@ -11,8 +11,8 @@ typedef VipsSource RvVipsSource;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsImage, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsSource, g_object_unref)
 
-/* Call before any other use. */
-void rv_vips_start(void);
+/* To the program's own number. Call before each piece of work. */
+void rv_vips_limit_threads(void);
 
 /* The name of the loader for @file, or NULL. */
 const char *rv_vips_find_loader(GBytes *file);
