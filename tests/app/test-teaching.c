@@ -36,7 +36,8 @@ static void test_a_slider_changes_the_scene(RvFixture *f, gconstpointer unused G
     rv_driver_click(rv_driver_find(f->window, "handout"));
     save_as(f, handout);
     g_autofree char *words = rv_test_command("pdftotext '%s' -", handout);
-    g_assert_true(strstr(words, "All these hills") && strstr(words, "takes the snow"));
+    g_assert_true(strstr(words, "All these hills") && strstr(words, "takes the snow") &&
+                  strstr(words, "C = -0."));
 }
 
 static void test_figures_and_numbers(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)

@@ -2,6 +2,7 @@
 
 #include "rv-evaluate.h"
 #include "rv-figure.h"
+#include "rv-lesson-score.h"
 
 enum {
     PAGE_WIDTH = 595,
@@ -18,7 +19,8 @@ static void release_surface(gpointer surface)
         cairo_surface_destroy(surface);
 }
 
-static gboolean arrange(const RvLessonStep *step, RvArrangement *arrangement, GError **error)
+/* @score stays NULL unless the step shows one. */
+static gboolean arrange(const RvLessonStep *step, RvArrangement *arrangement, char **score, GError **error)
 {
     g_autoptr(RvProject) project = rv_lesson_step_prepare(step, NULL, error);
     g_autoptr(RvSource) source = project ? rv_source_open(project->source, error) : NULL;
@@ -37,6 +39,11 @@ static gboolean arrange(const RvLessonStep *step, RvArrangement *arrangement, GE
         g_autofree char *title = rv_layer_id_full_title(ids[i]);
         rv_arrangement_set(arrangement, i, layer, rv_layer_id_output(ids[i]), title);
     }
+    g_autoptr(RvResult) errors =
+        step->shows_score ? rv_evaluate(&(RvEvaluator){.cache = cache},
+                                        rv_plan_add(plan, rv_layers()->errors, LARGEST_PIXELS), NULL)
+                          : NULL;
+    *score = errors ? rv_lesson_score_describe(errors) : NULL;
     const gboolean has_own_shape = rv_layer_id_output(step->layer)->own_shape;
     arrangement->columns = arrangement->count;
     arrangement->width = has_own_shape ? arrangement->panes[0].layer->width : source->extent.width;
@@ -53,7 +60,7 @@ static double add_words(cairo_t *cairo, const char *text, const char *font)
 
 /* Returns its height. */
 static double draw_step(cairo_surface_t *block, const RvLesson *lesson, guint index,
-                        const RvArrangement *arrangement)
+                        const RvArrangement *arrangement, const char *score)
 {
     const RvLessonStep *step = &g_array_index(lesson->steps, RvLessonStep, index);
     const char *equation = step->layer.stage->class->equation;
@@ -61,6 +68,7 @@ static double draw_step(cairo_surface_t *block, const RvLesson *lesson, guint in
     cairo_t *cairo = cairo_create(block);
     double height = index == 0 ? add_words(cairo, _(lesson->title), "Sans Bold 14") : 0;
     height += add_words(cairo, text, "Sans 8");
+    height += score ? add_words(cairo, score, "Sans Bold 8") : 0;
     height += equation ? add_words(cairo, equation, "Serif 8") : 0;
     height += rv_figure_draw_panes(cairo, arrangement, WIDTH, PICTURES_HEIGHT, NULL, NULL);
     cairo_destroy(cairo);
@@ -92,10 +100,12 @@ gboolean rv_handout_write(const RvLesson *lesson, const char *path, const RvProg
     for (guint i = 0; i < lesson->steps->len; i++) {
         rv_progress_report(progress, _("Rendering"), (double)i / lesson->steps->len);
         RvArrangement arrangement = {0};
-        const gboolean is_made = arrange(&g_array_index(lesson->steps, RvLessonStep, i), &arrangement, error);
+        g_autofree char *score = NULL;
+        const gboolean is_made =
+            arrange(&g_array_index(lesson->steps, RvLessonStep, i), &arrangement, &score, error);
         cairo_surface_t *block = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, NULL);
         if (is_made)
-            place(pages, block, draw_step(block, lesson, i, &arrangement), &top);
+            place(pages, block, draw_step(block, lesson, i, &arrangement, score), &top);
         cairo_surface_destroy(block);
         rv_arrangement_clear(&arrangement);
         if (!is_made)

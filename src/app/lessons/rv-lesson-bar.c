@@ -268,7 +268,7 @@ void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide)
                                    is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
     gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->title)), !is_wide);
     gtk_widget_set_vexpand(GTK_WIDGET(self), !is_wide);
-    gtk_widget_set_size_request(GTK_WIDGET(self->page), -1, is_wide ? 156 : -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->page), -1, is_wide ? 176 : -1);
     if (self->lesson)
         show_words(self);
 }

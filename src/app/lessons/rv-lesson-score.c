@@ -3,6 +3,13 @@
 #include "rv-report.h"
 #include "rv-widgets.h"
 
+char *rv_lesson_score_describe(const RvResult *errors)
+{
+    const RvReport *report = rv_report_of(errors);
+    g_autofree char *figure = report ? g_strdup_printf("%.2f", report->entries[0].score.c) : g_strdup("…");
+    return g_strdup_printf(_("Match with the truth: C = %s"), figure);
+}
+
 static void plan(GtkWidget *label, RvPreview *preview)
 {
     if (gtk_widget_is_visible(label))
@@ -11,9 +18,8 @@ static void plan(GtkWidget *label, RvPreview *preview)
 
 static void update(GtkLabel *label, RvPreview *preview)
 {
-    const RvReport *report = rv_report_of(rv_preview_get_kept_result(preview, rv_layers()->errors));
-    g_autofree char *figure = report ? g_strdup_printf("%.2f", report->entries[0].score.c) : g_strdup("…");
-    g_autofree char *text = g_strdup_printf(_("Match with the truth: C = %s"), figure);
+    g_autofree char *text =
+        rv_lesson_score_describe(rv_preview_get_kept_result(preview, rv_layers()->errors));
     gtk_label_set_text(label, text);
 }
 

@@ -5,5 +5,7 @@
 
 #include <gtk/gtk.h>
 
+/* @errors is that stage's result, or NULL while there is none. */
+char *rv_lesson_score_describe(const RvResult *errors);
 /* Keeps @label up to date while it is visible. */
 void rv_lesson_score_bind(GtkLabel *label, RvPreview *preview);

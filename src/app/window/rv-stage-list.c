@@ -39,6 +39,12 @@ static void update_mark(const Row *row)
     gtk_widget_set_opacity(row->mark, row->shown == row->wanted ? 0 : 1);
 }
 
+static GtkAdjustment *scrolling_of(RvStageList *self)
+{
+    GtkWidget *scrolled = gtk_widget_get_ancestor(GTK_WIDGET(self->list), GTK_TYPE_SCROLLED_WINDOW);
+    return gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scrolled));
+}
+
 /* Once the rows have their places. */
 static gboolean scroll_to_chosen(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
                                  gpointer unused G_GNUC_UNUSED)
@@ -48,11 +54,16 @@ static gboolean scroll_to_chosen(GtkWidget *widget, GdkFrameClock *clock G_GNUC_
     if (!gtk_widget_compute_bounds(row_of(self, self->revealed)->row, GTK_WIDGET(self->list), &bounds) ||
         bounds.size.height < 20)
         return G_SOURCE_CONTINUE;
-    GtkWidget *scrolled = gtk_widget_get_ancestor(GTK_WIDGET(self->list), GTK_TYPE_SCROLLED_WINDOW);
-    gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scrolled)),
-                              bounds.origin.y - bounds.size.height / 2,
+    gtk_adjustment_clamp_page(scrolling_of(self), bounds.origin.y - bounds.size.height / 2,
                               bounds.origin.y + 1.5 * bounds.size.height);
     return G_SOURCE_REMOVE;
+}
+
+static void reveal_chosen(RvStageList *self)
+{
+    self->revealed = rv_preview_get_layer(self->preview).stage;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_chosen, NULL, NULL);
 }
 
 static gboolean lists(RvStageList *self, const RvSettings *settings, const RvStage *stage)
@@ -95,17 +106,8 @@ static void update_rows(RvStageList *self)
         update_mark(row);
     }
     gtk_list_box_select_row(self->list, GTK_LIST_BOX_ROW(row_of(self, chosen)->row));
-    if (chosen != self->revealed && gtk_widget_get_mapped(GTK_WIDGET(self))) {
-        self->revealed = chosen;
-        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_chosen, NULL, NULL);
-    }
-}
-
-static void reveal_again(RvStageList *self)
-{
-    self->revealed = NULL;
-    if (rv_preview_get_plan(self->preview))
-        update_rows(self);
+    if (chosen != self->revealed)
+        reveal_chosen(self);
 }
 
 static void receive(RvStageList *self, const RvDelivery *delivery)
@@ -193,7 +195,8 @@ void rv_stage_list_bind(RvStageList *self, RvPreview *preview)
     rv_follow(preview, "planned", update_rows, self);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
-    g_signal_connect(self, "map", G_CALLBACK(reveal_again), NULL);
+    g_signal_connect(self, "map", G_CALLBACK(reveal_chosen), NULL);
+    rv_follow(scrolling_of(self), "notify::page-size", reveal_chosen, self);
 }
 
 static void finalize(GObject *object)
