@@ -196,7 +196,8 @@ void rv_stage_list_bind(RvStageList *self, RvPreview *preview)
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
     g_signal_connect(self, "map", G_CALLBACK(reveal_chosen), NULL);
-    rv_follow(scrolling_of(self), "notify::page-size", reveal_chosen, self);
+    /* The list or the room for it has changed in length. */
+    rv_follow(scrolling_of(self), "changed", reveal_chosen, self);
 }
 
 static void finalize(GObject *object)
