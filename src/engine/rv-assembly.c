@@ -47,7 +47,12 @@ const char *rv_lasting_text(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return g_intern_string(text);
+    static GMutex lock;
+    static GStringChunk *texts;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!texts)
+        texts = g_string_chunk_new(1 << 16);
+    return g_string_chunk_insert_const(texts, text);
 }
 
 static void fill_tables(RvStage *stage)

@@ -20,7 +20,8 @@ static void update(GtkLabel *label, RvPreview *preview)
 {
     g_autofree char *text =
         rv_lesson_score_describe(rv_preview_get_kept_result(preview, rv_layers()->errors));
-    gtk_label_set_text(label, text);
+    const GError *failure = rv_preview_get_kept_error(preview, rv_layers()->errors);
+    gtk_label_set_text(label, failure ? failure->message : text);
 }
 
 static void receive(GtkLabel *label, const RvDelivery *delivery G_GNUC_UNUSED, RvPreview *preview)
