@@ -77,9 +77,14 @@ void rv_disk_cache_bypass(void)
     g_atomic_int_set(&is_bypassed, TRUE);
 }
 
+static double usable_budget(void)
+{
+    return g_atomic_int_get(&is_bypassed) ? 0 : rv_disk_cache_budget();
+}
+
 gboolean rv_disk_cache_is_on(void)
 {
-    return !g_atomic_int_get(&is_bypassed) && rv_disk_cache_budget() > 0;
+    return usable_budget() > 0;
 }
 
 /* NULL if it is not there yet, or is somebody else's, who could read it and put things into it. */
@@ -94,7 +99,7 @@ static char *own_folder(void)
 
 static char *path_of(RvKey key)
 {
-    g_autofree char *folder = rv_disk_cache_is_on() ? own_folder() : NULL;
+    g_autofree char *folder = own_folder();
     return folder ? g_strdup_printf("%s/%02x/%016" G_GINT64_MODIFIER "x", folder, (guint)(key % SHELVES), key)
                   : NULL;
 }
@@ -216,7 +221,7 @@ static RvKey checksum_of(RvKey key, const void *bytes, gsize size)
 
 GBytes *rv_disk_cache_read(RvKey key)
 {
-    g_autofree char *path = path_of(key);
+    g_autofree char *path = rv_disk_cache_is_on() ? path_of(key) : NULL;
     g_autofree char *contents = NULL;
     gsize size;
     if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
@@ -234,7 +239,7 @@ GBytes *rv_disk_cache_read(RvKey key)
 
 gboolean rv_disk_cache_has(RvKey key)
 {
-    g_autofree char *path = path_of(key);
+    g_autofree char *path = rv_disk_cache_is_on() ? path_of(key) : NULL;
     return path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
@@ -253,10 +258,9 @@ static gboolean write_entry(char *pattern, RvKey key, GBytes *bytes)
 void rv_disk_cache_write(RvKey key, GBytes *bytes)
 {
     g_autofree char *folder = rv_disk_cache_folder();
-    g_autofree char *path =
-        rv_disk_cache_is_on() && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(key) : NULL;
-    if (!path || !make_room(folder, rv_disk_cache_budget() * RV_GIGABYTE,
-                            in_blocks(g_bytes_get_size(bytes) + sizeof key)))
+    const double gigabytes = usable_budget();
+    g_autofree char *path = gigabytes > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(key) : NULL;
+    if (!path || !make_room(folder, gigabytes * RV_GIGABYTE, in_blocks(g_bytes_get_size(bytes) + sizeof key)))
         return;
     g_autofree char *shelf = g_path_get_dirname(path);
     g_autofree char *partial = g_strconcat(path, ".XXXXXX", NULL);

@@ -105,8 +105,8 @@ static void fill_cell(const Column *column, GtkListItem *item)
 
 static void add_column(RvScoresWindow *self, int index)
 {
-    static const char *const titles[RV_N_MEASURES] = {
-        "C", "AbsRel", "δ₁", N_("Edges"), N_("Skill"), N_("Error ratio"), N_("Seconds")};
+    static const char *const titles[RV_MEASURE_SECONDS] = {"C",         "AbsRel",    "δ₁",
+                                                           N_("Edges"), N_("Skill"), N_("Error ratio")};
     Column *column = g_memdup2(&(Column){self, index}, sizeof(Column));
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(fill_cell), column);

@@ -149,9 +149,10 @@ static void clear_strokes(RvBrushBar *self)
 
 static void plan(RvBrushBar *self)
 {
+    if (!is_active(self))
+        return;
     rv_show_cues(self->cues, self->editor, rv_chosen_cue(self->cues));
-    if (is_active(self))
-        rv_preview_want(self->preview, rv_layers()->depth);
+    rv_preview_want(self->preview, rv_layers()->depth);
 }
 
 void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas, RvEditor *editor)

@@ -9,24 +9,31 @@ typedef struct {
     GtkLabel *name;
 } Channel;
 
-static gboolean is_alone(const RvSettings *settings, const RvStage *cue)
+/* NULL unless exactly one is on. */
+static const RvStage *find_soloist(const RvSettings *settings)
 {
-    gboolean alone = TRUE;
-    for (RvPipeline other = rv_cues(); *other; other++)
-        alone &= rv_cue_is_on(settings, *other) == (*other == cue);
-    return alone;
+    const RvStage *soloist = NULL;
+    for (RvPipeline cue = rv_cues(); *cue; cue++) {
+        if (!rv_cue_is_on(settings, *cue))
+            continue;
+        if (soloist)
+            return NULL;
+        soloist = *cue;
+    }
+    return soloist;
 }
 
 static void update(RvPanel *panel)
 {
     const RvSettings *settings = rv_document_get_settings(panel->document);
+    const RvStage *soloist = find_soloist(settings);
     for (int i = 0; rv_cues()[i]; i++) {
         const Channel *channel = (const Channel *)panel->state + i;
         const GError *absence = rv_preview_get_step(panel->preview, channel->cue)->absence;
         gtk_toggle_button_set_active(channel->mute, !rv_cue_is_on(settings, channel->cue));
-        gtk_toggle_button_set_active(channel->solo, is_alone(settings, channel->cue));
+        gtk_toggle_button_set_active(channel->solo, channel->cue == soloist);
         gtk_widget_set_visible(gtk_widget_get_ancestor(GTK_WIDGET(channel->name), GTK_TYPE_FLOW_BOX_CHILD),
-                               !absence || is_alone(settings, channel->cue));
+                               !absence || channel->cue == soloist);
         gtk_label_set_text(channel->name, rv_panel_name_cue(panel, channel->cue));
     }
 }
@@ -46,7 +53,7 @@ static void solo(const Channel *channel)
     RvDocument *document = channel->panel->document;
     g_autoptr(RvSettings) method_values = rv_method_settings(rv_document_get_method(document));
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(document));
-    const gboolean was_alone = is_alone(settings, channel->cue);
+    const gboolean was_alone = channel->cue == find_soloist(settings);
     for (RvPipeline cue = rv_cues(); *cue; cue++)
         rv_cue_set_on(settings, method_values, *cue,
                       was_alone ? rv_cue_is_on(method_values, *cue) : *cue == channel->cue);
