@@ -102,6 +102,7 @@ foreach name : [
   'sequences',
   'shaping',
   'steady',
+  'stream',
   'timing',
   'viewers',
 ]

@@ -21,6 +21,7 @@ sources = files(
   'rv-srgb.c',
   'rv-statistics.c',
   'rv-text-file.c',
+  'rv-timings.c',
 )
 base_dep = declare_dependency(
   link_with: static_library(

@@ -1,11 +1,14 @@
 #include "rv-parallel.h"
 
+#include "rv-timings.h"
+
 #include <gio/gio.h>
 
 typedef struct {
     RvRowFunc function;
     const void *job;
     GCancellable *cancellable;
+    RvTiming *timing;
     int rows, chunk;
     int next_row, finished_rows; /* Atomic. */
     GMutex lock;
@@ -59,6 +62,7 @@ static void take_rows(Batch *batch)
 /* A helper may start after its batch has ended, which is why batches are counted references. */
 static void help(gpointer batch, gpointer unused G_GNUC_UNUSED)
 {
+    g_auto(RvTimer) timer = rv_timer_join(((const Batch *)batch)->timing);
     take_rows(batch);
     g_atomic_rc_box_release_full(batch, clear_batch);
 }
@@ -79,6 +83,7 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
     *batch = (Batch){.function = function,
                      .job = job,
                      .cancellable = g_cancellable_get_current(),
+                     .timing = rv_timing_current(),
                      .rows = rows,
                      .chunk = MAX(1, rows / (threads * 16))};
     g_mutex_init(&batch->lock);

@@ -45,6 +45,8 @@ int main(int argc, char **argv)
         if (g_str_equal(name, commands[i]->name)) {
             RvCli cli = {.command = commands[i]};
             const RvExit status = commands[i]->run(&cli, argv + 1);
+            if (cli.prints_timings)
+                rv_cli_print_timings();
             rv_cli_clear(&cli);
             return (int)status;
         }

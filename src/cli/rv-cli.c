@@ -6,7 +6,9 @@
 #include "rv-object-options.h"
 #include "rv-output-file.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 
+#include <time.h>
 #include <unistd.h>
 
 static void print_progress(const char *activity, double fraction, gpointer data)
@@ -148,6 +150,8 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
          "draft|standard|best"},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &cli->bypasses_cache,
          N_("Neither read nor write the cache on disk"), NULL},
+        {"timings", 0, 0, G_OPTION_ARG_NONE, &cli->prints_timings,
+         N_("At the end, print each stage's count of runs and its processor time"), NULL},
         {"library", 0, 0, G_OPTION_ARG_FILENAME, &cli->library,
          N_("The library of examples: a folder, or “starter”"), N_("LIBRARY")},
         {"project", 0, 0, G_OPTION_ARG_FILENAME, &cli->project_file,
@@ -210,6 +214,8 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (cli->threads < 0 || cli->threads > 1024)
         return rv_fail(error, RV_ERROR_USAGE, _("--threads takes 1 to 1024"));
     rv_parallel_set_threads(cli->threads);
+    if (cli->prints_timings)
+        rv_timings_turn_on();
     if (cli->bypasses_cache)
         rv_disk_cache_bypass();
     cli->last_report = g_get_monotonic_time();
@@ -227,6 +233,26 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (!(command->takes & RV_TAKES_METHODS))
         rv_pipeline_use_disk(cli->evaluator.cache);
     return TRUE;
+}
+
+/* For programs to read, so it is not translated. */
+void rv_cli_print_timings(void)
+{
+    g_autoptr(GArray) timings = rv_timings_list();
+    struct timespec clock;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &clock);
+    const gint64 all = clock.tv_sec * G_GINT64_CONSTANT(1000) + clock.tv_nsec / 1000000;
+    gint64 rest = all;
+    g_printerr("%-16s %8s %10s\n", "work", "count", "ms");
+    for (guint i = 0; i < timings->len; i++) {
+        const RvTiming *timing = &g_array_index(timings, RvTiming, i);
+        const gint64 milliseconds = timing->nanoseconds / 1000000;
+        g_printerr("%-16s %8" G_GINT64_FORMAT " %10" G_GINT64_FORMAT "\n", timing->name, timing->count,
+                   milliseconds);
+        rest -= milliseconds;
+    }
+    g_printerr("%-16s %8d %10" G_GINT64_FORMAT "\n", "(rest)", 1, rest);
+    g_printerr("%-16s %8d %10" G_GINT64_FORMAT "\n", "(all)", 1, all);
 }
 
 void rv_cli_clear(RvCli *cli)

@@ -18,7 +18,7 @@ typedef struct {
     gboolean overwrite;
     int threads;
     char *method, *effort, *library, *project_file, *depth_file, *depth_is;
-    gboolean force, is_rgbd, is_sphere, bypasses_cache;
+    gboolean force, is_rgbd, is_sphere, bypasses_cache, prints_timings;
     char *rate;
     char **assignments, **boxes, **mattes;
 
@@ -55,6 +55,9 @@ extern const RvCommand rv_depth_command, rv_matte_command, rv_convert_command, r
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);
 void rv_cli_clear(RvCli *cli);
+
+/* The table that --timings asks for. */
+void rv_cli_print_timings(void);
 
 /* Fails with the command's synopsis. */
 gboolean rv_cli_fail_usage(const RvCli *cli, GError **error);

@@ -3,6 +3,7 @@
 #include "rv-disk-cache.h"
 #include "rv-packed-result.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 
 enum { MOST_LINGERING_BYTES = 400 << 20, CANCELLING_US = 20000 };
 
@@ -207,12 +208,14 @@ void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result)
 {
     if (!cache->name_machine || !rv_disk_cache_is_on())
         return;
+    g_auto(RvTimer) timer = rv_timer_start("(storing)");
     g_autoptr(GBytes) packed = rv_result_pack(result);
     rv_disk_cache_write(key_on_disk(cache, key), packed);
 }
 
 RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type)
 {
+    g_auto(RvTimer) timer = rv_timer_start("(loading)");
     g_autoptr(GBytes) packed = cache->name_machine ? rv_disk_cache_read(key_on_disk(cache, key)) : NULL;
     return packed ? rv_result_unpack(packed, type) : NULL;
 }

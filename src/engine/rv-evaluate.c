@@ -2,6 +2,7 @@
 
 #include "rv-packed-result.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 
 enum { ALL_OUTPUTS = -1 };
 
@@ -140,6 +141,7 @@ static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, const GP
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
         return NULL;
     }
+    g_auto(RvTimer) timer = rv_timer_start(step->stage->id);
     g_auto(RvRun) run = prepare_run(evaluation, step, inputs);
     const gint64 start = g_get_monotonic_time();
     g_autoptr(GError) failure = NULL;
@@ -220,6 +222,7 @@ static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, int 
         g_propagate_error(error, g_error_copy(step->absence));
         return NULL;
     }
+    g_auto(RvTimer) timer = rv_timer_start("(scheduling)");
     GHashTable *outer = evaluation->held;
     g_autoptr(GHashTable) held = g_hash_table_new_full(NULL, NULL, NULL, release);
     evaluation->held = held;

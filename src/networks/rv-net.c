@@ -3,6 +3,7 @@
 #include "rv-device.h"
 #include "rv-disk-cache.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 
 #include <openvino/c/openvino.h>
 #include <sys/syscall.h>
@@ -218,6 +219,7 @@ gboolean rv_net_run(RvNet *net, const RvTensor *inputs, int n_inputs, RvTensor *
 {
     if (!rv_check_not_cancelled(error))
         return FALSE;
+    g_auto(RvTimer) timer = rv_timer_start("(networks)");
     for (int i = 0; i < n_inputs; i++)
         net->is_broken |= !set_input(net, &inputs[i]);
     /* Never ov_infer_request_cancel(): like a failure, it leaves the graph with shapes that do not match. */

@@ -4,6 +4,7 @@
 #include "rv-flow-refine.h"
 #include "rv-parallel.h"
 #include "rv-resample.h"
+#include "rv-timings.h"
 
 enum { PATCH = 8, STRIDE = 4, AREA = PATCH * PATCH, MARGIN = PATCH + 2, SMALLEST_SIDE = 12 };
 
@@ -245,6 +246,7 @@ static RvImage *flow_at_level(const RvImage *from, const RvImage *to, const RvFl
 
 RvImage *rv_flow(const RvImage *from, const RvImage *to, const RvFlowOptions *options)
 {
+    rv_timings_count("(flows)");
     return flow_at_level(from, to, options, 0);
 }
 

@@ -6,6 +6,7 @@
 #include "rv-deep-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 #include <libavutil/pixdesc.h>
 
 struct RvFilmEncoder {
@@ -193,6 +194,7 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
 static gpointer encode_frame(gpointer data)
 {
     RvFilmEncoder *encoder = data;
+    g_auto(RvTimer) timer = rv_timer_start("(encoding)");
     AVFrame *frame = g_steal_pointer(&encoder->frame);
     int status = encoder->codec ? 0 : start(encoder, frame);
     if (status >= 0)

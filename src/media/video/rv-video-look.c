@@ -3,6 +3,7 @@
 #include "rv-converter.h"
 #include "rv-deep-frame.h"
 #include "rv-plain-frame.h"
+#include "rv-timings.h"
 
 #include <libavutil/pixdesc.h>
 
@@ -142,6 +143,7 @@ static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame
 
 RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error)
 {
+    g_auto(RvTimer) timer = rv_timer_start("(converting)");
     const RvSampleFormat *format = rv_video_look_format(look, frame);
     if (format != &rv_srgb8)
         return read_deep(look, frame, format, error);

@@ -4,6 +4,7 @@
 #include "rv-frame-shelf.h"
 #include "rv-landmarks.h"
 #include "rv-parallel.h"
+#include "rv-timings.h"
 #include "rv-video-look.h"
 
 #include <libavcodec/avcodec.h>
@@ -74,6 +75,7 @@ static int send_next_packet(RvVideo *video)
 
 static int decode(RvVideo *video, AVFrame *frame)
 {
+    g_auto(RvTimer) timer = rv_timer_start("(decoding)");
     int status;
     while ((status = avcodec_receive_frame(video->decoder, frame)) == AVERROR(EAGAIN)) {
         status = send_next_packet(video);
