@@ -1,12 +1,14 @@
 #include "rv-converter.h"
 
 #include "rv-parallel.h"
+#include "rv-planes.h"
 #include "rv-profile.h"
+#include "rv-timings.h"
 
 #include <lcms2.h>
 #include <zimg.h>
 
-enum { ALIGNMENT = 64, REFERENCE_WHITE_NITS = 203 };
+enum { BAND = 8, ALIGNMENT = 64, REFERENCE_WHITE_NITS = 203 };
 
 struct RvConverter {
     const RvSampleFormat *from, *to;
@@ -162,15 +164,15 @@ RV_VECTORISED static void convert_planes(const RvConverter *self, float *rgba)
     g_aligned_free(planes);
 }
 
-void rv_converter_row(const RvConverter *converter, const void *in, void *out)
+void rv_converter_pixels(const RvConverter *converter, float *rgba, void *out)
 {
     const int width = converter->width;
     if (converter->direct) {
-        cmsDoTransform(converter->direct, in, out, width);
+        g_autofree void *own = g_malloc(width * rv_pixel_size(converter->from));
+        rv_samples_pack(converter->from, rgba, width, own);
+        cmsDoTransform(converter->direct, own, out, width);
         return;
     }
-    g_autofree float *rgba = g_new(float, (gsize)4 * width);
-    rv_samples_unpack(converter->from, in, width, rgba);
     /* Dividing and multiplying again would not return every float. */
     const gboolean keeps_alpha = converter->from->is_premultiplied && converter->to->is_premultiplied;
     for (int i = 0; converter->from->is_premultiplied && !keeps_alpha && i < 4 * width; i++)
@@ -190,19 +192,33 @@ typedef struct {
     RvPicture *out;
 } Conversion;
 
-static void convert_row(const void *job, int y)
+static void convert_band(const void *job, int band)
 {
-    const Conversion *conversion = job;
-    rv_converter_row(conversion->converter, rv_picture_at(conversion->in, 0, y),
-                     rv_picture_at(conversion->out, 0, y));
+    const Conversion *c = job;
+    const int width = c->in->width, end = MIN((band + 1) * BAND, c->in->height);
+    g_autofree float *upper = g_new(float, (gsize)4 * width);
+    g_autofree float *lower = g_new(float, (gsize)4 * width);
+    for (int y = band * BAND; y < end; y++) {
+        if (c->converter->direct) {
+            cmsDoTransform(c->converter->direct, rv_picture_at(c->in, 0, y), rv_picture_at(c->out, 0, y),
+                           width);
+            continue;
+        }
+        rv_picture_read_row(c->in, y, y % 2 ? lower : upper);
+        if (!rv_picture_is_planar(c->out))
+            rv_converter_pixels(c->converter, y % 2 ? lower : upper, rv_picture_at(c->out, 0, y));
+        else if (y % 2 || y + 1 == end)
+            rv_picture_write_rows(c->out, 0, y - y % 2, width, (const float *[]){upper, y % 2 ? lower : NULL});
+    }
 }
 
 static RvPicture *convert_with(const RvConverter *converter, const RvPicture *picture)
 {
+    rv_timings_count("(conversions)");
     const Conversion conversion = {
         converter, picture,
         rv_picture_new_in(converter->to, picture->width, picture->height, picture->has_alpha)};
-    rv_parallel_rows(picture->height, convert_row, &conversion);
+    rv_parallel_rows((picture->height + BAND - 1) / BAND, convert_band, &conversion);
     rv_picture_clear_if_cancelled(conversion.out);
     return conversion.out;
 }
@@ -229,4 +245,11 @@ RvPicture *rv_picture_as_seen(const RvPicture *picture)
     if (seen != picture)
         seen->own = rv_picture_ref(picture);
     return seen;
+}
+
+RvPicture *rv_picture_own_as_rgb(const RvPicture *picture)
+{
+    const RvPicture *own = rv_picture_own(picture);
+    const RvSampleFormat *format = rv_sample_format_as_rgb(own->format);
+    return rv_picture_repack(format == picture->format ? picture : own, format);
 }

@@ -2,6 +2,7 @@
 
 #include "rv-error.h"
 #include "rv-output-file.h"
+#include "rv-record-file.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -18,6 +19,10 @@ enum { SHELVES = 256, BLOCK = 4096, DEFAULT_GIGABYTES = 10 };
 static const double least_free_bytes = RV_GIGABYTE;
 /* Trimming looks at every entry, so it makes room for many more. */
 static const double share_after_trimming = 0.8;
+/* A file gathers what every setting has made of its frames. Past this size it starts again. */
+static const double most_file_bytes = 0.5 * RV_GIGABYTE;
+/* A file's date may lag behind the clock by this many microseconds. */
+enum { DATE_LAG = 10000 };
 
 typedef struct {
     char *path;
@@ -114,7 +119,6 @@ static void clear_entry(gpointer entry)
     g_free(((Entry *)entry)->path);
 }
 
-/* What a killed process has left half written is among them. */
 static GArray *list_entries(const char *folder, guint64 *total)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -141,15 +145,18 @@ static int compare_uses(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-/* Returns the bytes that are left. */
-static guint64 trim(const char *folder, double most_bytes)
+/* Returns the bytes that are left. What has been used since @spared_since stays. */
+static guint64 trim(const char *folder, double most_bytes, gint64 spared_since)
 {
     guint64 total;
     g_autoptr(GArray) entries = list_entries(folder, &total);
     g_array_sort(entries, compare_uses);
     for (guint i = 0; i < entries->len && (double)total > most_bytes; i++) {
-        g_unlink(g_array_index(entries, Entry, i).path);
-        total -= g_array_index(entries, Entry, i).bytes;
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (entry->last_use >= spared_since)
+            break;
+        g_unlink(entry->path);
+        total -= entry->bytes;
     }
     return total;
 }
@@ -160,33 +167,61 @@ static double count_spare_bytes(const char *folder)
     return statvfs(folder, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize - least_free_bytes : 0;
 }
 
-/* The processes keep a tally of the bytes in one file, so that none has to count them for each entry. */
-static gboolean make_room(const char *folder, double budget, guint64 bytes)
+/* The processes keep a count of the bytes in one file, so that none has to count them for each entry. */
+typedef struct {
+    int file; /* Locked. Below 0 if it cannot be opened. */
+    guint64 bytes;
+} Tally;
+
+static Tally open_tally(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, "tally", NULL);
     const int file = g_open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (file < 0)
-        return FALSE;
+    guint64 stored[2]; /* The second is the first one's complement. */
     flock(file, LOCK_EX);
-    guint64 tally[2]; /* The second is the first one's complement. */
-    if (pread(file, tally, sizeof tally, 0) != sizeof tally || tally[0] != ~tally[1])
-        tally[0] = trim(folder, INFINITY);
-    const double room = fmin(budget, (double)tally[0] + count_spare_bytes(folder));
-    const gboolean fits = (double)bytes <= room / 2;
-    if (bytes == 0 || (fits && (double)(tally[0] + bytes) > room))
-        tally[0] = trim(folder, bytes == 0 ? budget : share_after_trimming * room - (double)bytes);
-    tally[0] += fits ? bytes : 0;
-    tally[1] = ~tally[0];
-    const gboolean is_counted = pwrite(file, tally, sizeof tally, 0) == sizeof tally;
-    g_close(file, NULL);
-    return fits && is_counted;
+    const gboolean is_sound = pread(file, stored, sizeof stored, 0) == sizeof stored && stored[0] == ~stored[1];
+    return (Tally){file, is_sound ? stored[0] : trim(folder, INFINITY, 0)};
+}
+
+static gboolean close_tally(Tally tally)
+{
+    const guint64 stored[] = {tally.bytes, ~tally.bytes};
+    const gboolean is_written = pwrite(tally.file, stored, sizeof stored, 0) == sizeof stored;
+    return tally.file >= 0 && g_close(tally.file, NULL) && is_written;
+}
+
+/* For the file at @path to grow by @bytes. */
+static gboolean make_room(const char *folder, double budget, const char *path, guint64 bytes, RvDiskUse *use)
+{
+    Tally tally = open_tally(folder);
+    const double room = fmin(budget, (double)tally.bytes + count_spare_bytes(folder));
+    GStatBuf status;
+    guint64 size = g_stat(path, &status) == 0 ? status.st_size : 0;
+    if ((double)size > most_file_bytes && g_unlink(path) == 0) {
+        tally.bytes -= MIN(in_blocks(size), tally.bytes);
+        size = 0;
+    }
+    const guint64 growth = in_blocks(size + bytes) - in_blocks(size);
+    gboolean fits = (double)in_blocks(bytes) <= room / 2;
+    if (fits && (double)(tally.bytes + growth) > room) {
+        tally.bytes = trim(folder, share_after_trimming * room - (double)growth,
+                           use ? use->since - DATE_LAG : G_MAXINT64);
+        fits = (double)(tally.bytes + growth) <= room;
+        if (use && !fits)
+            g_atomic_int_set(&use->is_full, TRUE);
+    }
+    tally.bytes += fits ? growth : 0;
+    return close_tally(tally) && fits;
 }
 
 static void shrink_to(double bytes)
 {
     g_autofree char *folder = own_folder();
-    if (folder)
-        make_room(folder, bytes, 0);
+    if (!folder)
+        return;
+    Tally tally = open_tally(folder);
+    tally.bytes = trim(folder, bytes, G_MAXINT64);
+    close_tally(tally);
 }
 
 gboolean rv_disk_cache_set_budget(double gigabytes, GError **error)
@@ -204,7 +239,7 @@ gboolean rv_disk_cache_set_budget(double gigabytes, GError **error)
 guint64 rv_disk_cache_measure(void)
 {
     g_autofree char *folder = own_folder();
-    return trim(folder, INFINITY);
+    return trim(folder, INFINITY, 0);
 }
 
 void rv_disk_cache_clear(void)
@@ -212,59 +247,29 @@ void rv_disk_cache_clear(void)
     shrink_to(-1);
 }
 
-/* An entry ends with this. The key is part of it, so a file under the wrong name is damaged too. */
-static RvKey checksum_of(RvKey key, const void *bytes, gsize size)
+GBytes *rv_disk_cache_read(RvDiskPlace place)
 {
-    rv_key_add(&key, bytes, size);
-    return key;
+    g_autofree char *path = rv_disk_cache_is_on() ? path_of(place.file) : NULL;
+    GBytes *bytes = path ? rv_record_file_read(path, place.key) : NULL;
+    if (bytes)
+        g_utime(path, NULL);
+    return bytes;
 }
 
-GBytes *rv_disk_cache_read(RvKey key)
+gboolean rv_disk_cache_has(RvDiskPlace place)
 {
-    g_autofree char *path = rv_disk_cache_is_on() ? path_of(key) : NULL;
-    g_autofree char *contents = NULL;
-    gsize size;
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &contents, &size, NULL))
-        return NULL;
-    const RvKey checksum = checksum_of(key, contents, size - MIN(size, sizeof checksum));
-    if (size < sizeof checksum ||
-        memcmp(contents + size - sizeof checksum, &checksum, sizeof checksum) != 0) {
-        g_unlink(path);
-        return NULL;
-    }
-    g_utime(path, NULL);
-    return g_bytes_new_take(g_steal_pointer(&contents), size - sizeof checksum);
+    g_autofree char *path = rv_disk_cache_is_on() ? path_of(place.file) : NULL;
+    return path && rv_record_file_has(path, place.key);
 }
 
-gboolean rv_disk_cache_has(RvKey key)
-{
-    g_autofree char *path = rv_disk_cache_is_on() ? path_of(key) : NULL;
-    return path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
-static gboolean write_entry(char *pattern, RvKey key, GBytes *bytes)
-{
-    gsize size;
-    const void *data = g_bytes_get_data(bytes, &size);
-    const RvKey checksum = checksum_of(key, data, size);
-    const int file = g_mkstemp_full(pattern, O_WRONLY | O_CLOEXEC, 0600);
-    const gboolean is_written = file >= 0 && write(file, data, size) == (gssize)size &&
-                                write(file, &checksum, sizeof checksum) == sizeof checksum;
-    return file >= 0 && g_close(file, NULL) && is_written;
-}
-
-/* It need not wait for the disk, as the user's own files do: the checksum tells what a crash has spoilt. */
-void rv_disk_cache_write(RvKey key, GBytes *bytes)
+void rv_disk_cache_write(RvDiskPlace place, GBytes *bytes, RvDiskUse *use)
 {
     g_autofree char *folder = rv_disk_cache_folder();
-    const double gigabytes = usable_budget();
-    g_autofree char *path = gigabytes > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(key) : NULL;
-    if (!path || !make_room(folder, gigabytes * RV_GIGABYTE, in_blocks(g_bytes_get_size(bytes) + sizeof key)))
+    const double budget = use && g_atomic_int_get(&use->is_full) ? 0 : usable_budget() * RV_GIGABYTE;
+    g_autofree char *path = budget > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(place.file) : NULL;
+    if (!path || !make_room(folder, budget, path, rv_record_size(bytes), use))
         return;
     g_autofree char *shelf = g_path_get_dirname(path);
-    g_autofree char *partial = g_strconcat(path, ".XXXXXX", NULL);
     g_mkdir(shelf, 0700);
-    if (!write_entry(partial, key, bytes) || g_rename(partial, path) != 0)
-        g_unlink(partial);
+    rv_record_file_append(path, place.key, bytes);
 }

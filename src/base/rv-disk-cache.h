@@ -26,9 +26,21 @@ gboolean rv_disk_cache_is_on(void);
 guint64 rv_disk_cache_measure(void);
 void rv_disk_cache_clear(void);
 
+/* An entry's key, and that of the file which it shares with those that are used together with it. */
+typedef struct {
+    RvKey file, key;
+} RvDiskPlace;
+
+/* One pass through a film. If it pushed out what it has used itself, a film that is larger than the budget would
+ * lose each entry just before the next pass needs it. */
+typedef struct {
+    gint64 since; /* As g_get_real_time() gives it. */
+    int is_full;  /* Atomic. Nothing older is left to make room. */
+} RvDiskUse;
+
 /* NULL if it is not there. */
-GBytes *rv_disk_cache_read(RvKey key);
+GBytes *rv_disk_cache_read(RvDiskPlace place);
 /* Does not check the entry, or count as a use. */
-gboolean rv_disk_cache_has(RvKey key);
-/* The entries that were used longest ago make room. */
-void rv_disk_cache_write(RvKey key, GBytes *bytes);
+gboolean rv_disk_cache_has(RvDiskPlace place);
+/* The files that were used longest ago make room. @use is optional. */
+void rv_disk_cache_write(RvDiskPlace place, GBytes *bytes, RvDiskUse *use);

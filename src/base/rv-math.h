@@ -10,9 +10,10 @@
 /* The papers count cue values and colours from 0 to 255. Variances are in these levels, squared. */
 #define RV_LEVELS 255.0f
 
-/* Compiles a loop nest once for each vector width and picks one at load time. */
+/* Compiles a loop nest once for each vector width and picks one at load time. What it calls in its own
+ * file is inlined, or that would be compiled for the narrowest alone. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define RV_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define RV_VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define RV_VECTORISED
 #endif

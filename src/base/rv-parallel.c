@@ -1,5 +1,6 @@
 #include "rv-parallel.h"
 
+#include "rv-error.h"
 #include "rv-timings.h"
 
 #include <gio/gio.h>
@@ -16,10 +17,24 @@ typedef struct {
 } Batch;
 
 static int chosen_threads, busy_threads;
+static _Thread_local int own_work;
 
 void rv_parallel_count_busy(int change)
 {
-    g_atomic_int_add(&busy_threads, change);
+    const int was_busy = own_work > 0;
+    own_work += change;
+    g_atomic_int_add(&busy_threads, (own_work > 0) - was_busy);
+}
+
+gboolean rv_wait_unless_cancelled(GCond *condition, GMutex *lock, GError **error)
+{
+    if (!rv_check_not_cancelled(error))
+        return FALSE;
+    const int work = own_work;
+    rv_parallel_count_busy(-work);
+    g_cond_wait_until(condition, lock, g_get_monotonic_time() + 20 * G_TIME_SPAN_MILLISECOND);
+    rv_parallel_count_busy(work);
+    return TRUE;
 }
 
 void rv_parallel_set_threads(int threads)

@@ -2,6 +2,10 @@
 
 #include "rv-buffer.h"
 #include "rv-error.h"
+#include "rv-planes.h"
+
+/* Encoders read planes with vector instructions, and a little past their ends. */
+enum { ALIGNMENT = RV_BUFFER_ALIGNMENT };
 
 static RvPicture *wrap(const RvSampleFormat *format, int width, int height, gboolean has_alpha, void *samples)
 {
@@ -12,8 +16,54 @@ static RvPicture *wrap(const RvSampleFormat *format, int width, int height, gboo
     return picture;
 }
 
+static int count_planes(const RvPicture *picture)
+{
+    return picture->has_alpha ? RV_MOST_PLANES : RV_ALPHA;
+}
+
+/* With planes that have their sizes, and no memory yet. */
+static RvPicture *new_planar(const RvSampleFormat *format, int width, int height, gboolean has_alpha)
+{
+    RvPicture *picture = wrap(format, width, height, has_alpha, NULL);
+    for (int i = 0; i < count_planes(picture); i++) {
+        const int *shift = i == RV_CB || i == RV_CR ? format->coding.chroma_shift : (const int[]){0, 0};
+        RvPlane *plane = &picture->planes[i];
+        plane->type = format->type;
+        plane->width = (width + shift[0]) >> shift[0];
+        plane->height = (height + shift[1]) >> shift[1];
+        plane->stride = (((gssize)plane->width << format->type) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    }
+    return picture;
+}
+
+static RvPicture *allocate_planes(RvPicture *picture)
+{
+    picture->samples = rv_buffer_new(rv_picture_bytes(picture) + ALIGNMENT);
+    guint8 *next = picture->rgba8;
+    for (int i = 0; i < count_planes(picture); i++) {
+        picture->planes[i].data = next;
+        next += picture->planes[i].stride * picture->planes[i].height;
+    }
+    return picture;
+}
+
+RvPicture *rv_picture_new_lent(const RvSampleFormat *format, int width, int height, gboolean has_alpha,
+                               const RvPlane *planes, gpointer lender, GDestroyNotify give_back)
+{
+    RvPicture *picture = new_planar(format, width, height, has_alpha);
+    for (int i = 0; i < count_planes(picture); i++) {
+        picture->planes[i].data = planes[i].data;
+        picture->planes[i].stride = planes[i].stride;
+    }
+    picture->lender = lender;
+    picture->give_back = give_back;
+    return picture;
+}
+
 RvPicture *rv_picture_new_in(const RvSampleFormat *format, int width, int height, gboolean has_alpha)
 {
+    if (format->coding.matrix)
+        return allocate_planes(new_planar(format, width, height, has_alpha));
     return wrap(format, width, height, has_alpha,
                 rv_buffer_new((gsize)width * height * rv_pixel_size(format)));
 }
@@ -49,6 +99,8 @@ static gboolean is_opaque(const RvPicture *picture)
 RvPicture *rv_picture_new_take(const RvSampleFormat *format, int width, int height, void *samples)
 {
     RvPicture *picture = wrap(format, width, height, FALSE, samples);
+    picture->lender = samples;
+    picture->give_back = g_free;
     picture->has_alpha = !is_opaque(picture);
     return picture;
 }
@@ -56,7 +108,8 @@ RvPicture *rv_picture_new_take(const RvSampleFormat *format, int width, int heig
 void rv_picture_clear_if_cancelled(RvPicture *picture)
 {
     if (!rv_check_not_cancelled(NULL))
-        memset(picture->samples, 0, rv_picture_bytes(picture));
+        memset(rv_picture_is_planar(picture) ? picture->planes->data : picture->samples, 0,
+               rv_picture_bytes(picture));
 }
 
 RvPicture *rv_picture_new_white(int width, int height)
@@ -110,14 +163,21 @@ RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width
 void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4])
 {
     const RvPicture *own = rv_picture_own(picture);
-    rv_samples_unpack(own->format, rv_picture_at(own, x, y), 1, rgba);
+    rv_picture_read_pixel(own, x, y, rgba);
+    for (int c = 0; c < 3 && rv_picture_is_planar(own); c++)
+        rgba[c] = rv_clamp(rgba[c], 0, 1);
     for (int c = 0; c < 4 && own->format->type != RV_SAMPLE_FLOAT; c++)
         rgba[c] = (float)rv_round(rgba[c] * (float)((1 << own->format->bits) - 1));
 }
 
 gsize rv_picture_bytes(const RvPicture *picture)
 {
-    return rv_pixel_size(picture->format) * picture->width * picture->height;
+    if (!rv_picture_is_planar(picture))
+        return rv_pixel_size(picture->format) * picture->width * picture->height;
+    gsize bytes = 0;
+    for (int i = 0; i < count_planes(picture); i++)
+        bytes += (gsize)ABS(picture->planes[i].stride) * picture->planes[i].height;
+    return bytes;
 }
 
 void rv_key_add_picture(RvKey *key, const RvPicture *picture)
@@ -130,10 +190,14 @@ RvPicture *rv_picture_ref(const RvPicture *picture)
     return g_atomic_rc_box_acquire((gpointer)picture);
 }
 
-static void clear_picture(gpointer picture)
+static void clear_picture(gpointer data)
 {
-    rv_buffer_free(((RvPicture *)picture)->samples);
-    rv_picture_unref(((RvPicture *)picture)->own);
+    const RvPicture *picture = data;
+    if (picture->lender)
+        picture->give_back(picture->lender);
+    else
+        rv_buffer_free(picture->samples);
+    rv_picture_unref(picture->own);
 }
 
 void rv_picture_unref(RvPicture *picture)

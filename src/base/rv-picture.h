@@ -2,7 +2,7 @@
  *
  * Nearly all are in rv_srgb8, with straight alpha, and most code knows no other. Where a source has more, its
  * sRGB copy carries its own samples, from which the eyes are made. Functions take only rv_srgb8 unless they
- * say "any format". */
+ * say "any format", which includes planes, or "interleaved". */
 #pragma once
 
 #include "rv-image.h"
@@ -10,6 +10,15 @@
 #include "rv-sample-format.h"
 
 typedef struct RvPicture RvPicture;
+
+enum { RV_LUMA, RV_CB, RV_CR, RV_ALPHA, RV_MOST_PLANES };
+
+typedef struct {
+    guint8 *data;
+    gssize stride; /* In bytes. */
+    int width, height;
+    RvSampleType type;
+} RvPlane;
 
 struct RvPicture {
     int width, height;
@@ -20,6 +29,9 @@ struct RvPicture {
     };
     const RvSampleFormat *format;
     RvPicture *own; /* What this is the sRGB copy of, or NULL. */
+    RvPlane planes[RV_MOST_PLANES]; /* Only in a planar format. They lie in the samples, or in the lender. */
+    gpointer lender; /* If set, it owns the samples. */
+    GDestroyNotify give_back;
 };
 
 /* In levels, from 0 to 255. */
@@ -33,9 +45,13 @@ RvPicture *rv_picture_new(int width, int height, gboolean has_alpha);
 RvPicture *rv_picture_new_unset(int width, int height, gboolean has_alpha);
 /* The same in any format. */
 RvPicture *rv_picture_new_in(const RvSampleFormat *format, int width, int height, gboolean has_alpha);
+/* Planes that belong to @lender, which gets @give_back when the picture goes. @planes needs only its data and
+ * its strides. */
+RvPicture *rv_picture_new_lent(const RvSampleFormat *format, int width, int height, gboolean has_alpha,
+                               const RvPlane *planes, gpointer lender, GDestroyNotify give_back);
 /* Opaque and white. */
 RvPicture *rv_picture_new_white(int width, int height);
-/* Takes @samples, in any format, which g_free() must be able to free. It has alpha if any pixel is not
+/* Takes @samples, interleaved, which g_free() must be able to free. It has alpha if any pixel is not
  * opaque. */
 RvPicture *rv_picture_new_take(const RvSampleFormat *format, int width, int height, void *samples);
 /* One channel gives grey. */
@@ -50,7 +66,7 @@ void rv_picture_clear_if_cancelled(RvPicture *picture);
 /* With the colours laid over a grey of that level, and the alpha as it was. */
 RvPicture *rv_picture_over_grey(const RvPicture *picture, int level);
 
-/* These take any format, and leave the own samples behind. */
+/* These take any interleaved format, and leave the own samples behind. */
 
 /* Opaque, for files without transparency, where the colours hidden under it would show. */
 RvPicture *rv_picture_on_white(const RvPicture *picture);
@@ -69,7 +85,12 @@ gsize rv_picture_bytes(const RvPicture *picture);
 /* Adds those to @key. */
 void rv_key_add_picture(RvKey *key, const RvPicture *picture);
 
-/* The samples of a pixel, in any format. */
+static inline gboolean rv_picture_is_planar(const RvPicture *picture)
+{
+    return picture->format->coding.matrix != 0;
+}
+
+/* The samples of a pixel, in any interleaved format. */
 static inline gpointer rv_picture_at(const RvPicture *picture, int x, int y)
 {
     return picture->rgba8 + ((gsize)y * (gsize)picture->width + (gsize)x) * rv_pixel_size(picture->format);

@@ -25,11 +25,10 @@ void rv_program_init(void)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 #ifdef __GLIBC__
-    /* Maps come and go at every frame, and getting their pages from the kernel anew costs more than most
-     * filters. */
+    /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more than
+     * most filters. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
-
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
 #endif
 }

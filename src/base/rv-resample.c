@@ -1,22 +1,34 @@
 #include "rv-resample.h"
 
+#include "rv-converter.h"
 #include "rv-parallel.h"
+#include "rv-planes.h"
+#include "rv-srgb.h"
+
+/* Rows are made this many at a time, and taps are summed this many at a time. */
+enum { BAND = 8, LANES = 4 };
+
+typedef float Lanes __attribute__((vector_size(16), aligned(4)));
 
 /* For each output position along one axis, the source positions that make it. */
 typedef struct {
     int taps;
+    int stride; /* Between the weights of two positions. Zeroes fill them up to whole lanes. */
     int *first;
     float *weights;
 } Axis;
 
 typedef struct {
     Axis across, down;
-    const RvImage *image;
-    const RvPicture *picture;
     RvRect part;
-    int width;
+    int width, height;
+    /* One of these is read, and one written. */
+    RvPlane plane;
+    const RvPicture *picture;
+    RvPlane out_plane;
     RvImage *out_image;
     RvPicture *out_picture;
+    float largest; /* Of the codes in a plane of whole numbers. */
 } Resize;
 
 RvRect rv_region_pixels(RvRegion region, int width, int height)
@@ -30,12 +42,12 @@ RvRect rv_region_pixels(RvRegion region, int width, int height)
 static Axis plan_axis(int from, int to, RvFilter filter)
 {
     const double step = (double)from / to, stretch = MAX(step, 1);
-    const double reach = stretch * (filter == RV_FILTER_CUBIC ? 2 : 1);
-    const int taps = MIN((int)ceil(2 * reach), from);
-    const Axis axis = {taps, g_new(int, to), g_new(float, (gsize)to *taps)};
+    const double reach = from == to ? 0.5 : stretch * (filter == RV_FILTER_CUBIC ? 2 : 1);
+    const int taps = MIN((int)ceil(2 * reach), from), stride = (taps + LANES - 1) / LANES * LANES;
+    const Axis axis = {taps, stride, g_new0(int, to + LANES), g_new0(float, (gsize)(to + LANES) * stride)};
     for (int i = 0; i < to; i++) {
         const double centre = (i + 0.5) * step - 0.5;
-        float *weights = axis.weights + (gsize)i * taps, sum = 0;
+        float *weights = axis.weights + (gsize)i * stride, sum = 0;
         axis.first[i] = rv_clamp_index((int)floor(centre - reach) + 1, from - taps + 1);
         for (int t = 0; t < taps; t++) {
             const float x = (float)((axis.first[i] + t - centre) / stretch);
@@ -47,64 +59,133 @@ static Axis plan_axis(int from, int to, RvFilter filter)
     return axis;
 }
 
-static void run_resize(Resize *resize, int height, RvFilter filter, RvRowFunc row)
+static void plan_resize(Resize *resize, RvFilter filter)
 {
     resize->across = plan_axis(resize->part.width, resize->width, filter);
-    resize->down = plan_axis(resize->part.height, height, filter);
-    rv_parallel_rows(height, row, resize);
+    resize->down = plan_axis(resize->part.height, resize->height, filter);
+}
+
+static void run_resize(const Resize *resize, RvRowFunc band)
+{
+    rv_parallel_rows((resize->height + BAND - 1) / BAND, band, resize);
+}
+
+static void clear_resize(Resize *resize)
+{
     g_free(resize->across.first);
     g_free(resize->across.weights);
     g_free(resize->down.first);
     g_free(resize->down.weights);
 }
 
-static inline void resample(const Axis *axis, int taps, const float *in, int count, float *restrict out)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resize, clear_resize)
+
+/* A value that is not a number spreads only as far as the filter reaches, so the spare lanes are masked. */
+static inline Lanes weigh_taps(const Axis *axis, int stride, const float *in, int x)
 {
-    for (int x = 0; x < count; x++) {
-        float sum = 0;
-        for (int t = 0; t < taps; t++)
-            sum += axis->weights[x * taps + t] * in[axis->first[x] + t];
-        out[x] = sum;
+    typedef int Mask __attribute__((vector_size(16)));
+    const float *taps = in + axis->first[x], *weights = axis->weights + (gsize)x * stride;
+    const int last = stride - LANES;
+    const Mask used = (Mask){0, 1, 2, 3} < axis->taps - last;
+    Lanes sum = (Lanes)((Mask) * (const Lanes *)(taps + last) & used) * *(const Lanes *)(weights + last);
+    for (int t = 0; t < last; t += LANES)
+        sum += *(const Lanes *)(taps + t) * *(const Lanes *)(weights + t);
+    return sum;
+}
+
+static inline Lanes add_pairs(Lanes a, Lanes b)
+{
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+/* @in and @out have LANES floats to spare. */
+static inline void resample(const Axis *axis, int stride, const float *in, int count, float *restrict out)
+{
+    for (int x = 0; x < count; x += LANES)
+        *(Lanes *)(out + x) =
+            add_pairs(add_pairs(weigh_taps(axis, stride, in, x), weigh_taps(axis, stride, in, x + 1)),
+                      add_pairs(weigh_taps(axis, stride, in, x + 2), weigh_taps(axis, stride, in, x + 3)));
+}
+
+static inline void blend_rows(const Resize *resize, int y, float *restrict codes, float *restrict blend)
+{
+    const RvPlane *plane = &resize->plane;
+    const int width = resize->part.width;
+    for (int t = 0; t < resize->down.taps; t++) {
+        const float weight = resize->down.weights[y * resize->down.stride + t];
+        const int from = resize->part.y + resize->down.first[y] + t;
+        const float *row = codes;
+        if (plane->type == RV_SAMPLE_FLOAT)
+            row = (const float *)(const void *)(plane->data + from * plane->stride) + resize->part.x;
+        else
+            rv_plane_read(plane, resize->part.x, from, width, codes);
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            blend[x] = (t > 0 ? blend[x] : 0) + weight * row[x];
     }
 }
 
-RV_VECTORISED static void resize_image_row(const void *job, int y)
+RV_VECTORISED static void resize_plane_band(const void *job, int band)
 {
     const Resize *resize = job;
-    const int width = resize->part.width, taps = resize->across.taps;
-    g_autofree float *blend = g_new(float, width);
-    for (int c = 0; c < resize->image->channels; c++) {
-
-        for (int t = 0; t < resize->down.taps; t++) {
-            const float weight = resize->down.weights[y * resize->down.taps + t];
-            const float *row =
-                rv_image_row(resize->image, c, resize->part.y + resize->down.first[y] + t) + resize->part.x;
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                blend[x] = (t > 0 ? blend[x] : 0) + weight * row[x];
-        }
-        float *out = rv_image_row(resize->out_image, c, y);
-        /* Every enlargement has two taps and every halving four, and a known count is unrolled. */
-        if (taps == 2)
-            resample(&resize->across, 2, blend, resize->width, out);
-        else if (taps == 4)
-            resample(&resize->across, 4, blend, resize->width, out);
+    const Axis across = resize->across;
+    const RvPlane *out = &resize->out_plane;
+    const int width = resize->width;
+    g_autofree float *line = g_new(float, MAX(resize->part.width, width) + LANES);
+    g_autofree float *blend = g_new0(float, resize->part.width + LANES);
+    for (int y = band * BAND; y < MIN((band + 1) * BAND, resize->height); y++) {
+        blend_rows(resize, y, line, blend);
+        /* The usual counts of taps are unrolled. */
+        if (across.taps == 1 && width == resize->part.width)
+            memcpy(line, blend, width * sizeof *line);
+        else if (across.stride == LANES)
+            resample(&across, LANES, blend, width, line);
+        else if (across.stride == 2 * LANES)
+            resample(&across, 2 * LANES, blend, width, line);
         else
-            resample(&resize->across, taps, blend, resize->width, out);
+            resample(&across, across.stride, blend, width, line);
+        if (out->type == RV_SAMPLE_FLOAT)
+            memcpy(out->data + y * out->stride, line, width * sizeof *line);
+        else
+            rv_plane_write(out, 0, y, width, line, resize->largest);
     }
+}
+
+static RvPlane plane_of_channel(const RvImage *image, int channel)
+{
+    return (RvPlane){.data = (guint8 *)rv_image_plane(image, channel),
+                     .stride = (gssize)sizeof(float) * image->width,
+                     .width = image->width,
+                     .height = image->height,
+                     .type = RV_SAMPLE_FLOAT};
+}
+
+static void resize_plane(const RvPlane *plane, RvRegion region, const RvPlane *out, int bits, RvFilter filter)
+{
+    g_auto(Resize) resize = {.plane = *plane,
+                             .part = rv_region_pixels(region, plane->width, plane->height),
+                             .width = out->width,
+                             .height = out->height,
+                             .out_plane = *out,
+                             .largest = (float)((1 << bits) - 1)};
+    plan_resize(&resize, filter);
+    run_resize(&resize, resize_plane_band);
 }
 
 RvImage *rv_image_resize(const RvImage *image, int width, int height, RvFilter filter)
 {
     if (width == image->width && height == image->height)
         return rv_image_copy(image);
-    Resize resize = {.image = image,
-                     .part = {0, 0, image->width, image->height},
-                     .width = width,
-                     .out_image = rv_image_new_unset(width, height, image->channels)};
-    run_resize(&resize, height, filter, resize_image_row);
-    rv_image_clear_if_cancelled(resize.out_image);
-    return resize.out_image;
+    RvImage *out = rv_image_new_unset(width, height, image->channels);
+    g_auto(Resize) resize = {.part = {0, 0, image->width, image->height}, .width = width, .height = height};
+    plan_resize(&resize, filter);
+    for (int c = 0; c < image->channels; c++) {
+        resize.plane = plane_of_channel(image, c);
+        resize.out_plane = plane_of_channel(out, c);
+        run_resize(&resize, resize_plane_band);
+    }
+    rv_image_clear_if_cancelled(out);
+    return out;
 }
 
 RvImage *rv_image_shrink(const RvImage *image, double pixels)
@@ -143,76 +224,138 @@ RvImage *rv_image_crop(const RvImage *image, RvRegion region)
 static inline void resample_pixels(const Axis *axis, int taps, const float *in, int count,
                                    float *restrict out)
 {
-    typedef float Pixel __attribute__((vector_size(16), aligned(4)));
     for (int x = 0; x < count; x++) {
-        const Pixel *pixels = (const Pixel *)in + axis->first[x];
-        Pixel sum = {0};
+        const Lanes *pixels = (const Lanes *)in + axis->first[x];
+        Lanes sum = {0};
         for (int t = 0; t < taps; t++)
-            sum += axis->weights[x * taps + t] * pixels[t];
-        ((Pixel *)out)[x] = sum;
+            sum += axis->weights[x * axis->stride + t] * pixels[t];
+        ((Lanes *)out)[x] = sum;
     }
 }
 
-RV_VECTORISED static void resize_picture_row(const void *job, int y)
+static inline void blend_pixel_rows(const Resize *resize, int y, float *restrict line, float *restrict blend)
+{
+    const RvSampleFormat *format = resize->picture->format;
+    const int count = 4 * resize->part.width;
+    memset(blend, 0, count * sizeof *blend);
+    for (int t = 0; t < resize->down.taps; t++) {
+        const float weight = resize->down.weights[y * resize->down.stride + t];
+        const guint8 *restrict row =
+            rv_picture_at(resize->picture, resize->part.x, resize->part.y + resize->down.first[y] + t);
+        if (format->type == RV_SAMPLE_BYTE) {
+            for (int i = 0; i < count; i++)
+                blend[i] += weight / 255 * (float)row[i];
+            continue;
+        }
+        rv_samples_unpack(format, row, resize->part.width, line);
+        for (int i = 0; i < count; i++)
+            blend[i] += weight * line[i];
+    }
+}
+
+RV_VECTORISED static void resize_picture_band(const void *job, int band)
 {
     const Resize *resize = job;
-    const int count = 4 * resize->part.width, taps = resize->across.taps;
-    const RvSampleFormat *format = resize->picture->format;
-    g_autofree float *blend = g_new0(float, count);
-    g_autofree float *line = g_new(float, MAX(count, 4 * resize->width));
-    for (int t = 0; t < resize->down.taps && format->type != RV_SAMPLE_BYTE; t++) {
-        rv_samples_unpack(
-            format,
-            rv_picture_at(resize->picture, resize->part.x, resize->part.y + resize->down.first[y] + t),
-            resize->part.width, line);
-        for (int i = 0; i < count; i++)
-            blend[i] += resize->down.weights[y * resize->down.taps + t] * line[i];
-    }
-    for (int t = 0; t < resize->down.taps && format->type == RV_SAMPLE_BYTE; t++) {
-        const float weight = resize->down.weights[y * resize->down.taps + t] / 255;
-        const guint8 *restrict row =
-            rv_picture_rgba8(resize->picture, resize->part.y + resize->down.first[y] + t) +
-            4 * resize->part.x;
-        for (int i = 0; i < count; i++)
-            blend[i] += weight * (float)row[i];
-    }
-    if (taps == 3)
-        resample_pixels(&resize->across, 3, blend, resize->width, line);
-    else if (taps == 4)
-        resample_pixels(&resize->across, 4, blend, resize->width, line);
-    else
-        resample_pixels(&resize->across, taps, blend, resize->width, line);
-    if (resize->out_picture)
-        rv_samples_pack(format, line, resize->width, rv_picture_at(resize->out_picture, 0, y));
-    for (int c = 0; resize->out_image && c < resize->out_image->channels; c++) {
-        float *out = rv_image_row(resize->out_image, c, y);
+    const int taps = resize->across.taps;
+    g_autofree float *blend = g_new(float, (gsize)4 * resize->part.width);
+    g_autofree float *line = g_new(float, (gsize)4 * MAX(resize->part.width, resize->width));
+    for (int y = band * BAND; y < MIN((band + 1) * BAND, resize->height); y++) {
+        blend_pixel_rows(resize, y, line, blend);
+        if (taps == 3)
+            resample_pixels(&resize->across, 3, blend, resize->width, line);
+        else if (taps == 4)
+            resample_pixels(&resize->across, 4, blend, resize->width, line);
+        else
+            resample_pixels(&resize->across, taps, blend, resize->width, line);
+        if (resize->out_picture)
+            rv_samples_pack(resize->picture->format, line, resize->width,
+                            rv_picture_at(resize->out_picture, 0, y));
+        for (int c = 0; resize->out_image && c < resize->out_image->channels; c++) {
+            float *out = rv_image_row(resize->out_image, c, y);
 #pragma omp simd
-        for (int x = 0; x < resize->width; x++)
-            out[x] = rv_clamp(line[4 * x + c], 0, 1);
+            for (int x = 0; x < resize->width; x++)
+                out[x] = rv_clamp(line[4 * x + c], 0, 1);
+        }
     }
+}
+
+/* The first @channels planes, in the picture's own colours. */
+static RvImage *planes_to_image(const RvPicture *picture, RvRegion region, int width, int height, int channels,
+                                RvFilter filter)
+{
+    RvImage *image = rv_image_new_unset(width, height, channels);
+    for (int c = 0; c < channels; c++) {
+        const RvPlane out = plane_of_channel(image, c);
+        resize_plane(&picture->planes[c], region, &out, 0, filter);
+    }
+    rv_image_clear_if_cancelled(image);
+    rv_image_decode(image, picture->format);
+    return image;
+}
+
+/* @image has the colours of @format. */
+static RvPicture *show_in_srgb(const RvImage *image, const RvSampleFormat *format)
+{
+    g_autoptr(RvPicture) own =
+        rv_picture_new_in(rv_sample_format_as_rgb(format), image->width, image->height, image->channels > 3);
+    guint16 *samples = own->samples;
+    for (gsize i = 0; i < rv_image_area(image); i++)
+        for (int c = 0; c < 4; c++)
+            samples[4 * i + c] =
+                c < image->channels ? (guint16)rv_round(G_MAXUINT16 * rv_image_plane(image, c)[i]) : G_MAXUINT16;
+    return rv_picture_convert(own, &rv_srgb8);
 }
 
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
                              RvFilter filter)
 {
-    Resize resize = {.picture = picture,
-                     .part = rv_region_pixels(region, picture->width, picture->height),
-                     .width = width,
-                     .out_image = rv_image_new_unset(width, height, picture->has_alpha ? 4 : 3)};
-    run_resize(&resize, height, filter, resize_picture_row);
+    const int channels = picture->has_alpha ? 4 : 3;
+    if (rv_picture_is_planar(picture)) {
+        g_autoptr(RvImage) own = planes_to_image(picture, region, width, height, channels, filter);
+        if (rv_sample_format_has_srgb_colours(picture->format))
+            return g_steal_pointer(&own);
+        g_autoptr(RvPicture) seen = show_in_srgb(own, picture->format);
+        return rv_picture_to_image(seen, RV_WHOLE, width, height, filter);
+    }
+    g_auto(Resize) resize = {.picture = picture,
+                             .part = rv_region_pixels(region, picture->width, picture->height),
+                             .width = width,
+                             .height = height,
+                             .out_image = rv_image_new_unset(width, height, channels)};
+    plan_resize(&resize, filter);
+    run_resize(&resize, resize_picture_band);
     rv_image_clear_if_cancelled(resize.out_image);
     return resize.out_image;
+}
+
+RvImage *rv_picture_to_luma(const RvPicture *picture, RvRegion region, int width, int height)
+{
+    if (rv_picture_is_planar(picture))
+        return planes_to_image(picture, region, width, height, 1, RV_FILTER_LINEAR);
+    g_autoptr(RvImage) colour = rv_picture_to_image(picture, region, width, height, RV_FILTER_LINEAR);
+    RvImage *luma = rv_image_new_unset(width, height, 1);
+    for (gsize i = 0; i < rv_image_area(luma); i++)
+        luma->data[i] = rv_luma(colour->data[i], rv_image_plane(colour, 1)[i], rv_image_plane(colour, 2)[i]);
+    return luma;
 }
 
 RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height)
 {
     if (width == picture->width && height == picture->height)
         return rv_picture_ref(picture);
-    Resize resize = {.picture = picture,
-                     .part = {0, 0, picture->width, picture->height},
-                     .width = width,
-                     .out_picture = rv_picture_new_in(picture->format, width, height, picture->has_alpha)};
-    run_resize(&resize, height, RV_FILTER_LINEAR, resize_picture_row);
-    rv_picture_clear_if_cancelled(resize.out_picture);
-    return resize.out_picture;
+    RvPicture *out = rv_picture_new_in(picture->format, width, height, picture->has_alpha);
+    if (rv_picture_is_planar(picture)) {
+        for (int i = 0; i < RV_MOST_PLANES && picture->planes[i].data; i++)
+            resize_plane(&picture->planes[i], RV_WHOLE, &out->planes[i], out->format->bits, RV_FILTER_CUBIC);
+    } else {
+        g_auto(Resize) resize = {.picture = picture,
+                                 .part = {0, 0, picture->width, picture->height},
+                                 .width = width,
+                                 .height = height,
+                                 .out_picture = out};
+        plan_resize(&resize, RV_FILTER_LINEAR);
+        run_resize(&resize, resize_picture_band);
+    }
+    rv_picture_clear_if_cancelled(out);
+    return out;
 }

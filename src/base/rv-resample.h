@@ -12,6 +12,11 @@ typedef struct {
 
 #define RV_WHOLE ((RvRegion){0, 0, 1, 1})
 
+static inline gboolean rv_region_equal(RvRegion a, RvRegion b)
+{
+    return a.left == b.left && a.top == b.top && a.right == b.right && a.bottom == b.bottom;
+}
+
 /* The same in whole pixels; never empty. */
 typedef struct {
     int x, y, width, height;
@@ -48,9 +53,11 @@ RvImage *rv_image_crop(const RvImage *image, RvRegion region);
 /* The same for pixels, which must lie within it. */
 RvImage *rv_image_cut(const RvImage *image, RvRect rect);
 
-/* Three channels, and a fourth if the picture has alpha. */
+/* Three channels, and a fourth if the picture has alpha. Planes are brought to sRGB. */
 RvImage *rv_picture_to_image(const RvPicture *picture, RvRegion region, int width, int height,
                              RvFilter filter);
+/* One channel. That of planes is their own luma, whatever their colours. */
+RvImage *rv_picture_to_luma(const RvPicture *picture, RvRegion region, int width, int height);
 
 /* In any format. Returns a new reference to @picture itself if it has that size already. */
 RvPicture *rv_picture_resize(const RvPicture *picture, int width, int height);

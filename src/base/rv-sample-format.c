@@ -96,6 +96,41 @@ gboolean rv_sample_format_has_srgb_colours(const RvSampleFormat *format)
            !rv_sample_format_has_other_curve(format);
 }
 
+const RvSampleFormat *rv_sample_format_as_planes(const RvSampleFormat *format, int bits, int matrix,
+                                                 gboolean is_full_range, const int chroma_shift[2])
+{
+    RvSampleFormat planes = *format;
+    planes.type = bits > 8 ? RV_SAMPLE_SHORT : RV_SAMPLE_BYTE;
+    planes.bits = bits;
+    planes.black = planes.white = 0;
+    planes.coding.is_video = TRUE;
+    planes.coding.matrix = matrix;
+    planes.coding.is_full_range = is_full_range;
+    memcpy(planes.coding.chroma_shift, chroma_shift, sizeof planes.coding.chroma_shift);
+    return rv_sample_format_new(planes);
+}
+
+const RvSampleFormat *rv_sample_format_with_full_chroma(const RvSampleFormat *planes)
+{
+    return rv_sample_format_as_planes(planes, planes->bits, planes->coding.matrix,
+                                      planes->coding.is_full_range, (const int[]){0, 0});
+}
+
+const RvSampleFormat *rv_sample_format_as_rgb(const RvSampleFormat *format)
+{
+    if (!format->coding.matrix)
+        return format;
+    if (format->bits == 8 && rv_sample_format_has_srgb_colours(format))
+        return &rv_srgb8;
+    RvSampleFormat rgb = *format;
+    rgb.type = RV_SAMPLE_SHORT;
+    rgb.bits = MAX(format->bits, 10);
+    rgb.white = 0;
+    memset(&rgb.coding, 0, sizeof rgb.coding);
+    rgb.coding.is_video = TRUE;
+    return rv_sample_format_new(rgb);
+}
+
 /* By channel. Alpha spans its whole type. */
 typedef struct {
     float black[4], range[4];

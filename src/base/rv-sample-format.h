@@ -1,4 +1,5 @@
-/* How a picture's samples are stored, and which colours they mean. Pixels are always interleaved RGBA. */
+/* How a picture's samples are stored, and which colours they mean. Pixels are interleaved RGBA, or
+ * planes of Y′CbCr if the format has a matrix. */
 #pragma once
 
 #include "rv-math.h"
@@ -53,18 +54,26 @@ gboolean rv_sample_format_has_srgb_colours(const RvSampleFormat *format);
 gboolean rv_sample_format_has_other_primaries(const RvSampleFormat *format);
 gboolean rv_sample_format_has_other_curve(const RvSampleFormat *format);
 
+/* The same colours as planes of 8 to 16 @bits. @chroma_shift is 1 across or down where chroma is halved. */
+const RvSampleFormat *rv_sample_format_as_planes(const RvSampleFormat *format, int bits, int matrix,
+                                                 gboolean is_full_range, const int chroma_shift[2]);
+/* The same planes with chroma for every pixel. */
+const RvSampleFormat *rv_sample_format_with_full_chroma(const RvSampleFormat *planes);
+/* The same colours interleaved: rv_srgb8 if that holds them. */
+const RvSampleFormat *rv_sample_format_as_rgb(const RvSampleFormat *format);
+
 /* Whether its transfer is PQ or HLG. */
 static inline gboolean rv_sample_format_has_hdr_curve(const RvSampleFormat *format)
 {
     return format->transfer == RV_TRANSFER_PQ || format->transfer == RV_TRANSFER_HLG;
 }
 
-/* In bytes. */
+/* In bytes, for an interleaved format. */
 static inline gsize rv_pixel_size(const RvSampleFormat *format)
 {
     return (gsize)4 << format->type;
 }
 
-/* @count pixels to floats on which black is 0 and white 1, and back. Whole numbers return unchanged. */
+/* @count interleaved pixels to floats on which black is 0 and white 1, and back. Whole numbers return unchanged. */
 void rv_samples_unpack(const RvSampleFormat *format, const void *samples, int count, float *rgba);
 void rv_samples_pack(const RvSampleFormat *format, const float *rgba, int count, void *samples);

@@ -5,12 +5,16 @@ sources = files(
   'rv-cache.c',
   'rv-evaluate.c',
   'rv-exact-key.c',
+  'rv-lifetimes.c',
   'rv-packed-result.c',
   'rv-plan.c',
+  'rv-result-ring.c',
   'rv-result.c',
   'rv-run.c',
   'rv-settings.c',
   'rv-stage.c',
+  'rv-stream.c',
+  'rv-visit.c',
   'rv-worker.c',
 )
 # All that decides a result's pixels, the built-in head included.

@@ -19,6 +19,24 @@ static RvKey key_of_leg(const Walker *walker, int leg)
     return key;
 }
 
+/* A checkpoint is stored with the frames of its leg, and the last one with the walk's origin too. */
+static RvRun run_at_leg(const RvRun *run, const Walker *walker, int leg)
+{
+    return rv_run_at(run, leg == END ? walker->walk->origin : leg * RV_LEG_FRAMES);
+}
+
+static RvResult *recall_leg(const RvRun *run, const RvAnalysis *analysis, const Walker *walker, int leg)
+{
+    const RvRun there = run_at_leg(run, walker, leg);
+    return rv_run_recall_stored(&there, key_of_leg(walker, leg), analysis->details);
+}
+
+static RvResult *remember_leg(const RvRun *run, const Walker *walker, int leg, RvResult *result, GError **error)
+{
+    const RvRun there = run_at_leg(run, walker, leg);
+    return rv_run_remember(&there, key_of_leg(walker, leg), result, RV_KEEP_ON_DISK, error);
+}
+
 static const RvCheckpoint *latest(const Walker *walker)
 {
     return walker->walk->checkpoint ? walker->walk->checkpoint->details : NULL;
@@ -52,13 +70,13 @@ static Walker resume(const RvRun *run, const RvAnalysis *analysis, RvWalk *walk)
                      .key = key_of_walk(run, analysis, walk, direction),
                      .direction = direction,
                      .next_leg = (walk->origin + direction) / RV_LEG_FRAMES};
-    walk->checkpoint = rv_run_recall_stored(run, key_of_leg(&walker, END), analysis->details);
+    walk->checkpoint = recall_leg(run, analysis, &walker, END);
     if (walk->checkpoint && lies_before(&walker, latest(&walker)->from, run->frame))
         return walker;
     g_clear_pointer(&walk->checkpoint, rv_result_unref);
     for (int leg = run->frame / RV_LEG_FRAMES; !lies_before(&walker, leg, walker.next_leg);
          leg -= direction) {
-        walk->checkpoint = rv_run_recall_stored(run, key_of_leg(&walker, leg), analysis->details);
+        walk->checkpoint = recall_leg(run, analysis, &walker, leg);
         if (walk->checkpoint)
             walker.next_leg = leg + direction;
     }
@@ -80,9 +98,8 @@ static RvResult *make_checkpoint(const RvRun *run, const RvAnalysis *analysis, c
         return NULL;
     if (checkpoint->is_last)
         rv_result_unref(
-            rv_run_remember(run, key_of_leg(walker, END), rv_result_ref(result), RV_KEEP_ON_DISK, NULL));
-    return rv_run_remember(run, key_of_leg(walker, walker->next_leg), g_steal_pointer(&result),
-                           RV_KEEP_ON_DISK, error);
+            remember_leg(run, walker, END, rv_result_ref(result), NULL));
+    return remember_leg(run, walker, walker->next_leg, g_steal_pointer(&result), error);
 }
 
 static gboolean walk_leg(const RvRun *run, const RvAnalysis *analysis, Walker *walker, GError **error)

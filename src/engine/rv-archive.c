@@ -77,6 +77,13 @@ static void archive_format(RvArchive *archive, RvSampleFormat *format)
         rv_archive_bytes(archive, (gpointer)g_bytes_get_data(format->profile, NULL), size);
 }
 
+static void archive_planes(RvArchive *archive, const RvPlane *planes, gsize sample_size)
+{
+    for (const RvPlane *plane = planes; plane < planes + RV_MOST_PLANES && plane->data; plane++)
+        for (int y = 0; y < plane->height; y++)
+            rv_archive_bytes(archive, plane->data + y * plane->stride, plane->width * sample_size);
+}
+
 void rv_archive_picture(RvArchive *archive, RvPicture **picture)
 {
     guint shape[3] = {0};
@@ -95,7 +102,10 @@ void rv_archive_picture(RvArchive *archive, RvPicture **picture)
         g_bytes_unref(format.profile);
     }
     g_assert(*picture);
-    rv_archive_bytes(archive, (*picture)->samples, rv_picture_bytes(*picture));
+    if (rv_picture_is_planar(*picture))
+        archive_planes(archive, (*picture)->planes, (*picture)->planes->type == RV_SAMPLE_BYTE ? 1 : 2);
+    else
+        rv_archive_bytes(archive, (*picture)->samples, rv_picture_bytes(*picture));
     rv_archive_picture(archive, &(*picture)->own);
 }
 

@@ -1,19 +1,18 @@
 #include "rv-cache.h"
 
-#include "rv-disk-cache.h"
+#include "rv-code-hash.h"
 #include "rv-packed-result.h"
 #include "rv-parallel.h"
 #include "rv-timings.h"
 
-enum { MOST_LINGERING_BYTES = 400 << 20, CANCELLING_US = 20000 };
+enum { FRAMES_IN_A_FILE = 32 };
 
-typedef enum { PASSING, LINGERING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
+typedef enum { BRIEF, PASSING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
 
 typedef struct {
     RvKey key;
     RvResult *result;
     gsize bytes;
-    gconstpointer kind; /* While it lingers. */
     Shelf shelf;
     GArray *aliases; /* Of RvKey. Some may since have been given to another entry. */
     GList place;
@@ -84,10 +83,8 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key)
     Entry *entry = look_up(cache, key);
     if (!entry)
         return NULL;
-    if (entry->shelf != LINGERING) {
-        leave_queue(cache, entry);
-        join_queue(cache, entry);
-    }
+    leave_queue(cache, entry);
+    join_queue(cache, entry);
     return rv_result_ref(entry->result);
 }
 
@@ -116,9 +113,9 @@ static Entry *vacate(RvCache *cache, RvKey key)
     return entry;
 }
 
-static gsize count_budgeted_bytes(const RvCache *cache)
+static gsize count_bytes(const RvCache *cache)
 {
-    return cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
+    return cache->bytes[BRIEF] + cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
 }
 
 static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf)
@@ -131,34 +128,26 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
     entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget, MIN(MOST_LINGERING_BYTES, 2 * cache->budget),
+    const gsize room[N_SHELVES] = {cache->budget / 12, cache->budget, 
                                    cache->budget / 3 * 2, cache->budget / 6};
     GQueue *own = &cache->by_use[shelf];
     while (own->head && cache->bytes[shelf] + bytes > room[shelf])
         drop(cache, own->head->data);
-    for (Shelf other = PASSING; other < N_SHELVES && shelf != LINGERING; other++)
-        while (other != LINGERING && cache->by_use[other].head &&
-               count_budgeted_bytes(cache) + bytes > cache->budget)
+    for (Shelf other = BRIEF; other < N_SHELVES; other++)
+        while (cache->by_use[other].head &&
+               count_bytes(cache) + bytes > cache->budget)
             drop(cache, cache->by_use[other].head->data);
     join_queue(cache, entry);
+}
+
+void rv_cache_add_briefly(RvCache *cache, RvKey key, const RvResult *result)
+{
+    store(cache, key, result, BRIEF);
 }
 
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result)
 {
     store(cache, key, result, PASSING);
-}
-
-void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result, gconstpointer kind, int most)
-{
-    store(cache, key, result, LINGERING);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    for (const GList *link = cache->by_use[LINGERING].tail; link;) {
-        Entry *entry = link->data;
-        link = link->prev;
-        entry->kind = entry->key == key ? kind : entry->kind;
-        if (entry->kind == kind && most-- <= 0)
-            drop(cache, entry);
-    }
 }
 
 void rv_cache_keep(RvCache *cache, RvKey key, const RvResult *result)
@@ -190,7 +179,7 @@ gboolean rv_cache_has(RvCache *cache, RvKey key)
 gsize rv_cache_bytes(RvCache *cache)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    return count_budgeted_bytes(cache) + cache->bytes[LINGERING];
+    return count_bytes(cache);
 }
 
 void rv_cache_use_disk(RvCache *cache, RvKey (*name_machine)(void))
@@ -198,43 +187,51 @@ void rv_cache_use_disk(RvCache *cache, RvKey (*name_machine)(void))
     cache->name_machine = name_machine;
 }
 
-static RvKey key_on_disk(const RvCache *cache, RvKey key)
+RvDiskPlace rv_place_on_disk(const RvSource *source, int frame, RvKey key)
 {
-    rv_key_add_number(&key, cache->name_machine());
-    return key;
+    RvDiskPlace place = {.file = RV_CODE_HASH, .key = key};
+    rv_key_add_number(&place.file, source->key);
+    rv_key_add_number(&place.file, frame / FRAMES_IN_A_FILE);
+    return place;
 }
 
-void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result)
+static RvDiskPlace on_this_machine(const RvCache *cache, RvDiskPlace place)
 {
-    if (!cache->name_machine || !rv_disk_cache_is_on())
+    const RvKey machine = cache->name_machine();
+    rv_key_add_number(&place.file, machine);
+    rv_key_add_number(&place.key, machine);
+    return place;
+}
+
+void rv_cache_store(RvCache *cache, RvDiskPlace place, const RvResult *result, RvDiskUse *use)
+{
+    if (!cache->name_machine || !rv_disk_cache_is_on() || (use && g_atomic_int_get(&use->is_full)))
         return;
     g_auto(RvTimer) timer = rv_timer_start("(storing)");
     g_autoptr(GBytes) packed = rv_result_pack(result);
-    rv_disk_cache_write(key_on_disk(cache, key), packed);
+    rv_disk_cache_write(on_this_machine(cache, place), packed, use);
 }
 
-RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type)
+RvResult *rv_cache_load(RvCache *cache, RvDiskPlace place, const RvDetailsType *type)
 {
+    if (!cache->name_machine)
+        return NULL;
     g_auto(RvTimer) timer = rv_timer_start("(loading)");
-    g_autoptr(GBytes) packed = cache->name_machine ? rv_disk_cache_read(key_on_disk(cache, key)) : NULL;
+    g_autoptr(GBytes) packed = rv_disk_cache_read(on_this_machine(cache, place));
     return packed ? rv_result_unpack(packed, type) : NULL;
 }
 
-gboolean rv_cache_has_stored(RvCache *cache, RvKey key)
+gboolean rv_cache_has_stored(RvCache *cache, RvDiskPlace place)
 {
-    return cache->name_machine && rv_disk_cache_has(key_on_disk(cache, key));
+    return cache->name_machine && rv_disk_cache_has(on_this_machine(cache, place));
 }
 
 gboolean rv_cache_claim(RvCache *cache, RvKey key, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    while (g_hash_table_contains(cache->claimed, &key)) {
-        if (!rv_check_not_cancelled(error))
+    while (g_hash_table_contains(cache->claimed, &key))
+        if (!rv_wait_unless_cancelled(&cache->released, &cache->lock, error))
             return FALSE;
-        rv_parallel_count_busy(-1);
-        g_cond_wait_until(&cache->released, &cache->lock, g_get_monotonic_time() + CANCELLING_US);
-        rv_parallel_count_busy(1);
-    }
     g_hash_table_add(cache->claimed, g_memdup2(&key, sizeof key));
     return TRUE;
 }

@@ -2,6 +2,7 @@
  * Any thread may use one. */
 #pragma once
 
+#include "rv-disk-cache.h"
 #include "rv-stage.h"
 
 typedef struct RvCache RvCache;
@@ -16,9 +17,8 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
-/* For what is wanted again within a few frames. Of each @kind, the @most that were last put there stay. They
- * have twice the budget, up to 400 MB, beside it. */
-void rv_cache_linger(RvCache *cache, RvKey key, const RvResult *result, gconstpointer kind, int most);
+/* For what is wanted within a frame or two, if at all. These have a twelfth of the budget. */
+void rv_cache_add_briefly(RvCache *cache, RvKey key, const RvResult *result);
 
 /* For what is wanted again after many frames have passed through. Such results may fill two thirds of the
  * budget, and only their own kind pushes them out. */
@@ -36,10 +36,12 @@ gboolean rv_cache_has(RvCache *cache, RvKey key);
 /* From now on it is backed by the disk cache, which it shares with those for which @name_machine gives the
  * same. */
 void rv_cache_use_disk(RvCache *cache, RvKey (*name_machine)(void));
-/* Puts a result on the disk alone. Without a disk, these three do and find nothing. */
-void rv_cache_store(RvCache *cache, RvKey key, const RvResult *result);
-RvResult *rv_cache_load(RvCache *cache, RvKey key, const RvDetailsType *type);
-gboolean rv_cache_has_stored(RvCache *cache, RvKey key);
+/* Where a result of that frame lies on the disk. A run of frames shares one file. */
+RvDiskPlace rv_place_on_disk(const RvSource *source, int frame, RvKey key);
+/* Puts a result on the disk alone. @use is optional. Without a disk, these three do and find nothing. */
+void rv_cache_store(RvCache *cache, RvDiskPlace place, const RvResult *result, RvDiskUse *use);
+RvResult *rv_cache_load(RvCache *cache, RvDiskPlace place, const RvDetailsType *type);
+gboolean rv_cache_has_stored(RvCache *cache, RvDiskPlace place);
 
 /* Waits until no other thread is making what @key stands for, so that two never do the same work. FALSE if
  * the thread is cancelled meanwhile. Otherwise it must release the key. */

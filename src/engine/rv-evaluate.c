@@ -10,9 +10,12 @@ static RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, int output
 
 const RvStep *rv_evaluation_plan_input(RvEvaluation *evaluation, const RvStep *reader, int input, int frame)
 {
-    if (!evaluation->elsewhere)
-        evaluation->elsewhere = rv_plan_new(reader->plan->settings, reader->plan->source, frame);
-    return rv_plan_add_input(evaluation->elsewhere, reader, input, frame);
+    RvElsewhere *elsewhere = evaluation->elsewhere;
+    if (!elsewhere->plan) {
+        elsewhere->plan = rv_plan_new(reader->plan->settings, reader->plan->source, frame);
+        elsewhere->exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    }
+    return rv_plan_add_input(elsewhere->plan, reader, input, frame);
 }
 
 RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step)
@@ -34,46 +37,52 @@ static gboolean is_stored(const RvStep *step, int output)
     return output != ALL_OUTPUTS && step->stage->outputs[output].is_stored;
 }
 
-/* The key that @result, which holds at least @output, is cached under. */
-static RvKey key_for_keeping(RvEvaluation *evaluation, const RvStep *step, int output)
+RvResult *rv_evaluation_find(const RvEvaluation *evaluation, RvKey key)
 {
+    const RvEvaluator *evaluator = evaluation->evaluator;
+    RvResult *result = evaluator->visit ? rv_result_ring_find(evaluator->visit->ring, key) : NULL;
+    return result ? result : rv_cache_find(evaluator->cache, key);
+}
+
+void rv_evaluation_keep(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result)
+{
+    if (evaluation->evaluator->visit)
+        rv_visit_keep(evaluation->evaluator->visit, step, key, result);
+    else
+        rv_cache_keep(evaluation->evaluator->cache, key, result);
+}
+
+void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source, int frame, RvKey key,
+                         const RvResult *result)
+{
+    const RvEvaluator *evaluator = evaluation->evaluator;
+    const RvDiskPlace place = rv_place_on_disk(source, frame, key);
+    if (!rv_cache_has_stored(evaluator->cache, place))
+        rv_cache_store(evaluator->cache, place, result, evaluator->visit ? evaluator->visit->disk_use : NULL);
+}
+
+/* In a stream, keeps @result, which holds at least @output, if a later evaluation will read it. */
+static void keep_if_read_later(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result)
+{
+    const RvVisit *visit = evaluation->evaluator->visit;
+    if (!visit || !rv_lifetime_is_long(rv_lifetime_of(visit->lifetimes, step)))
+        return;
     const RvKey key = rv_exact_key(evaluation, step).key;
-    return is_stored(step, output) ? rv_key_of_output(key, output) : key;
-}
-
-int rv_count_frames_at_once(void)
-{
-    return CLAMP(rv_parallel_threads() / 2, 2, 6);
-}
-
-void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
-                          int frames)
-{
-    g_autoptr(RvResult) needed =
-        is_stored(step, output) ? rv_result_pick(result, output) : rv_result_ref(result);
-    rv_cache_linger(evaluation->evaluator->cache, key_for_keeping(evaluation, step, output), needed,
-                    step->stage, frames + rv_count_frames_at_once() + 2);
+    g_autoptr(RvResult) part = is_stored(step, output) ? rv_result_pick(result, output) : NULL;
+    rv_visit_keep(visit, step, part ? rv_key_of_output(key, output) : key, part ? part : result);
 }
 
 /* Fills in @inputs, by input. */
 static gboolean obtain_inputs(RvEvaluation *evaluation, const RvStep *step, GPtrArray *inputs, GError **error)
 {
     for (int i = 0; i < step->stage->n_inputs; i++) {
-        const RvInput *declared = &step->stage->inputs[i];
+        const int output = step->stage->inputs[i].from.output;
         if (!rv_evaluation_passes_input(evaluation, step, i))
             continue;
-        const RvResult *input = inputs->pdata[i] =
-            obtain(evaluation, step->inputs[i], declared->from.output, error);
-        if (!input)
+        inputs->pdata[i] = obtain(evaluation, step->inputs[i], output, error);
+        if (!inputs->pdata[i])
             return FALSE;
-        /* A step of the source's own size lingers itself, and is not made again. */
-        if (declared->lingers && evaluation->is_fetching && step->width != step->plan->source->extent.width)
-            rv_evaluation_linger(evaluation, step->inputs[i], declared->from.output, input,
-                                 declared->lingers);
-        /* Making it again would send a decoder back to the start of the film. */
-        if (declared->at_start)
-            rv_cache_keep(evaluation->evaluator->cache,
-                          key_for_keeping(evaluation, step->inputs[i], declared->from.output), input);
+        keep_if_read_later(evaluation, step->inputs[i], output, inputs->pdata[i]);
     }
     return TRUE;
 }
@@ -123,14 +132,35 @@ static void coarsen_stored_outputs(const RvRun *run)
 
 static void store_outputs(const RvRun *run, RvKey key)
 {
+    if (run->evaluation->evaluator->stores_only_target && run->evaluation->is_fetching)
+        return;
     for (int i = 0; i < run->stage->n_outputs; i++) {
-        if (!is_stored(run->step, i) || !run->result->images[i] ||
-            rv_cache_has_stored(rv_run_cache(run), rv_key_of_output(key, i)))
+        if (!is_stored(run->step, i) || !run->result->images[i])
             continue;
         g_assert(!run->result->details || run->result->details_type == run->stage->class->details);
         g_autoptr(RvResult) alone = rv_result_pick(run->result, i);
-        rv_cache_store(rv_run_cache(run), rv_key_of_output(key, i), alone);
+        rv_evaluation_store(run->evaluation, run->source, run->frame, rv_key_of_output(key, i), alone);
     }
+}
+
+static gboolean has_stored_output(const RvStep *step)
+{
+    for (int i = 0; i < step->stage->n_outputs; i++)
+        if (is_stored(step, i))
+            return TRUE;
+    return FALSE;
+}
+
+/* A stream keeps what its windows will read, and the rest's memory is best used again at once. It cannot know
+ * what is fetched from outside any window, and of a stored step it keeps only the output that was asked for. */
+static void leave_in_cache(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result)
+{
+    const RvEvaluator *evaluator = evaluation->evaluator;
+    const RvVisit *visit = evaluator->visit;
+    if (!visit || evaluation->is_outside_windows)
+        rv_cache_add(evaluator->cache, key, result);
+    else if (has_stored_output(step))
+        rv_cache_add_briefly(evaluator->cache, key, result);
 }
 
 static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, const GPtrArray *inputs,
@@ -156,7 +186,7 @@ static RvResult *run_step(RvEvaluation *evaluation, const RvStep *step, const GP
     run.result->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     coarsen_stored_outputs(&run);
     const RvKey key = rv_exact_key_settle(&run);
-    rv_cache_add(evaluator->cache, key, run.result);
+    leave_in_cache(evaluation, step, key, run.result);
     store_outputs(&run, key);
     return rv_result_ref(run.result);
 }
@@ -179,13 +209,14 @@ static RvResult *find_cached(RvEvaluation *evaluation, const RvStep *step, int o
 {
     RvCache *cache = evaluation->evaluator->cache;
     const RvExactKey exact = rv_exact_key(evaluation, step);
-    RvResult *result = exact.is_known ? hold(evaluation, step, rv_cache_find(cache, exact.key)) : NULL;
+    RvResult *result = exact.is_known ? hold(evaluation, step, rv_evaluation_find(evaluation, exact.key)) : NULL;
     if (result || !exact.is_known || !is_stored(step, output))
         return result;
     const RvKey key = rv_key_of_output(exact.key, output);
-    result = rv_cache_find(cache, key);
-    if (!result && (result = rv_cache_load(cache, key, step->stage->class->details)))
-        rv_cache_add(cache, key, result);
+    const RvDiskPlace place = rv_place_on_disk(step->plan->source, step->frame, key);
+    result = rv_evaluation_find(evaluation, key);
+    if (!result && (result = rv_cache_load(cache, place, step->stage->class->details)))
+        leave_in_cache(evaluation, step, key, result);
     rv_cache_add_alias(cache, rv_fetched_key(step, output), key);
     return result;
 }
@@ -211,6 +242,9 @@ static RvResult *obtain(RvEvaluation *evaluation, const RvStep *step, int output
     if (result || !rv_cache_claim(evaluation->evaluator->cache, step->key, error))
         return result;
     result = make(evaluation, step, output, error);
+    /* Before the claim ends, so that whoever waits for it finds it. */
+    if (result)
+        keep_if_read_later(evaluation, step, output, result);
     rv_cache_release(evaluation->evaluator->cache, step->key);
     return result;
 }
@@ -226,9 +260,9 @@ static RvResult *obtain_alone(RvEvaluation *evaluation, const RvStep *step, int 
     GHashTable *outer = evaluation->held;
     g_autoptr(GHashTable) held = g_hash_table_new_full(NULL, NULL, NULL, release);
     evaluation->held = held;
-    rv_parallel_count_busy(outer == NULL);
+    rv_parallel_count_busy(1);
     RvResult *result = obtain(evaluation, step, output, error);
-    rv_parallel_count_busy(-(outer == NULL));
+    rv_parallel_count_busy(-1);
     evaluation->held = outer;
     return result;
 }
@@ -242,12 +276,32 @@ RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int 
     return result;
 }
 
+static void start_evaluation(RvEvaluation *evaluation, const RvEvaluator *evaluator, const RvPlan *plan)
+{
+    RvElsewhere *elsewhere = evaluator->visit ? &evaluator->visit->elsewhere : &evaluation->own_elsewhere;
+    *evaluation = (RvEvaluation){.evaluator = evaluator,
+                                 .elsewhere = elsewhere,
+                                 .exact = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                 .unknown = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    if (elsewhere->plan && !rv_settings_equal(elsewhere->plan->settings, plan->settings))
+        rv_elsewhere_clear(elsewhere);
+}
+
+static void end_evaluation(RvEvaluation *evaluation)
+{
+    g_hash_table_unref(evaluation->exact);
+    g_hash_table_unref(evaluation->unknown);
+    rv_elsewhere_clear(&evaluation->own_elsewhere);
+}
+
 RvResult *rv_evaluate_output(const RvEvaluator *evaluator, const RvStep *step, int output, GError **error)
 {
-    g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    RvEvaluation evaluation = {.evaluator = evaluator, .exact = exact};
+    RvEvaluation evaluation;
+    start_evaluation(&evaluation, evaluator, step->plan);
     RvResult *result = obtain_alone(&evaluation, step, output, error);
-    rv_plan_unref(evaluation.elsewhere);
+    if (result)
+        keep_if_read_later(&evaluation, step, output, result);
+    end_evaluation(&evaluation);
     return result;
 }
 
@@ -256,25 +310,17 @@ RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError *
     return rv_evaluate_output(evaluator, step, ALL_OUTPUTS, error);
 }
 
-void rv_evaluate_ahead(const RvEvaluator *evaluator, const RvStep *step)
+gboolean rv_output_is_ready(const RvEvaluator *evaluator, const RvStep *step, int output)
 {
-    g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    RvEvaluation evaluation = {.evaluator = evaluator, .exact = exact};
-    g_autoptr(RvResult) result = obtain_alone(&evaluation, step, ALL_OUTPUTS, NULL);
-    if (result)
-        rv_evaluation_linger(&evaluation, step, ALL_OUTPUTS, result, 0);
-    rv_plan_unref(evaluation.elsewhere);
-}
-
-gboolean rv_output_is_ready(RvCache *cache, const RvStep *step, int output)
-{
-    g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    RvEvaluation evaluation = {.evaluator = &(RvEvaluator){.cache = cache}, .exact = exact};
+    RvEvaluation evaluation;
+    start_evaluation(&evaluation, evaluator, step->plan);
     const RvExactKey found = rv_exact_key(&evaluation, step);
-    rv_plan_unref(evaluation.elsewhere);
+    end_evaluation(&evaluation);
+    if (!found.is_known)
+        return FALSE;
     const RvKey alone = rv_key_of_output(found.key, output);
-    return found.is_known && (rv_cache_has(cache, found.key) || rv_cache_has(cache, alone) ||
-                              rv_cache_has_stored(cache, alone));
+    return rv_cache_has(evaluator->cache, found.key) || rv_cache_has(evaluator->cache, alone) ||
+           rv_cache_has_stored(evaluator->cache, rv_place_on_disk(step->plan->source, step->frame, alone));
 }
 
 RvLayer *rv_evaluate_layer(const RvEvaluator *evaluator, RvPlan *plan, RvLayerId id, GError **error)

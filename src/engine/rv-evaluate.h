@@ -10,6 +10,8 @@ typedef struct {
     /* Optional. Called just before a step is run; FALSE gives up with G_IO_ERROR_CANCELLED. */
     gboolean (*may_run)(const RvStep *step, gpointer data);
     gpointer data;
+    struct RvVisit *visit; /* Set where it is part of a stream. */
+    gboolean stores_only_target; /* What it makes on the way is not worth its room on the disk. */
 } RvEvaluator;
 
 /* Stops when the calling thread's current GCancellable fires. Only finished runs are cached. */
@@ -18,15 +20,9 @@ RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError *
 /* The same for a caller that needs only @output, which may then come from the disk. */
 RvResult *rv_evaluate_output(const RvEvaluator *evaluator, const RvStep *step, int output, GError **error);
 
-/* How many frames of a film are made at once at most. */
-int rv_count_frames_at_once(void);
-
-/* Leaves the result in the cache for a few frames, for another thread to ask for. */
-void rv_evaluate_ahead(const RvEvaluator *evaluator, const RvStep *step);
-
 /* Whether asking for @output would run nothing. It may have to follow edits to tell, so it is not for the
  * main thread. */
-gboolean rv_output_is_ready(RvCache *cache, const RvStep *step, int output);
+gboolean rv_output_is_ready(const RvEvaluator *evaluator, const RvStep *step, int output);
 
 /* The alias under which the cache has an output that a run has fetched from another frame. */
 RvKey rv_fetched_key(const RvStep *step, int output);

@@ -5,14 +5,17 @@
  * same fetches are worked out afresh: if a result lies under that hash, the run would only repeat it. */
 #pragma once
 
-#include "rv-evaluate.h"
+#include "rv-visit.h"
 
 struct RvEvaluation {
     const RvEvaluator *evaluator;
-    RvPlan *elsewhere;    /* The steps that runs have fetched. NULL until the first. */
-    GHashTable *exact;    /* RvExactKeys by step. */
+    RvElsewhere *elsewhere;
+    GHashTable *exact;    /* RvExactKeys by step, for those that are not elsewhere. */
+    GHashTable *unknown; /* The same for all whose keys are not known. */
+    RvElsewhere own_elsewhere; /* Outside a stream. */
     GHashTable *held;     /* Results by step, so that one that the cache drops is still made only once. */
     gboolean is_fetching; /* To whoever watches, a fetched step is part of the asking run. */
+    gboolean is_outside_windows; /* It fetches for an input that declares none, which no stream can foresee. */
 };
 
 typedef struct {
@@ -41,9 +44,13 @@ RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
  * exact key is known. */
 RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
 
-/* Keeps such a result for that many frames. */
-void rv_evaluation_linger(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
-                          int frames);
+/* From the stream's ring or the cache: a new reference, or NULL. */
+RvResult *rv_evaluation_find(const RvEvaluation *evaluation, RvKey key);
+/* Keeps all or part of @step's result for the other frames that read it. */
+void rv_evaluation_keep(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result);
+/* Puts it on the disk, with that frame's. */
+void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source, int frame, RvKey key,
+                         const RvResult *result);
 
 /* Under which one output of the result with that key is cached alone. */
 static inline RvKey rv_key_of_output(RvKey key, int output)

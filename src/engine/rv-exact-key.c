@@ -87,20 +87,26 @@ static RvExactKey add_fetches(RvEvaluation *evaluation, const RvStep *step, RvEx
     return exact;
 }
 
-static RvResult *find_fetches(RvCache *cache, RvKey key)
+/* No stored result is made from one of the size of the output. */
+static gboolean has_stored_fetches(const RvStep *step)
+{
+    return step->width == 0;
+}
+
+static RvResult *find_fetches(RvCache *cache, const RvStep *step, RvKey key)
 {
     RvResult *list = rv_cache_find(cache, key_for("fetches", key));
-    if (!list && (list = rv_cache_load(cache, key_for("fetches", key), &fetches_type)))
+    const RvDiskPlace place = rv_place_on_disk(step->plan->source, step->frame, key_for("fetches", key));
+    if (!list && has_stored_fetches(step) && (list = rv_cache_load(cache, place, &fetches_type)))
         rv_cache_keep(cache, key_for("fetches", key), list);
     return list;
 }
 
-/* No stored result is made from one of the size of the output. */
 static void keep_fetches(const RvRun *run, RvKey key, const RvResult *list)
 {
     rv_cache_keep(rv_run_cache(run), key_for("fetches", key), list);
-    if (!run->stage->class->full_size && run->stage->class->input_pixels == 0)
-        rv_cache_store(rv_run_cache(run), key_for("fetches", key), list);
+    if (has_stored_fetches(run->step))
+        rv_evaluation_store(run->evaluation, run->source, run->frame, key_for("fetches", key), list);
 }
 
 static RvExactKey predict(RvEvaluation *evaluation, const RvStep *step, GError **error)
@@ -112,34 +118,41 @@ static RvExactKey predict(RvEvaluation *evaluation, const RvStep *step, GError *
         return start;
     /* The list of these very settings serves after an undo, and the latest after an edit elsewhere. */
     RvCache *cache = evaluation->evaluator->cache;
-    g_autoptr(RvResult) list = find_fetches(cache, step->key);
+    g_autoptr(RvResult) list = find_fetches(cache, step, step->key);
     if (!list)
-        list = find_fetches(cache, start.key);
+        list = find_fetches(cache, step, start.key);
     if (!list)
         return (RvExactKey){.is_known = FALSE};
     return add_fetches(evaluation, step, start, *(GArray *const *)rv_result_details(list, &fetches_type));
 }
 
+/* Keys that are not known yet stay apart, so that forgetting them need not go through all the others. */
+static GHashTable *table_for(const RvEvaluation *evaluation, const RvStep *step, gboolean is_known)
+{
+    if (!is_known)
+        return evaluation->unknown;
+    return step->plan == evaluation->elsewhere->plan ? evaluation->elsewhere->exact : evaluation->exact;
+}
+
 static RvExactKey remember(RvEvaluation *evaluation, const RvStep *step, RvExactKey exact)
 {
-    g_hash_table_insert(evaluation->exact, (gpointer)step, g_memdup2(&exact, sizeof exact));
+    g_hash_table_remove(table_for(evaluation, step, !exact.is_known), step);
+    g_hash_table_insert(table_for(evaluation, step, exact.is_known), (gpointer)step,
+                        g_memdup2(&exact, sizeof exact));
     return exact;
 }
 
 RvExactKey rv_exact_key(RvEvaluation *evaluation, const RvStep *step)
 {
-    const RvExactKey *known = g_hash_table_lookup(evaluation->exact, step);
-    return known ? *known : remember(evaluation, step, predict(evaluation, step, NULL));
-}
-
-static gboolean is_unknown(gpointer step G_GNUC_UNUSED, gpointer exact, gpointer unused G_GNUC_UNUSED)
-{
-    return !((const RvExactKey *)exact)->is_known;
+    const RvExactKey *found = g_hash_table_lookup(table_for(evaluation, step, TRUE), step);
+    if (!found)
+        found = g_hash_table_lookup(evaluation->unknown, step);
+    return found ? *found : remember(evaluation, step, predict(evaluation, step, NULL));
 }
 
 void rv_exact_key_forget_unknown(RvEvaluation *evaluation)
 {
-    g_hash_table_foreach_remove(evaluation->exact, is_unknown, NULL);
+    g_hash_table_remove_all(evaluation->unknown);
 }
 
 gboolean rv_exact_key_renew(RvEvaluation *evaluation, const RvStep *step, GError **error)

@@ -37,6 +37,7 @@ static void free_step(gpointer data)
     g_clear_error(&step->missing);
     g_free(step->inputs);
     g_free(step->omits);
+    g_free(step->windows);
     g_free(step);
 }
 
@@ -58,7 +59,7 @@ RvPlan *rv_plan_new(const RvSettings *settings, const RvSource *source, int fram
                      .known = g_hash_table_new(hash_step, steps_are_equal)};
     for (RvPipeline stage = rv_settings_pipeline(settings); *stage; stage++)
         if ((*stage)->class->constrain)
-            (*stage)->class->constrain(*stage, plan->settings);
+            (*stage)->class->constrain(*stage, source, plan->settings);
     plan->is_off = find_cues_that_are_off(plan->settings);
     return plan;
 }
@@ -131,7 +132,7 @@ static gboolean is_wanted(const RvStep *step, const RvPlanning *planning, int in
 static gboolean link_input(RvPlan *plan, RvStep *step, int index, RvPlanning *planning)
 {
     const RvInput *input = &step->stage->inputs[index];
-    const int frame = input->at_start ? 0 : step->frame + input->frame;
+    const int frame = step->frame + input->frame;
     if (frame < 0 || frame >= plan->source->extent.frames)
         return input->optional ||
                rv_fail(&step->absence, RV_ERROR_ABSENT, _("This needs a neighbouring frame"));
@@ -183,6 +184,9 @@ static void work_out(RvPlan *plan, RvStep *step)
     const RvStage *stage = step->stage;
     step->inputs = g_new0(const RvStep *, stage->n_inputs);
     step->omits = g_new0(gboolean, stage->n_outputs);
+    step->windows = g_new(RvFrameWindow, stage->n_inputs);
+    for (int i = 0; i < stage->n_inputs; i++)
+        step->windows[i] = stage->inputs[i].window;
     RvPlanning planning = {.stage = stage,
                            .parameters = rv_settings_of(plan->settings, stage),
                            .source = plan->source,
@@ -190,7 +194,11 @@ static void work_out(RvPlan *plan, RvStep *step)
                            .output = step->output,
                            .inputs = step->inputs,
                            .omits = step->omits,
+.windows = step->windows,
                            .key = rv_key_for_work(stage->id, NULL)};
+    step->input_size = (RvExtent){step->width, step->height};
+    if (stage->class->choose_input_size)
+        stage->class->choose_input_size(&planning, &step->input_size);
     for (int i = 0; i < stage->n_inputs; i++)
         if (is_wanted(step, &planning, i) && !link_input(plan, step, i, &planning))
             return;
@@ -200,12 +208,20 @@ static void work_out(RvPlan *plan, RvStep *step)
 
 const RvStep *rv_plan_add_sized(RvPlan *plan, RvLayerId layer, int frame, int width, int height)
 {
-    RvStep wanted = {.plan = plan, .stage = layer.stage, .frame = frame, .output = -1};
-    if (layer.stage->class->full_size) {
-        wanted.output = layer.output;
-        wanted.width = width > 0 ? width : plan->source->extent.width;
-        wanted.height = height > 0 ? height : plan->source->extent.height;
-    }
+    const RvStageClass *class = layer.stage->class;
+    RvExtent size = {0};
+    if (class->full_size || class->choose_size)
+        size = width > 0 ? (RvExtent){width, height} : plan->source->extent;
+    if (class->choose_size)
+        class->choose_size(plan->source, &size);
+    const int frames = class->count_frames ? class->count_frames(rv_settings_of(plan->settings, layer.stage)) : 1;
+    const RvStep wanted = {.plan = plan,
+                           .stage = layer.stage,
+                           .frame = frame / frames * frames,
+                           .last_frame = frame / frames * frames + frames - 1,
+                           .output = class->full_size || class->one_output ? layer.output : -1,
+                           .width = size.width,
+                           .height = size.height};
     RvStep *step = g_hash_table_lookup(plan->known, &wanted);
     if (step)
         return step;
@@ -225,11 +241,7 @@ const RvStep *rv_plan_add(RvPlan *plan, RvLayerId layer, double pixels)
 
 const RvStep *rv_plan_add_input(RvPlan *plan, const RvStep *reader, int input, int frame)
 {
-    RvExtent size = {reader->width, reader->height};
-    if (reader->stage->class->input_pixels > 0) {
-        size = plan->source->extent;
-        rv_fit_area(&size.width, &size.height, reader->stage->class->input_pixels);
-    }
+    const RvExtent size = reader->input_size;
     return rv_plan_add_sized(plan, reader->stage->inputs[input].from, frame, size.width, size.height);
 }
 
@@ -238,26 +250,31 @@ const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame)
     return rv_plan_add_sized(plan, layer, frame, 0, 0);
 }
 
-static gboolean needs(const RvStep *step, const RvStage *stage, RvKey key, GHashTable *seen)
+static const RvStep *find(const RvStep *step, const RvStage *stage, RvKey key, GHashTable *seen)
 {
     if (!step || !g_hash_table_add(seen, (gpointer)step))
-        return FALSE;
-    gboolean found = stage ? step->stage == stage : step->key == key;
+        return NULL;
+    const RvStep *found = (stage ? step->stage == stage : step->key == key) ? step : NULL;
     for (int i = 0; !found && i < step->stage->n_inputs; i++)
-        found = needs(step->inputs[i], stage, key, seen);
+        found = find(step->inputs[i], stage, key, seen);
     return found;
 }
 
 gboolean rv_step_needs_key(const RvStep *step, RvKey key)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return !step->absence && needs(step, NULL, key, seen);
+    return !step->absence && find(step, NULL, key, seen);
+}
+
+const RvStep *rv_step_find_stage(const RvStep *step, const RvStage *stage)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return find(step, stage, 0, seen);
 }
 
 gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    return needs(step, stage, 0, seen);
+    return rv_step_find_stage(step, stage) != NULL;
 }
 
 gboolean rv_step_makes(const RvStep *step, int output)

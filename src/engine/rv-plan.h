@@ -10,8 +10,11 @@ typedef struct RvPlan RvPlan;
 struct RvStep {
     const RvPlan *plan;
     const RvStage *stage;
-    int frame;
-    int output, width, height; /* -1, 0 and 0 unless the stage is full-size. */
+    int frame, last_frame; /* Those that its result serves. */
+    int output;            /* -1 unless the stage makes one at a time. */
+    int width, height;     /* 0 unless the stage is full-size, or chooses a size. */
+    RvExtent input_size;   /* At which it reads those that are. */
+    RvFrameWindow *windows;     /* By input. */
     const RvStep **inputs;     /* By input. NULL where it is absent or not read. */
     gboolean *omits;           /* By output. */
     GError *absence;           /* Why it cannot run, or NULL. */
@@ -53,6 +56,8 @@ const RvStep *rv_plan_add_at(RvPlan *plan, RvLayerId layer, int frame);
 /* Whether @step, or any that it leans on at its own frame, has that key or is of that stage. */
 gboolean rv_step_needs_key(const RvStep *step, RvKey key);
 gboolean rv_step_needs_stage(const RvStep *step, const RvStage *stage);
+/* The first such step, or NULL. */
+const RvStep *rv_step_find_stage(const RvStep *step, const RvStage *stage);
 
 /* Whether the step can run and will make that output. */
 gboolean rv_step_makes(const RvStep *step, int output);

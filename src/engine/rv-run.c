@@ -10,62 +10,70 @@ gboolean rv_run_can_fetch(const RvRun *run, int input)
     return input < run->stage->n_inputs && run->stage->inputs[input].any_frame && run->step->inputs[input];
 }
 
-static RvResult *keep_output(const RvRun *run, RvKey key, const RvResult *result, RvLayerId id)
+static RvResult *keep_output(const RvRun *run, const RvStep *step, int output, const RvResult *result)
 {
-    RvResult *kept = result->details && !rv_layer_id_output(id)->is_stored
-                         ? rv_result_ref(result)
-                         : rv_result_pick(result, id.output);
-    rv_cache_keep(rv_run_cache(run), rv_key_of_output(key, id.output), kept);
+    RvResult *kept = result->details && !step->stage->outputs[output].is_stored ? rv_result_ref(result)
+                                                                                : rv_result_pick(result, output);
+    const RvKey key = rv_key_of_output(rv_exact_key(run->evaluation, step).key, output);
+    rv_evaluation_keep(run->evaluation, step, key, kept);
     return kept;
 }
 
 /* Another run may want a second output of this step much later, when its whole result has left the cache. */
-static void keep_what_others_fetch(const RvRun *run, RvKey key, const RvResult *result, RvLayerId fetched)
+static void keep_what_others_fetch(const RvRun *run, const RvStep *step, int fetched, const RvResult *result)
 {
-    for (RvPipeline stage = rv_settings_pipeline(run->step->plan->settings); *stage; stage++) {
+    for (RvPipeline stage = rv_settings_pipeline(step->plan->settings); *stage; stage++) {
         for (int i = 0; i < (*stage)->n_inputs; i++) {
             const RvInput *input = &(*stage)->inputs[i];
-            if (input->any_frame && input->from.stage == fetched.stage &&
-                input->from.output != fetched.output && result->images[input->from.output])
-                rv_result_unref(keep_output(run, key, result, input->from));
+            const int output = input->from.output;
+            if (input->any_frame && input->from.stage == step->stage && output != fetched &&
+                (result->images[output] || result->pictures[output]))
+                rv_result_unref(keep_output(run, step, output, result));
         }
     }
 }
 
-static RvResult *fetch_step(const RvRun *run, const RvStep *step, RvLayerId id, GError **error)
+static RvResult *fetch_in_window(const RvRun *run, const RvStep *step, int output, GError **error)
 {
     const RvExactKey expected = rv_exact_key(run->evaluation, step);
-    RvResult *kept = expected.is_known
-                         ? rv_cache_find(rv_run_cache(run), rv_key_of_output(expected.key, id.output))
-                         : NULL;
+    const RvKey key = rv_key_of_output(expected.key, output);
+    RvResult *kept = expected.is_known ? rv_evaluation_find(run->evaluation, key) : NULL;
+    if (kept && run->evaluation->evaluator->visit)
+        rv_evaluation_keep(run->evaluation, step, key, kept);
     if (kept)
         return kept;
-    g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, id.output, error);
+    g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, output, error);
     if (!result)
         return NULL;
-    const RvKey key = rv_exact_key(run->evaluation, step).key;
-    if (!result->details && !step->stage->class->full_size)
-        keep_what_others_fetch(run, key, result, id);
-    return keep_output(run, key, result, id);
+    if (!result->details && step->output < 0)
+        keep_what_others_fetch(run, step, output, result);
+    return keep_output(run, step, output, result);
+}
+
+static RvResult *fetch_from_anywhere(const RvRun *run, const RvStep *step, int output, GError **error)
+{
+    RvEvaluation *evaluation = run->evaluation;
+    const gboolean was_outside = evaluation->is_outside_windows;
+    evaluation->is_outside_windows = TRUE;
+    RvResult *result = rv_evaluation_fetch(evaluation, step, output, error);
+    evaluation->is_outside_windows = was_outside;
+    return result;
 }
 
 RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
 {
     g_assert(rv_run_can_fetch(run, input));
-    const RvLayerId id = run->stage->inputs[input].from;
+    const int output = run->stage->inputs[input].from.output;
     const RvStep *step = rv_evaluation_plan_input(run->evaluation, run->step, input, frame);
-    const RvInput *declared = &run->stage->inputs[input];
-    RvResult *result = declared->in_passing || declared->lingers
-                           ? rv_evaluation_fetch(run->evaluation, step, id.output, error)
-                           : fetch_step(run, step, id, error);
+    const RvFrameWindow window = run->step->windows[input];
+    RvResult *result = window.before + window.after > 0 ? fetch_in_window(run, step, output, error)
+                                                        : fetch_from_anywhere(run, step, output, error);
     if (!result)
         return NULL;
-    if (declared->lingers)
-        rv_evaluation_linger(run->evaluation, step, id.output, result, declared->lingers);
-    rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, id.output),
-                       rv_key_of_output(rv_exact_key(run->evaluation, step).key, id.output));
+    rv_cache_add_alias(rv_run_cache(run), rv_fetched_key(step, output),
+                       rv_key_of_output(rv_exact_key(run->evaluation, step).key, output));
     if (run->fetches)
-        g_array_append_vals(run->fetches, &(RvFetch){.input = input, .frame = frame}, 1);
+        g_array_append_vals(run->fetches, &(RvFetch){.input = input, .frame = step->frame}, 1);
     return result;
 }
 
@@ -95,7 +103,8 @@ RvResult *rv_run_recall(const RvRun *run, RvKey key)
 RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type)
 {
     RvResult *result = rv_run_recall(run, key);
-    if (!result && (result = rv_cache_load(rv_run_cache(run), key, type)))
+    const RvDiskPlace place = rv_place_on_disk(run->source, run->frame, key);
+    if (!result && (result = rv_cache_load(rv_run_cache(run), place, type)))
         rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
     return result;
 }
@@ -117,7 +126,7 @@ RvResult *rv_run_remember(const RvRun *run, RvKey key, RvResult *result, RvKeepi
         return NULL;
     }
     if (keeping == RV_KEEP_ON_DISK)
-        rv_cache_store(rv_run_cache(run), key, result);
+        rv_evaluation_store(run->evaluation, run->source, run->frame, key, result);
     if (keeping >= RV_KEEP_AS_CHECKPOINT)
         rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
     else if (keeping == RV_KEEP_LONG)

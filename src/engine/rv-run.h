@@ -12,11 +12,12 @@ struct RvPlanning {
     const void *parameters; /* The class's own struct. */
     const RvSource *source;
     int frame;
-    int output;                  /* The one that is wanted of a full-size stage, and otherwise -1. */
+    int output;                  /* The one that is wanted of a stage that makes one at a time, or -1. */
     const RvStep *const *inputs; /* By input. NULL where it is absent or not read. */
     const GError
         *absence;    /* Why an optional input is absent, or NULL. What could be installed comes first. */
     gboolean *omits; /* By output. To be set for those that these parameters leave out. */
+    RvFrameWindow *windows; /* By input. They start as declared. */
     RvKey key;       /* To be given whatever else the run will read: the source, a file, a model. */
 };
 
@@ -28,7 +29,7 @@ struct RvRun {
     const void *parameters; /* The class's own struct. */
     RvSource *source;       /* Its frames are only for a stage whose plan() adds it to the key. */
     int frame;
-    int output, width, height;  /* For a full-size stage: the one output wanted, and the picture's size. */
+    int output, width, height;  /* As its step has them. */
     const RvResult **inputs;    /* By input. NULL where it is absent, not read, or read at any frame. */
     const RvImage **images;     /* The output that each of those names: an image, */
     const RvPicture **pictures; /* or a picture. */
@@ -40,6 +41,14 @@ struct RvRun {
     RvEvaluation *evaluation;
     GArray *fetches;
 };
+
+/* For a full-size stage: the width of its pixels over their height, which is 1 unless a view is squeezed. */
+static inline float rv_run_pixel_aspect(const RvRun *run)
+{
+    const RvExtent extent = run->source->extent;
+    const float aspect = (float)extent.width * (float)run->height / ((float)extent.height * (float)run->width);
+    return aspect > 1.5f ? 2 : aspect < 0.75f ? 0.5f : 1;
+}
 
 /* Whether an optional input that is read at any frame can be had. */
 gboolean rv_run_can_fetch(const RvRun *run, int input);
@@ -85,7 +94,8 @@ RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *a
 /* For work whose arguments hold pointers. The key starts from rv_key_for_work(), and the caller adds all else
  * that the result depends on. Recalling gives NULL if the cache does not hold it. */
 RvResult *rv_run_recall(const RvRun *run, RvKey key);
-/* The same for what is kept on disk. */
+/* The same for what is kept on disk. It lies with the run's frame, so work that many frames share is recalled and
+ * remembered at one of them. */
 RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type);
 /* Around recalling and making, these keep other threads from the same work. Claiming fails if the run is
  * cancelled. */

@@ -20,15 +20,20 @@ typedef struct {
     int channel; /* Of a stacked output. */
 } RvLayerId;
 
+/* The frames around a run's own, by how many there are on each side. */
+typedef struct {
+    int before, after;
+} RvFrameWindow;
+
 typedef struct {
     const char *layer; /* "stage.output" of an earlier stage. */
     int frame;         /* Relative to the frame being computed. */
     /* If it is absent, idle or a cue that is off, the stage gets NULL instead of being absent too. */
     gboolean optional;
-    gboolean any_frame;   /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
-    gboolean in_passing;  /* What it fetches is not wanted again later, and must not crowd out what is. */
-    int lingers;          /* It is made ahead of its turn, and is wanted again for this many frames. */
-    gboolean at_start;    /* It is read at the film's first frame, whichever is being computed. */
+    gboolean any_frame; /* The run asks for it at frames of its own choosing, with rv_run_fetch(). */
+    /* Where those lie, unless plan() says otherwise. What is fetched there is kept for the runs of the frames
+     * nearby. Without a window, the run may fetch anywhere, and nothing is kept for it. */
+    RvFrameWindow window;
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */
     RvLayerId from;          /* What the name stands for. The pipeline fills this in. */
@@ -66,8 +71,7 @@ typedef struct {
     gboolean is_artists;    /* A cue that the user supplies, which counts under every method. */
     gboolean is_diagnostic; /* Nothing reads it, but it is offered wherever it can run. */
     gboolean full_size;     /* It works at the size of the output, and makes one output at a time. */
-
-    double input_pixels; /* If it does not, its full-size inputs have at most this many, unless this is 0. */
+    gboolean one_output;    /* It works at its own size, but makes one output at a time too. */
 
     /* All but run() are optional. */
 
@@ -75,7 +79,14 @@ typedef struct {
     void (*declare)(RvStage *stage);
     /* Holds other stages' parameters within what its own allow, in each plan's copy of the settings. Doing so
      * twice changes nothing more. */
-    void (*constrain)(const RvStage *stage, RvSettings *settings);
+    void (*constrain)(const RvStage *stage, const RvSource *source, RvSettings *settings);
+    /* For a stage that is not full-size but reads some that are: changes the @size that is wanted of it to the one
+     * at which it reads them. */
+    void (*choose_size)(const RvSource *source, RvExtent *size);
+    /* For a full-size stage: changes its own @size to the one at which it reads its inputs. */
+    void (*choose_input_size)(const RvPlanning *planning, RvExtent *size);
+    /* For a stage that makes one result for several frames: how many. The run is at the first of them. */
+    int (*count_frames)(const void *parameters);
     /* Whether these parameters need @input. Without it, all are needed. */
     gboolean (*needs_input)(const RvPlanning *planning, int input);
     /* Adds to the key what else the run will read, and omits outputs. It is called on the main thread, so it

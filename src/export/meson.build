@@ -2,7 +2,6 @@ sources = files(
   'rv-audience.c',
   'rv-export.c',
   'rv-film-export.c',
-  'rv-lookahead.c',
   'rv-mesh-export.c',
   'rv-numbered-sink.c',
   'rv-output-names.c',

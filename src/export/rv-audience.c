@@ -84,11 +84,11 @@ static void keep_comfortable(RvSettings *settings)
                            bearable(limits, (float)rv_settings_number(settings, parallax), convergence));
     g_autoptr(GArray) shots = rv_shot_stereo_parse(rv_settings_text(settings, list), NULL);
     for (guint i = 0; i < shots->len; i++) {
-        const RvShotStereo shot = g_array_index(shots, RvShotStereo, i);
-        if (bearable(limits, shot.parallax, shot.convergence) < shot.parallax)
-            rv_set_number_at(settings, parallax, shot.first,
-                             bearable(limits, shot.parallax, shot.convergence));
+        RvShotStereo *shot = &g_array_index(shots, RvShotStereo, i);
+        shot->parallax = bearable(limits, shot->parallax, shot->convergence);
     }
+    g_autofree char *text = rv_shot_stereo_format(shots);
+    rv_settings_set(settings, list, text);
 }
 
 void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSettings *settings)

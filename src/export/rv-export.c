@@ -1,5 +1,6 @@
 #include "rv-export.h"
 
+#include "rv-converter.h"
 #include "rv-formats.h"
 #include "rv-gif.h"
 #include "rv-mesh-export.h"
@@ -73,8 +74,10 @@ RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvE
     const RvStep *step = rv_plan_add(plan, id, export->pixels > 0 ? export->pixels : RV_FULL_SIZE);
     g_autoptr(RvResult) result = rv_evaluate(evaluator, step, error);
     const RvPicture *made = result ? result->pictures[id.output] : NULL;
+    if (made && rv_layer_id_equal(id, rv_layers()->stereo_video) && rv_container_for(export->path))
+        return rv_picture_ref(made);
     if (made && (id.stage == rv_layers()->stereo.stage || id.stage == rv_layers()->source.stage))
-        return rv_picture_ref(rv_picture_own(made));
+        return rv_picture_own_as_rgb(made);
     g_autoptr(RvLayer) layer = result ? rv_result_layer(result, id, error) : NULL;
     if (!layer)
         return NULL;
@@ -102,6 +105,14 @@ const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *pl
     const gboolean is_packed = rv_layer_id_equal(id, rv_layers()->stereo) && !export->as_views;
     return rv_format_samples(is_packed ? rv_format_chosen(plan->settings) : rv_format_find("left"),
                              plan->settings, plan->source->reader->format);
+}
+
+const RvSampleFormat *rv_export_planes(const RvExport *export, RvPlan *plan)
+{
+    const RvLayerId video = rv_layers()->stereo_video;
+    const gboolean has_planes = rv_layer_id_equal(export->layer, rv_layers()->stereo) && !export->as_map &&
+                                rv_step_makes(rv_plan_add(plan, export->layer, RV_FULL_SIZE), video.output);
+    return has_planes ? plan->source->reader->planes : NULL;
 }
 
 void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,

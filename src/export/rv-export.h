@@ -31,6 +31,8 @@ RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvE
                            GError **error);
 /* The format of that picture. */
 const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *plan);
+/* The format in which "stereo.video" holds the same picture, or NULL if it does not. */
+const RvSampleFormat *rv_export_planes(const RvExport *export, RvPlan *plan);
 /* Adds a sentence to @notes if the source has more range or more bits than are @written. */
 void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
                             GPtrArray *notes);

@@ -1,7 +1,7 @@
 #include "rv-film-export.h"
 
 #include "rv-film-sink.h"
-#include "rv-lookahead.h"
+#include "rv-layer-stream.h"
 #include "rv-numbering.h"
 #include "rv-recipe.h"
 
@@ -44,29 +44,55 @@ static void free_sink(gpointer sink)
     ((RvFilmSink *)sink)->free(sink);
 }
 
-static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, const RvExport *exports,
-                           const GPtrArray *sinks, const RvFilm *film, const char *activity, GError **error)
+static gboolean lacks_frame(const GPtrArray *sinks, int frame)
 {
-    g_autoptr(RvLookahead) lookahead = NULL;
+    for (guint i = 0; i < sinks->len; i++) {
+        const RvFilmSink *sink = sinks->pdata[i];
+        if (!sink->has(sink, frame))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks, int first,
+                                   int last)
+{
+    g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(RvWantedLayer));
+    for (guint i = 0; i < sinks->len; i++) {
+        const RvExport *export = ((const RvFilmSink *)sinks->pdata[i])->export;
+        const RvWantedLayer layer = {export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE};
+        g_array_append_val(layers, layer);
+    }
+    return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first, last);
+}
+
+static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const RvFilm *film, int frame, GError **error)
+{
+    RvEvaluator evaluator;
+    g_autoptr(RvPlan) plan = rv_layer_stream_reach(stream, frame, &evaluator);
+    for (guint i = 0; i < sinks->len; i++) {
+        RvFilmSink *sink = sinks->pdata[i];
+        if (sink->has(sink, frame))
+            continue;
+        if (!rv_check_not_cancelled(error) || !sink->put(sink, &evaluator, plan, error) ||
+            !rv_film_check_source(film, plan->source, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks,
+                           const RvFilm *film, const char *activity, GError **error)
+{
+    g_autoptr(RvLayerStream) stream = NULL;
     for (int frame = film->first; frame <= film->last; frame++) {
-        g_autoptr(RvPlan) plan = NULL;
-        for (guint i = 0; i < sinks->len; i++) {
-            RvFilmSink *sink = sinks->pdata[i];
-            if (sink->has(sink, frame))
-                continue;
-            if (!lookahead)
-                lookahead =
-                    rv_lookahead_start(evaluator->cache, model, exports, (int)sinks->len, frame, film->last);
-            rv_lookahead_advance(lookahead, frame);
-            if (!plan)
-                plan = rv_plan_new(model->settings, model->source, frame);
-            if (!rv_check_not_cancelled(error) || !sink->put(sink, evaluator, plan, error) ||
-                !rv_film_check_source(film, plan->source, error))
-                return FALSE;
-        }
-        if (plan)
-            rv_progress_report(&evaluator->progress, activity,
-                               (frame - film->first + 1.0) / (film->last - film->first + 1));
+        if (!lacks_frame(sinks, frame))
+            continue;
+        if (!stream)
+            stream = start_stream(evaluator, model, sinks, frame, film->last);
+        if (!put_frame(stream, sinks, film, frame, error))
+            return FALSE;
+        rv_progress_report(&evaluator->progress, activity, (frame - film->first + 1.0) / (film->last - film->first + 1));
     }
     return TRUE;
 }
@@ -83,7 +109,7 @@ gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const 
             return FALSE;
         g_ptr_array_add(sinks, sink);
     }
-    gboolean done = put_frames(evaluator, plan, exports, sinks, film, activity, error);
+    gboolean done = put_frames(evaluator, plan, sinks, film, activity, error);
     for (guint i = 0; done && i < sinks->len; i++)
         done = ((RvFilmSink *)sinks->pdata[i])->finish(sinks->pdata[i], &evaluator->progress, error);
     g_autoptr(GError) doubt = NULL;

@@ -11,6 +11,7 @@ struct RvFilmSink {
     gboolean (*put)(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error);
     gboolean (*finish)(RvFilmSink *sink, const RvProgress *progress, GError **error);
     void (*free)(RvFilmSink *sink);
+    const RvExport *export; /* What put() evaluates. */
 };
 
 /* @key stands for all that the frames depend on. @export, @film and the plan's source must outlive the sink.

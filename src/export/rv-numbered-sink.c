@@ -15,7 +15,6 @@ static const RvKey begun = 1;
 
 typedef struct {
     RvFilmSink sink;
-    const RvExport *export;
     const RvFilm *film;
     const RvSource *source;
     char *folder, *tally_path;
@@ -26,7 +25,7 @@ typedef struct {
 
 static char *path_of(const NumberedSink *self, int frame)
 {
-    return rv_film_frame_path(self->export->path, self->film, self->source, frame);
+    return rv_film_frame_path(self->sink.export->path, self->film, self->source, frame);
 }
 
 static RvKey earlier_entry(const NumberedSink *self, int frame)
@@ -59,22 +58,22 @@ static gboolean note(NumberedSink *self, int frame, RvKey entry, GError **error)
     if (self->tally >= 0 && pwrite(self->tally, &entry, sizeof entry, place) == sizeof entry)
         return TRUE;
     rv_fail_errno(error);
-    return rv_blame(error, self->export->path);
+    return rv_blame(error, self->sink.export->path);
 }
 
 static gboolean may_replace(const NumberedSink *self, int frame)
 {
-    return self->export->overwrite || earlier_entry(self, frame) == begun;
+    return self->sink.export->overwrite || earlier_entry(self, frame) == begun;
 }
 
 static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
     NumberedSink *self = (NumberedSink *)sink;
     g_autofree char *path = path_of(self, plan->frame);
-    RvExport export = *self->export;
+    RvExport export = *self->sink.export;
     export.path = path;
     export.overwrite = may_replace(self, plan->frame);
-    g_autoptr(RvPicture) decoded = rv_source_frame(plan->source, plan->frame, error);
+    g_autoptr(RvPicture) decoded = rv_source_stored_frame(plan->source, plan->frame, error);
     return decoded && rv_film_check_source(self->film, plan->source, error) &&
            note(self, plan->frame, begun, error) && rv_export(evaluator, plan, &export, error) &&
            note(self, plan->frame, key_of_file(path), error);
@@ -117,8 +116,7 @@ RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, con
                                  GError **error)
 {
     NumberedSink *self = g_new(NumberedSink, 1);
-    *self = (NumberedSink){.sink = {has, put, finish, free_sink},
-                           .export = export,
+    *self = (NumberedSink){.sink = {has, put, finish, free_sink, export},
                            .film = film,
                            .source = plan->source,
                            .folder = g_path_get_dirname(export->path),

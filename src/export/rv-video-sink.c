@@ -16,7 +16,7 @@
 
 typedef struct {
     RvFilmSink sink;
-    const RvExport *export;
+    RvExport export;
     const RvFilm *film;
     const RvSource *source;
     RvEncoding encoding;
@@ -49,15 +49,15 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     const RvPiece piece = piece_at(self, plan->frame);
     g_autofree char *path = piece.path;
     g_autoptr(RvLayer) map =
-        self->export->as_map ? rv_evaluate_layer(evaluator, plan, self->export->layer, error) : NULL;
+        self->export.as_map ? rv_evaluate_layer(evaluator, plan, self->export.layer, error) : NULL;
     g_autoptr(RvPicture) picture =
-        self->export->as_map ? NULL : rv_export_paint(evaluator, plan, self->export, error);
+        self->export.as_map ? NULL : rv_export_paint(evaluator, plan, &self->export, error);
     if (!map && !picture)
         return FALSE;
     if (!self->encoder)
         self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rv_source_rate(self->source));
     if (!rv_film_encoder_put(self->encoder, picture, map ? map->image : NULL, error))
-        return rv_blame(error, self->export->path);
+        return rv_blame(error, self->export.path);
     if (plan->frame < piece.last)
         return TRUE;
     g_autoptr(RvFilmEncoder) encoder = g_steal_pointer(&self->encoder);
@@ -65,7 +65,7 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     if (!rv_film_check_source(self->film, plan->source, error))
         return FALSE;
     if (!rv_film_encoder_finish(encoder, error) || !rv_publish_file(self->partial, path, TRUE, error))
-        return rv_blame(error, self->export->path);
+        return rv_blame(error, self->export.path);
     return TRUE;
 }
 
@@ -95,9 +95,9 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
                          .drawn_subtitles = self->drawn_subtitles,
                          .progress = progress,
                          .notes = self->film->notes};
-    if (!rv_film_join(&join, self->folder, self->export->path, self->export->overwrite, error))
+    if (!rv_film_join(&join, self->folder, self->export.path, self->export.overwrite, error))
         return FALSE;
-    if (self->export->as_map && self->encoding.codec->halved_chroma)
+    if (self->export.as_map && self->encoding.codec->halved_chroma)
         g_ptr_array_add(
             self->film->notes,
             g_strdup(_("This codec keeps depth only roughly. FFV1, in a .mkv file, keeps all 16 bits.")));
@@ -150,9 +150,10 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
 {
     const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
     const RvFilmLayout layout = rv_format_film_layout(is_packed ? rv_format_chosen(plan->settings) : NULL);
+    const RvSampleFormat *planes = rv_export_planes(export, plan);
     RvEncoding encoding;
     if (!rv_encoding_choose(&encoding, export->path, &film->options, layout,
-                            export->as_map ? NULL : rv_export_samples(export, plan), error) ||
+                            export->as_map ? NULL : planes ? planes : rv_export_samples(export, plan), error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
     encoding.is_hasty =
@@ -171,7 +172,7 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     VideoSink *self = g_new(VideoSink, 1);
     *self = (VideoSink){
         .sink = {has, put, finish, free_sink},
-        .export = export,
+        .export = *export,
         .film = film,
         .source = plan->source,
         .encoding = encoding,
@@ -181,6 +182,9 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
             is_packed ? (int)rv_settings_number(plan->settings, rv_parameters()->subtitles.track) : 0,
         .folder = g_strdup_printf("%s/.%.230s.unfinished", parent, name),
         .lock = -1};
+    self->sink.export = &self->export;
+    if (planes)
+        self->export.layer = rv_layers()->stereo_video;
     self->partial = g_build_filename(self->folder, ".relievo-piece", NULL);
     if (take_folder(self, error))
         return &self->sink;

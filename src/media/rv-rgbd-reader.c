@@ -1,12 +1,17 @@
 #include "rv-rgbd-reader.h"
 
+#include "rv-converter.h"
+#include "rv-planes.h"
+
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
-    g_autoptr(RvPicture) both = reader->whole->class->frame(reader->whole, number, error);
-    if (!both)
+    g_autoptr(RvPicture) stored = reader->whole->class->frame(reader->whole, number, error);
+    if (!stored)
         return NULL;
+    g_autoptr(RvPicture) both = rv_picture_as_seen(stored);
+    g_autoptr(RvPicture) own = rv_picture_own_as_rgb(both);
     RvPicture *colour = rv_picture_cut(both, 0, 0, reader->extent.width, both->height);
-    colour->own = both->own ? rv_picture_cut(both->own, 0, 0, colour->width, colour->height) : NULL;
+    colour->own = own != both ? rv_picture_cut(own, 0, 0, colour->width, colour->height) : NULL;
     return colour;
 }
 
@@ -17,12 +22,12 @@ static RvImage *depth(RvReader *reader, int number, GError **error)
         return NULL;
     const RvPicture *both = rv_picture_own(seen);
     g_autoptr(RvImage) map = rv_image_new(reader->extent.width, both->height, 1);
-    g_autofree float *row = g_new(float, (gsize)4 * map->width);
+    g_autofree float *row = g_new(float, (gsize)4 * both->width);
     gsize coloured = 0;
     for (int y = 0; y < map->height; y++) {
-        rv_samples_unpack(both->format, rv_picture_at(both, both->width - map->width, y), map->width, row);
+        rv_picture_read_row(both, y, row);
         for (int x = 0; x < map->width; x++) {
-            const float *pixel = row + 4 * x;
+            const float *pixel = row + 4 * (both->width - map->width + x);
             rv_image_row(map, 0, y)[x] = rv_clamp(pixel[1], 0, 1);
             coloured += fabsf(pixel[0] - pixel[1]) + fabsf(pixel[2] - pixel[1]) > 0.1f;
         }
@@ -57,6 +62,7 @@ RvReader *rv_rgbd_reader_new(RvReader *whole, GError **error)
     RvReader *reader = g_memdup2(whole, sizeof *whole);
     reader->class = &class;
     reader->whole = whole;
+    reader->planes = NULL;
     reader->extent.width /= 2;
     reader->traits = (whole->traits & ~(RV_TRAIT_OWN_DEPTH | RV_TRAIT_SPHERE)) | RV_TRAIT_RGBD;
     g_autoptr(RvImage) first =

@@ -1,5 +1,6 @@
 #include "rv-source.h"
 
+#include "rv-converter.h"
 #include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"
@@ -13,7 +14,6 @@
 static RvSource *new_source(RvReader *reader)
 {
     RvSource *source = g_atomic_rc_box_new0(RvSource);
-    g_mutex_init(&source->lock);
     source->reader = reader;
     source->extent = reader->extent;
     source->is_video = reader->is_film;
@@ -151,9 +151,6 @@ static void clear_source(gpointer data)
 {
     RvSource *source = data;
     source->reader->class->free(source->reader);
-    for (int i = 0; i < RV_SMALL_FRAMES_KEPT; i++)
-        rv_picture_unref(source->small_frames[i].picture);
-    g_mutex_clear(&source->lock);
     g_free(source->path);
 }
 
@@ -163,68 +160,39 @@ void rv_source_unref(RvSource *source)
         g_atomic_rc_box_release_full(source, clear_source);
 }
 
-RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
+RvPicture *rv_source_stored_frame(RvSource *source, int number, GError **error)
 {
     g_assert(number >= 0 && number < source->extent.frames);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     RvPicture *picture = source->reader->class->frame(source->reader, number, error);
     if (!picture)
         g_prefix_error(error, _("Frame %d: "), source->reader->first_number + number);
     return picture;
 }
 
+RvPicture *rv_source_frame(RvSource *source, int number, GError **error)
+{
+    g_autoptr(RvPicture) stored = rv_source_stored_frame(source, number, error);
+    return stored ? rv_picture_as_seen(stored) : NULL;
+}
+
+RvPicture *rv_source_small_frame(RvSource *source, int number, double pixels, GError **error)
+{
+    RvExtent size = source->extent;
+    rv_fit_area(&size.width, &size.height, pixels);
+    g_autoptr(RvPicture) stored = rv_source_stored_frame(source, number, error);
+    g_autoptr(RvPicture) small = stored ? rv_picture_resize(stored, size.width, size.height) : NULL;
+    return small ? rv_picture_convert(small, &rv_srgb8) : NULL;
+}
+
+void rv_source_release_frame(RvSource *source, int number)
+{
+    if (source->reader->ring)
+        rv_frame_ring_release(source->reader->ring, number);
+}
+
 RvImage *rv_source_depth(RvSource *source, int number, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     return source->reader->class->depth(source->reader, number, error);
-}
-
-static gboolean has_small_frame(const RvSource *source, int number)
-{
-    return source->small_frames[number % RV_SMALL_FRAMES_KEPT].picture &&
-           source->small_frames[number % RV_SMALL_FRAMES_KEPT].number == number;
-}
-
-static RvPicture *read_reduced_frame(RvReader *reader, int number, RvReduction reduction, GError **error)
-{
-    if (reader->class->reduced_frame)
-        return reader->class->reduced_frame(reader, number, reduction, error);
-    RvExtent size = reader->extent;
-    rv_fit_area(&size.width, &size.height, rv_reduced_pixels(reduction));
-    g_autoptr(RvPicture) whole = reader->class->frame(reader, number, error);
-    g_autoptr(RvPicture) small = whole ? rv_picture_resize(whole, size.width, size.height) : NULL;
-    /* A cancelled resize must not be remembered. */
-    return small && rv_check_not_cancelled(error) ? g_steal_pointer(&small) : NULL;
-}
-
-RvPicture *rv_source_medium_frame(RvSource *source, int number, GError **error)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
-    RvPicture *picture = read_reduced_frame(source->reader, number, RV_MEDIUM_FRAME, error);
-    if (!picture)
-        g_prefix_error(error, _("Frame %d: "), source->reader->first_number + number);
-    return picture;
-}
-
-RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error)
-{
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
-    /* Decoders only run forwards, so a walk backwards takes a stretch at a time. */
-    gboolean goes_back = FALSE;
-    for (int later = number + 1; later < number + RV_SMALL_FRAMES_KEPT / 4; later++)
-        goes_back |= has_small_frame(source, later);
-    for (int next = goes_back ? MAX(number - RV_SMALL_FRAMES_KEPT / 2, 0) : number;
-         !has_small_frame(source, number); next++) {
-        RvPicture *picture = read_reduced_frame(source->reader, next, RV_SMALL_FRAME, error);
-        if (!picture) {
-            g_prefix_error(error, _("Frame %d: "), source->reader->first_number + next);
-            return NULL;
-        }
-        rv_picture_unref(source->small_frames[next % RV_SMALL_FRAMES_KEPT].picture);
-        source->small_frames[next % RV_SMALL_FRAMES_KEPT].picture = picture;
-        source->small_frames[next % RV_SMALL_FRAMES_KEPT].number = next;
-    }
-    return rv_picture_ref(source->small_frames[number % RV_SMALL_FRAMES_KEPT].picture);
 }
 
 gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
@@ -242,7 +210,6 @@ gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
 
 gboolean rv_source_check_plain(RvSource *source, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&source->lock);
     return !source->reader->class->check_plain || source->reader->class->check_plain(source->reader, error);
 }
 

@@ -4,8 +4,6 @@
 #include "rv-key.h"
 #include "rv-reader.h"
 
-enum { RV_SMALL_FRAMES_KEPT = 96 };
-
 typedef enum { RV_HOLDS_WHAT_IT_SAYS, RV_HOLDS_RGBD, RV_HOLDS_SPHERE } RvHolds;
 
 /* What the user says of a source, where its file cannot. Zeroes say nothing. */
@@ -22,13 +20,6 @@ typedef struct {
     RvKey key;        /* For its pixels, in this run and in later ones. */
     RvKey file_key;   /* Of its file's name, size and date. */
     RvReader *reader; /* Its description may be read. Its functions are for this file alone. */
-
-    /*< private >*/
-    GMutex lock; /* Guards the reader and the small frames. */
-    struct {
-        int number;
-        RvPicture *picture;
-    } small_frames[RV_SMALL_FRAMES_KEPT];
 } RvSource;
 
 /* Goes by the file's content, not its name. Errors name @path. */
@@ -44,13 +35,16 @@ RvSource *rv_source_new_for_picture(const RvPicture *picture);
 RvSource *rv_source_ref(const RvSource *source);
 void rv_source_unref(RvSource *source);
 
+/* As the reader gives it, which costs nothing once it is decoded. */
+RvPicture *rv_source_stored_frame(RvSource *source, int number, GError **error);
+/* In sRGB, with its own samples. */
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
 /* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: a map of any size that grows with nearness. */
 RvImage *rv_source_depth(RvSource *source, int number, GError **error);
-/* A small copy of a video's frame, which is quick to get. */
-RvPicture *rv_source_small_frame(RvSource *source, int number, GError **error);
-/* A larger one, from a decoder of its own. It is quick only when the frames are asked for in order. */
-RvPicture *rv_source_medium_frame(RvSource *source, int number, GError **error);
+/* In sRGB alone, with at most about @pixels. */
+RvPicture *rv_source_small_frame(RvSource *source, int number, double pixels, GError **error);
+/* Says that a frame is not wanted again soon. */
+void rv_source_release_frame(RvSource *source, int number);
 /* Seconds since the first frame; one past the last gives the length. */
 double rv_source_time(const RvSource *source, int number);
 /* Fails if the file has gone or been changed since it was opened. */

@@ -22,7 +22,11 @@ static ov_core_t *new_core(RvNetPrecision precision)
 {
     ov_core_t *core = NULL;
     ov_core_create(&core);
-    if (!core || precision == RV_NET_ACCELERATED)
+    if (!core)
+        return NULL;
+    /* A mapped file of weights would stay in memory beside the copies that are compiled from it. */
+    ov_core_set_property(core, NULL, ov_property_key_enable_mmap, "NO");
+    if (precision == RV_NET_ACCELERATED)
         return core;
     g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
     const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic() == RV_ARITHMETIC_BF16;
@@ -102,21 +106,21 @@ RvNet *rv_net_load_bytes(GBytes *graph, GError **error)
     return compile(model, RV_NET_EXACT, error);
 }
 
-static RvKey key_of_compiled(RvKey key, RvNetPrecision precision)
+static RvDiskPlace place_of_compiled(RvKey key, RvNetPrecision precision)
 {
     rv_key_add_number(&key, rv_device_key());
     rv_key_add_number(&key, precision);
     rv_key_add_number(&key, (guint64)rv_parallel_threads());
-    return key;
+    return (RvDiskPlace){.file = key, .key = key};
 }
 
 /* OpenVINO's own cache has no checksums and no budget. It exports only to a path, so it gets one in memory.
  */
 void rv_net_store(const RvNet *net, RvKey key)
 {
-    key = key_of_compiled(key, net->precision);
+    const RvDiskPlace place = place_of_compiled(key, net->precision);
     const int memory =
-        rv_disk_cache_is_on() && !rv_disk_cache_has(key) ? (int)syscall(SYS_memfd_create, "model", 0) : -1;
+        rv_disk_cache_is_on() && !rv_disk_cache_has(place) ? (int)syscall(SYS_memfd_create, "model", 0) : -1;
     if (memory < 0)
         return;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", memory);
@@ -125,13 +129,13 @@ void rv_net_store(const RvNet *net, RvKey key)
                                       : NULL;
     g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
     if (bytes)
-        rv_disk_cache_write(key, bytes);
+        rv_disk_cache_write(place, bytes, NULL);
     close(memory);
 }
 
 RvNet *rv_net_restore(RvKey key, RvNetPrecision precision)
 {
-    g_autoptr(GBytes) bytes = rv_disk_cache_read(key_of_compiled(key, precision));
+    g_autoptr(GBytes) bytes = rv_disk_cache_read(place_of_compiled(key, precision));
     ov_compiled_model_t *compiled = NULL;
     if (bytes)
         ov_core_import_model(core_for(precision), g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),

@@ -10,7 +10,7 @@ typedef struct {
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
-    RvLayerId fill, convergence, subtitles, stereo, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
+    RvLayerId fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
     RvLayerId comfort, errors;
 } RvLayers;
 
@@ -25,6 +25,9 @@ typedef struct {
     struct {
         RvSetting interval, failure, cut;
     } shots;
+    struct {
+        RvSetting window;
+    } fill;
     struct {
         RvSetting megapixels, effort;
     } working;

@@ -13,7 +13,10 @@ static gboolean holds_a_map_that_is_on(const RvSettings *settings, const RvStage
 const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_source_class},
     {.class = &rv_bars_class},
+    {.class = &rv_luma_class},
+    {.class = &rv_neighbours_class},
     {.class = &rv_shots_class},
+    {.class = &rv_overlay_search_class},
     {.class = &rv_overlays_class},
     {.class = &rv_working_class},
     {.class = &rv_guidance_class},
@@ -55,7 +58,7 @@ const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_reliability_class},
     {.class = &rv_calibration_class},
     {.class = &rv_fusion_class},
-    {.class = &rv_link_class},
+    {.class = &rv_anchor_class},
     {.class = &rv_settled_class},
     {.class = &rv_steady_class},
     {.class = &rv_edges_class},
@@ -124,6 +127,11 @@ gsize rv_film_cache_budget(const RvSettings *settings)
 {
     const double megapixels = rv_settings_number(settings, rv_parameters()->working.megapixels);
     return (gsize)(MAX(megapixels, 0.25) * 720) << 20;
+}
+
+gsize rv_stream_budget(const RvSettings *settings)
+{
+    return 3 * rv_film_cache_budget(settings);
 }
 
 static RvKey name_machine(void)

@@ -29,6 +29,8 @@ const char *rv_chosen_library(const char *setting);
 
 /* In bytes: enough for the key frames that one frame of a film leans on. */
 gsize rv_film_cache_budget(const RvSettings *settings);
+/* The most that a stream keeps beside that. The usual windows need about half of it. */
+gsize rv_stream_budget(const RvSettings *settings);
 
 /* Backs @cache with what this program has stored on disk, on processors and with libraries that round alike.
  */

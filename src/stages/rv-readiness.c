@@ -1,5 +1,6 @@
 #include "rv-readiness.h"
 
+#include "rv-lifetimes.h"
 #include "rv-shots.h"
 
 RvLayerId rv_find_slow_part(RvPlan *plan)
@@ -13,30 +14,32 @@ RvLayerId rv_find_slow_part(RvPlan *plan)
     return (RvLayerId){0};
 }
 
-gboolean rv_depth_is_ready(RvCache *cache, RvPlan *plan)
+gboolean rv_depth_is_ready(const RvEvaluator *evaluator, RvPlan *plan, int frame)
 {
     const RvLayerId id = rv_find_slow_part(plan);
-    return !id.stage || rv_output_is_ready(cache, rv_plan_add_at(plan, id, plan->frame), id.output);
+    return !id.stage || rv_output_is_ready(evaluator, rv_plan_add_at(plan, id, frame), id.output);
 }
 
-gboolean rv_prepare_depth(const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+int rv_key_frame_lead(const RvPlan *plan, int direction)
 {
-    const RvLayerId id = rv_find_slow_part(plan);
-    g_autoptr(RvResult) result =
-        id.stage ? rv_evaluate_output(evaluator, rv_plan_add_at(plan, id, plan->frame), id.output, error)
-                 : NULL;
-    return !id.stage || result;
+    g_autoptr(RvLifetimes) lifetimes = rv_lifetimes_new(plan, direction);
+    const RvStep cues = {.stage = rv_layers()->fusion.stage, .output = -1};
+    const RvStep key_frame = {.stage = rv_layers()->settled.stage, .output = -1};
+    return rv_lifetime_of(lifetimes, &key_frame).most_lead > 0 ? rv_lifetime_of(lifetimes, &cues).least_lead : -1;
 }
 
-gboolean rv_prepare_if_key_frame(const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+void rv_scout_key_frame(const RvEvaluator *evaluator, RvPlan *plan)
 {
     const RvLayerId marks = rv_layers()->shots_marks;
     g_autoptr(RvResult) shots =
-        rv_evaluate_output(evaluator, rv_plan_add_at(plan, marks, plan->frame), marks.output, error);
-    if (!shots || !rv_stretch_has(rv_stretch_of(shots), plan->frame, RV_FRAME_KEY) ||
-        rv_depth_is_ready(evaluator->cache, plan))
-        return shots != NULL;
-    g_autoptr(RvResult) steady =
-        rv_evaluate(evaluator, rv_plan_add_at(plan, rv_layers()->steady, plan->frame), error);
-    return steady != NULL;
+        rv_evaluate_output(evaluator, rv_plan_add_at(plan, marks, plan->frame), marks.output, NULL);
+    if (!shots || !rv_stretch_has(rv_stretch_of(shots), plan->frame, RV_FRAME_KEY))
+        return;
+    const RvStep *settled = rv_plan_add_at(plan, rv_layers()->settled, plan->frame);
+    if (rv_output_is_ready(evaluator, settled, 0) || rv_depth_is_ready(evaluator, plan, plan->frame))
+        return;
+    const RvStep *cues = rv_plan_add_at(plan, rv_layers()->fusion, plan->frame);
+    for (int output = 0; cues->stage->outputs[output].id; output++)
+        if (cues->stage->outputs[output].is_stored)
+            rv_result_unref(rv_evaluate_output(evaluator, cues, output, NULL));
 }

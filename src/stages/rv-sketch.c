@@ -77,7 +77,7 @@ const RvStep *rv_step_without_plate(RvPlan *plan, const RvStep *step, RvLayerId 
 {
     const RvLayerId fill = rv_layers()->fill;
     if (layer.stage != rv_layers()->stereo.stage || !rv_step_needs_stage(step, fill.stage) ||
-        rv_cache_has(cache, step->key) || rv_cache_has(cache, rv_plan_add_at(plan, fill, plan->frame)->key))
+        rv_cache_has(cache, step->key) || rv_cache_has(cache, rv_step_find_stage(step, fill.stage)->key))
         return step;
     if (!plan->without_plate) {
         g_autoptr(RvSettings) settings = copy_without_plate(plan->settings);

@@ -122,7 +122,7 @@ static gboolean is_prepared(const RvFixture *f)
     for (int frame = 0; frame < FRAMES; frame++) {
         g_autoptr(RvPlan) plan =
             rv_plan_new(rv_document_get_settings(f->document), rv_document_get_source(f->document), frame);
-        if (!rv_depth_is_ready(cache, plan))
+        if (!rv_depth_is_ready(&(RvEvaluator){cache}, plan, frame))
             return FALSE;
     }
     return TRUE;
@@ -181,13 +181,14 @@ static void test_preferences(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autoptr(GBytes) bytes = g_bytes_new("depth", 5);
     g_assert_true(rv_disk_cache_set_budget(1, NULL));
-    rv_disk_cache_write(7, bytes);
-    g_assert_true(rv_disk_cache_has(7));
+    const RvDiskPlace place = {.file = 3, .key = 7};
+    rv_disk_cache_write(place, bytes, NULL);
+    g_assert_true(rv_disk_cache_has(place));
     rv_driver_act(f->window, "win.preferences", NULL);
     RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
     GtkWindow *dialog = rv_driver_find_dialog(f->window);
     rv_driver_click_label(dialog, "Empty");
-    RV_WAIT_UNTIL(!rv_disk_cache_has(7));
+    RV_WAIT_UNTIL(!rv_disk_cache_has(place));
     rv_driver_click(rv_driver_find(dialog, "is_on"));
     RV_WAIT_UNTIL(!rv_disk_cache_is_on());
 }

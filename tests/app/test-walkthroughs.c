@@ -268,7 +268,7 @@ static void test_debugger(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_autofree char *values = export_as(f, "values", "values.npy");
     g_autofree char *sheet = export_as(f, "sheet", "sheet.png");
     g_autofree char *sizes = rv_test_command("identify -format '%%w %%h ' '%s' '%s'", looks, sheet);
-    g_assert_cmpstr(sizes, ==, "600 456 1960 1160 ");
+    g_assert_cmpstr(sizes, ==, "600 456 1960 1544 ");
     g_free(rv_test_command(
         "/usr/bin/python3 -c 'import numpy; assert numpy.load(\"%s\").shape == (400, 600)'", values));
 }

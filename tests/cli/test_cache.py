@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,15 @@ def film(name: str = "film.mkv", frames: int = 10, more: str = "") -> None:
 
 def entries() -> list[Path]:
     return sorted(Path(os.environ["XDG_CACHE_HOME"], "relievo", "results").glob("??/*"))
+
+
+def record_sizes(path: Path) -> list[int]:
+    """Each record's header is four numbers of eight bytes, and the second is its size."""
+    data, sizes = path.read_bytes(), []
+    while data:
+        sizes.append(int.from_bytes(data[8:16], sys.byteorder))
+        data = data[32 + sizes[-1]:]
+    return sizes
 
 
 def depth(options: str = "", source: str = "film.mkv", **environment: str) -> np.ndarray:
@@ -96,7 +106,7 @@ def test_it_is_private_and_holds_no_picture() -> None:
     ffmpeg("-f lavfi -i 'nullsrc=s=640x480,format=gbrp,geq=random(0)*255:random(0)*255:random(0)*255' -frames:v 6 -c:v ffv1 film.mkv")
     cli("convert film.mkv -o out.mkv --set network.model=none --set working.megapixels=0.01")
     assert entries() and all(path.stat().st_mode & 0o077 == 0 for path in (*entries(), entries()[0].parents[1]))
-    assert max(path.stat().st_size for path in entries()) < 2 * 0.01e6
+    assert max(size for path in entries() for size in record_sizes(path)) < 2 * 0.01e6
 
 
 def test_the_budget_and_the_command() -> None:

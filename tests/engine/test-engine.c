@@ -114,6 +114,12 @@ static gboolean run_fetching(RvRun *run, GError **error)
     return (run->result->images[0] = rv_run_fetch_image(run, 0, 0, error)) != NULL;
 }
 
+static gboolean plan_fetching(RvPlanning *planning, GError **error G_GNUC_UNUSED)
+{
+    planning->windows[0] = (RvFrameWindow){1, 1};
+    return TRUE;
+}
+
 /* A key frame's depth is fetched long before its variance, and must not cost the network twice. */
 static void test_a_fetched_step_runs_once(void)
 {
@@ -122,6 +128,7 @@ static void test_a_fetched_step_runs_once(void)
     const RvStageClass fetching = {.id = "early",
                                    .inputs = (const RvInput[]){{"pair.zero", .any_frame = TRUE}, {0}},
                                    .outputs = outputs,
+.plan = plan_fetching,
                                    .run = run_fetching};
     /* Static, because it must outlive the settings below. */
     static RvPipeline stages;

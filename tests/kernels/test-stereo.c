@@ -15,7 +15,8 @@ static void warp_bytes(const RvWarp *warp, const guint8 *bytes, const float *nea
     RvRgba padded[WIDTH + 2 * RV_ROW_MARGIN], view[WIDTH], *pixels = padded + RV_ROW_MARGIN;
     rv_samples_unpack(&rv_srgb8, bytes, width, (float *)pixels);
     rv_row_extend(pixels, width);
-    rv_warp_row(warp, &(RvSourceRow){.pixels = pixels, .nearness = nearness, .width = width},
+    g_autoptr(RvWarper) warper = rv_warper_new(width);
+    rv_warp_row(warper, warp, &(RvSourceRow){.pixels = pixels, .nearness = nearness, .width = width},
                 &(RvViewRow){.pixels = view, .holes = holes});
     rv_samples_pack(&rv_srgb8, (const float *)view, width, out);
 }

@@ -1,18 +1,24 @@
 #include "rv-live-frame.h"
 
 #include "rv-formats.h"
+#include "rv-parallel.h"
 
-static RvPlan *plan_frame(const RvSource *source, const RvLiveOrder *order, int frame, gboolean is_draft)
+/* What one processor can give a plate at a film's rate. */
+static const double plate_pixels_for_each_thread = 5e5;
+
+typedef enum { DRAFT, FINISHED_DEPTH, FINISHED } Finish;
+
+static RvPlan *plan_frame(const RvSource *source, const RvLiveOrder *order, int frame, Finish finish)
 {
     const RvParameters *p = rv_parameters();
     g_autoptr(RvSettings) settings = rv_settings_copy(order->settings);
-    if (rv_settings_number(settings, p->stereo.fill) == RV_FILL_PLATE)
+    if (finish != FINISHED && rv_settings_number(settings, p->stereo.fill) == RV_FILL_PLATE)
         rv_settings_set_number(settings, p->stereo.fill, RV_FILL_BLEND);
     if (order->lacks_objects) {
         rv_settings_set(settings, p->objects.list, "");
         rv_settings_set(settings, p->shaping.keys, "");
     }
-    if (is_draft) {
+    if (finish == DRAFT) {
         /* Fast action must cost no more than any other, and the first frame must come soon. */
         rv_settings_set(settings, p->working.effort, "draft");
         rv_settings_set_number(settings, p->shots.failure, 100);
@@ -21,45 +27,54 @@ static RvPlan *plan_frame(const RvSource *source, const RvLiveOrder *order, int 
     return rv_plan_new(settings, source, frame);
 }
 
-static gboolean is_finished(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame)
-{
-    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, FALSE);
-    return rv_depth_is_ready(cache, plan);
-}
-
 static const RvStep *step_for(RvPlan *plan, const RvLiveOrder *order, RvLayerId id)
 {
     return rv_plan_add_sized(plan, id, plan->frame, order->width, order->height);
 }
 
-static RvResult *evaluate(RvCache *cache, RvPlan *plan, const RvLiveOrder *order, RvLayerId id)
+/* The plate borrows from the frames around, so it has to wait for their depth too. */
+static Finish choose_finish(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame)
 {
-    return rv_evaluate(&(RvEvaluator){.cache = cache}, step_for(plan, order, id), NULL);
+    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, FINISHED);
+    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    if (!rv_depth_is_ready(&evaluator, plan, frame))
+        return DRAFT;
+    if ((double)order->width * order->height > plate_pixels_for_each_thread * rv_parallel_threads())
+        return FINISHED_DEPTH;
+    const int window = (int)rv_settings_number(plan->settings, rv_parameters()->fill.window);
+    const gboolean has_all = rv_depth_is_ready(&evaluator, plan, MAX(frame - window, 0)) &&
+                             rv_depth_is_ready(&evaluator, plan, MIN(frame + window, source->extent.frames - 1));
+    return has_all ? FINISHED : FINISHED_DEPTH;
 }
 
-static gboolean suits_gpu(RvPlan *plan, const RvLiveOrder *order, const RvPicture *picture)
+static gboolean suits_gpu(RvPlan *plan, const RvLiveOrder *order)
 {
-    return order->has_gpu && rv_format_chosen(plan->settings)->kind == RV_FORMAT_PAIR &&
-           !picture->has_alpha && !rv_source_has(plan->source, RV_TRAIT_SPHERE) &&
+    const gboolean has_plate = rv_settings_number(plan->settings, rv_parameters()->stereo.fill) == RV_FILL_PLATE;
+    return order->has_gpu && !has_plate && plan->source->reader->planes &&
+           rv_format_chosen(plan->settings)->kind == RV_FORMAT_PAIR && !rv_source_has(plan->source, RV_TRAIT_SPHERE) &&
            step_for(plan, order, rv_layers()->subtitles)->absence;
 }
 
-RvLiveFrame *rv_live_frame_make(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame)
+RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame)
 {
     const RvLayers *layers = rv_layers();
-    const gboolean is_draft = !is_finished(cache, source, order, frame);
+    const Finish finish = choose_finish(visit, source, order, frame);
     RvLiveFrame *live = g_new(RvLiveFrame, 1);
     *live = (RvLiveFrame){.frame = frame,
-                          .is_draft = is_draft || order->lacks_objects,
+                          .is_draft = finish == DRAFT || order->lacks_objects,
                           .place = {0, 0, order->width, order->height}};
-    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, is_draft);
-    g_autoptr(RvResult) depth = evaluate(cache, plan, order, layers->depth);
-    g_autoptr(RvResult) picture = depth ? evaluate(cache, plan, order, layers->source) : NULL;
+    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, finish);
+    const gboolean wants_eyes = order->wants_stereo && !suits_gpu(plan, order);
+    const RvStep *depth_step = step_for(plan, order, layers->depth);
+    const RvStep *picture_step = step_for(plan, order, layers->source);
+    const RvStep *last_step = step_for(plan, order, wants_eyes ? layers->stereo : layers->convergence);
+    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    g_autoptr(RvResult) depth = rv_evaluate(&evaluator, depth_step, NULL);
+    g_autoptr(RvResult) picture = depth ? rv_evaluate(&evaluator, picture_step, NULL) : NULL;
     if (!picture)
         return live;
-    const gboolean wants_eyes = order->wants_stereo && !suits_gpu(plan, order, picture->pictures[0]);
-    g_autoptr(RvResult) stereo = wants_eyes ? evaluate(cache, plan, order, layers->stereo) : NULL;
-    g_autoptr(RvResult) convergence = wants_eyes ? NULL : evaluate(cache, plan, order, layers->convergence);
+    g_autoptr(RvResult) stereo = wants_eyes ? rv_evaluate(&evaluator, last_step, NULL) : NULL;
+    g_autoptr(RvResult) convergence = wants_eyes ? NULL : rv_evaluate(&evaluator, last_step, NULL);
     if (wants_eyes && !stereo)
         return live;
     live->picture = rv_result_layer(picture, layers->source, NULL);
@@ -78,12 +93,14 @@ void rv_live_frame_free(RvLiveFrame *live)
     g_free(live);
 }
 
-void rv_live_frame_scout(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame)
+void rv_live_frame_scout(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame)
 {
     if (frame % (int)rv_settings_number(order->settings, rv_parameters()->shots.interval) != 0 ||
-        is_finished(cache, source, order, frame))
+        choose_finish(visit, source, order, frame) != DRAFT)
         return;
-    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, TRUE);
-    if (rv_step_needs_stage(step_for(plan, order, rv_layers()->depth), rv_layers()->steady.stage))
-        rv_prepare_if_key_frame(&(RvEvaluator){.cache = cache}, plan, NULL);
+    g_autoptr(RvPlan) plan = plan_frame(source, order, frame, DRAFT);
+    if (!rv_step_needs_stage(step_for(plan, order, rv_layers()->depth), rv_layers()->steady.stage))
+        return;
+    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    rv_scout_key_frame(&evaluator, plan);
 }

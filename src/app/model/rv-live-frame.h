@@ -1,4 +1,4 @@
-/* One frame of playback: finished depth where the cache has it, and a draft elsewhere. It has no plate. */
+/* One frame of playback: finished where the cache has its depth, and elsewhere a draft without a plate. */
 #pragma once
 
 #include "rv-output-details.h"
@@ -9,7 +9,7 @@ typedef struct {
     const RvSettings *settings;
     int width, height;
     gboolean wants_stereo;
-    gboolean has_gpu;       /* Which can then make the eyes of a plain picture. */
+    gboolean has_gpu;       /* Which can then make the eyes of a plain picture that gets no plate. */
     gboolean lacks_objects; /* They have not been followed yet, and are left out. */
 } RvLiveOrder;
 
@@ -22,11 +22,11 @@ typedef struct {
     RvPull pull;
 } RvLiveFrame;
 
-RvLiveFrame *rv_live_frame_make(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame);
+RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame);
 void rv_live_frame_free(RvLiveFrame *live);
 
 /* If that frame is a key frame of the draft, and has no finished depth, makes what its neighbours will need.
  */
-void rv_live_frame_scout(RvCache *cache, const RvSource *source, const RvLiveOrder *order, int frame);
+void rv_live_frame_scout(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLiveFrame, rv_live_frame_free)

@@ -1,12 +1,10 @@
 #include "rv-preparer.h"
 
 #include "rv-disk-cache.h"
+#include "rv-layer-stream.h"
 
 /* With its share of the key frames, in fast action. */
 static const double bytes_for_each_pixel = 1.8;
-
-/* Playback goes forwards, so this many blocks are made ahead for each one behind. */
-enum { AHEAD_FOR_EACH_BEHIND = 4 };
 
 typedef struct {
     RvPlan *plan;
@@ -29,16 +27,11 @@ struct RvPreparer {
     GByteArray *blocks;
 };
 
-static RvPlan *plan_at(const RvPreparer *preparer, const Request *request, int frame)
-{
-    return rv_plan_new(request->plan->settings, preparer->source,
-                       MIN(frame, preparer->source->extent.frames - 1));
-}
-
 static gboolean is_frame_ready(const RvPreparer *preparer, const Request *request, int frame)
 {
-    g_autoptr(RvPlan) plan = plan_at(preparer, request, frame);
-    return rv_depth_is_ready(preparer->cache, plan);
+    frame = MIN(frame, preparer->source->extent.frames - 1);
+    g_autoptr(RvPlan) plan = rv_plan_new(request->plan->settings, preparer->source, frame);
+    return rv_depth_is_ready(&(RvEvaluator){.cache = preparer->cache}, plan, frame);
 }
 
 static void note_block(RvPreparer *preparer, int block, gboolean is_ready)
@@ -48,36 +41,53 @@ static void note_block(RvPreparer *preparer, int block, gboolean is_ready)
         preparer->blocks->data[block] = (guint8)is_ready;
 }
 
-/* The @index-th block in the order of work. It may lie outside the film. */
-static int block_at(const Request *request, int index)
+/* Playback goes forwards from the shown frame, whose plate borrows from the block before. */
+static int first_block(const Request *request)
 {
-    const int own = CLAMP(request->plan->frame / RV_BLOCK_FRAMES, request->first, request->last),
-              behind = (index + 1) / (AHEAD_FOR_EACH_BEHIND + 1);
-    return (index + 1) % (AHEAD_FOR_EACH_BEHIND + 1) == 0 ? own - behind : own + index - behind;
+    return CLAMP(request->plan->frame / RV_BLOCK_FRAMES - 1, request->first, request->last);
 }
 
 /* By two of each block's frames, which is quick enough for a whole film. */
 static void survey(RvPreparer *preparer, const Request *request, int count)
 {
-    for (int index = 0; index < (AHEAD_FOR_EACH_BEHIND + 1) * count && rv_check_not_cancelled(NULL);
-         index++) {
-        const int block = block_at(request, index), frame = block * RV_BLOCK_FRAMES;
-        if (block >= 0 && block < count)
-            note_block(preparer, block,
-                       is_frame_ready(preparer, request, frame + RV_BLOCK_FRAMES - 1) &&
-                           is_frame_ready(preparer, request, frame + 1));
+    for (int index = 0; index < count && rv_check_not_cancelled(NULL); index++) {
+        const int block = (first_block(request) + index) % count, frame = block * RV_BLOCK_FRAMES;
+        note_block(preparer, block,
+                   is_frame_ready(preparer, request, frame + RV_BLOCK_FRAMES - 1) &&
+                       is_frame_ready(preparer, request, frame + 1));
     }
 }
 
-static gboolean prepare_block(RvPreparer *preparer, const Request *request, int block)
+/* The blocks from @first to @last, none of which is ready. */
+static void prepare(RvPreparer *preparer, RvPlan *model, int first, int last)
 {
-    for (int frame = block * RV_BLOCK_FRAMES; frame < (block + 1) * RV_BLOCK_FRAMES; frame++) {
-        g_autoptr(RvPlan) plan = plan_at(preparer, request, frame);
-        if (!rv_depth_is_ready(preparer->cache, plan) &&
-            !rv_prepare_depth(&(RvEvaluator){.cache = preparer->cache}, plan, NULL))
-            return FALSE;
+    const RvWantedLayer layer = {rv_find_slow_part(model), RV_FULL_SIZE, .is_enough = TRUE};
+    const RvEvaluator owner = {.cache = preparer->cache};
+    const int start = first * RV_BLOCK_FRAMES, end = MIN((last + 1) * RV_BLOCK_FRAMES, model->source->extent.frames);
+    g_autoptr(RvLayerStream) stream = rv_layer_stream_start(&owner, model, &layer, 1, start, end - 1);
+    gboolean is_whole = TRUE;
+    for (int frame = start; frame < end && rv_check_not_cancelled(NULL); frame++) {
+        RvEvaluator evaluator;
+        g_autoptr(RvPlan) plan = rv_layer_stream_reach(stream, frame, &evaluator);
+        g_autoptr(RvResult) depth =
+            rv_evaluate_output(&evaluator, rv_plan_add_at(plan, layer.id, frame), layer.id.output, NULL);
+        is_whole = depth && (is_whole || frame % RV_BLOCK_FRAMES == 0);
+        if ((frame + 1) % RV_BLOCK_FRAMES == 0 || frame + 1 == end)
+            note_block(preparer, frame / RV_BLOCK_FRAMES, is_whole);
     }
-    return TRUE;
+}
+
+static void prepare_missing(RvPreparer *preparer, RvPlan *model, int first, int last)
+{
+    const guint8 *is_ready = preparer->blocks->data;
+    for (int block = first; block <= last && rv_check_not_cancelled(NULL); block++) {
+        const int start = block;
+        if (is_ready[start])
+            continue;
+        while (block < last && !is_ready[block + 1])
+            block++;
+        prepare(preparer, model, start, block);
+    }
 }
 
 /* A long film would push its own start out of the cache, and all other films with it. */
@@ -92,17 +102,12 @@ static int count_blocks_allowed(const Request *request)
                      G_MAXINT);
 }
 
-static void fill(RvPreparer *preparer, const Request *request)
+static void fill(RvPreparer *preparer, const Request *request, RvPlan *model)
 {
-    int allowed = MIN(count_blocks_allowed(request), request->last - request->first + 1);
-    for (int index = 0; allowed > 0 && rv_check_not_cancelled(NULL); index++) {
-        const int block = block_at(request, index);
-        if (block < request->first || block > request->last)
-            continue;
-        allowed--;
-        if (!preparer->blocks->data[block])
-            note_block(preparer, block, prepare_block(preparer, request, block));
-    }
+    const int allowed = MIN(count_blocks_allowed(request), request->last - request->first + 1);
+    const int first = first_block(request), ahead = MIN(allowed, request->last - first + 1);
+    prepare_missing(preparer, model, first, first + ahead - 1);
+    prepare_missing(preparer, model, first - (allowed - ahead), first - 1);
 }
 
 static gboolean open_film(RvPreparer *preparer, const RvSource *source, int count)
@@ -127,10 +132,10 @@ static void serve(RvPreparer *preparer, const Request *request)
     g_autoptr(RvCache) cache = preparer->cache = rv_cache_new(rv_film_cache_budget(request->plan->settings));
     rv_pipeline_use_disk(cache);
     survey(preparer, request, count);
-    g_autoptr(RvPlan) plan = plan_at(preparer, request, 0);
+    g_autoptr(RvPlan) plan = rv_plan_new(request->plan->settings, preparer->source, 0);
     const RvLayerId slow_part = rv_find_slow_part(plan);
     if (slow_part.stage && rv_layer_id_output(slow_part)->is_stored && rv_disk_cache_is_on())
-        fill(preparer, request);
+        fill(preparer, request, plan);
 }
 
 static gpointer work(gpointer data)

@@ -1,4 +1,4 @@
-/* Fills the disk cache with a film's finished depth while the window is idle, outwards from the shown frame,
+/* Fills the disk cache with a film's finished depth while the window is idle, from the shown frame on,
  * and knows which frames have theirs. Only the main thread calls these. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* Threads that make the frames of a course a little before they are due. What cannot be made in time is
+/* A stream that makes the frames of a course a little before they are due. What cannot be made in time is
  * passed over. Only the main thread calls these. */
 #pragma once
 
@@ -21,5 +21,5 @@ void rv_reel_set_order(RvReel *reel, const RvLiveOrder *order);
 
 /* Whether enough frames are ready for the clock to start. */
 gboolean rv_reel_is_primed(RvReel *reel);
-/* The latest frame that is due at @position, or NULL if none has been made since the last. */
-RvLiveFrame *rv_reel_take(RvReel *reel, double position);
+/* The latest frame that is due so many @seconds into the course, or NULL if none has been made since the last. */
+RvLiveFrame *rv_reel_take(RvReel *reel, double seconds);

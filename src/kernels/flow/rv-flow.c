@@ -223,31 +223,54 @@ static RvImage *enlarge(const RvImage *flow, const RvImage *size)
     return large;
 }
 
-static RvImage *flow_at_level(const RvImage *from, const RvImage *to, const RvFlowOptions *options, int level)
+RvPyramid rv_pyramid_new(const RvImage *luminance)
 {
-    const int width = (from->width + 1) / 2, height = (from->height + 1) / 2;
-    const gboolean coarsest = MIN(width, height) < SMALLEST_SIDE;
-    g_autoptr(RvImage) guess = NULL;
-    if (coarsest) {
-        guess = rv_image_new_like(from, 2);
-    } else {
-        g_autoptr(RvImage) small_from = rv_image_resize(from, width, height, RV_FILTER_LINEAR);
-        g_autoptr(RvImage) small_to = rv_image_resize(to, width, height, RV_FILTER_LINEAR);
-        g_autoptr(RvImage) coarse = flow_at_level(small_from, small_to, options, level + 1);
-        guess = enlarge(coarse, from);
+    RvPyramid pyramid = {.count = 1, .levels = {rv_image_ref(luminance)}};
+    for (; pyramid.count < RV_MOST_LEVELS; pyramid.count++) {
+        const RvImage *last = pyramid.levels[pyramid.count - 1];
+        const int width = (last->width + 1) / 2, height = (last->height + 1) / 2;
+        if (MIN(width, height) < SMALLEST_SIDE)
+            break;
+        pyramid.levels[pyramid.count] = rv_image_resize(last, width, height, RV_FILTER_LINEAR);
     }
-    if (level < options->finest_level && !coarsest)
-        return g_steal_pointer(&guess);
-    RvImage *flow = search(from, to, guess, options->iterations);
-    if (options->smoothness > 0)
-        rv_flow_refine(flow, from, to, options->smoothness);
+    return pyramid;
+}
+
+void rv_pyramid_clear(RvPyramid *pyramid)
+{
+    for (int level = 0; level < RV_MOST_LEVELS; level++)
+        g_clear_pointer(&pyramid->levels[level], rv_image_unref);
+}
+
+const RvImage *rv_pyramid_level(const RvPyramid *pyramid, double pixels)
+{
+    int level = pyramid->count - 1;
+    while (level > 0 && (double)rv_image_area(pyramid->levels[level]) < pixels)
+        level--;
+    return pyramid->levels[level];
+}
+
+RvImage *rv_pyramid_flow(const RvPyramid *from, const RvPyramid *to, const RvFlowOptions *options)
+{
+    rv_timings_count("(flows)");
+    const int coarsest = from->count - 1;
+    RvImage *flow = NULL;
+    for (int level = coarsest; level >= MIN(options->finest_level, coarsest); level--) {
+        const RvImage *here = from->levels[level], *there = to->levels[level];
+        g_autoptr(RvImage) guess = flow ? enlarge(flow, here) : rv_image_new_like(here, 2);
+        rv_image_replace(&flow, search(here, there, guess, options->iterations));
+        if (options->smoothness > 0)
+            rv_flow_refine(flow, here, there, options->smoothness);
+    }
     return flow;
 }
 
 RvImage *rv_flow(const RvImage *from, const RvImage *to, const RvFlowOptions *options)
 {
-    rv_timings_count("(flows)");
-    return flow_at_level(from, to, options, 0);
+    g_auto(RvPyramid) here = rv_pyramid_new(from);
+    g_auto(RvPyramid) there = rv_pyramid_new(to);
+    g_autoptr(RvImage) flow = rv_pyramid_flow(&here, &there, options);
+    return enlarge(flow, from);
 }
 
 typedef struct {
@@ -280,7 +303,8 @@ RV_VECTORISED static void pull_row(const void *job, int y)
 
 RvImage *rv_flow_pull(const RvImage *image, const RvImage *flow)
 {
-    const Pull pull = {image, flow, rv_image_new_like(flow, image->channels)};
+    const Pull pull = {image, flow, rv_image_new_unset(flow->width, flow->height, image->channels)};
     rv_parallel_rows(flow->height, pull_row, &pull);
+    rv_image_clear_if_cancelled(pull.out);
     return pull.out;
 }

@@ -2,12 +2,13 @@
 
 #include "rv-align.h"
 #include "rv-filters.h"
-#include "rv-flow.h"
 #include "rv-parallel.h"
 #include "rv-resample.h"
 #include "rv-statistics.h"
 
-float rv_contrast(const RvImage *luminance)
+enum { CONTRAST_PIXELS = 4000 };
+
+RV_VECTORISED float rv_contrast(const RvImage *luminance)
 {
     const gsize area = rv_image_area(luminance);
     const float mean = rv_mean(luminance->data, area);
@@ -19,40 +20,74 @@ float rv_contrast(const RvImage *luminance)
 }
 
 /* A slip of part of a pixel leaves a difference along every edge, which is allowed for. */
-static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvImage *flow, float contrast)
+RV_VECTORISED static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvImage *flow, float contrast)
 {
     const float tolerance = rv_clamp(0.16f * contrast, 2.5f / RV_LEVELS, 9 / RV_LEVELS);
     g_autoptr(RvImage) pulled = rv_flow_pull(to, flow);
     g_autoptr(RvImage) slope = rv_gradient(from, 0);
     const RvAlignment light = rv_align(pulled, from, NULL);
     const float *across = slope->data, *down = rv_image_plane(slope, 1);
-    for (gsize i = 0; i < rv_image_area(from); i++)
-        pulled->data[i] =
-            rv_min(rv_square(pulled->data[i] * light.gain + light.offset - from->data[i]) /
+    const gsize area = rv_image_area(from);
+    const float *own = from->data;
+    float *misfit = pulled->data;
+#pragma omp simd
+    for (gsize i = 0; i < area; i++)
+        misfit[i] =
+            rv_min(rv_square(misfit[i] * light.gain + light.offset - own[i]) /
                        (rv_square(tolerance) + 0.2f * (rv_square(across[i]) + rv_square(down[i]))),
                    16);
     return rv_gaussian(pulled, 1.2f);
 }
 
-RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
+static void scale_flow(RvImage *flow, float across, float down)
 {
-    g_autoptr(RvImage) here = rv_image_shrink(from, pixels);
-    g_autoptr(RvImage) there = rv_image_resize_like(to, here);
-    /* The search can bear a little change of contrast, but not a fade's. */
-    const float contrast = rv_contrast(here), ratio = (contrast + 1e-4f) / (rv_contrast(there) + 1e-4f);
-    if (ratio > 1.15f || ratio < 1 / 1.15f)
-        rv_image_rescale(there, ratio, 0);
-    g_autoptr(RvImage) flow = rv_flow(here, there, &(RvFlowOptions){1, 8, 1});
-    g_autoptr(RvImage) misfit = measure_misfit(here, there, flow, contrast);
-    RvImage *track = rv_image_new_like(flow, 3);
-    const float width = (float)flow->width, height = (float)flow->height;
-    for (int y = 0; y < flow->height; y++) {
-        const float *u = rv_image_row(flow, 0, y), *v = rv_image_row(flow, 1, y),
+    RvImage x = rv_image_view(flow, RV_TRACK_X), y = rv_image_view(flow, RV_TRACK_Y);
+    rv_image_rescale(&x, across, 0);
+    rv_image_rescale(&y, down, 0);
+}
+
+/* The search can bear a little change of contrast, but not a fade's. */
+static RvPyramid make_alike(const RvPyramid *pyramid, const RvPyramid *model)
+{
+    const RvImage *own = pyramid->levels[0], *size = model->levels[0];
+    const float ratio = (rv_contrast(rv_pyramid_level(model, CONTRAST_PIXELS)) + 1e-4f) /
+                        (rv_contrast(rv_pyramid_level(pyramid, CONTRAST_PIXELS)) + 1e-4f);
+    const gboolean fades = ratio > 1.15f || ratio < 1 / 1.15f;
+    if (!fades && own->width == size->width && own->height == size->height) {
+        RvPyramid same = *pyramid;
+        for (int level = 0; level < same.count; level++)
+            rv_image_ref(same.levels[level]);
+        return same;
+    }
+    g_autoptr(RvImage) fitted = rv_image_resize_like(own, size);
+    rv_image_rescale(fitted, fades ? ratio : 1, 0);
+    return rv_pyramid_new(fitted);
+}
+
+RvImage *rv_track_flow(const RvPyramid *from, const RvPyramid *to)
+{
+    g_auto(RvPyramid) there = make_alike(to, from);
+    RvImage *flow = rv_pyramid_flow(from, &there, &(RvFlowOptions){1, 8, 1});
+    scale_flow(flow, 1 / (float)flow->width, 1 / (float)flow->height);
+    return flow;
+}
+
+RV_VECTORISED RvImage *rv_track_along(const RvImage *flow, const RvImage *from, const RvImage *to)
+{
+    const int columns = from->width;
+    const float width = (float)from->width, height = (float)from->height;
+    g_autoptr(RvImage) there = rv_image_fit(to, from);
+    g_autoptr(RvImage) moves = rv_image_resize_like(flow, from);
+    scale_flow(moves, width, height);
+    g_autoptr(RvImage) misfit = measure_misfit(from, there, moves, rv_contrast(from));
+    RvImage *track = rv_image_new_unset(from->width, from->height, 3);
+    for (int y = 0; y < from->height; y++) {
+        const float *u = rv_image_row(moves, 0, y), *v = rv_image_row(moves, 1, y),
                     *miss = rv_image_row(misfit, 0, y);
         float *across = rv_image_row(track, RV_TRACK_X, y), *down = rv_image_row(track, RV_TRACK_Y, y),
               *trust = rv_image_row(track, RV_TRACK_TRUST, y);
 #pragma omp simd
-        for (int x = 0; x < flow->width; x++) {
+        for (int x = 0; x < columns; x++) {
             const float beyond = rv_max(fabsf((float)x + u[x] - (width - 1) / 2) - width / 2,
                                         fabsf((float)y + v[x] - (height - 1) / 2) - height / 2);
             across[x] = u[x] / width;
@@ -61,6 +96,31 @@ RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
         }
     }
     return track;
+}
+
+RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels)
+{
+    g_autoptr(RvImage) here = rv_image_shrink(from, pixels);
+    g_autoptr(RvImage) there = rv_image_resize_like(to, here);
+    g_auto(RvPyramid) first = rv_pyramid_new(here);
+    g_auto(RvPyramid) second = rv_pyramid_new(there);
+    g_autoptr(RvImage) flow = rv_track_flow(&first, &second);
+    return rv_track_along(flow, here, there);
+}
+
+RV_VECTORISED RvImage *rv_flow_chain(const RvImage *first, const RvImage *second)
+{
+    g_autoptr(RvImage) onwards = rv_image_fit(second, first);
+    g_autoptr(RvImage) moves = rv_image_copy(first);
+    scale_flow(moves, (float)first->width, (float)first->height);
+    RvImage *chain = rv_flow_pull(onwards, moves);
+    const gsize count = 2 * rv_image_area(first);
+    const float *start = first->data;
+    float *whole = chain->data;
+#pragma omp simd
+    for (gsize i = 0; i < count; i++)
+        whole[i] += start[i];
+    return chain;
 }
 
 typedef struct {
@@ -100,7 +160,8 @@ RvImage *rv_track_carry(const RvImage *track, const RvImage *const *maps)
     while (maps[count])
         count++;
     g_autoptr(RvImage) enlarged = rv_image_resize_like(track, maps[0]);
-    const Carrying carrying = {enlarged, maps, rv_image_new_like(enlarged, count + 1)};
+    const Carrying carrying = {enlarged, maps, rv_image_new_unset(enlarged->width, enlarged->height, count + 1)};
     rv_parallel_rows(enlarged->height, carry_row, &carrying);
+    rv_image_clear_if_cancelled(carrying.out);
     return carrying.out;
 }

@@ -1,7 +1,7 @@
 /* Optical flow between two frames of one shot, with how far it can be believed. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-flow.h"
 
 /* The deviation of a luminance. */
 float rv_contrast(const RvImage *luminance);
@@ -15,6 +15,14 @@ enum { RV_TRACK_X, RV_TRACK_Y, RV_TRACK_TRUST };
  * fractions of the width and height, and from 0 to 1 whether the same thing is seen there. Fades and changes
  * of exposure cost no trust. */
 RvImage *rv_track(const RvImage *from, const RvImage *to, double pixels);
+
+/* Its two halves. The first gives the first two channels alone, at half the size of @from. */
+RvImage *rv_track_flow(const RvPyramid *from, const RvPyramid *to);
+/* The second makes a track of such a @flow, at the size of @from. */
+RvImage *rv_track_along(const RvImage *flow, const RvImage *from, const RvImage *to);
+
+/* Such a flow that goes along @first, and on from there along @second. */
+RvImage *rv_flow_chain(const RvImage *first, const RvImage *second);
 
 /* The maps in the NULL-terminated @maps, which belong to @to and have one size, moved to @from. They are the
  * first channels of the result, and the trust is the last. */

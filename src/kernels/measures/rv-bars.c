@@ -1,5 +1,7 @@
 #include "rv-bars.h"
 
+#include "rv-planes.h"
+
 enum { MOST_SAMPLES = 512, RINGING = 2, THINNEST = 2 };
 
 /* The lines parallel to one edge of the picture, counted from that edge. */
@@ -11,6 +13,7 @@ typedef struct {
 
 typedef struct {
     const RvPicture *picture;
+    RvDecoding decoding; /* If it has planes. */
     float black;
     RvBarPair pair;
     int lines;
@@ -19,9 +22,14 @@ typedef struct {
 
 static gboolean is_lit(const Search *search, int line, int along)
 {
-    const RvPixel pixel = search->pair == RV_LETTERBOX ? rv_picture_get(search->picture, along, line)
-                                                       : rv_picture_get(search->picture, line, along);
-    return rv_max(pixel.colour[0], rv_max(pixel.colour[1], pixel.colour[2])) > search->black;
+    const int x = search->pair == RV_LETTERBOX ? along : line, y = search->pair == RV_LETTERBOX ? line : along;
+    if (!rv_picture_is_planar(search->picture)) {
+        const RvPixel pixel = rv_picture_get(search->picture, x, y);
+        return rv_max(pixel.colour[0], rv_max(pixel.colour[1], pixel.colour[2])) > search->black;
+    }
+    float rgb[3];
+    rv_planes_pixel(&search->decoding, search->picture, x, y, rgb);
+    return RV_LEVELS * rv_max(rgb[0], rv_max(rgb[1], rgb[2])) > search->black + 0.5f;
 }
 
 static float lit_share(const Search *search, int line, int start, int end)
@@ -113,19 +121,13 @@ static void find_edges(const Search *search, const Side *first, const Side *seco
 static Search plan_search(const RvPicture *picture, float black, RvBarPair pair, const float pillars[2])
 {
     const float width = (float)picture->width, height = (float)picture->height;
-    if (pair == RV_PILLARS)
-        return (Search){.picture = picture,
-                        .black = black,
-                        .pair = pair,
-                        .lines = picture->width,
-                        .start = (int)(0.18f * height),
-                        .end = (int)ceilf(0.7f * height)};
-    return (Search){.picture = picture,
-                    .black = black,
-                    .pair = pair,
-                    .lines = picture->height,
-                    .start = rv_round(pillars[0] * width),
-                    .end = rv_round((1 - pillars[1]) * width)};
+    Search search = {.picture = picture, .black = black, .pair = pair};
+    if (rv_picture_is_planar(picture))
+        search.decoding = rv_decoding_of(picture->format);
+    search.lines = pair == RV_PILLARS ? picture->width : picture->height;
+    search.start = pair == RV_PILLARS ? (int)(0.18f * height) : rv_round(pillars[0] * width);
+    search.end = pair == RV_PILLARS ? (int)ceilf(0.7f * height) : rv_round((1 - pillars[1]) * width);
+    return search;
 }
 
 RvBarSighting rv_bars_look(const RvPicture *picture, float black)

@@ -18,7 +18,7 @@ static float sureness(const RvPlateCell *cell)
     return rv_smoothstep(0.85f, 1, cell->clear) * (0.1f + 0.9f * rv_smoothstep(0, 3, -cell->distance));
 }
 
-static RvImage *average_blocks(const RvPlateWork *work)
+RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
 {
     RvImage *blocks = rv_image_new((work->plate->width + BLOCK - 1) / BLOCK,
                                    (work->plate->height + BLOCK - 1) / BLOCK, WEIGHT + 1);
@@ -33,7 +33,7 @@ static RvImage *average_blocks(const RvPlateWork *work)
     return blocks;
 }
 
-static RvRgba *sum_edge(const RvPlateWork *work, gboolean is_right)
+RV_VECTORISED static RvRgba *sum_edge(const RvPlateWork *work, gboolean is_right)
 {
     const RvPlate *plate = work->plate;
     RvRgba *sums = g_new0(RvRgba, plate->height + 1);
@@ -48,7 +48,7 @@ static RvRgba *sum_edge(const RvPlateWork *work, gboolean is_right)
     return sums;
 }
 
-static void guess_cells(const void *job, int first, int end)
+RV_VECTORISED static void guess_cells(const void *job, int first, int end)
 {
     const Blending *b = job;
     for (RvPlateCell *cell = b->work->cells + first; cell < b->work->cells + end; cell++) {
@@ -75,7 +75,7 @@ static gboolean is_near_known(const RvPlateCell *cell)
 }
 
 /* Next to what is seen, the guess joins it pixel by pixel. */
-static void relax_cells(const void *job, int first, int end)
+RV_VECTORISED static void relax_cells(const void *job, int first, int end)
 {
     const Blending *b = job;
     const RvPlate *plate = b->work->plate;

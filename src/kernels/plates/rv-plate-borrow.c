@@ -1,8 +1,6 @@
 #include "rv-plate-borrow.h"
 
-#include "rv-flow.h"
 #include "rv-parallel.h"
-#include "rv-resample.h"
 
 enum { COVER_BLOCK = 3, TILE = 32, SURFACES_IN_A_TILE = 2 };
 /* The background is sampled on a grid of this many a side, around the tile. */
@@ -39,9 +37,7 @@ RV_VECTORISED RvImage *rv_find_cover(const RvImage *nearness)
 
 typedef struct {
     const RvPlateWork *work;
-    const RvGlimpse *others;
-    RvImage **flows; /* For each of them, in its own pixels. */
-    int count, across;
+    const RvLenders *lenders;
 } Borrowing;
 
 typedef struct {
@@ -62,6 +58,35 @@ typedef struct {
     float x, y;
     RvRgba gain;
 } Match;
+
+/* The flow is coarse, and beside the foreground it is dragged along, so it is followed from this many samples. */
+enum { GUESSES = 5 };
+
+/* How far the flow takes those in so many frames, in pixels of the plate. */
+typedef struct {
+    Match by_frames[2 * RV_FARTHEST_BORROWING + 1][GUESSES];
+} Guesses;
+
+static inline void follow_sample(const Borrowing *b, const Sample *sample, int direction, int guess, Guesses *guesses)
+{
+    const RvLenders *lenders = b->lenders;
+    RvImage *const *flows = direction > 0 ? lenders->ahead : lenders->back;
+    const RvRegion own = lenders->region, flow = lenders->flow_region;
+    /* The flows' width and height in pixels of the plate. */
+    const float width = (float)b->work->plate->width * (flow.right - flow.left) / (own.right - own.left);
+    const float height = (float)b->work->plate->height * (flow.bottom - flow.top) / (own.bottom - own.top);
+    const float x = (own.left - flow.left) / (flow.right - flow.left) + ((float)sample->x + 0.5f) / width;
+    const float y = (own.top - flow.top) / (flow.bottom - flow.top) + ((float)sample->y + 0.5f) / height;
+    float across = 0, down = 0;
+    for (int step = 0; step < RV_FARTHEST_BORROWING && flows[step]; step++) {
+        const int column = (int)((x + across) * (float)flows[step]->width);
+        const int row = (int)((y + down) * (float)flows[step]->height);
+        across += rv_image_at(flows[step], 0, column, row);
+        down += rv_image_at(flows[step], 1, column, row);
+        guesses->by_frames[RV_FARTHEST_BORROWING + direction * (step + 1)][guess] =
+            (Match){.x = across * width, .y = down * height};
+    }
+}
 
 static inline gboolean shows_background(const RvGlimpse *other, float x, float y, float limit)
 {
@@ -98,8 +123,8 @@ static void gather_samples(const RvPlateWork *work, int centre_x, int centre_y, 
             (Sample){x,
                      y,
                      rv_encoded_at(picture, x, y),
-                     {(rv_encoded_at(picture, x + 1, y)[1] - rv_encoded_at(picture, x - 1, y)[1]) / 2,
-                      (rv_encoded_at(picture, x, y + 1)[1] - rv_encoded_at(picture, x, y - 1)[1]) / 2}};
+                     {(rv_green_at(picture, x + 1, y) - rv_green_at(picture, x - 1, y)) / 2,
+                      (rv_green_at(picture, x, y + 1) - rv_green_at(picture, x, y - 1)) / 2}};
     }
 }
 
@@ -112,7 +137,7 @@ static inline float rough_cost(const Surface *surface, const RvGlimpse *other, i
         if (!shows_background(other, (float)(sample->x + dx), (float)(sample->y + dy), surface->limit))
             continue;
         const float difference =
-            rv_encoded_at(other->picture, sample->x + dx, sample->y + dy)[1] - sample->colour[1];
+            rv_green_at(other->picture, sample->x + dx, sample->y + dy) - sample->colour[1];
         sum += difference;
         squares += difference * difference;
         count++;
@@ -122,19 +147,13 @@ static inline float rough_cost(const Surface *surface, const RvGlimpse *other, i
                : (squares / count - 0.8f * rv_square(sum / count) + 1e-5f) * (1 + 5 / count);
 }
 
-/* The flow is coarse, and beside the foreground it is dragged along, so several of its vectors are tried. */
-static inline Match search(const Surface *surface, const RvGlimpse *other, const RvImage *flow,
+static inline Match search(const Surface *surface, const RvGlimpse *other, const Match *guesses,
                            const Match *expected)
 {
-    const float scale_x = (float)other->picture->width / (float)flow->width,
-                scale_y = (float)other->picture->height / (float)flow->height;
     int best_x = rv_round(expected->x), best_y = rv_round(expected->y);
     float least = 0.9f * rough_cost(surface, other, best_x, best_y);
-    for (int i = 0; i < 5; i++) {
-        const Sample *sample = &surface->samples[i * (surface->n_samples - 1) / 4];
-        const int column = (int)((float)sample->x / scale_x), row = (int)((float)sample->y / scale_y);
-        const int dx = rv_round(scale_x * rv_image_at(flow, 0, column, row)),
-                  dy = rv_round(scale_y * rv_image_at(flow, 1, column, row));
+    for (int i = 0; i < GUESSES; i++) {
+        const int dx = rv_round(guesses[i].x), dy = rv_round(guesses[i].y);
         const float cost = dx == best_x && dy == best_y ? INFINITY : rough_cost(surface, other, dx, dy);
         best_x = cost < least ? dx : best_x;
         best_y = cost < least ? dy : best_y;
@@ -236,17 +255,12 @@ static gboolean can_be_seen(const RvPlateWork *work, const RvPlateCell *cell)
 
 /* Whether the frame can show any of the cells, were the background to move as the flow does at either end of
  * its samples, or as @expected. Most cannot, and are not searched. */
-static inline gboolean is_promising(const Surface *surface, const RvGlimpse *other, const RvImage *flow,
+static inline gboolean is_promising(const Surface *surface, const RvGlimpse *other, const Match *guesses,
                                     Match expected)
 {
-    const float scale_x = (float)other->picture->width / (float)flow->width,
-                scale_y = (float)other->picture->height / (float)flow->height;
-    for (int guess = 0; guess < 4; guess++) {
-        const Sample *sample = &surface->samples[guess * (surface->n_samples - 1) / 3];
-        const int column = (int)((float)sample->x / scale_x), row = (int)((float)sample->y / scale_y);
-        const Match way = guess == 1 ? expected
-                                     : (Match){scale_x * rv_image_at(flow, 0, column, row),
-                                               scale_y * rv_image_at(flow, 1, column, row)};
+    const Match ways[] = {guesses[0], expected, guesses[GUESSES / 2], guesses[GUESSES - 1]};
+    for (gsize guess = 0; guess < G_N_ELEMENTS(ways); guess++) {
+        const Match way = ways[guess];
         int shown = 0;
         for (int i = 0; i < surface->n_cells; i += surface->n_cells / 24 + 1) {
             const RvPlateCell *cell = surface->cells[i];
@@ -259,34 +273,32 @@ static inline gboolean is_promising(const Surface *surface, const RvGlimpse *oth
     return FALSE;
 }
 
-/* The farthest of what is still unknown and nearer than @beyond. Returns its nearness, or infinity. */
-static float gather_cells(const RvPlateWork *work, RvRect tile, float beyond, Surface *surface)
+/* The cells of one tile that are still unknown, and may be seen. */
+typedef struct {
+    RvPlateCell *cells[TILE * TILE];
+    int count;
+} Tile;
+
+/* The farthest of those that are nearer than @beyond. Returns its nearness, or infinity. */
+static float gather_cells(const Tile *tile, float beyond, Surface *surface)
 {
-    RvPlateCell *unknown[TILE * TILE];
-    int count = 0;
     float far = INFINITY;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
-        for (int x = tile.x; x < tile.x + tile.width; x++) {
-            RvPlateCell *cell = rv_plate_cell_at(work, x, y);
-            if (cell && cell->origin == RV_ORIGIN_UNKNOWN && cell->far > beyond && can_be_seen(work, cell)) {
-                unknown[count++] = cell;
-                far = rv_min(far, cell->far);
-            }
-        }
-    }
+    for (int i = 0; i < tile->count; i++)
+        far = tile->cells[i]->far > beyond ? rv_min(far, tile->cells[i]->far) : far;
     surface->n_cells = 0;
     float limits = 0;
-    for (int i = 0; i < count; i++) {
-        if (unknown[i]->far <= far + same_surface) {
-            surface->cells[surface->n_cells++] = unknown[i];
-            limits += rv_cell_limit(unknown[i]);
+    for (int i = 0; i < tile->count; i++) {
+        RvPlateCell *cell = tile->cells[i];
+        if (cell->far > beyond && cell->far <= far + same_surface) {
+            surface->cells[surface->n_cells++] = cell;
+            limits += rv_cell_limit(cell);
         }
     }
     surface->limit = limits / (float)MAX(surface->n_cells, 1);
     return far;
 }
 
-RV_VECTORISED static void borrow_for_surface(const Borrowing *b, Surface *surface, float far)
+static void borrow_for_surface(const Borrowing *b, Surface *surface, float far)
 {
     int x = 0, y = 0;
     for (int i = 0; i < surface->n_cells; i++) {
@@ -294,44 +306,79 @@ RV_VECTORISED static void borrow_for_surface(const Borrowing *b, Surface *surfac
         y += surface->cells[i]->y + surface->cells[i]->to_outline[1];
     }
     gather_samples(b->work, x / surface->n_cells, y / surface->n_cells, far + same_surface / 3, surface);
+    if (surface->n_samples < FEWEST_SAMPLES)
+        return;
+    Guesses guesses;
+    for (int i = 0; i < GUESSES; i++) {
+        const Sample *sample = &surface->samples[i * (surface->n_samples - 1) / (GUESSES - 1)];
+        follow_sample(b, sample, -1, i, &guesses);
+        follow_sample(b, sample, 1, i, &guesses);
+    }
     /* The last motion that was found, for each frame of the way. */
     Match pace = {0};
-    for (int i = 0; i < b->count && surface->n_cells > 0 && surface->n_samples >= FEWEST_SAMPLES; i++) {
-        const float frames = (float)b->others[i].frames_later;
+    for (int i = 0; i < b->lenders->count && surface->n_cells > 0; i++) {
+        const RvGlimpse *other = &b->lenders->glimpses[i];
+        const float frames = (float)other->frames_later;
         const Match expected = {frames * pace.x, frames * pace.y};
-        if (!is_promising(surface, &b->others[i], b->flows[i], expected))
+        const Match *followed = guesses.by_frames[RV_FARTHEST_BORROWING + other->frames_later];
+        if (!is_promising(surface, other, followed, expected))
             continue;
-        Match match = search(surface, &b->others[i], b->flows[i], &expected);
-        if (!refine(surface, &b->others[i], &match))
+        Match match = search(surface, other, followed, &expected);
+        if (!refine(surface, other, &match))
             continue;
-        copy_cells(surface, &b->others[i], match);
+        copy_cells(surface, other, match);
         pace = (Match){match.x / frames, match.y / frames};
     }
 }
 
-static void borrow_for_tile(const void *job, int index)
+static void borrow_for_tile(const Borrowing *b, const Tile *tile)
 {
-    const Borrowing *b = job;
-    const RvPlate *plate = b->work->plate;
-    const int x = index % b->across * TILE - plate->margin, y = index / b->across * TILE;
-    const RvRect tile = {x, y, MIN(TILE, plate->width + plate->margin - x), MIN(TILE, plate->height - y)};
     Surface surface;
     float far = -1;
     for (int i = 0; i < SURFACES_IN_A_TILE; i++) {
-        far = gather_cells(b->work, tile, far + same_surface, &surface);
+        far = gather_cells(tile, far + same_surface, &surface);
         if (surface.n_cells == 0)
             return;
         borrow_for_surface(b, &surface, far);
     }
 }
 
-void rv_plate_borrow(RvPlateWork *work, const RvImage *luminance, const RvGlimpse *others, int count)
+RV_VECTORISED static void borrow_for_row_of_tiles(const void *job, int row)
 {
-    g_autoptr(GPtrArray) flows = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    for (int i = 0; i < count; i++)
-        g_ptr_array_add(flows, rv_flow(luminance, others[i].luminance, &(RvFlowOptions){1, 6, 0}));
+    const Borrowing *b = job;
+    const RvPlateWork *work = b->work;
     const RvPlate *plate = work->plate;
-    const Borrowing borrowing = {work, others, (RvImage **)flows->pdata, count,
-                                 (plate->width + 2 * plate->margin + TILE - 1) / TILE};
-    rv_parallel_rows(borrowing.across * ((plate->height + TILE - 1) / TILE), borrow_for_tile, &borrowing);
+    const int *starts = &g_array_index(plate->row_starts, int, row * TILE);
+    const int height = MIN(TILE, plate->height - row * TILE);
+    int next[TILE];
+    memcpy(next, starts, height * sizeof *next);
+    Tile tile;
+    for (int left = -plate->margin; left < plate->width + plate->margin; left += TILE) {
+        tile.count = 0;
+        for (int y = 0; y < height; y++) {
+            for (; next[y] < starts[y + 1] && work->cells[next[y]].x < left + TILE; next[y]++) {
+                RvPlateCell *cell = &work->cells[next[y]];
+                if (cell->origin == RV_ORIGIN_UNKNOWN && can_be_seen(work, cell))
+                    tile.cells[tile.count++] = cell;
+            }
+        }
+        borrow_for_tile(b, &tile);
+    }
+}
+
+void rv_plate_borrow(RvPlateWork *work, const RvLenders *lenders)
+{
+    rv_parallel_rows((work->plate->height + TILE - 1) / TILE, borrow_for_row_of_tiles, &(Borrowing){work, lenders});
+}
+
+void rv_lenders_clear(RvLenders *lenders)
+{
+    for (int i = 0; i < lenders->count; i++) {
+        rv_picture_unref(lenders->glimpses[i].picture);
+        rv_image_unref(lenders->glimpses[i].cover);
+    }
+    for (int i = 0; i < RV_FARTHEST_BORROWING; i++) {
+        rv_image_unref(lenders->back[i]);
+        rv_image_unref(lenders->ahead[i]);
+    }
 }

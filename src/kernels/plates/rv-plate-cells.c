@@ -1,4 +1,5 @@
 /* Finding the steps in a map, and the pixels around them. */
+#include "rv-buffer.h"
 #include "rv-plate.h"
 
 /* In pixels either side of its crest: what is wider is a steep surface, not a blurred step. */
@@ -23,7 +24,9 @@ typedef struct {
 typedef struct {
     RvPlateWork *work;
     float least_step;
-    GArray *steps, *claims;
+    GArray *steps;
+    Claim *claims;
+    int n_claims, room;
 } Search;
 
 static gboolean is_opaque(const RvPicture *picture, int x, int y)
@@ -105,7 +108,7 @@ static const Step *step_of(const Search *search, const Claim *claim)
 
 /* Each step was measured along its own line. Unless neighbours agree on their depths, the outline frays when
  * it moves. A step that is only the shoulder of a greater one is dropped. */
-static void agree_on_depths(Search *search)
+RV_VECTORISED static void agree_on_depths(Search *search)
 {
     const RvPlateWork *work = search->work;
     const Step *steps = (const Step *)(gconstpointer)search->steps->data;
@@ -149,8 +152,12 @@ static float squared_distance(const Step *step, int x, int y)
 
 static void take(Search *search, Claim claim)
 {
-    g_array_append_val(search->claims, claim);
-    *place_of(search->work, claim.x, claim.y) = (int)search->claims->len;
+    if (G_UNLIKELY(search->n_claims == search->room)) {
+        search->room = MAX(2 * search->room, 1 << 14);
+        search->claims = g_renew(Claim, search->claims, search->room);
+    }
+    search->claims[search->n_claims++] = claim;
+    *place_of(search->work, claim.x, claim.y) = search->n_claims;
 }
 
 /* A pixel goes to the nearest step on whose side it lies. */
@@ -160,7 +167,7 @@ static inline void offer(Search *search, Claim claim)
     if ((guint)claim.x >= (guint)work->plate->width || (guint)claim.y >= (guint)work->plate->height)
         return;
     const int place = *place_of(work, claim.x, claim.y);
-    Claim *holder = place ? &g_array_index(search->claims, Claim, place - 1) : NULL;
+    Claim *holder = place ? &search->claims[place - 1] : NULL;
     if (holder && holder->step == claim.step)
         return;
     const Step *step = step_of(search, &claim);
@@ -177,7 +184,7 @@ static inline void offer(Search *search, Claim claim)
         take(search, claim);
 }
 
-static void spread_bands(Search *search)
+RV_VECTORISED static void spread_bands(Search *search)
 {
     for (guint i = 0; i < search->steps->len; i++) {
         const Step *step = &g_array_index(search->steps, Step, i);
@@ -185,8 +192,9 @@ static void spread_bands(Search *search)
         offer(search,
               (Claim){step->x + step->is_upright, step->y + !step->is_upright, (int)i, step->near_side > 0});
     }
-    for (guint i = 0; i < search->claims->len; i++) {
-        const Claim from = g_array_index(search->claims, Claim, i);
+    for (int i = 0; i < search->n_claims; i++) {
+        const Claim from = search->claims[i];
+#pragma GCC unroll 4
         for (int way = 0; way < 4; way++)
             offer(search, (Claim){from.x + (way == 0) - (way == 1), from.y + (way == 2) - (way == 3),
                                   from.step, from.is_near});
@@ -245,19 +253,24 @@ static RvPlateCell cell_of(const Search *search, const Claim *claim)
         .kind = claim->kind};
 }
 
-static void list_cells(const Search *search)
+RV_VECTORISED static void list_cells(const Search *search)
 {
     RvPlateWork *work = search->work;
     RvPlate *plate = work->plate;
-    plate->cells = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(RvPlateCell)), search->claims->len);
+    plate->cells = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(RvPlateCell)), search->n_claims);
     plate->row_starts = g_array_sized_new(FALSE, FALSE, sizeof(int), plate->height + 1);
     work->cells = (RvPlateCell *)(void *)plate->cells->data;
+    const int width = plate->width + 2 * plate->margin;
+    g_autofree guint8 *flags = g_new0(guint8, width + 1);
     for (int y = 0; y < plate->height; y++) {
         g_array_append_val(plate->row_starts, work->count);
-        for (int *place = place_of(work, -plate->margin, y), *end = place + plate->width + 2 * plate->margin;
-             place < end; place++) {
-            if (*place) {
-                work->cells[work->count] = cell_of(search, &g_array_index(search->claims, Claim, *place - 1));
+        int *places = place_of(work, -plate->margin, y);
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            flags[x] = places[x] != 0;
+        for (const guint8 *next = flags; (next = memchr(next, 1, flags + width - next));) {
+            for (int *place = places + (next - flags); *next; next++, place++) {
+                work->cells[work->count] = cell_of(search, &search->claims[*place - 1]);
                 *place = ++work->count;
             }
         }
@@ -269,14 +282,14 @@ void rv_plate_find_cells(RvPlateWork *work, float least_step, int margin)
 {
     RvPlate *plate = work->plate;
     *plate = (RvPlate){.width = work->nearness->width, .height = work->nearness->height, .margin = margin};
-    work->places = g_new0(int, (gsize)(plate->width + 2 * margin) * plate->height);
+    work->places = rv_buffer_new_zeroed(sizeof(int) * (plate->width + 2 * margin) * plate->height);
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
-    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
-    Search search = {work, least_step, steps, claims};
+    Search search = {work, least_step, steps};
     find_steps(&search);
     agree_on_depths(&search);
     spread_bands(&search);
     reach_behind(&search);
     reach_beyond(&search);
     list_cells(&search);
+    g_free(search.claims);
 }

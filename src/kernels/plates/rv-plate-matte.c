@@ -60,7 +60,7 @@ static float ask_colour(const float terms[RV_SIDE_TERMS], const RvPlateCell *cel
                : alpha;
 }
 
-static void move_misplaced_steps(const Matting *m)
+RV_VECTORISED static void move_misplaced_steps(const Matting *m)
 {
     const RvPlateWork *work = m->work;
     g_autoptr(RvImage) evidence = learn_sides(work);
@@ -189,7 +189,7 @@ RV_VECTORISED static void follow_lines(const void *job, int first, int end)
     }
 }
 
-static void store_matte(const void *job, int first, int end)
+RV_VECTORISED static void store_matte(const void *job, int first, int end)
 {
     const Matting *m = job;
     for (int i = first; i < end; i++) {

@@ -1,23 +1,36 @@
 #include "rv-plate-row.h"
 
+/* A scaled row reads this many columns beyond the plate's margins. */
+enum { PADDING = 2 };
+
+static int count_columns(const RvPlate *plate)
+{
+    return plate->width + 2 * (plate->margin + PADDING);
+}
+
 RvPlateRow rv_plate_row_new(const RvPlate *plate, int width)
 {
     const int margin = (int)((gint64)plate->margin * width / plate->width);
     const gsize count = (gsize)width + 2 * margin;
-    float *floats = g_new(float, 3 * count);
     return (RvPlateRow){.margin = margin,
-                        .behind = g_new(RvRgba, count) + margin,
-                        .near = floats + margin,
-                        .far = floats + count + margin,
-                        .clear = floats + 2 * count + margin,
-                        .origin = g_new0(guint8, count) + margin};
+                        .behind = g_new0(RvRgba, count) + margin,
+                        .near = g_new0(float, count) + margin,
+                        .far = g_new0(float, count) + margin,
+                        .clear = g_new0(float, count) + margin,
+                        .origin = g_new0(guint8, count) + margin,
+                        .cells = g_new(const RvPlateCell *, (gsize)2 * count_columns(plate))};
 }
 
 void rv_plate_row_clear(RvPlateRow *row)
 {
+    if (!row->origin)
+        return;
     g_free(row->behind - row->margin);
     g_free(row->near - row->margin);
+    g_free(row->far - row->margin);
+    g_free(row->clear - row->margin);
     g_free(row->origin - row->margin);
+    g_free(row->cells);
 }
 
 static const RvPlateCell *first_of_row(const RvPlate *plate, int y)
@@ -124,11 +137,10 @@ RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *pic
                  .y = y,
                  .scale = (float)place.width / (float)plate->width,
                  .down = v - floorf(v)};
-    const int padding = plate->margin + 2, padded = plate->width + 2 * padding;
-    g_autofree const RvPlateCell **cells = g_new0(const RvPlateCell *, 2 * (gsize)padded);
+    memset(row->cells, 0, sizeof(gpointer) * 2 * count_columns(plate));
     for (int i = 0; i < 2; i++) {
         const int own_row = MIN((int)v + i, plate->height - 1);
-        s.rows[i] = cells + i * padded + padding;
+        s.rows[i] = row->cells + i * count_columns(plate) + plate->margin + PADDING;
         for (const RvPlateCell *cell = first_of_row(plate, own_row); cell < first_of_row(plate, own_row + 1);
              cell++)
             s.rows[i][cell->x] = cell;
@@ -146,6 +158,7 @@ RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *pic
 void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
                        const RvPlateRow *row)
 {
+    memset(row->origin - row->margin, RV_ORIGIN_UNKNOWN, place.width + 2 * row->margin);
     if (place.width != plate->width || place.height != plate->height) {
         read_scaled(plate, picture, place, y, row);
         return;

@@ -10,14 +10,15 @@ typedef struct {
     int margin;
     RvRgba *behind; /* In the picture's own encoding. */
     float *near, *far, *clear;
-    guint8 *origin; /* RV_ORIGIN_UNKNOWN where the plate has nothing, and all the others are unset. */
+    guint8 *origin; /* RV_ORIGIN_UNKNOWN where the plate has nothing, and the others mean nothing. */
+    const RvPlateCell **cells; /* Scratch. */
 } RvPlateRow;
 
 /* For a part of that width. */
 RvPlateRow rv_plate_row_new(const RvPlate *plate, int width);
 void rv_plate_row_clear(RvPlateRow *row);
 
-/* Row @y of @picture, of which the plate covers @place. What the plate is too small to hold comes from the
+/* Row @y of the interleaved @picture, of which the plate covers @place. What the plate is too small to hold comes from the
  * picture's own pixels: the fine hairs of an outline, and the grain behind it. */
 void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
                        const RvPlateRow *row);

@@ -93,7 +93,7 @@ static int count_gaps(const Texturing *t, const RvPlateCell *cell, Point way, in
 }
 
 /* A difference that is the same all over can be made up for, and counts little. */
-RV_VECTORISED static void try_way(const Texturing *t, const Patch *patch, Point way, float bonus, Node *node)
+static void try_way(const Texturing *t, const Patch *patch, Point way, float bonus, Node *node)
 {
     const int gaps = count_gaps(t, node->cell, way, patch->limit);
     if (gaps > 3 || ABS(way.x) + ABS(way.y) < NODE / 2)
@@ -132,7 +132,7 @@ static int random_within(guint32 *state, int reach)
     return (int)((guint64)(*state >> 8) * (2 * reach + 1) >> 24) - reach;
 }
 
-static void search_row(const void *job, int row)
+RV_VECTORISED static void search_row(const void *job, int row)
 {
     const Texturing *t = job;
     const int reach = (int)rv_image_length(t->work->nearness, 12) + 2 * NODE;
@@ -184,7 +184,7 @@ static float roughness_at(const RvPicture *picture, int x, int y)
 }
 
 /* The best match of a fine texture is a smoother one, so its grain is raised again. */
-static void judge_row(const void *job, int row)
+RV_VECTORISED static void judge_row(const void *job, int row)
 {
     const Texturing *t = job;
     const RvPicture *picture = t->work->picture;
@@ -263,7 +263,7 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
     cell->to_texture[1] = (gint16)nearest->way.y;
 }
 
-static void paint_cells(const void *job, int first, int end)
+RV_VECTORISED static void paint_cells(const void *job, int first, int end)
 {
     const Texturing *t = job;
     for (RvPlateCell *cell = t->work->cells + first; cell < t->work->cells + end; cell++)

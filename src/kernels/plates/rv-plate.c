@@ -1,5 +1,6 @@
 #include "rv-plate.h"
 
+#include "rv-buffer.h"
 #include "rv-parallel.h"
 
 enum { CELLS_AT_ONCE = 2048 };
@@ -13,7 +14,7 @@ void rv_plate_clear(RvPlate *plate)
 
 void rv_plate_work_clear(RvPlateWork *work)
 {
-    g_free(work->places);
+    rv_buffer_free(work->places);
 }
 
 typedef struct {

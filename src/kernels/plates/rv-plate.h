@@ -96,15 +96,25 @@ void rv_plate_for_cells(const RvPlateWork *work, void (*function)(const void *jo
 
 /* A pixel of a picture in any format. Linear light gets a curve like sRGB's, on which differences count
  * alike. */
-RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y);
+RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y) G_GNUC_PURE;
 
 static inline RvRgba rv_encoded_at(const RvPicture *picture, int x, int y)
 {
     typedef int Whole __attribute__((vector_size(16)));
-    if (picture->format->type != RV_SAMPLE_BYTE)
+    if (G_UNLIKELY(picture->format->type != RV_SAMPLE_BYTE))
         return rv_deep_encoded_at(picture, x, y);
-    const guint8 *bytes = rv_picture_rgba8(picture, y) + 4 * (gsize)x;
-    return __builtin_convertvector((Whole){bytes[0], bytes[1], bytes[2], bytes[3]}, RvRgba) * (1 / RV_LEVELS);
+    gint32 word;
+    memcpy(&word, rv_picture_rgba8(picture, y) + 4 * (gsize)x, sizeof word);
+    const Whole bytes = ((Whole){0} + GINT32_FROM_LE(word)) >> (Whole){0, 8, 16, 24} & 0xff;
+    return __builtin_convertvector(bytes, RvRgba) * (1 / RV_LEVELS);
+}
+
+/* Its green alone. */
+static inline float rv_green_at(const RvPicture *picture, int x, int y)
+{
+    if (G_UNLIKELY(picture->format->type != RV_SAMPLE_BYTE))
+        return rv_deep_encoded_at(picture, x, y)[1];
+    return (float)rv_picture_rgba8(picture, y)[4 * (gsize)x + 1] * (1 / RV_LEVELS);
 }
 
 static inline float rv_rgb_dot(RvRgba a, RvRgba b)

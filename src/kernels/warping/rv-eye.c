@@ -2,105 +2,168 @@
 
 #include "rv-layered-warp.h"
 #include "rv-parallel.h"
+#include "rv-planes.h"
 
 float rv_rig_share(const RvRig *rig, int y, int height)
 {
     return rig->is_sphere ? rv_max(sinf(RV_PI * (float)y / (float)MAX(height - 1, 1)), 0) : 1;
 }
 
-/* The columns of the picture that are warped as one row. Those of a ring go on past both of its ends. */
-typedef struct {
-    int first, count;
-} Columns;
+struct RvEyeRows {
+    const RvStereoPair *pair;
+    int y;            /* The row that has been read, or -1. */
+    int first, count; /* The columns that are warped. Those of a ring go on past both of its ends. */
+    RvRgba *whole;    /* The picture's row, with the margin that sampling needs. */
+    RvSourceRow source;
+    RvWarper *warper;
 
-static void read_columns(const RvStereoPair *pair, Columns columns, int y, RvRgba *pixels, float *nearness)
+    /* Where those columns are not the whole row. */
+    RvRgba *pixels;
+    float *nearness;
+    RvViewRow ring;
+
+    /* With a plate. */
+    RvPlateRow plate, ring_plate;
+    RvLayeredRow *layers;
+};
+
+RvEyeRows *rv_eye_rows_new(const RvStereoPair *pair)
 {
+    const RvRig *rig = &pair->rig;
     const int width = pair->picture->width;
-    for (int done = 0, length; done < columns.count; done += length) {
-        const int x = (columns.first + done + width) % width;
-        length = MIN(columns.count - done, width - x);
-        rv_samples_unpack(pair->picture->format, rv_picture_at(pair->picture, x, y), length,
-                          (float *)(pixels + done));
-        memcpy(nearness + done, rv_image_row(pair->nearness, 0, y) + x, length * sizeof(float));
+    const float gain = rv_max(fabsf(rig->warps[RV_LEFT].gain), fabsf(rig->warps[RV_RIGHT].gain));
+    const int overlap = rig->is_sphere ? MIN(2 * (int)gain + 16, width) : 0;
+    const int count = rig->place.width + 2 * overlap;
+    RvEyeRows *rows = g_new(RvEyeRows, 1);
+    *rows = (RvEyeRows){.pair = pair,
+                        .y = -1,
+                        .first = rig->place.x - overlap,
+                        .count = count,
+                        .whole = g_new(RvRgba, width + 2 * RV_ROW_MARGIN),
+                        .warper = rv_warper_new(count)};
+    if (count != width) {
+        rows->pixels = g_new(RvRgba, count + 2 * RV_ROW_MARGIN);
+        rows->nearness = g_new(float, count);
     }
-    rv_row_extend(pixels, columns.count);
+    if (rig->is_sphere)
+        rows->ring = (RvViewRow){g_new(RvRgba, count), g_new(float, count), g_new0(float, count)};
+    if (!pair->plate)
+        return rows;
+    rows->plate = rv_plate_row_new(pair->plate, rig->place.width);
+    if (rig->is_sphere)
+        rows->ring_plate = rv_plate_row_new(pair->plate, count);
+    rows->layers = rv_layered_row_new(count, rows->plate.margin);
+    return rows;
+}
+
+void rv_eye_rows_free(RvEyeRows *rows)
+{
+    g_free(rows->whole);
+    rv_warper_free(rows->warper);
+    g_free(rows->pixels);
+    g_free(rows->nearness);
+    g_free(rows->ring.pixels);
+    g_free(rows->ring.holes);
+    g_free(rows->ring.origins);
+    rv_plate_row_clear(&rows->plate);
+    rv_plate_row_clear(&rows->ring_plate);
+    g_clear_pointer(&rows->layers, rv_layered_row_free);
+    g_free(rows);
+}
+
+static int column_of(const RvEyeRows *rows, int index)
+{
+    return (rows->first + index + rows->pair->picture->width) % rows->pair->picture->width;
+}
+
+static void copy_columns(RvEyeRows *rows)
+{
+    const float *nearness = rv_image_row(rows->pair->nearness, 0, rows->y);
+    for (int done = 0, length; done < rows->count; done += length) {
+        const int x = column_of(rows, done);
+        length = MIN(rows->count - done, rows->pair->picture->width - x);
+        memcpy(rows->pixels + RV_ROW_MARGIN + done, rows->whole + RV_ROW_MARGIN + x, length * sizeof(RvRgba));
+        memcpy(rows->nearness + done, nearness + x, length * sizeof(float));
+    }
 }
 
 /* The plate's row, with its ends going on round the ring. */
-static RvPlateRow wrap_plate(const RvStereoPair *pair, const RvPlateRow *flat, Columns columns)
+static const RvPlateRow *wrap_plate(const RvEyeRows *rows)
 {
-    RvPlateRow ring = rv_plate_row_new(pair->plate, columns.count);
-    for (int i = 0; i < columns.count; i++) {
-        const int x = (columns.first + i + pair->picture->width) % pair->picture->width;
-        if (!flat->origin[x])
-            continue;
-        ring.behind[i] = flat->behind[x];
-        ring.near[i] = flat->near[x];
-        ring.far[i] = flat->far[x];
-        ring.clear[i] = flat->clear[x];
-        ring.origin[i] = flat->origin[x];
+    const RvPlateRow *flat = &rows->plate, *ring = &rows->ring_plate;
+    for (int i = 0; i < rows->count; i++) {
+        const int x = column_of(rows, i);
+        ring->behind[i] = flat->behind[x];
+        ring->near[i] = flat->near[x];
+        ring->far[i] = flat->far[x];
+        ring->clear[i] = flat->clear[x];
+        ring->origin[i] = flat->origin[x];
     }
     return ring;
 }
 
-static void warp_with_plate(const RvStereoPair *pair, const RvWarp *warp, const RvSourceRow *source,
-                            Columns columns, int y, RvRgba *out)
+static gboolean is_in_bar(const RvRig *rig, int y)
 {
-    g_auto(RvPlateRow) plate = rv_plate_row_new(pair->plate, pair->rig.place.width);
-    rv_plate_read_row(pair->plate, pair->picture, pair->rig.place, y, &plate);
-    if (pair->rig.is_sphere) {
-        g_auto(RvPlateRow) ring = wrap_plate(pair, &plate, columns);
-        rv_warp_layers(warp, source, &ring, out);
-    } else {
-        rv_warp_layers(warp, source, &plate, out);
-    }
+    return y < rig->place.y || y >= rig->place.y + rig->place.height;
 }
 
-static void warp_columns(const RvStereoPair *pair, const RvWarp *warp, Columns columns, int y,
-                         const RvViewRow *view)
+static void read_row(RvEyeRows *rows, int y)
 {
-    g_autofree RvRgba *padded = g_new(RvRgba, columns.count + 2 * RV_ROW_MARGIN);
-    g_autofree float *nearness = g_new(float, columns.count);
-    read_columns(pair, columns, y, padded + RV_ROW_MARGIN, nearness);
-    const RvSourceRow source = {.pixels = padded + RV_ROW_MARGIN,
-                                .nearness = nearness,
-                                .width = columns.count,
-                                .is_linear = pair->picture->format->transfer == RV_TRANSFER_LINEAR};
-    if (pair->plate && warp->gain != 0)
-        warp_with_plate(pair, warp, &source, columns, y, view->pixels);
+    const RvStereoPair *pair = rows->pair;
+    rows->y = y;
+    rv_picture_read_row(pair->picture, y, (float *)(rows->whole + RV_ROW_MARGIN));
+    if (is_in_bar(&pair->rig, y))
+        return;
+    if (rows->pixels)
+        copy_columns(rows);
+    RvRgba *pixels = (rows->pixels ? rows->pixels : rows->whole) + RV_ROW_MARGIN;
+    rv_row_extend(pixels, rows->count);
+    rows->source = (RvSourceRow){.pixels = pixels,
+                                 .nearness = rows->pixels ? rows->nearness : rv_image_row(pair->nearness, 0, y),
+                                 .width = rows->count,
+                                 .is_linear = pair->picture->format->transfer == RV_TRANSFER_LINEAR,
+                                 .is_opaque = !pair->picture->has_alpha};
+    if (!pair->plate)
+        return;
+    rv_plate_read_row(pair->plate, pair->rgb, pair->rig.place, y, &rows->plate);
+    rv_layered_row_load(rows->layers, &rows->source, pair->rig.is_sphere ? wrap_plate(rows) : &rows->plate);
+}
+
+static void warp_columns(const RvEyeRows *rows, const RvWarp *warp, const RvViewRow *view)
+{
+    if (rows->layers && warp->gain != 0)
+        rv_layered_row_warp(rows->layers, warp, view->pixels);
     else
-        rv_warp_row(warp, &source, view);
+        rv_warp_row(rows->warper, warp, &rows->source, view);
 }
 
-static void warp_ring(const RvStereoPair *pair, const RvWarp *warp, int y, const RvViewRow *view)
+static void warp_ring(const RvEyeRows *rows, const RvWarp *warp, const RvViewRow *view)
 {
-    const int width = pair->picture->width, overlap = MIN(2 * (int)fabsf(warp->gain) + 16, width);
-    const Columns columns = {-overlap, width + 2 * overlap};
-    g_autofree RvRgba *pixels = g_new(RvRgba, columns.count);
-    g_autofree float *floats = g_new0(float, 2 * (gsize)columns.count);
-    const RvViewRow wide = {pixels, floats, floats + columns.count};
-    warp_columns(pair, warp, columns, y, &wide);
-    memcpy(view->pixels, pixels + overlap, width * sizeof *pixels);
+    const int width = rows->pair->picture->width, overlap = -rows->first;
+    const RvViewRow *wide = &rows->ring;
+    memset(wide->holes, 0, rows->count * sizeof(float));
+    warp_columns(rows, warp, wide);
+    memcpy(view->pixels, wide->pixels + overlap, width * sizeof(RvRgba));
     for (int x = 0; view->holes && x < width; x++)
-        view->holes[x] = wide.holes[overlap + x];
+        view->holes[x] = wide->holes[overlap + x];
     for (int x = 0; view->origins && x < width; x++)
-        view->origins[x] = fmodf(wide.origins[overlap + x] + (float)(width - overlap), (float)width);
+        view->origins[x] = fmodf(wide->origins[overlap + x] + (float)(width - overlap), (float)width);
 }
 
-static void warp_between_bars(const RvStereoPair *pair, const RvWarp *warp, int y, const RvViewRow *view)
+static void warp_between_bars(const RvEyeRows *rows, const RvWarp *warp, const RvViewRow *view)
 {
-    const RvRect place = pair->rig.place;
-    const gboolean in_bar = y < place.y || y >= place.y + place.height;
-    if (in_bar || place.width < pair->picture->width)
-        rv_samples_unpack(pair->picture->format, rv_picture_at(pair->picture, 0, y), pair->picture->width,
-                          (float *)view->pixels);
-    for (int x = 0; view->origins && x < pair->picture->width; x++)
+    const RvRect place = rows->pair->rig.place;
+    const int width = rows->pair->picture->width;
+    const gboolean in_bar = is_in_bar(&rows->pair->rig, rows->y);
+    if (in_bar || place.width < width)
+        memcpy(view->pixels, rows->whole + RV_ROW_MARGIN, width * sizeof(RvRgba));
+    for (int x = 0; view->origins && x < width; x++)
         view->origins[x] = (float)x;
     if (in_bar)
         return;
     const RvViewRow inside = {view->pixels + place.x, view->holes ? view->holes + place.x : NULL,
                               view->origins ? view->origins + place.x : NULL};
-    warp_columns(pair, warp, (Columns){place.x, place.width}, y, &inside);
+    warp_columns(rows, warp, &inside);
     for (int x = 0; inside.origins && x < place.width; x++)
         inside.origins[x] += (float)place.x;
 }
@@ -131,15 +194,18 @@ static void draw_caption(const RvStereoPair *pair, const RvWarp *warp, int y, Rv
     }
 }
 
-void rv_eye_row(const RvStereoPair *pair, RvEye eye, int y, const RvViewRow *view)
+void rv_eye_rows_view(RvEyeRows *rows, RvEye eye, int y, const RvViewRow *view)
 {
+    if (y != rows->y)
+        read_row(rows, y);
+    const RvStereoPair *pair = rows->pair;
     const RvRig *rig = &pair->rig;
     RvWarp warp = rig->warps[eye];
     warp.gain *= rv_rig_share(rig, y, pair->picture->height);
     if (rig->is_sphere)
-        warp_ring(pair, &warp, y, view);
+        warp_ring(rows, &warp, view);
     else
-        warp_between_bars(pair, &warp, y, view);
+        warp_between_bars(rows, &warp, view);
     for (int x = 0; x < MIN(rig->window[eye], rig->place.width); x++)
         view->pixels[rig->place.x + (eye == RV_LEFT ? x : rig->place.width - 1 - x)] *= (RvRgba){0, 0, 0, 1};
     draw_caption(pair, &rig->warps[eye], y, view->pixels);
@@ -151,13 +217,15 @@ typedef struct {
     RvImage *out;
 } Tracing;
 
-static void trace_row(const void *job, int y)
+static void trace_band(const void *job, int band)
 {
     const Tracing *tracing = job;
+    g_autoptr(RvEyeRows) rows = rv_eye_rows_new(tracing->pair);
     g_autofree RvRgba *pixels = g_new(RvRgba, tracing->out->width);
-    rv_eye_row(tracing->pair, tracing->eye, y,
-               &(RvViewRow){pixels, rv_image_row(tracing->out, RV_EYE_HOLES, y),
-                            rv_image_row(tracing->out, RV_EYE_ORIGIN, y)});
+    for (int y = band * RV_EYE_BAND; y < MIN((band + 1) * RV_EYE_BAND, tracing->out->height); y++)
+        rv_eye_rows_view(rows, tracing->eye, y,
+                         &(RvViewRow){pixels, rv_image_row(tracing->out, RV_EYE_HOLES, y),
+                                      rv_image_row(tracing->out, RV_EYE_ORIGIN, y)});
 }
 
 RvImage *rv_eye_trace(const RvStereoPair *pair, RvEye eye)
@@ -165,6 +233,6 @@ RvImage *rv_eye_trace(const RvStereoPair *pair, RvEye eye)
     RvStereoPair bare = *pair;
     bare.plate = NULL;
     const Tracing tracing = {&bare, eye, rv_image_new_like(pair->nearness, 2)};
-    rv_parallel_rows(tracing.out->height, trace_row, &tracing);
+    rv_parallel_rows((tracing.out->height + RV_EYE_BAND - 1) / RV_EYE_BAND, trace_band, &tracing);
     return tracing.out;
 }

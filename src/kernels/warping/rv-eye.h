@@ -20,6 +20,7 @@ typedef struct {
     const RvImage *nearness;
     RvRig rig;
     const RvPlate *plate; /* Optional. It covers the rig's place. */
+    const RvPicture *rgb; /* With a plate: the picture, interleaved. */
     /* Optional: writing to lay before everything, and its place. */
     const RvPicture *caption;
     int caption_x, caption_y;
@@ -28,8 +29,19 @@ typedef struct {
 /* The share of the parallax that row @y of @height gets. */
 float rv_rig_share(const RvRig *rig, int y, int height);
 
-/* Row @y, unpacked. */
-void rv_eye_row(const RvStereoPair *pair, RvEye eye, int y, const RvViewRow *view);
+/* One thread's memory for a row of the pair, which is read once for both eyes. */
+typedef struct RvEyeRows RvEyeRows;
+
+/* One serves this many rows, so that making it costs little. */
+enum { RV_EYE_BAND = 32 };
+
+/* @pair must outlive it. */
+RvEyeRows *rv_eye_rows_new(const RvStereoPair *pair);
+void rv_eye_rows_free(RvEyeRows *rows);
+/* Row @y as that eye sees it, unpacked. */
+void rv_eye_rows_view(RvEyeRows *rows, RvEye eye, int y, const RvViewRow *view);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvEyeRows, rv_eye_rows_free)
 
 enum { RV_EYE_ORIGIN, RV_EYE_HOLES };
 

@@ -7,149 +7,218 @@ enum { OVERLAP = 3 };
 /* In nearness: the ground hides only what is behind it by more than rounding and slope explain. */
 static const float leeway = 0.012f;
 
-typedef struct {
-    const RvWarp *warp;
-    const RvSourceRow *source;
-    const RvPlateRow *plate;
-    const float *ground; /* By pixel of the view: the nearness of what is seen of it. */
-    RvRgba *out;
-} Laying;
+/* What a pixel holds of a near side. */
+enum { HAS_CELL = 1, IS_PARTLY_NEAR = 2, IS_WHOLLY_NEAR = 4 };
 
-static inline RvRgba to_light(const Laying *l, RvRgba pixel)
+struct RvLayeredRow {
+    RvSourceRow source, ground;
+    RvWarper *warper;
+    int margin; /* By how much the ground is wider than the source, at each end. */
+    RvRgba *ground_pixels, *view;
+    float *ground_nearness, *view_nearness;
+
+    /* The near sides, by column of the source. */
+    guint8 *kinds; /* With OVERLAP zeroes before and after. */
+    guint8 *is_laid;
+    float *nearness, *clear, *targets;
+    RvRgba *light; /* Without what showed through. It is set only at and beside the laid pixels. */
+    int *laid, n_laid;
+};
+
+RvLayeredRow *rv_layered_row_new(int width, int margin)
 {
-    for (int c = 0; c < 4 && !l->source->is_linear; c++)
-        pixel[c] = rv_rough_light(pixel[c]);
-    return pixel;
+    const int wide = width + 2 * margin;
+    RvLayeredRow *row = g_new(RvLayeredRow, 1);
+    *row = (RvLayeredRow){.warper = rv_warper_new(wide),
+                          .ground_pixels = g_new(RvRgba, wide + 2 * RV_ROW_MARGIN),
+                          .view = g_new(RvRgba, wide),
+                          .ground_nearness = g_new(float, wide),
+                          .view_nearness = g_new(float, wide),
+                          .kinds = g_new0(guint8, width + 2 * OVERLAP),
+                          .is_laid = g_new(guint8, width),
+                          .nearness = g_new(float, width),
+                          .clear = g_new(float, width),
+                          .targets = g_new(float, width),
+                          .light = g_new(RvRgba, width),
+                          .laid = g_new(int, width)};
+    return row;
 }
 
-static inline RvRgba from_light(const Laying *l, RvRgba light)
+void rv_layered_row_free(RvLayeredRow *row)
 {
-    for (int c = 0; c < 4 && !l->source->is_linear; c++)
-        light[c] = rv_rough_encoded(light[c]);
-    return light;
+    rv_warper_free(row->warper);
+    g_free(row->ground_pixels);
+    g_free(row->view);
+    g_free(row->ground_nearness);
+    g_free(row->view_nearness);
+    g_free(row->kinds);
+    g_free(row->is_laid);
+    g_free(row->nearness);
+    g_free(row->clear);
+    g_free(row->targets);
+    g_free(row->light);
+    g_free(row->laid);
+    g_free(row);
 }
 
-static inline float clear_at(const Laying *l, int x)
+static inline RvRgba to_light(const RvSourceRow *source, RvRgba pixel)
 {
-    return l->plate->origin[x] ? l->plate->clear[x] : 0;
+    return source->is_linear ? pixel : rv_rgba_to_light(pixel);
 }
 
-static inline float nearness_at(const Laying *l, int x)
+static inline void part_nearness(RvLayeredRow *row, const RvPlateRow *plate)
 {
-    return l->plate->origin[x] ? rv_max(l->source->nearness[x], l->plate->near[x]) : l->source->nearness[x];
+    const int width = row->source.width;
+    const float *own = row->source.nearness, *near = plate->near, *far = plate->far, *share = plate->clear;
+    const guint8 *origin = plate->origin;
+    float *ground = row->ground_nearness + row->margin, *nearness = row->nearness, *clear = row->clear;
+    guint8 *kinds = row->kinds + OVERLAP;
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        const int has_cell = origin[x] != 0;
+        const float behind = rv_min(own[x], far[x]), before = rv_max(own[x], near[x]), part = share[x];
+        ground[x] = has_cell ? behind : own[x];
+        nearness[x] = has_cell ? before : own[x];
+        clear[x] = has_cell ? part : 0;
+        kinds[x] = (guint8)(has_cell * (HAS_CELL + IS_PARTLY_NEAR * (part < 1) + IS_WHOLLY_NEAR * (part == 0)));
+    }
 }
 
-static inline float target_of(const Laying *l, int x)
+static inline void make_ground(RvLayeredRow *row, const RvPlateRow *plate)
 {
-    return (float)x + l->warp->gain * (nearness_at(l, x) - l->warp->convergence);
+    const RvSourceRow *source = &row->source;
+    const int width = source->width;
+    RvRgba *pixels = row->ground_pixels + RV_ROW_MARGIN + row->margin;
+    float *nearness = row->ground_nearness + row->margin;
+    memcpy(pixels, source->pixels, width * sizeof *pixels);
+    for (int i = 1; i <= row->margin; i++) {
+        const int beyond = width - 1 + i;
+        pixels[-i] = plate->origin[-i] ? plate->behind[-i] : source->pixels[0];
+        pixels[beyond] = plate->origin[beyond] ? plate->behind[beyond] : source->pixels[width - 1];
+        nearness[-i] = source->nearness[0];
+        nearness[beyond] = source->nearness[width - 1];
+    }
+    for (int i = 0; i < row->n_laid; i++)
+        if (row->kinds[OVERLAP + row->laid[i]] & IS_PARTLY_NEAR)
+            pixels[row->laid[i]] = plate->behind[row->laid[i]];
+    row->ground = *source;
+    row->ground.pixels = pixels - row->margin;
+    row->ground.nearness = row->ground_nearness;
+    row->ground.width = width + 2 * row->margin;
+    rv_row_extend(pixels - row->margin, row->ground.width);
 }
 
-/* The near side's light alone: the pixel without what showed through it. */
-static inline RvRgba own_light(const Laying *l, int x)
+/* Those that have any of a near side, or border on one that has. */
+static inline void list_laid_pixels(RvLayeredRow *row)
 {
-    const RvRgba whole = to_light(l, l->source->pixels[x]);
-    const float clear = clear_at(l, x);
-    return clear > 0 ? whole - clear * to_light(l, l->plate->behind[x]) : whole;
+    const int width = row->source.width;
+    const guint8 *kinds = row->kinds + OVERLAP;
+    guint8 *is_laid = row->is_laid;
+    G_STATIC_ASSERT(OVERLAP == 3);
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        const guint8 beside = kinds[x - 1] | kinds[x] | kinds[x + 1];
+        const guint8 around = beside | kinds[x - 3] | kinds[x - 2] | kinds[x + 2] | kinds[x + 3];
+        is_laid[x] = (kinds[x] ? beside & IS_PARTLY_NEAR : around & IS_WHOLLY_NEAR) != 0;
+    }
+    int count = 0;
+    for (const guint8 *next = is_laid; (next = memchr(next, 1, is_laid + width - next));)
+        for (int x = (int)(next - is_laid); x < width && is_laid[x]; x++, next++)
+            if (kinds[x] || row->source.pixels[x][3] > 0)
+                row->laid[count++] = x;
+    row->n_laid = count;
+}
+
+static inline void find_light(RvLayeredRow *row, const RvPlateRow *plate)
+{
+    const RvSourceRow *source = &row->source;
+    for (int i = 0, x = 0; i < row->n_laid; i++) {
+        for (x = MAX(x, row->laid[i] - 1); x <= MIN(row->laid[i] + 1, source->width - 1); x++) {
+            const float clear = row->clear[x];
+            row->light[x] = to_light(source, source->pixels[x]);
+            if (clear > 0)
+                row->light[x] -= clear * (clear < 1 ? to_light(source, plate->behind[x]) : row->light[x]);
+        }
+    }
+}
+
+RV_VECTORISED void rv_layered_row_load(RvLayeredRow *row, const RvSourceRow *source, const RvPlateRow *plate)
+{
+    const gboolean reaches_beyond =
+        plate->origin[-plate->margin] && plate->origin[source->width + plate->margin - 1];
+    row->source = *source;
+    row->margin = reaches_beyond ? plate->margin : 0;
+    part_nearness(row, plate);
+    list_laid_pixels(row);
+    make_ground(row, plate);
+    find_light(row, plate);
 }
 
 /* A step within the near side is stretched over, or the plate would show through the crack. */
-static inline gboolean is_one_thing(const Laying *l, int x, int other)
+static inline gboolean is_one_thing(const RvLayeredRow *row, int x, int other)
 {
-    return (l->plate->origin[x] || l->plate->origin[other]) && clear_at(l, x) < 0.95f &&
-           clear_at(l, other) < 0.95f;
+    return (row->kinds[OVERLAP + x] || row->kinds[OVERLAP + other]) && row->clear[x] < 0.95f &&
+           row->clear[other] < 0.95f;
 }
 
 /* Half the way to where its neighbour lands, or half a pixel at a tear. @neighbour becomes @x itself there.
  */
-static inline float reach_towards(const Laying *l, int x, int *neighbour)
+static inline float reach_towards(const RvLayeredRow *row, int x, int *neighbour)
 {
     const float side = (float)(*neighbour - x);
-    const float length = *neighbour >= 0 && *neighbour < l->source->width
-                             ? side * (target_of(l, *neighbour) - target_of(l, x))
+    const float length = *neighbour >= 0 && *neighbour < row->source.width
+                             ? side * (row->targets[*neighbour] - row->targets[x])
                              : 0;
-    if (length > 0 && (length < 2.5f || is_one_thing(l, x, *neighbour)))
+    if (length > 0 && (length < 2.5f || is_one_thing(row, x, *neighbour)))
         return length / 2;
     *neighbour = x;
     return 0.5f;
 }
 
-static inline void lay_pixel(const Laying *l, int x)
+static inline void lay_pixel(const RvLayeredRow *row, const RvSampler *sampler, int x, RvRgba *out)
 {
+    const RvSourceRow *source = &row->source;
+    const float *ground = row->view_nearness + row->margin, centre = row->targets[x];
     int before = x - 1, after = x + 1;
-    const float nearness = nearness_at(l, x), centre = target_of(l, x);
-    const float back = reach_towards(l, x, &before), on = reach_towards(l, x, &after);
-    for (int to = MAX((int)ceilf(centre - back), 0); (float)to < centre + on && to < l->source->width; to++) {
-        if (nearness < l->ground[to] - leeway)
+    const float back = reach_towards(row, x, &before), on = reach_towards(row, x, &after);
+    for (int to = MAX((int)ceilf(centre - back), 0); (float)to < centre + on && to < source->width; to++) {
+        if (row->nearness[x] < ground[to] - leeway)
             continue;
         const gboolean is_before = (float)to < centre;
         const int other = is_before ? before : after;
         const float share = fabsf((float)to - centre) / (2 * (is_before ? back : on));
-        const float clear = rv_mix(clear_at(l, x), clear_at(l, other), share),
-                    place = (float)x + share * (float)(other - x);
+        const float clear = rv_mix(row->clear[x], row->clear[other], share);
         if (clear == 0) {
-            rv_sample_row(l->source->pixels, l->source->width, &place, 1, l->source->is_linear, l->out + to);
+            const float place = (float)x + share * (float)(other - x);
+            out[to] = rv_sample_at(sampler, source->pixels, rv_sample_step(place), source->is_linear);
         } else if (clear < 1) {
-            const RvRgba own = own_light(l, x);
-            l->out[to] =
-                from_light(l, own + share * (own_light(l, other) - own) + clear * to_light(l, l->out[to]));
+            const RvRgba own = row->light[x] + share * (row->light[other] - row->light[x]);
+            const RvRgba light = own + clear * to_light(source, out[to]);
+            out[to] = source->is_linear ? light : rv_rgba_from_light(light);
         }
     }
 }
 
-/* Whether the pixel has any of a near side, or borders on one that has. */
-static inline gboolean is_laid(const Laying *l, int x)
-{
-    const int last = l->source->width - 1;
-    if (l->plate->origin[x])
-        return l->plate->clear[x] < 1 ||
-               (l->plate->origin[MAX(x - 1, 0)] && l->plate->clear[MAX(x - 1, 0)] < 1) ||
-               (l->plate->origin[MIN(x + 1, last)] && l->plate->clear[MIN(x + 1, last)] < 1);
-    for (int i = -OVERLAP; i <= OVERLAP; i += 1 + (i == -1)) {
-        const int other = rv_clamp_index(x + i, l->source->width);
-        if (l->plate->origin[other] && l->plate->clear[other] == 0)
-            return l->source->pixels[x][3] > 0;
-    }
-    return FALSE;
-}
-
 /* Of all that lands on one pixel, the nearer has come from further against the shift. So in this order it is
  * laid last. */
-RV_VECTORISED static void lay_near_sides(const Laying *l)
+RV_VECTORISED static void lay_near_sides(const RvLayeredRow *row, const RvWarp *warp, RvRgba *out)
 {
-    const int width = l->source->width, step = l->warp->gain > 0 ? -1 : 1;
-    const guint8 *origin = l->plate->origin;
-    g_autofree guint8 *is_close = g_new0(guint8, width);
+    const RvSampler *sampler = rv_sampler();
+    const float gain = warp->gain, convergence = warp->convergence, *nearness = row->nearness;
+    const int width = row->source.width;
+    float *targets = row->targets;
 #pragma omp simd
-    for (int x = OVERLAP; x < width - OVERLAP; x++)
-        is_close[x] = origin[x - OVERLAP] | origin[x] | origin[x + OVERLAP];
-    for (int x = step > 0 ? 0 : width - 1; x >= 0 && x < width; x += step)
-        if ((is_close[x] || origin[x]) && is_laid(l, x))
-            lay_pixel(l, x);
+    for (int x = 0; x < width; x++)
+        targets[x] = (float)x + gain * (nearness[x] - convergence);
+    for (int i = 0; i < row->n_laid; i++)
+        lay_pixel(row, sampler, row->laid[gain > 0 ? row->n_laid - 1 - i : i], out);
 }
 
-void rv_warp_layers(const RvWarp *warp, const RvSourceRow *source, const RvPlateRow *plate, RvRgba *out)
+void rv_layered_row_warp(RvLayeredRow *row, const RvWarp *warp, RvRgba *out)
 {
-    const int width = source->width,
-              margin = plate->origin[-plate->margin] && plate->origin[width + plate->margin - 1]
-                           ? plate->margin
-                           : 0;
-    const int wide = width + 2 * margin;
-    g_autofree RvRgba *room = g_new(RvRgba, 2 * ((gsize)wide + RV_ROW_MARGIN));
-    g_autofree float *nearness = g_new(float, 2 * (gsize)wide);
-    RvRgba *pixels = room + RV_ROW_MARGIN, *view = pixels + wide + RV_ROW_MARGIN;
-    memcpy(pixels + margin, source->pixels, width * sizeof *pixels);
-    memcpy(nearness + margin, source->nearness, width * sizeof *nearness);
-    for (int x = -margin; x < width + margin; x++) {
-        const gboolean is_inside = x >= 0 && x < width;
-        if (!plate->origin[x] && is_inside)
-            continue;
-        const float own = source->nearness[rv_clamp_index(x, width)];
-        pixels[margin + x] = plate->origin[x] ? plate->behind[x] : source->pixels[rv_clamp_index(x, width)];
-        nearness[margin + x] = is_inside ? rv_min(own, plate->far[x]) : own;
-    }
-    rv_row_extend(pixels, wide);
-    rv_warp_row(warp, &(RvSourceRow){pixels, nearness, wide, source->is_linear},
-                &(RvViewRow){.pixels = view, .nearness = nearness + wide});
-    memcpy(out, view + margin, width * sizeof *out);
-    lay_near_sides(&(Laying){warp, source, plate, nearness + wide + margin, out});
+    rv_warp_row(row->warper, warp, &row->ground,
+                &(RvViewRow){.pixels = row->view, .nearness = row->view_nearness});
+    memcpy(out, row->view + row->margin, row->source.width * sizeof *out);
+    if (row->n_laid > 0)
+        lay_near_sides(row, warp, out);
 }

@@ -5,5 +5,15 @@
 #include "rv-plate-row.h"
 #include "rv-warp.h"
 
-/* @plate has the columns of @source. */
-void rv_warp_layers(const RvWarp *warp, const RvSourceRow *source, const RvPlateRow *plate, RvRgba *out);
+/* One row, taken apart into its layers, which all views share. */
+typedef struct RvLayeredRow RvLayeredRow;
+
+/* For rows of @width pixels, whose plate reaches @margin beyond each end. */
+RvLayeredRow *rv_layered_row_new(int width, int margin);
+void rv_layered_row_free(RvLayeredRow *row);
+
+/* @plate has the columns of @source, whose arrays must last until the next call. */
+void rv_layered_row_load(RvLayeredRow *row, const RvSourceRow *source, const RvPlateRow *plate);
+void rv_layered_row_warp(RvLayeredRow *row, const RvWarp *warp, RvRgba *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLayeredRow, rv_layered_row_free)

@@ -1,14 +1,10 @@
 #include "rv-sample-row.h"
 
-#include "rv-srgb.h"
-
 #include <pthread.h>
 
-enum { PHASES = 128, TAPS = 2 * RV_ROW_MARGIN };
+enum { TAPS = 2 * RV_ROW_MARGIN, CHUNK = 256 };
 
-typedef float TwoPixels __attribute__((vector_size(32), aligned(4)));
-
-static RvRgba weights[PHASES][TAPS];
+static _Alignas(64) RvSampler the_sampler;
 
 static float sinc(float x)
 {
@@ -18,14 +14,14 @@ static float sinc(float x)
 /* The window is a little wider than Lanczos's, which leaves more of the finest grain. */
 static void fill_weights(void)
 {
-    for (int phase = 0; phase < PHASES; phase++) {
+    for (int phase = 0; phase < RV_PHASES; phase++) {
         float taps[TAPS], sum = 0;
         for (int tap = 0; tap < TAPS; tap++) {
-            const float distance = (float)(tap - RV_ROW_MARGIN + 1) - (float)phase / PHASES;
+            const float distance = (float)(tap - RV_ROW_MARGIN + 1) - (float)phase / RV_PHASES;
             sum += taps[tap] = sinc(distance) * sinc(distance / 4.6f);
         }
         for (int tap = 0; tap < TAPS; tap++)
-            weights[phase][tap] = (RvRgba){0} + taps[tap] / sum;
+            the_sampler.weights[phase][tap] = (RvRgba){0} + taps[tap] / sum;
     }
 }
 
@@ -37,33 +33,29 @@ void rv_row_extend(RvRgba *pixels, int width)
     }
 }
 
-static inline RvRgba bound_ringing(RvRgba value, RvRgba before, RvRgba after)
+const RvSampler *rv_sampler(void)
 {
-    for (int c = 0; c < 4; c++) {
-        const float low = rv_min(before[c], after[c]), leeway = 0.2f * fabsf(low);
-        value[c] = rv_clamp(value[c], low - leeway, rv_max(before[c], after[c]) + leeway);
-    }
-    return value;
+    /* ThreadSanitizer cannot see GLib's own once. */
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_weights);
+    return &the_sampler;
 }
 
 RV_VECTORISED void rv_sample_row(const RvRgba *pixels, int width, const float *places, int count,
                                  gboolean is_linear, RvRgba *out)
 {
-    /* ThreadSanitizer cannot see GLib's own once. */
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_weights);
-    const float last = (float)MIN(width - 1, G_MAXINT / PHASES - 1);
-    for (int x = 0; x < count; x++) {
-        const guint step = (guint)(int)(rv_clamp(places[x], 0, last) * PHASES + 0.5f);
-        const RvRgba *nearest = pixels + step / PHASES;
-        const TwoPixels *taps = (const TwoPixels *)(nearest - RV_ROW_MARGIN + 1),
-                        *shares = (const TwoPixels *)weights[step % PHASES];
-        const TwoPixels sum =
-            (taps[0] * shares[0] + taps[1] * shares[1]) + (taps[2] * shares[2] + taps[3] * shares[3]);
-        out[x] =
-            __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
-        if (is_linear)
-            out[x] = bound_ringing(out[x], nearest[0], nearest[1]);
+    const RvSampler *sampler = rv_sampler();
+    const float last = (float)MIN(width - 1, G_MAXINT / RV_PHASES - 1);
+    for (int first = 0; first < count; first += CHUNK) {
+        const int length = MIN(CHUNK, count - first);
+        guint steps[CHUNK];
+#pragma omp simd
+        for (int i = 0; i < length; i++)
+            steps[i] = rv_sample_step(rv_clamp(places[first + i], 0, last));
+        for (int i = 0; i < length && is_linear; i++)
+            out[first + i] = rv_sample_at(sampler, pixels, steps[i], TRUE);
+        for (int i = 0; i < length && !is_linear; i++)
+            out[first + i] = rv_sample_at(sampler, pixels, steps[i], FALSE);
     }
 }
 

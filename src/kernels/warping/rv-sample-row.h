@@ -1,7 +1,7 @@
 /* Reading rows of RGBA floats between their pixels' centres. */
 #pragma once
 
-#include "rv-math.h"
+#include "rv-srgb.h"
 
 /* One pixel, for arithmetic on all its channels at once. */
 typedef float RvRgba __attribute__((vector_size(16), aligned(4)));
@@ -11,6 +11,59 @@ enum { RV_ROW_MARGIN = 4 };
 
 /* Fills those with copies of its ends. */
 void rv_row_extend(RvRgba *pixels, int width);
+
+/* A windowed sinc of eight taps, for each of this many places between two pixels. */
+enum { RV_PHASES = 128 };
+
+typedef struct {
+    RvRgba weights[RV_PHASES][2 * RV_ROW_MARGIN];
+} RvSampler;
+
+/* It is made on the first call. */
+const RvSampler *rv_sampler(void);
+
+/* A place in a row, in phases. */
+static inline guint rv_sample_step(float place)
+{
+    return (guint)(int)(place * RV_PHASES + 0.5f); // NOLINT(bugprone-incorrect-roundings): never negative.
+}
+
+/* One pixel of what rv_sample_row() gives. */
+static inline RvRgba rv_sample_at(const RvSampler *sampler, const RvRgba *pixels, guint step,
+                                  gboolean is_linear)
+{
+    typedef float TwoPixels __attribute__((vector_size(32), aligned(4)));
+    const RvRgba *nearest = pixels + step / RV_PHASES;
+    const TwoPixels *taps = (const TwoPixels *)(nearest - RV_ROW_MARGIN + 1),
+                    *shares = (const TwoPixels *)sampler->weights[step % RV_PHASES];
+    const TwoPixels sum =
+        (taps[0] * shares[0] + taps[1] * shares[1]) + (taps[2] * shares[2] + taps[3] * shares[3]);
+    RvRgba value = __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
+    for (int c = 0; c < 4 && is_linear; c++) {
+        const float low = rv_min(nearest[0][c], nearest[1][c]), leeway = 0.2f * fabsf(low);
+        value[c] = rv_clamp(value[c], low - leeway, rv_max(nearest[0][c], nearest[1][c]) + leeway);
+    }
+    return value;
+}
+
+/* rv_rough_light() and its inverse, on all four channels. */
+static inline RvRgba rv_rgba_to_light(RvRgba pixel)
+{
+    RvRgba light;
+#pragma omp simd
+    for (int c = 0; c < 4; c++)
+        ((float *)&light)[c] = rv_rough_light(((const float *)&pixel)[c]);
+    return light;
+}
+
+static inline RvRgba rv_rgba_from_light(RvRgba light)
+{
+    RvRgba pixel;
+#pragma omp simd
+    for (int c = 0; c < 4; c++)
+        ((float *)&pixel)[c] = rv_rough_encoded(((const float *)&light)[c]);
+    return pixel;
+}
 
 /* Pixel x of the @count in @out is that of @pixels at @places[x], by a windowed sinc of eight taps, which
  * keeps the grain that a cubic would smooth. Whole places are copied exactly. @is_linear says that

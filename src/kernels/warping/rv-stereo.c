@@ -2,25 +2,77 @@
 
 #include "rv-converter.h"
 #include "rv-parallel.h"
+#include "rv-planes.h"
 
-/* Halving the height makes this many rows at a time, for which it needs a few more either side. */
-enum { BAND = 32, HALVING_MARGIN = RV_ROW_MARGIN - 1 };
+/* Halving the height of a band needs this many more rows either side. */
+enum { HALVING_MARGIN = RV_ROW_MARGIN - 1 };
 
 typedef struct {
     const RvStereoPair *pair;
     const RvLayout *layout;
     int width, height;      /* Of each view as it is packed. */
-    RvConverter *converter; /* NULL unless the format changes. */
+    RvConverter *converter; /* NULL unless the colours change. */
     RvPicture *out;
 } Packing;
 
-static void store(const Packing *packing, const RvRgba *pixels, void *out)
+/* One thread's memory. */
+typedef struct {
+    const Packing *packing;
+    RvEyeRows *eyes;
+    RvRgba *wide;        /* A row before it is halved, with the margin that sampling needs. */
+    RvRgba *views[2][2]; /* By side, two rows as they are packed, since they may share their chroma. */
+    guint8 *bytes[2];    /* By side, a row for an anaglyph. */
+} Band;
+
+static Band start_band(const Packing *packing)
 {
-    const RvSampleFormat *format = packing->pair->picture->format;
-    g_autofree void *own = packing->converter ? g_malloc(packing->width * rv_pixel_size(format)) : NULL;
-    rv_samples_pack(format, (const float *)pixels, packing->width, own ? own : out);
-    if (own)
-        rv_converter_row(packing->converter, own, out);
+    Band band = {.packing = packing,
+                 .eyes = rv_eye_rows_new(packing->pair),
+                 .wide = g_new(RvRgba, packing->pair->picture->width + 2 * RV_ROW_MARGIN)};
+    for (int side = 0; side < 2; side++) {
+        band.views[side][0] = g_new(RvRgba, packing->width);
+        band.views[side][1] = g_new(RvRgba, packing->width);
+        band.bytes[side] = g_new(guint8, (gsize)4 * packing->width);
+    }
+    return band;
+}
+
+static void clear_band(Band *band)
+{
+    rv_eye_rows_free(band->eyes);
+    g_free(band->wide);
+    for (int side = 0; side < 2; side++) {
+        g_free(band->views[side][0]);
+        g_free(band->views[side][1]);
+        g_free(band->bytes[side]);
+    }
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Band, clear_band)
+
+static void store_interleaved(const Packing *packing, RvRgba *pixels, void *out)
+{
+    if (packing->converter)
+        rv_converter_pixels(packing->converter, (float *)pixels, out);
+    else
+        rv_samples_pack(packing->out->format, (const float *)pixels, packing->width, out);
+}
+
+/* That side's two rows, of which the first is row @y of the view. */
+static void store(const Band *band, int side, int y)
+{
+    const Packing *packing = band->packing;
+    RvRgba *const *rows = band->views[side];
+    const int count = MIN(2, packing->height - y);
+    const int left = packing->layout->packing == RV_PACK_BESIDE ? side * packing->width : 0;
+    const int top = packing->layout->packing == RV_PACK_ABOVE ? side * packing->height + y : y;
+    if (rv_picture_is_planar(packing->out)) {
+        rv_picture_write_rows(packing->out, left, top, packing->width,
+                              (const float *[]){(float *)rows[0], count > 1 ? (float *)rows[1] : NULL});
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        store_interleaved(packing, rows[i], rv_picture_at(packing->out, left, top + i));
 }
 
 static gboolean is_encoded(const Packing *packing)
@@ -28,152 +80,136 @@ static gboolean is_encoded(const Packing *packing)
     return packing->pair->picture->format->transfer != RV_TRANSFER_LINEAR;
 }
 
-static void read_light(const Packing *packing, RvEye eye, int y, RvRgba *pixels)
+static void read_light(const Band *band, RvEye eye, int y, RvRgba *pixels)
 {
-    rv_eye_row(packing->pair, eye, y, &(RvViewRow){.pixels = pixels});
-    if (is_encoded(packing))
-        rv_row_to_light(pixels, packing->pair->picture->width);
+    rv_eye_rows_view(band->eyes, eye, y, &(RvViewRow){.pixels = pixels});
+    if (is_encoded(band->packing))
+        rv_row_to_light(pixels, band->packing->pair->picture->width);
 }
 
-static void store_light(const Packing *packing, RvRgba *pixels, void *out)
+static void make_row(const Band *band, RvEye eye, int y, RvRgba *out)
 {
-    if (is_encoded(packing))
-        rv_row_from_light(pixels, packing->width);
-    store(packing, pixels, out);
-}
-
-static void make_row(const Packing *packing, RvEye eye, int y, void *out)
-{
+    const Packing *packing = band->packing;
     const int width = packing->pair->picture->width;
-    g_autofree RvRgba *room = g_new(RvRgba, width + 2 * RV_ROW_MARGIN + packing->width);
-    RvRgba *pixels = room + RV_ROW_MARGIN, *halved = pixels + width + RV_ROW_MARGIN;
     if (packing->width == width) {
-        rv_eye_row(packing->pair, eye, y, &(RvViewRow){.pixels = pixels});
-        store(packing, pixels, out);
+        rv_eye_rows_view(band->eyes, eye, y, &(RvViewRow){.pixels = out});
         return;
     }
-    read_light(packing, eye, y, pixels);
+    RvRgba *pixels = band->wide + RV_ROW_MARGIN;
+    read_light(band, eye, y, pixels);
     rv_row_extend(pixels, width);
-    rv_halve_pixels(pixels - HALVING_MARGIN, 1, 2, packing->width, halved);
-    store_light(packing, halved, out);
+    rv_halve_pixels(pixels - HALVING_MARGIN, 1, 2, packing->width, out);
+    if (is_encoded(packing))
+        rv_row_from_light(out, packing->width);
 }
 
 static void pack_halved_band(const void *job, int index)
 {
     const Packing *packing = job;
-    const int side = index % 2, top = index / 2 * BAND, count = MIN(BAND, packing->height - top),
-              width = packing->width;
-    const int rows = 2 * (count + HALVING_MARGIN);
-    g_autofree RvRgba *light = g_new(RvRgba, (gsize)(rows + 1) * width);
-    RvRgba *halved = light + (gsize)rows * width;
+    g_auto(Band) band = start_band(packing);
+    const int side = index % 2, top = index / 2 * RV_EYE_BAND, width = packing->width;
+    const int count = MIN(RV_EYE_BAND, packing->height - top), rows = 2 * (count + HALVING_MARGIN);
+    g_autofree RvRgba *light = g_new(RvRgba, (gsize)rows * width);
     for (int i = 0; i < rows; i++)
-        read_light(packing, packing->layout->first ^ side,
+        read_light(&band, packing->layout->first ^ side,
                    rv_clamp_index(2 * top - HALVING_MARGIN + i, packing->pair->picture->height),
                    light + (gsize)i * width);
     for (int i = 0; i < count; i++) {
+        RvRgba *halved = band.views[side][i % 2];
         rv_halve_pixels(light + (gsize)2 * i * width, width, 1, width, halved);
-        store_light(packing, halved, rv_picture_at(packing->out, 0, side * packing->height + top + i));
+        if (is_encoded(packing))
+            rv_row_from_light(halved, width);
+        if (i % 2 || i + 1 == count)
+            store(&band, side, top + i - i % 2);
     }
 }
 
-static void pack_anaglyph_row(const Packing *packing, int y)
-{
-    g_autofree guint8 *left = g_new(guint8, (gsize)8 * packing->width);
-    guint8 *right = left + (gsize)4 * packing->width;
-    make_row(packing, RV_LEFT, y, left);
-    make_row(packing, RV_RIGHT, y, right);
-    rv_anaglyph_row(packing->layout->glasses, left, right, packing->width, rv_picture_rgba8(packing->out, y));
-}
-
-static void pack_row(const void *job, int y)
+static void pack_anaglyph_band(const void *job, int index)
 {
     const Packing *packing = job;
-    const RvEye first = packing->layout->first;
-    switch (packing->layout->packing) {
-    case RV_PACK_ANAGLYPH:
-        pack_anaglyph_row(packing, y);
-        break;
-    case RV_PACK_BESIDE:
-        make_row(packing, first, y, rv_picture_at(packing->out, 0, y));
-        make_row(packing, !first, y, rv_picture_at(packing->out, packing->width, y));
-        break;
-    case RV_PACK_ABOVE:
-        make_row(packing, first, y, rv_picture_at(packing->out, 0, y));
-        make_row(packing, !first, y, rv_picture_at(packing->out, 0, packing->height + y));
-        break;
-    default:
-        make_row(packing, first ^ (packing->layout->packing == RV_PACK_ROWS && y % 2), y,
-                 rv_picture_at(packing->out, 0, y));
+    g_auto(Band) band = start_band(packing);
+    for (int y = index * RV_EYE_BAND; y < MIN((index + 1) * RV_EYE_BAND, packing->height); y++) {
+        for (RvEye eye = RV_LEFT; eye <= RV_RIGHT; eye++) {
+            make_row(&band, eye, y, band.views[eye][0]);
+            store_interleaved(packing, band.views[eye][0], band.bytes[eye]);
+        }
+        rv_anaglyph_row(packing->layout->glasses, band.bytes[RV_LEFT], band.bytes[RV_RIGHT], packing->width,
+                        rv_picture_rgba8(packing->out, y));
     }
+}
+
+static void pack_band(const void *job, int index)
+{
+    const Packing *packing = job;
+    const RvLayout *layout = packing->layout;
+    g_auto(Band) band = start_band(packing);
+    const int sides = layout->packing == RV_PACK_BESIDE || layout->packing == RV_PACK_ABOVE ? 2 : 1;
+    const int end = MIN((index + 1) * RV_EYE_BAND, packing->height);
+    for (int y = index * RV_EYE_BAND; y < end; y++) {
+        for (int side = 0; side < sides; side++) {
+            const gboolean is_second = layout->packing == RV_PACK_ROWS ? y % 2 : side;
+            make_row(&band, layout->first ^ is_second, y, band.views[side][y % 2]);
+            if (y % 2 || y + 1 == end)
+                store(&band, side, y - y % 2);
+        }
+    }
+}
+
+void rv_layout_view_size(const RvLayout *layout, int *width, int *height)
+{
+    if (layout->halved && layout->packing == RV_PACK_BESIDE)
+        *width = (*width + 1) / 2;
+    if (layout->halved && layout->packing == RV_PACK_ABOVE)
+        *height = (*height + 1) / 2;
 }
 
 void rv_layout_pack_size(const RvLayout *layout, int *width, int *height)
 {
-    int *doubled = layout->packing == RV_PACK_BESIDE  ? width
-                   : layout->packing == RV_PACK_ABOVE ? height
-                                                      : NULL;
-    if (doubled)
-        *doubled += layout->halved ? *doubled % 2 : *doubled;
+    rv_layout_view_size(layout, width, height);
+    if (layout->packing == RV_PACK_BESIDE)
+        *width *= 2;
+    if (layout->packing == RV_PACK_ABOVE)
+        *height *= 2;
 }
 
-static RvPicture *pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
+/* No sample of chroma may belong to both views. */
+static gboolean needs_full_chroma(const Packing *packing)
+{
+    const RvPacking kind = packing->layout->packing;
+    return kind == RV_PACK_ROWS || (kind == RV_PACK_BESIDE && packing->width % 2) ||
+           (kind == RV_PACK_ABOVE && packing->height % 2);
+}
+
+static const RvSampleFormat *choose_format(const Packing *packing, RvStereoSamples samples)
+{
+    const RvPicture *picture = packing->pair->picture;
+    if (samples == RV_STEREO_SRGB || packing->layout->packing == RV_PACK_ANAGLYPH)
+        return &rv_srgb8;
+    if (samples == RV_STEREO_RGB || !rv_picture_is_planar(picture))
+        return rv_sample_format_as_rgb(picture->format);
+    return needs_full_chroma(packing) ? rv_sample_format_with_full_chroma(picture->format) : picture->format;
+}
+
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, RvStereoSamples samples)
 {
     const RvPicture *picture = pair->picture;
-    const int across = 1 + (layout->packing == RV_PACK_BESIDE), down = 1 + (layout->packing == RV_PACK_ABOVE);
+    Packing packing = {.pair = pair, .layout = layout, .width = picture->width, .height = picture->height};
+    rv_layout_view_size(layout, &packing.width, &packing.height);
     int width = picture->width, height = picture->height;
     rv_layout_pack_size(layout, &width, &height);
-    width /= across;
-    height /= down;
-    const RvSampleFormat *format =
-        in_srgb || layout->packing == RV_PACK_ANAGLYPH ? &rv_srgb8 : picture->format;
+    const RvSampleFormat *format = choose_format(&packing, samples);
+    const RvSampleFormat *own = rv_sample_format_as_rgb(picture->format);
     g_autoptr(RvConverter) converter =
-        format != picture->format ? rv_converter_new(picture->format, format, width) : NULL;
-    const Packing packing = {
-        .pair = pair,
-        .layout = layout,
-        .width = width,
-        .height = height,
-        .converter = converter,
-        .out = rv_picture_new_in(format, across * width, down * height, picture->has_alpha)};
-    if (height < picture->height)
-        rv_parallel_rows(2 * ((height + BAND - 1) / BAND), pack_halved_band, &packing);
+        format == &rv_srgb8 && own != format ? rv_converter_new(own, format, packing.width) : NULL;
+    packing.converter = converter;
+    packing.out = rv_picture_new_in(format, width, height, picture->has_alpha);
+    const int bands = (packing.height + RV_EYE_BAND - 1) / RV_EYE_BAND;
+    if (packing.height < picture->height)
+        rv_parallel_rows(2 * bands, pack_halved_band, &packing);
     else
-        rv_parallel_rows(height, pack_row, &packing);
+        rv_parallel_rows(bands, layout->packing == RV_PACK_ANAGLYPH ? pack_anaglyph_band : pack_band, &packing);
     rv_picture_clear_if_cancelled(packing.out);
     return packing.out;
-}
-
-/* Without a plate, a picture can as well be halved once and then warped, which is much less work. */
-static RvPicture *pack_from_halved(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
-{
-    const int width = pair->picture->width / 2, height = pair->picture->height;
-    const RvStereoPair still = {.picture = pair->picture, .nearness = pair->nearness};
-    const Packing halving = {.pair = &still,
-                             .layout = &(RvLayout){RV_PACK_ALONE},
-                             .width = width,
-                             .height = height,
-                             .out = rv_picture_new_in(pair->picture->format, width, height, FALSE)};
-    rv_parallel_rows(height, pack_row, &halving);
-    g_autoptr(RvPicture) picture = halving.out;
-    rv_picture_clear_if_cancelled(picture);
-    g_autoptr(RvImage) nearness = rv_image_resize(pair->nearness, width, height, RV_FILTER_LINEAR);
-    RvStereoPair half = {.picture = picture, .nearness = nearness, .rig = pair->rig};
-    half.rig.place.width = width;
-    for (RvEye eye = RV_LEFT; eye <= RV_RIGHT; eye++) {
-        half.rig.warps[eye].gain /= 2;
-        half.rig.warps[eye].margin = (half.rig.warps[eye].margin + 1) / 2;
-        half.rig.window[eye] /= 2;
-    }
-    return pack(&half, &(RvLayout){RV_PACK_BESIDE, layout->first}, in_srgb);
-}
-
-RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb)
-{
-    const gboolean is_plain = !pair->plate && !pair->caption && !pair->picture->has_alpha &&
-                              pair->rig.place.width == pair->picture->width;
-    const gboolean halves_width =
-        layout->halved && layout->packing == RV_PACK_BESIDE && pair->picture->width % 2 == 0;
-    return is_plain && halves_width ? pack_from_halved(pair, layout, in_srgb) : pack(pair, layout, in_srgb);
 }
 
 RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int width, int height,
@@ -182,11 +218,13 @@ RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int 
     const RvPicture *whole = pair->picture;
     const float scale = (float)width / (float)whole->width;
     g_autoptr(RvPicture) picture = rv_picture_resize(whole, width, height);
+    g_autoptr(RvPicture) rgb = rv_picture_own_as_rgb(picture);
     g_autoptr(RvImage) nearness = rv_image_resize(pair->nearness, width, height, RV_FILTER_LINEAR);
     RvStereoPair small = {
         .picture = picture,
         .nearness = nearness,
         .plate = pair->plate,
+        .rgb = rgb,
         .rig = {.place = rv_region_pixels(rv_rect_region(pair->rig.place, whole->width, whole->height), width,
                                           height),
                 .warps = {pair->rig.warps[RV_LEFT]},
@@ -201,12 +239,12 @@ RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int 
     small.caption_y = rv_round(scale * (float)pair->caption_y);
     RvWarp *warp = &small.rig.warps[RV_LEFT];
     warp->margin = (int)ceilf((float)warp->margin * scale);
-    RvPicture *quilt = rv_picture_new_in(in_srgb ? &rv_srgb8 : picture->format, columns * width,
+    RvPicture *quilt = rv_picture_new_in(in_srgb ? &rv_srgb8 : rgb->format, columns * width,
                                          rows * height, picture->has_alpha);
     for (int i = 0; i < columns * rows; i++) {
         warp->gain = scale * rv_mix(pair->rig.warps[RV_LEFT].gain, pair->rig.warps[RV_RIGHT].gain,
                                     (float)i / (float)MAX(columns * rows - 1, 1));
-        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT}, in_srgb);
+        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT}, in_srgb ? RV_STEREO_SRGB : RV_STEREO_RGB);
         rv_picture_paste(quilt, view, i % columns * width, (rows - 1 - i / columns) * height);
     }
     return quilt;

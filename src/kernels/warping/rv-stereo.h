@@ -20,12 +20,18 @@ typedef struct {
     RvGlasses glasses;
 } RvLayout;
 
-/* From the size of the source to that of the packed picture. */
+/* From the size of the source to that of each view as it is packed, and to that of the packed picture. */
+void rv_layout_view_size(const RvLayout *layout, int *width, int *height);
 void rv_layout_pack_size(const RvLayout *layout, int *width, int *height);
 
-/* Warps both views, straight into their places. The result has the format of the pair's picture, or with
- * @in_srgb, and for an anaglyph, rv_srgb8. */
-RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, gboolean in_srgb);
+typedef enum {
+    RV_STEREO_SRGB, /* rv_srgb8, which an anaglyph always has. */
+    RV_STEREO_RGB,  /* The colours of the pair's picture, interleaved. */
+    RV_STEREO_OWN,  /* The same as planes, if it has those. */
+} RvStereoSamples;
+
+/* Warps both views, straight into their places. */
+RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, RvStereoSamples samples);
 
 /* @columns × @rows views of @width × @height pixels, from the left eye's at the bottom left to the right
  * eye's at the top right. */

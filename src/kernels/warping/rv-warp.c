@@ -4,28 +4,59 @@
 static const float steep_shift = 0.4f, torn_shift = 1;
 static const float uncovered = -2, transparent = -1; /* In place of a nearness. */
 
-typedef struct {
+struct RvWarper {
     const RvWarp *warp;
     int width;
+    gboolean is_opaque;
     float *nearness; /* By source pixel, with edges made sharp. */
     guint8 *joined;  /* Whether a source pixel is on one surface with the next, whatever the step. */
     float *front;    /* By target pixel: the nearness of what is seen there … */
     float *origin;   /* … and its place in the source. */
     float *overhang; /* Where a surface ends: how far past the pixel's centre, positive to the right. */
     guint8 *flags;   /* Scratch: marks the few pixels that need care, for memchr() to find. */
-    float *scratch;  /* Three floats a pixel, and four more. */
-    int *starts;
-} Row;
+    int *starts;     /* By source pixel: the first target pixel that it reaches, */
+    float *pairs;    /* and the nearness there and at the next. */
+    float *seen;     /* By target pixel: the nearness of one run of those. */
+};
+
+RvWarper *rv_warper_new(int width)
+{
+    RvWarper *warper = g_new(RvWarper, 1);
+    *warper = (RvWarper){.nearness = g_new(float, width),
+                         .joined = g_new(guint8, width),
+                         .front = g_new(float, width),
+                         .origin = g_new(float, width),
+                         .overhang = g_new(float, width),
+                         .flags = g_new0(guint8, width),
+                         .starts = g_new(int, width),
+                         .pairs = g_new(float, (gsize)2 * width),
+                         .seen = g_new(float, width + 2)};
+    return warper;
+}
+
+void rv_warper_free(RvWarper *warper)
+{
+    g_free(warper->nearness);
+    g_free(warper->joined);
+    g_free(warper->front);
+    g_free(warper->origin);
+    g_free(warper->overhang);
+    g_free(warper->flags);
+    g_free(warper->starts);
+    g_free(warper->pairs);
+    g_free(warper->seen);
+    g_free(warper);
+}
 
 /* The first flagged pixel from @x on, or the width. */
-static inline int next_flag(const Row *row, int x)
+static inline int next_flag(const RvWarper *row, int x)
 {
     const guint8 *found = x < row->width ? memchr(row->flags + x, 1, row->width - x) : NULL;
     return found ? (int)(found - row->flags) : row->width;
 }
 
 /* Turns the ramp from @first to @last into one step. Left as it is, it would be drawn across the hole. */
-static void sharpen_edge(Row *row, const float *nearness, int first, int last)
+static void sharpen_edge(RvWarper *row, const float *nearness, int first, int last)
 {
     const int far = nearness[first] < nearness[last] ? first : last, near = first + last - far,
               outward = far > near ? 1 : -1;
@@ -40,7 +71,7 @@ static void sharpen_edge(Row *row, const float *nearness, int first, int last)
         row->nearness[x] = rv_max(row->nearness[x], nearness[near]);
 }
 
-RV_VECTORISED static void sharpen_edges(Row *row, const RvRgba *pixels, const float *nearness)
+RV_VECTORISED static void sharpen_edges(RvWarper *row, const RvRgba *pixels, const float *nearness)
 {
     const float gain = fabsf(row->warp->gain);
     const int widest_edge = 4 + row->width / 100, end = row->width - 1;
@@ -48,6 +79,7 @@ RV_VECTORISED static void sharpen_edges(Row *row, const RvRgba *pixels, const fl
 #pragma omp simd
     for (int x = 0; x < end; x++)
         flags[x] = fabsf(nearness[x + 1] - nearness[x]) * gain > steep_shift;
+    flags[end] = 0;
     for (int first = next_flag(row, 0), last; first < end; first = next_flag(row, MAX(last, first + 1))) {
         const float sign = copysignf(gain, nearness[first + 1] - nearness[first]);
         last = first;
@@ -65,7 +97,7 @@ typedef struct {
     float target, origin, nearness;
 } End;
 
-static inline void draw_span(Row *row, End from, End to)
+static inline void draw_span(RvWarper *row, End from, End to)
 {
     const float low = rv_max(rv_min(from.target, to.target), 0),
                 high = rv_min(rv_max(from.target, to.target), (float)(row->width - 1));
@@ -80,7 +112,7 @@ static inline void draw_span(Row *row, End from, End to)
     }
 }
 
-static inline End end_at(const Row *row, const RvRgba *pixels, int x)
+static inline End end_at(const RvWarper *row, const RvRgba *pixels, int x)
 {
     if (pixels[x][3] <= 0)
         return (End){(float)x, (float)x, transparent};
@@ -89,7 +121,7 @@ static inline End end_at(const Row *row, const RvRgba *pixels, int x)
 }
 
 /* The half pixel between a centre and a tear. */
-static inline void draw_rim(Row *row, End end, float side)
+static inline void draw_rim(RvWarper *row, End end, float side)
 {
     const float edge = end.target + side / 2;
     draw_span(row, end, (End){edge, end.origin, end.nearness});
@@ -100,12 +132,12 @@ static inline void draw_rim(Row *row, End end, float side)
 
 /* For each step between neighbours, the first target pixel that it reaches, and the nearness there and at the
  * next. A step is flagged unless it goes forward by at most two pixels. */
-static inline void measure_steps(Row *row, const RvRgba *pixels)
+static inline void measure_steps(RvWarper *row, const RvRgba *pixels)
 {
     const float *nearness = row->nearness, gain = row->warp->gain, convergence = row->warp->convergence;
     const float *alpha = (const float *)pixels + 3;
     const int end = row->width - 1;
-    float *pairs = row->scratch;
+    float *pairs = row->pairs;
     int *starts = row->starts;
     guint8 *flags = row->flags;
 #pragma omp simd
@@ -116,19 +148,20 @@ static inline void measure_steps(Row *row, const RvRgba *pixels)
         starts[x] = (int)start;
         pairs[2 * x] = nearness[x] + (start - target) * slope;
         pairs[2 * x + 1] = nearness[x] + (start + 1 - target) * slope;
-        flags[x] = (length < 0.1f) | (length > 1.99f) | (start < 0) | (start >= (float)end) |
-                   (alpha[4 * x] <= 0) | (alpha[4 * x + 4] <= 0);
+        flags[x] = (length < 0.1f) | (length > 1.99f) | (start < 0) | (start >= (float)end);
     }
+    for (int x = 0; x < end && !row->is_opaque; x++)
+        flags[x] |= (alpha[4 * x] <= 0) | (alpha[4 * x + 4] <= 0);
     flags[end] = 1;
 }
 
 /* The unflagged steps from @first up to @end. Each writes two pixels, and the next overwrites what is its
  * own. */
-static inline void draw_run(Row *row, int first, int end)
+static inline void draw_run(RvWarper *row, int first, int end)
 {
-    float *seen = row->scratch + 2 * row->width, *front = row->front, *origin = row->origin;
+    float *seen = row->seen, *front = row->front, *origin = row->origin;
     const float gain = row->warp->gain, convergence = row->warp->convergence;
-    const float *pairs = row->scratch;
+    const float *pairs = row->pairs;
     const int *starts = row->starts;
 #pragma GCC unroll 4
     for (int x = first; x < end; x++)
@@ -143,7 +176,7 @@ static inline void draw_run(Row *row, int first, int end)
     }
 }
 
-RV_VECTORISED static void draw_surfaces(Row *row, const RvRgba *pixels)
+RV_VECTORISED static void draw_surfaces(RvWarper *row, const RvRgba *pixels)
 {
     measure_steps(row, pixels);
     draw_rim(row, end_at(row, pixels, 0), -1);
@@ -165,7 +198,7 @@ RV_VECTORISED static void draw_surfaces(Row *row, const RvRgba *pixels)
 }
 
 /* How many pixels from @start, going @away, lie on one surface. */
-static int measure_surface(const Row *row, int start, int away, int most)
+static int measure_surface(const RvWarper *row, int start, int away, int most)
 {
     int length = 1;
     for (int x = start + away; length < most && x >= 0 && x < row->width; x += away, length++)
@@ -175,7 +208,7 @@ static int measure_surface(const Row *row, int start, int away, int most)
     return length;
 }
 
-static void fill_hole(const Row *row, int first, int end, RvRgba *out)
+static void fill_hole(const RvWarper *row, int first, int end, RvRgba *out)
 {
     const gboolean from_left = end == row->width || (first > 0 && row->front[first - 1] <= row->front[end]);
     const int away = from_left ? -1 : 1, size = end - first, rim = from_left ? first - 1 : end;
@@ -197,7 +230,7 @@ static void fill_hole(const Row *row, int first, int end, RvRgba *out)
 
 /* A surface's end falls between pixel centres. Shading the two pixels there keeps outlines from being jagged.
  */
-static inline void smooth_outlines(const Row *row, RvRgba *out)
+static inline void smooth_outlines(const RvWarper *row, RvRgba *out)
 {
     const int width = row->width;
     const float *overhang = row->overhang;
@@ -216,7 +249,7 @@ static inline void smooth_outlines(const Row *row, RvRgba *out)
     }
 }
 
-RV_VECTORISED static void paint(const Row *row, const RvSourceRow *source, RvRgba *out, float *holes)
+RV_VECTORISED static void paint(const RvWarper *row, const RvSourceRow *source, RvRgba *out, float *holes)
 {
     const int width = row->width;
     const float *front = row->front;
@@ -235,7 +268,7 @@ RV_VECTORISED static void paint(const Row *row, const RvSourceRow *source, RvRgb
     smooth_outlines(row, out);
 }
 
-RV_VECTORISED void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view)
+RV_VECTORISED void rv_warp_row(RvWarper *warper, const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view)
 {
     const int width = source->width;
     const float *nearness = source->nearness;
@@ -245,31 +278,23 @@ RV_VECTORISED void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, co
             view->origins[x] = (float)x;
         return;
     }
-    g_autofree float *floats = g_new(float, 7 * (gsize)width + 4);
-    g_autofree guint8 *bytes = g_new0(guint8, 2 * (gsize)width);
-    g_autofree int *starts = g_new(int, width);
-    Row row = {.warp = warp,
-               .width = width,
-               .nearness = floats,
-               .joined = bytes,
-               .front = floats + width,
-               .origin = floats + 2 * width,
-               .overhang = floats + 3 * width,
-               .flags = bytes + width,
-               .scratch = floats + 4 * width,
-               .starts = starts};
+    warper->warp = warp;
+    warper->width = width;
+    warper->is_opaque = source->is_opaque;
+    memcpy(warper->nearness, nearness, width * sizeof *nearness);
+    memset(warper->joined, 0, width);
+    memset(warper->overhang, 0, width * sizeof(float));
+    float *front = warper->front, *origin = warper->origin;
 #pragma omp simd
     for (int x = 0; x < width; x++) {
-        row.nearness[x] = nearness[x];
-        row.front[x] = uncovered;
-        row.origin[x] = (float)x;
-        row.overhang[x] = 0;
+        front[x] = uncovered;
+        origin[x] = (float)x;
     }
-    sharpen_edges(&row, source->pixels, nearness);
-    draw_surfaces(&row, source->pixels);
-    paint(&row, source, view->pixels, view->holes);
+    sharpen_edges(warper, source->pixels, nearness);
+    draw_surfaces(warper, source->pixels);
+    paint(warper, source, view->pixels, view->holes);
     if (view->nearness)
-        memcpy(view->nearness, row.front, width * sizeof(float));
+        memcpy(view->nearness, front, width * sizeof(float));
     if (view->origins)
-        memcpy(view->origins, row.origin, width * sizeof(float));
+        memcpy(view->origins, origin, width * sizeof(float));
 }

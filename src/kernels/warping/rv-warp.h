@@ -20,6 +20,7 @@ typedef struct {
     const float *nearness;
     int width;
     gboolean is_linear; /* The colours are light, and not encoded. */
+    gboolean is_opaque; /* No pixel is transparent, which saves looking. */
 } RvSourceRow;
 
 typedef struct {
@@ -30,6 +31,14 @@ typedef struct {
         *nearness; /* Optional, and only if the gain is not 0: that of what is seen, and below 0 in a hole. */
 } RvViewRow;
 
+/* The memory in which one thread warps rows of up to @width pixels. */
+typedef struct RvWarper RvWarper;
+
+RvWarper *rv_warper_new(int width);
+void rv_warper_free(RvWarper *warper);
+
 /* Warps a row forward to sub-pixel places. The nearer surface wins, transparent pixels stay put and hide
  * nothing, and what opens is filled from its farther side. */
-void rv_warp_row(const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view);
+void rv_warp_row(RvWarper *warper, const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvWarper, rv_warper_free)

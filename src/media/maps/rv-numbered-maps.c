@@ -64,7 +64,7 @@ static gboolean find_start(const RvSeries *series, const RvSource *source, int *
 
 char *rv_numbered_map_for(const char *path, const RvSource *source, int frame, GError **error)
 {
-    g_autoptr(GPtrArray) listing = rv_series_list(path);
+    g_autoptr(GPtrArray) listing = rv_series_list_lately(path);
     const RvSeries *series = choose_series(listing, source, error);
     int start;
     if (series && find_start(series, source, &start, error))

@@ -4,6 +4,8 @@
 #include "rv-output-file.h"
 
 enum { MOST_DIGITS = 9, NUMBERS_TRIED = 3, MOST_LISTINGS = 64 };
+/* As a multiple of the time that a listing took. */
+enum { LISTING_LASTS = 40 };
 
 static RvPattern *new_pattern(const char *folder, const char *name, int start, int end, int digits)
 {
@@ -166,26 +168,50 @@ static GPtrArray *group_best(const char *folder, const RvPattern *only)
     return best;
 }
 
-GPtrArray *rv_series_list(const char *path)
+typedef struct {
+    GPtrArray *all;
+    RvKey revision;     /* Of the folder. */
+    gint64 fresh_until; /* For a caller that can bear a listing a moment old. */
+} Listing;
+
+static void free_listing(gpointer listing)
 {
-    /* Listing a folder for each of its frames would take a time that grows with the square of their number.
-     */
+    g_ptr_array_unref(((Listing *)listing)->all);
+    g_free(listing);
+}
+
+/* Listing a folder for each of its frames would take a time that grows with the square of their number. */
+static GPtrArray *list(const char *path, gboolean may_be_old)
+{
     static GMutex lock;
     static GHashTable *listings;
     g_autoptr(RvPattern) only = g_file_test(path, G_FILE_TEST_IS_DIR) ? NULL : rv_pattern_parse(path);
     const char *folder = only ? only->folder : path;
-    RvKey key = 0;
-    rv_key_add_text(&key, path);
-    rv_key_add_revision(&key, folder, NULL);
+    RvKey revision = 0;
+    rv_key_add_revision(&revision, folder, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!listings)
-        listings =
-            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+        listings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_listing);
+    const Listing *known = g_hash_table_lookup(listings, path);
+    const gint64 start = g_get_monotonic_time();
+    if (known && (known->revision == revision || (may_be_old && start < known->fresh_until)))
+        return g_ptr_array_ref(known->all);
     if (g_hash_table_size(listings) > MOST_LISTINGS)
         g_hash_table_remove_all(listings);
-    if (!g_hash_table_contains(listings, &key))
-        g_hash_table_insert(listings, g_memdup2(&key, sizeof key), group_best(folder, only));
-    return g_ptr_array_ref(g_hash_table_lookup(listings, &key));
+    Listing listing = {.all = group_best(folder, only), .revision = revision};
+    listing.fresh_until = start + LISTING_LASTS * (g_get_monotonic_time() - start);
+    g_hash_table_insert(listings, g_strdup(path), g_memdup2(&listing, sizeof listing));
+    return g_ptr_array_ref(listing.all);
+}
+
+GPtrArray *rv_series_list(const char *path)
+{
+    return list(path, FALSE);
+}
+
+GPtrArray *rv_series_list_lately(const char *path)
+{
+    return list(path, TRUE);
 }
 
 RvPattern *rv_pattern_of_file(const char *path)

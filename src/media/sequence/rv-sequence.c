@@ -6,9 +6,9 @@
 #include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-still.h"
+#include "rv-timings.h"
 
-/* Stages read a frame either side of theirs. */
-enum { REMEMBERED = 4, USUAL_RATE = 24 };
+enum { USUAL_RATE = 24 };
 
 typedef struct {
     RvReader reader;
@@ -16,10 +16,6 @@ typedef struct {
     const RvSeries *series;
     RvKey *keys; /* Of each file when the sequence was opened. */
     double rate;
-    struct {
-        int number;
-        RvPicture *picture;
-    } memory[REMEMBERED];
 } Sequence;
 
 static char *path_of(const Sequence *self, int number)
@@ -43,6 +39,7 @@ static gboolean check_like_first(const RvReader *reader, const RvPicture *pictur
 
 static RvPicture *read_frame(const Sequence *self, int number, GError **error)
 {
+    g_auto(RvTimer) timer = rv_timer_start("(decoding)");
     g_autofree char *path = path_of(self, number);
     g_autoptr(RvPicture) own = NULL;
     if (key_of_file(path) == self->keys[number])
@@ -62,15 +59,13 @@ static RvPicture *read_frame(const Sequence *self, int number, GError **error)
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
-    Sequence *self = (Sequence *)reader;
-    const gboolean is_large = (double)reader->extent.width * reader->extent.height > RV_LARGE_FRAME_PIXELS;
-    const int place = number % (is_large ? REMEMBERED / 2 : REMEMBERED);
-    if (!self->memory[place].picture || self->memory[place].number != number) {
-        g_clear_pointer(&self->memory[place].picture, rv_picture_unref);
-        self->memory[place].picture = read_frame(self, number, error);
-        self->memory[place].number = number;
-    }
-    return self->memory[place].picture ? rv_picture_ref(self->memory[place].picture) : NULL;
+    const gsize pixel_size = reader->format == &rv_srgb8 ? 4 : 4 + rv_pixel_size(reader->format);
+    g_autoptr(RvRingFrame) kept = rv_frame_ring_add(
+        reader->ring, number, pixel_size * reader->extent.width * reader->extent.height, NULL, NULL);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept->lock);
+    if (!kept->picture)
+        kept->picture = read_frame((const Sequence *)reader, number, error);
+    return kept->picture ? rv_picture_ref(kept->picture) : NULL;
 }
 
 static double time_of(const RvReader *reader, int number)
@@ -81,8 +76,7 @@ static double time_of(const RvReader *reader, int number)
 static void free_sequence(RvReader *reader)
 {
     Sequence *self = (Sequence *)reader;
-    for (int i = 0; i < REMEMBERED; i++)
-        rv_picture_unref(self->memory[i].picture);
+    rv_frame_ring_free(reader->ring);
     g_ptr_array_unref(self->listing);
     g_free(self->keys);
     g_free(self);
@@ -137,6 +131,7 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
     *self = (Sequence){.reader = {.class = &class,
                                   .extent = {first->width, first->height, frames},
                                   .format = first->format,
+.ring = rv_frame_ring_new(RV_RING_FRAMES),
                                   .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION)) |
                                             RV_TRAIT_SEQUENCE,
                                   .is_film = TRUE,

@@ -50,25 +50,6 @@ int rv_av_encode(AVFormatContext *output, const AVStream *stream, AVCodecContext
     return status == AVERROR(EAGAIN) || status == AVERROR_EOF ? 0 : status;
 }
 
-static void release_picture(void *picture, uint8_t *pixels G_GNUC_UNUSED)
-{
-    rv_picture_unref(picture);
-}
-
-AVFrame *rv_av_frame_of_picture(const RvPicture *picture)
-{
-    AVFrame *frame = av_frame_alloc();
-    frame->format = picture->format->type == RV_SAMPLE_BYTE ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64;
-    frame->width = picture->width;
-    frame->height = picture->height;
-    frame->data[0] = rv_picture_rgba8(picture, 0);
-    frame->linesize[0] = (int)rv_pixel_size(picture->format) * picture->width;
-    frame->buf[0] =
-        av_buffer_create(rv_picture_rgba8(picture, 0), (gsize)frame->linesize[0] * picture->height,
-                         release_picture, rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);
-    return frame;
-}
-
 gboolean rv_av_check_written(int status, GError **error)
 {
     return status >= 0 ||

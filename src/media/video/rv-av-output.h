@@ -1,8 +1,7 @@
 /* Writing a file through FFmpeg. Only this folder includes it. Functions return FFmpeg's status codes. */
 #pragma once
 
-#include "rv-picture.h"
-
+#include <glib.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 
@@ -16,8 +15,6 @@ int rv_av_add_encoded_stream(AVFormatContext *output, AVCodecContext *encoder, c
 /* Encodes @frame, or with NULL what is left, and writes the packets that come out. */
 int rv_av_encode(AVFormatContext *output, const AVStream *stream, AVCodecContext *encoder,
                  const AVFrame *frame);
-/* A frame that shares the pixels of @picture, which are bytes or shorts. */
-AVFrame *rv_av_frame_of_picture(const RvPicture *picture);
 
 /* TRUE if @status is no failure. */
 gboolean rv_av_check_written(int status, GError **error);

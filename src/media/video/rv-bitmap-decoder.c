@@ -1,6 +1,6 @@
 /* DPX, BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
 #include "rv-container.h"
-#include "rv-deep-frame.h"
+#include "rv-av-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"
@@ -84,10 +84,10 @@ static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GE
         status = rv_filter_chain_run(&chain, frame);
     RvPicture *picture = NULL;
     if (status >= 0 && bits > 8)
-        picture = rv_picture_of_deep_frame(
+        picture = rv_picture_of_av_frame(
             frame, rv_sample_format_new((RvSampleFormat){.type = RV_SAMPLE_SHORT, .bits = bits}), TRUE);
     else if (status >= 0)
-        picture = rv_picture_of_av_frame(frame, FALSE);
+        picture = rv_picture_of_av_frame(frame, &rv_srgb8, TRUE);
     if (!picture)
         rv_fail_damaged_picture(error, av_err2str(status));
     rv_filter_chain_close(&chain);

@@ -2,7 +2,7 @@
 
 #include "rv-av-output.h"
 #include "rv-container.h"
-#include "rv-deep-frame.h"
+#include "rv-av-frame.h"
 #include "rv-filter-chain.h"
 
 /* FFmpeg has alpha only at 8 and 16 bits. */
@@ -10,7 +10,7 @@ static int make_frame(const RvPicture *picture, AVFrame **frame)
 {
     const int bits = picture->format->bits;
     if (!picture->has_alpha && (bits == 10 || bits == 12)) {
-        *frame = rv_deep_frame_of_picture(picture, rv_planar_pixel_format(bits, NULL), AVCOL_SPC_RGB, TRUE);
+        *frame = rv_planar_rgb_frame(picture, bits);
         return 0;
     }
     *frame = rv_av_frame_of_picture(picture);

@@ -3,7 +3,7 @@
 #include "rv-av-output.h"
 #include "rv-container.h"
 #include "rv-converter.h"
-#include "rv-deep-frame.h"
+#include "rv-av-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-parallel.h"
 #include "rv-timings.h"
@@ -18,27 +18,36 @@ struct RvFilmEncoder {
     AVStream *stream;
     AVCodecContext *codec;
     RvFilterChain chain;
-    /* While this thread encodes the frame, the caller makes the next, and all above is the thread's. */
-    GThread *thread;
-    AVFrame *frame;
+    /* While its one thread encodes a frame, the caller makes the next, and all above is the thread's. */
+    GThreadPool *pool;
+    GAsyncQueue *encoded; /* It gets the encoder itself after each frame. */
+    gboolean is_encoding;
+    int status; /* FFmpeg's, for the last frame. */
 };
+
+static void encode_frame(gpointer frame, gpointer data);
 
 RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, RvRate rate)
 {
     RvFilmEncoder *encoder = g_new(RvFilmEncoder, 1);
-    *encoder = (RvFilmEncoder){.encoding = *encoding, .path = g_strdup(path), .rate = rate};
+    *encoder = (RvFilmEncoder){.encoding = *encoding, .path = g_strdup(path), .rate = rate,
+.pool = g_thread_pool_new(encode_frame, encoder, 1, TRUE, NULL), .encoded = g_async_queue_new()};
     return encoder;
 }
 
-/* FFmpeg's status for the last frame. */
 static int wait_for_frame(RvFilmEncoder *encoder)
 {
-    return encoder->thread ? GPOINTER_TO_INT(g_thread_join(g_steal_pointer(&encoder->thread))) : 0;
+    if (encoder->is_encoding)
+        g_async_queue_pop(encoder->encoded);
+    encoder->is_encoding = FALSE;
+    return encoder->status;
 }
 
 void rv_film_encoder_free(RvFilmEncoder *encoder)
 {
     wait_for_frame(encoder);
+    g_thread_pool_free(encoder->pool, FALSE, TRUE);
+    g_async_queue_unref(encoder->encoded);
     rv_av_output_close(&encoder->output, AVERROR_EXIT);
     avcodec_free_context(&encoder->codec);
     rv_filter_chain_close(&encoder->chain);
@@ -46,49 +55,52 @@ void rv_film_encoder_free(RvFilmEncoder *encoder)
     g_free(encoder);
 }
 
+static gboolean has_odd_views(const RvPicture *picture, const RvFilmLayout *layout)
+{
+    return picture->width / layout->across % 2 || picture->height / layout->down % 2;
+}
+
 /* Each view repeats its last column or row, so that the border between the views stays in the middle. */
 static RvPicture *make_even(const RvPicture *picture, const RvFilmLayout *layout)
 {
     const int width = picture->width / layout->across, height = picture->height / layout->down;
-    if (width % 2 == 0 && height % 2 == 0)
-        return rv_picture_ref(picture);
     const int even_width = width + width % 2, even_height = height + height % 2;
+    g_autoptr(RvPicture) rgb = rv_picture_repack(picture, rv_sample_format_as_rgb(picture->format));
     RvPicture *even =
-        rv_picture_new_in(picture->format, even_width * layout->across, even_height * layout->down, FALSE);
+        rv_picture_new_in(rgb->format, even_width * layout->across, even_height * layout->down, FALSE);
     for (int y = 0; y < even->height; y++) {
         const int row = y / even_height * height + MIN(y % even_height, height - 1);
         for (int x = 0; x < even->width; x++) {
             const int column = x / even_width * width + MIN(x % even_width, width - 1);
-            memcpy(rv_picture_at(even, x, y), rv_picture_at(picture, column, row),
-                   rv_pixel_size(picture->format));
+            memcpy(rv_picture_at(even, x, y), rv_picture_at(rgb, column, row), rv_pixel_size(rgb->format));
         }
     }
     return even;
 }
 
-static enum AVColorSpace matrix_of(const RvSampleFormat *format)
-{
-    return format->coding.matrix                      ? format->coding.matrix
-           : format->primaries == RV_PRIMARIES_BT2020 ? AVCOL_SPC_BT2020_NCL
-                                                      : AVCOL_SPC_BT709;
-}
-
-static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
+/* A recording may change its colours on the way. */
+static RvPicture *bring_to_colours(const RvPicture *picture, const RvEncoding *encoding)
 {
     const RvSampleFormat *format = encoding->format;
-    /* A recording may change its colours on the way. */
-    g_autoptr(RvPicture) coloured =
-        format == &rv_srgb8 ? rv_picture_convert(picture, &rv_srgb8)
-        : rv_sample_format_has_srgb_colours(format) && !rv_sample_format_has_srgb_colours(picture->format)
-            ? rv_picture_convert(picture, &rv_srgb16)
-            : rv_picture_ref(picture);
+    if (rv_sample_format_has_srgb_colours(format) && !rv_sample_format_has_srgb_colours(picture->format))
+        return rv_picture_convert(picture, format == &rv_srgb8 ? &rv_srgb8 : &rv_srgb16);
+    if (format == &rv_srgb8 && !encoding->planes)
+        return rv_picture_convert(picture, &rv_srgb8);
+    return rv_picture_ref(picture);
+}
+
+/* The stereo stage's planes usually pass through all of this untouched. */
+static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
+{
+    g_autoptr(RvPicture) coloured = bring_to_colours(picture, encoding);
     g_autoptr(RvPicture) opaque = rv_picture_on_white(coloured);
-    g_autoptr(RvPicture) fitted =
-        encoding->is_even ? make_even(opaque, &encoding->layout) : rv_picture_ref(opaque);
-    if (format == &rv_srgb8)
-        return rv_av_frame_of_picture(fitted);
-    return rv_deep_frame_of_picture(fitted, av_get_pix_fmt(encoding->pixel_format), matrix_of(format),
-                                    format->coding.is_full_range && !encoding->codec->halved_chroma);
+    g_autoptr(RvPicture) fitted = encoding->is_even && has_odd_views(opaque, &encoding->layout)
+                                      ? make_even(opaque, &encoding->layout)
+                                      : rv_picture_ref(opaque);
+    if (!encoding->planes && encoding->format != &rv_srgb8)
+        return rv_planar_rgb_frame(fitted, encoding->format->bits);
+    g_autoptr(RvPicture) coded = rv_picture_repack(fitted, encoding->planes ? encoding->planes : &rv_srgb8);
+    return rv_av_frame_of_picture(coded);
 }
 
 static AVFrame *frame_of_map(const RvEncoding *encoding, const RvImage *map)
@@ -163,7 +175,6 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
         codec ? rv_av_output_open(&encoder->output, "matroska", encoder->path) : AVERROR_ENCODER_NOT_FOUND;
     if (status < 0)
         return status;
-    const gboolean is_yuv = encoding->codec->halved_chroma != NULL;
     AVCodecContext *context = encoder->codec = avcodec_alloc_context3(codec);
     context->width = model->width;
     context->height = model->height;
@@ -172,9 +183,11 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     context->time_base = av_inv_q(context->framerate);
     context->thread_count = rv_parallel_threads() > 1 ? MIN(rv_parallel_threads() * 3 / 2, 16) : 1;
     const RvSampleFormat *format = encoding->format;
-    const gboolean is_deep = format != &rv_srgb8;
-    context->color_range = is_deep ? model->color_range : is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
-    context->colorspace = is_deep ? model->colorspace : is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_UNSPECIFIED;
+    const RvSampleFormat *planes = encoding->planes;
+    context->color_range = planes && !planes->coding.is_full_range ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+    context->colorspace = format == &rv_srgb8 ? AVCOL_SPC_UNSPECIFIED : AVCOL_SPC_RGB;
+    if (planes)
+        context->colorspace = planes->coding.matrix;
     context->color_primaries =
         rv_sample_format_has_other_primaries(format) ? format->primaries : AVCOL_PRI_BT709;
     context->color_trc = rv_sample_format_has_other_curve(format) ? format->transfer : AVCOL_TRC_BT709;
@@ -183,32 +196,39 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     g_autofree char *options =
         describe_options(encoding, (double)model->width * model->height > RV_LARGE_FRAME_PIXELS);
     g_autofree char *filters = g_strdup_printf(
-        "%sformat=%s", is_yuv && !is_deep ? "scale=out_color_matrix=bt709:out_range=tv:flags=area," : "",
+        "%sformat=%s", planes ? "scale=out_color_matrix=bt709:out_range=tv," : "",
         encoding->pixel_format);
     status = rv_av_add_encoded_stream(encoder->output, context, options, &encoder->stream);
-    if (status >= 0)
+    /* Maps and 8-bit RGB are still to be laid out. */
+    if (status >= 0 && model->format != context->pix_fmt)
         status = rv_filter_chain_open(&encoder->chain, model, filters);
     return status < 0 ? status : avformat_write_header(encoder->output, NULL);
 }
 
-static gpointer encode_frame(gpointer data)
+static int encode(RvFilmEncoder *encoder, AVFrame *frame)
 {
-    RvFilmEncoder *encoder = data;
     g_auto(RvTimer) timer = rv_timer_start("(encoding)");
-    AVFrame *frame = g_steal_pointer(&encoder->frame);
     int status = encoder->codec ? 0 : start(encoder, frame);
-    if (status >= 0)
+    if (status >= 0 && encoder->chain.graph)
         status = rv_filter_chain_run(&encoder->chain, frame);
     frame->pts = encoder->frames++;
     if (status >= 0) {
         /* ProRes writes these into every frame. */
         frame->colorspace = encoder->codec->colorspace;
+        frame->color_range = encoder->codec->color_range;
         frame->color_primaries = encoder->codec->color_primaries;
         frame->color_trc = encoder->codec->color_trc;
         status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, frame);
     }
     av_frame_free(&frame);
-    return GINT_TO_POINTER(status);
+    return status;
+}
+
+static void encode_frame(gpointer frame, gpointer data)
+{
+    RvFilmEncoder *encoder = data;
+    encoder->status = encode(encoder, frame);
+    g_async_queue_push(encoder->encoded, encoder);
 }
 
 gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, const RvImage *map,
@@ -216,14 +236,16 @@ gboolean rv_film_encoder_put(RvFilmEncoder *encoder, const RvPicture *picture, c
 {
     if (!rv_av_check_written(wait_for_frame(encoder), error))
         return FALSE;
-    encoder->frame =
+    AVFrame *frame =
         picture ? frame_of_picture(&encoder->encoding, picture) : frame_of_map(&encoder->encoding, map);
-    encoder->thread = g_thread_new("relievo-encoder", encode_frame, encoder);
+    encoder->is_encoding = TRUE;
+    g_thread_pool_push(encoder->pool, frame, NULL);
     return TRUE;
 }
 
 gboolean rv_film_encoder_finish(RvFilmEncoder *encoder, GError **error)
 {
+    g_auto(RvTimer) timer = rv_timer_start("(flushing)");
     int status = wait_for_frame(encoder);
     if (status >= 0)
         status = rv_av_encode(encoder->output, encoder->stream, encoder->codec, NULL);

@@ -1,6 +1,6 @@
 #include "rv-film-format.h"
 
-#include "rv-deep-frame.h"
+#include "rv-av-frame.h"
 
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
@@ -66,8 +66,6 @@ const RvCodec rv_codecs[] = {
      .title = N_("FFV1, lossless"),
      .encoder = "ffv1",
      .options = "g=1",
-     .halved_chroma = NULL,
-     .full_chroma = "bgr0",
      .is_deep = TRUE},
     {0},
 };
@@ -177,22 +175,31 @@ static const RvSampleFormat *format_in_video(const RvSampleFormat *format, const
                : &rv_srgb16;
 }
 
-/* A lossless codec keeps the source's own layout. */
-static const char *deep_pixel_format(const RvEncoding *encoding, gboolean full)
+/* @own is the format of the pictures. Ordinary video is always BT.709, which players assume. */
+static const RvSampleFormat *choose_planes(const RvEncoding *encoding, const RvSampleFormat *own, gboolean full)
 {
-    static const int whole[] = {0, 0}, halved[] = {1, 1};
     const RvSampleFormat *format = encoding->format;
-    if (g_str_equal(encoding->codec->id, "prores"))
-        return encoding->pixel_format;
-    if (encoding->codec->halved_chroma)
-        return av_get_pix_fmt_name(rv_planar_pixel_format(10, full ? whole : halved));
-    const int *shift = !format->coding.matrix          ? NULL
-                       : encoding->layout.needs_chroma ? whole
-                                                       : format->coding.chroma_shift;
-    return av_get_pix_fmt_name(rv_planar_pixel_format(format->bits <= 10   ? 10
-                                                      : format->bits <= 12 ? 12
-                                                                           : 16,
-                                                      shift));
+    const RvCodec *codec = encoding->codec;
+    if (!codec->halved_chroma && !own->coding.matrix)
+        return NULL;
+    if (!codec->halved_chroma)
+        return encoding->layout.needs_chroma ? rv_sample_format_with_full_chroma(own) : own;
+    const AVPixFmtDescriptor *pixels =
+        av_pix_fmt_desc_get(av_get_pix_fmt(full ? codec->full_chroma : codec->halved_chroma));
+    int matrix = format->primaries == RV_PRIMARIES_BT2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    if (format != &rv_srgb8 && own->coding.matrix)
+        matrix = own->coding.matrix;
+    return rv_sample_format_as_planes(format, format == &rv_srgb8 ? pixels->comp[0].depth : 10, matrix, FALSE,
+                                      (const int[]){pixels->log2_chroma_w, pixels->log2_chroma_h});
+}
+
+static enum AVPixelFormat choose_pixel_format(const RvEncoding *encoding, gboolean is_map)
+{
+    if (encoding->planes)
+        return rv_pixel_format_of(encoding->planes);
+    if (is_map)
+        return AV_PIX_FMT_GRAY16LE;
+    return encoding->format == &rv_srgb8 ? AV_PIX_FMT_BGR0 : rv_planar_rgb_format(encoding->format->bits);
 }
 
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
@@ -212,16 +219,13 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
     *encoding =
         (RvEncoding){.codec = codec,
                      .layout = layout,
-                     .format = is_map ? &rv_srgb8 : format_in_video(format, codec),
+                     .format = is_map ? &rv_srgb8 : format_in_video(rv_sample_format_as_rgb(format), codec),
                      .quality = options->quality == RV_QUALITY_UNSAID ? RV_DEFAULT_QUALITY : options->quality,
                      .tagged = !options->untagged};
     const gboolean full = !codec->halved_chroma || options->chroma == RV_CHROMA_FULL ||
                           (options->chroma == RV_CHROMA_SUITED && encoding->layout.needs_chroma);
-    encoding->pixel_format = is_map && !codec->halved_chroma ? "gray16le"
-                             : full                          ? codec->full_chroma
-                                                             : codec->halved_chroma;
-    if (encoding->format != &rv_srgb8)
-        encoding->pixel_format = deep_pixel_format(encoding, full);
+    encoding->planes = choose_planes(encoding, is_map ? &rv_srgb8 : format, full);
+    encoding->pixel_format = av_get_pix_fmt_name(choose_pixel_format(encoding, is_map));
     encoding->is_even = codec->needs_even && !full;
     return TRUE;
 }

@@ -8,7 +8,7 @@ typedef struct {
     const char *encoder, *options; /* FFmpeg's. */
     const char *hasty_options;     /* For a draft. They follow those, and are optional. */
     const char *halved_chroma,
-        *full_chroma;    /* Pixel formats. The first is NULL if there is no such choice. */
+        *full_chroma;    /* Pixel formats. NULL for a lossless codec. */
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
     gboolean needs_even; /* With halved chroma. */
     gboolean reorders;
@@ -65,11 +65,12 @@ typedef struct {
     const RvCodec *codec;
     RvFilmLayout layout;
     const RvSampleFormat *format; /* What its colours are tagged as. With rv_srgb8, it is ordinary video. */
+    const RvSampleFormat *planes; /* What the encoder is given. NULL for RGB, and for lossless maps. */
     const char *pixel_format;
     int quality;
     gboolean tagged, is_even, is_hasty;
 } RvEncoding;
 
-/* For a file of that name, and pictures in @format, which is NULL for maps. Fails with RV_ERROR_USAGE. */
+/* For a file of that name, and pictures in @format, which is NULL for maps. A lossless codec keeps planes as they are. Fails with RV_ERROR_USAGE. */
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
                             RvFilmLayout layout, const RvSampleFormat *format, GError **error);

@@ -1,6 +1,6 @@
 #include "rv-film-join.h"
 
-#include "rv-deep-frame.h"
+#include "rv-av-frame.h"
 #include "rv-output-file.h"
 #include "rv-side-tracks.h"
 #include "rv-video-reader.h"

@@ -59,27 +59,3 @@ void rv_filter_chain_close(RvFilterChain *chain)
 {
     avfilter_graph_free(&chain->graph);
 }
-
-AVFrame *rv_av_frame_new(enum AVPixelFormat format, int width, int height)
-{
-    AVFrame *frame = av_frame_alloc();
-    frame->format = format;
-    frame->width = width;
-    frame->height = height;
-    if (av_frame_get_buffer(frame, 0) < 0)
-        g_error("out of memory");
-    return frame;
-}
-
-RvPicture *rv_picture_of_av_frame(const AVFrame *frame, gboolean is_opaque)
-{
-    const guint32 opacity = is_opaque ? GUINT32_FROM_BE(255) : 0;
-    const int width = frame->width;
-    guint32 *pixels = g_new(guint32, (gsize)width * frame->height);
-    for (int y = 0; y < frame->height; y++) {
-        const guint32 *in = (const void *)(frame->data[0] + (gssize)y * frame->linesize[0]);
-        for (int x = 0; x < width; x++)
-            pixels[(gsize)y * width + x] = in[x] | opacity;
-    }
-    return rv_picture_new_take(&rv_srgb8, width, frame->height, (guint8 *)pixels);
-}

@@ -1,8 +1,7 @@
 /* FFmpeg's filters, with one way in and one way out. Functions return FFmpeg's status codes. */
 #pragma once
 
-#include "rv-picture.h"
-
+#include <glib.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 
@@ -21,7 +20,3 @@ gboolean rv_filter_chain_takes(const RvFilterChain *chain, const AVFrame *frame)
 /* Replaces @frame by what the filters make of it. */
 int rv_filter_chain_run(RvFilterChain *chain, AVFrame *frame);
 void rv_filter_chain_close(RvFilterChain *chain);
-
-AVFrame *rv_av_frame_new(enum AVPixelFormat format, int width, int height);
-/* From a frame in RGBA, or with @is_opaque in RGB and an unused byte. */
-RvPicture *rv_picture_of_av_frame(const AVFrame *frame, gboolean is_opaque);

@@ -1,5 +1,6 @@
 #include "rv-gif.h"
 
+#include "rv-av-frame.h"
 #include "rv-av-output.h"
 #include "rv-converter.h"
 #include "rv-filter-chain.h"

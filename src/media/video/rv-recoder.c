@@ -1,6 +1,7 @@
 #include "rv-recoder.h"
 
 #include "rv-filter-chain.h"
+#include "rv-math.h"
 
 enum { BITS_PER_CHANNEL = 96000, LARGEST_SUBTITLE = 1 << 16 };
 

@@ -1,11 +1,24 @@
 #include "rv-video-look.h"
 
 #include "rv-converter.h"
-#include "rv-deep-frame.h"
-#include "rv-plain-frame.h"
+#include "rv-av-frame.h"
+#include "rv-filter-chain.h"
 #include "rv-timings.h"
 
 #include <libavutil/pixdesc.h>
+
+typedef struct {
+    RvFilterChain chain;
+    char *description;
+} Filters;
+
+static void free_filters(gpointer data)
+{
+    Filters *filters = data;
+    rv_filter_chain_close(&filters->chain);
+    g_free(filters->description);
+    g_free(filters);
+}
 
 static double pixel_aspect(const RvVideoLook *look, AVRational declared)
 {
@@ -23,7 +36,8 @@ void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame 
     const AVRational own_aspect = first ? first->sample_aspect_ratio : codec->sample_aspect_ratio;
     *look = (RvVideoLook){.keeps_alpha =
                               codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF,
-                          .mastering = rv_find_mastering(video, first)};
+                          .mastering = rv_find_mastering(video, first),
+ .idle_filters = g_async_queue_new_full(free_filters)};
     /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
     if (video->sample_aspect_ratio.num > 0 && av_cmp_q(video->sample_aspect_ratio, own_aspect) != 0)
         look->fixed_aspect = av_q2d(video->sample_aspect_ratio);
@@ -44,8 +58,7 @@ void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame 
 
 void rv_video_look_clear(RvVideoLook *look)
 {
-    rv_filter_chain_close(&look->chain);
-    g_clear_pointer(&look->description, g_free);
+    g_clear_pointer(&look->idle_filters, g_async_queue_unref);
 }
 
 static void guess_matrix(AVFrame *frame)
@@ -61,19 +74,27 @@ static void guess_matrix(AVFrame *frame)
             frame->width >= 1280 || frame->height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
 }
 
+static double width_over_first(const RvVideoLook *look, const AVFrame *frame)
+{
+    return frame->width * pixel_aspect(look, frame->sample_aspect_ratio) / frame->height / look->shape;
+}
+
+/* Broadcasts differ by a few columns from programme to programme, which deserves no bars. */
+static gboolean fills_picture(const RvVideoLook *look, const AVFrame *frame)
+{
+    return fabs(width_over_first(look, frame) - 1) < 0.025;
+}
+
 static char *describe_chain(const RvVideoLook *look, const AVFrame *frame, enum AVPixelFormat format)
 {
     const int room_width = look->sideways ? look->height : look->width;
     const int room_height = look->sideways ? look->width : look->height;
-    const double wider =
-        frame->width * pixel_aspect(look, frame->sample_aspect_ratio) / frame->height / look->shape;
-    /* Broadcasts differ by a few columns from programme to programme, which deserves no bars. */
-    const gboolean fills = fabs(wider - 1) < 0.025;
+    const double wider = width_over_first(look, frame);
+    const gboolean fills = fills_picture(look, frame);
     const int width = fills || wider > 1 ? room_width : MAX(1, (int)lround(room_width * wider));
     const int height = fills || wider < 1 ? room_height : MAX(1, (int)lround(room_height / wider));
     GString *chain = g_string_new(NULL);
-    g_string_printf(chain, "scale=%d:%d:flags=%s", width, height,
-                    look->rough ? "area" : "bicubic+accurate_rnd+full_chroma_int");
+    g_string_printf(chain, "scale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int", width, height);
     const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(format);
     if (pixels->nb_components == 3 && !(pixels->flags & AV_PIX_FMT_FLAG_RGB))
         g_string_append(chain, frame->color_range == AVCOL_RANGE_JPEG ? ":in_range=pc:out_range=pc"
@@ -86,53 +107,36 @@ static char *describe_chain(const RvVideoLook *look, const AVFrame *frame, enum 
     return g_string_free(chain, FALSE);
 }
 
-static AVFrame *convert(RvVideoLook *look, const AVFrame *stored, enum AVPixelFormat format, GError **error)
+static AVFrame *tag(const AVFrame *stored)
 {
     AVFrame *frame = av_frame_clone(stored);
     guess_matrix(frame);
+    return frame;
+}
+
+static AVFrame *convert(const RvVideoLook *look, const AVFrame *stored, enum AVPixelFormat format,
+                        GError **error)
+{
+    g_auto(RvTimer) timer = rv_timer_start("(filtering)");
+    AVFrame *frame = tag(stored);
     g_autofree char *description = describe_chain(look, frame, format);
+    Filters *filters = g_async_queue_try_pop(look->idle_filters);
+    if (!filters)
+        filters = g_new0(Filters, 1);
     int status = 0;
-    if (!rv_filter_chain_takes(&look->chain, frame) || g_strcmp0(description, look->description) != 0) {
-        status = rv_filter_chain_open(&look->chain, frame, description);
-        g_free(look->description);
-        look->description = g_steal_pointer(&description);
+    if (!rv_filter_chain_takes(&filters->chain, frame) || g_strcmp0(description, filters->description) != 0) {
+        status = rv_filter_chain_open(&filters->chain, frame, description);
+        g_free(filters->description);
+        filters->description = g_steal_pointer(&description);
     }
     if (status >= 0)
-        status = rv_filter_chain_run(&look->chain, frame);
+        status = rv_filter_chain_run(&filters->chain, frame);
+    g_async_queue_push_front(look->idle_filters, filters);
     if (status < 0) {
         rv_fail(error, RV_ERROR_FAILED, _("The colours cannot be converted (%s)"), av_err2str(status));
         av_frame_free(&frame);
     }
     return frame;
-}
-
-const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame)
-{
-    AVFrame *tagged = av_frame_clone(frame);
-    guess_matrix(tagged);
-    const RvSampleFormat *format = rv_frame_sample_format(tagged, &look->mastering, look->rough);
-    av_frame_free(&tagged);
-    return format;
-}
-
-static RvPicture *read_deep(RvVideoLook *look, const AVFrame *frame, const RvSampleFormat *format,
-                            GError **error)
-{
-    AVFrame *deep = convert(look, frame, rv_pixel_format_to_read(format), error);
-    if (!deep)
-        return NULL;
-    g_autoptr(RvPicture) own = rv_picture_of_deep_frame(deep, format, look->keeps_alpha);
-    av_frame_free(&deep);
-    g_autoptr(RvPicture) seen = look->rough ? rv_picture_convert(own, &rv_srgb8) : rv_picture_as_seen(own);
-    return rv_check_not_cancelled(error) ? g_steal_pointer(&seen) : NULL;
-}
-
-static RvPicture *read_scaled(RvVideoLook *look, const AVFrame *frame, GError **error)
-{
-    AVFrame *shown = convert(look, frame, look->keeps_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB0, error);
-    RvPicture *picture = shown ? rv_picture_of_av_frame(shown, !look->keeps_alpha) : NULL;
-    av_frame_free(&shown);
-    return picture;
 }
 
 static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame)
@@ -141,19 +145,46 @@ static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame
            pixel_aspect(look, frame->sample_aspect_ratio) == 1;
 }
 
-RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error)
+/* Filters pad and turn halved chroma only by whole samples, and cannot turn it if it is halved one way.
+ * Stretching would round it a second time. */
+static gboolean needs_full_chroma(const RvVideoLook *look, const AVFrame *frame, const RvSampleFormat *planes)
 {
-    g_auto(RvTimer) timer = rv_timer_start("(converting)");
-    const RvSampleFormat *format = rv_video_look_format(look, frame);
-    if (format != &rv_srgb8)
-        return read_deep(look, frame, format, error);
-    AVFrame *tagged = av_frame_clone(frame);
-    guess_matrix(tagged);
-    RvPicture *picture = is_shown_as_stored(look, tagged) && rv_frame_is_plain(tagged)
-                             ? rv_picture_of_plain_frame(tagged)
-                             : read_scaled(look, frame, error);
+    const gboolean is_odd = look->width % 2 || look->height % 2;
+    const gboolean is_stretched = pixel_aspect(look, frame->sample_aspect_ratio) != 1;
+    return is_stretched || !fills_picture(look, frame) || (is_odd && !g_str_equal(look->turn, "null")) ||
+           (look->sideways && !planes->coding.chroma_shift[1]);
+}
+
+const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame)
+{
+    AVFrame *tagged = tag(frame);
+    const RvSampleFormat *format = rv_frame_sample_format(tagged, &look->mastering);
     av_frame_free(&tagged);
-    return picture;
+    if (format->coding.matrix && needs_full_chroma(look, frame, format))
+        return rv_sample_format_with_full_chroma(format);
+    return format;
+}
+
+static gboolean is_laid_out_as(const AVFrame *frame, enum AVPixelFormat format)
+{
+    return frame->format == format || (frame->format == AV_PIX_FMT_YUVJ420P && format == AV_PIX_FMT_YUV420P);
+}
+
+RvPicture *rv_video_look_apply(const RvVideoLook *look, const AVFrame *frame, GError **error)
+{
+    const RvSampleFormat *format = rv_video_look_format(look, frame);
+    const enum AVPixelFormat pixel_format = rv_pixel_format_of(format);
+    AVFrame *shown = is_shown_as_stored(look, frame) && is_laid_out_as(frame, pixel_format)
+                         ? av_frame_clone(frame)
+                         : convert(look, frame, pixel_format, error);
+    if (!shown)
+        return NULL;
+    g_autoptr(RvPicture) own = rv_picture_of_av_frame(shown, format, look->keeps_alpha);
+    av_frame_free(&shown);
+    if (rv_picture_is_planar(own))
+        return g_steal_pointer(&own);
+    g_autoptr(RvPicture) seen = rv_picture_as_seen(own);
+    return rv_check_not_cancelled(error) ? g_steal_pointer(&seen) : NULL;
 }
 
 /* Of a frame with @channels interleaved samples of 16 bits. */
@@ -168,7 +199,7 @@ static RvImage *take_channel(const AVFrame *frame, int channel, int channels)
     return map;
 }
 
-RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error)
+RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error)
 {
     const gboolean has_alpha =
         prefers_alpha && (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA);

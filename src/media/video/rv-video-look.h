@@ -3,7 +3,6 @@
 #pragma once
 
 #include "rv-container.h"
-#include "rv-filter-chain.h"
 
 typedef struct {
     int width, height; /* As displayed. */
@@ -13,21 +12,19 @@ typedef struct {
     double fixed_aspect;  /* The shape of a pixel if the container says it for all frames, or 0. */
     double shape;         /* Width over height of the first frame, before it is turned. */
     gboolean keeps_alpha; /* As an animation does. */
-    gboolean rough;       /* Small pictures that are only measured need no careful scaling. */
     RvMastering mastering;
-    RvFilterChain chain;
-    char *description; /* Of the chain. */
+    GAsyncQueue *idle_filters; /* Each thread that converts a frame takes its own. */
 } RvVideoLook;
 
 /* @first is the first frame, or NULL if that cannot be decoded. */
 void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame *first);
-/* Frees the filters, which are made again when they are needed. */
 void rv_video_look_clear(RvVideoLook *look);
 
-/* A frame of another shape than the first is fitted between black bars. */
-RvPicture *rv_video_look_apply(RvVideoLook *look, const AVFrame *frame, GError **error);
+/* As a reader gives it. A frame of another shape than the first is fitted between black bars. Any thread may
+ * call these. */
+RvPicture *rv_video_look_apply(const RvVideoLook *look, const AVFrame *frame, GError **error);
 /* The same as one channel at 16 bits, with its values as they are. */
-RvImage *rv_video_look_map(RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error);
+RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error);
 
 /* That of the own samples that such a picture carries. */
 const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame);

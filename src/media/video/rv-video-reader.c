@@ -1,58 +1,123 @@
 #include "rv-video-reader.h"
 
-enum { MOST_DECODERS = 3, FEW_FRAMES = 3 };
+#include "rv-parallel.h"
+
+enum { MOST_DECODERS = 3, MAP_RING_FRAMES = 32 };
+
+typedef struct {
+    RvVideo *video; /* NULL until it is needed. */
+    int position;   /* The frame that it has reached, or is on its way to. -1 if it must jump. */
+    int start;      /* While it is busy: the first frame that it passes on that way. */
+    gboolean is_busy;
+    guint64 last_use;
+} Decoder;
 
 typedef struct {
     RvReader reader;
-    /* Key frames are read far ahead of the frame being made, and its neighbours a little. Each place has a
-     * decoder. */
-    RvVideo *decoders[MOST_DECODERS]; /* The one that was used last comes first. */
-    RvVideo *first;                   /* The one that opened the file. */
-    RvVideo *reducing[RV_N_REDUCTIONS];
+    RvVideo *first; /* The one that opened the file. */
+    int capacity;   /* Of the ring. */
+
+    GMutex lock; /* Guards the rest. It is never held while a frame is decoded or converted. */
+    GCond decoded;
+    /* One serves a stream whose frames fit in the ring. Others keep their places further ahead. */
+    Decoder decoders[MOST_DECODERS];
+    guint64 uses;
+    GError *doubt; /* The first that a decoder has had. */
 } VideoReader;
 
-/* One that is about to get there, or else an unused one, or else the nearest. */
-static RvVideo *choose_decoder(VideoReader *self, int number)
+/* How many frames @decoder has to pass on its way to @number without jumping, or G_MAXINT. */
+static int count_frames_to(const VideoReader *self, const Decoder *decoder, int number)
 {
-    int best = 0, count = 0;
-    for (; count < MOST_DECODERS && self->decoders[count]; count++)
-        best = rv_video_distance(self->decoders[count], number) <=
-                       rv_video_distance(self->decoders[best], number) - (best == 0)
-                   ? count
-                   : best;
-    if (count == 0)
-        self->decoders[0] = self->first;
-    else if (count < MOST_DECODERS && rv_video_distance(self->decoders[best], number) > FEW_FRAMES &&
-             (self->decoders[count] = rv_video_clone(self->first, INFINITY, NULL)))
-        best = count;
-    RvVideo *chosen = self->decoders[best];
-    if (best > 0)
-        rv_video_rest(self->decoders[0]);
-    memmove(self->decoders + 1, self->decoders, best * sizeof(RvVideo *));
-    return self->decoders[0] = chosen;
+    if (decoder->is_busy && decoder->start <= number && number <= decoder->position)
+        return 0;
+    const gboolean goes_on = decoder->video && rv_video_goes_on_to(self->first, decoder->position, number);
+    return goes_on ? number - decoder->position : G_MAXINT;
+}
+
+/* The nearest, unless its way would push the frames around its own place out of the ring. Then one that has not
+ * been used for longest is better, as it is for a jump. */
+static Decoder *choose_decoder(VideoReader *self, int number)
+{
+    Decoder *nearest = self->decoders, *idlest = self->decoders;
+    for (Decoder *decoder = self->decoders; decoder < self->decoders + MOST_DECODERS; decoder++) {
+        if (count_frames_to(self, decoder, number) < count_frames_to(self, nearest, number))
+            nearest = decoder;
+        if (decoder->last_use < idlest->last_use)
+            idlest = decoder;
+    }
+    const int distance = count_frames_to(self, nearest, number);
+    const gboolean is_far = distance > MAX(self->capacity * 3 / 4, 2) && !idlest->video;
+    return self->uses > 0 && (is_far || distance == G_MAXINT) ? idlest : nearest;
+}
+
+/* Called with the lock held, which it releases while it works. */
+static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number, GError **error)
+{
+    const gboolean goes_on = count_frames_to(self, decoder, number) < G_MAXINT;
+    *decoder = (Decoder){.video = decoder->video,
+                         .position = number,
+                         .start = goes_on ? decoder->position + 1 : rv_video_key_frame_before(self->first, number),
+                         .is_busy = TRUE,
+                         .last_use = ++self->uses};
+    RvVideo *video = decoder->video;
+    g_mutex_unlock(&self->lock);
+    if (!video)
+        video = rv_video_clone(self->first, error);
+    RvRingFrame *frame = video ? rv_video_decode(video, number, error) : NULL;
+    g_mutex_lock(&self->lock);
+    decoder->video = video;
+    decoder->position = frame ? number : -1;
+    decoder->is_busy = FALSE;
+    if (video && !self->doubt)
+        rv_video_check_plain(video, &self->doubt);
+    g_cond_broadcast(&self->decoded);
+    return frame;
+}
+
+static RvRingFrame *find_frame(VideoReader *self, int number, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    for (;;) {
+        RvRingFrame *frame = rv_frame_ring_find(self->reader.ring, number);
+        if (frame)
+            return frame;
+        Decoder *decoder = choose_decoder(self, number);
+        if (!decoder->is_busy)
+            return decode_with(self, decoder, number, error);
+        if (!rv_wait_unless_cancelled(&self->decoded, &self->lock, error))
+            return NULL;
+    }
 }
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
-    return rv_video_frame(choose_decoder((VideoReader *)reader, number), number, error);
+    VideoReader *self = (VideoReader *)reader;
+    g_autoptr(RvRingFrame) found = find_frame(self, number, error);
+    if (!found)
+        return NULL;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&found->lock);
+    if (!found->picture)
+        found->picture = rv_video_look_apply(rv_video_look(self->first), found->decoded, error);
+    if (!found->picture)
+        return NULL;
+    g_clear_pointer(&found->decoded, found->free_decoded);
+    return rv_picture_ref(found->picture);
 }
 
-static RvPicture *reduced_frame(RvReader *reader, int number, RvReduction reduction, GError **error)
+RvImage *rv_video_reader_map(RvReader *reader, int number, gboolean is_matte, GError **error)
 {
     VideoReader *self = (VideoReader *)reader;
-    RvVideo **decoder = &self->reducing[reduction];
-    if (!*decoder)
-        *decoder = rv_video_clone(self->first, rv_reduced_pixels(reduction), error);
-    return *decoder ? rv_video_frame(*decoder, number, error) : NULL;
+    g_autoptr(RvRingFrame) found = find_frame(self, number, error);
+    return found ? rv_video_look_map(rv_video_look(self->first), found->decoded, is_matte, error) : NULL;
 }
 
 static gboolean check_plain(RvReader *reader, GError **error)
 {
-    const VideoReader *self = (VideoReader *)reader;
-    for (int i = 0; i < MOST_DECODERS && self->decoders[i]; i++)
-        if (!rv_video_check_plain(self->decoders[i], error))
-            return FALSE;
-    return rv_video_check_plain(self->first, error);
+    VideoReader *self = (VideoReader *)reader;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    if (self->doubt)
+        g_propagate_error(error, g_error_copy(self->doubt));
+    return !self->doubt;
 }
 
 static double time_of(const RvReader *reader, int number)
@@ -63,30 +128,46 @@ static double time_of(const RvReader *reader, int number)
 static void free_reader(RvReader *reader)
 {
     VideoReader *self = (VideoReader *)reader;
-    for (int i = 0; i < MOST_DECODERS && self->decoders[i]; i++)
-        if (self->decoders[i] != self->first)
-            rv_video_free(self->decoders[i]);
-    rv_video_free(self->first);
-    for (int i = 0; i < RV_N_REDUCTIONS; i++)
-        g_clear_pointer(&self->reducing[i], rv_video_free);
+    for (int i = 0; i < MOST_DECODERS; i++)
+        g_clear_pointer(&self->decoders[i].video, rv_video_free);
+    rv_frame_ring_free(reader->ring);
+    g_clear_error(&self->doubt);
+    g_mutex_clear(&self->lock);
+    g_cond_clear(&self->decoded);
     g_free(self);
 }
 
-static const RvReaderClass class = {.frame = frame,
-                                    .reduced_frame = reduced_frame,
-                                    .check_plain = check_plain,
-                                    .time = time_of,
-                                    .free = free_reader};
+static const RvReaderClass class = {
+    .frame = frame, .check_plain = check_plain, .time = time_of, .free = free_reader};
+
+static RvReader *open_reader(const char *path, int ring_frames, GError **error)
+{
+    RvFrameRing *ring = rv_frame_ring_new(ring_frames);
+    RvVideo *video = rv_video_open(path, ring, error);
+    if (!video) {
+        rv_frame_ring_free(ring);
+        return NULL;
+    }
+    VideoReader *self = g_new(VideoReader, 1);
+    *self = (VideoReader){.reader = {.class = &class, .ring = ring},
+                          .first = video,
+                          .capacity = rv_frame_ring_capacity(ring, rv_video_frame_bytes(video)),
+                          .decoders = {{.video = video}}};
+    g_mutex_init(&self->lock);
+    g_cond_init(&self->decoded);
+    rv_video_describe(video, &self->reader);
+    rv_video_check_plain(video, &self->doubt);
+    return &self->reader;
+}
 
 RvReader *rv_video_reader_open(const char *path, GError **error)
 {
-    RvVideo *video = rv_video_open(path, error);
-    if (!video)
-        return NULL;
-    VideoReader *self = g_new(VideoReader, 1);
-    *self = (VideoReader){.reader = {.class = &class}, .first = video};
-    rv_video_describe(video, &self->reader);
-    return &self->reader;
+    return open_reader(path, RV_RING_FRAMES, error);
+}
+
+RvReader *rv_video_reader_open_maps(const char *path, GError **error)
+{
+    return open_reader(path, MAP_RING_FRAMES, error);
 }
 
 const RvVideo *rv_video_of_reader(const RvReader *reader)

@@ -1,8 +1,13 @@
-/* A video behind the readers' interface. */
+/* A video as a reader: a few decoders, and the ring of frames that they share. */
 #pragma once
 
 #include "rv-video.h"
 
 RvReader *rv_video_reader_open(const char *path, GError **error);
-/* The video that @reader reads, or NULL if it is another kind of reader. */
+/* The same for a video of maps, which is read only around the frame that is being made. */
+RvReader *rv_video_reader_open_maps(const char *path, GError **error);
+/* A frame as one channel. A matte is the frame's alpha, unless that is all opaque. */
+RvImage *rv_video_reader_map(RvReader *reader, int number, gboolean is_matte, GError **error);
+
+/* NULL unless @reader reads a video, or a part of one. */
 const RvVideo *rv_video_of_reader(const RvReader *reader);

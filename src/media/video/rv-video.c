@@ -1,23 +1,19 @@
 #include "rv-video.h"
 
+#include "rv-av-frame.h"
+#include "rv-buffer.h"
 #include "rv-clock.h"
-#include "rv-frame-shelf.h"
+#include "rv-filter-chain.h"
 #include "rv-landmarks.h"
 #include "rv-parallel.h"
 #include "rv-timings.h"
-#include "rv-video-look.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/imgutils.h>
+#include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
 
-/* Stages read a frame either side of theirs. */
-enum { REMEMBERED = 4, UNKNOWN = RV_NO_NUMBER, COST_OF_A_JUMP = 4 };
-
-typedef struct {
-    int number;
-    AVFrame *frame;
-    RvPicture *picture; /* Made when first asked for. */
-} Memory;
+enum { UNKNOWN = RV_NO_NUMBER, COST_OF_A_JUMP = 4, ALIGNMENT = 64 };
 
 struct RvVideo {
     char *path;
@@ -40,8 +36,9 @@ struct RvVideo {
     AVFrame *waiting; /* Of another size, until the deinterlacer has given up the frames before it. */
     int decoded;      /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
     gboolean lost;    /* The decoder must jump before it is read. */
-    Memory memory[REMEMBERED];
-    RvFrameShelf *shelf; /* Shared with its clones. */
+    int given;        /* The number of the last frame that went into the ring. */
+    RvFrameRing *ring;
+    gsize frame_bytes;
 };
 
 static gint64 time_of(const RvVideo *video, int number)
@@ -202,122 +199,74 @@ static gboolean is_large(const RvVideo *video)
     return (double)video->decoder->width * video->decoder->height > RV_LARGE_FRAME_PIXELS;
 }
 
-static void forget(Memory *memory)
+int rv_video_key_frame_before(const RvVideo *video, int number)
 {
-    memory->number = UNKNOWN;
-    g_clear_pointer(&memory->picture, rv_picture_unref);
-    av_frame_unref(memory->frame);
+    return number_of_key_frame(video, key_frame_before(video, MAX(number - video->interlaced, 0)));
 }
 
-static void remember(RvVideo *video, AVFrame *frame)
+gboolean rv_video_goes_on_to(const RvVideo *video, int position, int number)
 {
-    Memory *memory = &video->memory[frame->pts % REMEMBERED];
-    forget(memory);
-    /* Of large frames, only the one before is worth its memory. */
-    for (int ahead = 1; is_large(video) && ahead < REMEMBERED - 1; ahead++)
-        forget(&video->memory[(frame->pts + ahead) % REMEMBERED]);
-    memory->number = (int)frame->pts;
+    return position >= 0 && position < number &&
+           rv_video_key_frame_before(video, number) <= position + COST_OF_A_JUMP;
+}
+
+/* Takes what @frame holds. */
+static RvRingFrame *give_to_ring(RvVideo *video, AVFrame *frame)
+{
     const AVFrameSideData *stereo = av_frame_get_side_data(frame, AV_FRAME_DATA_STEREO3D);
+    video->given = (int)frame->pts;
     video->is_stereo |= stereo && ((const AVStereo3D *)(const void *)stereo->data)->type != AV_STEREO3D_2D;
     if (video->damaged == UNKNOWN && (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
-        video->damaged = memory->number;
-    av_frame_move_ref(memory->frame, frame);
+        video->damaged = video->given;
+    AVFrame *kept = av_frame_alloc();
+    av_frame_move_ref(kept, frame);
+    return rv_frame_ring_add(video->ring, video->given, video->frame_bytes, kept, rv_av_frame_free);
 }
 
-/* Decodes until @number is remembered or has been passed. Frames before the first key frame after a jump
- * lack their references, and the deinterlacer's first lacks its neighbour: neither kind is kept. */
-static int decode_until(RvVideo *video, int number, int first_trusted)
+/* Decodes until @number is @found or has been passed. Frames before the first key frame after a jump lack their
+ * references, and the deinterlacer's first lacks its neighbour: neither kind is kept. */
+static int decode_until(RvVideo *video, int number, int first_trusted, RvRingFrame **found)
 {
     AVFrame *frame = av_frame_alloc();
     int status = 0;
     gint64 reached = UNKNOWN;
     while (reached < number && rv_check_not_cancelled(NULL) && (status = next_frame(video, frame)) >= 0) {
         reached = frame->pts;
-        if (reached >= first_trusted && !is_large(video))
-            rv_frame_shelf_add(video->shelf, frame);
-        if (reached >= first_trusted)
-            remember(video, frame);
+        g_autoptr(RvRingFrame) given = reached >= first_trusted ? give_to_ring(video, frame) : NULL;
+        if (reached == number)
+            *found = g_steal_pointer(&given);
         av_frame_unref(frame);
     }
     av_frame_free(&frame);
     return status;
 }
 
-static gboolean take_from_shelf(RvVideo *video, int number)
+RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error)
 {
-    const AVFrame *shelved = rv_frame_shelf_find(video->shelf, number);
-    if (!shelved)
-        return FALSE;
-    AVFrame *frame = av_frame_clone(shelved);
-    remember(video, frame);
-    av_frame_free(&frame);
-    return TRUE;
-}
-
-static gboolean reach(RvVideo *video, int number, GError **error)
-{
-    if (take_from_shelf(video, number))
-        return TRUE;
-    const Memory *memory = &video->memory[number % REMEMBERED];
+    g_autoptr(RvRingFrame) found = NULL;
     int key = key_frame_before(video, MAX(number - video->interlaced, 0));
     int status = 0;
-    const gboolean ahead = !video->lost && video->decoded - video->interlaced < number;
-    if (ahead &&
-        (number - video->decoded <= REMEMBERED || key <= key_frame_before(video, MAX(video->decoded, 0))))
-        status = decode_until(video, number, 0);
+    if (!video->lost && rv_video_goes_on_to(video, video->given, number))
+        status = decode_until(video, number, 0, &found);
 
     /* Some containers land after the place asked for, so each failure starts further back. */
-    for (int step = 1; memory->number != number; key -= step, step *= 8) {
+    for (int step = 1; !found; key -= step, step *= 8) {
         video->lost = TRUE;
         if (!rv_check_not_cancelled(error) || !jump_to_key_frame(video, key, error))
-            return FALSE;
-        status =
-            decode_until(video, number, key > 0 ? number_of_key_frame(video, key) + video->interlaced : 0);
+            return NULL;
+        const int first_trusted = key > 0 ? number_of_key_frame(video, key) + video->interlaced : 0;
+        status = decode_until(video, number, first_trusted, &found);
         if (key <= 0 || (step > 64 && video->index.seekable))
             break;
     }
     if (!rv_check_not_cancelled(error))
-        return FALSE;
-    if (memory->number != number)
-        return rv_fail_av(error, status < 0 ? status : AVERROR_INVALIDDATA);
-    video->lost = FALSE;
-    return TRUE;
-}
-
-RvPicture *rv_video_frame(RvVideo *video, int number, GError **error)
-{
-    Memory *memory = &video->memory[number % REMEMBERED];
-    if (memory->number != number && !reach(video, number, error))
         return NULL;
-    if (!memory->picture)
-        memory->picture = rv_video_look_apply(&video->look, memory->frame, error);
-    return memory->picture ? rv_picture_ref(memory->picture) : NULL;
-}
-
-void rv_video_rest(RvVideo *video)
-{
-    if (!is_large(video))
-        return;
-    for (int i = 0; i < REMEMBERED; i++)
-        g_clear_pointer(&video->memory[i].picture, rv_picture_unref);
-    rv_video_look_clear(&video->look);
-}
-
-RvImage *rv_video_map(RvVideo *video, int number, gboolean is_matte, GError **error)
-{
-    const Memory *memory = &video->memory[number % REMEMBERED];
-    return memory->number == number || reach(video, number, error)
-               ? rv_video_look_map(&video->look, memory->frame, is_matte, error)
-               : NULL;
-}
-
-int rv_video_distance(const RvVideo *video, int number)
-{
-    if (video->memory[number % REMEMBERED].number == number || rv_frame_shelf_find(video->shelf, number))
-        return 0;
-    const int after_jump =
-        COST_OF_A_JUMP + number - number_of_key_frame(video, key_frame_before(video, number));
-    return video->lost || video->decoded > number ? after_jump : MIN(after_jump, number - video->decoded);
+    if (!found) {
+        rv_fail_av(error, status < 0 ? status : AVERROR_INVALIDDATA);
+        return NULL;
+    }
+    video->lost = FALSE;
+    return g_steal_pointer(&found);
 }
 
 gboolean rv_video_check_plain(const RvVideo *video, GError **error)
@@ -336,6 +285,31 @@ gboolean rv_video_check_plain(const RvVideo *video, GError **error)
            rv_fail(error, RV_ERROR_DOUBTFUL, _("The video is damaged: parts of it cannot be read"));
 }
 
+static void free_buffer(void *unused G_GNUC_UNUSED, uint8_t *memory)
+{
+    rv_buffer_free(memory);
+}
+
+/* The ring holds frames by reference. FFmpeg's own pool would keep as many as each decoder ever had out. */
+static int allocate_frame(AVCodecContext *decoder, AVFrame *frame, int flags)
+{
+    const gboolean is_planar = av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_PLANAR;
+    if (!(decoder->codec->capabilities & AV_CODEC_CAP_DR1) || !is_planar)
+        return avcodec_default_get_buffer2(decoder, frame, flags);
+    int width = frame->width, height = frame->height;
+    avcodec_align_dimensions(decoder, &width, &height);
+    /* So that the rows of chroma are aligned too, and keep their ratio to those of luma. */
+    width = FFALIGN(width, 4 * ALIGNMENT);
+    const int bytes = av_image_get_buffer_size(frame->format, width, height, ALIGNMENT);
+    if (bytes < 0)
+        return bytes;
+    guint8 *memory = rv_buffer_new((gsize)bytes + 2 * ALIGNMENT);
+    frame->buf[0] = av_buffer_create(memory, bytes, free_buffer, NULL, 0);
+    return av_image_fill_arrays(frame->data, frame->linesize, memory, frame->format, width, height, ALIGNMENT) < 0
+               ? AVERROR(EINVAL)
+               : 0;
+}
+
 static gboolean open_decoder(RvVideo *video, GError **error)
 {
     const AVCodecParameters *parameters = video->stream->codecpar;
@@ -350,6 +324,13 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     video->decoder->thread_count =
         is_large(video) ? CLAMP(rv_parallel_threads() / 3, 1, 4) : MIN(rv_parallel_threads(), 16);
     video->decoder->max_pixels = (gint64)RV_MOST_FRAME_PIXELS;
+    video->decoder->get_buffer2 = allocate_frame;
+#if LIBAVCODEC_VERSION_MAJOR < 60
+    /* Otherwise the decoder's threads wait for the caller's to allocate for them. */
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    video->decoder->thread_safe_callbacks = 1;
+    G_GNUC_END_IGNORE_DEPRECATIONS
+#endif
     video->interlaced = parameters->field_order > AV_FIELD_PROGRESSIVE;
     const int status = avcodec_open2(video->decoder, codec, NULL);
     return status >= 0 || rv_fail_av(error, status);
@@ -393,60 +374,67 @@ static int count_of(const RvVideo *video)
     return (int)video->index.seconds->len - 1;
 }
 
-static RvVideo *new_reader(const char *path, RvFrameShelf *shelf, GError **error)
+static RvVideo *new_reader(const char *path, RvFrameRing *ring, GError **error)
 {
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
     video->packet = av_packet_alloc();
     video->waiting = av_frame_alloc();
-    video->shelf = shelf ? rv_frame_shelf_ref(shelf) : rv_frame_shelf_new();
+    video->ring = ring;
     video->lost = TRUE;
     video->damaged = UNKNOWN;
-    for (int i = 0; i < REMEMBERED; i++)
-        video->memory[i] = (Memory){UNKNOWN, av_frame_alloc(), NULL};
     if (!(video->container = rv_container_open(path, &video->stream, error)))
         return NULL;
     video->is_stereo = rv_stream_is_stereo(video->stream);
     return open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
 }
 
-RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error)
+RvVideo *rv_video_clone(const RvVideo *video, GError **error)
 {
-    RvVideo *clone = new_reader(video->path, video->shelf, error);
+    RvVideo *clone = new_reader(video->path, video->ring, error);
     if (!clone)
         return NULL;
     rv_video_index_copy(&clone->index, &video->index);
-    clone->look = video->look;
-    clone->look.chain = (RvFilterChain){0};
-    clone->look.description = NULL;
-    clone->look.rough = isfinite(pixels);
-    rv_fit_area(&clone->look.width, &clone->look.height, pixels);
+    clone->frame_bytes = video->frame_bytes;
     return clone;
+}
+
+/* Deep RGB is held with its sRGB copy. */
+static gsize measure_frame(const RvVideo *video)
+{
+    const RvSampleFormat *format = video->format;
+    const gsize pixels = (gsize)video->look.width * video->look.height;
+    if (!format->coding.matrix)
+        return pixels * (format == &rv_srgb8 ? 4 : 4 + rv_pixel_size(format));
+    const int shift = format->coding.chroma_shift[0] + format->coding.chroma_shift[1];
+    return (pixels + (2 * pixels >> shift)) << format->type;
 }
 
 /* The container may describe a later part of the film, and leaves out much that the frames say. */
 static gboolean look_at_first_frame(RvVideo *video, GError **error)
 {
-    const AVFrame *first = reach(video, 0, NULL) ? video->memory[0].frame : NULL;
+    g_autoptr(RvRingFrame) found = rv_video_decode(video, 0, NULL);
+    const AVFrame *first = found ? found->decoded : NULL;
     if (!rv_check_not_cancelled(error) || (!video->container && !rewind_video(video, error)))
         return FALSE;
     rv_video_look_init(&video->look, video->stream, first);
     video->traits = (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
                     (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) | rv_stream_projection(video->stream);
     video->format = first ? rv_video_look_format(&video->look, first) : &rv_srgb8;
+    video->frame_bytes = measure_frame(video);
     video->timecode = rv_container_timecode(video->container);
     video->needs_dolby = rv_stream_needs_dolby(video->stream);
     /* Damage counts only in the frames that are used. */
     if (video->damaged != UNKNOWN) {
-        forget(&video->memory[0]);
+        rv_frame_ring_release(video->ring, 0);
         video->damaged = UNKNOWN;
     }
     return rv_check_picture_size(video->look.width, video->look.height, error);
 }
 
-RvVideo *rv_video_open(const char *path, GError **error)
+RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error)
 {
-    g_autoptr(RvVideo) video = new_reader(path, NULL, error);
+    g_autoptr(RvVideo) video = new_reader(path, ring, error);
     if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
@@ -463,7 +451,8 @@ void rv_video_describe(const RvVideo *video, RvReader *reader)
               middle = number_of_key_frame(video, key_frame_before(video, count / 2));
     reader->extent = (RvExtent){video->look.width, video->look.height, count};
     reader->traits = video->traits;
-    reader->format = video->format;
+    reader->format = rv_sample_format_as_rgb(video->format);
+    reader->planes = video->format->coding.matrix ? video->format : NULL;
     reader->timecode = video->timecode;
     reader->is_film = TRUE;
     reader->stretch = video->look.stretch;
@@ -476,16 +465,21 @@ const RvVideoIndex *rv_video_index(const RvVideo *video)
     return &video->index;
 }
 
+const RvVideoLook *rv_video_look(const RvVideo *video)
+{
+    return &video->look;
+}
+
+gsize rv_video_frame_bytes(const RvVideo *video)
+{
+    return video->frame_bytes;
+}
+
 void rv_video_free(RvVideo *video)
 {
-    for (int i = 0; i < REMEMBERED; i++) {
-        av_frame_free(&video->memory[i].frame);
-        rv_picture_unref(video->memory[i].picture);
-    }
     rv_filter_chain_close(&video->deinterlacer);
     rv_video_look_clear(&video->look);
     rv_video_index_clear(&video->index);
-    rv_frame_shelf_unref(video->shelf);
     av_packet_free(&video->packet);
     av_frame_free(&video->waiting);
     avcodec_free_context(&video->decoder);

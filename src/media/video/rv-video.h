@@ -1,29 +1,31 @@
-/* A video's frames by number. A frame is the same whether it was sought or reached in order. */
+/* One decoder of a video's frames, by number. A frame is the same whether it was sought or reached in order. */
 #pragma once
 
 #include "rv-reader.h"
 #include "rv-video-index.h"
+#include "rv-video-look.h"
 
 typedef struct RvVideo RvVideo;
 
-RvVideo *rv_video_open(const char *path, GError **error);
-/* Fills in all of @reader but its class. */
-void rv_video_describe(const RvVideo *video, RvReader *reader);
-const RvVideoIndex *rv_video_index(const RvVideo *video);
+/* All that it decodes goes into @ring, which must outlive it. */
+RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error);
+/* Another decoder of the same file, with its own position and the same ring. It describes nothing. */
+RvVideo *rv_video_clone(const RvVideo *video, GError **error);
 void rv_video_free(RvVideo *video);
 
-/* Another reader of the same file, with its own position. Its frames have at most about @pixels. */
-RvVideo *rv_video_clone(const RvVideo *video, double pixels, GError **error);
+/* Any thread may ask these. The first fills in all of @reader but its class and its ring. */
+void rv_video_describe(const RvVideo *video, RvReader *reader);
+const RvVideoIndex *rv_video_index(const RvVideo *video);
+const RvVideoLook *rv_video_look(const RvVideo *video);
+/* About what one frame takes in the ring. */
+gsize rv_video_frame_bytes(const RvVideo *video);
+/* Where decoding has to start for that frame. */
+int rv_video_key_frame_before(const RvVideo *video, int number);
+/* Whether a decoder that has reached frame @position is better off going on to @number than jumping. */
+gboolean rv_video_goes_on_to(const RvVideo *video, int position, int number);
 
-/* One thread at a time may call these. A reader gives either pictures or maps. */
-RvPicture *rv_video_frame(RvVideo *video, int number, GError **error);
-/* A matte is the frame's alpha, unless that is all opaque. */
-RvImage *rv_video_map(RvVideo *video, int number, gboolean is_matte, GError **error);
-/* About how many frames must be decoded to get that one. */
-int rv_video_distance(const RvVideo *video, int number);
-
-/* Where frames are large, frees what can be made again without decoding. */
-void rv_video_rest(RvVideo *video);
+/* One thread at a time may call these two. What is decoded is an AVFrame. */
+RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error);
 /* Fails with RV_ERROR_DOUBTFUL if the file is truncated, or if what has been read so far is damaged or says
  * that it is stereo. */
 gboolean rv_video_check_plain(const RvVideo *video, GError **error);

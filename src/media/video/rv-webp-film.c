@@ -7,22 +7,15 @@
 #include <webp/demux.h>
 
 /* As in browsers, a frame of no more than 10 ms is shown for a tenth of a second. */
-enum { SHORTEST_MS = 10, STAND_IN_MS = 100, REMEMBERED = 3 };
-
-typedef struct {
-    WebPAnimDecoder *decoder;
-    int next;
-    const guint8 *canvas; /* The frame before the next. */
-} Position;
+enum { SHORTEST_MS = 10, STAND_IN_MS = 100 };
 
 typedef struct {
     RvReader reader;
     GBytes *file;
     GArray *times;
-    /* Each frame builds on the last, so going back starts again. Key frames lie ahead, and small frames
-     * further.
-     */
-    Position positions[REMEMBERED];
+    GMutex lock;              /* Guards the rest. */
+    WebPAnimDecoder *decoder; /* Each frame builds on the last, so going back starts again. */
+    int next;
 } Film;
 
 static WebPData data_of(GBytes *file)
@@ -37,41 +30,42 @@ gboolean rv_webp_is_animated(GBytes *file)
            features.has_animation;
 }
 
-/* The one that is nearest before @number, or else the hindmost, started again. */
-static Position *choose_position(Film *film, int number)
+static void release_picture(gpointer picture)
 {
-    Position *nearest = NULL, *hindmost = film->positions;
-    for (Position *position = film->positions; position < film->positions + REMEMBERED; position++) {
-        if (position->next <= number + 1 && (!nearest || position->next > nearest->next))
-            nearest = position;
-        if (position->next < hindmost->next)
-            hindmost = position;
+    rv_picture_unref(picture);
+}
+
+static RvRingFrame *decode_next(Film *film, GError **error)
+{
+    const RvExtent size = film->reader.extent;
+    const gsize bytes = (gsize)4 * size.width * size.height;
+    uint8_t *canvas;
+    if (!WebPAnimDecoderGetNext(film->decoder, &canvas, &(int){0})) {
+        rv_fail_damaged_picture(error, "WebP");
+        return NULL;
     }
-    if (nearest)
-        return nearest;
-    WebPAnimDecoderReset(hindmost->decoder);
-    hindmost->next = 0;
-    return hindmost;
+    RvPicture *picture = rv_picture_new_take(&rv_srgb8, size.width, size.height, g_memdup2(canvas, bytes));
+    return rv_frame_ring_add(film->reader.ring, film->next++, bytes, picture, release_picture);
 }
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
     Film *film = (Film *)reader;
-    Position *position = choose_position(film, number);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&film->lock);
+    g_autoptr(RvRingFrame) found = rv_frame_ring_find(reader->ring, number);
     const WebPData data = data_of(film->file);
-    if (!position->decoder)
-        position->decoder = WebPAnimDecoderNew(&data, NULL);
-    for (; position->next <= number; position->next++) {
-        if (!rv_check_not_cancelled(error))
-            return NULL;
-        if (!WebPAnimDecoderGetNext(position->decoder, (uint8_t **)&position->canvas, &(int){0})) {
-            rv_fail_damaged_picture(error, "WebP");
-            return NULL;
-        }
+    if (!film->decoder)
+        film->decoder = WebPAnimDecoderNew(&data, NULL);
+    if (!found && film->next > number) {
+        WebPAnimDecoderReset(film->decoder);
+        film->next = 0;
     }
-    const RvExtent size = reader->extent;
-    return rv_picture_new_take(&rv_srgb8, size.width, size.height,
-                               g_memdup2(position->canvas, (gsize)4 * size.width * size.height));
+    while (!found || found->number != number) {
+        g_clear_pointer(&found, rv_ring_frame_unref);
+        if (!rv_check_not_cancelled(error) || !(found = decode_next(film, error)))
+            return NULL;
+    }
+    return rv_picture_ref(found->decoded);
 }
 
 static double time_of(const RvReader *reader, int number)
@@ -82,8 +76,9 @@ static double time_of(const RvReader *reader, int number)
 static void free_film(RvReader *reader)
 {
     Film *film = (Film *)reader;
-    for (int i = 0; i < REMEMBERED; i++)
-        WebPAnimDecoderDelete(film->positions[i].decoder);
+    WebPAnimDecoderDelete(film->decoder);
+    rv_frame_ring_free(reader->ring);
+    g_mutex_clear(&film->lock);
     g_array_unref(film->times);
     g_bytes_unref(film->file);
     g_free(film);
@@ -126,11 +121,13 @@ RvReader *rv_webp_film_open(const char *path, GError **error)
     *film = (Film){.reader = {.class = &class,
                               .extent = extent,
                               .format = &rv_srgb8,
+.ring = rv_frame_ring_new(RV_RING_FRAMES),
                               .is_film = extent.frames > 1,
                               .stretch = 1,
                               .handy_frame = MIN(extent.frames / 2, 12)},
                    .file = g_steal_pointer(&file),
                    .times = g_steal_pointer(&times)};
+    g_mutex_init(&film->lock);
     rv_key_add(&film->reader.content, data.bytes, data.size);
     return &film->reader;
 }

@@ -1,6 +1,5 @@
-#include "rv-shots.h"
+#include "rv-flows.h"
 #include "rv-stages.h"
-#include "rv-track.h"
 
 enum { LUMINANCE, EARLIER_LUMINANCE, DEPTH, EARLIER_DEPTH };
 

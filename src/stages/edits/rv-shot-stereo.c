@@ -53,15 +53,18 @@ gboolean rv_shot_stereo_check(const char *text, GError **error)
     return shots != NULL;
 }
 
+/* Each frame's plan asks, so only the shot that holds it is read whole. */
 gboolean rv_shot_stereo_find(const char *text, int frame, RvShotStereo *shot)
 {
-    g_autoptr(GArray) shots = rv_shot_stereo_parse(text, NULL);
-    for (guint i = 0; i < shots->len; i++) {
-        if (g_array_index(shots, RvShotStereo, i).first <= frame &&
-            frame <= g_array_index(shots, RvShotStereo, i).last) {
-            *shot = g_array_index(shots, RvShotStereo, i);
-            return TRUE;
+    for (const char *item = text; *item; item += strspn(item, ";")) {
+        const gsize length = strcspn(item, ";");
+        char *dash;
+        const gboolean has_begun = g_ascii_strtod(item, &dash) <= frame;
+        if (has_begun && *dash == '-' && frame <= g_ascii_strtod(dash + 1, NULL)) {
+            g_autofree char *own = g_strndup(item, length);
+            return read_shot(g_strstrip(own), shot);
         }
+        item += length;
     }
     return FALSE;
 }
@@ -103,6 +106,14 @@ static void append_shot(GString *text, const RvShotStereo *shot)
     g_string_append_printf(text, "%s%d-%d", text->len ? "; " : "", shot->first, shot->last);
     rv_append_number(text, " ", shot->parallax);
     rv_append_number(text, " ", shot->convergence);
+}
+
+char *rv_shot_stereo_format(const GArray *shots)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < shots->len; i++)
+        append_shot(text, &g_array_index(shots, RvShotStereo, i));
+    return g_string_free(text, FALSE);
 }
 
 char *rv_shot_stereo_with(const char *text, const RvShotStereo *shot, gboolean wanted)

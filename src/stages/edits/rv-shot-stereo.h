@@ -11,6 +11,7 @@ typedef struct {
 
 /* An array of RvShotStereo, in order. */
 GArray *rv_shot_stereo_parse(const char *text, GError **error);
+char *rv_shot_stereo_format(const GArray *shots);
 /* Also refuses overlaps. Fails with RV_ERROR_USAGE. */
 gboolean rv_shot_stereo_check(const char *text, GError **error);
 /* FALSE, leaving @shot as it is, if no entry covers @frame. */

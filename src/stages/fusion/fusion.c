@@ -9,6 +9,7 @@ enum { NEARNESS, VARIANCE, WINNER, CONFLICT, FIRST_WEIGHT };
 typedef struct {
     int rule;
     float floor, conflict;
+    gboolean spares_cues;
     float trust[]; /* By cue. */
 } Parameters;
 
@@ -27,6 +28,10 @@ static const RvParameter parameters[] = {
     {"conflict", N_("Doubt from conflict"),
      N_("How much of the cues' disagreement is added to the fused variance."), RV_FIELD(NUMBER, conflict),
      RV_RANGE(0, 0, 4), .curved = TRUE},
+    {"spare-cues", N_("Spare weak cues in films"),
+     N_("Leaves out motion, defocus and height while a network runs on a film, unless you have changed their trust. "
+        "Beside it they cost time and change little."),
+     RV_FIELD(SWITCH, spares_cues)},
     {0},
 };
 
@@ -37,6 +42,12 @@ static const RvOutput outputs[] = {
     {"conflict", N_("Conflict between cues"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
     {0},
 };
+
+static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
+{
+    if (source->is_video && ((const Parameters *)rv_settings_of(settings, stage))->spares_cues)
+        rv_spare_weak_cues(settings);
+}
 
 static int trust_input(const RvStage *stage)
 {
@@ -209,6 +220,7 @@ const RvStageClass rv_fusion_class = {
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .declare = declare,
+    .constrain = constrain,
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

@@ -50,6 +50,26 @@ void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const 
         lift_from_zero(settings, method_values, setting_of(settings, &rv_fusion_class, family));
 }
 
+static gboolean network_runs(const RvSettings *settings)
+{
+    const RvSetting model = setting_of(settings, &rv_network_class, "model");
+    return is_calibrated(settings) && rv_cue_is_on(settings, model.stage) &&
+           !g_str_equal(rv_network_model(rv_settings_text(settings, model)), "none");
+}
+
+void rv_spare_weak_cues(RvSettings *settings)
+{
+    static const char *const weak[] = {"motion", "defocus", "height"};
+    const char *strokes = rv_settings_text(settings, setting_of(settings, &rv_brush_class, "strokes"));
+    if (!network_runs(settings) || strstr(strokes, "trust:"))
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(weak); i++) {
+        /* The height cue's weight switches its whole family, so its error is the switch. */
+        if (number_of(settings, &rv_fusion_class, weak[i]) == 1)
+            rv_settings_set_number(settings, setting_of(settings, &rv_calibration_class, weak[i]), 0);
+    }
+}
+
 gboolean rv_cue_has_posterior(const RvStage *cue)
 {
     return rv_stage_find_layer(cue, "posterior").stage != NULL;

@@ -28,3 +28,6 @@ void rv_stage_add_vote(RvStage *stage, const RvStage *cue, RvInput model);
 
 /* Given the steps of such a group, the place in it of the pair that counts, or -1. */
 int rv_find_vote(const RvStep *const *group);
+
+/* Turns off the classical cues that a running network outweighs, unless the user has changed their trust. */
+void rv_spare_weak_cues(RvSettings *settings);

@@ -24,35 +24,31 @@ static gboolean plan(RvPlanning *planning, GError **error)
 
 static const RvDetailsType rules_type = {.size = sizeof(RvBarRules)};
 
-const RvBarRules *rv_bar_rules_of(const RvResult *bars)
+static RvResult *make_rules(const RvRun *run, float black, GError **error)
 {
-    return rv_result_details(bars, &rules_type);
+    g_autoptr(RvResult) result = rv_result_new(0);
+    RvBarRules *rules = rv_result_add_details(result, &rules_type);
+    rules->black = black;
+    return rv_find_prevailing_bars(run, rules, error) ? g_steal_pointer(&result) : NULL;
 }
 
 static RvResult *find_rules(const RvRun *run, GError **error)
 {
     const float black = ((const Parameters *)run->parameters)->black;
+    const RvRun at_start = rv_run_at(run, 0);
     RvKey key = rv_key_for_work("prevailing bars", run->source);
     rv_key_add(&key, &black, sizeof black);
-    g_autoptr(RvResult) result = rv_run_recall_stored(run, key, &rules_type);
-    if (result)
-        return g_steal_pointer(&result);
-    result = rv_result_new(0);
-    RvBarRules *rules = rv_result_add_details(result, &rules_type);
-    rules->black = black;
-    return rv_find_prevailing_bars(run, rules, error)
-               ? rv_run_remember(run, key, g_steal_pointer(&result), RV_KEEP_ON_DISK, error)
-               : NULL;
+    RvResult *known = rv_run_recall_stored(&at_start, key, &rules_type);
+    return known ? known : rv_run_remember(&at_start, key, make_rules(run, black, error), RV_KEEP_ON_DISK, error);
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
     g_autoptr(RvResult) sampled = find_rules(run, error);
-    g_autoptr(RvPicture) frame = sampled ? rv_source_frame(run->source, run->frame, error) : NULL;
+    g_autoptr(RvPicture) frame = sampled ? rv_source_stored_frame(run->source, run->frame, error) : NULL;
     if (!frame)
         return FALSE;
-    RvBarRules *rules = rv_result_add_details(run->result, &rules_type);
-    *rules = *rv_bar_rules_of(sampled);
+    const RvBarRules *rules = rv_result_details(sampled, &rules_type);
     run->result->images[0] = rv_image_new_filled(1, 1, 1);
     return rv_find_frame_bars(run->source, rules, run->frame, frame, &run->result->region, error);
 }
@@ -66,7 +62,6 @@ const RvStageClass rv_bars_class = {
     .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .details = &rules_type,
     .plan = plan,
     .run = run,
 };

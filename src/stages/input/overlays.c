@@ -1,16 +1,11 @@
-#include "rv-film-samples.h"
-#include "rv-filters.h"
-#include "rv-logos.h"
 #include "rv-overlays.h"
 #include "rv-plan.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
-#include "rv-writing.h"
 
-/* 960 by 540, at which a subtitle's strokes are still two pixels wide. */
-static const double searched_pixels = 518400;
-
-enum { MOST_LOGOS = 6 };
+enum { SEARCH };
+/* In frames. No title is shown for less. */
+enum { SEARCH_INTERVAL = 6 };
 
 typedef struct {
     gboolean detect;
@@ -57,72 +52,51 @@ void rv_flatten_overlays(const RvResult *overlays, RvImage *nearness)
     }
 }
 
+static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
+{
+    return ((const Parameters *)planning->parameters)->detect;
+}
+
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_plan_reading_frame(planning, NULL);
     return ((const Parameters *)planning->parameters)->detect ||
            rv_fail(error, RV_ERROR_ABSENT, _("Overlays are not looked for"));
 }
 
-static RvImage *reduce(const RvPicture *frame)
+static gboolean are_same(const RvOverlays *a, const RvOverlays *b)
 {
-    int width = frame->width, height = frame->height;
-    rv_fit_area(&width, &height, searched_pixels);
-    g_autoptr(RvPicture) seen = rv_picture_over_grey(frame, 160);
-    return rv_picture_to_image(seen, RV_WHOLE, width, height, RV_FILTER_LINEAR);
+    gboolean same = a->count == b->count;
+    for (int i = 0; same && i < a->count; i++)
+        same = rv_region_equal(a->places[i], b->places[i]);
+    return same;
 }
 
-/* An image for each, and their places as details. */
-static RvResult *learn_logos(const RvRun *run, GError **error)
+/* What is the same in the searched frames either side is taken to be there between them too. */
+static RvResult *find_search(const RvRun *run, GError **error)
 {
-    const RvKey key = rv_key_for_work("logos", run->source);
-    RvResult *result = rv_run_recall_stored(run, key, &details_type);
-    if (result)
-        return result;
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    for (int i = 0; run->source->is_video && i < rv_count_film_samples(run->source); i++) {
-        g_autoptr(RvPicture) frame = rv_film_sample(run, i);
-        if (frame)
-            g_ptr_array_add(frames, reduce(frame));
-    }
-    g_autoptr(GArray) logos = g_array_new(FALSE, FALSE, sizeof(RvPatch));
-    rv_learn_logos((const RvImage *const *)frames->pdata, (int)frames->len, logos);
-    result = rv_result_new((int)logos->len);
-    RvOverlays *found = rv_result_add_details(result, &details_type);
-    found->count = logos->len <= MOST_LOGOS ? (int)logos->len : 0;
-    for (int i = 0; i < (int)logos->len; i++)
-        result->images[i] = g_array_index(logos, RvPatch, i).image;
-    for (int i = 0; i < found->count; i++)
-        found->places[i] = g_array_index(logos, RvPatch, i).place;
-    /* A logo's image is a piece of the picture. */
-    return rv_run_remember(run, key, result, logos->len > 0 ? RV_KEEP_LONG : RV_KEEP_ON_DISK, error);
+    const int first = run->frame / SEARCH_INTERVAL * SEARCH_INTERVAL;
+    const int last = MIN(first + SEARCH_INTERVAL, run->source->extent.frames - 1);
+    if (run->frame == first || run->frame == last)
+        return rv_run_fetch(run, SEARCH, run->frame, error);
+    g_autoptr(RvResult) before = rv_run_fetch(run, SEARCH, first, error);
+    g_autoptr(RvResult) after = before ? rv_run_fetch(run, SEARCH, last, error) : NULL;
+    if (!after)
+        return NULL;
+    return are_same(rv_overlays_found_by(before), rv_overlays_found_by(after))
+               ? g_steal_pointer(&before)
+               : rv_run_fetch(run, SEARCH, run->frame, error);
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
-    g_autoptr(RvResult) logos = learn_logos(run, error);
-    g_autoptr(RvPicture) frame = logos ? rv_source_frame(run->source, run->frame, error) : NULL;
-    if (!frame)
+    g_autoptr(RvResult) search = find_search(run, error);
+    if (!search)
         return FALSE;
-    g_autoptr(RvImage) colour = reduce(frame);
-    g_autoptr(RvImage) mask = rv_image_new_like(colour, 1);
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(RvRect));
-    for (int i = 0; i < rv_overlays_of(logos)->count; i++)
-        rv_find_logo(&(RvPatch){logos->images[i], rv_overlays_of(logos)->places[i]}, colour, mask, places);
-    const RvImage green = rv_image_view(colour, 1);
-    rv_find_writing(&green, mask, places);
-
-    /* A picture that is full of writing is a picture of writing. */
-    const gboolean has_some = places->len > 0 && places->len <= RV_MOST_OVERLAYS;
-    run->result->images[0] = has_some ? rv_image_ref(mask) : rv_image_new(1, 1, 1);
-    if (!has_some)
-        return TRUE;
-    Details *details = rv_result_add_details(run->result, &details_type);
-    *details = (Details){.found.count = (int)places->len,
-                         .lead = ((const Parameters *)run->parameters)->lead / RV_LEVELS};
-    for (guint i = 0; i < places->len; i++)
-        details->found.places[i] =
-            rv_rect_region(g_array_index(places, RvRect, i), mask->width, mask->height);
+    const RvOverlays *found = rv_overlays_found_by(search);
+    run->result->images[0] = rv_image_ref(search->images[0]);
+    if (found->count > 0)
+        *(Details *)rv_result_add_details(run->result, &details_type) =
+            (Details){.found = *found, .lead = ((const Parameters *)run->parameters)->lead / RV_LEVELS};
     return TRUE;
 }
 
@@ -133,11 +107,12 @@ const RvStageClass rv_overlays_class = {
                   "one plane before what it covers."),
     .weakness = N_("Writing must be level and bright. A logo must stay through the whole film, while the "
                    "scene behind it changes."),
+    .inputs = (const RvInput[]){{"overlay-search", .any_frame = TRUE, .window = {SEARCH_INTERVAL, SEARCH_INTERVAL}}, {0}},
     .outputs =
-        (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
+        (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .details = &details_type,
+    .needs_input = needs_input,
     .plan = plan,
     .run = run,
 };

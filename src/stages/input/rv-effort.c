@@ -27,7 +27,7 @@ static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
                                         (RvSetting){working, rv_stage_find_parameter(working, "effort")});
 }
 
-void rv_effort_constrain(const RvStage *working, RvSettings *settings)
+void rv_effort_constrain(const RvStage *working, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(draft_limits) && effort_of(settings, working) == RV_EFFORT_DRAFT;
          i++) {

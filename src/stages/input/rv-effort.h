@@ -7,7 +7,7 @@
 typedef enum { RV_EFFORT_DRAFT, RV_EFFORT_STANDARD, RV_EFFORT_BEST } RvEffort;
 
 /* The constrain() of "working". A draft is the same pipeline with cheaper settings. */
-void rv_effort_constrain(const RvStage *working, RvSettings *settings);
+void rv_effort_constrain(const RvStage *working, const RvSource *source, RvSettings *settings);
 
 /* For a stage that reads the working picture from this step, and so has the effort in its key. */
 gboolean rv_effort_is_best(const RvStep *working);

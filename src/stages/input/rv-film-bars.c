@@ -4,7 +4,7 @@
 
 enum { FARTHEST_NEIGHBOUR = 9 };
 
-/* As a fraction of the picture. A small frame finds an edge only to about half of this. */
+/* As a fraction of the picture. */
 static const float noise = 0.02f;
 
 gboolean rv_bars_differ(RvRegion a, RvRegion b)
@@ -42,11 +42,11 @@ static Answer ask_neighbours(RvSource *source, const RvBarRules *rules, int fram
 {
     for (int distance = 1; distance <= FARTHEST_NEIGHBOUR; distance *= 3) {
         const int other = frame + direction * distance;
-        g_autoptr(RvPicture) small_frame =
-            other >= 0 && other < source->extent.frames ? rv_source_small_frame(source, other, NULL) : NULL;
-        if (!small_frame)
+        g_autoptr(RvPicture) neighbour =
+            other >= 0 && other < source->extent.frames ? rv_source_stored_frame(source, other, NULL) : NULL;
+        if (!neighbour)
             break;
-        const RvBarSighting sighting = rv_bars_look(small_frame, rules->black);
+        const RvBarSighting sighting = rv_bars_look(neighbour, rules->black);
         if (!sighting.is_dark[pair])
             return HAS_NONE;
         if (rv_bars_could_be(picture, rules->black, &sighting.seen, pair)) {

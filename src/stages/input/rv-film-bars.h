@@ -6,17 +6,13 @@
 #include "rv-run.h"
 #include "rv-stage.h"
 
-/* The details of "bars". */
 typedef struct {
     float black;
     RvBars prevailing; /* Those that most of the film has. */
 } RvBarRules;
 
-/* The details of "bars". NULL if @bars is. */
-const RvBarRules *rv_bar_rules_of(const RvResult *bars);
-
 gboolean rv_find_prevailing_bars(const RvRun *run, RvBarRules *rules, GError **error);
-/* @picture is that frame at any size. @inside receives the part between its bars. */
+/* @picture is that frame, as it is stored. @inside receives the part between its bars. */
 gboolean rv_find_frame_bars(RvSource *source, const RvBarRules *rules, int frame, const RvPicture *picture,
                             RvRegion *inside, GError **error);
 /* Whether the bars of two frames differ by more than noise. */

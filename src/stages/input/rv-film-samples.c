@@ -10,7 +10,7 @@ int rv_count_film_samples(const RvSource *source)
 static RvResult *read_frame(RvSource *source, const void *frame, GError **error)
 {
     g_autoptr(RvResult) result = rv_result_new(1);
-    g_autoptr(RvPicture) whole = rv_source_frame(source, *(const int *)frame, error);
+    g_autoptr(RvPicture) whole = rv_source_stored_frame(source, *(const int *)frame, error);
     if (!whole)
         return NULL;
     result->pictures[0] =
@@ -25,7 +25,7 @@ RvPicture *rv_film_sample(const RvRun *run, int index)
     const int frame = (int)((gint64)run->source->extent.frames * (2 * index + 1) /
                             (2 * rv_count_film_samples(run->source)));
     if (!run->source->is_video)
-        return rv_source_frame(run->source, frame, NULL);
+        return rv_source_stored_frame(run->source, frame, NULL);
     g_autoptr(RvResult) result = rv_run_share(run, &sampling, &frame, NULL);
     return result ? rv_picture_ref(result->pictures[0]) : NULL;
 }

@@ -10,6 +10,9 @@ typedef struct {
     RvRegion places[RV_MOST_OVERLAYS];
 } RvOverlays;
 
+/* The details of "overlay-search". */
+const RvOverlays *rv_overlays_found_by(const RvResult *search);
+
 /* The details of "overlays". NULL if the frame has none, or if @overlays is NULL. */
 const RvOverlays *rv_overlays_of(const RvResult *overlays);
 

@@ -1,10 +1,16 @@
+#include "rv-converter.h"
 #include "rv-stages.h"
 
 static gboolean run(RvRun *run, GError **error)
 {
-    g_autoptr(RvPicture) frame = rv_source_frame(run->source, run->frame, error);
+    g_autoptr(RvPicture) frame = rv_source_stored_frame(run->source, run->frame, error);
     if (!frame)
         return FALSE;
+    if (rv_picture_is_planar(frame)) {
+        g_autoptr(RvPicture) planes = rv_picture_resize(frame, run->width, run->height);
+        run->result->pictures[0] = rv_picture_as_seen(planes);
+        return TRUE;
+    }
     RvPicture *picture = run->result->pictures[0] = rv_picture_resize(frame, run->width, run->height);
     if (picture != frame && frame->own)
         picture->own = rv_picture_resize(frame->own, run->width, run->height);

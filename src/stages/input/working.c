@@ -42,13 +42,13 @@ static void paint_out(RvImage *colour, RvRegion region, const RvImage *overlays)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(RvPicture) frame = rv_source_frame(run->source, run->frame, error);
+    g_autoptr(RvPicture) frame = rv_source_stored_frame(run->source, run->frame, error);
     if (!frame)
         return FALSE;
     RvRect size = rv_region_pixels(run->result->region, frame->width, frame->height);
     rv_fit_area(&size.width, &size.height, 1e6 * p->megapixels);
     /* Whatever colour a file keeps under its transparent areas must not reach the cues. */
-    g_autoptr(RvPicture) seen = rv_picture_over_grey(frame, 160);
+    g_autoptr(RvPicture) seen = rv_picture_over_grey(frame, RV_BACKDROP_LEVEL);
     RvImage *colour =
         rv_picture_to_image(seen, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
     run->result->images[OPACITY] =

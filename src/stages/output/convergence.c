@@ -107,7 +107,7 @@ const RvStageClass rv_convergence_class = {
     .weakness = N_("An object that moves fast in depth makes all the rest move the other way."),
     .inputs = (const RvInput[]){{"shaping.focus"},
                                 {"depth.nearness"},
-                                {"objects.masks", .any_frame = TRUE, .in_passing = TRUE},
+                                {"objects.masks", .any_frame = TRUE},
                                 {"depth.nearness", .any_frame = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"screen", N_("On the screen"), RV_KIND_MASK}, {0}},

@@ -130,7 +130,8 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
                                  .objects = run->inputs[SHAPING],
                                  .colour = run->images[COLOUR],
                                  .picture = run->pictures[PICTURE],
-                                 .sigma_colour = p->edge_tolerance / RV_LEVELS};
+                                 .sigma_colour = p->edge_tolerance / RV_LEVELS,
+.pixel_aspect = rv_run_pixel_aspect(run)};
     if (scenery.shaping)
         rv_composite_objects(&scenery, nearness);
     rv_flatten_overlays(run->inputs[OVERLAYS], nearness);
@@ -169,8 +170,8 @@ static gboolean run(RvRun *run, GError **error)
     int input = SHARPENED;
     while (!run->images[input])
         input++;
-    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input])
-                                      : uncertainty_from(run->images[input], run->images[BRUSH]);
+    g_autoptr(RvImage) fitted = rv_image_fit(run->images[input], run->images[COLOUR]);
+    g_autoptr(RvImage) map = is_depth ? rv_image_ref(fitted) : uncertainty_from(fitted, run->images[BRUSH]);
     RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
     rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
                 is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
@@ -200,14 +201,13 @@ const RvStageClass rv_depth_class = {
                                 {"matting.mattes", .optional = TRUE},
                                 {"matting.colour", .optional = TRUE},
                                 {"source.picture"},
-                                {"working.colour", .lingers = RV_FARTHEST_BORROWING},
-                                {"edges.nearness", .optional = TRUE, .lingers = RV_FARTHEST_BORROWING},
-                                {"steady.nearness", .optional = TRUE, .is_fallback = TRUE,
-                                 .lingers = RV_FARTHEST_BORROWING},
-                                {"fusion.nearness", .is_fallback = TRUE, .lingers = RV_FARTHEST_BORROWING},
+                                {"working.colour"},
+                                {"edges.nearness", .optional = TRUE},
+                                {"steady.nearness", .optional = TRUE, .is_fallback = TRUE},
+                                {"fusion.nearness", .is_fallback = TRUE},
                                 {"steady.variance", .optional = TRUE},
                                 {"fusion.variance", .is_fallback = TRUE},
-                                {"overlays.mask", .optional = TRUE, .lingers = RV_FARTHEST_BORROWING},
+                                {"overlays.mask", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},

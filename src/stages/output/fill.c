@@ -1,5 +1,6 @@
 #include "rv-converter.h"
 #include "rv-figures.h"
+#include "rv-flows.h"
 #include "rv-map-file.h"
 #include "rv-matte.h"
 #include "rv-output-details.h"
@@ -9,15 +10,10 @@
 #include "rv-stages.h"
 #include "rv-still.h"
 
-enum { NEARNESS, PICTURE, MATTES, SHOTS, GLIMPSE };
-enum { OVERVIEW_BLOCK = 4, LOOKS_EACH_WAY = 3 };
+enum { NEARNESS, PICTURE, MATTES, SHOTS, COVER, OTHER_PICTURE, FLOWS };
+enum { OVERVIEW_BLOCK = 4 };
 /* In pixels: a map is seldom placed more exactly, however small the picture. */
 enum { LEAST_BAND = 6 };
-
-static gboolean is_same_region(RvRegion a, RvRegion b)
-{
-    return a.left == b.left && a.top == b.top && a.right == b.right && a.bottom == b.bottom;
-}
 
 typedef struct {
     float least_step, softness, reach;
@@ -77,7 +73,10 @@ static gboolean needs_input(const RvPlanning *planning, int input)
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    const char *clean = ((const Parameters *)planning->parameters)->clean;
+    const Parameters *p = planning->parameters;
+    const char *clean = p->clean;
+    for (int input = SHOTS; input < planning->stage->n_inputs; input++)
+        planning->windows[input] = (RvFrameWindow){p->window, p->window};
     return !*clean || rv_key_add_revision(&planning->key, clean, error) || rv_blame(error, clean);
 }
 
@@ -117,36 +116,54 @@ static gboolean use_clean_plate(const RvRun *run, RvPlateWork *work, const RvRec
     return TRUE;
 }
 
-static RvGlimpse glimpse_of(const RvResult *result, int frames_later)
+/* A frame that cannot be had, such as one without a map, only lends nothing. */
+static void add_glimpse(const RvRun *run, int frame, RvLenders *lenders)
 {
-    return (RvGlimpse){result->pictures[RV_GLIMPSE_PICTURE], result->images[RV_GLIMPSE_COVER],
-                       result->images[RV_GLIMPSE_LUMINANCE], frames_later};
+    g_autoptr(RvResult) cover = rv_run_fetch(run, COVER, frame, NULL);
+    g_autoptr(RvResult) colours = cover ? rv_run_fetch(run, OTHER_PICTURE, frame, NULL) : NULL;
+    if (colours && rv_region_equal(cover->region, run->result->region))
+        lenders->glimpses[lenders->count++] = (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
+                                                          .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
+                                                          .frames_later = frame - run->frame};
 }
 
-/* A frame that cannot be had, such as one without a map, only lends nothing. */
+/* Nearest first, at a quarter, a half and all of the window on each side. */
+static void add_glimpses(const RvRun *run, RvSpan shot, RvLenders *lenders)
+{
+    const int window = ((const Parameters *)run->parameters)->window;
+    RvSpan reached = {run->frame, run->frame};
+    for (int parts = 4; parts > 0; parts /= 2) {
+        const int distance = MAX(window / parts, 1);
+        const RvSpan next = {MAX(run->frame - distance, shot.first), MIN(run->frame + distance, shot.last)};
+        if (next.first != reached.first)
+            add_glimpse(run, next.first, lenders);
+        if (next.last != reached.last)
+            add_glimpse(run, next.last, lenders);
+        reached = next;
+    }
+}
+
+static gboolean add_flows(const RvRun *run, RvSpan shot, RvLenders *lenders, GError **error)
+{
+    RvRegion *region = &lenders->flow_region;
+    for (int step = 0; step < run->frame - shot.first; step++)
+        if (!(lenders->back[step] = rv_fetch_flow(run, FLOWS, run->frame - step, -1, region, error)))
+            return FALSE;
+    for (int step = 0; step < shot.last - run->frame; step++)
+        if (!(lenders->ahead[step] = rv_fetch_flow(run, FLOWS, run->frame + step, 1, region, error)))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
 {
     const int window = ((const Parameters *)run->parameters)->window;
     RvSpan shot = {run->frame - window, run->frame + window};
-    g_autoptr(RvResult) own = rv_narrow_to_shot(run, SHOTS, run->frame, &shot, error)
-                                  ? rv_run_fetch(run, GLIMPSE, run->frame, error)
-                                  : NULL;
-    if (!own)
+    g_auto(RvLenders) lenders = {.region = run->result->region};
+    if (!rv_narrow_to_shot(run, SHOTS, run->frame, &shot, error) || !add_flows(run, shot, &lenders, error))
         return FALSE;
-    g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func((GDestroyNotify)rv_result_unref);
-    RvGlimpse others[2 * LOOKS_EACH_WAY];
-    int last[2] = {run->frame, run->frame};
-    for (int i = 0; i < 2 * LOOKS_EACH_WAY; i++) {
-        const int distance = MAX(window >> (LOOKS_EACH_WAY - 1 - i / 2), 1),
-                  frame = CLAMP(run->frame + (i % 2 ? distance : -distance), shot.first, shot.last);
-        g_autoptr(RvResult) other = frame != last[i % 2] ? rv_run_fetch(run, GLIMPSE, frame, NULL) : NULL;
-        last[i % 2] = frame;
-        if (other && is_same_region(other->region, own->region)) {
-            others[held->len] = glimpse_of(other, frame - run->frame);
-            g_ptr_array_add(held, g_steal_pointer(&other));
-        }
-    }
-    rv_plate_borrow(work, own->images[RV_GLIMPSE_LUMINANCE], others, (int)held->len);
+    add_glimpses(run, shot, &lenders);
+    rv_plate_borrow(work, &lenders);
     return TRUE;
 }
 
@@ -184,7 +201,7 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
                         is_sphere ? 0 : (int)(work->reach / 2));
     rv_plate_matte(work, mattes);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
-                  : rv_run_can_fetch(run, GLIMPSE) && !borrow(run, work, error))
+                  : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
         return FALSE;
     rv_plate_blend(work);
     rv_plate_add_texture(work, is_film);
@@ -198,15 +215,15 @@ static gboolean run(RvRun *run, GError **error)
     const RvRect *place =
         rv_source_has(run->source, RV_TRAIT_SPHERE) ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
     g_autoptr(RvImage) nearness = rv_map_between_bars(whole, place);
-    g_autoptr(RvPicture) picture = rv_picture_between_bars(rv_picture_own(run->pictures[PICTURE]), place);
+    g_autoptr(RvPicture) picture = rv_picture_between_bars(run->pictures[PICTURE], place);
     RvPlateWork work = {
         .plate = rv_result_add_details(run->result, &plate_type),
         .picture = picture,
         .nearness = nearness,
         .band = rv_max(rv_image_length(whole, ((const Parameters *)run->parameters)->softness), LEAST_BAND)};
+    run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
     const gboolean done = make_plate(run, &work, place, error);
     run->result->images[0] = make_overview(&work);
-    run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
     rv_plate_work_clear(&work);
     return done;
 }
@@ -224,13 +241,14 @@ const RvStageClass rv_fill_class = {
                                 {"source.picture"},
                                 {"matting.mattes", .optional = TRUE},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},
-                                {"glimpse", .optional = TRUE, .any_frame = TRUE,
-                                 .lingers = 5 * RV_FARTHEST_BORROWING / 2},
+                                {"glimpse.cover", .optional = TRUE, .any_frame = TRUE},
+{"glimpse.picture", .optional = TRUE, .any_frame = TRUE},
+RV_FLOW_INPUTS(TRUE),
                                 {0}},
     .outputs = (const RvOutput[]){{"where", N_("Where there are two layers"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .input_pixels = RV_PLATE_PIXELS,
+    .choose_size = rv_choose_plate_size,
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

@@ -1,12 +1,22 @@
-#include "rv-filters.h"
+#include "rv-converter.h"
 #include "rv-output-details.h"
 #include "rv-plate-borrow.h"
 #include "rv-stages.h"
 
 enum { NEARNESS, PICTURE };
 
-/* Enough for a first guess at the background's motion. */
-static const double luminance_pixels = 2e4;
+/* A film's plate has the size of its views, up to half of 1080p. A larger one would cost more than scaling it does. */
+static const double most_plate_pixels = 1e6, most_unscaled_pixels = 960 * 1080;
+
+/* A photo's is searched for at random, so it must be the same for every size. */
+void rv_choose_plate_size(const RvSource *source, RvExtent *size)
+{
+    if (source->extent.frames == 1)
+        *size = source->extent;
+    else if ((double)size->width * size->height <= most_unscaled_pixels)
+        return;
+    rv_fit_area(&size->width, &size->height, most_plate_pixels);
+}
 
 static gboolean is_whole(const RvRect *place, int width, int height)
 {
@@ -15,9 +25,10 @@ static gboolean is_whole(const RvRect *place, int width, int height)
 
 RvPicture *rv_picture_between_bars(const RvPicture *picture, const RvRect *place)
 {
+    g_autoptr(RvPicture) rgb = rv_picture_own_as_rgb(picture);
     return is_whole(place, picture->width, picture->height)
-               ? rv_picture_ref(picture)
-               : rv_picture_cut(picture, place->x, place->y, place->width, place->height);
+               ? g_steal_pointer(&rgb)
+               : rv_picture_cut(rgb, place->x, place->y, place->width, place->height);
 }
 
 RvImage *rv_map_between_bars(const RvImage *map, const RvRect *place)
@@ -38,12 +49,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     g_autoptr(RvImage) nearness = rv_map_between_bars(run->images[NEARNESS], place);
     RvResult *result = run->result;
     result->region = place ? rv_rect_region(*place, seen->width, seen->height) : RV_WHOLE;
-    int width = nearness->width, height = nearness->height;
-    rv_fit_area(&width, &height, luminance_pixels);
-    g_autoptr(RvImage) colour = rv_picture_to_image(seen, result->region, width, height, RV_FILTER_LINEAR);
     result->images[RV_GLIMPSE_COVER] = rv_find_cover(nearness);
-    result->images[RV_GLIMPSE_LUMINANCE] = rv_luminance(colour);
-    result->pictures[RV_GLIMPSE_PICTURE] = rv_picture_between_bars(rv_picture_own(seen), place);
+    result->pictures[RV_GLIMPSE_PICTURE] = rv_picture_between_bars(seen, place);
     return TRUE;
 }
 
@@ -52,14 +59,13 @@ const RvStageClass rv_glimpse_class = {
     .title = N_("Glimpse"),
     .summary = N_("What the frames nearby need of this one to borrow its background: its colours, and where "
                   "near things cover them."),
-    .inputs = (const RvInput[]){{"depth.nearness", .lingers = RV_FARTHEST_BORROWING},
-                                {"source.picture", .lingers = TRUE},
+    .inputs = (const RvInput[]){{"depth.nearness"},
+                                {"source.picture"},
                                 {0}},
     .outputs = (const RvOutput[]){{"cover", N_("The nearest within a few pixels"), RV_KIND_NEARNESS},
                                   {"picture", N_("Picture"), RV_KIND_COLOUR},
-                                  {"luminance", N_("Luminance"), RV_KIND_MASK},
                                   {0}},
-    .input_pixels = RV_PLATE_PIXELS,
+    .choose_size = rv_choose_plate_size,
     .plan = plan,
     .run = run,
 };

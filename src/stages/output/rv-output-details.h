@@ -10,16 +10,16 @@ enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
 /* The part between the bars, which is all that the stereo stage may move. NULL stands for the whole. */
 const RvRect *rv_depth_place_of(const RvResult *depth);
 
-/* The plate is made, and other frames are looked at, with at most this many pixels. */
-#define RV_PLATE_PIXELS 1e6
+/* The size at which the plate is made, and other frames are looked at, for views of that @size. */
+void rv_choose_plate_size(const RvSource *source, RvExtent *size);
 
 /* The details of "fill". NULL if @fill is. */
 const RvPlate *rv_plate_of(const RvResult *fill);
 
 /* The outputs of "glimpse". */
-enum { RV_GLIMPSE_COVER, RV_GLIMPSE_PICTURE, RV_GLIMPSE_LUMINANCE };
+enum { RV_GLIMPSE_COVER, RV_GLIMPSE_PICTURE };
 
-/* The own samples of @picture, and @map, as far as they lie in @place. */
+/* The interleaved own samples of @picture, and @map, as far as they lie in @place. */
 RvPicture *rv_picture_between_bars(const RvPicture *picture, const RvRect *place);
 RvImage *rv_map_between_bars(const RvImage *map, const RvRect *place);
 
@@ -39,6 +39,3 @@ const RvPull *rv_convergence_pull_of(const RvResult *convergence);
  * "depth" and "convergence". */
 RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *nearness, const RvRect *place,
                         const RvPull *pull);
-
-/* A frame's depth is made for the frames that borrow from it, up to this far before its own turn. */
-enum { RV_FARTHEST_BORROWING = 8 };

@@ -1,11 +1,13 @@
+#include "rv-converter.h"
 #include "rv-formats.h"
 #include "rv-handles.h"
 #include "rv-output-details.h"
+#include "rv-plan.h"
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
 
 enum { PICTURE, NEARNESS, CONVERGENCE, SUBTITLES, FILL };
-enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE };
+enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE, VIDEO };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
 typedef struct {
@@ -100,10 +102,39 @@ static Parameters parameters_at(const Parameters *p, int frame)
     return now;
 }
 
+/* A film's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter keep a slider
+ * from making it again and again. */
+static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
+{
+    const Parameters *p = rv_settings_of(settings, stage);
+    const gboolean may_look_further = *p->shots || rv_formats[p->format].kind != RV_FORMAT_PAIR;
+    if (source->extent.frames == 1 || may_look_further)
+        return;
+    const RvSetting reach = rv_setting_find(rv_settings_pipeline(settings), "fill.reach", NULL);
+    const float shift = p->eyes == EYES_BOTH ? p->parallax / 2 : p->parallax;
+    /* Beyond the picture's sides, the plate has half its reach. */
+    const float needed = 2 * shift * rv_max(p->convergence, 1 - p->convergence);
+    rv_settings_set_number(settings, reach, MIN(rv_settings_number(settings, reach), ceilf(4 * needed) / 4));
+}
+
+static gboolean is_packed(int output)
+{
+    return output == PACKED || output == VIDEO;
+}
+
+/* A video's views are squeezed before they are warped, which halves all the work. Other pictures are halved afterwards,
+ * in linear light. */
+static void choose_input_size(const RvPlanning *planning, RvExtent *size)
+{
+    const RvFormat *format = &rv_formats[((const Parameters *)planning->parameters)->format];
+    if (is_packed(planning->output) && planning->source->reader->planes)
+        rv_layout_view_size(&format->layout, &size->width, &size->height);
+}
+
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const Parameters *p = planning->parameters;
-    const gboolean has_views = planning->output == PACKED
+    const gboolean has_views = is_packed(planning->output)
                                    ? rv_formats[p->format].kind != RV_FORMAT_RGBD
                                    : planning->output != PARALLAX && planning->output != HOLES;
     return input != FILL ||
@@ -115,6 +146,9 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
     const Parameters now = parameters_at(planning->parameters, planning->frame);
     const float values[] = {now.parallax, now.convergence};
     rv_key_add(&planning->key, values, sizeof values);
+    const RvFormat *format = &rv_formats[now.format];
+    planning->omits[VIDEO] = !planning->source->reader->planes || now.tone_map || format->kind != RV_FORMAT_PAIR ||
+ format->layout.packing == RV_PACK_ANAGLYPH;
     return TRUE;
 }
 
@@ -157,15 +191,16 @@ RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *ne
     return make_rig(&now, nearness, place, FALSE);
 }
 
-static RvStereoPair pair_of(const RvRun *run, const Parameters *p)
+static RvStereoPair pair_of(const RvRun *run, const Parameters *p, const RvPicture *rgb)
 {
     const RvRect caption = rv_region_pixels(
-        run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, run->width, run->height);
+        run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, run->images[NEARNESS]->width, run->images[NEARNESS]->height);
     return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
                           .nearness = run->images[NEARNESS],
                           .rig = make_rig(p, run->images[NEARNESS], rv_depth_place_of(run->inputs[NEARNESS]),
                                           rv_source_has(run->source, RV_TRAIT_SPHERE)),
                           .plate = rv_plate_of(run->inputs[FILL]),
+.rgb = rgb,
                           .caption = run->pictures[SUBTITLES],
                           .caption_x = caption.x,
                           .caption_y = caption.y};
@@ -193,16 +228,23 @@ static RvPicture *sweep(RvStereoPair pair, float reach, int columns, int rows, d
     return rv_stereo_quilt(&pair, columns, rows, width, height, in_srgb);
 }
 
-static RvPicture *pack(const RvPicture *seen, const Parameters *p, const RvStereoPair *pair)
+static RvPicture *pack_pair(const RvRun *run, const Parameters *p, const RvStereoPair *pair, RvLayout layout)
+{
+    layout.halved &= pair->picture->width == run->width && pair->picture->height == run->height;
+    const RvStereoSamples own = run->output == VIDEO ? RV_STEREO_OWN : RV_STEREO_RGB;
+    return rv_stereo_pack(pair, &layout, p->tone_map ? RV_STEREO_SRGB : own);
+}
+
+static RvPicture *pack(const RvRun *run, const Parameters *p, const RvStereoPair *pair)
 {
     const RvFormat *format = &rv_formats[p->format];
     if (format->kind == RV_FORMAT_QUILT)
         return sweep(*pair, quilt_reach, p->quilt_columns, p->quilt_rows,
                      (double)p->quilt_size * p->quilt_size / (p->quilt_columns * p->quilt_rows), p->tone_map);
     if (format->kind == RV_FORMAT_PAIR)
-        return rv_stereo_pack(pair, &format->layout, p->tone_map);
+        return pack_pair(run, p, pair, format->layout);
     g_autoptr(RvPicture) depth = rv_picture_from_image(pair->nearness);
-    return rv_picture_beside(seen, depth);
+    return rv_picture_beside(run->pictures[PICTURE], depth);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -213,7 +255,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     if (rv_source_has(run->source, RV_TRAIT_SPHERE))
         now.convergence = 0;
     const RvPicture *seen = run->pictures[PICTURE];
-    const RvStereoPair pair = pair_of(run, &now);
+    g_autoptr(RvPicture) rgb = run->inputs[FILL] ? rv_picture_own_as_rgb(seen) : NULL;
+    const RvStereoPair pair = pair_of(run, &now, rgb);
     const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
     *(RvRig *)rv_result_add_details(run->result, &rig_type) = pair.rig;
     if (run->output == PARALLAX)
@@ -224,7 +267,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         run->result->pictures[WIGGLE] = sweep(pair, 1.5f, 1, RV_WIGGLE_VIEWS, RV_WIGGLE_PIXELS, TRUE);
     else
         run->result->pictures[run->output] =
-            run->output == PACKED ? pack(seen, &now, &pair) : rv_stereo_pack(&pair, &alone, now.tone_map);
+            is_packed(run->output) ? pack(run, &now, &pair) : pack_pair(run, &now, &pair, alone);
     return TRUE;
 }
 
@@ -235,6 +278,7 @@ static const RvOutput outputs[] = {
     {"parallax", N_("Parallax"), RV_KIND_SIGNED, .unit = N_("% of width")},
     {"holes", N_("Filled holes"), RV_KIND_MASK},
     {"wiggle", N_("Views for wiggling"), RV_KIND_COLOUR, .own_shape = TRUE},
+    {"video", N_("Stereo picture for a video"), RV_KIND_COLOUR, .own_shape = TRUE},
     {0},
 };
 
@@ -257,6 +301,8 @@ const RvStageClass rv_stereo_class = {
     .parameters_size = sizeof(Parameters),
     .full_size = TRUE,
     .declare = declare,
+    .constrain = constrain,
+    .choose_input_size = choose_input_size,
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

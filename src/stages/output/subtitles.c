@@ -26,12 +26,16 @@ static gboolean plan(RvPlanning *planning, GError **error)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
+    const float aspect = rv_run_pixel_aspect(run);
+    const int width = aspect > 1 ? 2 * run->width : run->width, height = aspect < 1 ? 2 * run->height : run->height;
     RvRect place;
-    run->result->pictures[0] = rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source,
-                                                 run->frame, run->width, run->height, &place, error);
-    if (!run->result->pictures[0])
+    g_autoptr(RvPicture) drawn =
+        rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source, run->frame, width, height, &place, error);
+    if (!drawn)
         return FALSE;
-    run->result->region = rv_rect_region(place, run->width, run->height);
+    run->result->region = rv_rect_region(place, width, height);
+    const RvRect squeezed = rv_region_pixels(run->result->region, run->width, run->height);
+    run->result->pictures[0] = rv_picture_resize(drawn, squeezed.width, squeezed.height);
     return TRUE;
 }
 

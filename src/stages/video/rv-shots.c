@@ -20,19 +20,32 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
     return TRUE;
 }
 
-/* A long shot is looked through for each of its frames, so the marks are kept without their pictures. */
+gboolean rv_fetch_marks(const RvRun *run, int shots, int frame, RvFrameMark *marks, GError **error)
+{
+    g_autoptr(RvResult) result = rv_run_fetch(run, shots, frame, error);
+    if (result)
+        *marks = rv_stretch_of(result)->marks[frame - rv_stretch_of(result)->first];
+    return result != NULL;
+}
+
+/* An input without a window is looked through for a whole shot at each of its frames, so there the marks are kept
+ * apart, for as long as checkpoints are. */
 static gboolean find_stretch(const RvRun *run, int shots, RvKey key, int frame, RvStretch *stretch,
                              GError **error)
 {
     static const RvDetailsType marks_type = {.size = sizeof(RvStretch)};
     rv_key_add_number(&key, frame);
-    g_autoptr(RvResult) marks = rv_run_recall(run, key);
+    const gboolean has_window = run->step->windows[shots].after > 0;
+    g_autoptr(RvResult) marks = has_window ? NULL : rv_run_recall(run, key);
     if (!marks) {
         g_autoptr(RvResult) whole = rv_run_fetch(run, shots, frame, error);
         if (!whole)
             return FALSE;
+        *stretch = *rv_stretch_of(whole);
+        if (has_window)
+            return TRUE;
         marks = rv_result_new(0);
-        *(RvStretch *)rv_result_add_details(marks, &marks_type) = *rv_stretch_of(whole);
+        *(RvStretch *)rv_result_add_details(marks, &marks_type) = *stretch;
         marks = rv_run_remember(run, key, marks, RV_KEEP_AS_CHECKPOINT, error);
     }
     if (marks)
@@ -74,8 +87,10 @@ gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *setting
     rv_settings_set_number(quick, rv_parameters()->shots.failure, 100);
     g_autoptr(RvPlan) plan = rv_plan_new(quick, source, frame);
     const RvLayerId marks = rv_layers()->shots_marks;
+    RvEvaluator thrifty = *evaluator;
+    thrifty.stores_only_target = TRUE;
     g_autoptr(RvResult) result =
-        rv_evaluate_output(evaluator, rv_plan_add_at(plan, marks, frame), marks.output, error);
+        rv_evaluate_output(&thrifty, rv_plan_add_at(plan, marks, frame), marks.output, error);
     if (result)
         *stretch = *rv_stretch_of(result);
     return result != NULL;

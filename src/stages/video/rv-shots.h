@@ -33,17 +33,10 @@ static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFra
 gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
                          int frame, RvStretch *stretch, GError **error);
 
-/* The details of "link". */
-typedef struct {
-    float gain, offset; /* From the earlier key frame's nearness to this one's. */
-    float trust;        /* From 0 to 1: how far the two show the same scene from the same place. */
-} RvLink;
-
-/* Those details of a result. */
-const RvLink *rv_link_of(const RvResult *link);
-
-/* The size at which depth is carried from frame to frame. */
-#define RV_CARRY_PIXELS 7e4
+/* For a stage that is planned with this step of "shots": its key frame interval, and how far apart two key frames can
+ * be. A flash may move one. */
+int rv_key_frame_interval(const RvStep *shots);
+int rv_longest_gap(const RvStep *shots);
 
 enum { RV_NO_FRAME = -1 };
 
@@ -55,6 +48,9 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
 typedef struct {
     int first, last;
 } RvSpan;
+
+/* For such a run. The marks of one frame. */
+gboolean rv_fetch_marks(const RvRun *run, int shots, int frame, RvFrameMark *marks, GError **error);
 
 /* For such a run. Takes from @span, which holds @frame, all that lies outside that frame's shot. No frame
  * beyond the span is looked at. */

@@ -1,12 +1,15 @@
 #include "rv-film-bars.h"
 #include "rv-filters.h"
+#include "rv-flows.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
-#include "rv-track.h"
 
+enum { LUMA, FLOWS };
 enum { SHEET, MARKS };
-enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3, CUT_PIXELS = 9000 };
+enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3 };
+/* The least pixels on which cuts are judged, and key frames chosen. */
+enum { CUT_PIXELS = 4000, KEY_PIXELS = 16000 };
 enum { LONGEST_FLASH = 3, MARGIN = CONTEXT + LONGEST_FLASH + 1 };
 enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
 
@@ -28,28 +31,58 @@ static const RvParameter parameters[] = {
     {0},
 };
 
+static int count_frames(const void *values)
+{
+    return ((const Parameters *)values)->interval;
+}
+
+int rv_key_frame_interval(const RvStep *shots)
+{
+    return shots->last_frame - shots->frame + 1;
+}
+
+int rv_longest_gap(const RvStep *shots)
+{
+    return MAX(rv_key_frame_interval(shots), LONGEST_FLASH + 1);
+}
+
+static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
+{
+    return planning->source->extent.frames > 1;
+}
+
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    rv_key_add_number(&planning->key, planning->source->key);
-    rv_key_add_number(&planning->key, planning->frame / ((const Parameters *)planning->parameters)->interval);
+    const int interval = count_frames(planning->parameters);
+    for (int input = 0; input < planning->stage->n_inputs; input++)
+        planning->windows[input] = (RvFrameWindow){MARGIN, interval + MARGIN};
     return planning->source->extent.frames > 1 ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
 }
 
 /* The stretch and a few frames either side, counted from the first of those. */
 typedef struct {
+    const RvRun *run;
     const Parameters *p;
     int start, count;
-    GPtrArray *frames;
+    GPtrArray *lumas;
+    const RvImage *frames[MOST_FRAMES];
     float brightness[MOST_FRAMES], contrast[MOST_FRAMES], change[MOST_FRAMES];
     gboolean flashes[MOST_FRAMES];
     RvRegion inside[MOST_FRAMES];
     RvStretch *stretch;
 } Scan;
 
-static float change_between(const RvImage *before, const RvImage *now)
+static const RvPyramid *pyramid_at(const Scan *scan, int i)
 {
-    g_autoptr(RvImage) track = rv_track(now, before, CUT_PIXELS);
+    return rv_pyramid_of(scan->lumas->pdata[i]);
+}
+
+/* The share of one frame that @flow does not find in another. */
+static float change_along(const Scan *scan, const RvImage *flow, int from, int to)
+{
+    g_autoptr(RvImage) track = rv_track_along(flow, rv_pyramid_level(pyramid_at(scan, from), CUT_PIXELS),
+                                              rv_pyramid_level(pyramid_at(scan, to), CUT_PIXELS));
     return 1 - rv_mean(rv_image_plane(track, RV_TRACK_TRUST), rv_image_area(track));
 }
 
@@ -71,10 +104,12 @@ static gboolean encloses_flash(const Scan *scan, int before, int after)
         return FALSE;
     for (int i = before + 1; i < after; i++)
         if (scan->brightness[i] < level + least_rise ||
-            !is_widely_lit(scan->frames->pdata[i], scan->frames->pdata[before], least_rise))
+            !is_widely_lit(scan->frames[i], scan->frames[before], least_rise))
             return FALSE;
-    return rv_min(scan->contrast[before], scan->contrast[after]) >= RV_BLANK_CONTRAST &&
-           change_between(scan->frames->pdata[before], scan->frames->pdata[after]) < scan->p->cut / 100;
+    if (rv_min(scan->contrast[before], scan->contrast[after]) < RV_BLANK_CONTRAST)
+        return FALSE;
+    g_autoptr(RvImage) flow = rv_track_flow(pyramid_at(scan, after), pyramid_at(scan, before));
+    return change_along(scan, flow, after, before) < scan->p->cut / 100;
 }
 
 static void find_flashes(Scan *scan)
@@ -91,13 +126,19 @@ static gboolean touches_flash(const Scan *scan, int i)
     return scan->flashes[MAX(i - 1, 0)] || scan->flashes[i] || scan->flashes[MIN(i + 1, scan->count - 1)];
 }
 
-static void measure_changes(Scan *scan)
+static gboolean measure_changes(Scan *scan, GError **error)
 {
     const int first = scan->stretch->first - scan->start, last = scan->stretch->last - scan->start;
-    for (int i = MAX(first - CONTEXT, 1); i <= MIN(last + CONTEXT, scan->count - 1); i++)
-        if (rv_min(scan->contrast[i], scan->contrast[i - 1]) >= RV_BLANK_CONTRAST && !scan->flashes[i] &&
-            !scan->flashes[i - 1])
-            scan->change[i] = change_between(scan->frames->pdata[i - 1], scan->frames->pdata[i]);
+    for (int i = MAX(first - CONTEXT, 1); i <= MIN(last + CONTEXT, scan->count - 1); i++) {
+        if (rv_min(scan->contrast[i], scan->contrast[i - 1]) < RV_BLANK_CONTRAST || scan->flashes[i] ||
+            scan->flashes[i - 1])
+            continue;
+        g_autoptr(RvImage) flow = rv_fetch_flow(scan->run, FLOWS, scan->start + i, -1, NULL, error);
+        if (!flow)
+            return FALSE;
+        scan->change[i] = change_along(scan, flow, i, i - 1);
+    }
+    return TRUE;
 }
 
 /* Fast action fails the flow frame after frame, and a cut only once. A shot also starts out of a blank. */
@@ -130,30 +171,36 @@ static void mark(const Scan *scan, int frame, RvFrameMark what)
         scan->stretch->marks[frame - scan->stretch->first] |= what;
 }
 
+static RvImage *track_between(const Scan *scan, int from, int to, GError **error)
+{
+    g_autoptr(RvImage) flow = rv_chain_flows(scan->run, FLOWS, from, to, error);
+    return flow ? rv_track_along(flow, scan->frames[from - scan->start], scan->frames[to - scan->start]) : NULL;
+}
+
 /* The middle frame is the hardest to reach from either end, so it stands for them all. */
-static void split_where_flow_fails(const Scan *scan, int first, int last)
+static gboolean split_where_flow_fails(const Scan *scan, int first, int last, GError **error)
 {
     const int middle = (first + last) / 2;
     /* Filling every short gap would double the key frames of all fast action, so only the worst are. */
     const float tolerated = scan->p->failure / 100 * (last - first <= SHORT_GAP ? SHORT_GAP_PATIENCE : 1);
     if (tolerated >= 1 || middle == first || scan->flashes[middle - scan->start] ||
         scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
-        return;
-    const RvImage *const *frames = (const RvImage *const *)scan->frames->pdata;
-    g_autoptr(RvImage) back = rv_track(frames[middle - scan->start], frames[first - scan->start], INFINITY);
-    g_autoptr(RvImage) ahead = rv_track(frames[middle - scan->start], frames[last - scan->start], INFINITY);
+        return TRUE;
+    g_autoptr(RvImage) back = track_between(scan, middle, first, error);
+    g_autoptr(RvImage) ahead = back ? track_between(scan, middle, last, error) : NULL;
+    if (!ahead)
+        return FALSE;
     gsize lost = 0;
     for (gsize i = 0; i < rv_image_area(back); i++)
         lost +=
             rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
     if ((float)lost <= tolerated * (float)rv_image_area(back))
-        return;
+        return TRUE;
     mark(scan, middle, RV_FRAME_KEY);
-    split_where_flow_fails(scan, first, middle);
-    split_where_flow_fails(scan, middle, last);
+    return split_where_flow_fails(scan, first, middle, error) && split_where_flow_fails(scan, middle, last, error);
 }
 
-static void mark_frames(const Scan *scan)
+static gboolean mark_frames(const Scan *scan, GError **error)
 {
     const int first = scan->stretch->first, last = scan->stretch->last;
     mark(scan, first, RV_FRAME_KEY);
@@ -172,10 +219,12 @@ static void mark_frames(const Scan *scan)
     }
     for (int from = first, to = first + 1; to <= last; to++) {
         if (rv_stretch_has(scan->stretch, to, RV_FRAME_KEY)) {
-            split_where_flow_fails(scan, from, to);
+            if (!split_where_flow_fails(scan, from, to, error))
+                return FALSE;
             from = to;
         }
     }
+    return TRUE;
 }
 
 /* Frames between key frames are dimmed, and a shot's first has a white edge. */
@@ -185,7 +234,7 @@ static RvImage *make_sheet(const Scan *scan)
     const int count = stretch->last - stretch->first + 1, columns = (int)ceil(sqrt(count));
     RvImage *sheet = rv_image_new(columns * TILE_WIDTH, (count + columns - 1) / columns * TILE_HEIGHT, 1);
     for (int i = 0; i < count; i++) {
-        g_autoptr(RvImage) tile = rv_image_resize(scan->frames->pdata[stretch->first - scan->start + i],
+        g_autoptr(RvImage) tile = rv_image_resize(scan->frames[stretch->first - scan->start + i],
                                                   TILE_WIDTH - 2, TILE_HEIGHT - 2, RV_FILTER_LINEAR);
         rv_image_rescale(tile, stretch->marks[i] & RV_FRAME_KEY ? 1 : 0.35f, 0);
         for (int y = 0; y < tile->height; y++) {
@@ -198,20 +247,6 @@ static RvImage *make_sheet(const Scan *scan)
     return sheet;
 }
 
-/* Between the bars, which @inside receives. */
-static RvImage *small_luminance(const RvRun *run, int frame, RvRegion *inside, GError **error)
-{
-    g_autoptr(RvPicture) small_frame = rv_source_small_frame(run->source, frame, error);
-    *inside = RV_WHOLE;
-    if (!small_frame || (run->inputs[0] && !rv_find_frame_bars(run->source, rv_bar_rules_of(run->inputs[0]),
-                                                               frame, small_frame, inside, error)))
-        return NULL;
-    const RvRect size = rv_region_pixels(*inside, small_frame->width, small_frame->height);
-    g_autoptr(RvImage) colour =
-        rv_picture_to_image(small_frame, *inside, size.width, size.height, RV_FILTER_LINEAR);
-    return rv_luminance(colour);
-}
-
 static const RvDetailsType stretch_type = {.size = sizeof(RvStretch)};
 
 const RvStretch *rv_stretch_of(const RvResult *shots)
@@ -222,25 +257,26 @@ const RvStretch *rv_stretch_of(const RvResult *shots)
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const int end = run->source->extent.frames - 1, first = run->frame / p->interval * p->interval,
-              last = MIN(first + p->interval, end);
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    Scan scan = {.p = p, .start = MAX(first - MARGIN, 0), .frames = frames};
+    const int end = run->source->extent.frames - 1, first = run->frame, last = MIN(first + p->interval, end);
+    g_autoptr(GPtrArray) lumas = g_ptr_array_new_with_free_func((GDestroyNotify)rv_result_unref);
+    Scan scan = {.run = run, .p = p, .start = MAX(first - MARGIN, 0), .lumas = lumas};
     scan.count = MIN(last + MARGIN, end) - scan.start + 1;
     for (int i = 0; i < scan.count; i++) {
-        RvImage *luminance = small_luminance(run, scan.start + i, &scan.inside[i], error);
-        if (!luminance)
+        RvResult *luma = rv_run_fetch(run, LUMA, scan.start + i, error);
+        if (!luma)
             return FALSE;
-        g_ptr_array_add(frames, luminance);
-        scan.contrast[i] = rv_contrast(luminance);
-        scan.brightness[i] = rv_mean(luminance->data, rv_image_area(luminance));
+        g_ptr_array_add(lumas, luma);
+        const RvImage *frame = scan.frames[i] = rv_pyramid_level(rv_pyramid_of(luma), KEY_PIXELS);
+        scan.inside[i] = luma->region;
+        scan.contrast[i] = rv_contrast(frame);
+        scan.brightness[i] = rv_mean(frame->data, rv_image_area(frame));
     }
     scan.stretch = rv_result_add_details(run->result, &stretch_type);
     scan.stretch->first = first;
     scan.stretch->last = last;
     find_flashes(&scan);
-    measure_changes(&scan);
-    mark_frames(&scan);
+    if (!measure_changes(&scan, error) || !mark_frames(&scan, error))
+        return FALSE;
     run->result->images[SHEET] = make_sheet(&scan);
     RvImage *marks = run->result->images[MARKS] = rv_image_new(last - first + 1, 1, 1);
     for (int frame = first; frame <= last; frame++)
@@ -256,7 +292,7 @@ const RvStageClass rv_shots_class = {
         N_("Finds a video's cuts, fades and flashes, and chooses the key frames on which the cues run. They "
            "are the bright ones here."),
     .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
-    .inputs = (const RvInput[]){{"bars.inside", .at_start = TRUE, .optional = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"luma", .any_frame = TRUE}, RV_FLOW_INPUTS(FALSE), {0}},
     .outputs = (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE},
                                   {"marks", N_("Key frames around this one"), RV_KIND_MASK, .own_shape = TRUE,
                                    .is_stored = TRUE},
@@ -264,6 +300,8 @@ const RvStageClass rv_shots_class = {
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .details = &stretch_type,
+    .count_frames = count_frames,
+    .needs_input = needs_input,
     .plan = plan,
     .run = run,
 };

@@ -1,9 +1,9 @@
 #include "rv-align.h"
+#include "rv-flows.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
-#include "rv-track.h"
 
-enum { SHOTS, OWN_LUMINANCE, LUMINANCE, SETTLED, SETTLED_VARIANCE };
+enum { OWN_LUMA, SHOTS, LUMA, SETTLED, SETTLED_VARIANCE, FLOWS };
 enum { NEARNESS, VARIANCE, TRUST };
 
 typedef struct {
@@ -20,99 +20,132 @@ static const RvParameter parameters[] = {
     {0},
 };
 
-static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
+static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return ((const Parameters *)planning->parameters)->enabled;
+    return ((const Parameters *)planning->parameters)->enabled &&
+           (input != SETTLED_VARIANCE || planning->output == VARIANCE);
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return ((const Parameters *)planning->parameters)->enabled ||
-           rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
+    if (!((const Parameters *)planning->parameters)->enabled)
+        return rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
+    const int gap = rv_longest_gap(planning->inputs[SHOTS]);
+    for (int input = SHOTS; input < planning->stage->n_inputs; input++)
+        planning->windows[input] = (RvFrameWindow){gap, gap};
+    return TRUE;
 }
 
 /* The flow cannot follow into a flash, so there it is taken to be steady on the way from the @other key
  * frame. */
-static RvImage *track_through_flash(const RvRun *run, const RvImage *luminance, int key, int other,
-                                    GError **error)
+static RvImage *track_through_flash(const RvRun *run, const RvPyramid *there, int key, int other, GError **error)
 {
-    g_autoptr(RvImage) from = rv_run_fetch_image(run, LUMINANCE, other, error);
-    RvImage *track = from ? rv_track(from, luminance, RV_CARRY_PIXELS) : NULL;
-    for (gsize i = 0; track && i < RV_TRACK_TRUST * rv_image_area(track); i++)
+    g_autoptr(RvResult) luma = rv_run_fetch(run, LUMA, other, error);
+    if (!luma)
+        return NULL;
+    g_autoptr(RvImage) flow = rv_track_flow(rv_pyramid_of(luma), there);
+    RvImage *track = rv_track_along(flow, luma->images[0], there->levels[0]);
+    for (gsize i = 0; i < RV_TRACK_TRUST * rv_image_area(track); i++)
         track->data[i] *= (float)(key - run->frame) / (float)(key - other);
     return track;
 }
 
-/* The channels are this stage's outputs. @beyond_flash is the other key frame if this frame flashes. */
-static RvImage *carry_from(const RvRun *run, int key, int beyond_flash, GError **error)
+/* @beyond_flash is the other key frame if this frame flashes. */
+static RvImage *track_to(const RvRun *run, int key, int beyond_flash, GError **error)
 {
-    const RvImage *size = run->images[OWN_LUMINANCE];
-    g_autoptr(RvImage) nearness = rv_run_fetch_like(run, SETTLED, key, size, error);
-    g_autoptr(RvImage) variance =
-        nearness ? rv_run_fetch_like(run, SETTLED_VARIANCE, key, size, error) : NULL;
-    g_autoptr(RvImage) luminance = variance ? rv_run_fetch_image(run, LUMINANCE, key, error) : NULL;
-    if (!luminance)
+    g_autoptr(RvResult) luma = rv_run_fetch(run, LUMA, key, error);
+    if (!luma)
         return NULL;
-    g_autoptr(RvImage) track = beyond_flash == RV_NO_FRAME
-                                   ? rv_track(size, luminance, RV_CARRY_PIXELS)
-                                   : track_through_flash(run, luminance, key, beyond_flash, error);
-    return track ? rv_track_carry(track, (const RvImage *[]){nearness, variance, NULL}) : NULL;
+    if (beyond_flash != RV_NO_FRAME)
+        return track_through_flash(run, rv_pyramid_of(luma), key, beyond_flash, error);
+    g_autoptr(RvImage) flow = rv_chain_flows(run, FLOWS, run->frame, key, error);
+    return flow ? rv_track_along(flow, run->images[OWN_LUMA], luma->images[0]) : NULL;
 }
 
-/* What one key frame hides the other usually shows, which is why nothing leaves a trail. A pixel that comes
- * from one alone still takes its part of the drift between them, or it would stand out as a blotch. */
-RV_VECTORISED static void blend(const RvImage *before, const RvImage *after, float progress,
-                                float lost_variance, RvImage *const *out)
+static RvImage *fetch_key_frame(const RvRun *run, int key, GError **error)
+{
+    return rv_run_fetch_image(run, run->output == VARIANCE ? SETTLED_VARIANCE : SETTLED, key, error);
+}
+
+/* Two channels: the key frame's @map where this frame sees it, and the trust. */
+static RvImage *carry_from(const RvRun *run, const RvImage *map, int key, int beyond_flash, GError **error)
+{
+    g_autoptr(RvImage) track = track_to(run, key, beyond_flash, error);
+    return track ? rv_track_carry(track, (const RvImage *[]){map, NULL}) : NULL;
+}
+
+/* What one key frame hides the other usually shows, which is why nothing leaves a trail. */
+static inline float share_of_later(float back, float ahead, float progress)
+{
+    const float later = progress * (rv_square(ahead) + 1e-6f);
+    return later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
+}
+
+/* A pixel that comes from one key frame alone still takes its part of the drift between them, or it would stand
+ * out as a blotch. */
+RV_VECTORISED static void blend_nearness(const RvImage *before, const RvImage *after, float progress, RvImage *out)
 {
     const gsize area = rv_image_area(before);
-    const float *a = before->data, *b = after->data;
-    float *nearness = out[NEARNESS]->data, *variance = out[VARIANCE]->data, *trust = out[TRUST]->data;
-    g_autoptr(RvImage) shared = rv_image_new_unset(before->width, before->height, 1);
+    const float *a = before->data, *b = after->data, *back = a + area, *ahead = b + area;
+    float *nearness = out->data;
+#pragma omp simd
     for (gsize i = 0; i < area; i++)
-        shared->data[i] = rv_square(a[TRUST * area + i] * b[TRUST * area + i]);
-    g_autoptr(RvImage) drift = rv_drift(before, after, shared);
+        nearness[i] = rv_square(back[i] * ahead[i]);
+    g_autoptr(RvImage) drift = rv_drift(before, after, out);
     const float *change = drift->data;
 #pragma omp simd
     for (gsize i = 0; i < area; i++) {
-        const float back = a[TRUST * area + i], ahead = b[TRUST * area + i];
-        const float later = progress * (rv_square(ahead) + 1e-6f),
-                    share = later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
+        const float share = share_of_later(back[i], ahead[i], progress);
         nearness[i] = rv_clamp(rv_mix(a[i], b[i], share) + (progress - share) * change[i], 0, 1);
-        trust[i] = rv_max(back, ahead);
-        variance[i] = rv_mix(a[VARIANCE * area + i], b[VARIANCE * area + i], share) +
-                      rv_square(1 - trust[i]) * lost_variance;
     }
 }
 
-static gboolean take_key_frame(RvRun *run, GError **error)
+static RvImage *blend(const RvRun *run, const RvImage *before, const RvImage *after, float progress)
 {
-    RvImage **out = run->result->images;
-    out[TRUST] =
-        rv_image_new_filled(run->images[OWN_LUMINANCE]->width, run->images[OWN_LUMINANCE]->height, 1);
-    out[NEARNESS] = rv_run_fetch_image(run, SETTLED, run->frame, error);
-    out[VARIANCE] = out[NEARNESS] ? rv_run_fetch_image(run, SETTLED_VARIANCE, run->frame, error) : NULL;
-    return out[VARIANCE] != NULL;
+    const gsize area = rv_image_area(before);
+    const float lost_variance = rv_square(((const Parameters *)run->parameters)->lost_deviation);
+    const float *a = before->data, *b = after->data, *back = a + area, *ahead = b + area;
+    RvImage *out = rv_image_new_unset(before->width, before->height, 1);
+    if (run->output == NEARNESS)
+        blend_nearness(before, after, progress, out);
+    for (gsize i = 0; i < area && run->output == TRUST; i++)
+        out->data[i] = rv_max(back[i], ahead[i]);
+    for (gsize i = 0; i < area && run->output == VARIANCE; i++)
+        out->data[i] = rv_mix(a[i], b[i], share_of_later(back[i], ahead[i], progress)) +
+                       rv_square(1 - rv_max(back[i], ahead[i])) * lost_variance;
+    return out;
+}
+
+static RvImage *take_key_frame(const RvRun *run, GError **error)
+{
+    g_autoptr(RvImage) map = fetch_key_frame(run, run->frame, error);
+    return map && run->output == TRUST ? rv_image_new_filled(map->width, map->height, 1) : g_steal_pointer(&map);
+}
+
+static RvImage *carry(const RvRun *run, gboolean flashes, GError **error)
+{
+    int first, last;
+    if (!rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
+        !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
+        return NULL;
+    g_autoptr(RvImage) earlier = fetch_key_frame(run, first, error);
+    g_autoptr(RvImage) later = earlier ? fetch_key_frame(run, last, error) : NULL;
+    if (!later)
+        return NULL;
+    g_autoptr(RvImage) fitted = rv_image_fit(later, earlier);
+    g_autoptr(RvImage) before = carry_from(run, earlier, first, flashes ? last : RV_NO_FRAME, error);
+    g_autoptr(RvImage) after = before ? carry_from(run, fitted, last, flashes ? first : RV_NO_FRAME, error) : NULL;
+    return after ? blend(run, before, after, (float)(run->frame - first) / (float)(last - first)) : NULL;
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
-    g_autoptr(RvResult) stretch = rv_run_fetch(run, SHOTS, run->frame, error);
-    if (stretch && rv_stretch_has(rv_stretch_of(stretch), run->frame, RV_FRAME_KEY))
-        return take_key_frame(run, error);
-    int first, last;
-    if (!stretch || !rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
-        !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
+    RvFrameMark marks;
+    if (!rv_fetch_marks(run, SHOTS, run->frame, &marks, error))
         return FALSE;
-    const gboolean flashes = rv_stretch_has(rv_stretch_of(stretch), run->frame, RV_FRAME_FLASHES);
-    g_autoptr(RvImage) before = carry_from(run, first, flashes ? last : RV_NO_FRAME, error);
-    g_autoptr(RvImage) after = before ? carry_from(run, last, flashes ? first : RV_NO_FRAME, error) : NULL;
-    if (!after)
-        return FALSE;
-    for (int output = 0; output <= TRUST; output++)
-        run->result->images[output] = rv_image_new_like(before, 1);
-    blend(before, after, (float)(run->frame - first) / (float)(last - first),
-          rv_square(((const Parameters *)run->parameters)->lost_deviation), run->result->images);
-    return TRUE;
+    RvImage *map = marks & RV_FRAME_KEY ? take_key_frame(run, error) : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
+    run->result->images[run->output] = map;
+    return map != NULL;
 }
 
 const RvStageClass rv_steady_class = {
@@ -124,11 +157,12 @@ const RvStageClass rv_steady_class = {
     .equation = "D = (1 − s) D_before(x + v) + s D_after(x + v′)",
     .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
                    "it earns a key frame."),
-    .inputs = (const RvInput[]){{"shots.marks", .any_frame = TRUE},
-                                {"working.luminance"},
-                                {"working.luminance", .any_frame = TRUE},
+    .inputs = (const RvInput[]){{"luma"},
+                                {"shots.marks", .any_frame = TRUE},
+                                {"luma", .any_frame = TRUE},
                                 {"settled.nearness", .any_frame = TRUE},
                                 {"settled.variance", .any_frame = TRUE},
+                                RV_FLOW_INPUTS(FALSE),
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Carried depth"), RV_KIND_NEARNESS},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
@@ -136,6 +170,7 @@ const RvStageClass rv_steady_class = {
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
+    .one_output = TRUE,
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

@@ -187,12 +187,12 @@ static int count_steps(const RvLeg *leg)
     return abs(leg->leg.to - leg->leg.from);
 }
 
-gboolean rv_leg_follow(const RvRun *run, const RvTrackingOptions *options, const RvResult *anchor,
+gboolean rv_leg_follow(const RvRun *run, int flows, const RvTrackingOptions *options, const RvResult *anchor,
                        const RvResult *root, const RvLeg *previous, RvLeg *leg, GError **error)
 {
     const RvPackedMask *start =
         previous ? &previous->masks[count_steps(previous) - 1] : &rv_sighting_of(anchor)->mask;
-    g_auto(Following) f = {.footage = {.run = run, .leg = &leg->leg},
+    g_auto(Following) f = {.footage = {.run = run, .flow_inputs = flows, .leg = &leg->leg},
                            .options = options,
                            .anchor = anchor,
                            .root = root,

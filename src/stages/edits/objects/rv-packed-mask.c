@@ -1,6 +1,6 @@
 #include "rv-packed-mask.h"
 
-#include "rv-shots.h"
+#include "rv-flows.h"
 #include "rv-silhouette.h"
 
 static const double photo_pixels = 1.5e5;

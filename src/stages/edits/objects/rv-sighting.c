@@ -1,6 +1,7 @@
 #include "rv-sighting.h"
 
 #include "rv-filters.h"
+#include "rv-footage.h"
 #include "rv-models.h"
 #include "rv-plan.h"
 #include "rv-silhouette.h"
@@ -56,7 +57,7 @@ static RvResult *encode(const RvPicture *picture, RvRegion part, RvExtent size, 
 static RvResult *encode_whole(RvSource *source, const void *frame, GError **error)
 {
     g_autoptr(RvPicture) picture =
-        (source->is_video ? rv_source_medium_frame : rv_source_frame)(source, *(const int *)frame, error);
+        rv_source_small_frame(source, *(const int *)frame, source->is_video ? RV_FOOTAGE_PIXELS : INFINITY, error);
     GThread *loader = source->is_video ? rv_sam_preload_memory() : NULL;
     RvResult *maps = picture ? encode(picture, RV_WHOLE, choose_size(source), error) : NULL;
     g_clear_pointer(&loader, g_thread_join);
@@ -235,7 +236,7 @@ static RvResult *memorise(const RvRun *run, const RvSighting *sighting, const Rv
 {
     g_autoptr(RvImage) logits = rv_mask_unpack(&sighting->mask, run->source);
     g_autoptr(RvPicture) picture =
-        known_maps ? NULL : rv_source_medium_frame(run->source, sighting->frame, error);
+        known_maps ? NULL : rv_source_small_frame(run->source, sighting->frame, RV_FOOTAGE_PIXELS, error);
     g_autoptr(RvResult) maps = known_maps ? rv_result_ref(known_maps)
                                : picture  ? encode_view(picture, sighting->view, logits, error)
                                           : NULL;

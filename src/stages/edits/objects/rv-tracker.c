@@ -67,12 +67,12 @@ static GArray *list_prompts(const Anchor *anchor)
 static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *prompts, int count,
                        GError **error)
 {
+    const RvRun there = rv_run_at(run, anchor->frame);
     RvKey key = anchor->start_key;
     rv_key_add(&key, prompts, count * sizeof *prompts);
-    RvResult *known = rv_run_recall_stored(run, key, &rv_sighting_type);
+    RvResult *known = rv_run_recall_stored(&there, key, &rv_sighting_type);
     if (known)
         return known;
-    const RvRun there = rv_run_at(run, anchor->frame);
     g_autoptr(RvImage) before = NULL;
     if (count > 1) {
         g_autoptr(RvResult) earlier = sight(run, anchor, prompts, count - 1, error);
@@ -83,7 +83,7 @@ static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *p
                !(before = find_mask(&there, anchor->parent, &(float){0}, error))) {
         return NULL;
     }
-    return rv_run_remember(run, key, rv_sight_by_prompts(run, prompts, count, before, error), RV_KEEP_ON_DISK,
+    return rv_run_remember(&there, key, rv_sight_by_prompts(run, prompts, count, before, error), RV_KEEP_ON_DISK,
                            error);
 }
 
@@ -108,7 +108,7 @@ static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previo
     g_autoptr(RvResult) root = !own             ? NULL
                                : anchor->parent ? find_sighting(run, anchor->root, error)
                                                 : rv_result_ref(own);
-    return root && rv_leg_follow(run, &anchor->tracker->options, own, root, previous, checkpoint, error);
+    return root && rv_leg_follow(run, walk->input + 1, &anchor->tracker->options, own, root, previous, checkpoint, error);
 }
 
 static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error)

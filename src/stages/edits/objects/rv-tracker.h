@@ -9,7 +9,7 @@
 
 typedef struct {
     const GArray *prompts; /* All that lie in the shot, and at least one. */
-    int shots;             /* The run's input "shots", at any frame. */
+    int shots;             /* The run's input "shots", at any frame. The flows follow it. */
     RvTrackingOptions options;
 } RvTracker;
 

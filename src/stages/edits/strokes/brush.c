@@ -1,11 +1,12 @@
 #include "rv-figures.h"
+#include "rv-flows.h"
 #include "rv-follow.h"
 #include "rv-plan.h"
 #include "rv-spreading.h"
 #include "rv-stages.h"
 #include "rv-stroke-mask.h"
 
-enum { OWN_LUMINANCE, SHOTS, GUIDE, LUMINANCE, MATTES };
+enum { OWN_LUMINANCE, SHOTS, AHEAD, BACK, GUIDE, LUMINANCE, MATTES };
 enum { COVER, TRUST };
 
 typedef struct {
@@ -123,7 +124,7 @@ static void finish_mark(const RvRun *run, const GArray *marks, guint index)
     const RvImage *size = run->images[OWN_LUMINANCE];
     RvMark *mark = &g_array_index(marks, RvMark, index);
     if (!rv_tool_spreads(mark->tool))
-        rv_mark_trace(mark, (RvRaster){size->width, size->height, run->result->region});
+        rv_mark_trace(mark, (RvRaster){size->width, size->height, run->result->region, 1});
     if (mark->confinement.object && (rv_tool_weighs_cue(mark->tool) || !rv_tool_spreads(mark->tool)))
         confine(run, mark);
     for (guint i = 0; i < index && mark->tool == RV_TOOL_ERASE; i++)
@@ -175,7 +176,8 @@ const RvStageClass rv_brush_class = {
     .weakness = N_("A stroke leaks where its region's outline has a gap in colour."),
     .inputs = (const RvInput[]){{"working.luminance"},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},
-                                {"guidance.colour", .any_frame = TRUE, .in_passing = TRUE},
+RV_FLOW_INPUTS(TRUE),
+{"guidance.colour", .any_frame = TRUE},
                                 {"working.luminance", .any_frame = TRUE},
                                 {"matting.mattes", .optional = TRUE},
                                 {0}},

@@ -1,11 +1,10 @@
 #include "rv-follow.h"
 
 #include "rv-analysis.h"
-#include "rv-filters.h"
+#include "rv-flows.h"
 #include "rv-shots.h"
-#include "rv-track.h"
 
-enum { POINTS = 32, LONGEST_HIDDEN = 50 };
+enum { POINTS = 32, LONGEST_HIDDEN = 50, COLOUR_PIXELS = 256 * 144 };
 
 typedef struct {
     RvPoint place;
@@ -25,12 +24,24 @@ typedef struct {
     RvPoint path[RV_LEG_FRAMES][POINTS]; /* Where to paint in each. */
 } Checkpoint;
 
-static RvImage *small_colour(RvSource *source, int frame, GError **error)
+static RvResult *read_colour(RvSource *source, const void *frame, GError **error)
 {
-    g_autoptr(RvPicture) small_frame = rv_source_small_frame(source, frame, error);
-    return small_frame ? rv_picture_to_image(small_frame, RV_WHOLE, small_frame->width, small_frame->height,
-                                             RV_FILTER_LINEAR)
-                       : NULL;
+    g_autoptr(RvPicture) picture = rv_source_stored_frame(source, *(const int *)frame, error);
+    if (!picture)
+        return NULL;
+    RvExtent size = source->extent;
+    rv_fit_area(&size.width, &size.height, COLOUR_PIXELS);
+    RvResult *result = rv_result_new(1);
+    result->images[0] = rv_picture_to_image(picture, RV_WHOLE, size.width, size.height, RV_FILTER_LINEAR);
+    return result;
+}
+
+/* Every stroke that passes there reads the same. */
+static RvImage *small_colour(const RvRun *run, int frame, GError **error)
+{
+    static const RvSharedWork reading = {.id = "small colour", .arguments_size = sizeof frame, .make = read_colour};
+    g_autoptr(RvResult) result = rv_run_share(run, &reading, &frame, error);
+    return result ? rv_image_ref(result->images[0]) : NULL;
 }
 
 static float sample(const RvImage *image, int channel, RvPoint place)
@@ -76,33 +87,13 @@ static RvPoint move_tracker(Tracker *t, const RvImage *track, const RvImage *col
     return t->hidden ? (RvPoint){NAN, NAN} : t->place;
 }
 
-enum { EARLIER, LATER, TRACK };
-
-/* From the first of two frames to the second. Every stroke that passes there reads the same. */
-static RvResult *measure_step(RvSource *source, const void *arguments, GError **error)
-{
-    const int *frames = arguments;
-    g_autoptr(RvResult) step = rv_result_new(TRACK + 1);
-    for (int i = EARLIER; i <= LATER; i++) {
-        step->images[i] = small_colour(source, frames[i], error);
-        if (!step->images[i])
-            return NULL;
-    }
-    g_autoptr(RvImage) earlier = rv_luminance(step->images[EARLIER]);
-    g_autoptr(RvImage) later = rv_luminance(step->images[LATER]);
-    step->images[TRACK] = rv_track(earlier, later, INFINITY);
-    return g_steal_pointer(&step);
-}
-
-static const RvSharedWork stepping = {.id = "step", .arguments_size = 2 * sizeof(int), .make = measure_step};
-
-static void take_step(Checkpoint *checkpoint, const RvResult *step)
+static void take_step(Checkpoint *checkpoint, const RvImage *flow, const RvImage *colour)
 {
     int lost = 0;
     for (int i = 0; i < POINTS; i++) {
         Tracker *tracker = &checkpoint->trackers[i];
         checkpoint->path[checkpoint->frames][i] =
-            move_tracker(tracker, step->images[TRACK], step->images[LATER]);
+            move_tracker(tracker, flow, colour);
         lost += tracker->hidden >= LONGEST_HIDDEN;
     }
     checkpoint->frames++;
@@ -124,13 +115,14 @@ static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previo
         leg->is_last = key == RV_NO_FRAME;
         if (leg->is_last)
             break;
-        g_autoptr(RvResult) step =
-            rv_run_share(run, &stepping, (const int[]){frame, frame + leg->direction}, error);
-        if (!step)
+        g_autoptr(RvImage) flow = rv_fetch_whole_flow(run, walk->input + 1, frame, leg->direction, error);
+        g_autoptr(RvImage) earlier = flow ? small_colour(run, frame, error) : NULL;
+        g_autoptr(RvImage) later = earlier ? small_colour(run, frame + leg->direction, error) : NULL;
+        if (!later)
             return FALSE;
         if (frame == walk->origin)
-            place_trackers(checkpoint->trackers, seed, step->images[EARLIER]);
-        take_step(checkpoint, step);
+            place_trackers(checkpoint->trackers, seed, earlier);
+        take_step(checkpoint, flow, later);
     }
     return TRUE;
 }

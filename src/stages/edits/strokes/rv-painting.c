@@ -82,8 +82,8 @@ static RvSqueeze aim_push(const RvImage *mask, RvImage *values, float move)
     return count > 0 ? rv_make_room(values->data, count, move) : (RvSqueeze){1, move};
 }
 
-/* What lies beyond the confinement is not mixed in. */
-static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma)
+/* What lies beyond the confinement is not mixed in. @sigma is in rows. */
+static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma, float aspect)
 {
     g_autoptr(RvImage) parts = rv_image_new_like(values, 2);
     for (gsize i = 0; i < rv_image_area(values); i++) {
@@ -91,7 +91,7 @@ static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma)
         parts->data[i] = values->data[i] * rv_image_plane(parts, 1)[i];
     }
     const float scale = rv_min(small_sigma / sigma, 1);
-    g_autoptr(RvImage) small = rv_image_resize(parts, (int)ceilf(scale * (float)parts->width),
+    g_autoptr(RvImage) small = rv_image_resize(parts, (int)ceilf(aspect * scale * (float)parts->width),
                                                (int)ceilf(scale * (float)parts->height), RV_FILTER_LINEAR);
     g_autoptr(RvImage) blurred = rv_gaussian(small, scale * sigma);
     RvImage mean = rv_image_view(blurred, 0);
@@ -100,7 +100,7 @@ static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma)
     return rv_image_resize_like(&mean, values);
 }
 
-static void take_aim(Dab *dab, const RvImage *unpainted)
+static void take_aim(Dab *dab, const RvImage *unpainted, float aspect)
 {
     const RvMark *mark = &dab->mark;
     const gboolean pushes = mark->tool == RV_TOOL_NEARER || mark->tool == RV_TOOL_FARTHER;
@@ -112,7 +112,7 @@ static void take_aim(Dab *dab, const RvImage *unpainted)
             aim_push(mark->mask, values, mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount);
     else if (mark->tool == RV_TOOL_SMOOTH)
         dab->target = blur(values, dab->allowed,
-                           rv_max(smoothing_reach * rv_image_length(dab->nearness, mark->radius), 0.5f));
+                           rv_max(smoothing_reach * sqrtf(aspect) * rv_image_length(dab->nearness, mark->radius), 0.5f), aspect);
     else if (mark->tool == RV_TOOL_ERASE)
         dab->target = g_steal_pointer(&values);
     else
@@ -139,10 +139,10 @@ static void paint(const RvPainting *painting, const RvMark *mark, const RvImage 
     if (rv_tool_spreads(mark->tool))
         enlarge_region(painting, &dab.mark);
     else
-        rv_mark_trace(&dab.mark, (RvRaster){nearness->width, nearness->height, RV_WHOLE});
+        rv_mark_trace(&dab.mark, (RvRaster){nearness->width, nearness->height, RV_WHOLE, painting->pixel_aspect});
     if (mark->confinement.object)
         confine(&dab, painting->objects);
-    take_aim(&dab, unpainted);
+    take_aim(&dab, unpainted, painting->pixel_aspect);
     rv_parallel_rows(dab.mark.box.height, paint_row, &dab);
     rv_image_unref(dab.mark.mask);
     rv_image_unref(dab.allowed);

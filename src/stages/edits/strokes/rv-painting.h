@@ -9,6 +9,7 @@ typedef struct {
     const RvImage *colour;   /* The working picture. */
     const RvPicture *picture;
     float sigma_colour; /* As for rv_upsample(). */
+    float pixel_aspect;
 } RvPainting;
 
 /* In their order. @nearness has the size of the picture. */

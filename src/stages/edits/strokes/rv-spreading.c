@@ -1,11 +1,11 @@
 #include "rv-spreading.h"
 
+#include "rv-flows.h"
 #include "rv-follow.h"
 #include "rv-plan.h"
 #include "rv-shots.h"
 #include "rv-silhouette.h"
 #include "rv-stroke-mask.h"
-#include "rv-track.h"
 
 /* A frame on which strokes spread. Its parts are fetched when they are first needed. */
 typedef struct {

@@ -33,27 +33,28 @@ static RvRect box_around(const GArray *segments, RvRaster raster, float reach)
         bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
                             rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
     }
-    const int left = rv_clamp_index((int)(bounds.left - reach), raster.width),
+    const int left = rv_clamp_index((int)(bounds.left - reach / raster.pixel_aspect), raster.width),
               top = rv_clamp_index((int)(bounds.top - reach), raster.height);
-    return (RvRect){left, top, rv_clamp_index((int)(bounds.right + reach), raster.width) - left + 1,
+    return (RvRect){left, top, rv_clamp_index((int)(bounds.right + reach / raster.pixel_aspect), raster.width) - left + 1,
                     rv_clamp_index((int)(bounds.bottom + reach), raster.height) - top + 1};
 }
 
 typedef struct {
     const RvMark *mark;
     const GArray *segments;
-    float radius; /* In pixels. */
+    float radius; /* In rows, as all lengths are here. */
+    float aspect;
 } Tracing;
 
 /* Lowers the squared distances of the row at @y, whose first pixel is at @left, to those from @segment. */
-static inline void approach(Segment segment, float reach, float left, float y, int width, float *row)
+static inline void approach(Segment segment, float reach, float aspect, float left, float y, int width, float *row)
 {
-    const float dx = segment.to.x - segment.from.x, dy = segment.to.y - segment.from.y;
+    const float dx = aspect * (segment.to.x - segment.from.x), dy = segment.to.y - segment.from.y;
     const float inverse = 1 / (dx * dx + dy * dy + 1e-9f), down = y - segment.from.y;
-    const int first = MAX((int)(rv_min(segment.from.x, segment.to.x) - reach - left), 0);
-    const int end = MIN((int)(rv_max(segment.from.x, segment.to.x) + reach - left) + 2, width);
+    const int first = MAX((int)(rv_min(segment.from.x, segment.to.x) - reach / aspect - left), 0);
+    const int end = MIN((int)(rv_max(segment.from.x, segment.to.x) + reach / aspect - left) + 2, width);
     for (int x = first; x < end; x++) {
-        const float across = left + (float)x - segment.from.x,
+        const float across = aspect * (left + (float)x - segment.from.x),
                     along = rv_clamp((across * dx + down * dy) * inverse, 0, 1);
         row[x] = rv_min(row[x], rv_square(across - along * dx) + rv_square(down - along * dy));
     }
@@ -69,7 +70,7 @@ RV_VECTORISED static void trace_row(const void *job, int index)
         const Segment segment = g_array_index(t->segments, Segment, i);
         if (y > rv_min(segment.from.y, segment.to.y) - reach &&
             y < rv_max(segment.from.y, segment.to.y) + reach)
-            approach(segment, reach, (float)box.x + 0.5f, y, box.width, row);
+            approach(segment, reach, t->aspect, (float)box.x + 0.5f, y, box.width, row);
     }
     /* Even a hard brush fades over one pixel. */
     const float core = t->radius * (1 - t->mark->softness) - 0.5f;
@@ -80,10 +81,10 @@ RV_VECTORISED static void trace_row(const void *job, int index)
 void rv_mark_trace(RvMark *mark, RvRaster raster)
 {
     const RvRegion region = raster.region;
-    const float whole_area = (float)raster.width * (float)raster.height /
+    const float whole_area = raster.pixel_aspect * (float)raster.width * (float)raster.height /
                              ((region.right - region.left) * (region.bottom - region.top));
     g_autoptr(GArray) segments = list_segments(mark->points, raster);
-    const Tracing tracing = {mark, segments, mark->radius / 100 * sqrtf(whole_area)};
+    const Tracing tracing = {mark, segments, mark->radius / 100 * sqrtf(whole_area), raster.pixel_aspect};
     mark->box = box_around(segments, raster, tracing.radius + 1);
     mark->mask = rv_image_new_filled(mark->box.width, mark->box.height, G_MAXFLOAT);
     rv_parallel_rows(mark->box.height, trace_row, &tracing);
@@ -105,7 +106,7 @@ static void draw_line(Segment segment, RvRect box, RvImage *cost)
 
 void rv_mark_spread(RvMark *mark, const RvImage *guide, RvRegion region, float spread, float contrast)
 {
-    const RvRaster raster = {guide->width, guide->height, region};
+    const RvRaster raster = {guide->width, guide->height, region, 1};
     const RvTerrain terrain = {1 + rv_image_length(guide, mark->radius * spread), contrast / RV_LEVELS,
                                0.12f * contrast / RV_LEVELS};
     g_autoptr(GArray) segments = list_segments(mark->points, raster);

@@ -7,6 +7,7 @@
 typedef struct {
     int width, height;
     RvRegion region;
+    float pixel_aspect; /* Width over height. */
 } RvRaster;
 
 /* Both fill in the box and the mask of @mark from its points and its radius. */

@@ -51,7 +51,7 @@ const RvStageClass rv_trust_class = {
     .id = "trust",
     .title = N_("Trust"),
     .summary = N_("Where your strokes change the weight of a cue in the fusion."),
-    .inputs = (const RvInput[]){{"brush.trust", .any_frame = TRUE, .in_passing = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"brush.trust", .any_frame = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"cover", N_("Trust strokes"), RV_KIND_MASK}, {0}},
     .plan = plan,
     .find_edits = find_edits,

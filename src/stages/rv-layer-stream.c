@@ -1,0 +1,88 @@
+#include "rv-layer-stream.h"
+
+#include "rv-networks.h"
+
+struct RvLayerStream {
+    const RvEvaluator *evaluator;
+    RvPlan *model;
+    RvWantedLayer *layers;
+    int count, first, last;
+    RvStream *stream;
+};
+
+static int frame_at(gint64 position, gconstpointer data)
+{
+    const RvLayerStream *self = data;
+    return position <= self->last - self->first ? self->first + (int)position : -1;
+}
+
+static RvPlan *plan_frame(const RvLayerStream *self, const RvPlan *model, int frame)
+{
+    RvPlan *plan = rv_plan_new(model->settings, model->source, frame);
+    for (int i = 0; i < self->count; i++)
+        rv_plan_add(plan, self->layers[i].id, self->layers[i].pixels);
+    return plan;
+}
+
+static void make(RvVisit *visit, gint64 position G_GNUC_UNUSED, int frame, gpointer data)
+{
+    const RvLayerStream *self = data;
+    g_autoptr(RvPlan) plan = plan_frame(self, self->model, frame);
+    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    for (const RvWantedLayer *layer = self->layers; layer < self->layers + self->count; layer++) {
+        const RvStep *step = rv_plan_add(plan, layer->id, layer->pixels);
+        rv_result_unref(layer->is_enough ? rv_evaluate_output(&evaluator, step, layer->id.output, NULL)
+                                         : rv_evaluate(&evaluator, step, NULL));
+    }
+}
+
+static void scout(RvVisit *visit, gint64 position, int frame, gpointer data)
+{
+    const RvLayerStream *self = data;
+    g_autoptr(RvPlan) plan = plan_frame(self, self->model, frame);
+    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    /* Meanwhile the others decode the first frames, and find their cuts. */
+    if (position == 0 && !rv_depth_is_ready(&evaluator, plan, frame) &&
+        rv_step_needs_stage(rv_plan_add_at(plan, rv_layers()->fusion, frame), rv_layers()->features.stage))
+        rv_networks_preload();
+    rv_scout_key_frame(&evaluator, plan);
+}
+
+RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan *model,
+                                     const RvWantedLayer *layers, int count, int first, int last)
+{
+    RvLayerStream *self = g_new(RvLayerStream, 1);
+    *self = (RvLayerStream){.evaluator = evaluator,
+                            .layers = g_memdup2(layers, count * sizeof *layers),
+                            .count = count,
+                            .first = first,
+                            .last = last};
+    self->model = plan_frame(self, model, first);
+    const int lead = rv_key_frame_lead(self->model, 1);
+    const RvStreamJob job = {.source = model->source,
+                             .stride = 1,
+                             .frame_at = frame_at,
+                             .make = make,
+                             .scout = lead >= 0 ? scout : NULL,
+                             .scout_lead = lead,
+                             .is_led = TRUE,
+                             .data = self};
+    self->stream = rv_stream_start(evaluator->cache, rv_stream_budget(model->settings), &job);
+    return self;
+}
+
+void rv_layer_stream_free(RvLayerStream *stream)
+{
+    rv_stream_free(stream->stream);
+    rv_plan_unref(stream->model);
+    g_free(stream->layers);
+    g_free(stream);
+}
+
+RvPlan *rv_layer_stream_reach(RvLayerStream *stream, int frame, RvEvaluator *evaluator)
+{
+    RvPlan *plan = plan_frame(stream, stream->model, frame);
+    *evaluator = rv_visit_begin(rv_stream_lead(stream->stream, frame - stream->first), plan);
+    evaluator->progress = stream->evaluator->progress;
+    return plan;
+}
