@@ -26,9 +26,11 @@ void rv_program_init(void)
     textdomain(GETTEXT_PACKAGE);
 #ifdef __GLIBC__
     /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more than
-     * most filters. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+     * most filters. An encoder's frames are larger, and in the heap they would leave holes. */
+    mallopt(M_MMAP_THRESHOLD, 3 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_TOP_PAD, 4 << 20);
+    mallopt(M_TOP_PAD, 2 << 20);
+    /* Each keeps the most that its threads ever used. */
+    mallopt(M_ARENA_MAX, (int)g_get_num_processors());
 #endif
 }

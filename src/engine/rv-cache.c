@@ -128,7 +128,7 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
     entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget / 12, cache->budget, 
+    const gsize room[N_SHELVES] = {cache->budget / 16, cache->budget, 
                                    cache->budget / 3 * 2, cache->budget / 6};
     GQueue *own = &cache->by_use[shelf];
     while (own->head && cache->bytes[shelf] + bytes > room[shelf])

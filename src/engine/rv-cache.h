@@ -17,7 +17,7 @@ RvResult *rv_cache_find(RvCache *cache, RvKey key);
 /* A result over a quarter of the budget is not kept: it would push out all that it was made from. */
 void rv_cache_add(RvCache *cache, RvKey key, const RvResult *result);
 
-/* For what is wanted within a frame or two, if at all. These have a twelfth of the budget. */
+/* For what is wanted within a frame or two, if at all. These have a sixteenth of the budget. */
 void rv_cache_add_briefly(RvCache *cache, RvKey key, const RvResult *result);
 
 /* For what is wanted again after many frames have passed through. Such results may fill two thirds of the

@@ -37,19 +37,11 @@ static gboolean is_stored(const RvStep *step, int output)
     return output != ALL_OUTPUTS && step->stage->outputs[output].is_stored;
 }
 
-RvResult *rv_evaluation_find(const RvEvaluation *evaluation, RvKey key)
+static RvResult *find(const RvEvaluation *evaluation, RvKey key)
 {
     const RvEvaluator *evaluator = evaluation->evaluator;
     RvResult *result = evaluator->visit ? rv_result_ring_find(evaluator->visit->ring, key) : NULL;
     return result ? result : rv_cache_find(evaluator->cache, key);
-}
-
-void rv_evaluation_keep(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result)
-{
-    if (evaluation->evaluator->visit)
-        rv_visit_keep(evaluation->evaluator->visit, step, key, result);
-    else
-        rv_cache_keep(evaluation->evaluator->cache, key, result);
 }
 
 void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source, int frame, RvKey key,
@@ -61,15 +53,29 @@ void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source,
         rv_cache_store(evaluator->cache, place, result, evaluator->visit ? evaluator->visit->disk_use : NULL);
 }
 
-/* In a stream, keeps @result, which holds at least @output, if a later evaluation will read it. */
+void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result, int least_lag)
+{
+    const RvVisit *visit = evaluation->evaluator->visit;
+    const RvLifetime lifetime = rv_lifetime_of(visit->lifetimes, step);
+    const RvKey key = rv_exact_key(evaluation, step).key;
+    if (output == ALL_OUTPUTS || ((result->details || lifetime.is_wanted) && !is_stored(step, output))) {
+        rv_visit_keep(visit, step, key, result, least_lag);
+        return;
+    }
+    for (int i = 0; i < result->n_outputs; i++) {
+        const gboolean is_read = lifetime.late_outputs ? lifetime.late_outputs >> i & 1 : i == output;
+        if (!is_read || (i != output && !result->images[i] && !result->pictures[i]))
+            continue;
+        g_autoptr(RvResult) part = rv_result_pick(result, i);
+        rv_visit_keep(visit, step, rv_key_of_output(key, i), part, least_lag);
+    }
+}
+
 static void keep_if_read_later(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result)
 {
     const RvVisit *visit = evaluation->evaluator->visit;
-    if (!visit || !rv_lifetime_is_long(rv_lifetime_of(visit->lifetimes, step)))
-        return;
-    const RvKey key = rv_exact_key(evaluation, step).key;
-    g_autoptr(RvResult) part = is_stored(step, output) ? rv_result_pick(result, output) : NULL;
-    rv_visit_keep(visit, step, part ? rv_key_of_output(key, output) : key, part ? part : result);
+    if (visit && rv_lifetime_is_long(rv_lifetime_of(visit->lifetimes, step)))
+        rv_evaluation_keep(evaluation, step, output, result, 0);
 }
 
 /* Fills in @inputs, by input. */
@@ -152,7 +158,7 @@ static gboolean has_stored_output(const RvStep *step)
 }
 
 /* A stream keeps what its windows will read, and the rest's memory is best used again at once. It cannot know
- * what is fetched from outside any window, and of a stored step it keeps only the output that was asked for. */
+ * what is fetched from outside any window, or which output of a stored step is asked for next. */
 static void leave_in_cache(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result)
 {
     const RvEvaluator *evaluator = evaluation->evaluator;
@@ -209,12 +215,14 @@ static RvResult *find_cached(RvEvaluation *evaluation, const RvStep *step, int o
 {
     RvCache *cache = evaluation->evaluator->cache;
     const RvExactKey exact = rv_exact_key(evaluation, step);
-    RvResult *result = exact.is_known ? hold(evaluation, step, rv_evaluation_find(evaluation, exact.key)) : NULL;
-    if (result || !exact.is_known || !is_stored(step, output))
+    RvResult *result = exact.is_known ? hold(evaluation, step, find(evaluation, exact.key)) : NULL;
+    if (result || !exact.is_known || output == ALL_OUTPUTS)
         return result;
     const RvKey key = rv_key_of_output(exact.key, output);
+    if (!is_stored(step, output))
+        return evaluation->evaluator->visit ? find(evaluation, key) : NULL;
     const RvDiskPlace place = rv_place_on_disk(step->plan->source, step->frame, key);
-    result = rv_evaluation_find(evaluation, key);
+    result = find(evaluation, key);
     if (!result && (result = rv_cache_load(cache, place, step->stage->class->details)))
         leave_in_cache(evaluation, step, key, result);
     rv_cache_add_alias(cache, rv_fetched_key(step, output), key);

@@ -44,10 +44,8 @@ RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
  * exact key is known. */
 RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
 
-/* From the stream's ring or the cache: a new reference, or NULL. */
-RvResult *rv_evaluation_find(const RvEvaluation *evaluation, RvKey key);
-/* Keeps all or part of @step's result for the other frames that read it. */
-void rv_evaluation_keep(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result);
+/* In a stream, keeps @result, which holds at least @output, for the other frames that read it. */
+void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result, int least_lag);
 /* Puts it on the disk, with that frame's. */
 void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source, int frame, RvKey key,
                          const RvResult *result);

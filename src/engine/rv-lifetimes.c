@@ -34,9 +34,18 @@ static void add_reader(GHashTable *by_step, const RvStep *reader, int input, int
         read = g_memdup2(&(RvLifetime){.least_lead = lead, .most_lead = lead}, sizeof *read);
         g_hash_table_insert(by_step, (gpointer)reader->inputs[input], read);
     }
+    const guint64 output = (guint64)1 << reader->stage->inputs[input].from.output;
+    if (lead > read->most_lead) {
+        read->late_outputs |= read->early_outputs;
+        read->early_outputs = 0;
+    }
+    if (lead >= read->most_lead)
+        read->early_outputs |= output;
+    if (lead < read->most_lead || behind > 0)
+        read->late_outputs |= output;
     read->least_lead = MIN(read->least_lead, lead);
     read->most_lead = MAX(read->most_lead, lead);
-    read->lag = MAX(read->lag, behind);
+    read->lag = MAX(read->lag, reader->stage->inputs[input].is_sparse ? 0 : behind);
 }
 
 RvLifetimes *rv_lifetimes_new(const RvPlan *plan, int direction)

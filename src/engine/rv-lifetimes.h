@@ -6,7 +6,8 @@
 /* In frames, along the way that the stream goes. */
 typedef struct {
     int least_lead, most_lead; /* How far ahead of the stream its latest and its earliest reader needs it. */
-    int lag;                   /* How far past its frame the stream may be while it is still read. */
+    int lag;                   /* How far past its frame the stream may be while it is still read, but for sparse inputs. */
+guint64 early_outputs, late_outputs; /* As bits: what the earliest readers read, and what any reads later. */
     gboolean is_wanted;        /* Nothing reads it, so it is what the plan is for. */
 } RvLifetime;
 
@@ -22,7 +23,7 @@ RvLifetime rv_lifetime_of(const RvLifetimes *lifetimes, const RvStep *step);
 /* Whether a result must outlive the evaluation that makes it. */
 static inline gboolean rv_lifetime_is_long(RvLifetime lifetime)
 {
-    return lifetime.is_wanted || lifetime.lag > 0 || lifetime.least_lead != lifetime.most_lead;
+    return lifetime.is_wanted || lifetime.late_outputs != 0;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLifetimes, rv_lifetimes_free)

@@ -10,13 +10,16 @@ gboolean rv_run_can_fetch(const RvRun *run, int input)
     return input < run->stage->n_inputs && run->stage->inputs[input].any_frame && run->step->inputs[input];
 }
 
-static RvResult *keep_output(const RvRun *run, const RvStep *step, int output, const RvResult *result)
+/* A stream knows for how long. The cache does not, so it gets no more than that output. */
+static void keep_output(const RvRun *run, const RvStep *step, int output, const RvResult *result, int lag)
 {
-    RvResult *kept = result->details && !step->stage->outputs[output].is_stored ? rv_result_ref(result)
-                                                                                : rv_result_pick(result, output);
-    const RvKey key = rv_key_of_output(rv_exact_key(run->evaluation, step).key, output);
-    rv_evaluation_keep(run->evaluation, step, key, kept);
-    return kept;
+    if (run->evaluation->evaluator->visit) {
+        rv_evaluation_keep(run->evaluation, step, output, result, lag);
+        return;
+    }
+    const gboolean is_whole = result->details && !step->stage->outputs[output].is_stored;
+    g_autoptr(RvResult) kept = is_whole ? rv_result_ref(result) : rv_result_pick(result, output);
+    rv_cache_keep(rv_run_cache(run), rv_key_of_output(rv_exact_key(run->evaluation, step).key, output), kept);
 }
 
 /* Another run may want a second output of this step much later, when its whole result has left the cache. */
@@ -28,26 +31,25 @@ static void keep_what_others_fetch(const RvRun *run, const RvStep *step, int fet
             const int output = input->from.output;
             if (input->any_frame && input->from.stage == step->stage && output != fetched &&
                 (result->images[output] || result->pictures[output]))
-                rv_result_unref(keep_output(run, step, output, result));
+                keep_output(run, step, output, result, 0);
         }
     }
 }
 
-static RvResult *fetch_in_window(const RvRun *run, const RvStep *step, int output, GError **error)
+static RvResult *fetch_in_window(const RvRun *run, const RvStep *step, int output, int lag, GError **error)
 {
     const RvExactKey expected = rv_exact_key(run->evaluation, step);
     const RvKey key = rv_key_of_output(expected.key, output);
-    RvResult *kept = expected.is_known ? rv_evaluation_find(run->evaluation, key) : NULL;
-    if (kept && run->evaluation->evaluator->visit)
-        rv_evaluation_keep(run->evaluation, step, key, kept);
+    RvResult *kept = expected.is_known && !run->evaluation->evaluator->visit ? rv_cache_find(rv_run_cache(run), key) : NULL;
     if (kept)
         return kept;
     g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, output, error);
     if (!result)
         return NULL;
-    if (!result->details && step->output < 0)
+    if (!result->details && step->output < 0 && !run->evaluation->evaluator->visit)
         keep_what_others_fetch(run, step, output, result);
-    return keep_output(run, step, output, result);
+    keep_output(run, step, output, result, lag);
+    return g_steal_pointer(&result);
 }
 
 static RvResult *fetch_from_anywhere(const RvRun *run, const RvStep *step, int output, GError **error)
@@ -66,7 +68,8 @@ RvResult *rv_run_fetch(const RvRun *run, int input, int frame, GError **error)
     const int output = run->stage->inputs[input].from.output;
     const RvStep *step = rv_evaluation_plan_input(run->evaluation, run->step, input, frame);
     const RvFrameWindow window = run->step->windows[input];
-    RvResult *result = window.before + window.after > 0 ? fetch_in_window(run, step, output, error)
+    const int lag = run->stage->inputs[input].is_sparse ? MAX(window.before, window.after) : 0;
+    RvResult *result = window.before + window.after > 0 ? fetch_in_window(run, step, output, lag, error)
                                                         : fetch_from_anywhere(run, step, output, error);
     if (!result)
         return NULL;

@@ -34,6 +34,7 @@ typedef struct {
     /* Where those lie, unless plan() says otherwise. What is fetched there is kept for the runs of the frames
      * nearby. Without a window, the run may fetch anywhere, and nothing is kept for it. */
     RvFrameWindow window;
+    gboolean is_sparse; /* Few frames in the window are read, and each first before the stream has passed it. */
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */
     RvLayerId from;          /* What the name stands for. The pipeline fills this in. */

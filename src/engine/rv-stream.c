@@ -5,7 +5,7 @@
 
 enum { MOST_MAKERS = 16, MOST_SCOUTS = 8 };
 /* Stages that read the source themselves look no further back than this many frames. */
-enum { SOURCE_LAG = 8 };
+enum { SOURCE_LAG = 2 };
 
 /* Larger frames give every processor enough rows, and several at once would take too much memory. */
 static const double most_pixels_at_once = 2.2e6, most_pixels_in_all = 2e7;
@@ -103,7 +103,7 @@ static int count_scouts(const RvStreamJob *job, int makers)
 {
     if (!job->scout || (job->is_led && rv_parallel_threads() == 1))
         return 0;
-    return makers == 0 ? 1 : CLAMP(rv_parallel_threads() / 2, 2, MOST_SCOUTS);
+    return makers == 0 ? 1 : CLAMP(rv_parallel_threads() / 2, 1, MOST_SCOUTS);
 }
 
 RvStream *rv_stream_start(RvCache *cache, gsize budget, const RvStreamJob *job)

@@ -47,10 +47,15 @@ RvEvaluator rv_visit_begin(RvVisit *visit, const RvPlan *plan)
     return (RvEvaluator){.cache = visit->cache, .visit = visit};
 }
 
-void rv_visit_keep(const RvVisit *visit, const RvStep *step, RvKey key, const RvResult *result)
+void rv_visit_keep(const RvVisit *visit, const RvStep *step, RvKey key, const RvResult *result, int least_lag)
 {
     const int ahead = visit->stride > 0 ? step->last_frame - visit->frame : visit->frame - step->frame;
-    const int frames = MAX(ahead + rv_lifetime_of(visit->lifetimes, step).lag, 0);
+    const RvLifetime lifetime = rv_lifetime_of(visit->lifetimes, step);
+    const int lag = MAX(lifetime.lag, least_lag);
+    const gboolean is_with_last_reader = lag == 0 && ahead > 0 && ahead == lifetime.least_lead;
+    if (is_with_last_reader)
+        return;
+    const int frames = MAX(ahead + lag, 0);
     const int stride = ABS(visit->stride);
     if (!rv_result_ring_keep(visit->ring, key, result, visit->position + (frames + stride - 1) / stride))
         rv_cache_keep(visit->cache, key, result);

@@ -1,5 +1,9 @@
 #include "rv-frame-ring.h"
 
+#include "rv-parallel.h"
+
+/* What the stages read around one frame, by default. Each thread of a stream works further ahead. */
+enum { WINDOW_FRAMES = 86 };
 enum { MOST_BYTES = 400 << 20, FEWEST_FRAMES = 2 };
 
 struct RvFrameRing {
@@ -25,7 +29,7 @@ void rv_ring_frame_unref(RvRingFrame *frame)
 RvFrameRing *rv_frame_ring_new(int most_frames)
 {
     RvFrameRing *ring = g_new0(RvFrameRing, 1);
-    ring->most_frames = most_frames;
+    ring->most_frames = MIN(most_frames, WINDOW_FRAMES + 2 * rv_parallel_threads());
     g_mutex_init(&ring->lock);
     return ring;
 }
@@ -77,8 +81,6 @@ void rv_frame_ring_release(RvFrameRing *ring, int number)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->lock);
     GList *link = find_link(ring, number);
-    if (!link)
-        return;
-    rv_ring_frame_unref(link->data);
-    g_queue_delete_link(&ring->frames, link);
+    for (int count = link ? g_queue_link_index(&ring->frames, link) + 1 : 0; count > 0; count--)
+        rv_ring_frame_unref(g_queue_pop_head(&ring->frames));
 }

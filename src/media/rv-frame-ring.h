@@ -15,8 +15,8 @@ typedef struct {
     RvPicture *picture; /* NULL until it is first asked for. */
 } RvRingFrame;
 
-/* Enough for all that the stages read around one frame. */
-enum { RV_RING_FRAMES = 160 };
+/* The most that one ever holds. */
+enum { RV_RING_FRAMES = 128 };
 
 RvFrameRing *rv_frame_ring_new(int most_frames);
 void rv_frame_ring_free(RvFrameRing *ring);
@@ -29,6 +29,7 @@ RvRingFrame *rv_frame_ring_find(RvFrameRing *ring, int number);
 /* The same, but adds the frame if it is not there. Takes @decoded either way, which may be NULL. */
 RvRingFrame *rv_frame_ring_add(RvFrameRing *ring, int number, gsize bytes, gpointer decoded,
                                GDestroyNotify free_decoded);
+/* With all that came before it, which a look elsewhere in the film may have left behind. */
 void rv_frame_ring_release(RvFrameRing *ring, int number);
 
 /* Takes NULL too. */

@@ -5,6 +5,7 @@
 #include "rv-parallel.h"
 #include "rv-timings.h"
 
+#include <malloc.h>
 #include <openvino/c/openvino.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -82,6 +83,10 @@ static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **erro
     ov_compiled_model_t *compiled = NULL;
     ov_core_compile_model(core_for(precision), model, device_for(precision), 0, &compiled);
     ov_model_free(model);
+#ifdef __GLIBC__
+    /* The weights as they were read leave holes all over the heap. */
+    malloc_trim(0);
+#endif
     RvNet *net = make_ready(compiled, precision);
     if (!net)
         rv_fail(error, RV_ERROR_FAILED, _("OpenVINO cannot run this model on this processor"));

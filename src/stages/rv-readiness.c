@@ -25,7 +25,10 @@ int rv_key_frame_lead(const RvPlan *plan, int direction)
     g_autoptr(RvLifetimes) lifetimes = rv_lifetimes_new(plan, direction);
     const RvStep cues = {.stage = rv_layers()->fusion.stage, .output = -1};
     const RvStep key_frame = {.stage = rv_layers()->settled.stage, .output = -1};
-    return rv_lifetime_of(lifetimes, &key_frame).most_lead > 0 ? rv_lifetime_of(lifetimes, &cues).least_lead : -1;
+    if (rv_lifetime_of(lifetimes, &key_frame).most_lead <= 0)
+        return -1;
+    /* The windows allow for the longest gaps between key frames, and those leave the cues time enough. */
+    return rv_lifetime_of(lifetimes, &cues).least_lead / 2;
 }
 
 void rv_scout_key_frame(const RvEvaluator *evaluator, RvPlan *plan)
@@ -38,8 +41,6 @@ void rv_scout_key_frame(const RvEvaluator *evaluator, RvPlan *plan)
     const RvStep *settled = rv_plan_add_at(plan, rv_layers()->settled, plan->frame);
     if (rv_output_is_ready(evaluator, settled, 0) || rv_depth_is_ready(evaluator, plan, plan->frame))
         return;
-    const RvStep *cues = rv_plan_add_at(plan, rv_layers()->fusion, plan->frame);
-    for (int output = 0; cues->stage->outputs[output].id; output++)
-        if (cues->stage->outputs[output].is_stored)
-            rv_result_unref(rv_evaluate_output(evaluator, cues, output, NULL));
+    const RvLayerId fused = rv_layers()->fusion;
+    rv_result_unref(rv_evaluate_output(evaluator, rv_plan_add_at(plan, fused, plan->frame), fused.output, NULL));
 }

@@ -3,13 +3,15 @@
 #include "rv-parallel.h"
 
 enum { MOST_DECODERS = 3, MAP_RING_FRAMES = 32 };
+/* A decoder lets go of its frames once the others have made this many. */
+enum { LONGEST_REST = 80 };
 
 typedef struct {
     RvVideo *video; /* NULL until it is needed. */
     int position;   /* The frame that it has reached, or is on its way to. -1 if it must jump. */
     int start;      /* While it is busy: the first frame that it passes on that way. */
     gboolean is_busy;
-    guint64 last_use;
+    guint64 last_use; /* As the reader's count of frames was then. */
 } Decoder;
 
 typedef struct {
@@ -21,7 +23,7 @@ typedef struct {
     GCond decoded;
     /* One serves a stream whose frames fit in the ring. Others keep their places further ahead. */
     Decoder decoders[MOST_DECODERS];
-    guint64 uses;
+    guint64 uses; /* How many frames the decoders have been sent through. */
     GError *doubt; /* The first that a decoder has had. */
 } VideoReader;
 
@@ -50,15 +52,27 @@ static Decoder *choose_decoder(VideoReader *self, int number)
     return self->uses > 0 && (is_far || distance == G_MAXINT) ? idlest : nearest;
 }
 
+static void rest_idle_decoders(VideoReader *self)
+{
+    for (Decoder *decoder = self->decoders; decoder < self->decoders + MOST_DECODERS; decoder++) {
+        if (decoder->video && !decoder->is_busy && decoder->position >= 0 && self->uses - decoder->last_use > LONGEST_REST) {
+            rv_video_rest(decoder->video);
+            decoder->position = -1;
+        }
+    }
+}
+
 /* Called with the lock held, which it releases while it works. */
 static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number, GError **error)
 {
     const gboolean goes_on = count_frames_to(self, decoder, number) < G_MAXINT;
+    const int start = goes_on ? decoder->position + 1 : rv_video_key_frame_before(self->first, number);
+    self->uses += MAX(number - start, 0) + 1;
     *decoder = (Decoder){.video = decoder->video,
                          .position = number,
-                         .start = goes_on ? decoder->position + 1 : rv_video_key_frame_before(self->first, number),
+                         .start = start,
                          .is_busy = TRUE,
-                         .last_use = ++self->uses};
+                         .last_use = self->uses};
     RvVideo *video = decoder->video;
     g_mutex_unlock(&self->lock);
     if (!video)
@@ -70,6 +84,7 @@ static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number,
     decoder->is_busy = FALSE;
     if (video && !self->doubt)
         rv_video_check_plain(video, &self->doubt);
+    rest_idle_decoders(self);
     g_cond_broadcast(&self->decoded);
     return frame;
 }

@@ -147,6 +147,12 @@ static void forget_position(RvVideo *video)
     video->trail = (RvTrail){0};
 }
 
+void rv_video_rest(RvVideo *video)
+{
+    forget_position(video);
+    video->lost = TRUE;
+}
+
 /* Reopening is the one way back to the start that every container has. */
 static gboolean rewind_video(RvVideo *video, GError **error)
 {

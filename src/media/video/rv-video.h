@@ -26,6 +26,8 @@ gboolean rv_video_goes_on_to(const RvVideo *video, int position, int number);
 
 /* One thread at a time may call these two. What is decoded is an AVFrame. */
 RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error);
+/* Frees the frames that the decoder holds. The next one is then found by a jump. */
+void rv_video_rest(RvVideo *video);
 /* Fails with RV_ERROR_DOUBTFUL if the file is truncated, or if what has been read so far is damaged or says
  * that it is stereo. */
 gboolean rv_video_check_plain(const RvVideo *video, GError **error);

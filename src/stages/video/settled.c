@@ -16,7 +16,7 @@ static const RvParameter parameters[] = {
     {"smoothing", N_("Smoothing"), N_("This many key frames either side are averaged in, along the flow."),
      RV_FIELD(COUNT, smoothing), RV_RANGE(2, 0, 8), .unit = N_("key frames")},
     {"window", N_("Range window"),
-     N_("The range of depth leaves room for what the shot shows up to this many key frame intervals away."),
+     N_("The range of depth leaves room for what the same view shows up to this many key frame intervals away."),
      RV_FIELD(COUNT, window), RV_RANGE(8, 0, 60), .unit = N_("intervals"), .curved = TRUE},
     {0},
 };
@@ -34,9 +34,11 @@ typedef struct {
     float low, high;
 } Settling;
 
-static int range_reach(const Parameters *p, const RvStep *shots)
+/* It is shorter ahead, because a stream holds every frame up to there. */
+static int range_reach(const Parameters *p, const RvStep *shots, int direction)
 {
-    return p->window > 0 ? (p->window + 1) * rv_key_frame_interval(shots) : 0;
+    const int frames = p->window > 0 ? (p->window + 1) * rv_key_frame_interval(shots) : 0;
+    return direction > 0 ? frames * 3 / 4 : frames;
 }
 
 static gboolean needs_input(const RvPlanning *planning, int input)
@@ -48,9 +50,9 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = planning->parameters;
     const int near = MAX(p->smoothing * rv_longest_gap(planning->inputs[SHOTS]), 1);
-    const int far = MAX(range_reach(p, planning->inputs[SHOTS]), near);
+    const RvFrameWindow far = {MAX(range_reach(p, planning->inputs[SHOTS], -1), near), MAX(range_reach(p, planning->inputs[SHOTS], 1), near)};
     for (int input = 0; input < planning->stage->n_inputs; input++)
-        planning->windows[input] = input < FUSED ? (RvFrameWindow){far, far} : (RvFrameWindow){near, near};
+        planning->windows[input] = input == ANCHOR || input == LUMA ? far : (RvFrameWindow){near, near};
     return TRUE;
 }
 
@@ -154,18 +156,7 @@ static gboolean smooth(Settling *s, int direction, GError **error)
     return TRUE;
 }
 
-/* Whether @frame is a key frame of this shot. */
-static gboolean check_anchor(const RvRun *run, int frame, gboolean *is_usable, GError **error)
-{
-    RvSpan shot = {MIN(run->frame, frame), MAX(run->frame, frame)};
-    RvFrameMark marks;
-    if (!rv_narrow_to_shot(run, SHOTS, run->frame, &shot, error) || !rv_fetch_marks(run, SHOTS, frame, &marks, error))
-        return FALSE;
-    *is_usable = frame >= shot.first && frame <= shot.last && (marks & RV_FRAME_KEY);
-    return TRUE;
-}
-
-/* The cheap questions come first, so that the cues run only on an anchor that counts. @is_last is set if those beyond
+/* The cues run only on an anchor that shows the same view, which one beyond a cut seldom does. @is_last is set if those beyond
  * it need not be asked. */
 static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_last, GError **error)
 {
@@ -177,13 +168,8 @@ static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_
     const double pixels = (double)rv_image_area(flow);
     g_autoptr(RvImage) track = rv_track_along(flow, rv_pyramid_level(s->luma, pixels), rv_pyramid_level(there, pixels));
     const float trust = trust_in_view(track);
-    gboolean is_usable = FALSE;
     *is_last = trust <= least_trust;
     if (*is_last)
-        return TRUE;
-    if (!check_anchor(s->run, frame, &is_usable, error))
-        return FALSE;
-    if (!is_usable)
         return TRUE;
     g_autoptr(RvImage) nearness = rv_run_fetch_like(s->run, ANCHOR, frame, track, error);
     if (!nearness)
@@ -199,7 +185,7 @@ static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_
 static gboolean ask_anchors(Settling *s, int direction, GError **error)
 {
     const RvStep *shots = s->run->step->inputs[SHOTS];
-    const int own = s->run->frame, reach = range_reach(s->p, shots);
+    const int own = s->run->frame, reach = range_reach(s->p, shots, direction);
     const int spacing = MAX((s->p->window + 1) / 2, 1) * rv_key_frame_interval(shots);
     int frame = (direction > 0 ? own / spacing + 1 : (own + spacing - 1) / spacing - 1) * spacing;
     for (gboolean is_last = FALSE; !is_last && ABS(frame - own) < reach; frame += direction * spacing) {
@@ -250,7 +236,7 @@ const RvStageClass rv_settled_class = {
                   "of its shot."),
     .inputs = (const RvInput[]){{"shots.marks", .any_frame = TRUE},
                                 {"anchor", .any_frame = TRUE},
-                                {"luma", .any_frame = TRUE},
+                                {"luma", .any_frame = TRUE, .is_sparse = TRUE},
                                 {"fusion.nearness", .any_frame = TRUE},
                                 {"fusion.variance", .any_frame = TRUE},
 RV_FLOW_INPUTS(FALSE),

@@ -159,7 +159,7 @@ const RvStageClass rv_steady_class = {
                    "it earns a key frame."),
     .inputs = (const RvInput[]){{"luma"},
                                 {"shots.marks", .any_frame = TRUE},
-                                {"luma", .any_frame = TRUE},
+                                {"luma", .any_frame = TRUE, .is_sparse = TRUE},
                                 {"settled.nearness", .any_frame = TRUE},
                                 {"settled.variance", .any_frame = TRUE},
                                 RV_FLOW_INPUTS(FALSE),
