@@ -1,6 +1,6 @@
-/* Memory for pixels. Buffers of the same few sizes come and go at every frame. In malloc()'s heap they would be cut
- * up for small things that last, and it would grow without end. So they have pages of their own, and some are kept for
- * the next of their size. */
+/* Memory for pixels. Buffers of the same few sizes come and go at every frame. In malloc()'s heap they would
+ * be cut up for small things that last, and it would grow without end. So they have pages of their own, and
+ * some are kept for the next of their size. */
 #pragma once
 
 #include <glib.h>

@@ -208,7 +208,8 @@ static void convert_band(const void *job, int band)
         if (!rv_picture_is_planar(c->out))
             rv_converter_pixels(c->converter, y % 2 ? lower : upper, rv_picture_at(c->out, 0, y));
         else if (y % 2 || y + 1 == end)
-            rv_picture_write_rows(c->out, 0, y - y % 2, width, (const float *[]){upper, y % 2 ? lower : NULL});
+            rv_picture_write_rows(c->out, 0, y - y % 2, width,
+                                  (const float *[]){upper, y % 2 ? lower : NULL});
     }
 }
 

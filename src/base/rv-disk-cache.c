@@ -179,7 +179,8 @@ static Tally open_tally(const char *folder)
     const int file = g_open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     guint64 stored[2]; /* The second is the first one's complement. */
     flock(file, LOCK_EX);
-    const gboolean is_sound = pread(file, stored, sizeof stored, 0) == sizeof stored && stored[0] == ~stored[1];
+    const gboolean is_sound =
+        pread(file, stored, sizeof stored, 0) == sizeof stored && stored[0] == ~stored[1];
     return (Tally){file, is_sound ? stored[0] : trim(folder, INFINITY, 0)};
 }
 
@@ -266,7 +267,8 @@ void rv_disk_cache_write(RvDiskPlace place, GBytes *bytes, RvDiskUse *use)
 {
     g_autofree char *folder = rv_disk_cache_folder();
     const double budget = use && g_atomic_int_get(&use->is_full) ? 0 : usable_budget() * RV_GIGABYTE;
-    g_autofree char *path = budget > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(place.file) : NULL;
+    g_autofree char *path =
+        budget > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(place.file) : NULL;
     if (!path || !make_room(folder, budget, path, rv_record_size(bytes), use))
         return;
     g_autofree char *shelf = g_path_get_dirname(path);

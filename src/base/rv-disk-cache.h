@@ -31,8 +31,8 @@ typedef struct {
     RvKey file, key;
 } RvDiskPlace;
 
-/* One pass through a film. If it pushed out what it has used itself, a film that is larger than the budget would
- * lose each entry just before the next pass needs it. */
+/* One pass through a film. If it pushed out what it has used itself, a film that is larger than the budget
+ * would lose each entry just before the next pass needs it. */
 typedef struct {
     gint64 since; /* As g_get_real_time() gives it. */
     int is_full;  /* Atomic. Nothing older is left to make room. */

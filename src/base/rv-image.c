@@ -28,8 +28,9 @@ RvImage *rv_image_new_like(const RvImage *size, int channels)
 
 RvImage *rv_image_new_filled(int width, int height, float value)
 {
-    RvImage *image = rv_image_new(width, height, 1);
-    rv_image_rescale(image, 0, value);
+    RvImage *image = rv_image_new_unset(width, height, 1);
+    for (gsize i = 0; i < rv_image_area(image); i++)
+        image->data[i] = value;
     return image;
 }
 

@@ -15,10 +15,10 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job);
 void rv_parallel_set_threads(int threads);
 int rv_parallel_threads(void);
 
-/* Counts the calling thread among those that have work of their own, or with @change -1 no longer. Calls nest. Rows are
- * shared only with the processors that those leave free. */
+/* Counts the calling thread among those that have work of their own, or with @change -1 no longer. Calls
+ * nest. Rows are shared only with the processors that those leave free. */
 void rv_parallel_count_busy(int change);
 
-/* Waits for @condition, or for a moment, and leaves its processor to others meanwhile. FALSE, without waiting,
- * once the calling thread is cancelled. */
+/* Waits for @condition, or for a moment, and leaves its processor to others meanwhile. FALSE, without
+ * waiting, once the calling thread is cancelled. */
 gboolean rv_wait_unless_cancelled(GCond *condition, GMutex *lock, GError **error);

@@ -28,9 +28,9 @@ struct RvPicture {
         void *samples;
     };
     const RvSampleFormat *format;
-    RvPicture *own; /* What this is the sRGB copy of, or NULL. */
+    RvPicture *own;                 /* What this is the sRGB copy of, or NULL. */
     RvPlane planes[RV_MOST_PLANES]; /* Only in a planar format. They lie in the samples, or in the lender. */
-    gpointer lender; /* If set, it owns the samples. */
+    gpointer lender;                /* If set, it owns the samples. */
     GDestroyNotify give_back;
 };
 

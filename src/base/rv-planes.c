@@ -3,7 +3,7 @@
 #include <libavutil/csp.h>
 
 /* Rows go through arrays on the stack, this many pixels at a time. */
-enum { CHUNK = 512 };
+enum { CHUNK = 640 };
 
 typedef struct {
     float red, green, blue;                          /* Their shares of luma. */
@@ -33,12 +33,12 @@ RvDecoding rv_decoding_of(const RvSampleFormat *format)
     const Coding coding = coding_of(format), *c = &coding;
     const float red = 2 * (1 - c->red) / c->chroma_range, blue = 2 * (1 - c->blue) / c->chroma_range;
     return (RvDecoding){.black = c->black,
-                      .grey = c->grey,
-                      .luma = 1 / c->range,
-                      .red_by_cr = red,
-                      .green_by_cb = -c->blue * blue / c->green,
-                      .green_by_cr = -c->red * red / c->green,
-                      .blue_by_cb = blue};
+                        .grey = c->grey,
+                        .luma = 1 / c->range,
+                        .red_by_cr = red,
+                        .green_by_cb = -c->blue * blue / c->green,
+                        .green_by_cr = -c->red * red / c->green,
+                        .blue_by_cb = blue};
 }
 
 static inline void read_codes(const RvPlane *plane, int x, int y, int count, float *restrict codes)
@@ -107,7 +107,8 @@ static inline void read_chroma(const RvPlane *plane, const Coding *c, int x, int
     }
     const int first = x / 2, samples = (count + 1) / 2;
     const int before = first > 0, after = first + samples < plane->width;
-    float padded[CHUNK / 2 + 2] = {0}, *narrow = padded + 1;
+    float padded[CHUNK / 2 + 2], *narrow = padded + 1;
+    narrow[-1] = narrow[samples] = 0;
     read_chroma_row(plane, c, first - before, y, samples + before + after, narrow - before);
 #pragma omp simd
     for (int i = 0; i < samples; i++) {
@@ -121,7 +122,44 @@ static inline void read_chroma(const RvPlane *plane, const Coding *c, int x, int
         out[2 * samples - 2] = out[2 * samples - 1] = narrow[samples - 1];
 }
 
-RV_VECTORISED static void read_planar_row(const RvPicture *picture, int y, float *rgba)
+static inline void read_alpha(const RvPicture *picture, const Coding *c, int x, int y, int count, float *out)
+{
+    if (!picture->has_alpha) {
+        for (int i = 0; i < count; i++)
+            out[i] = 1;
+        return;
+    }
+    read_codes(&picture->planes[RV_ALPHA], x, y, count, out);
+    for (int i = 0; i < count; i++)
+        out[i] /= c->largest;
+}
+
+/* Left to itself, GCC stores each float alone. */
+static inline void interleave(float channels[4][CHUNK], int count, float *rgba)
+{
+    typedef float Eight __attribute__((vector_size(32), aligned(4)));
+    int i = 0;
+    for (; i + 8 <= count; i += 8) {
+        Eight in[4], pairs[4], pixels[2], *out = (Eight *)(rgba + 4 * i);
+        for (int c = 0; c < 4; c++)
+            in[c] = *(const Eight *)(channels[c] + i);
+        for (int c = 0; c < 4; c += 2) {
+            pairs[c] = __builtin_shufflevector(in[c], in[c + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+            pairs[c + 1] = __builtin_shufflevector(in[c], in[c + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+        }
+        for (int half = 0; half < 2; half++) {
+            pixels[0] = __builtin_shufflevector(pairs[half], pairs[half + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+            pixels[1] = __builtin_shufflevector(pairs[half], pairs[half + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+            out[half] = __builtin_shufflevector(pixels[0], pixels[1], 0, 1, 2, 3, 8, 9, 10, 11);
+            out[half + 2] = __builtin_shufflevector(pixels[0], pixels[1], 4, 5, 6, 7, 12, 13, 14, 15);
+        }
+    }
+    for (; i < count; i++)
+        for (int c = 0; c < 4; c++)
+            rgba[4 * i + c] = channels[c][i];
+}
+
+RV_VECTORISED static void read_planar_row(const RvPicture *picture, int y, float *restrict rgba)
 {
     const Coding c = coding_of(picture->format);
     const RvDecoding decoding = rv_decoding_of(picture->format);
@@ -131,16 +169,12 @@ RV_VECTORISED static void read_planar_row(const RvPicture *picture, int y, float
         read_codes(&picture->planes[RV_LUMA], x, y, count, luma);
         read_chroma(&picture->planes[RV_CB], &c, x, y, count, cb);
         read_chroma(&picture->planes[RV_CR], &c, x, y, count, cr);
+        float channels[4][CHUNK];
 #pragma omp simd
-        for (int i = 0; i < count; i++) {
-            rv_decode(&decoding, luma[i], cb[i], cr[i], &rgba[4 * i], &rgba[4 * i + 1], &rgba[4 * i + 2]);
-            rgba[4 * i + 3] = 1;
-        }
-        if (!picture->has_alpha)
-            continue;
-        read_codes(&picture->planes[RV_ALPHA], x, y, count, luma);
         for (int i = 0; i < count; i++)
-            rgba[4 * i + 3] = luma[i] / c.largest;
+            rv_decode(&decoding, luma[i], cb[i], cr[i], &channels[0][i], &channels[1][i], &channels[2][i]);
+        read_alpha(picture, &c, x, y, count, channels[3]);
+        interleave(channels, count, rgba);
     }
 }
 
@@ -160,7 +194,9 @@ void rv_picture_read_pixel(const RvPicture *picture, int x, int y, float rgba[4]
     }
     const RvDecoding decoding = rv_decoding_of(picture->format);
     rv_planes_pixel(&decoding, picture, x, y, rgba);
-    rgba[3] = picture->has_alpha ? rv_plane_code(&picture->planes[RV_ALPHA], x, y) / coding_of(picture->format).largest : 1;
+    rgba[3] = picture->has_alpha
+                  ? rv_plane_code(&picture->planes[RV_ALPHA], x, y) / coding_of(picture->format).largest
+                  : 1;
 }
 
 /* @sums holds blue or red less luma, added up over @rows rows. A sample is the mean of its pixels. */
@@ -190,15 +226,16 @@ RV_VECTORISED static void write_planar_rows(RvPicture *picture, int x, int y, in
     const Coding c = coding_of(picture->format);
     for (int done = 0; done < width; done += CHUNK) {
         const int count = MIN(CHUNK, width - done);
-        float codes[CHUNK], cb[CHUNK] = {0}, cr[CHUNK] = {0};
+        float codes[CHUNK], cb[CHUNK], cr[CHUNK];
         for (int row = 0; row < n_rows; row++) {
             const float *rgba = rows[row] + 4 * done;
 #pragma omp simd
             for (int i = 0; i < count; i++) {
-                const float level = c.red * rgba[4 * i] + c.green * rgba[4 * i + 1] + c.blue * rgba[4 * i + 2];
+                const float level =
+                    c.red * rgba[4 * i] + c.green * rgba[4 * i + 1] + c.blue * rgba[4 * i + 2];
                 codes[i] = c.black + c.range * level;
-                cb[i] += rgba[4 * i + 2] - level;
-                cr[i] += rgba[4 * i] - level;
+                cb[i] = (row > 0 ? cb[i] : 0) + rgba[4 * i + 2] - level;
+                cr[i] = (row > 0 ? cr[i] : 0) + rgba[4 * i] - level;
             }
             write_codes(&picture->planes[RV_LUMA], x + done, y + row, count, codes, c.largest);
             if (!picture->has_alpha)

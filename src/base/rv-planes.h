@@ -45,10 +45,12 @@ static inline float rv_plane_code(const RvPlane *plane, int x, int y)
 }
 
 /* The colour that rv_picture_read_pixel() gives, for a caller that reads many. */
-static inline void rv_planes_pixel(const RvDecoding *decoding, const RvPicture *picture, int x, int y, float rgb[3])
+static inline void rv_planes_pixel(const RvDecoding *decoding, const RvPicture *picture, int x, int y,
+                                   float rgb[3])
 {
     const RvPlane *planes = picture->planes;
-    const int column = x >> picture->format->coding.chroma_shift[0], row = y >> picture->format->coding.chroma_shift[1];
+    const int column = x >> picture->format->coding.chroma_shift[0],
+              row = y >> picture->format->coding.chroma_shift[1];
     rv_decode(decoding, rv_plane_code(&planes[RV_LUMA], x, y), rv_plane_code(&planes[RV_CB], column, row),
               rv_plane_code(&planes[RV_CR], column, row), &rgb[0], &rgb[1], &rgb[2]);
 }

@@ -25,9 +25,9 @@ void rv_program_init(void)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 #ifdef __GLIBC__
-    /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more than
-     * most filters. An encoder's frames are larger, and in the heap they would leave holes. */
-    mallopt(M_MMAP_THRESHOLD, 3 << 20);
+    /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more
+     * than most filters. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     mallopt(M_TOP_PAD, 2 << 20);
     /* Each keeps the most that its threads ever used. */

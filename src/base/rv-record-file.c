@@ -15,8 +15,8 @@ typedef struct {
     RvKey own_checksum; /* Of the three above. */
 } Header;
 
-/* Where the records of one file lie, as far as it has been read. Another process may replace the file, so each
- * place is checked before it is believed. */
+/* Where the records of one file lie, as far as it has been read. Another process may replace the file, so
+ * each place is checked before it is believed. */
 typedef struct {
     GHashTable *places; /* Offsets by key. */
     off_t end;
@@ -103,8 +103,9 @@ static off_t find_record(const char *path, int file, RvKey key, Header *header)
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     const off_t size = size_of(file);
     const off_t *place = g_hash_table_lookup(renew_index(path, file, size)->places, &key);
-    return place && read_header(file, *place, size, header) && header->key == key ? *place + (off_t)sizeof *header
-                                                                                 : 0;
+    return place && read_header(file, *place, size, header) && header->key == key
+               ? *place + (off_t)sizeof *header
+               : 0;
 }
 
 static GBytes *read_record(const char *path, int file, RvKey key)

@@ -1,5 +1,5 @@
-/* A file of records, each of them bytes under a key. Records are only ever added at the end. Any thread and any
- * process may call these. What is damaged, or half written, is not found. */
+/* A file of records, each of them bytes under a key. Records are only ever added at the end. Any thread and
+ * any process may call these. What is damaged, or half written, is not found. */
 #pragma once
 
 #include "rv-key.h"

@@ -6,9 +6,14 @@
 #include "rv-srgb.h"
 
 /* Rows are made this many at a time, and taps are summed this many at a time. */
-enum { BAND = 8, LANES = 4 };
+enum { BAND = 16, LANES = 4 };
+
+/* Positions are made this many at a time, where that is possible. */
+enum { GROUP = 8, SPARE = 2 * GROUP };
 
 typedef float Lanes __attribute__((vector_size(16), aligned(4)));
+typedef float Group __attribute__((vector_size(32), aligned(4)));
+typedef int GroupPlaces __attribute__((vector_size(32), aligned(4)));
 
 /* For each output position along one axis, the source positions that make it. */
 typedef struct {
@@ -16,6 +21,7 @@ typedef struct {
     int stride; /* Between the weights of two positions. Zeroes fill them up to whole lanes. */
     int *first;
     float *weights;
+    float *grouped; /* Optional: the same for each group, tap by tap. */
 } Axis;
 
 typedef struct {
@@ -44,7 +50,7 @@ static Axis plan_axis(int from, int to, RvFilter filter)
     const double step = (double)from / to, stretch = MAX(step, 1);
     const double reach = from == to ? 0.5 : stretch * (filter == RV_FILTER_CUBIC ? 2 : 1);
     const int taps = MIN((int)ceil(2 * reach), from), stride = (taps + LANES - 1) / LANES * LANES;
-    const Axis axis = {taps, stride, g_new0(int, to + LANES), g_new0(float, (gsize)(to + LANES) * stride)};
+    const Axis axis = {taps, stride, g_new0(int, to + GROUP), g_new0(float, (gsize)(to + LANES) * stride)};
     for (int i = 0; i < to; i++) {
         const double centre = (i + 0.5) * step - 0.5;
         float *weights = axis.weights + (gsize)i * stride, sum = 0;
@@ -59,9 +65,25 @@ static Axis plan_axis(int from, int to, RvFilter filter)
     return axis;
 }
 
+static void group_weights(Axis *axis, int count)
+{
+    const int padded = (count + GROUP - 1) / GROUP * GROUP;
+    for (int i = count; i < padded; i++)
+        axis->first[i] = axis->first[count - 1];
+    for (int i = 0; i < padded; i += GROUP)
+        if (axis->first[i + GROUP - 1] - axis->first[i] >= 2 * GROUP)
+            return;
+    axis->grouped = g_new0(float, (gsize)padded * axis->taps);
+    for (int i = 0; i < count; i++)
+        for (int t = 0; t < axis->taps; t++)
+            axis->grouped[((gsize)(i / GROUP) * axis->taps + t) * GROUP + i % GROUP] =
+                axis->weights[(gsize)i * axis->stride + t];
+}
+
 static void plan_resize(Resize *resize, RvFilter filter)
 {
     resize->across = plan_axis(resize->part.width, resize->width, filter);
+    group_weights(&resize->across, resize->width);
     resize->down = plan_axis(resize->part.height, resize->height, filter);
 }
 
@@ -74,6 +96,7 @@ static void clear_resize(Resize *resize)
 {
     g_free(resize->across.first);
     g_free(resize->across.weights);
+    g_free(resize->across.grouped);
     g_free(resize->down.first);
     g_free(resize->down.weights);
 }
@@ -107,6 +130,31 @@ static inline void resample(const Axis *axis, int stride, const float *in, int c
                       add_pairs(weigh_taps(axis, stride, in, x + 2), weigh_taps(axis, stride, in, x + 3)));
 }
 
+static inline void add_taps(const float *from, const GroupPlaces *places, const Group *weights, Group *sum)
+{
+#ifdef __clang__
+    for (int i = 0; i < GROUP; i++)
+        (*sum)[i] += (*weights)[i] * from[(*places)[i]];
+#else
+    *sum += *weights * __builtin_shuffle(*(const Group *)from, *(const Group *)(from + GROUP), *places);
+#endif
+}
+
+/* Many times quicker, where the taps of a group lie close together. @in and @out have SPARE floats to spare.
+ */
+static inline void resample_in_groups(const Axis *axis, int taps, const float *in, int count,
+                                      float *restrict out)
+{
+    for (int x = 0; x < count; x += GROUP) {
+        const GroupPlaces places = *(const GroupPlaces *)(axis->first + x) - axis->first[x];
+        const Group *weights = (const Group *)(axis->grouped + (gsize)x * taps);
+        Group sum = {0};
+        for (int t = 0; t < taps; t++)
+            add_taps(in + axis->first[x] + t, &places, &weights[t], &sum);
+        *(Group *)(out + x) = sum;
+    }
+}
+
 static inline void blend_rows(const Resize *resize, int y, float *restrict codes, float *restrict blend)
 {
     const RvPlane *plane = &resize->plane;
@@ -114,9 +162,16 @@ static inline void blend_rows(const Resize *resize, int y, float *restrict codes
     for (int t = 0; t < resize->down.taps; t++) {
         const float weight = resize->down.weights[y * resize->down.stride + t];
         const int from = resize->part.y + resize->down.first[y] + t;
+        const guint8 *start = plane->data + from * plane->stride, *bytes = start + resize->part.x;
+        if (plane->type == RV_SAMPLE_BYTE) {
+#pragma omp simd
+            for (int x = 0; x < width; x++)
+                blend[x] = (t > 0 ? blend[x] : 0) + weight * (float)bytes[x];
+            continue;
+        }
         const float *row = codes;
         if (plane->type == RV_SAMPLE_FLOAT)
-            row = (const float *)(const void *)(plane->data + from * plane->stride) + resize->part.x;
+            row = (const float *)(const void *)start + resize->part.x;
         else
             rv_plane_read(plane, resize->part.x, from, width, codes);
 #pragma omp simd
@@ -131,15 +186,17 @@ RV_VECTORISED static void resize_plane_band(const void *job, int band)
     const Axis across = resize->across;
     const RvPlane *out = &resize->out_plane;
     const int width = resize->width;
-    g_autofree float *line = g_new(float, MAX(resize->part.width, width) + LANES);
-    g_autofree float *blend = g_new0(float, resize->part.width + LANES);
+    g_autofree float *line = g_new(float, MAX(resize->part.width, width) + SPARE);
+    g_autofree float *blend = g_new0(float, resize->part.width + SPARE);
     for (int y = band * BAND; y < MIN((band + 1) * BAND, resize->height); y++) {
         blend_rows(resize, y, line, blend);
         /* The usual counts of taps are unrolled. */
         if (across.taps == 1 && width == resize->part.width)
             memcpy(line, blend, width * sizeof *line);
-        else if (across.stride == LANES)
-            resample(&across, LANES, blend, width, line);
+        else if (across.grouped && across.taps == 4)
+            resample_in_groups(&across, 4, blend, width, line);
+        else if (across.grouped)
+            resample_in_groups(&across, across.taps, blend, width, line);
         else if (across.stride == 2 * LANES)
             resample(&across, 2 * LANES, blend, width, line);
         else
@@ -280,8 +337,8 @@ RV_VECTORISED static void resize_picture_band(const void *job, int band)
 }
 
 /* The first @channels planes, in the picture's own colours. */
-static RvImage *planes_to_image(const RvPicture *picture, RvRegion region, int width, int height, int channels,
-                                RvFilter filter)
+static RvImage *planes_to_image(const RvPicture *picture, RvRegion region, int width, int height,
+                                int channels, RvFilter filter)
 {
     RvImage *image = rv_image_new_unset(width, height, channels);
     for (int c = 0; c < channels; c++) {
@@ -301,8 +358,9 @@ static RvPicture *show_in_srgb(const RvImage *image, const RvSampleFormat *forma
     guint16 *samples = own->samples;
     for (gsize i = 0; i < rv_image_area(image); i++)
         for (int c = 0; c < 4; c++)
-            samples[4 * i + c] =
-                c < image->channels ? (guint16)rv_round(G_MAXUINT16 * rv_image_plane(image, c)[i]) : G_MAXUINT16;
+            samples[4 * i + c] = c < image->channels
+                                     ? (guint16)rv_round(G_MAXUINT16 * rv_image_plane(image, c)[i])
+                                     : G_MAXUINT16;
     return rv_picture_convert(own, &rv_srgb8);
 }
 

@@ -74,6 +74,7 @@ static inline gsize rv_pixel_size(const RvSampleFormat *format)
     return (gsize)4 << format->type;
 }
 
-/* @count interleaved pixels to floats on which black is 0 and white 1, and back. Whole numbers return unchanged. */
+/* @count interleaved pixels to floats on which black is 0 and white 1, and back. Whole numbers return
+ * unchanged. */
 void rv_samples_unpack(const RvSampleFormat *format, const void *samples, int count, float *rgba);
 void rv_samples_pack(const RvSampleFormat *format, const float *rgba, int count, void *samples);

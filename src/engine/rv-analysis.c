@@ -31,7 +31,8 @@ static RvResult *recall_leg(const RvRun *run, const RvAnalysis *analysis, const 
     return rv_run_recall_stored(&there, key_of_leg(walker, leg), analysis->details);
 }
 
-static RvResult *remember_leg(const RvRun *run, const Walker *walker, int leg, RvResult *result, GError **error)
+static RvResult *remember_leg(const RvRun *run, const Walker *walker, int leg, RvResult *result,
+                              GError **error)
 {
     const RvRun there = run_at_leg(run, walker, leg);
     return rv_run_remember(&there, key_of_leg(walker, leg), result, RV_KEEP_ON_DISK, error);
@@ -97,8 +98,7 @@ static RvResult *make_checkpoint(const RvRun *run, const RvAnalysis *analysis, c
         !rv_check_not_cancelled(error))
         return NULL;
     if (checkpoint->is_last)
-        rv_result_unref(
-            remember_leg(run, walker, END, rv_result_ref(result), NULL));
+        rv_result_unref(remember_leg(run, walker, END, rv_result_ref(result), NULL));
     return remember_leg(run, walker, walker->next_leg, g_steal_pointer(&result), error);
 }
 

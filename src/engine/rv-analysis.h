@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     int origin; /* The frame that it starts from. */
-    int input;  /* It may fetch this input, and those that this one is made from. They depend only on the source and the settings. */
+    int input;  /* It may fetch this input, and those that this one is made from. They depend only on the
+                   source and the settings. */
     const void *seed; /* All else that it starts from, such as the points to follow. */
     gsize seed_size;
     const void *context; /* For advance(). The seed must stand for all that this holds. */

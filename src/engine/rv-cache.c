@@ -128,14 +128,13 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
     entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget / 16, cache->budget, 
-                                   cache->budget / 3 * 2, cache->budget / 6};
+    const gsize room[N_SHELVES] = {cache->budget / 16, cache->budget, cache->budget / 3 * 2,
+                                   cache->budget / 6};
     GQueue *own = &cache->by_use[shelf];
     while (own->head && cache->bytes[shelf] + bytes > room[shelf])
         drop(cache, own->head->data);
     for (Shelf other = BRIEF; other < N_SHELVES; other++)
-        while (cache->by_use[other].head &&
-               count_bytes(cache) + bytes > cache->budget)
+        while (cache->by_use[other].head && count_bytes(cache) + bytes > cache->budget)
             drop(cache, cache->by_use[other].head->data);
     join_queue(cache, entry);
 }

@@ -53,7 +53,8 @@ void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source,
         rv_cache_store(evaluator->cache, place, result, evaluator->visit ? evaluator->visit->disk_use : NULL);
 }
 
-void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result, int least_lag)
+void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
+                        int least_lag)
 {
     const RvVisit *visit = evaluation->evaluator->visit;
     const RvLifetime lifetime = rv_lifetime_of(visit->lifetimes, step);
@@ -71,7 +72,8 @@ void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output
     }
 }
 
-static void keep_if_read_later(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result)
+static void keep_if_read_later(RvEvaluation *evaluation, const RvStep *step, int output,
+                               const RvResult *result)
 {
     const RvVisit *visit = evaluation->evaluator->visit;
     if (visit && rv_lifetime_is_long(rv_lifetime_of(visit->lifetimes, step)))
@@ -159,7 +161,8 @@ static gboolean has_stored_output(const RvStep *step)
 
 /* A stream keeps what its windows will read, and the rest's memory is best used again at once. It cannot know
  * what is fetched from outside any window, or which output of a stored step is asked for next. */
-static void leave_in_cache(const RvEvaluation *evaluation, const RvStep *step, RvKey key, const RvResult *result)
+static void leave_in_cache(const RvEvaluation *evaluation, const RvStep *step, RvKey key,
+                           const RvResult *result)
 {
     const RvEvaluator *evaluator = evaluation->evaluator;
     const RvVisit *visit = evaluator->visit;

@@ -10,7 +10,7 @@ typedef struct {
     /* Optional. Called just before a step is run; FALSE gives up with G_IO_ERROR_CANCELLED. */
     gboolean (*may_run)(const RvStep *step, gpointer data);
     gpointer data;
-    struct RvVisit *visit; /* Set where it is part of a stream. */
+    struct RvVisit *visit;       /* Set where it is part of a stream. */
     gboolean stores_only_target; /* What it makes on the way is not worth its room on the disk. */
 } RvEvaluator;
 

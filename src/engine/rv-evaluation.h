@@ -10,12 +10,13 @@
 struct RvEvaluation {
     const RvEvaluator *evaluator;
     RvElsewhere *elsewhere;
-    GHashTable *exact;    /* RvExactKeys by step, for those that are not elsewhere. */
-    GHashTable *unknown; /* The same for all whose keys are not known. */
+    GHashTable *exact;         /* RvExactKeys by step, for those that are not elsewhere. */
+    GHashTable *unknown;       /* The same for all whose keys are not known. */
     RvElsewhere own_elsewhere; /* Outside a stream. */
     GHashTable *held;     /* Results by step, so that one that the cache drops is still made only once. */
     gboolean is_fetching; /* To whoever watches, a fetched step is part of the asking run. */
-    gboolean is_outside_windows; /* It fetches for an input that declares none, which no stream can foresee. */
+    gboolean
+        is_outside_windows; /* It fetches for an input that declares none, which no stream can foresee. */
 };
 
 typedef struct {
@@ -45,7 +46,8 @@ RvRun rv_evaluation_start_run(RvEvaluation *evaluation, const RvStep *step);
 RvResult *rv_evaluation_fetch(RvEvaluation *evaluation, const RvStep *step, int output, GError **error);
 
 /* In a stream, keeps @result, which holds at least @output, for the other frames that read it. */
-void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result, int least_lag);
+void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output, const RvResult *result,
+                        int least_lag);
 /* Puts it on the disk, with that frame's. */
 void rv_evaluation_store(const RvEvaluation *evaluation, const RvSource *source, int frame, RvKey key,
                          const RvResult *result);

@@ -34,6 +34,7 @@ static void add_reader(GHashTable *by_step, const RvStep *reader, int input, int
         read = g_memdup2(&(RvLifetime){.least_lead = lead, .most_lead = lead}, sizeof *read);
         g_hash_table_insert(by_step, (gpointer)reader->inputs[input], read);
     }
+    g_assert(reader->stage->inputs[input].from.output < 64);
     const guint64 output = (guint64)1 << reader->stage->inputs[input].from.output;
     if (lead > read->most_lead) {
         read->late_outputs |= read->early_outputs;
@@ -51,7 +52,8 @@ static void add_reader(GHashTable *by_step, const RvStep *reader, int input, int
 RvLifetimes *rv_lifetimes_new(const RvPlan *plan, int direction)
 {
     RvLifetimes *lifetimes = g_new(RvLifetimes, 1);
-    GHashTable *by_step = lifetimes->by_step = g_hash_table_new_full(hash_step, steps_are_alike, NULL, g_free);
+    GHashTable *by_step = lifetimes->by_step =
+        g_hash_table_new_full(hash_step, steps_are_alike, NULL, g_free);
     g_autoptr(GPtrArray) steps = g_ptr_array_copy(plan->steps, NULL, NULL);
     g_ptr_array_set_free_func(steps, NULL);
     /* What was planned for a step that then turned out to be absent. */

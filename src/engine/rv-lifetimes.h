@@ -6,9 +6,10 @@
 /* In frames, along the way that the stream goes. */
 typedef struct {
     int least_lead, most_lead; /* How far ahead of the stream its latest and its earliest reader needs it. */
-    int lag;                   /* How far past its frame the stream may be while it is still read, but for sparse inputs. */
-guint64 early_outputs, late_outputs; /* As bits: what the earliest readers read, and what any reads later. */
-    gboolean is_wanted;        /* Nothing reads it, so it is what the plan is for. */
+    int lag; /* How far past its frame the stream may be while it is still read, but for sparse inputs. */
+    guint64 early_outputs,
+        late_outputs;   /* As bits: what the earliest readers read, and what any reads later. */
+    gboolean is_wanted; /* Nothing reads it, so it is what the plan is for. */
 } RvLifetime;
 
 typedef struct RvLifetimes RvLifetimes;

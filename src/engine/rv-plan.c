@@ -194,7 +194,7 @@ static void work_out(RvPlan *plan, RvStep *step)
                            .output = step->output,
                            .inputs = step->inputs,
                            .omits = step->omits,
-.windows = step->windows,
+                           .windows = step->windows,
                            .key = rv_key_for_work(stage->id, NULL)};
     step->input_size = (RvExtent){step->width, step->height};
     if (stage->class->choose_input_size)
@@ -214,7 +214,8 @@ const RvStep *rv_plan_add_sized(RvPlan *plan, RvLayerId layer, int frame, int wi
         size = width > 0 ? (RvExtent){width, height} : plan->source->extent;
     if (class->choose_size)
         class->choose_size(plan->source, &size);
-    const int frames = class->count_frames ? class->count_frames(rv_settings_of(plan->settings, layer.stage)) : 1;
+    const int frames =
+        class->count_frames ? class->count_frames(rv_settings_of(plan->settings, layer.stage)) : 1;
     const RvStep wanted = {.plan = plan,
                            .stage = layer.stage,
                            .frame = frame / frames * frames,

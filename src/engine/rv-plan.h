@@ -10,16 +10,16 @@ typedef struct RvPlan RvPlan;
 struct RvStep {
     const RvPlan *plan;
     const RvStage *stage;
-    int frame, last_frame; /* Those that its result serves. */
-    int output;            /* -1 unless the stage makes one at a time. */
-    int width, height;     /* 0 unless the stage is full-size, or chooses a size. */
-    RvExtent input_size;   /* At which it reads those that are. */
-    RvFrameWindow *windows;     /* By input. */
-    const RvStep **inputs;     /* By input. NULL where it is absent or not read. */
-    gboolean *omits;           /* By output. */
-    GError *absence;           /* Why it cannot run, or NULL. */
-    GError *missing;           /* It runs, but without something upstream that the user could install. */
-    RvKey own_key;             /* Of all that it depends on beside its inputs. */
+    int frame, last_frame;  /* Those that its result serves. */
+    int output;             /* -1 unless the stage makes one at a time. */
+    int width, height;      /* 0 unless the stage is full-size, or chooses a size. */
+    RvExtent input_size;    /* At which it reads those that are. */
+    RvFrameWindow *windows; /* By input. */
+    const RvStep **inputs;  /* By input. NULL where it is absent or not read. */
+    gboolean *omits;        /* By output. */
+    GError *absence;        /* Why it cannot run, or NULL. */
+    GError *missing;        /* It runs, but without something upstream that the user could install. */
+    RvKey own_key;          /* Of all that it depends on beside its inputs. */
     /* Of that, its inputs at this frame, and the whole film's edits. It tells steps apart before anything has
      * run, and is an alias in the cache for the exact key that evaluation finds. */
     RvKey key;

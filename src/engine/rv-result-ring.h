@@ -1,5 +1,5 @@
-/* The results that a stream will read again. Each leaves when the stream has passed its last use. Any thread may
- * call these. */
+/* The results that a stream will read again. Each leaves when the stream has passed its last use. Any thread
+ * may call these. */
 #pragma once
 
 #include "rv-key.h"

@@ -40,7 +40,9 @@ static RvResult *fetch_in_window(const RvRun *run, const RvStep *step, int outpu
 {
     const RvExactKey expected = rv_exact_key(run->evaluation, step);
     const RvKey key = rv_key_of_output(expected.key, output);
-    RvResult *kept = expected.is_known && !run->evaluation->evaluator->visit ? rv_cache_find(rv_run_cache(run), key) : NULL;
+    RvResult *kept = expected.is_known && !run->evaluation->evaluator->visit
+                         ? rv_cache_find(rv_run_cache(run), key)
+                         : NULL;
     if (kept)
         return kept;
     g_autoptr(RvResult) result = rv_evaluation_fetch(run->evaluation, step, output, error);

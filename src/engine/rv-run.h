@@ -18,7 +18,7 @@ struct RvPlanning {
         *absence;    /* Why an optional input is absent, or NULL. What could be installed comes first. */
     gboolean *omits; /* By output. To be set for those that these parameters leave out. */
     RvFrameWindow *windows; /* By input. They start as declared. */
-    RvKey key;       /* To be given whatever else the run will read: the source, a file, a model. */
+    RvKey key;              /* To be given whatever else the run will read: the source, a file, a model. */
 };
 
 /* The plan() of a stage that reads its frame from the source. */
@@ -46,7 +46,8 @@ struct RvRun {
 static inline float rv_run_pixel_aspect(const RvRun *run)
 {
     const RvExtent extent = run->source->extent;
-    const float aspect = (float)extent.width * (float)run->height / ((float)extent.height * (float)run->width);
+    const float aspect =
+        (float)extent.width * (float)run->height / ((float)extent.height * (float)run->width);
     return aspect > 1.5f ? 2 : aspect < 0.75f ? 0.5f : 1;
 }
 
@@ -94,8 +95,8 @@ RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *a
 /* For work whose arguments hold pointers. The key starts from rv_key_for_work(), and the caller adds all else
  * that the result depends on. Recalling gives NULL if the cache does not hold it. */
 RvResult *rv_run_recall(const RvRun *run, RvKey key);
-/* The same for what is kept on disk. It lies with the run's frame, so work that many frames share is recalled and
- * remembered at one of them. */
+/* The same for what is kept on disk. It lies with the run's frame, so work that many frames share is recalled
+ * and remembered at one of them. */
 RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type);
 /* Around recalling and making, these keep other threads from the same work. Claiming fails if the run is
  * cancelled. */

@@ -34,7 +34,8 @@ typedef struct {
     /* Where those lie, unless plan() says otherwise. What is fetched there is kept for the runs of the frames
      * nearby. Without a window, the run may fetch anywhere, and nothing is kept for it. */
     RvFrameWindow window;
-    gboolean is_sparse; /* Few frames in the window are read, and each first before the stream has passed it. */
+    gboolean
+        is_sparse; /* Few frames in the window are read, and each first before the stream has passed it. */
     gboolean is_fallback; /* It is read only if the input before it, and what that stands in for, are not. */
     gboolean if_first_reads; /* It is read only if the stage of the first input reads it too. */
     RvLayerId from;          /* What the name stands for. The pipeline fills this in. */
@@ -81,8 +82,8 @@ typedef struct {
     /* Holds other stages' parameters within what its own allow, in each plan's copy of the settings. Doing so
      * twice changes nothing more. */
     void (*constrain)(const RvStage *stage, const RvSource *source, RvSettings *settings);
-    /* For a stage that is not full-size but reads some that are: changes the @size that is wanted of it to the one
-     * at which it reads them. */
+    /* For a stage that is not full-size but reads some that are: changes the @size that is wanted of it to
+     * the one at which it reads them. */
     void (*choose_size)(const RvSource *source, RvExtent *size);
     /* For a full-size stage: changes its own @size to the one at which it reads its inputs. */
     void (*choose_input_size)(const RvPlanning *planning, RvExtent *size);

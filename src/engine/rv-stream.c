@@ -184,7 +184,8 @@ gboolean rv_stream_is_full(RvStream *stream)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stream->lock);
     const Crew *makers = &stream->makers;
-    return makers->busy == 0 && (must_wait(makers) || stream->job.frame_at(makers->next, stream->job.data) < 0);
+    return makers->busy == 0 &&
+           (must_wait(makers) || stream->job.frame_at(makers->next, stream->job.data) < 0);
 }
 
 RvVisit *rv_stream_lead(RvStream *stream, gint64 position)

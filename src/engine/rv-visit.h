@@ -31,6 +31,7 @@ void rv_visit_move(RvVisit *visit, gint64 position, int frame);
 
 /* Keeps @result, which is all or part of @step's, until its last reader has had it, and for at least
  * @least_lag frames past its own. */
-void rv_visit_keep(const RvVisit *visit, const RvStep *step, RvKey key, const RvResult *result, int least_lag);
+void rv_visit_keep(const RvVisit *visit, const RvStep *step, RvKey key, const RvResult *result,
+                   int least_lag);
 
 void rv_elsewhere_clear(RvElsewhere *elsewhere);

@@ -110,8 +110,7 @@ static void make_target(RvWorker *worker, const Request *request, const RvTarget
 {
     RvDelivery delivery = {.target = *target};
     g_cancellable_push_current(worker->cancellable);
-    if (target->better &&
-        rv_output_is_ready(&worker->evaluator, target->condition, target->condition_output))
+    if (target->better && rv_output_is_ready(&worker->evaluator, target->condition, target->condition_output))
         delivery.target.step = target->better;
     g_autoptr(RvResult) result = rv_evaluate(&worker->evaluator, delivery.target.step, &delivery.error);
     g_cancellable_pop_current(worker->cancellable);

@@ -54,8 +54,8 @@ static gboolean lacks_frame(const GPtrArray *sinks, int frame)
     return FALSE;
 }
 
-static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks, int first,
-                                   int last)
+static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks,
+                                   int first, int last)
 {
     g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(RvWantedLayer));
     for (guint i = 0; i < sinks->len; i++) {
@@ -63,10 +63,12 @@ static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *m
         const RvWantedLayer layer = {export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE};
         g_array_append_val(layers, layer);
     }
-    return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first, last);
+    return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first,
+                                 last);
 }
 
-static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const RvFilm *film, int frame, GError **error)
+static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const RvFilm *film, int frame,
+                          GError **error)
 {
     RvEvaluator evaluator;
     g_autoptr(RvPlan) plan = rv_layer_stream_reach(stream, frame, &evaluator);
@@ -92,7 +94,8 @@ static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, co
             stream = start_stream(evaluator, model, sinks, frame, film->last);
         if (!put_frame(stream, sinks, film, frame, error))
             return FALSE;
-        rv_progress_report(&evaluator->progress, activity, (frame - film->first + 1.0) / (film->last - film->first + 1));
+        rv_progress_report(&evaluator->progress, activity,
+                           (frame - film->first + 1.0) / (film->last - film->first + 1));
     }
     return TRUE;
 }

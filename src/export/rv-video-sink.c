@@ -153,7 +153,10 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     const RvSampleFormat *planes = rv_export_planes(export, plan);
     RvEncoding encoding;
     if (!rv_encoding_choose(&encoding, export->path, &film->options, layout,
-                            export->as_map ? NULL : planes ? planes : rv_export_samples(export, plan), error) ||
+                            export->as_map ? NULL
+                            : planes       ? planes
+                                           : rv_export_samples(export, plan),
+                            error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
     encoding.is_hasty =

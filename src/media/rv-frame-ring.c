@@ -1,9 +1,5 @@
 #include "rv-frame-ring.h"
 
-#include "rv-parallel.h"
-
-/* What the stages read around one frame, by default. Each thread of a stream works further ahead. */
-enum { WINDOW_FRAMES = 86 };
 enum { MOST_BYTES = 400 << 20, FEWEST_FRAMES = 2 };
 
 struct RvFrameRing {
@@ -29,7 +25,7 @@ void rv_ring_frame_unref(RvRingFrame *frame)
 RvFrameRing *rv_frame_ring_new(int most_frames)
 {
     RvFrameRing *ring = g_new0(RvFrameRing, 1);
-    ring->most_frames = MIN(most_frames, WINDOW_FRAMES + 2 * rv_parallel_threads());
+    ring->most_frames = most_frames;
     g_mutex_init(&ring->lock);
     return ring;
 }

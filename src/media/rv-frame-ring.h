@@ -1,5 +1,5 @@
-/* The frames that a film's reader has lately decoded. It is the one place that holds them. The oldest make room,
- * unless they have been released before. Any thread may call these. */
+/* The frames that a film's reader has lately decoded. It is the one place that holds them. The oldest make
+ * room, unless they have been released before. Any thread may call these. */
 #pragma once
 
 #include "rv-picture.h"
@@ -15,7 +15,7 @@ typedef struct {
     RvPicture *picture; /* NULL until it is first asked for. */
 } RvRingFrame;
 
-/* The most that one ever holds. */
+/* Enough for all that the stages read around one frame, on as many threads as a stream has. */
 enum { RV_RING_FRAMES = 128 };
 
 RvFrameRing *rv_frame_ring_new(int most_frames);

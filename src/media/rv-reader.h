@@ -15,7 +15,8 @@ typedef struct RvReader RvReader;
 
 /* Any thread may call these. */
 typedef struct {
-    /* Frames are upright, with square pixels. They are planes of Y′CbCr, or else in sRGB with their own samples. */
+    /* Frames are upright, with square pixels. They are planes of Y′CbCr, or else in sRGB with their own
+     * samples. */
     RvPicture *(*frame)(RvReader *reader, int number, GError **error);
     /* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: one channel of any size that grows with nearness. */
     RvImage *(*depth)(RvReader *reader, int number, GError **error);

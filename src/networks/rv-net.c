@@ -5,7 +5,6 @@
 #include "rv-parallel.h"
 #include "rv-timings.h"
 
-#include <malloc.h>
 #include <openvino/c/openvino.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -23,11 +22,7 @@ static ov_core_t *new_core(RvNetPrecision precision)
 {
     ov_core_t *core = NULL;
     ov_core_create(&core);
-    if (!core)
-        return NULL;
-    /* A mapped file of weights would stay in memory beside the copies that are compiled from it. */
-    ov_core_set_property(core, NULL, ov_property_key_enable_mmap, "NO");
-    if (precision == RV_NET_ACCELERATED)
+    if (!core || precision == RV_NET_ACCELERATED)
         return core;
     g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
     const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic() == RV_ARITHMETIC_BF16;
@@ -83,10 +78,6 @@ static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **erro
     ov_compiled_model_t *compiled = NULL;
     ov_core_compile_model(core_for(precision), model, device_for(precision), 0, &compiled);
     ov_model_free(model);
-#ifdef __GLIBC__
-    /* The weights as they were read leave holes all over the heap. */
-    malloc_trim(0);
-#endif
     RvNet *net = make_ready(compiled, precision);
     if (!net)
         rv_fail(error, RV_ERROR_FAILED, _("OpenVINO cannot run this model on this processor"));

@@ -9,8 +9,10 @@ enum { PATCH = 14, HEAD_PIXELS = 16, LONGEST_MODEL_SIDE = 4096 };
 /* Depth Anything's own. Time grows with the square of the area, so a panorama gets less. */
 enum { DEPTH_MODEL_SHORT_SIDE = 518, DEPTH_MODEL_LONGEST_SHAPE = 3 };
 
-static const RvGraph backbone = {
-    .name = "dinov2-small.onnx", .model = &rv_models[RV_DINOV2], .precision = RV_NET_QUICK};
+static const RvGraph backbone = {.name = "dinov2-small.onnx",
+                                 .model = &rv_models[RV_DINOV2],
+                                 .precision = RV_NET_QUICK,
+                                 .is_worth_storing = TRUE};
 static const RvGraph integer_backbone = {.name = "dinov2-small-int8.onnx",
                                          .model = &rv_models[RV_DINOV2],
                                          .precision = RV_NET_QUICK,

@@ -10,7 +10,8 @@ typedef struct {
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
-    RvLayerId fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right, stereo_parallax, stereo_wiggle;
+    RvLayerId fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right, stereo_parallax,
+        stereo_wiggle;
     RvLayerId comfort, errors;
 } RvLayers;
 

@@ -39,8 +39,8 @@ static void make(RvVisit *visit, gint64 position G_GNUC_UNUSED, int frame, gpoin
 static void scout(RvVisit *visit, gint64 position, int frame, gpointer data)
 {
     const RvLayerStream *self = data;
-    g_autoptr(RvPlan) plan = plan_frame(self, self->model, frame);
-    const RvEvaluator evaluator = rv_visit_begin(visit, plan);
+    g_autoptr(RvPlan) plan = rv_plan_new(self->model->settings, self->model->source, frame);
+    const RvEvaluator evaluator = rv_visit_begin(visit, self->model);
     /* Meanwhile the others decode the first frames, and find their cuts. */
     if (position == 0 && !rv_depth_is_ready(&evaluator, plan, frame) &&
         rv_step_needs_stage(rv_plan_add_at(plan, rv_layers()->fusion, frame), rv_layers()->features.stage))

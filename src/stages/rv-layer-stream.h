@@ -7,7 +7,7 @@ typedef struct RvLayerStream RvLayerStream;
 
 typedef struct {
     RvLayerId id;
-    double pixels;       /* As rv_plan_add() takes them. */
+    double pixels;      /* As rv_plan_add() takes them. */
     gboolean is_enough; /* Nothing reads the stage's other outputs, so this one may come from the disk. */
 } RvWantedLayer;
 

@@ -42,5 +42,6 @@ void rv_scout_key_frame(const RvEvaluator *evaluator, RvPlan *plan)
     if (rv_output_is_ready(evaluator, settled, 0) || rv_depth_is_ready(evaluator, plan, plan->frame))
         return;
     const RvLayerId fused = rv_layers()->fusion;
-    rv_result_unref(rv_evaluate_output(evaluator, rv_plan_add_at(plan, fused, plan->frame), fused.output, NULL));
+    rv_result_unref(
+        rv_evaluate_output(evaluator, rv_plan_add_at(plan, fused, plan->frame), fused.output, NULL));
 }

@@ -128,7 +128,7 @@ static void test_a_fetched_step_runs_once(void)
     const RvStageClass fetching = {.id = "early",
                                    .inputs = (const RvInput[]){{"pair.zero", .any_frame = TRUE}, {0}},
                                    .outputs = outputs,
-.plan = plan_fetching,
+                                   .plan = plan_fetching,
                                    .run = run_fetching};
     /* Static, because it must outlive the settings below. */
     static RvPipeline stages;

@@ -42,16 +42,19 @@ static Finish choose_finish(RvVisit *visit, const RvSource *source, const RvLive
     if ((double)order->width * order->height > plate_pixels_for_each_thread * rv_parallel_threads())
         return FINISHED_DEPTH;
     const int window = (int)rv_settings_number(plan->settings, rv_parameters()->fill.window);
-    const gboolean has_all = rv_depth_is_ready(&evaluator, plan, MAX(frame - window, 0)) &&
-                             rv_depth_is_ready(&evaluator, plan, MIN(frame + window, source->extent.frames - 1));
+    const gboolean has_all =
+        rv_depth_is_ready(&evaluator, plan, MAX(frame - window, 0)) &&
+        rv_depth_is_ready(&evaluator, plan, MIN(frame + window, source->extent.frames - 1));
     return has_all ? FINISHED : FINISHED_DEPTH;
 }
 
 static gboolean suits_gpu(RvPlan *plan, const RvLiveOrder *order)
 {
-    const gboolean has_plate = rv_settings_number(plan->settings, rv_parameters()->stereo.fill) == RV_FILL_PLATE;
+    const gboolean has_plate =
+        rv_settings_number(plan->settings, rv_parameters()->stereo.fill) == RV_FILL_PLATE;
     return order->has_gpu && !has_plate && plan->source->reader->planes &&
-           rv_format_chosen(plan->settings)->kind == RV_FORMAT_PAIR && !rv_source_has(plan->source, RV_TRAIT_SPHERE) &&
+           rv_format_chosen(plan->settings)->kind == RV_FORMAT_PAIR &&
+           !rv_source_has(plan->source, RV_TRAIT_SPHERE) &&
            step_for(plan, order, rv_layers()->subtitles)->absence;
 }
 

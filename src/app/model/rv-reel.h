@@ -21,5 +21,6 @@ void rv_reel_set_order(RvReel *reel, const RvLiveOrder *order);
 
 /* Whether enough frames are ready for the clock to start. */
 gboolean rv_reel_is_primed(RvReel *reel);
-/* The latest frame that is due so many @seconds into the course, or NULL if none has been made since the last. */
+/* The latest frame that is due so many @seconds into the course, or NULL if none has been made since the
+ * last. */
 RvLiveFrame *rv_reel_take(RvReel *reel, double seconds);

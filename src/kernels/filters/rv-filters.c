@@ -113,7 +113,7 @@ RV_VECTORISED RvImage *rv_luminance(const RvImage *colour)
 RvImage *rv_pad(const RvImage *image, int margin, int extra)
 {
     RvImage *padded =
-        rv_image_new(image->width + 2 * margin + extra, image->height + 2 * margin, image->channels);
+        rv_image_new_unset(image->width + 2 * margin + extra, image->height + 2 * margin, image->channels);
     for (int c = 0; c < image->channels; c++) {
         for (int y = 0; y < padded->height; y++) {
             const float *in = rv_image_row(image, c, rv_clamp_index(y - margin, image->height));

@@ -3,7 +3,7 @@
 #include "rv-filters.h"
 #include "rv-parallel.h"
 
-enum { TAPS = 4, MARGIN = 2, NEARNESS = 3 };
+enum { TAPS = 4, MARGIN = 2, NEARNESS = 3, BANDS_AT_ONCE = 8 };
 
 /* Steps in nearness, across the taps, at which the picture starts to guide and guides wholly. */
 static const float gentle_step = 0.02f, steep_step = 0.05f;
@@ -19,6 +19,7 @@ typedef struct {
     float falloff;
     /* By pixel: the column or row of the map at or before it, and how far past that it lies. */
     const int *columns, *rows;
+    const int *column_starts, *row_starts; /* The other way: the first pixel at or after each. */
     const float *across, *down;
     const float *spatial; /* TAPS weights for each pixel of a row. */
     RvImage *out;
@@ -29,42 +30,61 @@ typedef struct {
     float *guidance; /* By column: how far the taps around it make a step. */
     float
         *taps[4]; /* Colour in levels, and nearness, column by column, so that a pixel's taps lie together. */
+    float *lows, *highs; /* Of each column of taps. */
+    guint8 *flags;       /* Where there is any guidance. */
     int *guided, count;
 } Band;
 
-static inline void measure_steps(const RvImage *map, int top, float *guidance)
+static inline void measure_steps(const RvImage *map, int top, const Band *band)
 {
     const float *rows = rv_image_row(map, 0, top);
     const int width = map->width;
+    float *lows = band->lows, *highs = band->highs, *guidance = band->guidance;
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        const float a = rows[x], b = rows[width + x], c = rows[2 * width + x], d = rows[3 * width + x];
+        lows[x] = rv_min(rv_min(a, b), rv_min(c, d));
+        highs[x] = rv_max(rv_max(a, b), rv_max(c, d));
+    }
 #pragma omp simd
     for (int x = 1; x < width - 2; x++) {
-        float low = rows[x], high = low;
-#pragma GCC unroll 16
-        for (int i = 0; i < TAPS * TAPS; i++) {
-            low = rv_min(low, rows[i / TAPS * width + x + i % TAPS - 1]);
-            high = rv_max(high, rows[i / TAPS * width + x + i % TAPS - 1]);
-        }
+        const float low = rv_min(rv_min(lows[x - 1], lows[x]), rv_min(lows[x + 1], lows[x + 2]));
+        const float high = rv_max(rv_max(highs[x - 1], highs[x]), rv_max(highs[x + 1], highs[x + 2]));
         guidance[x] = rv_smoothstep(gentle_step, steep_step, high - low);
+    }
+}
+
+static inline void gather_taps(const Upsampling *up, int row, int x, const Band *band)
+{
+    const gsize width = up->map->width;
+    for (int c = 0; c < 4; c++) {
+        const float *top =
+            (c == NEARNESS ? rv_image_row(up->map, 0, row - 1) : rv_image_row(up->colour, c, row - 1)) + x;
+        const Column column = {top[0], top[width], top[2 * width], top[3 * width]};
+        *(Column *)(band->taps[c] + x * TAPS) = (c == NEARNESS ? 1.f : 255.f) * column;
     }
 }
 
 static inline void prepare_band(const Upsampling *up, int row, Band *band)
 {
     const int width = up->map->width;
-    measure_steps(up->map, row - 1, band->guidance);
-    for (int x = 0; x < up->place.width; x++) {
-        band->guided[band->count] = x;
-        band->count += band->guidance[up->columns[x]] > 0;
-    }
-    for (int c = 0; c < 4 && band->count > 0; c++) {
-        const float *rows = c == NEARNESS ? rv_image_row(up->map, 0, row - 1)
-                                          : rv_image_row(up->colour, c, row - 1),
-                    scale = c == NEARNESS ? 1 : 255;
-        float *taps = band->taps[c];
+    const float *guidance = band->guidance;
+    guint8 *flags = band->flags;
+    measure_steps(up->map, row - 1, band);
 #pragma omp simd
-        for (int x = 0; x < width; x++)
-            for (int j = 0; j < TAPS; j++)
-                taps[x * TAPS + j] = scale * rows[j * width + x];
+    for (int x = 1; x < width - 2; x++)
+        flags[x] = guidance[x] > 0;
+    int gathered = 0;
+    band->count = 0;
+    for (const guint8 *flag = flags; (flag = memchr(flag, 1, flags + width - flag));) {
+        const int first = (int)(flag - flags);
+        while (*flag)
+            flag++;
+        const int end = (int)(flag - flags);
+        for (gathered = MAX(gathered, first - 1); gathered < end + 2; gathered++)
+            gather_taps(up, row, gathered, band);
+        for (int x = up->column_starts[first]; x < up->column_starts[end]; x++)
+            band->guided[band->count++] = x;
     }
 }
 
@@ -107,36 +127,56 @@ static inline void follow_colour(const Upsampling *up, const Band *band, int y, 
     }
 }
 
-RV_VECTORISED static void upsample_band(const void *job, int index)
+static inline void widen_row(const Upsampling *up, int row, float *wide)
+{
+    const float *map = rv_image_row(up->map, 0, row), *across = up->across;
+    const int *columns = up->columns;
+#pragma omp simd
+    for (int x = 0; x < up->place.width; x++)
+        wide[x] = rv_mix(map[columns[x]], map[columns[x] + 1], across[x]);
+}
+
+RV_VECTORISED static void upsample_bands(const void *job, int index)
 {
     const Upsampling *up = job;
-    const int row = index + MARGIN - 1, width = up->map->width;
-    g_autofree float *floats = g_new(float, (gsize)(2 + 4 * TAPS) * width + 2 * up->place.width);
-    g_autofree int *guided = g_new(int, up->place.width);
-    Band band = {.guidance = floats, .guided = guided};
+    const int first = index * BANDS_AT_ONCE + MARGIN - 1, width = up->map->width, wide = up->place.width;
+    g_autofree float *floats = g_new(float, (gsize)(3 + 4 * TAPS) * width + 2 * wide);
+    g_autofree int *guided = g_new(int, wide);
+    g_autofree guint8 *flags = g_new0(guint8, width);
+    Band band = {.guidance = floats,
+                 .lows = floats + width,
+                 .highs = floats + 2 * width,
+                 .flags = flags,
+                 .guided = guided};
     for (int c = 0; c < 4; c++)
-        band.taps[c] = floats + (2 + c * TAPS) * width;
-    if (up->falloff > 0)
-        prepare_band(up, row, &band);
+        band.taps[c] = floats + (3 + c * TAPS) * width;
+    float *widened = floats + (3 + 4 * TAPS) * width;
+    widen_row(up, first, widened + first % 2 * wide);
+    for (int row = first; row < MIN(first + BANDS_AT_ONCE, up->map->height - MARGIN); row++) {
+        float *upper = widened + row % 2 * wide, *lower = widened + (row + 1) % 2 * wide;
+        widen_row(up, row + 1, lower);
+        if (up->falloff > 0)
+            prepare_band(up, row, &band);
+        for (int y = up->row_starts[row]; y < up->row_starts[row + 1]; y++) {
+            float *out = rv_image_row(up->out, 0, up->place.y + y) + up->place.x;
+            const float down = up->down[y];
+#pragma omp simd
+            for (int x = 0; x < wide; x++)
+                out[x] = rv_mix(upper[x], lower[x], down);
+            follow_colour(up, &band, y, out);
+        }
+    }
+}
 
-    float *upper = floats + (2 + 4 * TAPS) * width, *lower = upper + up->place.width;
-    for (int side = 0; side < 2; side++) {
-        const float *map = rv_image_row(up->map, 0, row + side);
-        float *wide = side ? lower : upper;
-#pragma omp simd
-        for (int x = 0; x < up->place.width; x++)
-            wide[x] = rv_mix(map[up->columns[x]], map[up->columns[x] + 1], up->across[x]);
+static int *find_starts(const int *cells, int length, int count)
+{
+    int *starts = g_new(int, count);
+    for (int cell = 0, i = 0; cell < count; cell++) {
+        while (i < length && cells[i] < cell)
+            i++;
+        starts[cell] = i;
     }
-    for (int y = 0; y < up->place.height && up->rows[y] <= row; y++) {
-        if (up->rows[y] < row)
-            continue;
-        float *out = rv_image_row(up->out, 0, up->place.y + y) + up->place.x;
-        const float down = up->down[y];
-#pragma omp simd
-        for (int x = 0; x < up->place.width; x++)
-            out[x] = rv_mix(upper[x], lower[x], down);
-        follow_colour(up, &band, y, out);
-    }
+    return starts;
 }
 
 static void plan_axis(int from, int to, int *cells, float *shares)
@@ -167,6 +207,8 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
     plan_axis(map->height, place.height, cells + place.width, shares + place.width);
     for (int i = 0; i < TAPS * place.width; i++)
         spatial[i] = spatial_weight(shares[i / TAPS], i % TAPS);
+    g_autofree int *column_starts = find_starts(cells, place.width, padded_map->width);
+    g_autofree int *row_starts = find_starts(cells + place.width, place.height, padded_map->height);
     const Upsampling up = {.map = padded_map,
                            .colour = padded_colour,
                            .picture = picture,
@@ -175,9 +217,11 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
                                sigma_colour > 0 ? 0.125f / rv_square(255 * rv_max(sigma_colour, 1e-3f)) : 0,
                            .columns = cells,
                            .rows = cells + place.width,
+                           .column_starts = column_starts,
+                           .row_starts = row_starts,
                            .across = shares,
                            .down = shares + place.width,
                            .spatial = spatial,
                            .out = out};
-    rv_parallel_rows(map->height + 1, upsample_band, &up);
+    rv_parallel_rows(map->height / BANDS_AT_ONCE + 1, upsample_bands, &up);
 }

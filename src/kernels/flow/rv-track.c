@@ -20,7 +20,8 @@ RV_VECTORISED float rv_contrast(const RvImage *luminance)
 }
 
 /* A slip of part of a pixel leaves a difference along every edge, which is allowed for. */
-RV_VECTORISED static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvImage *flow, float contrast)
+RV_VECTORISED static RvImage *measure_misfit(const RvImage *from, const RvImage *to, const RvImage *flow,
+                                             float contrast)
 {
     const float tolerance = rv_clamp(0.16f * contrast, 2.5f / RV_LEVELS, 9 / RV_LEVELS);
     g_autoptr(RvImage) pulled = rv_flow_pull(to, flow);
@@ -32,10 +33,9 @@ RV_VECTORISED static RvImage *measure_misfit(const RvImage *from, const RvImage 
     float *misfit = pulled->data;
 #pragma omp simd
     for (gsize i = 0; i < area; i++)
-        misfit[i] =
-            rv_min(rv_square(misfit[i] * light.gain + light.offset - own[i]) /
-                       (rv_square(tolerance) + 0.2f * (rv_square(across[i]) + rv_square(down[i]))),
-                   16);
+        misfit[i] = rv_min(rv_square(misfit[i] * light.gain + light.offset - own[i]) /
+                               (rv_square(tolerance) + 0.2f * (rv_square(across[i]) + rv_square(down[i]))),
+                           16);
     return rv_gaussian(pulled, 1.2f);
 }
 
@@ -160,7 +160,8 @@ RvImage *rv_track_carry(const RvImage *track, const RvImage *const *maps)
     while (maps[count])
         count++;
     g_autoptr(RvImage) enlarged = rv_image_resize_like(track, maps[0]);
-    const Carrying carrying = {enlarged, maps, rv_image_new_unset(enlarged->width, enlarged->height, count + 1)};
+    const Carrying carrying = {enlarged, maps,
+                               rv_image_new_unset(enlarged->width, enlarged->height, count + 1)};
     rv_parallel_rows(enlarged->height, carry_row, &carrying);
     rv_image_clear_if_cancelled(carrying.out);
     return carrying.out;

@@ -22,7 +22,8 @@ typedef struct {
 
 static gboolean is_lit(const Search *search, int line, int along)
 {
-    const int x = search->pair == RV_LETTERBOX ? along : line, y = search->pair == RV_LETTERBOX ? line : along;
+    const int x = search->pair == RV_LETTERBOX ? along : line,
+              y = search->pair == RV_LETTERBOX ? line : along;
     if (!rv_picture_is_planar(search->picture)) {
         const RvPixel pixel = rv_picture_get(search->picture, x, y);
         return rv_max(pixel.colour[0], rv_max(pixel.colour[1], pixel.colour[2])) > search->black;

@@ -16,7 +16,8 @@ typedef struct {
         is_dark[RV_N_BAR_PAIRS]; /* Whether both sides are dark, so that there may be bars all the same. */
 } RvBarSighting;
 
-/* @picture is in sRGB, or has planes. @black is the brightest level of a bar, from 0 to 255. Subtitles and logos in a bar do not count. */
+/* @picture is in sRGB, or has planes. @black is the brightest level of a bar, from 0 to 255. Subtitles and
+ * logos in a bar do not count. */
 RvBarSighting rv_bars_look(const RvPicture *picture, float black);
 /* Whether nothing but writing lies where @bars has that pair. */
 gboolean rv_bars_could_be(const RvPicture *picture, float black, const RvBars *bars, RvBarPair pair);

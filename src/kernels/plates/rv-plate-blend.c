@@ -112,7 +112,7 @@ void rv_plate_blend(RvPlateWork *work)
     g_autofree RvRgba *next = g_new0(RvRgba, work->count + 1);
     const Blending blending = {work, blocks, {left, right}, next};
     rv_plate_for_cells(work, guess_cells, &blending);
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+    for (int sweep = 0; sweep < (work->is_film ? 1 : SWEEPS); sweep++) {
         rv_plate_for_cells(work, relax_cells, &blending);
         rv_plate_for_cells(work, take_relaxed, &blending);
     }

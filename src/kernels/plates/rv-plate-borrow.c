@@ -2,9 +2,9 @@
 
 #include "rv-parallel.h"
 
-enum { COVER_BLOCK = 3, TILE = 32, SURFACES_IN_A_TILE = 2 };
+enum { COVER_BLOCK = 3, TILE = 48, SURFACES_IN_A_TILE = 2 };
 /* The background is sampled on a grid of this many a side, around the tile. */
-enum { GRID = 14, SPACING = 5, FEWEST_SAMPLES = 14, REFINEMENTS = 5 };
+enum { GRID = 10, SPACING = 7, FEWEST_SAMPLES = 10, REFINEMENTS = 5 };
 
 /* In nearness: what differs by less moves as one surface. */
 static const float same_surface = 0.1f;
@@ -59,15 +59,17 @@ typedef struct {
     RvRgba gain;
 } Match;
 
-/* The flow is coarse, and beside the foreground it is dragged along, so it is followed from this many samples. */
-enum { GUESSES = 5 };
+/* The flow is coarse, and beside the foreground it is dragged along, so it is followed from this many
+ * samples. */
+enum { GUESSES = 3 };
 
 /* How far the flow takes those in so many frames, in pixels of the plate. */
 typedef struct {
     Match by_frames[2 * RV_FARTHEST_BORROWING + 1][GUESSES];
 } Guesses;
 
-static inline void follow_sample(const Borrowing *b, const Sample *sample, int direction, int guess, Guesses *guesses)
+static inline void follow_sample(const Borrowing *b, const Sample *sample, int direction, int guess,
+                                 Guesses *guesses)
 {
     const RvLenders *lenders = b->lenders;
     RvImage *const *flows = direction > 0 ? lenders->ahead : lenders->back;
@@ -159,7 +161,7 @@ static inline Match search(const Surface *surface, const RvGlimpse *other, const
         best_y = cost < least ? dy : best_y;
         least = rv_min(least, cost);
     }
-    for (int step = 4; step > 0; step /= 2) {
+    for (int step = 2; step > 0; step /= 2) {
         for (int way = 0; way < 4; way++) {
             const int dx = best_x + step * ((way == 0) - (way == 1)),
                       dy = best_y + step * ((way == 2) - (way == 3));
@@ -348,7 +350,7 @@ RV_VECTORISED static void borrow_for_row_of_tiles(const void *job, int row)
     const Borrowing *b = job;
     const RvPlateWork *work = b->work;
     const RvPlate *plate = work->plate;
-    const int *starts = &g_array_index(plate->row_starts, int, row * TILE);
+    const int *starts = &g_array_index(plate->row_starts, int, row *TILE);
     const int height = MIN(TILE, plate->height - row * TILE);
     int next[TILE];
     memcpy(next, starts, height * sizeof *next);
@@ -368,7 +370,8 @@ RV_VECTORISED static void borrow_for_row_of_tiles(const void *job, int row)
 
 void rv_plate_borrow(RvPlateWork *work, const RvLenders *lenders)
 {
-    rv_parallel_rows((work->plate->height + TILE - 1) / TILE, borrow_for_row_of_tiles, &(Borrowing){work, lenders});
+    rv_parallel_rows((work->plate->height + TILE - 1) / TILE, borrow_for_row_of_tiles,
+                     &(Borrowing){work, lenders});
 }
 
 void rv_lenders_clear(RvLenders *lenders)

@@ -30,6 +30,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvLenders, rv_lenders_clear)
 /* A coarse map of the nearest thing within a few pixels, past which its soft outline does not reach. */
 RvImage *rv_find_cover(const RvImage *nearness);
 
-/* Each tile of the plate follows its own background into the other frames, so parallax does no harm. The first that
- * shows a cell clear of the foreground gives its colour, with the exposure matched. */
+/* Each tile of the plate follows its own background into the other frames, so parallax does no harm. The
+ * first that shows a cell clear of the foreground gives its colour, with the exposure matched. */
 void rv_plate_borrow(RvPlateWork *work, const RvLenders *lenders);

@@ -5,7 +5,7 @@
 #include "rv-plate.h"
 #include "rv-two-colours.h"
 
-enum { BLOCK = 8, STEPS = 5 };
+enum { BLOCK = 8, STEPS = 5, FILM_STEPS = 3 };
 enum { SURPLUS, OUTLINE_LENGTH, N_SUMS };
 
 /* In the unit of colour, squared: less variance than this in a window is noise. */
@@ -224,7 +224,7 @@ void rv_plate_matte(RvPlateWork *work, const RvImage *matte)
         m.alpha[i] = is_fixed[i] ? rv_image_at(matte, 0, cell->x, cell->y) : m.prior[i];
     }
     rv_plate_for_cells(work, prepare_windows, &m);
-    for (int step = 0; step < STEPS; step++) {
+    for (int step = 0; step < (work->is_film ? FILM_STEPS : STEPS); step++) {
         rv_plate_for_cells(work, fit_lines, &m);
         rv_plate_for_cells(work, follow_lines, &m);
     }

@@ -18,8 +18,8 @@ typedef struct {
 RvPlateRow rv_plate_row_new(const RvPlate *plate, int width);
 void rv_plate_row_clear(RvPlateRow *row);
 
-/* Row @y of the interleaved @picture, of which the plate covers @place. What the plate is too small to hold comes from the
- * picture's own pixels: the fine hairs of an outline, and the grain behind it. */
+/* Row @y of the interleaved @picture, of which the plate covers @place. What the plate is too small to hold
+ * comes from the picture's own pixels: the fine hairs of an outline, and the grain behind it. */
 void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
                        const RvPlateRow *row);
 

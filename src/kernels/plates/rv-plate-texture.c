@@ -245,9 +245,6 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         nearest = weight > most ? node : nearest;
         most = rv_max(most, weight);
     }
-    cell->origin = cell->clear > 0.5f                  ? RV_ORIGIN_THIS_FRAME
-                   : cell->origin == RV_ORIGIN_UNKNOWN ? RV_ORIGIN_INVENTED
-                                                       : cell->origin;
     if (!nearest)
         return;
     const int x = cell->x + nearest->way.x, y = cell->y + nearest->way.y;
@@ -266,9 +263,14 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
 RV_VECTORISED static void paint_cells(const void *job, int first, int end)
 {
     const Texturing *t = job;
-    for (RvPlateCell *cell = t->work->cells + first; cell < t->work->cells + end; cell++)
-        if (cell->origin == RV_ORIGIN_UNKNOWN)
+    for (RvPlateCell *cell = t->work->cells + first; cell < t->work->cells + end; cell++) {
+        if (cell->origin != RV_ORIGIN_UNKNOWN)
+            continue;
+        cell->origin = cell->clear > 0.5f ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_INVENTED;
+        /* What mostly shows has its own grain. */
+        if (cell->origin == RV_ORIGIN_INVENTED || !t->work->is_film)
             paint_cell(t, cell);
+    }
 }
 
 static int distance_to_middle(const RvPlateCell *cell, int margin)
@@ -287,8 +289,9 @@ static void place_nodes(const Texturing *t)
     }
 }
 
-void rv_plate_add_texture(RvPlateWork *work, gboolean is_steady)
+void rv_plate_add_texture(RvPlateWork *work)
 {
+    const gboolean is_steady = work->is_film;
     const int across = (work->plate->width + 2 * work->plate->margin + NODE - 1) / NODE,
               down = (work->plate->height + NODE - 1) / NODE;
     g_autofree guint8 *levels = find_levels(work);

@@ -67,7 +67,7 @@ static inline Side sample_side(const RvPlateWork *work, const RvPlateCell *cell,
               centre_y = cell->y + rv_round((float)cell->to_outline[1] * onwards);
     float total = 1e-3f;
     RvRgba sum = total * cell->colour, squares = sum * cell->colour;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < 9; i += work->is_film ? 2 : 1) {
         const RvPlateCell *other =
             rv_plate_cell_at(work, rv_clamp_index(centre_x + 2 * (i % 3 - 1), work->plate->width),
                              rv_clamp_index(centre_y + 2 * (i / 3 - 1), work->plate->height));

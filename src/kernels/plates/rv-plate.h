@@ -49,8 +49,9 @@ typedef struct {
     RvPlate *plate;
     const RvPicture *picture; /* In any format. */
     const RvImage *nearness;
-    float band;  /* How far soft cells reach either side of an outline, in pixels. */
-    float reach; /* How far behind a step of 1 an eye may look, in pixels. */
+    float band;       /* How far soft cells reach either side of an outline, in pixels. */
+    float reach;      /* How far behind a step of 1 an eye may look, in pixels. */
+    gboolean is_film; /* It must not flicker, and is seen too briefly to repay the finest work. */
     RvPlateCell *cells;
     int count;
     int *places; /* By pixel, margins included: one more than the number of its cell, or 0. */
@@ -62,7 +63,7 @@ void rv_plate_work_clear(RvPlateWork *work);
 /* The steps, in order. */
 
 /* Gives cells to the pixels around each step of at least @least_step, and to those behind it that may come
- * into view. @work needs its first five fields. */
+ * into view. @work needs its first six fields. */
 void rv_plate_find_cells(RvPlateWork *work, float least_step, int margin);
 /* How clear each soft cell is. Where an outline is that of the optional @matte, that decides. */
 void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
@@ -70,9 +71,8 @@ void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
 void rv_plate_take_clean(RvPlateWork *work, const RvPicture *clean);
 /* Gives the cells that still have no origin a smooth blend of the background around them. */
 void rv_plate_blend(RvPlateWork *work);
-/* Adds structure and grain to those. With @is_steady, nothing is searched for, so that a film does not
- * flicker. */
-void rv_plate_add_texture(RvPlateWork *work, gboolean is_steady);
+/* Adds structure and grain to those. For a film, nothing is searched for. */
+void rv_plate_add_texture(RvPlateWork *work);
 /* Corrects what is behind each soft cell by what shows of it. */
 void rv_plate_unmix(RvPlateWork *work);
 

@@ -118,11 +118,12 @@ static void read_row(RvEyeRows *rows, int y)
         copy_columns(rows);
     RvRgba *pixels = (rows->pixels ? rows->pixels : rows->whole) + RV_ROW_MARGIN;
     rv_row_extend(pixels, rows->count);
-    rows->source = (RvSourceRow){.pixels = pixels,
-                                 .nearness = rows->pixels ? rows->nearness : rv_image_row(pair->nearness, 0, y),
-                                 .width = rows->count,
-                                 .is_linear = pair->picture->format->transfer == RV_TRANSFER_LINEAR,
-                                 .is_opaque = !pair->picture->has_alpha};
+    rows->source =
+        (RvSourceRow){.pixels = pixels,
+                      .nearness = rows->pixels ? rows->nearness : rv_image_row(pair->nearness, 0, y),
+                      .width = rows->count,
+                      .is_linear = pair->picture->format->transfer == RV_TRANSFER_LINEAR,
+                      .is_opaque = !pair->picture->has_alpha};
     if (!pair->plate)
         return;
     rv_plate_read_row(pair->plate, pair->rgb, pair->rig.place, y, &rows->plate);

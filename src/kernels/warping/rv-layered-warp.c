@@ -80,7 +80,8 @@ static inline void part_nearness(RvLayeredRow *row, const RvPlateRow *plate)
         ground[x] = has_cell ? behind : own[x];
         nearness[x] = has_cell ? before : own[x];
         clear[x] = has_cell ? part : 0;
-        kinds[x] = (guint8)(has_cell * (HAS_CELL + IS_PARTLY_NEAR * (part < 1) + IS_WHOLLY_NEAR * (part == 0)));
+        kinds[x] =
+            (guint8)(has_cell * (HAS_CELL + IS_PARTLY_NEAR * (part < 1) + IS_WHOLLY_NEAR * (part == 0)));
     }
 }
 

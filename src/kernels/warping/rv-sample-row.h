@@ -32,13 +32,16 @@ static inline guint rv_sample_step(float place)
 static inline RvRgba rv_sample_at(const RvSampler *sampler, const RvRgba *pixels, guint step,
                                   gboolean is_linear)
 {
-    typedef float TwoPixels __attribute__((vector_size(32), aligned(4)));
+    typedef float FourPixels __attribute__((vector_size(64), aligned(4)));
+    typedef float TwoPixels __attribute__((vector_size(32)));
     const RvRgba *nearest = pixels + step / RV_PHASES;
-    const TwoPixels *taps = (const TwoPixels *)(nearest - RV_ROW_MARGIN + 1),
-                    *shares = (const TwoPixels *)sampler->weights[step % RV_PHASES];
-    const TwoPixels sum =
-        (taps[0] * shares[0] + taps[1] * shares[1]) + (taps[2] * shares[2] + taps[3] * shares[3]);
-    RvRgba value = __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
+    const FourPixels *taps = (const FourPixels *)(nearest - RV_ROW_MARGIN + 1),
+                     *shares = (const FourPixels *)sampler->weights[step % RV_PHASES];
+    const FourPixels four = taps[0] * shares[0] + taps[1] * shares[1];
+    const TwoPixels sum = __builtin_shufflevector(four, four, 0, 1, 2, 3, 4, 5, 6, 7) +
+                          __builtin_shufflevector(four, four, 8, 9, 10, 11, 12, 13, 14, 15);
+    RvRgba value =
+        __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
     for (int c = 0; c < 4 && is_linear; c++) {
         const float low = rv_min(nearest[0][c], nearest[1][c]), leeway = 0.2f * fabsf(low);
         value[c] = rv_clamp(value[c], low - leeway, rv_max(nearest[0][c], nearest[1][c]) + leeway);

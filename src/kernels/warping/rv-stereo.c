@@ -207,7 +207,8 @@ RvPicture *rv_stereo_pack(const RvStereoPair *pair, const RvLayout *layout, RvSt
     if (packing.height < picture->height)
         rv_parallel_rows(2 * bands, pack_halved_band, &packing);
     else
-        rv_parallel_rows(bands, layout->packing == RV_PACK_ANAGLYPH ? pack_anaglyph_band : pack_band, &packing);
+        rv_parallel_rows(bands, layout->packing == RV_PACK_ANAGLYPH ? pack_anaglyph_band : pack_band,
+                         &packing);
     rv_picture_clear_if_cancelled(packing.out);
     return packing.out;
 }
@@ -239,12 +240,13 @@ RvPicture *rv_stereo_quilt(const RvStereoPair *pair, int columns, int rows, int 
     small.caption_y = rv_round(scale * (float)pair->caption_y);
     RvWarp *warp = &small.rig.warps[RV_LEFT];
     warp->margin = (int)ceilf((float)warp->margin * scale);
-    RvPicture *quilt = rv_picture_new_in(in_srgb ? &rv_srgb8 : rgb->format, columns * width,
-                                         rows * height, picture->has_alpha);
+    RvPicture *quilt = rv_picture_new_in(in_srgb ? &rv_srgb8 : rgb->format, columns * width, rows * height,
+                                         picture->has_alpha);
     for (int i = 0; i < columns * rows; i++) {
         warp->gain = scale * rv_mix(pair->rig.warps[RV_LEFT].gain, pair->rig.warps[RV_RIGHT].gain,
                                     (float)i / (float)MAX(columns * rows - 1, 1));
-        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT}, in_srgb ? RV_STEREO_SRGB : RV_STEREO_RGB);
+        g_autoptr(RvPicture) view = rv_stereo_pack(&small, &(RvLayout){RV_PACK_ALONE, RV_LEFT},
+                                                   in_srgb ? RV_STEREO_SRGB : RV_STEREO_RGB);
         rv_picture_paste(quilt, view, i % columns * width, (rows - 1 - i / columns) * height);
     }
     return quilt;

@@ -268,7 +268,8 @@ RV_VECTORISED static void paint(const RvWarper *row, const RvSourceRow *source, 
     smooth_outlines(row, out);
 }
 
-RV_VECTORISED void rv_warp_row(RvWarper *warper, const RvWarp *warp, const RvSourceRow *source, const RvViewRow *view)
+RV_VECTORISED void rv_warp_row(RvWarper *warper, const RvWarp *warp, const RvSourceRow *source,
+                               const RvViewRow *view)
 {
     const int width = source->width;
     const float *nearness = source->nearness;

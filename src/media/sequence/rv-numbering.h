@@ -36,8 +36,8 @@ typedef struct {
 /* Every RvSeries of pictures or maps that such a @path holds. A folder is listed again only when it has
  * changed. */
 GPtrArray *rv_series_list(const char *path);
-/* The same for a caller that asks at every frame, perhaps while an export writes into the folder. The listing may be a
- * moment old. */
+/* The same for a caller that asks at every frame, perhaps while an export writes into the folder. The listing
+ * may be a moment old. */
 GPtrArray *rv_series_list_lately(const char *path);
 
 static inline const RvNumbered *rv_series_at(const RvSeries *series, guint index)

@@ -164,8 +164,8 @@ static void lend_plane(const RvPicture *picture, const RvPlane *plane, AVFrame *
 {
     frame->data[index] = plane->data;
     frame->linesize[index] = (int)plane->stride;
-    frame->buf[index] = av_buffer_create(plane->data, (gsize)ABS(plane->stride) * plane->height, release_picture,
-                                         rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);
+    frame->buf[index] = av_buffer_create(plane->data, (gsize)ABS(plane->stride) * plane->height,
+                                         release_picture, rv_picture_ref(picture), AV_BUFFER_FLAG_READONLY);
 }
 
 AVFrame *rv_av_frame_of_picture(const RvPicture *picture)
@@ -213,7 +213,8 @@ static void write_rgb_row(const void *job, int y)
 
 AVFrame *rv_planar_rgb_frame(const RvPicture *picture, int bits)
 {
-    const Parting parting = {picture, rv_av_frame_new(rv_planar_rgb_format(bits), picture->width, picture->height)};
+    const Parting parting = {picture,
+                             rv_av_frame_new(rv_planar_rgb_format(bits), picture->width, picture->height)};
     rv_parallel_rows(picture->height, write_rgb_row, &parting);
     return parting.frame;
 }

@@ -1,6 +1,6 @@
 /* DPX, BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
-#include "rv-container.h"
 #include "rv-av-frame.h"
+#include "rv-container.h"
 #include "rv-filter-chain.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"

@@ -87,8 +87,11 @@ static int probe(AVFormatContext *container)
     if (video && !rv_check_frame_size(video->codecpar->width, video->codecpar->height, NULL))
         return AVERROR(ERANGE);
     g_autofree AVDictionary **options = g_new0(AVDictionary *, count);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         av_dict_set_int(&options[i], "max_pixels", (gint64)RV_MOST_FRAME_PIXELS, 0);
+        /* Nobody looks at those frames. */
+        av_dict_set(&options[i], "skip_loop_filter", "all", 0);
+    }
     const int status = avformat_find_stream_info(container, options);
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&options[i]);

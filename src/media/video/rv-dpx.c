@@ -1,8 +1,8 @@
 #include "rv-dpx.h"
 
+#include "rv-av-frame.h"
 #include "rv-av-output.h"
 #include "rv-container.h"
-#include "rv-av-frame.h"
 #include "rv-filter-chain.h"
 
 /* FFmpeg has alpha only at 8 and 16 bits. */

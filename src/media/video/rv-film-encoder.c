@@ -1,9 +1,9 @@
 #include "rv-film-encoder.h"
 
+#include "rv-av-frame.h"
 #include "rv-av-output.h"
 #include "rv-container.h"
 #include "rv-converter.h"
-#include "rv-av-frame.h"
 #include "rv-filter-chain.h"
 #include "rv-parallel.h"
 #include "rv-timings.h"
@@ -30,8 +30,11 @@ static void encode_frame(gpointer frame, gpointer data);
 RvFilmEncoder *rv_film_encoder_new(const RvEncoding *encoding, const char *path, RvRate rate)
 {
     RvFilmEncoder *encoder = g_new(RvFilmEncoder, 1);
-    *encoder = (RvFilmEncoder){.encoding = *encoding, .path = g_strdup(path), .rate = rate,
-.pool = g_thread_pool_new(encode_frame, encoder, 1, TRUE, NULL), .encoded = g_async_queue_new()};
+    *encoder = (RvFilmEncoder){.encoding = *encoding,
+                               .path = g_strdup(path),
+                               .rate = rate,
+                               .pool = g_thread_pool_new(encode_frame, encoder, 1, TRUE, NULL),
+                               .encoded = g_async_queue_new()};
     return encoder;
 }
 
@@ -196,8 +199,7 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     g_autofree char *options =
         describe_options(encoding, (double)model->width * model->height > RV_LARGE_FRAME_PIXELS);
     g_autofree char *filters = g_strdup_printf(
-        "%sformat=%s", planes ? "scale=out_color_matrix=bt709:out_range=tv," : "",
-        encoding->pixel_format);
+        "%sformat=%s", planes ? "scale=out_color_matrix=bt709:out_range=tv," : "", encoding->pixel_format);
     status = rv_av_add_encoded_stream(encoder->output, context, options, &encoder->stream);
     /* Maps and 8-bit RGB are still to be laid out. */
     if (status >= 0 && model->format != context->pix_fmt)

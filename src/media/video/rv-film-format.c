@@ -62,11 +62,7 @@ const RvCodec rv_codecs[] = {
      .worst = 15,
      .is_deep = TRUE,
      .needs_even = TRUE},
-    {.id = "ffv1",
-     .title = N_("FFV1, lossless"),
-     .encoder = "ffv1",
-     .options = "g=1",
-     .is_deep = TRUE},
+    {.id = "ffv1", .title = N_("FFV1, lossless"), .encoder = "ffv1", .options = "g=1", .is_deep = TRUE},
     {0},
 };
 
@@ -176,7 +172,8 @@ static const RvSampleFormat *format_in_video(const RvSampleFormat *format, const
 }
 
 /* @own is the format of the pictures. Ordinary video is always BT.709, which players assume. */
-static const RvSampleFormat *choose_planes(const RvEncoding *encoding, const RvSampleFormat *own, gboolean full)
+static const RvSampleFormat *choose_planes(const RvEncoding *encoding, const RvSampleFormat *own,
+                                           gboolean full)
 {
     const RvSampleFormat *format = encoding->format;
     const RvCodec *codec = encoding->codec;

@@ -5,10 +5,9 @@
 
 typedef struct {
     const char *id, *title;
-    const char *encoder, *options; /* FFmpeg's. */
-    const char *hasty_options;     /* For a draft. They follow those, and are optional. */
-    const char *halved_chroma,
-        *full_chroma;    /* Pixel formats. NULL for a lossless codec. */
+    const char *encoder, *options;           /* FFmpeg's. */
+    const char *hasty_options;               /* For a draft. They follow those, and are optional. */
+    const char *halved_chroma, *full_chroma; /* Pixel formats. NULL for a lossless codec. */
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
     gboolean needs_even; /* With halved chroma. */
     gboolean reorders;
@@ -71,6 +70,7 @@ typedef struct {
     gboolean tagged, is_even, is_hasty;
 } RvEncoding;
 
-/* For a file of that name, and pictures in @format, which is NULL for maps. A lossless codec keeps planes as they are. Fails with RV_ERROR_USAGE. */
+/* For a file of that name, and pictures in @format, which is NULL for maps. A lossless codec keeps planes as
+ * they are. Fails with RV_ERROR_USAGE. */
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
                             RvFilmLayout layout, const RvSampleFormat *format, GError **error);

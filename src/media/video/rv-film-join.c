@@ -167,17 +167,15 @@ static int write_frame(Joining *j, const RvPiece *piece, const GArray *times, AV
     return status < 0 ? status : av_interleaved_write_frame(j->output, packet);
 }
 
-static gboolean copy_frames(Joining *j, const RvPiece *piece, const GArray *times, GError **error)
+static gboolean copy_frames(Joining *j, const RvPiece *piece, AVFormatContext *container,
+                            const AVStream *video, const GArray *times, GError **error)
 {
-    AVStream *video;
-    AVFormatContext *container = rv_container_open(piece->path, &video, error);
-    if (!container)
-        return rv_blame(error, piece->path);
     const gboolean fits =
         j->video ? check_alike(j->video->codecpar, video->codecpar, error) || rv_blame(error, piece->path)
                  : start(j, video->codecpar, error);
     AVPacket *packet = av_packet_alloc();
-    int status = 0;
+    int status =
+        av_seek_frame(container, video->index, g_array_index(times, gint64, 0), AVSEEK_FLAG_BACKWARD);
     while (fits && status >= 0 && rv_check_not_cancelled(NULL) &&
            (status = av_read_frame(container, packet)) >= 0) {
         if (packet->stream_index == video->index)
@@ -185,7 +183,8 @@ static gboolean copy_frames(Joining *j, const RvPiece *piece, const GArray *time
         av_packet_unref(packet);
     }
     av_packet_free(&packet);
-    avformat_close_input(&container);
+    if (status == AVERROR_EOF && j->written != piece->last - j->first + 1)
+        status = AVERROR_INVALIDDATA;
     return fits && rv_check_not_cancelled(error) &&
            (status == AVERROR_EOF || rv_av_check_written(status, error));
 }
@@ -199,8 +198,9 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
         container && rv_video_index_read(&index, container, video, error) &&
         (((int)index.times->len == piece->last - piece->first + 1 && !index.truncated) ||
          rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame")));
+    const gboolean done =
+        whole ? copy_frames(j, piece, container, video, index.times, error) : rv_blame(error, piece->path);
     avformat_close_input(&container);
-    const gboolean done = whole ? copy_frames(j, piece, index.times, error) : rv_blame(error, piece->path);
     rv_video_index_clear(&index);
     return done;
 }

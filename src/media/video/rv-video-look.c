@@ -1,7 +1,7 @@
 #include "rv-video-look.h"
 
-#include "rv-converter.h"
 #include "rv-av-frame.h"
+#include "rv-converter.h"
 #include "rv-filter-chain.h"
 #include "rv-timings.h"
 
@@ -37,7 +37,7 @@ void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame 
     *look = (RvVideoLook){.keeps_alpha =
                               codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF,
                           .mastering = rv_find_mastering(video, first),
- .idle_filters = g_async_queue_new_full(free_filters)};
+                          .idle_filters = g_async_queue_new_full(free_filters)};
     /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
     if (video->sample_aspect_ratio.num > 0 && av_cmp_q(video->sample_aspect_ratio, own_aspect) != 0)
         look->fixed_aspect = av_q2d(video->sample_aspect_ratio);
@@ -199,7 +199,8 @@ static RvImage *take_channel(const AVFrame *frame, int channel, int channels)
     return map;
 }
 
-RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error)
+RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha,
+                           GError **error)
 {
     const gboolean has_alpha =
         prefers_alpha && (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA);

@@ -24,7 +24,8 @@ void rv_video_look_clear(RvVideoLook *look);
  * call these. */
 RvPicture *rv_video_look_apply(const RvVideoLook *look, const AVFrame *frame, GError **error);
 /* The same as one channel at 16 bits, with its values as they are. */
-RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha, GError **error);
+RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha,
+                           GError **error);
 
 /* That of the own samples that such a picture carries. */
 const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame);

@@ -23,7 +23,7 @@ typedef struct {
     GCond decoded;
     /* One serves a stream whose frames fit in the ring. Others keep their places further ahead. */
     Decoder decoders[MOST_DECODERS];
-    guint64 uses; /* How many frames the decoders have been sent through. */
+    guint64 uses;  /* How many frames the decoders have been sent through. */
     GError *doubt; /* The first that a decoder has had. */
 } VideoReader;
 
@@ -36,8 +36,8 @@ static int count_frames_to(const VideoReader *self, const Decoder *decoder, int 
     return goes_on ? number - decoder->position : G_MAXINT;
 }
 
-/* The nearest, unless its way would push the frames around its own place out of the ring. Then one that has not
- * been used for longest is better, as it is for a jump. */
+/* The nearest, unless its way would push the frames around its own place out of the ring. Then one that has
+ * not been used for longest is better, as it is for a jump. */
 static Decoder *choose_decoder(VideoReader *self, int number)
 {
     Decoder *nearest = self->decoders, *idlest = self->decoders;
@@ -55,7 +55,8 @@ static Decoder *choose_decoder(VideoReader *self, int number)
 static void rest_idle_decoders(VideoReader *self)
 {
     for (Decoder *decoder = self->decoders; decoder < self->decoders + MOST_DECODERS; decoder++) {
-        if (decoder->video && !decoder->is_busy && decoder->position >= 0 && self->uses - decoder->last_use > LONGEST_REST) {
+        if (decoder->video && !decoder->is_busy && decoder->position >= 0 &&
+            self->uses - decoder->last_use > LONGEST_REST) {
             rv_video_rest(decoder->video);
             decoder->position = -1;
         }
@@ -68,11 +69,8 @@ static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number,
     const gboolean goes_on = count_frames_to(self, decoder, number) < G_MAXINT;
     const int start = goes_on ? decoder->position + 1 : rv_video_key_frame_before(self->first, number);
     self->uses += MAX(number - start, 0) + 1;
-    *decoder = (Decoder){.video = decoder->video,
-                         .position = number,
-                         .start = start,
-                         .is_busy = TRUE,
-                         .last_use = self->uses};
+    *decoder = (Decoder){
+        .video = decoder->video, .position = number, .start = start, .is_busy = TRUE, .last_use = self->uses};
     RvVideo *video = decoder->video;
     g_mutex_unlock(&self->lock);
     if (!video)

@@ -229,8 +229,8 @@ static RvRingFrame *give_to_ring(RvVideo *video, AVFrame *frame)
     return rv_frame_ring_add(video->ring, video->given, video->frame_bytes, kept, rv_av_frame_free);
 }
 
-/* Decodes until @number is @found or has been passed. Frames before the first key frame after a jump lack their
- * references, and the deinterlacer's first lacks its neighbour: neither kind is kept. */
+/* Decodes until @number is @found or has been passed. Frames before the first key frame after a jump lack
+ * their references, and the deinterlacer's first lacks its neighbour: neither kind is kept. */
 static int decode_until(RvVideo *video, int number, int first_trusted, RvRingFrame **found)
 {
     AVFrame *frame = av_frame_alloc();
@@ -311,7 +311,8 @@ static int allocate_frame(AVCodecContext *decoder, AVFrame *frame, int flags)
         return bytes;
     guint8 *memory = rv_buffer_new((gsize)bytes + 2 * ALIGNMENT);
     frame->buf[0] = av_buffer_create(memory, bytes, free_buffer, NULL, 0);
-    return av_image_fill_arrays(frame->data, frame->linesize, memory, frame->format, width, height, ALIGNMENT) < 0
+    return av_image_fill_arrays(frame->data, frame->linesize, memory, frame->format, width, height,
+                                ALIGNMENT) < 0
                ? AVERROR(EINVAL)
                : 0;
 }

@@ -1,4 +1,5 @@
-/* One decoder of a video's frames, by number. A frame is the same whether it was sought or reached in order. */
+/* One decoder of a video's frames, by number. A frame is the same whether it was sought or reached in order.
+ */
 #pragma once
 
 #include "rv-reader.h"

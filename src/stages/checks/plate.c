@@ -36,8 +36,7 @@ static void show_row(const void *job, int index)
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     g_autoptr(RvPicture) rgb = rv_picture_own_as_rgb(run->pictures[PICTURE]);
-    const Showing showing = {run, rgb,
-                             rv_region_pixels(run->inputs[FILL]->region, run->width, run->height)};
+    const Showing showing = {run, rgb, rv_region_pixels(run->inputs[FILL]->region, run->width, run->height)};
     if (run->output == COLOUR)
         run->result->pictures[COLOUR] = rv_picture_cut(showing.picture, 0, 0, run->width, run->height);
     else

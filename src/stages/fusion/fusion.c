@@ -29,7 +29,8 @@ static const RvParameter parameters[] = {
      N_("How much of the cues' disagreement is added to the fused variance."), RV_FIELD(NUMBER, conflict),
      RV_RANGE(0, 0, 4), .curved = TRUE},
     {"spare-cues", N_("Spare weak cues in films"),
-     N_("Leaves out motion, defocus and height while a network runs on a film, unless you have changed their trust. "
+     N_("Leaves out motion, defocus and height while a network runs on a film, unless you have changed their "
+        "trust. "
         "Beside it they cost time and change little."),
      RV_FIELD(SWITCH, spares_cues)},
     {0},

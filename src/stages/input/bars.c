@@ -39,7 +39,8 @@ static RvResult *find_rules(const RvRun *run, GError **error)
     RvKey key = rv_key_for_work("prevailing bars", run->source);
     rv_key_add(&key, &black, sizeof black);
     RvResult *known = rv_run_recall_stored(&at_start, key, &rules_type);
-    return known ? known : rv_run_remember(&at_start, key, make_rules(run, black, error), RV_KEEP_ON_DISK, error);
+    return known ? known
+                 : rv_run_remember(&at_start, key, make_rules(run, black, error), RV_KEEP_ON_DISK, error);
 }
 
 static gboolean run(RvRun *run, GError **error)

@@ -90,8 +90,9 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_overlay_search_class = {
     .id = "overlay-search",
     .title = N_("Search for overlays"),
-    .summary = N_("Looks for writing and logos in one frame. In a film it runs on every sixth, and between those "
-                  "only where they differ."),
+    .summary =
+        N_("Looks for writing and logos in one frame. In a film it runs on every sixth, and between those "
+           "only where they differ."),
     .outputs =
         (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
     .details = &found_type,

@@ -107,9 +107,10 @@ const RvStageClass rv_overlays_class = {
                   "one plane before what it covers."),
     .weakness = N_("Writing must be level and bright. A logo must stay through the whole film, while the "
                    "scene behind it changes."),
-    .inputs = (const RvInput[]){{"overlay-search", .any_frame = TRUE, .window = {SEARCH_INTERVAL, SEARCH_INTERVAL}}, {0}},
-    .outputs =
-        (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK}, {0}},
+    .inputs =
+        (const RvInput[]){{"overlay-search", .any_frame = TRUE, .window = {SEARCH_INTERVAL, SEARCH_INTERVAL}},
+                          {0}},
+    .outputs = (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .needs_input = needs_input,

@@ -131,7 +131,7 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
                                  .colour = run->images[COLOUR],
                                  .picture = run->pictures[PICTURE],
                                  .sigma_colour = p->edge_tolerance / RV_LEVELS,
-.pixel_aspect = rv_run_pixel_aspect(run)};
+                                 .pixel_aspect = rv_run_pixel_aspect(run)};
     if (scenery.shaping)
         rv_composite_objects(&scenery, nearness);
     rv_flatten_overlays(run->inputs[OVERLAYS], nearness);

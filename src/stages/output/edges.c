@@ -59,7 +59,8 @@ static RvImage *beside_steps(const RvImage *map, RvImage *changed, const RvImage
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(RvImage) fused = rv_image_fit(run->images[run->images[STEADY] ? STEADY : FUSED], run->images[COLOUR]);
+    g_autoptr(RvImage) fused =
+        rv_image_fit(run->images[run->images[STEADY] ? STEADY : FUSED], run->images[COLOUR]);
     const int radius = MAX(1, rv_round(rv_image_length(fused, p->radius)));
     g_autoptr(RvImage) gradient = rv_gradient(fused, 0);
     g_autoptr(RvImage) say = rv_magnitude(gradient);

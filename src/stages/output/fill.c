@@ -13,7 +13,7 @@
 enum { NEARNESS, PICTURE, MATTES, SHOTS, COVER, OTHER_PICTURE, FLOWS };
 enum { OVERVIEW_BLOCK = 4 };
 /* In pixels: a map is seldom placed more exactly, however small the picture. */
-enum { LEAST_BAND = 6 };
+enum { LEAST_BAND = 6, LEAST_SQUEEZED_BAND = 4 };
 
 typedef struct {
     float least_step, softness, reach;
@@ -122,9 +122,10 @@ static void add_glimpse(const RvRun *run, int frame, RvLenders *lenders)
     g_autoptr(RvResult) cover = rv_run_fetch(run, COVER, frame, NULL);
     g_autoptr(RvResult) colours = cover ? rv_run_fetch(run, OTHER_PICTURE, frame, NULL) : NULL;
     if (colours && rv_region_equal(cover->region, run->result->region))
-        lenders->glimpses[lenders->count++] = (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
-                                                          .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
-                                                          .frames_later = frame - run->frame};
+        lenders->glimpses[lenders->count++] =
+            (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
+                        .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
+                        .frames_later = frame - run->frame};
 }
 
 /* Nearest first, at a quarter, a half and all of the window on each side. */
@@ -192,8 +193,7 @@ static RvImage *make_overview(const RvPlateWork *work)
 static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
 {
     const Parameters *p = run->parameters;
-    const gboolean is_film = run->source->extent.frames > 1,
-                   is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
+    const gboolean is_film = work->is_film, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
@@ -204,9 +204,18 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
                   : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
         return FALSE;
     rv_plate_blend(work);
-    rv_plate_add_texture(work, is_film);
+    rv_plate_add_texture(work);
     rv_plate_unmix(work);
     return TRUE;
+}
+
+/* Eyes lie side by side, so it is the band's width that counts. */
+static float measure_band(const RvRun *run)
+{
+    const float length =
+        rv_image_length(run->images[NEARNESS], ((const Parameters *)run->parameters)->softness);
+    const float squeeze = rv_run_pixel_aspect(run);
+    return squeeze > 1 ? rv_max(length / sqrtf(squeeze), LEAST_SQUEEZED_BAND) : rv_max(length, LEAST_BAND);
 }
 
 static gboolean run(RvRun *run, GError **error)
@@ -216,11 +225,11 @@ static gboolean run(RvRun *run, GError **error)
         rv_source_has(run->source, RV_TRAIT_SPHERE) ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
     g_autoptr(RvImage) nearness = rv_map_between_bars(whole, place);
     g_autoptr(RvPicture) picture = rv_picture_between_bars(run->pictures[PICTURE], place);
-    RvPlateWork work = {
-        .plate = rv_result_add_details(run->result, &plate_type),
-        .picture = picture,
-        .nearness = nearness,
-        .band = rv_max(rv_image_length(whole, ((const Parameters *)run->parameters)->softness), LEAST_BAND)};
+    RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
+                        .picture = picture,
+                        .nearness = nearness,
+                        .band = measure_band(run),
+                        .is_film = run->source->extent.frames > 1};
     run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
     const gboolean done = make_plate(run, &work, place, error);
     run->result->images[0] = make_overview(&work);
@@ -242,8 +251,8 @@ const RvStageClass rv_fill_class = {
                                 {"matting.mattes", .optional = TRUE},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},
                                 {"glimpse.cover", .optional = TRUE, .any_frame = TRUE},
-{"glimpse.picture", .optional = TRUE, .any_frame = TRUE},
-RV_FLOW_INPUTS(TRUE),
+                                {"glimpse.picture", .optional = TRUE, .any_frame = TRUE},
+                                RV_FLOW_INPUTS(TRUE),
                                 {0}},
     .outputs = (const RvOutput[]){{"where", N_("Where there are two layers"), RV_KIND_MASK}, {0}},
     .parameters = parameters,

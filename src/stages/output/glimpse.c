@@ -5,7 +5,8 @@
 
 enum { NEARNESS, PICTURE };
 
-/* A film's plate has the size of its views, up to half of 1080p. A larger one would cost more than scaling it does. */
+/* A film's plate has the size of its views, up to half of 1080p. A larger one would cost more than scaling it
+ * does. */
 static const double most_plate_pixels = 1e6, most_unscaled_pixels = 960 * 1080;
 
 /* A photo's is searched for at random, so it must be the same for every size. */
@@ -59,9 +60,7 @@ const RvStageClass rv_glimpse_class = {
     .title = N_("Glimpse"),
     .summary = N_("What the frames nearby need of this one to borrow its background: its colours, and where "
                   "near things cover them."),
-    .inputs = (const RvInput[]){{"depth.nearness"},
-                                {"source.picture"},
-                                {0}},
+    .inputs = (const RvInput[]){{"depth.nearness"}, {"source.picture"}, {0}},
     .outputs = (const RvOutput[]){{"cover", N_("The nearest within a few pixels"), RV_KIND_NEARNESS},
                                   {"picture", N_("Picture"), RV_KIND_COLOUR},
                                   {0}},

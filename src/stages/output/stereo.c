@@ -102,8 +102,8 @@ static Parameters parameters_at(const Parameters *p, int frame)
     return now;
 }
 
-/* A film's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter keep a slider
- * from making it again and again. */
+/* A film's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter
+ * keep a slider from making it again and again. */
 static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
 {
     const Parameters *p = rv_settings_of(settings, stage);
@@ -122,8 +122,8 @@ static gboolean is_packed(int output)
     return output == PACKED || output == VIDEO;
 }
 
-/* A video's views are squeezed before they are warped, which halves all the work. Other pictures are halved afterwards,
- * in linear light. */
+/* A video's views are squeezed before they are warped, which halves all the work. Other pictures are halved
+ * afterwards, in linear light. */
 static void choose_input_size(const RvPlanning *planning, RvExtent *size)
 {
     const RvFormat *format = &rv_formats[((const Parameters *)planning->parameters)->format];
@@ -147,8 +147,8 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
     const float values[] = {now.parallax, now.convergence};
     rv_key_add(&planning->key, values, sizeof values);
     const RvFormat *format = &rv_formats[now.format];
-    planning->omits[VIDEO] = !planning->source->reader->planes || now.tone_map || format->kind != RV_FORMAT_PAIR ||
- format->layout.packing == RV_PACK_ANAGLYPH;
+    planning->omits[VIDEO] = !planning->source->reader->planes || now.tone_map ||
+                             format->kind != RV_FORMAT_PAIR || format->layout.packing == RV_PACK_ANAGLYPH;
     return TRUE;
 }
 
@@ -193,14 +193,15 @@ RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *ne
 
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p, const RvPicture *rgb)
 {
-    const RvRect caption = rv_region_pixels(
-        run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, run->images[NEARNESS]->width, run->images[NEARNESS]->height);
+    const RvRect caption =
+        rv_region_pixels(run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE,
+                         run->images[NEARNESS]->width, run->images[NEARNESS]->height);
     return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
                           .nearness = run->images[NEARNESS],
                           .rig = make_rig(p, run->images[NEARNESS], rv_depth_place_of(run->inputs[NEARNESS]),
                                           rv_source_has(run->source, RV_TRAIT_SPHERE)),
                           .plate = rv_plate_of(run->inputs[FILL]),
-.rgb = rgb,
+                          .rgb = rgb,
                           .caption = run->pictures[SUBTITLES],
                           .caption_x = caption.x,
                           .caption_y = caption.y};

@@ -27,10 +27,11 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     const float aspect = rv_run_pixel_aspect(run);
-    const int width = aspect > 1 ? 2 * run->width : run->width, height = aspect < 1 ? 2 * run->height : run->height;
+    const int width = aspect > 1 ? 2 * run->width : run->width,
+              height = aspect < 1 ? 2 * run->height : run->height;
     RvRect place;
-    g_autoptr(RvPicture) drawn =
-        rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source, run->frame, width, height, &place, error);
+    g_autoptr(RvPicture) drawn = rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source,
+                                                   run->frame, width, height, &place, error);
     if (!drawn)
         return FALSE;
     run->result->region = rv_rect_region(place, width, height);

@@ -10,8 +10,9 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 const RvStageClass rv_anchor_class = {
     .id = "anchor",
     .title = N_("Anchor"),
-    .summary = N_("A small copy of the fused depth. At a few fixed places in a shot, it tells the key frames around "
-                  "it what range of depth they must leave room for."),
+    .summary =
+        N_("A small copy of the fused depth. At a few fixed places in a shot, it tells the key frames around "
+           "it what range of depth they must leave room for."),
     .inputs = (const RvInput[]){{"fusion.nearness"}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS, .is_stored = TRUE}, {0}},
     .run = run,

@@ -6,8 +6,10 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"megapixels", N_("Size"), N_("Motion is followed on at most this many pixels, and on no more than the working size."),
-     RV_FIELD(NUMBER, megapixels), RV_RANGE(RV_CARRY_PIXELS / 1e6, 0.01, 0.5), .unit = N_("megapixels"), .curved = TRUE},
+    {"megapixels", N_("Size"),
+     N_("Motion is followed on at most this many pixels, and on no more than the working size."),
+     RV_FIELD(NUMBER, megapixels), RV_RANGE(RV_CARRY_PIXELS / 1e6, 0.01, 0.5), .unit = N_("megapixels"),
+     .curved = TRUE},
     {0},
 };
 
@@ -36,7 +38,8 @@ static void constrain(const RvStage *stage, const RvSource *source G_GNUC_UNUSED
 {
     const RvSetting own = rv_setting_at(stage, 0);
     const RvSetting working = rv_setting_find(rv_settings_pipeline(settings), "working.megapixels", NULL);
-    rv_settings_set_number(settings, own, MIN(rv_settings_number(settings, own), rv_settings_number(settings, working)));
+    rv_settings_set_number(settings, own,
+                           MIN(rv_settings_number(settings, own), rv_settings_number(settings, working)));
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
@@ -63,7 +66,8 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_luma_class = {
     .id = "luma",
     .title = N_("Luma"),
-    .summary = N_("A small grey copy of a film's frame, halved again and again. All motion is measured on it."),
+    .summary =
+        N_("A small grey copy of a film's frame, halved again and again. All motion is measured on it."),
     .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"pyramid", N_("Luma"), RV_KIND_MASK}, {0}},
     .parameters = parameters,

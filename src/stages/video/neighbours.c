@@ -21,13 +21,13 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 const RvStageClass rv_neighbours_class = {
     .id = "neighbours",
     .title = N_("Flow to the neighbours"),
-    .summary = N_("Where each pixel lies in the next frame and in the one before. Cuts, key frames, carried depth, "
-                  "the fill, objects and strokes all follow these."),
+    .summary =
+        N_("Where each pixel lies in the next frame and in the one before. Cuts, key frames, carried depth, "
+           "the fill, objects and strokes all follow these."),
     .weakness = N_("It guesses on blank surfaces, and where something has just been covered."),
-    .inputs = (const RvInput[]){{"luma"},
-                                {"luma", .frame = 1, .optional = TRUE},
-                                {"luma", .frame = -1, .optional = TRUE},
-                                {0}},
+    .inputs =
+        (const RvInput[]){
+            {"luma"}, {"luma", .frame = 1, .optional = TRUE}, {"luma", .frame = -1, .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"ahead", N_("To the next frame"), RV_KIND_VECTOR, .is_stored = TRUE},
                                   {"back", N_("To the frame before"), RV_KIND_VECTOR, .is_stored = TRUE},
                                   {0}},

@@ -1,6 +1,7 @@
 #include "rv-flows.h"
 
-RvImage *rv_fetch_flow(const RvRun *run, int flows, int frame, int direction, RvRegion *region, GError **error)
+RvImage *rv_fetch_flow(const RvRun *run, int flows, int frame, int direction, RvRegion *region,
+                       GError **error)
 {
     const int input = flows + (direction < 0);
     g_autoptr(RvResult) result = rv_run_fetch(run, input, frame, error);

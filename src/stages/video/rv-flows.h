@@ -1,4 +1,5 @@
-/* Reading the one analysis of motion that all stages share. Flows are in fractions of the picture between the bars.
+/* Reading the one analysis of motion that all stages share. Flows are in fractions of the picture between the
+ * bars.
  */
 #pragma once
 
@@ -18,9 +19,10 @@ const RvPyramid *rv_pyramid_of(const RvResult *luma);
     {"neighbours.back", .optional = (is_optional), .any_frame = TRUE}
 /* clang-format on */
 
-/* From @frame to the next (@direction 1) or the one before (-1). @region, which is optional, receives the part of the
- * picture that it covers. */
-RvImage *rv_fetch_flow(const RvRun *run, int flows, int frame, int direction, RvRegion *region, GError **error);
+/* From @frame to the next (@direction 1) or the one before (-1). @region, which is optional, receives the
+ * part of the picture that it covers. */
+RvImage *rv_fetch_flow(const RvRun *run, int flows, int frame, int direction, RvRegion *region,
+                       GError **error);
 /* The same over the whole picture, in fractions of that. */
 RvImage *rv_fetch_whole_flow(const RvRun *run, int flows, int frame, int direction, GError **error);
 

@@ -28,8 +28,8 @@ gboolean rv_fetch_marks(const RvRun *run, int shots, int frame, RvFrameMark *mar
     return result != NULL;
 }
 
-/* An input without a window is looked through for a whole shot at each of its frames, so there the marks are kept
- * apart, for as long as checkpoints are. */
+/* An input without a window is looked through for a whole shot at each of its frames, so there the marks are
+ * kept apart, for as long as checkpoints are. */
 static gboolean find_stretch(const RvRun *run, int shots, RvKey key, int frame, RvStretch *stretch,
                              GError **error)
 {

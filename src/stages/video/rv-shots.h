@@ -33,8 +33,8 @@ static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFra
 gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
                          int frame, RvStretch *stretch, GError **error);
 
-/* For a stage that is planned with this step of "shots": its key frame interval, and how far apart two key frames can
- * be. A flash may move one. */
+/* For a stage that is planned with this step of "shots": its key frame interval, and how far apart two key
+ * frames can be. A flash may move one. */
 int rv_key_frame_interval(const RvStep *shots);
 int rv_longest_gap(const RvStep *shots);
 

@@ -16,7 +16,8 @@ static const RvParameter parameters[] = {
     {"smoothing", N_("Smoothing"), N_("This many key frames either side are averaged in, along the flow."),
      RV_FIELD(COUNT, smoothing), RV_RANGE(2, 0, 8), .unit = N_("key frames")},
     {"window", N_("Range window"),
-     N_("The range of depth leaves room for what the same view shows up to this many key frame intervals away."),
+     N_("The range of depth leaves room for what the same view shows up to this many key frame intervals "
+        "away."),
      RV_FIELD(COUNT, window), RV_RANGE(8, 0, 60), .unit = N_("intervals"), .curved = TRUE},
     {0},
 };
@@ -50,14 +51,15 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = planning->parameters;
     const int near = MAX(p->smoothing * rv_longest_gap(planning->inputs[SHOTS]), 1);
-    const RvFrameWindow far = {MAX(range_reach(p, planning->inputs[SHOTS], -1), near), MAX(range_reach(p, planning->inputs[SHOTS], 1), near)};
+    const RvFrameWindow far = {MAX(range_reach(p, planning->inputs[SHOTS], -1), near),
+                               MAX(range_reach(p, planning->inputs[SHOTS], 1), near)};
     for (int input = 0; input < planning->stage->n_inputs; input++)
         planning->windows[input] = input == ANCHOR || input == LUMA ? far : (RvFrameWindow){near, near};
     return TRUE;
 }
 
-/* How far two frames show the same scene from the same place. Once the camera has moved, things really are nearer or
- * farther, and the other's range no longer applies. */
+/* How far two frames show the same scene from the same place. Once the camera has moved, things really are
+ * nearer or farther, and the other's range no longer applies. */
 static float trust_in_view(const RvImage *track)
 {
     const gsize area = rv_image_area(track);
@@ -66,8 +68,8 @@ static float trust_in_view(const RvImage *track)
     return stillness * rv_smoothstep(0.1f, 0.4f, rv_mean(rv_image_plane(track, RV_TRACK_TRUST), area));
 }
 
-/* Each key frame's depth fills 0 to 1 by itself. @fit says what another's ends are worth here. The far half of the
- * way to @distance 1 fades out, so that nothing jumps when a frame comes within reach. */
+/* Each key frame's depth fills 0 to 1 by itself. @fit says what another's ends are worth here. The far half
+ * of the way to @distance 1 fades out, so that nothing jumps when a frame comes within reach. */
 static void widen_range(Settling *s, RvAlignment fit, float trust, float distance)
 {
     trust *= rv_smoothstep(0.5f, 0.85f, fit.correlation);
@@ -76,9 +78,10 @@ static void widen_range(Settling *s, RvAlignment fit, float trust, float distanc
     s->high = rv_max(s->high, 1 + share * rv_min(rv_clamp(fit.gain, 0.2f, 5) + fit.offset - 1, 2));
 }
 
-/* Takes the carried nearness to this frame's scale, and makes its trust a share. A large difference is something that
- * has moved, not noise. Averaging it would leave a trail. */
-RV_VECTORISED static void weigh_carried(const RvImage *own, RvAlignment fit, float tolerance, RvImage *carried)
+/* Takes the carried nearness to this frame's scale, and makes its trust a share. A large difference is
+ * something that has moved, not noise. Averaging it would leave a trail. */
+RV_VECTORISED static void weigh_carried(const RvImage *own, RvAlignment fit, float tolerance,
+                                        RvImage *carried)
 {
     const gsize area = rv_image_area(own);
     const float *here = own->data;
@@ -104,8 +107,8 @@ RV_VECTORISED static void add_carried(Settling *s, const RvImage *carried, float
     s->weight += weight;
 }
 
-/* @distance runs from 0 at this frame to 1 just past the last neighbour. A dim frame of a fade shows the cues little,
- * and leans on brighter ones. */
+/* @distance runs from 0 at this frame to 1 just past the last neighbour. A dim frame of a fade shows the cues
+ * little, and leans on brighter ones. */
 static gboolean add_neighbour(Settling *s, int key, const RvImage *flow, float distance, GError **error)
 {
     g_autoptr(RvResult) luma = rv_run_fetch(s->run, LUMA, key, error);
@@ -121,7 +124,8 @@ static gboolean add_neighbour(Settling *s, int key, const RvImage *flow, float d
         widen_range(s, fit, trust_in_view(track), distance);
     const float brighter = rv_clamp((rv_contrast(there) + 1e-3f) / (rv_contrast(here) + 1e-3f), 0, 4);
     weigh_carried(s->own, fit, 0.08f * rv_max(brighter, 1), carried);
-    add_carried(s, carried, (1 - rv_square(distance)) * rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation));
+    add_carried(s, carried,
+                (1 - rv_square(distance)) * rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation));
     return TRUE;
 }
 
@@ -156,8 +160,8 @@ static gboolean smooth(Settling *s, int direction, GError **error)
     return TRUE;
 }
 
-/* The cues run only on an anchor that shows the same view, which one beyond a cut seldom does. @is_last is set if those beyond
- * it need not be asked. */
+/* The cues run only on an anchor that shows the same view, which one beyond a cut seldom does. @is_last is
+ * set if those beyond it need not be asked. */
 static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_last, GError **error)
 {
     g_autoptr(RvResult) luma = rv_run_fetch(s->run, LUMA, frame, error);
@@ -166,7 +170,8 @@ static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_
     const RvPyramid *there = rv_pyramid_of(luma);
     g_autoptr(RvImage) flow = rv_track_flow(s->luma, there);
     const double pixels = (double)rv_image_area(flow);
-    g_autoptr(RvImage) track = rv_track_along(flow, rv_pyramid_level(s->luma, pixels), rv_pyramid_level(there, pixels));
+    g_autoptr(RvImage) track =
+        rv_track_along(flow, rv_pyramid_level(s->luma, pixels), rv_pyramid_level(there, pixels));
     const float trust = trust_in_view(track);
     *is_last = trust <= least_trust;
     if (*is_last)
@@ -218,8 +223,10 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     const RvImage *own = fused->images[NEARNESS];
     g_autoptr(RvImage) sum = rv_image_new_like(own, 1);
-    Settling s = {.run = run, .p = run->parameters, .luma = rv_pyramid_of(luma), .own = own, .sum = sum, .high = 1};
-    if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !ask_anchors(&s, -1, error) || !ask_anchors(&s, 1, error))
+    Settling s = {
+        .run = run, .p = run->parameters, .luma = rv_pyramid_of(luma), .own = own, .sum = sum, .high = 1};
+    if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !ask_anchors(&s, -1, error) ||
+        !ask_anchors(&s, 1, error))
         return FALSE;
     RvImage **out = run->result->images;
     out[NEARNESS] = finish(&s);
@@ -239,7 +246,7 @@ const RvStageClass rv_settled_class = {
                                 {"luma", .any_frame = TRUE, .is_sparse = TRUE},
                                 {"fusion.nearness", .any_frame = TRUE},
                                 {"fusion.variance", .any_frame = TRUE},
-RV_FLOW_INPUTS(FALSE),
+                                RV_FLOW_INPUTS(FALSE),
                                 {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS, .is_stored = TRUE},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE,

@@ -174,7 +174,8 @@ static void mark(const Scan *scan, int frame, RvFrameMark what)
 static RvImage *track_between(const Scan *scan, int from, int to, GError **error)
 {
     g_autoptr(RvImage) flow = rv_chain_flows(scan->run, FLOWS, from, to, error);
-    return flow ? rv_track_along(flow, scan->frames[from - scan->start], scan->frames[to - scan->start]) : NULL;
+    return flow ? rv_track_along(flow, scan->frames[from - scan->start], scan->frames[to - scan->start])
+                : NULL;
 }
 
 /* The middle frame is the hardest to reach from either end, so it stands for them all. */
@@ -197,7 +198,8 @@ static gboolean split_where_flow_fails(const Scan *scan, int first, int last, GE
     if ((float)lost <= tolerated * (float)rv_image_area(back))
         return TRUE;
     mark(scan, middle, RV_FRAME_KEY);
-    return split_where_flow_fails(scan, first, middle, error) && split_where_flow_fails(scan, middle, last, error);
+    return split_where_flow_fails(scan, first, middle, error) &&
+           split_where_flow_fails(scan, middle, last, error);
 }
 
 static gboolean mark_frames(const Scan *scan, GError **error)

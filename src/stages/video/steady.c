@@ -38,7 +38,8 @@ static gboolean plan(RvPlanning *planning, GError **error)
 
 /* The flow cannot follow into a flash, so there it is taken to be steady on the way from the @other key
  * frame. */
-static RvImage *track_through_flash(const RvRun *run, const RvPyramid *there, int key, int other, GError **error)
+static RvImage *track_through_flash(const RvRun *run, const RvPyramid *there, int key, int other,
+                                    GError **error)
 {
     g_autoptr(RvResult) luma = rv_run_fetch(run, LUMA, other, error);
     if (!luma)
@@ -81,9 +82,10 @@ static inline float share_of_later(float back, float ahead, float progress)
     return later / (later + (1 - progress) * (rv_square(back) + 1e-6f));
 }
 
-/* A pixel that comes from one key frame alone still takes its part of the drift between them, or it would stand
- * out as a blotch. */
-RV_VECTORISED static void blend_nearness(const RvImage *before, const RvImage *after, float progress, RvImage *out)
+/* A pixel that comes from one key frame alone still takes its part of the drift between them, or it would
+ * stand out as a blotch. */
+RV_VECTORISED static void blend_nearness(const RvImage *before, const RvImage *after, float progress,
+                                         RvImage *out)
 {
     const gsize area = rv_image_area(before);
     const float *a = before->data, *b = after->data, *back = a + area, *ahead = b + area;
@@ -119,7 +121,8 @@ static RvImage *blend(const RvRun *run, const RvImage *before, const RvImage *af
 static RvImage *take_key_frame(const RvRun *run, GError **error)
 {
     g_autoptr(RvImage) map = fetch_key_frame(run, run->frame, error);
-    return map && run->output == TRUST ? rv_image_new_filled(map->width, map->height, 1) : g_steal_pointer(&map);
+    return map && run->output == TRUST ? rv_image_new_filled(map->width, map->height, 1)
+                                       : g_steal_pointer(&map);
 }
 
 static RvImage *carry(const RvRun *run, gboolean flashes, GError **error)
@@ -134,7 +137,8 @@ static RvImage *carry(const RvRun *run, gboolean flashes, GError **error)
         return NULL;
     g_autoptr(RvImage) fitted = rv_image_fit(later, earlier);
     g_autoptr(RvImage) before = carry_from(run, earlier, first, flashes ? last : RV_NO_FRAME, error);
-    g_autoptr(RvImage) after = before ? carry_from(run, fitted, last, flashes ? first : RV_NO_FRAME, error) : NULL;
+    g_autoptr(RvImage) after =
+        before ? carry_from(run, fitted, last, flashes ? first : RV_NO_FRAME, error) : NULL;
     return after ? blend(run, before, after, (float)(run->frame - first) / (float)(last - first)) : NULL;
 }
 
@@ -143,7 +147,8 @@ static gboolean run(RvRun *run, GError **error)
     RvFrameMark marks;
     if (!rv_fetch_marks(run, SHOTS, run->frame, &marks, error))
         return FALSE;
-    RvImage *map = marks & RV_FRAME_KEY ? take_key_frame(run, error) : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
+    RvImage *map = marks & RV_FRAME_KEY ? take_key_frame(run, error)
+                                        : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
     run->result->images[run->output] = map;
     return map != NULL;
 }

@@ -149,7 +149,8 @@ const RvStageClass rv_objects_class = {
            "carries it to the others."),
     .weakness = N_("It may take one of several like things for another, and misses what is thin and fast."),
     .reference = "Ravi et al., 2024",
-    .inputs = (const RvInput[]){{"shots.marks", .optional = TRUE, .any_frame = TRUE}, RV_FLOW_INPUTS(TRUE), {0}},
+    .inputs =
+        (const RvInput[]){{"shots.marks", .optional = TRUE, .any_frame = TRUE}, RV_FLOW_INPUTS(TRUE), {0}},
     .outputs = (const RvOutput[]){{"masks", N_("Rough mask"), RV_KIND_MASK, .stacked = TRUE},
                                   {"logits", N_("Logits"), RV_KIND_SIGNED, .stacked = TRUE},
                                   {0}},

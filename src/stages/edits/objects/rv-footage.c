@@ -2,7 +2,6 @@
 
 #include "rv-flows.h"
 
-
 static RvImage *luminance_of(const RvPicture *picture)
 {
     int width = picture->width, height = picture->height;
@@ -52,9 +51,11 @@ const RvImage *rv_footage_flow(RvFootage *footage, int step, int direction, GErr
     if (*track)
         return *track;
     const RvCheckpoint *leg = footage->leg;
-    g_autoptr(RvImage) flow = rv_fetch_whole_flow(footage->run, footage->flow_inputs, leg->from + step * leg->direction,
-                                                  direction * leg->direction, error);
+    g_autoptr(RvImage) flow =
+        rv_fetch_whole_flow(footage->run, footage->flow_inputs, leg->from + step * leg->direction,
+                            direction * leg->direction, error);
     if (flow)
-        *track = rv_track_along(flow, footage->frames->images[step], footage->frames->images[step + direction]);
+        *track =
+            rv_track_along(flow, footage->frames->images[step], footage->frames->images[step + direction]);
     return *track;
 }

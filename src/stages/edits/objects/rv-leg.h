@@ -21,6 +21,7 @@ typedef struct {
 extern const RvDetailsType rv_leg_type;
 
 /* Fills in all of @leg but its first member. The track starts from the sighting @anchor, and @previous is
- * NULL in its first leg. @root is the object's first sighting in the shot, which may be the same. @flows is as rv_fetch_flow() takes it. */
+ * NULL in its first leg. @root is the object's first sighting in the shot, which may be the same. @flows is
+ * as rv_fetch_flow() takes it. */
 gboolean rv_leg_follow(const RvRun *run, int flows, const RvTrackingOptions *options, const RvResult *anchor,
                        const RvResult *root, const RvLeg *previous, RvLeg *leg, GError **error);

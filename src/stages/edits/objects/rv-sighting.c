@@ -56,8 +56,8 @@ static RvResult *encode(const RvPicture *picture, RvRegion part, RvExtent size, 
 
 static RvResult *encode_whole(RvSource *source, const void *frame, GError **error)
 {
-    g_autoptr(RvPicture) picture =
-        rv_source_small_frame(source, *(const int *)frame, source->is_video ? RV_FOOTAGE_PIXELS : INFINITY, error);
+    g_autoptr(RvPicture) picture = rv_source_small_frame(
+        source, *(const int *)frame, source->is_video ? RV_FOOTAGE_PIXELS : INFINITY, error);
     GThread *loader = source->is_video ? rv_sam_preload_memory() : NULL;
     RvResult *maps = picture ? encode(picture, RV_WHOLE, choose_size(source), error) : NULL;
     g_clear_pointer(&loader, g_thread_join);

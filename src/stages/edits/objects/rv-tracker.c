@@ -83,8 +83,8 @@ static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *p
                !(before = find_mask(&there, anchor->parent, &(float){0}, error))) {
         return NULL;
     }
-    return rv_run_remember(&there, key, rv_sight_by_prompts(run, prompts, count, before, error), RV_KEEP_ON_DISK,
-                           error);
+    return rv_run_remember(&there, key, rv_sight_by_prompts(run, prompts, count, before, error),
+                           RV_KEEP_ON_DISK, error);
 }
 
 static RvResult *find_sighting(const RvRun *run, const Anchor *anchor, GError **error)
@@ -108,7 +108,8 @@ static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previo
     g_autoptr(RvResult) root = !own             ? NULL
                                : anchor->parent ? find_sighting(run, anchor->root, error)
                                                 : rv_result_ref(own);
-    return root && rv_leg_follow(run, walk->input + 1, &anchor->tracker->options, own, root, previous, checkpoint, error);
+    return root && rv_leg_follow(run, walk->input + 1, &anchor->tracker->options, own, root, previous,
+                                 checkpoint, error);
 }
 
 static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error)

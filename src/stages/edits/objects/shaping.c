@@ -93,8 +93,7 @@ const RvStageClass rv_shaping_class = {
                   "tilting add to it."),
     .equation = "Δu = −1 inside, u = 0 on the outline;  roundness ∝ √u",
     .weakness = N_("Rounding knows only the outline, so an arm before a body gets no bulge of its own."),
-    .inputs =
-        (const RvInput[]){{"matting.mattes"}, {"objects.masks", .any_frame = TRUE}, {0}},
+    .inputs = (const RvInput[]){{"matting.mattes"}, {"objects.masks", .any_frame = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"relief", N_("Added relief"), RV_KIND_SIGNED, .stacked = TRUE},
                                   {"focus", N_("Pull on the convergence"), RV_KIND_MASK, .stacked = TRUE},
                                   {0}},

@@ -39,7 +39,8 @@ static RvResult *read_colour(RvSource *source, const void *frame, GError **error
 /* Every stroke that passes there reads the same. */
 static RvImage *small_colour(const RvRun *run, int frame, GError **error)
 {
-    static const RvSharedWork reading = {.id = "small colour", .arguments_size = sizeof frame, .make = read_colour};
+    static const RvSharedWork reading = {
+        .id = "small colour", .arguments_size = sizeof frame, .make = read_colour};
     g_autoptr(RvResult) result = rv_run_share(run, &reading, &frame, error);
     return result ? rv_image_ref(result->images[0]) : NULL;
 }
@@ -92,8 +93,7 @@ static void take_step(Checkpoint *checkpoint, const RvImage *flow, const RvImage
     int lost = 0;
     for (int i = 0; i < POINTS; i++) {
         Tracker *tracker = &checkpoint->trackers[i];
-        checkpoint->path[checkpoint->frames][i] =
-            move_tracker(tracker, flow, colour);
+        checkpoint->path[checkpoint->frames][i] = move_tracker(tracker, flow, colour);
         lost += tracker->hidden >= LONGEST_HIDDEN;
     }
     checkpoint->frames++;

@@ -111,8 +111,10 @@ static void take_aim(Dab *dab, const RvImage *unpainted, float aspect)
         dab->squeeze =
             aim_push(mark->mask, values, mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount);
     else if (mark->tool == RV_TOOL_SMOOTH)
-        dab->target = blur(values, dab->allowed,
-                           rv_max(smoothing_reach * sqrtf(aspect) * rv_image_length(dab->nearness, mark->radius), 0.5f), aspect);
+        dab->target =
+            blur(values, dab->allowed,
+                 rv_max(smoothing_reach * sqrtf(aspect) * rv_image_length(dab->nearness, mark->radius), 0.5f),
+                 aspect);
     else if (mark->tool == RV_TOOL_ERASE)
         dab->target = g_steal_pointer(&values);
     else
@@ -139,7 +141,8 @@ static void paint(const RvPainting *painting, const RvMark *mark, const RvImage 
     if (rv_tool_spreads(mark->tool))
         enlarge_region(painting, &dab.mark);
     else
-        rv_mark_trace(&dab.mark, (RvRaster){nearness->width, nearness->height, RV_WHOLE, painting->pixel_aspect});
+        rv_mark_trace(&dab.mark,
+                      (RvRaster){nearness->width, nearness->height, RV_WHOLE, painting->pixel_aspect});
     if (mark->confinement.object)
         confine(&dab, painting->objects);
     take_aim(&dab, unpainted, painting->pixel_aspect);

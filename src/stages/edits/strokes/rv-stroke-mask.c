@@ -35,8 +35,9 @@ static RvRect box_around(const GArray *segments, RvRaster raster, float reach)
     }
     const int left = rv_clamp_index((int)(bounds.left - reach / raster.pixel_aspect), raster.width),
               top = rv_clamp_index((int)(bounds.top - reach), raster.height);
-    return (RvRect){left, top, rv_clamp_index((int)(bounds.right + reach / raster.pixel_aspect), raster.width) - left + 1,
-                    rv_clamp_index((int)(bounds.bottom + reach), raster.height) - top + 1};
+    return (RvRect){
+        left, top, rv_clamp_index((int)(bounds.right + reach / raster.pixel_aspect), raster.width) - left + 1,
+        rv_clamp_index((int)(bounds.bottom + reach), raster.height) - top + 1};
 }
 
 typedef struct {
@@ -47,7 +48,8 @@ typedef struct {
 } Tracing;
 
 /* Lowers the squared distances of the row at @y, whose first pixel is at @left, to those from @segment. */
-static inline void approach(Segment segment, float reach, float aspect, float left, float y, int width, float *row)
+static inline void approach(Segment segment, float reach, float aspect, float left, float y, int width,
+                            float *row)
 {
     const float dx = aspect * (segment.to.x - segment.from.x), dy = segment.to.y - segment.from.y;
     const float inverse = 1 / (dx * dx + dy * dy + 1e-9f), down = y - segment.from.y;
