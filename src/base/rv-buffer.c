@@ -2,6 +2,7 @@
 
 #include "rv-parallel.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -112,4 +113,11 @@ void rv_buffer_free(gpointer buffer)
     else
         for (gpointer oldest; (oldest = keep(buffer));)
             unmap(oldest);
+}
+
+void rv_trim_heap(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

@@ -13,3 +13,6 @@ gpointer rv_buffer_new(gsize size);
 gpointer rv_buffer_new_zeroed(gsize size);
 /* Takes NULL too. */
 void rv_buffer_free(gpointer buffer);
+
+/* Gives the holes in malloc()'s heap back to the system. Filling them again takes time. */
+void rv_trim_heap(void);

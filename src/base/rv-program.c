@@ -31,6 +31,6 @@ void rv_program_init(void)
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
     mallopt(M_TOP_PAD, 2 << 20);
     /* Each keeps the most that its threads ever used. */
-    mallopt(M_ARENA_MAX, (int)g_get_num_processors());
+    mallopt(M_ARENA_MAX, (int)MAX(g_get_num_processors() / 2, 1));
 #endif
 }

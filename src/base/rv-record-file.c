@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 enum { MOST_INDEXES = 64 };
+/* A compiled model is used where it lies. */
+enum { SMALLEST_MAPPED = 8 << 20 };
 
 typedef struct {
     RvKey key;
@@ -108,16 +110,28 @@ static off_t find_record(const char *path, int file, RvKey key, Header *header)
                : 0;
 }
 
+static GBytes *read_bytes(int file, off_t offset, gsize size)
+{
+    if (size >= SMALLEST_MAPPED) {
+        g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(file, FALSE, NULL);
+        g_autoptr(GBytes) whole = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+        return whole && g_bytes_get_size(whole) >= offset + size ? g_bytes_new_from_bytes(whole, offset, size)
+                                                                 : NULL;
+    }
+    g_autofree void *bytes = g_malloc(size);
+    return pread(file, bytes, size, offset) == (gssize)size ? g_bytes_new_take(g_steal_pointer(&bytes), size)
+                                                            : NULL;
+}
+
 static GBytes *read_record(const char *path, int file, RvKey key)
 {
     Header header;
     const off_t offset = find_record(path, file, key, &header);
     if (offset == 0)
         return NULL;
-    g_autofree void *bytes = g_malloc(header.size);
-    if (pread(file, bytes, header.size, offset) == (gssize)header.size &&
-        checksum_of(bytes, header.size) == header.checksum)
-        return g_bytes_new_take(g_steal_pointer(&bytes), header.size);
+    g_autoptr(GBytes) bytes = read_bytes(file, offset, header.size);
+    if (bytes && checksum_of(g_bytes_get_data(bytes, NULL), header.size) == header.checksum)
+        return g_steal_pointer(&bytes);
     g_unlink(path);
     return NULL;
 }

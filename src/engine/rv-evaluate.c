@@ -64,7 +64,8 @@ void rv_evaluation_keep(RvEvaluation *evaluation, const RvStep *step, int output
         return;
     }
     for (int i = 0; i < result->n_outputs; i++) {
-        const gboolean is_read = lifetime.late_outputs ? lifetime.late_outputs >> i & 1 : i == output;
+        const gboolean is_read =
+            lifetime.late_outputs ? (lifetime.late_outputs & rv_output_bit(i)) != 0 : i == output;
         if (!is_read || (i != output && !result->images[i] && !result->pictures[i]))
             continue;
         g_autoptr(RvResult) part = rv_result_pick(result, i);

@@ -34,8 +34,7 @@ static void add_reader(GHashTable *by_step, const RvStep *reader, int input, int
         read = g_memdup2(&(RvLifetime){.least_lead = lead, .most_lead = lead}, sizeof *read);
         g_hash_table_insert(by_step, (gpointer)reader->inputs[input], read);
     }
-    g_assert(reader->stage->inputs[input].from.output < 64);
-    const guint64 output = (guint64)1 << reader->stage->inputs[input].from.output;
+    const guint64 output = rv_output_bit(reader->stage->inputs[input].from.output);
     if (lead > read->most_lead) {
         read->late_outputs |= read->early_outputs;
         read->early_outputs = 0;

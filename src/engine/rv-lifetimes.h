@@ -21,6 +21,12 @@ void rv_lifetimes_free(RvLifetimes *lifetimes);
 /* That of the steps like @step, at whatever frame. All zero if the plan has none. */
 RvLifetime rv_lifetime_of(const RvLifetimes *lifetimes, const RvStep *step);
 
+/* Outputs past the last bit share it. */
+static inline guint64 rv_output_bit(int output)
+{
+    return (guint64)1 << MIN(output, 63);
+}
+
 /* Whether a result must outlive the evaluation that makes it. */
 static inline gboolean rv_lifetime_is_long(RvLifetime lifetime)
 {

@@ -31,6 +31,8 @@ struct RvStream {
     GMutex lock; /* Guards the rest. */
     GCond moved;
     gint64 position, earliest;
+    gint64 passed;  /* Nothing before this is read any more. It waits for threads that have fallen behind. */
+    GQueue busy_at; /* Points to each busy thread's position. */
     Crew makers, scouts;
 };
 
@@ -69,10 +71,12 @@ static gpointer work(gpointer data)
     g_mutex_lock(&stream->lock);
     while (take_position(crew, &position, &frame)) {
         crew->busy++;
+        g_queue_push_tail(&stream->busy_at, &position);
         g_mutex_unlock(&stream->lock);
         rv_visit_move(visit, position, frame);
         crew->work(visit, position, frame, stream->job.data);
         g_mutex_lock(&stream->lock);
+        g_queue_remove(&stream->busy_at, &position);
         crew->busy--;
     }
     g_mutex_unlock(&stream->lock);
@@ -168,16 +172,20 @@ static void release_frames(const RvStream *stream, gint64 from, gint64 to)
 void rv_stream_move(RvStream *stream, gint64 position, gint64 earliest)
 {
     g_mutex_lock(&stream->lock);
-    const gint64 before = stream->position;
+    if (position != stream->position)
+        g_cond_broadcast(&stream->moved);
     stream->position = position;
     stream->earliest = earliest;
-    if (position != before)
-        g_cond_broadcast(&stream->moved);
+    const gint64 before = stream->passed;
+    gint64 passed = position;
+    for (const GList *busy = stream->busy_at.head; busy; busy = busy->next)
+        passed = MIN(passed, *(const gint64 *)busy->data);
+    stream->passed = passed;
     g_mutex_unlock(&stream->lock);
-    if (position == before)
+    if (passed == before)
         return;
-    rv_result_ring_advance(stream->ring, position);
-    release_frames(stream, before, position);
+    rv_result_ring_advance(stream->ring, passed);
+    release_frames(stream, before, passed);
 }
 
 gboolean rv_stream_is_full(RvStream *stream)

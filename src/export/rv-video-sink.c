@@ -1,4 +1,5 @@
 /* A video is encoded in pieces, in a hidden folder beside it, and joined when all are there. */
+#include "rv-buffer.h"
 #include "rv-film-sink.h"
 
 #include "rv-effort.h"
@@ -66,6 +67,10 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
         return FALSE;
     if (!rv_film_encoder_finish(encoder, error) || !rv_publish_file(self->partial, path, TRUE, error))
         return rv_blame(error, self->export.path);
+    g_clear_pointer(&encoder, rv_film_encoder_free);
+    /* Each encoder leaves holes in the heap, which the next one does not quite fit. */
+    if (plan->frame / RV_PIECE_FRAMES % 3 == 2 && plan->frame < self->film->last)
+        rv_trim_heap();
     return TRUE;
 }
 

@@ -76,7 +76,12 @@ RvRingFrame *rv_frame_ring_add(RvFrameRing *ring, int number, gsize bytes, gpoin
 void rv_frame_ring_release(RvFrameRing *ring, int number)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->lock);
-    GList *link = find_link(ring, number);
-    for (int count = link ? g_queue_link_index(&ring->frames, link) + 1 : 0; count > 0; count--)
-        rv_ring_frame_unref(g_queue_pop_head(&ring->frames));
+    for (GList *link = find_link(ring, number), *older; link; link = older) {
+        const int ahead = ((const RvRingFrame *)link->data)->number - number;
+        older = link->prev;
+        if (ahead > 0 && ahead < RV_RING_FRAMES * 3 / 4)
+            continue;
+        rv_ring_frame_unref(link->data);
+        g_queue_delete_link(&ring->frames, link);
+    }
 }

@@ -29,7 +29,7 @@ RvRingFrame *rv_frame_ring_find(RvFrameRing *ring, int number);
 /* The same, but adds the frame if it is not there. Takes @decoded either way, which may be NULL. */
 RvRingFrame *rv_frame_ring_add(RvFrameRing *ring, int number, gsize bytes, gpointer decoded,
                                GDestroyNotify free_decoded);
-/* With all that came before it, which a look elsewhere in the film may have left behind. */
+/* With the older ones that are not due soon, which a look elsewhere in the film has left behind. */
 void rv_frame_ring_release(RvFrameRing *ring, int number);
 
 /* Takes NULL too. */

@@ -184,6 +184,14 @@ RvPicture *rv_source_small_frame(RvSource *source, int number, double pixels, GE
     return small ? rv_picture_convert(small, &rv_srgb8) : NULL;
 }
 
+int rv_source_quick_frame(const RvSource *source, int number)
+{
+    enum { SHORT_WAY = 60 };
+    const RvVideo *video = rv_video_of_reader(source->reader);
+    const int way = video ? number - rv_video_key_frame_before(video, number) : 0;
+    return number - MAX(way - SHORT_WAY, 0) * 3 / 4;
+}
+
 void rv_source_release_frame(RvSource *source, int number)
 {
     if (source->reader->ring)

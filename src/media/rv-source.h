@@ -43,6 +43,8 @@ RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
 RvImage *rv_source_depth(RvSource *source, int number, GError **error);
 /* In sRGB alone, with at most about @pixels. */
 RvPicture *rv_source_small_frame(RvSource *source, int number, double pixels, GError **error);
+/* A frame at or somewhat before @number that is quicker to reach. */
+int rv_source_quick_frame(const RvSource *source, int number);
 /* Says that a frame is not wanted again soon. */
 void rv_source_release_frame(RvSource *source, int number);
 /* Seconds since the first frame; one past the last gives the length. */

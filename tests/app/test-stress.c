@@ -1,6 +1,8 @@
-/* A thousand quick changes, seeks and reopenings against the worker. It needs no display, and no network
- * runs, so that it also suits ThreadSanitizer. */
-#include "rv-preview.h"
+/* A thousand quick changes, seeks and reopenings against the worker, then an export and a playback. It needs
+ * no display, and no network runs, so that it also suits ThreadSanitizer. */
+#include "rv-film-export.h"
+#include "rv-parallel.h"
+#include "rv-player.h"
 #include "rv-test-document.h"
 #include "rv-test.h"
 
@@ -94,9 +96,81 @@ static void test_fidgeting(void)
     }
 }
 
+/* Returns a hash of its frames. */
+static char *export_film(const RvSource *source, const RvSettings *settings, const char *path, int threads)
+{
+    rv_parallel_set_threads(threads);
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 0);
+    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(settings));
+    if (threads > 1)
+        rv_pipeline_use_disk(cache);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    const RvFilm film = {0, source->extent.frames - 1, {"ffv1", RV_QUALITY_UNSAID}, .notes = notes};
+    const RvExport export = {rv_layer_named("stereo"), .path = path, .overwrite = TRUE};
+    g_autoptr(GError) error = NULL;
+    rv_export_film(&(RvEvaluator){cache}, plan, &export, 1, &film, "", &error);
+    g_assert_no_error(error);
+    rv_parallel_set_threads(0);
+    return rv_test_command("ffmpeg -v error -i '%s' -f md5 -", path);
+}
+
+/* On one thread without the disk, then on many into it, and on many from it. */
+static void test_exporting(void)
+{
+    g_autoptr(GFile) clip = make_source("exported.mp4", 110);
+    g_autoptr(RvSource) source = rv_source_open(g_file_peek_path(clip), NULL);
+    g_autoptr(RvSettings) settings =
+        rv_test_settings("auto", "network.model=none", "stereo.format=half-sbs", NULL);
+    g_autofree char *path = rv_test_path("out.mkv");
+    g_autofree char *alone = export_film(source, settings, path, 1);
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *shared = export_film(source, settings, path, 8);
+        g_assert_cmpstr(shared, ==, alone);
+    }
+}
+
+static void count_frame(int *count)
+{
+    ++*count;
+}
+
+static void test_playing(void)
+{
+    g_autoptr(GFile) clip = make_source("played.mp4", 60);
+    g_autoptr(RvDocument) document = rv_document_new();
+    g_autoptr(RvPreview) preview = rv_preview_new(document);
+    g_autoptr(RvPlayer) player = rv_player_new(preview);
+    int shown = 0;
+    g_signal_connect_swapped(preview, "live", G_CALLBACK(count_frame), &shown);
+    rv_document_set_text(document, rv_setting_named("network.model"), "none");
+    rv_preview_set_layer(preview, rv_layer_named("stereo"));
+    rv_test_open(document, clip);
+    settle(preview);
+    g_object_set(player, "looping", TRUE, NULL);
+    for (int direction = 1; direction >= -1; direction -= 2) {
+        rv_player_shuttle(player, direction);
+        for (shown = 0; shown < 70; g_main_context_iteration(NULL, TRUE))
+            rv_document_set_number(document, rv_setting_named("stereo.parallax"), shown < 35 ? 2 : 3);
+        rv_player_stop(player);
+    }
+    /* Playing leaves nothing behind that a still frame would show. */
+    rv_preview_set_zoom(preview, 1);
+    g_autoptr(RvLayer) still = NULL;
+    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(keep_canvas), (gpointer)&still);
+    rv_document_set_frame(document, rv_document_get_frame(document) == 20 ? 21 : 20);
+    settle(preview);
+    g_autoptr(RvLayer) expected =
+        rv_test_layer(rv_document_get_source(document), rv_document_get_frame(document),
+                      rv_document_get_settings(document), "stereo");
+    g_assert_cmpmem(still->picture->rgba8, 4 * still->width * still->height, expected->picture->rgba8,
+                    4 * 160 * 96);
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/stress/fidgeting", test_fidgeting);
+    g_test_add_func("/stress/exporting", test_exporting);
+    g_test_add_func("/stress/playing", test_playing);
     return g_test_run();
 }

@@ -26,6 +26,14 @@ BOX = os.environ.get("RELIEVO_BENCHMARK_OBJECT", "0:0.22,0,0.74,0.9")
 
 EARLIER = os.environ.get("RELIEVO_BENCHMARK_EARLIER")
 ENCODER = "-c:v libx264 -preset faster -crf 17 -x264-params stitchable=1:cpu-independent=1"
+# Milliseconds for a 720p frame, which together make real time on two cores, and the rows of --timings. The last takes all that is left.
+BUDGETS = (
+    ("Decoding, encoding and the rest", 18, "(decoding) (filtering) (encoding) (flushing) (scheduling) (loading) (storing) (rest)"),
+    ("Cuts, bars, overlays, flow, carrying and enlarging depth", 9, "shots bars overlay-search overlays luma neighbours working steady edges depth"),
+    ("The plate and the warp", 13, "source glimpse fill stereo"),
+    ("The network", 24, "(networks) features network mirrored turned coarse closer"),
+    ("The other cues, and settling the key frames", 6, ""),
+)
 
 
 def ours(arguments: str) -> list[float]:
@@ -83,6 +91,22 @@ def headline() -> None:
         row("`standard`", standard, "the other build", earlier)
         row("`draft`", draft, "the other build", earlier)
         row("One frame from the middle", single, "the other build", run(f"{EARLIER} {convert} {middle}")[0])
+
+
+def steps() -> None:
+    """Processor time for each frame of a 720p export. On one thread, no library's time escapes its step."""
+    film = CLIP or make("steps.mp4", 1280, 720, 200)
+    command = f"env RELIEVO_CACHE_BUDGET=10 {CLI} convert '{film}' -o steps-3d.mp4 --format half-sbs --overwrite --timings"
+    run(f"{CLI} cache clear")
+    lines = subprocess.run(shlex.split(f"taskset -c 0 {command}"), check=True, capture_output=True, text=True).stderr.splitlines()
+    rows = [line.split() for line in lines]
+    counts, times = ({row[0]: int(row[column]) for row in rows[rows.index(["work", "count", "ms"]) + 1:]} for column in (1, 2))
+    frames, whole = counts["(encoding)"], times.pop("(all)")
+    print("\n| step | ms a frame | budget |\n|---|---|---|")
+    for step, budget, names in BUDGETS:
+        spent = sum(times.pop(name, 0) for name in names.split()) if names else sum(times.values())
+        print(f"| {step} | {spent / frames:.1f} | {budget} |")
+    print(f"| All | {whole / frames:.1f} | {sum(budget for _, budget, _ in BUDGETS)} |", flush=True)
 
 
 def filters() -> None:
@@ -161,6 +185,6 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ.update(XDG_CACHE_HOME=folder, RELIEVO_CACHE_BUDGET="0")
     print("| work | Relievo | peer | ratio |\n|---|---|---|---|")
-    for section in (headline, filters, flow, films, stills, memory):
+    for section in (headline, filters, flow, films, stills, steps, memory):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()

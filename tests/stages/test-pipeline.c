@@ -177,36 +177,21 @@ static double highest_value(const RvParameter *parameter)
                                                     : parameter->high;
 }
 
-/* These act only on a user's own maps, objects, model or library, on a photo, on writing, or on further
- * looks. The command line's tests bring those.
+/* These act only on a user's own maps, objects, model or library, on a photo, on a larger film, on writing,
+ * or on further looks. The command line's tests bring those.
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor",
-                                        "features.second-look",
-                                        "network.input",
-                                        "network.gives",
-                                        "network.doubt",
-                                        "retrieval.use-starter",
-                                        "calibration.imported",
-                                        "fusion.imported",
-                                        "depth.holds",
-                                        "depth.stretch",
-                                        "working.effort",
-                                        "overlays.lead",
-                                        "network.dissent",
-                                        "network.second-say",
-                                        "network.least-roll",
-                                        "perspective.ceiling",
-                                        "calibration.transfer",
-                                        "fusion.transfer",
-                                        "haze.deviation",
-                                        "shading.deviation",
-                                        "texture.deviation",
-                                        "occlusion.covering",
-                                        "fill.softness",
-                                        "fill.window",
-                                        NULL};
+    static const char *const names[] = {
+        "features.photo-factor", "features.second-look", "network.input",
+        "network.gives",         "network.doubt",        "retrieval.use-starter",
+        "calibration.imported",  "fusion.imported",      "depth.holds",
+        "depth.stretch",         "working.effort",       "luma.megapixels",
+        "fusion.spare-cues",     "overlays.lead",        "network.dissent",
+        "network.second-say",    "network.least-roll",   "perspective.ceiling",
+        "calibration.transfer",  "fusion.transfer",      "haze.deviation",
+        "shading.deviation",     "texture.deviation",    "occlusion.covering",
+        "fill.softness",         "fill.window",          NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;

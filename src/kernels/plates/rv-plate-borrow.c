@@ -2,7 +2,7 @@
 
 #include "rv-parallel.h"
 
-enum { COVER_BLOCK = 3, TILE = 48, SURFACES_IN_A_TILE = 2 };
+enum { COVER_BLOCK = 3, TILE = 32, SURFACES_IN_A_TILE = 2 };
 /* The background is sampled on a grid of this many a side, around the tile. */
 enum { GRID = 10, SPACING = 7, FEWEST_SAMPLES = 10, REFINEMENTS = 5 };
 
@@ -161,7 +161,7 @@ static inline Match search(const Surface *surface, const RvGlimpse *other, const
         best_y = cost < least ? dy : best_y;
         least = rv_min(least, cost);
     }
-    for (int step = 2; step > 0; step /= 2) {
+    for (int step = 4; step > 0; step /= 2) {
         for (int way = 0; way < 4; way++) {
             const int dx = best_x + step * ((way == 0) - (way == 1)),
                       dy = best_y + step * ((way == 2) - (way == 3));

@@ -139,10 +139,16 @@ static AVFrame *convert(const RvVideoLook *look, const AVFrame *stored, enum AVP
     return frame;
 }
 
+/* Scaling often leaves an aspect that is a hair off 1. */
+static gboolean is_stretched(const RvVideoLook *look, const AVFrame *frame)
+{
+    return lround(frame->width * pixel_aspect(look, frame->sample_aspect_ratio)) != frame->width;
+}
+
 static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame)
 {
     return frame->width == look->width && frame->height == look->height && g_str_equal(look->turn, "null") &&
-           pixel_aspect(look, frame->sample_aspect_ratio) == 1;
+           !is_stretched(look, frame);
 }
 
 /* Filters pad and turn halved chroma only by whole samples, and cannot turn it if it is halved one way.
@@ -150,8 +156,8 @@ static gboolean is_shown_as_stored(const RvVideoLook *look, const AVFrame *frame
 static gboolean needs_full_chroma(const RvVideoLook *look, const AVFrame *frame, const RvSampleFormat *planes)
 {
     const gboolean is_odd = look->width % 2 || look->height % 2;
-    const gboolean is_stretched = pixel_aspect(look, frame->sample_aspect_ratio) != 1;
-    return is_stretched || !fills_picture(look, frame) || (is_odd && !g_str_equal(look->turn, "null")) ||
+    return is_stretched(look, frame) || !fills_picture(look, frame) ||
+           (is_odd && !g_str_equal(look->turn, "null")) ||
            (look->sideways && !planes->coding.chroma_shift[1]);
 }
 

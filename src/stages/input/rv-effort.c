@@ -9,15 +9,11 @@ typedef struct {
 } Limit;
 
 static const Limit draft_limits[] = {
-    {"overlays.detect", FALSE, FALSE},
-    {"working.megapixels", 0, 0.045},
-    {"features.patches", 0, 220},
-    {"features.second-look", 0, 0},
-    {"shots.failure", 12, 100},
-    {"settled.smoothing", 0, 1},
-    {"depth.edge-tolerance", 0, 0},
-    {"settled.window", 0, 3},
-    {"stereo.fill", RV_FILL_BLEND, INFINITY},
+    {"overlays.detect", FALSE, FALSE}, {"working.megapixels", 0, 0.045},
+    {"luma.megapixels", 0, 0.02},      {"features.patches", 0, 220},
+    {"features.second-look", 0, 0},    {"shots.failure", 12, 100},
+    {"settled.smoothing", 0, 1},       {"depth.edge-tolerance", 0, 0},
+    {"settled.window", 0, 3},          {"stereo.fill", RV_FILL_BLEND, INFINITY},
 };
 
 static RvEffort effort_of(const RvSettings *settings, const RvStage *working)

@@ -22,8 +22,9 @@ RvPicture *rv_film_sample(const RvRun *run, int index)
 {
     static const RvSharedWork sampling = {
         .id = "film sample", .arguments_size = sizeof(int), .make = read_frame};
-    const int frame = (int)((gint64)run->source->extent.frames * (2 * index + 1) /
+    const int ideal = (int)((gint64)run->source->extent.frames * (2 * index + 1) /
                             (2 * rv_count_film_samples(run->source)));
+    const int frame = rv_source_quick_frame(run->source, ideal);
     if (!run->source->is_video)
         return rv_source_stored_frame(run->source, frame, NULL);
     g_autoptr(RvResult) result = rv_run_share(run, &sampling, &frame, NULL);
