@@ -3,6 +3,8 @@
 #include "rv-parallel.h"
 #include "rv-visit.h"
 
+#include <sys/resource.h>
+
 enum { MOST_MAKERS = 16, MOST_SCOUTS = 8 };
 /* Stages that read the source themselves look no further back than this many frames. */
 enum { SOURCE_LAG = 2 };
@@ -67,6 +69,10 @@ static gpointer work(gpointer data)
     RvVisit *visit = new_visit(stream);
     gint64 position;
     int frame;
+    /* These work ahead and can wait, while an owner that only shows their frames cannot. On Linux, this is
+     * for the calling thread alone. */
+    if (!stream->job.is_led)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
     g_cancellable_push_current(stream->cancellable);
     g_mutex_lock(&stream->lock);
     while (take_position(crew, &position, &frame)) {

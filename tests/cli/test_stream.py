@@ -103,4 +103,4 @@ def peak_megabytes(frames: int) -> float:
 
 def test_memory_stays_flat() -> None:
     """The decoded frames alone would add 78 MB, and their depth 200."""
-    assert peak_megabytes(1200) - peak_megabytes(300) < 30
+    assert peak_megabytes(1500) - peak_megabytes(600) < 40

@@ -207,7 +207,7 @@ static RvSettings *circumstances(int number)
 {
     static const char *const strong[] = {
         "stereo.parallax=4",     "stereo.format=quilt",  "stereo.quilt-size=256", "fusion.colour=1",
-        "defocus.percentile=50", "motion.percentile=50", "edges.radius=3"};
+        "defocus.percentile=50", "motion.percentile=50", "edges.radius=3",        "perspective.tolerance=10"};
     RvSettings *settings = settings_for(rv_method_find(number == 0 ? "auto" : "cues", NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(strong); i++)
         g_assert_true(rv_settings_assign(settings, strong[i], NULL));

@@ -73,7 +73,8 @@ RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const Rv
     const RvStep *last_step = step_for(plan, order, wants_eyes ? layers->stereo : layers->convergence);
     const RvEvaluator evaluator = rv_visit_begin(visit, plan);
     g_autoptr(RvResult) depth = rv_evaluate(&evaluator, depth_step, NULL);
-    g_autoptr(RvResult) picture = depth ? rv_evaluate(&evaluator, picture_step, NULL) : NULL;
+    g_autoptr(RvResult) picture =
+        depth ? rv_evaluate_output(&evaluator, picture_step, layers->source.output, NULL) : NULL;
     if (!picture)
         return live;
     g_autoptr(RvResult) stereo = wants_eyes ? rv_evaluate(&evaluator, last_step, NULL) : NULL;

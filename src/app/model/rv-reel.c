@@ -138,10 +138,20 @@ static gint64 position_at(const RvReel *reel, double seconds)
     return rv_course_step(&reel->course, seconds) / ABS(reel->course.speed);
 }
 
+static gboolean is_made(const RvReel *reel, gint64 position)
+{
+    for (guint i = 0; i < reel->made->len; i++)
+        if (g_array_index(reel->made, Made, i).position == position)
+            return TRUE;
+    return FALSE;
+}
+
 RvLiveFrame *rv_reel_take(RvReel *reel, double seconds)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reel->lock);
-    const gint64 due = position_at(reel, seconds);
+    const gint64 now = position_at(reel, seconds);
+    /* After one slow drawing, the next tick can still catch up. */
+    const gint64 due = now == reel->shown + 2 && is_made(reel, now - 1) ? now - 1 : now;
     rv_stream_move(reel->stream, due, seconds > 0 ? position_at(reel, seconds + reel->lead) : 0);
     RvLiveFrame *latest = NULL;
     for (guint i = reel->made->len; i-- > 0;) {
