@@ -142,7 +142,7 @@ GBytes *rv_record_file_read(const char *path, RvKey key)
     if (file < 0)
         return NULL;
     GBytes *bytes = read_record(path, file, key);
-    g_close(file, NULL);
+    close(file);
     return bytes;
 }
 
@@ -152,7 +152,7 @@ gboolean rv_record_file_has(const char *path, RvKey key)
     if (file < 0)
         return FALSE;
     const gboolean has = find_record(path, file, key, &(Header){0}) > 0;
-    g_close(file, NULL);
+    close(file);
     return has;
 }
 
@@ -178,5 +178,5 @@ void rv_record_file_append(const char *path, RvKey key, GBytes *bytes)
     const struct iovec parts[] = {{&header, sizeof header}, {(void *)data, size}};
     if (end == size_of(file) || ftruncate(file, end) == 0)
         (void)!writev(file, parts, G_N_ELEMENTS(parts));
-    g_close(file, NULL);
+    close(file);
 }

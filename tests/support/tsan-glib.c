@@ -28,6 +28,28 @@ void g_cond_wait(GCond *cond, GMutex *mutex)
     __tsan_acquire(mutex);
 }
 
+gboolean g_cond_wait_until(GCond *cond, GMutex *mutex, gint64 end_time)
+{
+    __tsan_release(mutex);
+    const gboolean is_signalled = REAL(g_cond_wait_until)(cond, mutex, end_time);
+    __tsan_acquire(mutex);
+    return is_signalled;
+}
+
+void g_async_queue_push_front(GAsyncQueue *queue, gpointer item)
+{
+    __tsan_release(item);
+    REAL(g_async_queue_push_front)(queue, item);
+}
+
+gpointer g_async_queue_try_pop(GAsyncQueue *queue)
+{
+    gpointer data = REAL(g_async_queue_try_pop)(queue);
+    if (data)
+        __tsan_acquire(data);
+    return data;
+}
+
 void g_async_queue_push(GAsyncQueue *queue, gpointer data)
 {
     __tsan_release(data);
@@ -64,17 +86,23 @@ gpointer g_once_impl(GOnce *once, GThreadFunc func, gpointer arg)
     return result;
 }
 
-static void work_acquired(gpointer data, gpointer func)
+typedef struct {
+    GFunc func;
+    gpointer user_data;
+} Pool;
+
+static void work_acquired(gpointer data, gpointer user_data)
 {
+    const Pool *pool = user_data;
     __tsan_acquire(data);
-    (__extension__(GFunc) func)(data, NULL);
+    pool->func(data, pool->user_data);
 }
 
-GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data G_GNUC_UNUSED, gint max_threads,
-                               gboolean exclusive, GError **error)
+GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data, gint max_threads, gboolean exclusive,
+                               GError **error)
 {
-    return REAL(g_thread_pool_new)(work_acquired, __extension__(gpointer) func, max_threads, exclusive,
-                                   error);
+    Pool *pool = g_memdup2(&(Pool){func, user_data}, sizeof *pool);
+    return REAL(g_thread_pool_new)(work_acquired, pool, max_threads, exclusive, error);
 }
 
 gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error)
