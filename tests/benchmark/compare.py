@@ -93,20 +93,30 @@ def headline() -> None:
         row("One frame from the middle", single, "the other build", run(f"{EARLIER} {convert} {middle}")[0])
 
 
-def steps() -> None:
-    """Processor time for each frame of a 720p export. On one thread, no library's time escapes its step."""
-    film = CLIP or make("steps.mp4", 1280, 720, 200)
-    command = f"env RELIEVO_CACHE_BUDGET=10 {CLI} convert '{film}' -o steps-3d.mp4 --format half-sbs --overwrite --timings"
+def milliseconds_a_frame(command: str) -> dict[str, float]:
+    """The rows of --timings, from an empty cache."""
     run(f"{CLI} cache clear")
-    lines = subprocess.run(shlex.split(f"taskset -c 0 {command}"), check=True, capture_output=True, text=True).stderr.splitlines()
-    rows = [line.split() for line in lines]
-    counts, times = ({row[0]: int(row[column]) for row in rows[rows.index(["work", "count", "ms"]) + 1:]} for column in (1, 2))
-    frames, whole = counts["(encoding)"], times.pop("(all)")
+    done = subprocess.run(shlex.split(f"env RELIEVO_CACHE_BUDGET=10 {command} --timings"), check=True, capture_output=True, text=True)
+    rows = [line.split() for line in done.stderr.splitlines()]
+    rows = rows[rows.index(["work", "count", "ms"]) + 1:]
+    frames = next(int(count) for name, count, _ in rows if name == "(encoding)")
+    return {name: int(milliseconds) / frames for name, _, milliseconds in rows}
+
+
+def steps() -> None:
+    """On one processor, the libraries start no threads, whose time would escape its step."""
+    film = CLIP or make("steps.mp4", 1280, 720, 200)
+    command = f"{CLI} convert '{film}' -o steps-3d.mp4 --format half-sbs --overwrite"
+    times = milliseconds_a_frame(f"taskset -c {min(os.sched_getaffinity(0))} {command}")
+    whole = times.pop("(all)")
     print("\n| step | ms a frame | budget |\n|---|---|---|")
     for step, budget, names in BUDGETS:
         spent = sum(times.pop(name, 0) for name in names.split()) if names else sum(times.values())
-        print(f"| {step} | {spent / frames:.1f} | {budget} |")
-    print(f"| All | {whole / frames:.1f} | {sum(budget for _, budget, _ in BUDGETS)} |", flush=True)
+        print(f"| {step} | {spent:.1f} | {budget} |")
+    print(f"| All | {whole:.1f} | {sum(budget for _, budget, _ in BUDGETS)} |")
+    times = milliseconds_a_frame(command)
+    serial = sum(times[name] for name in ("(decoding)", "(encoding)", "(flushing)", "(scheduling)")) / times["(all)"]
+    print(f"\nSerial share {serial:.1%}, which allows {1 / (serial + (1 - serial) / 8):.1f} times the speed on eight cores.", flush=True)
 
 
 def filters() -> None:

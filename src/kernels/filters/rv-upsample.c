@@ -13,7 +13,8 @@ typedef float Column __attribute__((vector_size(16), aligned(4)));
 typedef float Columns __attribute__((vector_size(32), aligned(4)));
 
 typedef struct {
-    const RvImage *map, *colour; /* Padded by MARGIN. */
+    const RvImage *map; /* Padded by MARGIN. */
+    const RvImage *colour;
     const RvPicture *picture;
     RvRect place;
     float falloff;
@@ -56,12 +57,10 @@ static inline void measure_steps(const RvImage *map, int top, const Band *band)
 
 static inline void gather_taps(const Upsampling *up, int row, int x, const Band *band)
 {
-    const gsize width = up->map->width;
-    for (int c = 0; c < 4; c++) {
-        const float *top =
-            (c == NEARNESS ? rv_image_row(up->map, 0, row - 1) : rv_image_row(up->colour, c, row - 1)) + x;
-        const Column column = {top[0], top[width], top[2 * width], top[3 * width]};
-        *(Column *)(band->taps[c] + x * TAPS) = (c == NEARNESS ? 1.f : 255.f) * column;
+    for (int j = 0; j < TAPS; j++) {
+        band->taps[NEARNESS][x * TAPS + j] = rv_image_row(up->map, 0, row - 1 + j)[x];
+        for (int c = 0; c < 3; c++)
+            band->taps[c][x * TAPS + j] = 255 * rv_image_at(up->colour, c, x - MARGIN, row - 1 + j - MARGIN);
     }
 }
 
@@ -199,7 +198,6 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
         return;
     }
     g_autoptr(RvImage) padded_map = rv_pad(map, MARGIN, 0);
-    g_autoptr(RvImage) padded_colour = rv_pad(colour, MARGIN, 0);
     g_autofree int *cells = g_new0(int, (gsize)place.width + place.height);
     g_autofree float *shares = g_new0(float, (gsize)place.width + place.height);
     g_autofree float *spatial = g_new(float, (gsize)TAPS *place.width);
@@ -210,7 +208,7 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
     g_autofree int *column_starts = find_starts(cells, place.width, padded_map->width);
     g_autofree int *row_starts = find_starts(cells + place.width, place.height, padded_map->height);
     const Upsampling up = {.map = padded_map,
-                           .colour = padded_colour,
+                           .colour = colour,
                            .picture = picture,
                            .place = place,
                            .falloff =
