@@ -28,7 +28,7 @@ EARLIER = os.environ.get("RELIEVO_BENCHMARK_EARLIER")
 ENCODER = "-c:v libx264 -preset faster -crf 17 -x264-params stitchable=1:cpu-independent=1"
 # Milliseconds for a 720p frame, which together make real time on two cores, and the rows of --timings. The last takes all that is left.
 BUDGETS = (
-    ("Decoding, encoding and the rest", 18, "(decoding) (filtering) (encoding) (flushing) (scheduling) (loading) (storing) (rest)"),
+    ("Decoding, encoding, the disk cache and the rest", 18, "(decoding) (filtering) (encoding) (flushing) (scheduling) (loading) (storing) (rest)"),
     ("Cuts, bars, overlays, flow, carrying and enlarging depth", 9, "shots bars overlay-search overlays luma neighbours working steady edges depth"),
     ("The plate and the warp", 13, "source glimpse fill stereo"),
     ("The network", 24, "(networks) features network mirrored turned coarse closer"),
