@@ -44,7 +44,7 @@ RvDecoding rv_decoding_of(const RvSampleFormat *format)
 static inline void read_codes(const RvPlane *plane, int x, int y, int count, float *restrict codes)
 {
     const void *row = plane->data + y * plane->stride;
-    if (plane->type == RV_SAMPLE_BYTE) {
+    if (plane->type == RV_SAMPLE_BYTE) { // NOLINT(bugprone-branch-clone): it does not see past the pragmas.
 #pragma omp simd
         for (int i = 0; i < count; i++)
             codes[i] = ((const guint8 *)row)[x + i];
@@ -59,7 +59,7 @@ static inline void write_codes(const RvPlane *plane, int x, int y, int count, co
                                float largest)
 {
     void *row = plane->data + y * plane->stride;
-    if (plane->type == RV_SAMPLE_BYTE) {
+    if (plane->type == RV_SAMPLE_BYTE) { // NOLINT(bugprone-branch-clone): it does not see past the pragmas.
 #pragma omp simd
         for (int i = 0; i < count; i++)
             ((guint8 *)row)[x + i] = (guint8)(int)rv_clamp(codes[i] + 0.5f, 0.25f, largest + 0.25f);

@@ -149,8 +149,11 @@ static void test_playing(void)
     g_object_set(player, "looping", TRUE, NULL);
     for (int direction = 1; direction >= -1; direction -= 2) {
         rv_player_shuttle(player, direction);
-        for (shown = 0; shown < 70; g_main_context_iteration(NULL, TRUE))
+        shown = 0;
+        while (shown < 70) {
             rv_document_set_number(document, rv_setting_named("stereo.parallax"), shown < 35 ? 2 : 3);
+            g_main_context_iteration(NULL, TRUE);
+        }
         rv_player_stop(player);
     }
     /* Playing leaves nothing behind that a still frame would show. */

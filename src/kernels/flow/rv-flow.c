@@ -257,6 +257,7 @@ RvImage *rv_pyramid_flow(const RvPyramid *from, const RvPyramid *to, const RvFlo
     RvImage *flow = NULL;
     for (int level = coarsest; level >= MIN(options->finest_level, coarsest); level--) {
         const RvImage *here = from->levels[level], *there = to->levels[level];
+        g_assert(here && there);
         g_autoptr(RvImage) guess = flow ? enlarge(flow, here) : rv_image_new_like(here, 2);
         rv_image_replace(&flow, search(here, there, guess, options->iterations));
         if (options->smoothness > 0)

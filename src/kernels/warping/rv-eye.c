@@ -203,7 +203,7 @@ void rv_eye_rows_view(RvEyeRows *rows, RvEye eye, int y, const RvViewRow *view)
     const RvRig *rig = &pair->rig;
     RvWarp warp = rig->warps[eye];
     warp.gain *= rv_rig_share(rig, y, pair->picture->height);
-    if (rig->is_sphere)
+    if (rows->ring.holes)
         warp_ring(rows, &warp, view);
     else
         warp_between_bars(rows, &warp, view);
