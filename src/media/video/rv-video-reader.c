@@ -3,8 +3,9 @@
 #include "rv-parallel.h"
 
 enum { MOST_DECODERS = 3, MAP_RING_FRAMES = 32 };
-/* A decoder lets go of its frames once the others have made this many. */
-enum { LONGEST_REST = 80 };
+/* A decoder lets go of its frames once the others have made this many. One long way counts for little, or it
+ * would cost the others their places, and they it in turn. */
+enum { LONGEST_REST = 96 };
 
 typedef struct {
     RvVideo *video; /* NULL until it is needed. */
@@ -68,7 +69,7 @@ static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number,
 {
     const gboolean goes_on = count_frames_to(self, decoder, number) < G_MAXINT;
     const int start = goes_on ? decoder->position + 1 : rv_video_key_frame_before(self->first, number);
-    self->uses += MAX(number - start, 0) + 1;
+    self->uses += CLAMP(number - start + 1, 1, LONGEST_REST / 6);
     *decoder = (Decoder){
         .video = decoder->video, .position = number, .start = start, .is_busy = TRUE, .last_use = self->uses};
     RvVideo *video = decoder->video;
