@@ -83,7 +83,9 @@ static RvRingFrame *decode_with(VideoReader *self, Decoder *decoder, int number,
     decoder->is_busy = FALSE;
     if (video && !self->doubt)
         rv_video_check_plain(video, &self->doubt);
-    rest_idle_decoders(self);
+    /* With a smaller ring, each has its own place in a stream. */
+    if (self->capacity == RV_RING_FRAMES)
+        rest_idle_decoders(self);
     g_cond_broadcast(&self->decoded);
     return frame;
 }
