@@ -48,5 +48,3 @@ RvVisit *rv_stream_lead(RvStream *stream, gint64 position);
 
 /* An evaluator for this visit. @plan holds all the steps that are wanted at its frame, or at one like it. */
 RvEvaluator rv_visit_begin(RvVisit *visit, const RvPlan *plan);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvStream, rv_stream_free)

@@ -41,9 +41,11 @@ void rv_visit_move(RvVisit *visit, gint64 position, int frame)
 
 RvEvaluator rv_visit_begin(RvVisit *visit, const RvPlan *plan)
 {
-    forget_plan(visit);
-    visit->plan = rv_plan_ref(plan);
-    visit->lifetimes = rv_lifetimes_new(plan, visit->stride > 0 ? 1 : -1);
+    if (plan != visit->plan) {
+        forget_plan(visit);
+        visit->plan = rv_plan_ref(plan);
+        visit->lifetimes = rv_lifetimes_new(plan, visit->stride > 0 ? 1 : -1);
+    }
     return (RvEvaluator){.cache = visit->cache, .visit = visit};
 }
 

@@ -37,6 +37,16 @@ void rv_frame_ring_free(RvFrameRing *ring)
     g_free(ring);
 }
 
+/* Deep RGB is held with its sRGB copy. */
+gsize rv_ring_frame_bytes(const RvSampleFormat *format, int width, int height)
+{
+    const gsize pixels = (gsize)width * height;
+    if (!format->coding.matrix)
+        return pixels * (format == &rv_srgb8 ? 4 : 4 + rv_pixel_size(format));
+    const int shift = format->coding.chroma_shift[0] + format->coding.chroma_shift[1];
+    return (pixels + (2 * pixels >> shift)) << format->type;
+}
+
 int rv_frame_ring_capacity(const RvFrameRing *ring, gsize bytes)
 {
     return CLAMP((int)(MOST_BYTES / MAX(bytes, 1)), FEWEST_FRAMES, ring->most_frames);

@@ -21,6 +21,8 @@ enum { RV_RING_FRAMES = 128 };
 RvFrameRing *rv_frame_ring_new(int most_frames);
 void rv_frame_ring_free(RvFrameRing *ring);
 
+/* About what a frame with such own samples takes. */
+gsize rv_ring_frame_bytes(const RvSampleFormat *format, int width, int height);
 /* How many frames of that size it holds. */
 int rv_frame_ring_capacity(const RvFrameRing *ring, gsize bytes);
 

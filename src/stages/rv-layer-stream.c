@@ -58,7 +58,7 @@ RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan 
                             .first = first,
                             .last = last};
     self->model = plan_frame(self, model, first);
-    const int lead = rv_key_frame_lead(self->model, 1);
+    const int lead = rv_key_frame_lead(self->model);
     const RvStreamJob job = {.source = model->source,
                              .stride = 1,
                              .frame_at = frame_at,

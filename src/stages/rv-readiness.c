@@ -20,9 +20,9 @@ gboolean rv_depth_is_ready(const RvEvaluator *evaluator, RvPlan *plan, int frame
     return !id.stage || rv_output_is_ready(evaluator, rv_plan_add_at(plan, id, frame), id.output);
 }
 
-int rv_key_frame_lead(const RvPlan *plan, int direction)
+int rv_key_frame_lead(const RvPlan *plan)
 {
-    g_autoptr(RvLifetimes) lifetimes = rv_lifetimes_new(plan, direction);
+    g_autoptr(RvLifetimes) lifetimes = rv_lifetimes_new(plan, 1);
     const RvStep cues = {.stage = rv_layers()->fusion.stage, .output = -1};
     const RvStep key_frame = {.stage = rv_layers()->settled.stage, .output = -1};
     if (rv_lifetime_of(lifetimes, &key_frame).most_lead <= 0)

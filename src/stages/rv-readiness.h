@@ -12,6 +12,6 @@ gboolean rv_depth_is_ready(const RvEvaluator *evaluator, RvPlan *plan, int frame
 
 /* For a stream's scouts, with the plan of all that is wanted at a frame. How far ahead of a frame the key
  * frames lie that it needs; below 0 if it needs none. */
-int rv_key_frame_lead(const RvPlan *plan, int direction);
+int rv_key_frame_lead(const RvPlan *plan);
 /* Runs the cues, if the plan's frame is a key frame whose depth is not ready. */
 void rv_scout_key_frame(const RvEvaluator *evaluator, RvPlan *plan);

@@ -56,6 +56,15 @@ static void fidget(RvPreview *preview, GRand *random, GFile *const *sources)
         rv_document_undo(document);
 }
 
+static void assert_is_fresh(const RvLayer *shown, RvDocument *document)
+{
+    g_autoptr(RvLayer) expected =
+        rv_test_layer(rv_document_get_source(document), rv_document_get_frame(document),
+                      rv_document_get_settings(document), "stereo");
+    g_assert_cmpmem(shown->picture->rgba8, 4 * shown->width * shown->height, expected->picture->rgba8,
+                    4 * 160 * 96);
+}
+
 static void test_fidgeting(void)
 {
     g_autofree char *model = rv_test_path("dinov2-small");
@@ -82,11 +91,7 @@ static void test_fidgeting(void)
     rv_test_open(document, clip);
     rv_preview_set_layer(preview, rv_layer_named("stereo"));
     settle(preview);
-    g_autoptr(RvLayer) expected =
-        rv_test_layer(rv_document_get_source(document), rv_document_get_frame(document),
-                      rv_document_get_settings(document), "stereo");
-    g_assert_cmpmem(shown->picture->rgba8, 4 * shown->width * shown->height, expected->picture->rgba8,
-                    4 * 160 * 96);
+    assert_is_fresh(shown, document);
 
     /* A source that vanishes gives errors, or what is still open. */
     g_assert_true(g_file_delete(clip, NULL, NULL));
@@ -162,11 +167,7 @@ static void test_playing(void)
     g_signal_connect_swapped(preview, "delivered", G_CALLBACK(keep_canvas), (gpointer)&still);
     rv_document_set_frame(document, rv_document_get_frame(document) == 20 ? 21 : 20);
     settle(preview);
-    g_autoptr(RvLayer) expected =
-        rv_test_layer(rv_document_get_source(document), rv_document_get_frame(document),
-                      rv_document_get_settings(document), "stereo");
-    g_assert_cmpmem(still->picture->rgba8, 4 * still->width * still->height, expected->picture->rgba8,
-                    4 * 160 * 96);
+    assert_is_fresh(still, document);
 }
 
 int main(int argc, char **argv)

@@ -47,7 +47,7 @@ typedef struct {
 /* A plate while it is being made. */
 typedef struct {
     RvPlate *plate;
-    const RvPicture *picture; /* In any format. */
+    const RvPicture *picture; /* In any interleaved format. */
     const RvImage *nearness;
     float band;       /* How far soft cells reach either side of an outline, in pixels. */
     float reach;      /* How far behind a step of 1 an eye may look, in pixels. */
@@ -94,7 +94,7 @@ static inline float rv_cell_limit(const RvPlateCell *cell)
 void rv_plate_for_cells(const RvPlateWork *work, void (*function)(const void *job, int first, int end),
                         const void *job);
 
-/* A pixel of a picture in any format. Linear light gets a curve like sRGB's, on which differences count
+/* A pixel of an interleaved picture. Linear light gets a curve like sRGB's, on which differences count
  * alike. */
 RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y) G_GNUC_PURE;
 

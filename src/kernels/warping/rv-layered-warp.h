@@ -15,5 +15,3 @@ void rv_layered_row_free(RvLayeredRow *row);
 /* @plate has the columns of @source, whose arrays must last until the next call. */
 void rv_layered_row_load(RvLayeredRow *row, const RvSourceRow *source, const RvPlateRow *plate);
 void rv_layered_row_warp(RvLayeredRow *row, const RvWarp *warp, RvRgba *out);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLayeredRow, rv_layered_row_free)

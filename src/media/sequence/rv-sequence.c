@@ -59,9 +59,8 @@ static RvPicture *read_frame(const Sequence *self, int number, GError **error)
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
-    const gsize pixel_size = reader->format == &rv_srgb8 ? 4 : 4 + rv_pixel_size(reader->format);
-    g_autoptr(RvRingFrame) kept = rv_frame_ring_add(
-        reader->ring, number, pixel_size * reader->extent.width * reader->extent.height, NULL, NULL);
+    const gsize bytes = rv_ring_frame_bytes(reader->format, reader->extent.width, reader->extent.height);
+    g_autoptr(RvRingFrame) kept = rv_frame_ring_add(reader->ring, number, bytes, NULL, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept->lock);
     if (!kept->picture)
         kept->picture = read_frame((const Sequence *)reader, number, error);

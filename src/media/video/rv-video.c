@@ -13,7 +13,7 @@
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
 
-enum { UNKNOWN = RV_NO_NUMBER, COST_OF_A_JUMP = 4, ALIGNMENT = 64 };
+enum { UNKNOWN = RV_NO_NUMBER, COST_OF_A_JUMP = 4, ALIGNMENT = RV_BUFFER_ALIGNMENT };
 
 struct RvVideo {
     char *path;
@@ -406,17 +406,6 @@ RvVideo *rv_video_clone(const RvVideo *video, GError **error)
     return clone;
 }
 
-/* Deep RGB is held with its sRGB copy. */
-static gsize measure_frame(const RvVideo *video)
-{
-    const RvSampleFormat *format = video->format;
-    const gsize pixels = (gsize)video->look.width * video->look.height;
-    if (!format->coding.matrix)
-        return pixels * (format == &rv_srgb8 ? 4 : 4 + rv_pixel_size(format));
-    const int shift = format->coding.chroma_shift[0] + format->coding.chroma_shift[1];
-    return (pixels + (2 * pixels >> shift)) << format->type;
-}
-
 /* The container may describe a later part of the film, and leaves out much that the frames say. */
 static gboolean look_at_first_frame(RvVideo *video, GError **error)
 {
@@ -428,7 +417,7 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
     video->traits = (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
                     (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) | rv_stream_projection(video->stream);
     video->format = first ? rv_video_look_format(&video->look, first) : &rv_srgb8;
-    video->frame_bytes = measure_frame(video);
+    video->frame_bytes = rv_ring_frame_bytes(video->format, video->look.width, video->look.height);
     video->timecode = rv_container_timecode(video->container);
     video->needs_dolby = rv_stream_needs_dolby(video->stream);
     /* Damage counts only in the frames that are used. */
