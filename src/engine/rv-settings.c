@@ -93,9 +93,13 @@ RvSettings *rv_settings_new(RvPipeline pipeline)
 
 RvSettings *rv_settings_copy(const RvSettings *settings)
 {
-    RvSettings *copy = rv_settings_new(settings->pipeline);
+    RvSettings *copy = g_new(RvSettings, 1);
+    *copy = (RvSettings){settings->pipeline, g_ptr_array_new_full(settings->structs->len, g_free)};
+    for (RvPipeline stage = settings->pipeline; *stage; stage++)
+        g_ptr_array_add(copy->structs, g_memdup2(struct_of(settings, *stage), (*stage)->parameters_size));
     for (RvSetting setting = {0}; rv_setting_next(settings->pipeline, &setting);)
-        rv_settings_take(copy, settings, setting);
+        if (rv_parameter_is_text(setting.parameter))
+            g_ref_string_acquire((char *)text_of(copy, setting));
     return copy;
 }
 

@@ -40,7 +40,7 @@ def test_the_work_for_each_frame() -> None:
     assert work["(decoding)"] <= FRAMES + 5 * 12
     assert work["(flows)"] <= 2 * once + 12 * work["settled"] and work["overlay-search"] <= FRAMES / 4
     again = count_work(f"{CHEAP} --set stereo.parallax=1")
-    assert again["(flows)"] == again["fusion"] == again["steady"] == again["(storing)"] == 0 and again["(decoding)"] <= once
+    assert again["(flows)"] == again["fusion"] == again["steady"] == again["working"] == again["(storing)"] == 0 and again["(decoding)"] <= once
 
 
 @pytest.mark.parametrize("pace", [0, 1])

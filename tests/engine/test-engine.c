@@ -1,5 +1,6 @@
 /* Keys, the cache, cancellation and the worker, on a pipeline of two toy stages. */
 #include "rv-assembly.h"
+#include "rv-packed-result.h"
 #include "rv-test.h"
 #include "rv-worker.h"
 
@@ -256,6 +257,29 @@ static void test_values_survive_as_text(void)
     }
 }
 
+/* Every kind of map comes back bit for bit, and coarse ones take less room. */
+static void test_packing_keeps_every_bit(void)
+{
+    for (int seed = 1; seed <= 8; seed++) {
+        g_autoptr(RvResult) result = rv_result_new(5);
+        RvImage **maps = result->images;
+        maps[0] = rv_test_noise(7 * seed, 40 - 3 * seed, 1 + seed % 3, seed);
+        maps[1] = rv_image_coarsen(maps[0], RV_KIND_NEARNESS);
+        rv_image_rescale(maps[0], 300, -100);
+        maps[3] = rv_image_coarsen(maps[0], RV_KIND_VECTOR);
+        maps[4] = rv_image_coarsen(maps[0], RV_KIND_NEARNESS);
+        maps[0]->data[seed] = NAN;
+        g_autoptr(GBytes) packed = rv_result_pack(result);
+        g_autoptr(RvResult) unpacked = rv_result_unpack(packed, NULL);
+        g_autoptr(GBytes) before = rv_result_store(result);
+        g_autoptr(GBytes) after = rv_result_store(unpacked);
+        g_assert_true(g_bytes_equal(before, after));
+        g_assert_cmpuint(g_bytes_get_size(packed), <, g_bytes_get_size(before) * 4 / 5);
+        g_autoptr(GBytes) cut = g_bytes_new_from_bytes(packed, 0, g_bytes_get_size(packed) - 1);
+        g_assert_null(rv_result_unpack(cut, NULL));
+    }
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
@@ -268,5 +292,6 @@ int main(int argc, char **argv)
     g_test_add_data_func("/worker/keeps-a-needed-run", &(Race){1, FALSE, "103 ", 1, 0}, test_worker);
     g_test_add_data_func("/worker/cancels-an-unneeded-run", &(Race){2, FALSE, "203 ", 2, 1}, test_worker);
     g_test_add_data_func("/worker/finishes-a-draft", &(Race){2, TRUE, "101 203 ", 2, 0}, test_worker);
+    g_test_add_func("/disk/packing-keeps-every-bit", test_packing_keeps_every_bit);
     return g_test_run();
 }

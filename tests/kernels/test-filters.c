@@ -92,25 +92,41 @@ static void test_upsample_finds_the_edge(void)
         for (int x = 0; x < 240; x++)
             rv_image_row(disc, 0, y)[x] = hypotf((float)x - 117, (float)y - 121) < 70 ? 0.9f : 0.1f;
     g_autoptr(RvPicture) picture = rv_picture_from_image(disc);
-    g_autoptr(RvImage) colour = rv_picture_to_image(picture, RV_WHOLE, 40, 40, RV_FILTER_LINEAR);
     g_autoptr(RvImage) map = rv_image_resize(disc, 40, 40, RV_FILTER_LINEAR);
     g_autoptr(RvImage) out = rv_image_new_like(disc, 1);
-    rv_upsample(map, colour, picture, (RvRect){0, 0, 240, 240}, 0.05f, out);
+    rv_upsample(map, picture, (RvRect){0, 0, 240, 240}, 0.05f, out);
     g_assert_cmpfloat(rv_test_largest_difference(out, disc), <, 0.1);
-    rv_upsample(map, colour, picture, (RvRect){0, 0, 240, 240}, 0, out);
+    rv_upsample(map, picture, (RvRect){0, 0, 240, 240}, 0, out);
     g_assert_cmpfloat(rv_test_largest_difference(out, disc), >, 0.3);
 }
 
 static void test_upsample_copies_no_texture(void)
 {
     g_autoptr(RvPicture) picture = rv_test_picture(300, 300);
-    g_autoptr(RvImage) colour = rv_picture_to_image(picture, RV_WHOLE, 100, 100, RV_FILTER_LINEAR);
     g_autoptr(RvImage) slope = new_plane(100, 100);
     rv_image_rescale(slope, 0.2f, 0);
     g_autoptr(RvImage) expected = rv_image_resize(slope, 300, 300, RV_FILTER_LINEAR);
     g_autoptr(RvImage) out = rv_image_new_like(expected, 1);
-    rv_upsample(slope, colour, picture, (RvRect){0, 0, 300, 300}, 0.05f, out);
+    rv_upsample(slope, picture, (RvRect){0, 0, 300, 300}, 0.05f, out);
     g_assert_cmpfloat(rv_test_largest_difference(out, expected), <, 1e-5);
+}
+
+/* The mean of the pixels whose centres lie in each cell of @map. No cell is narrower than a pixel. */
+static RvImage *average_cells(const RvPicture *picture, const RvImage *map)
+{
+    RvImage *sums = rv_image_new_like(map, 4);
+    for (int j = 0; j < picture->height; j++) {
+        for (int i = 0; i < picture->width; i++) {
+            const int x = ((2 * i + 1) * map->width - 1) / (2 * picture->width);
+            const int y = ((2 * j + 1) * map->height - 1) / (2 * picture->height);
+            for (int c = 0; c < 4; c++)
+                rv_image_row(sums, c, y)[x] +=
+                    c < 3 ? (float)rv_picture_rgba8(picture, j)[4 * i + c] / 255 : 1;
+        }
+    }
+    for (gsize i = 0; i < 3 * rv_image_area(sums); i++)
+        sums->data[i] /= rv_image_plane(sums, 3)[i % rv_image_area(sums)];
+    return sums;
 }
 
 static double upsample_plainly(const RvImage *map, const RvImage *colour, const RvPicture *picture, int x,
@@ -142,11 +158,11 @@ static void test_upsample_equals_its_plain_twin(void)
 {
     for (int seed = 1; seed <= 12; seed++) {
         g_autoptr(RvImage) map = rv_test_noise(2 * seed + 1, 14 - seed, 1, seed);
-        g_autoptr(RvImage) colour = rv_test_noise(map->width, map->height, 3, seed + 100);
         g_autoptr(RvPicture) picture = rv_test_picture(7 * seed + 2, 47 - 3 * seed);
+        g_autoptr(RvImage) colour = average_cells(picture, map);
         g_autoptr(RvImage) out = rv_image_new(picture->width, picture->height, 1);
         rv_image_rescale(map, seed % 2 ? 1 : 0.04f, 0);
-        rv_upsample(map, colour, picture, (RvRect){0, 0, out->width, out->height}, 0.1f, out);
+        rv_upsample(map, picture, (RvRect){0, 0, out->width, out->height}, 0.1f, out);
         for (int y = 0; y < out->height; y++)
             for (int x = 0; x < out->width; x++)
                 g_assert_cmpfloat_with_epsilon(rv_image_at(out, 0, x, y),

@@ -3,7 +3,7 @@
 #include "rv-filters.h"
 #include "rv-parallel.h"
 
-enum { TAPS = 4, MARGIN = 2, NEARNESS = 3, BANDS_AT_ONCE = 8 };
+enum { TAPS = 4, MARGIN = 2, NEARNESS = 3, BANDS_AT_ONCE = 8, GREY = 128 };
 
 /* Steps in nearness, across the taps, at which the picture starts to guide and guides wholly. */
 static const float gentle_step = 0.02f, steep_step = 0.05f;
@@ -13,10 +13,14 @@ typedef float Column __attribute__((vector_size(16), aligned(4)));
 typedef float Columns __attribute__((vector_size(32), aligned(4)));
 
 typedef struct {
+    int first, end;
+} Span;
+
+typedef struct {
     const RvImage *map; /* Padded by MARGIN. */
-    const RvImage *colour;
     const RvPicture *picture;
     RvRect place;
+    const Span *spans_across, *spans_down; /* By column and row of the map: the picture's that it covers. */
     float falloff;
     /* By pixel: the column or row of the map at or before it, and how far past that it lies. */
     const int *columns, *rows;
@@ -55,12 +59,30 @@ static inline void measure_steps(const RvImage *map, int top, const Band *band)
     }
 }
 
+/* In levels. Whatever colour a file keeps under its transparent areas has no say. */
+static inline Column mean_colour(const RvPicture *picture, Span across, Span down)
+{
+    typedef int Whole __attribute__((vector_size(16)));
+    Column sum = {0};
+    for (int y = down.first; y < down.end; y++) {
+        for (int x = across.first; x < across.end; x++) {
+            gint32 word;
+            memcpy(&word, rv_picture_rgba8(picture, y) + 4 * (gsize)x, sizeof word);
+            const Whole bytes = ((Whole){0} + GINT32_FROM_LE(word)) >> (Whole){0, 8, 16, 24} & 0xff;
+            const Column pixel = __builtin_convertvector(bytes, Column);
+            sum += pixel[3] * (pixel - GREY);
+        }
+    }
+    return GREY + sum / (float)(255 * (across.end - across.first) * (down.end - down.first));
+}
+
 static inline void gather_taps(const Upsampling *up, int row, int x, const Band *band)
 {
     for (int j = 0; j < TAPS; j++) {
+        const Column colour = mean_colour(up->picture, up->spans_across[x], up->spans_down[row - 1 + j]);
         band->taps[NEARNESS][x * TAPS + j] = rv_image_row(up->map, 0, row - 1 + j)[x];
         for (int c = 0; c < 3; c++)
-            band->taps[c][x * TAPS + j] = 255 * rv_image_at(up->colour, c, x - MARGIN, row - 1 + j - MARGIN);
+            band->taps[c][x * TAPS + j] = colour[c];
     }
 }
 
@@ -187,8 +209,25 @@ static void plan_axis(int from, int to, int *cells, float *shares)
     }
 }
 
-void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *picture, RvRect place,
-                 float sigma_colour, RvImage *out)
+/* For @cells and their margins, which together cover @length pixels from @start on. */
+static Span *find_spans(int cells, int start, int length)
+{
+    Span *spans = g_new(Span, cells + 2 * MARGIN);
+    for (int i = 0; i < cells + 2 * MARGIN; i++) {
+        const gint64 cell = rv_clamp_index(i - MARGIN, cells);
+        int first = (int)((2 * cell * length + cells) / (2 * (gint64)cells));
+        int end = (int)((2 * (cell + 1) * length + cells) / (2 * (gint64)cells));
+        /* A cell that holds no pixel's centre takes the pixel under its own. */
+        if (first == end) {
+            first = (int)((2 * cell + 1) * length / (2 * (gint64)cells));
+            end = first + 1;
+        }
+        spans[i] = (Span){start + first, start + end};
+    }
+    return spans;
+}
+
+void rv_upsample(const RvImage *map, const RvPicture *picture, RvRect place, float sigma_colour, RvImage *out)
 {
     if (place.width <= map->width && place.height <= map->height) {
         g_autoptr(RvImage) small = rv_image_resize(map, place.width, place.height, RV_FILTER_LINEAR);
@@ -207,8 +246,11 @@ void rv_upsample(const RvImage *map, const RvImage *colour, const RvPicture *pic
         spatial[i] = spatial_weight(shares[i / TAPS], i % TAPS);
     g_autofree int *column_starts = find_starts(cells, place.width, padded_map->width);
     g_autofree int *row_starts = find_starts(cells + place.width, place.height, padded_map->height);
+    g_autofree Span *spans_across = find_spans(map->width, place.x, place.width);
+    g_autofree Span *spans_down = find_spans(map->height, place.y, place.height);
     const Upsampling up = {.map = padded_map,
-                           .colour = colour,
+                           .spans_across = spans_across,
+                           .spans_down = spans_down,
                            .picture = picture,
                            .place = place,
                            .falloff =

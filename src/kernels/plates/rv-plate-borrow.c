@@ -4,7 +4,7 @@
 
 enum { COVER_BLOCK = 3, TILE = 32, SURFACES_IN_A_TILE = 2 };
 /* The background is sampled on a grid of this many a side, around the tile. */
-enum { GRID = 10, SPACING = 7, FEWEST_SAMPLES = 10, REFINEMENTS = 5 };
+enum { GRID = 8, SPACING = 8, FEWEST_SAMPLES = 8, REFINEMENTS = 5 };
 
 /* In nearness: what differs by less moves as one surface. */
 static const float same_surface = 0.1f;
@@ -68,25 +68,32 @@ typedef struct {
     Match by_frames[2 * RV_FARTHEST_BORROWING + 1][GUESSES];
 } Guesses;
 
-static inline void follow_sample(const Borrowing *b, const Sample *sample, int direction, int guess,
-                                 Guesses *guesses)
+/* All the ways go side by side, so that none waits for the memory alone. */
+static inline void follow_samples(const Borrowing *b, const Surface *surface, Guesses *guesses)
 {
     const RvLenders *lenders = b->lenders;
-    RvImage *const *flows = direction > 0 ? lenders->ahead : lenders->back;
     const RvRegion own = lenders->region, flow = lenders->flow_region;
     /* The flows' width and height in pixels of the plate. */
     const float width = (float)b->work->plate->width * (flow.right - flow.left) / (own.right - own.left);
     const float height = (float)b->work->plate->height * (flow.bottom - flow.top) / (own.bottom - own.top);
-    const float x = (own.left - flow.left) / (flow.right - flow.left) + ((float)sample->x + 0.5f) / width;
-    const float y = (own.top - flow.top) / (flow.bottom - flow.top) + ((float)sample->y + 0.5f) / height;
-    float across = 0, down = 0;
-    for (int step = 0; step < RV_FARTHEST_BORROWING && flows[step]; step++) {
-        const int column = (int)((x + across) * (float)flows[step]->width);
-        const int row = (int)((y + down) * (float)flows[step]->height);
-        across += rv_image_at(flows[step], 0, column, row);
-        down += rv_image_at(flows[step], 1, column, row);
-        guesses->by_frames[RV_FARTHEST_BORROWING + direction * (step + 1)][guess] =
-            (Match){.x = across * width, .y = down * height};
+    float x[GUESSES], y[GUESSES], across[2][GUESSES] = {0}, down[2][GUESSES] = {0};
+    for (int i = 0; i < GUESSES; i++) {
+        const Sample *sample = &surface->samples[i * (surface->n_samples - 1) / (GUESSES - 1)];
+        x[i] = (own.left - flow.left) / (flow.right - flow.left) + ((float)sample->x + 0.5f) / width;
+        y[i] = (own.top - flow.top) / (flow.bottom - flow.top) + ((float)sample->y + 0.5f) / height;
+    }
+    for (int step = 0; step < RV_FARTHEST_BORROWING; step++) {
+        for (int is_ahead = 0; is_ahead < 2; is_ahead++) {
+            const RvImage *motion = is_ahead ? lenders->ahead[step] : lenders->back[step];
+            Match *reached = guesses->by_frames[RV_FARTHEST_BORROWING + (is_ahead ? step + 1 : -step - 1)];
+            for (int i = 0; motion && i < GUESSES; i++) {
+                const int column = (int)((x[i] + across[is_ahead][i]) * (float)motion->width);
+                const int row = (int)((y[i] + down[is_ahead][i]) * (float)motion->height);
+                across[is_ahead][i] += rv_image_at(motion, 0, column, row);
+                down[is_ahead][i] += rv_image_at(motion, 1, column, row);
+                reached[i] = (Match){.x = across[is_ahead][i] * width, .y = down[is_ahead][i] * height};
+            }
+        }
     }
 }
 
@@ -311,11 +318,7 @@ static void borrow_for_surface(const Borrowing *b, Surface *surface, float far)
     if (surface->n_samples < FEWEST_SAMPLES)
         return;
     Guesses guesses;
-    for (int i = 0; i < GUESSES; i++) {
-        const Sample *sample = &surface->samples[i * (surface->n_samples - 1) / (GUESSES - 1)];
-        follow_sample(b, sample, -1, i, &guesses);
-        follow_sample(b, sample, 1, i, &guesses);
-    }
+    follow_samples(b, surface, &guesses);
     /* The last motion that was found, for each frame of the way. */
     Match pace = {0};
     for (int i = 0; i < b->lenders->count && surface->n_cells > 0; i++) {

@@ -120,7 +120,7 @@ int rv_av_open_local(AVFormatContext **container, const char *path, const char *
     return status;
 }
 
-AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+AVFormatContext *rv_container_open_unprobed(const char *path, AVStream **video, GError **error)
 {
     AVFormatContext *container = NULL;
     /* Playlists and concat scripts are left off the list because they name other files. */
@@ -130,11 +130,20 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
         explain_refusal(path, opened, error);
         return NULL;
     }
+    watched.container = container;
+    watched.complained = FALSE;
+    *video = choose_video(container);
+    return container;
+}
+
+AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error)
+{
+    AVFormatContext *container = rv_container_open_unprobed(path, video, error);
+    if (!container)
+        return NULL;
     /* Across a jump in a program stream, generated timestamps would borrow from the other side. */
     if (g_str_equal(container->iformat->name, "mpeg"))
         container->flags &= ~AVFMT_FLAG_GENPTS;
-    watched.container = container;
-    watched.complained = FALSE;
     const int probed = probe(container);
     *video = choose_video(container);
     if (check_probed(*video, probed, error))

@@ -24,6 +24,8 @@ int rv_av_open_local(AVFormatContext **container, const char *path, const char *
 /* Opens a local file of a known container type, which can reach no other file and no network. @video receives
  * the track that a player would show. */
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
+/* The same without decoding a frame, so only its header is known. @video may receive NULL. */
+AVFormatContext *rv_container_open_unprobed(const char *path, AVStream **video, GError **error);
 /* The subtitle track of that number among them, counted from 1, or NULL. */
 AVStream *rv_container_subtitles(const AVFormatContext *container, int number);
 /* Whether its reader has had to skip something, if it is the last that this thread has opened. */

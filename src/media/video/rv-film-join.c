@@ -144,7 +144,7 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
 static gboolean check_alike(const AVCodecParameters *a, const AVCodecParameters *b, GError **error)
 {
     return (a->codec_id == b->codec_id && a->width == b->width && a->height == b->height &&
-            a->format == b->format && a->extradata_size == b->extradata_size &&
+            a->extradata_size == b->extradata_size &&
             (!a->extradata || memcmp(a->extradata, b->extradata, a->extradata_size) == 0)) ||
            rv_fail(error, RV_ERROR_FAILED, _("This part is encoded differently from the first"));
 }
@@ -193,9 +193,12 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
 {
     AVStream *video;
     RvVideoIndex index = {0};
-    AVFormatContext *container = rv_container_open(piece->path, &video, error);
+    /* The first piece describes them all. */
+    AVFormatContext *container = j->video ? rv_container_open_unprobed(piece->path, &video, error)
+                                          : rv_container_open(piece->path, &video, error);
     const gboolean whole =
-        container && rv_video_index_read(&index, container, video, error) &&
+        container && (video || rv_fail_av(error, AVERROR_STREAM_NOT_FOUND)) &&
+        rv_video_index_read(&index, container, video, error) &&
         (((int)index.times->len == piece->last - piece->first + 1 && !index.truncated) ||
          rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame")));
     const gboolean done =

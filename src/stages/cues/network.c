@@ -75,6 +75,15 @@ const char *rv_network_model(const char *setting)
                                                                       : "none";
 }
 
+/* Finding the best model asks the disk, so a plan does it once. */
+static void constrain(const RvStage *stage, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
+{
+    const RvSetting setting = {stage, rv_stage_find_parameter(stage, "model")};
+    const char *asked = rv_settings_text(settings, setting), *model = rv_network_model(asked);
+    if (model != asked && !g_str_equal(model, "none"))
+        rv_settings_set(settings, setting, model);
+}
+
 RvNetworkChoices rv_network_choices(const RvStep *network)
 {
     const Parameters *p = rv_settings_of(network->plan->settings, network->stage);
@@ -224,6 +233,7 @@ const RvStageClass rv_network_class = {
     .parameters_size = sizeof(Parameters),
     .details = &first_look_type,
     .family = "network",
+    .constrain = constrain,
     .needs_input = needs_input,
     .plan = plan,
     .run = run,

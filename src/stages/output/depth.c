@@ -13,7 +13,6 @@ enum {
     MATTES,
     SMALL,
     PICTURE,
-    COLOUR,
     SHARPENED,
     STEADY,
     FUSED,
@@ -67,7 +66,6 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     case SMALL:
         return !is_uncertainty;
     case PICTURE:
-    case COLOUR:
         return !has_file || planning->inputs[BRUSH] || planning->inputs[SHAPING];
     case STEADY_VARIANCE:
     case VARIANCE:
@@ -97,10 +95,11 @@ static gboolean plan(RvPlanning *planning, GError **error)
  * is certain. */
 static RvImage *uncertainty_from(const RvImage *variance, const RvImage *painted)
 {
+    g_autoptr(RvImage) cover = painted ? rv_image_fit(painted, variance) : NULL;
     RvImage *uncertainty = rv_image_new_like(variance, 1);
     for (gsize i = 0; i < rv_image_area(variance); i++)
         uncertainty->data[i] =
-            rv_min(2 * sqrtf(variance->data[i]) / RV_LEVELS, 1) * (painted ? 1 - painted->data[i] : 1);
+            rv_min(2 * sqrtf(variance->data[i]) / RV_LEVELS, 1) * (cover ? 1 - cover->data[i] : 1);
     return uncertainty;
 }
 
@@ -128,7 +127,6 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
                                .inside = inside};
     const RvPainting painting = {.brush = run->inputs[BRUSH],
                                  .objects = run->inputs[SHAPING],
-                                 .colour = run->images[COLOUR],
                                  .picture = run->pictures[PICTURE],
                                  .sigma_colour = p->edge_tolerance / RV_LEVELS,
                                  .pixel_aspect = rv_run_pixel_aspect(run)};
@@ -165,16 +163,15 @@ static gboolean run(RvRun *run, GError **error)
     if (is_given(p, run->source))
         return take_file(run, error);
     const gboolean is_depth = run->output != UNCERTAINTY;
-    const RvRegion inside = run->inputs[COLOUR]->region;
-    const RvRect place = rv_region_pixels(inside, run->width, run->height);
     int input = SHARPENED;
     while (!run->images[input])
         input++;
-    g_autoptr(RvImage) fitted = rv_image_fit(run->images[input], run->images[COLOUR]);
-    g_autoptr(RvImage) map = is_depth ? rv_image_ref(fitted) : uncertainty_from(fitted, run->images[BRUSH]);
+    const RvRegion inside = run->inputs[input]->region;
+    const RvRect place = rv_region_pixels(inside, run->width, run->height);
+    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input])
+                                      : uncertainty_from(run->images[input], run->images[BRUSH]);
     RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
-    rv_upsample(map, run->images[COLOUR], run->pictures[PICTURE], place,
-                is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
+    rv_upsample(map, run->pictures[PICTURE], place, is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
     rv_image_clear_if_cancelled(out);
     fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
     if (is_depth &&
@@ -201,7 +198,6 @@ const RvStageClass rv_depth_class = {
                                 {"matting.mattes", .optional = TRUE},
                                 {"matting.colour", .optional = TRUE},
                                 {"source.picture"},
-                                {"working.colour"},
                                 {"edges.nearness", .optional = TRUE},
                                 {"steady.nearness", .optional = TRUE, .is_fallback = TRUE},
                                 {"fusion.nearness", .is_fallback = TRUE},

@@ -27,15 +27,15 @@ typedef struct {
 static void enlarge_region(const RvPainting *painting, RvMark *mark)
 {
     const RvRegion whole = painting->brush->region;
-    const RvRegion part = rv_rect_region(mark->box, painting->colour->width, painting->colour->height);
+    const RvRegion part =
+        rv_rect_region(mark->box, painting->brush->images[0]->width, painting->brush->images[0]->height);
     const RvRegion place = {
         rv_mix(whole.left, whole.right, part.left), rv_mix(whole.top, whole.bottom, part.top),
         rv_mix(whole.left, whole.right, part.right), rv_mix(whole.top, whole.bottom, part.bottom)};
-    g_autoptr(RvImage) colour = rv_image_cut(painting->colour, mark->box);
     g_autoptr(RvImage) everywhere =
         rv_image_new_unset(painting->picture->width, painting->picture->height, 1);
     mark->box = rv_region_pixels(place, everywhere->width, everywhere->height);
-    rv_upsample(mark->mask, colour, painting->picture, mark->box, painting->sigma_colour, everywhere);
+    rv_upsample(mark->mask, painting->picture, mark->box, painting->sigma_colour, everywhere);
     rv_image_clear_if_cancelled(everywhere);
     mark->mask = rv_image_cut(everywhere, mark->box);
 }

@@ -6,7 +6,6 @@
 typedef struct {
     const RvResult *brush;   /* The stage's result. */
     const RvResult *objects; /* That of "shaping", or NULL. */
-    const RvImage *colour;   /* The working picture. */
     const RvPicture *picture;
     float sigma_colour; /* As for rv_upsample(). */
     float pixel_aspect;
