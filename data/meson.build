@@ -34,4 +34,13 @@ if licences != ''
   install_subdir(licences, install_dir: share / 'doc/relievo/openvino', strip_directory: true)
 endif
 
+# The runtime for graphics cards, if scripts/setup.sh has fetched it by then.
+meson.add_install_script(
+  'sh',
+  '-c',
+  '[ ! -d "$0" ] || { mkdir -p "$MESON_INSTALL_DESTDIR_PREFIX/$1" && cp -r "$0" "$MESON_INSTALL_DESTDIR_PREFIX/$1"; }',
+  meson.project_source_root() / '.deps/card',
+  private_libraries,
+)
+
 gnome.post_install(glib_compile_schemas: true)

@@ -11,6 +11,7 @@ environment = environment({
   'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/threads.supp',
   'RELIEVO_APP': app.full_path(),
   'RELIEVO_CLI': cli.full_path(),
+  'RELIEVO_DEVICE': 'cpu',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
 support = declare_dependency(
@@ -24,6 +25,9 @@ driver = declare_dependency(
 )
 tsan_shim = declare_dependency(sources: get_option('b_sanitize') == 'thread' ? files('support/tsan-glib.c') : [])
 pretended_scale = declare_dependency(link_args: '-Wl,--wrap=rv_device_scale')
+pretended_card = declare_dependency(
+  link_args: '-Wl,--wrap=rv_device_card_use,--wrap=rv_card_net_load,--wrap=rv_card_net_run,--wrap=rv_card_net_free',
+)
 
 source_root = declare_dependency(compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
 manuals_example = declare_dependency(
@@ -55,6 +59,7 @@ foreach path, needs : {
   'media/fuzz': [],
   'media/video': [],
   'networks/networks': [],
+  'networks/placement': [pretended_card],
   'networks/sam': [],
   'networks/tensors': [],
   'project/lessons': [source_root],
@@ -87,6 +92,7 @@ foreach name : [
   'fill',
   'films',
   'install',
+  'leading',
   'library',
   'looks',
   'maps',
@@ -115,6 +121,11 @@ foreach name : [
     priority: 'cli-' + name in slow ? 1 : 0,
     kwargs: common,
   )
+endforeach
+
+# They need DPT-Large, ONNX Runtime and lavapipe.
+foreach name : ['card', 'dpt']
+  test('cli-' + name, find_program('under-pytest'), args: files('cli' / 'test_' + name + '.py'), suite: 'large', priority: 1, kwargs: common)
 endforeach
 
 benchmark(

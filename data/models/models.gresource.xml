@@ -1,8 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/relievo/models">
-    <file>base-head.onnx</file>
-    <file>dinov2-base.onnx</file>
     <file>dinov2-small.onnx</file>
     <file>dinov2-small-int8.onnx</file>
     <file>dpt-large.onnx</file>

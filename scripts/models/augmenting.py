@@ -100,16 +100,38 @@ def paste(scene: Example, subject: CutOut, rng: Random) -> Example:
     return cover(scene, picture, np.quantile(behind, 0.98) * rng.uniform(1.1, 1.5) * (1 + np.maximum(relief, -0.1)), opacity)
 
 
-def stand(scene: Example, subject: CutOut, rng: Random) -> Example:
-    """Stands a subject on a scene's ground, at that depth. Photographers put subjects in front, and without these
-    the head learns that whatever catches the eye is nearest."""
+def any_foothold(scene: Example, rng: Random) -> tuple[int, int] | None:
+    """A row and a column on the scene's ground, if it has any."""
     behind, height = scene.nearness, len(scene.nearness)
     rise = np.zeros_like(behind)
     rise[8:] = behind[8:] - behind[:-8]
     ground = np.argwhere((rise > 0.008 * behind) & (rise < 0.35 * behind) & (np.arange(height)[:, None] > 0.4 * height))
-    if len(ground) == 0:
+    return tuple(ground[rng.integers(len(ground))]) if len(ground) else None
+
+
+def pose_before(scene: Example, portrait: dict[str, np.ndarray], rng: Random) -> Example:
+    """Sets a portrait before a scene, often so closely that the relief of the face takes much of the range."""
+    height, width = scene.nearness.shape
+    scale = height / len(portrait["opacity"])
+    warp = np.float32([[scale, 0, (width - scale * portrait["opacity"].shape[1]) * rng.uniform(0.35, 0.65)], [0, scale, 0]])
+    picture, nearness, opacity = (cv2.warpAffine(values, warp, (width, height), flags=quality) for values, quality in (
+        (portrait["picture"], cv2.INTER_LINEAR), (portrait["nearness"], cv2.INTER_NEAREST), (portrait["opacity"] / np.float32(255), cv2.INTER_LINEAR)))
+    farthest = np.quantile(nearness[opacity > 0.9], 0.02)
+    backdrop = cv2.GaussianBlur(scene.picture, (0, 0), rng.uniform(1, 6)) if rng.random() < 0.6 else scene.picture
+    nearest = farthest * rng.uniform(0.45, 0.85)
+    behind = nearest * (1 + rng.uniform(0.2, 0.7) * (scene.nearness / np.nanmax(scene.nearness) - 1))
+    colours = (picture / np.maximum(opacity, 0.01)[..., None]).clip(0, 255)
+    whole = cover(Example(backdrop, behind, scene.trust / 2), colours, np.maximum(nearness, nearest), opacity)
+    return whole._replace(nearness=whole.nearness / nearness.max(), trust=np.maximum(whole.trust, opacity))
+
+
+def stand(scene: Example, subject: CutOut, rng: Random) -> Example:
+    """Stands a subject on a scene's ground, at that depth. Photographers put subjects in front, and without these
+    the head learns that whatever catches the eye is nearest."""
+    behind, height, foothold = scene.nearness, len(scene.nearness), any_foothold(scene, rng)
+    if not foothold:
         return scene
-    row, column = ground[rng.integers(len(ground))]
+    row, column = foothold
     foot = behind[row, column]
     picture, relief, opacity = place(subject, scene, max(24, height * rng.uniform(0.3, 1) * foot / np.nanmax(behind)), (column, row), rng)
     front = foot * (1 + 0.5 * relief)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the graph that runs DINOv2 Small in 8-bit integers, for processors without bfloat16.
+"""Write the graph that runs DINOv2 Small in 8-bit integers.
 
 It too holds no weights: the runtime rounds the published ones as it loads them. The range of each layer's
 input is measured on the given pictures, and its widest channels are narrowed at the weights' cost, as in

@@ -1,28 +1,21 @@
-#!/usr/bin/env python3
-"""Fit a head on the samples of head_samples.py, and write it as an ONNX file. Needs numpy, onnx and torch.
-
-Samples of DINOv2 Base give a head without a decoder.
-"""
-import argparse
+"""Fit the head on the samples of head_samples.py, and write it as an ONNX file."""
 import collections
 import copy
+import os
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from head import BASE_FEATURES, SMALL_FEATURES, Head, Opinions
-from ordered_means import order_means
+from head import FEATURES, Head
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 BATCH = 4
 WINDOW = 9  # The decoder learns on this many patches each way, where the depth has steps.
-REAL_KINDS = ("rooms", "photos", "varied", "standing")
-# How often a sample of each kind is drawn, and how much its detail counts. DPT's labels lack small things, and teach the head to miss them.
-REPEATS = {"rooms": 1, "photos": 1, "varied": 3, "scenes": 2, "pasted": 1, "standing": 1}
-DETAIL_TRUST = {"rooms": 0.7, "photos": 0.1, "varied": 1.2, "scenes": 1.0, "pasted": 0.5, "standing": 0.4}
-LARGE_PATCHES = 400  # Such samples are drawn twice as often, being more like what the head is given.
+# How much the detail of each kind of sample counts.
+DETAIL_TRUST = {"rooms": 0.6, "photos": 0.8, "varied": 1.2, "scenes": 1.0, "pasted": 0.7, "standing": 0.6, "faces": 1.6, "thin": 0.9}
 # For each level of the decoder: its cells to a patch, its weight, and the gaps across which steps are compared.
 LEVELS = ((2, 0.4, (1,)), (4, 0.6, (1,)), (8, 2.4, (1, 2, 4)), (16, 2.0, (1, 4)))
 
@@ -54,7 +47,7 @@ def shape_loss(error: Tensor, known: Tensor, detail: Tensor) -> Tensor:
 
 
 def laplace_loss(error: Tensor, log_error: Tensor, known: Tensor) -> Tensor:
-    return average((error.detach().abs() + 0.01) / log_error.exp() + log_error, known).mean()
+    return average((error.detach().abs() + 0.01) / log_error.float().exp() + log_error, known).mean()
 
 
 def kind_of(sample: Path) -> str:
@@ -70,8 +63,9 @@ def read_batch(paths: list[Path]) -> dict[str, Tensor]:
     middle = average(coarse, coarse_known)
     spread = average((coarse - middle).square(), coarse_known).sqrt() + 0.005
     # Dropping whole channels keeps the head from learning the pictures by heart.
-    kept = batch["scales"] * (torch.rand(batch["scales"].shape) > 0.12) / 0.88
-    return {"features": batch["features"].float() * kept[:, None, None], "picture": batch["picture"].permute(0, 3, 1, 2), "roll": batch["roll"],
+    kept = batch["scales"] * (torch.rand(batch["scales"].shape) > 0.08) / 0.92
+    features = (batch["features"].bfloat16() * kept[:, None, None].bfloat16()).permute(0, 3, 1, 2)
+    return {"features": features, "picture": batch["picture"].permute(0, 3, 1, 2), "roll": batch["roll"],
             "truth": ((truth - middle) / spread).clamp(-5, 5), "known": known,
             "trust": batch["trust"][:, None], "detail": torch.tensor([DETAIL_TRUST[kind_of(path)] for path in paths]).reshape(-1, 1, 1, 1),
             "coarse": ((coarse - middle) / spread).clamp(-5, 5), "coarse_known": coarse_known}
@@ -93,8 +87,7 @@ def decoder_loss(head: Head, batch: dict[str, Tensor], parts: dict[str, Tensor])
         cut = [x[:, top * cells : (top + WINDOW) * cells, left * cells : (left + WINDOW) * cells] for x, (top, left) in zip(maps, corners)]
         return torch.stack([x.permute(1, 2, 0) for x in cut]).permute(0, 3, 1, 2)
 
-    features = window(batch["features"].permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-    maps, log_error = head.sharpen(features, *(window(parts[key]) for key in ("state", "mean", "log_error")), window(batch["picture"], 16) / 255)
+    maps, log_error = head.sharpen(*(window(parts[key]) for key in ("bypass", "state", "mean", "log_error")), window(batch["picture"], 16) / 255)
     truth, known, trust = window(batch["truth"], 16), window(batch["known"], 16), window(batch["trust"], 16) / 255
     loss = torch.zeros(())
     for nearness, (cells, weight, gaps) in zip(maps, LEVELS):
@@ -105,85 +98,75 @@ def decoder_loss(head: Head, batch: dict[str, Tensor], parts: dict[str, Tensor])
     return loss, laplace_loss(shrink(error.abs(), known, 4)[0], log_error, F.avg_pool2d(known, 4))
 
 
-def losses_of(head: Opinions, paths: list[Path], has_decoder: bool) -> Tensor:
+def losses_of(head: Head, paths: list[Path]) -> Tensor:
     """Of the shapes, the doubt, the outlines and the roll."""
     batch = read_batch(paths)
     parts, truth, known = head.understand(batch["features"]), batch["coarse"], batch["coarse_known"]
-    is_real = torch.tensor([kind_of(path) in REAL_KINDS for path in paths]).reshape(-1, 1, 1, 1)
+    is_real = torch.tensor([kind_of(path) != "scenes" for path in paths]).reshape(-1, 1, 1, 1)
     first, second = (shape_loss(parts[opinion] - truth, known, batch["detail"]) for opinion in ("first", "second"))
-    shapes = (first + is_real * second).mean()
-    doubt = laplace_loss(parts["mean"] - truth, parts["log_error"], known) + laplace_loss(parts["first"] - truth, parts["own_error"], known)
-    if not has_decoder:
-        return torch.stack([shapes, 0.3 * doubt])
+    doubt = laplace_loss(parts["mean"] - truth, parts["log_error"], known)
     outlines, fine_doubt = decoder_loss(head, batch, parts)
-    roll = F.mse_loss(head.roll(parts["state"]), torch.stack([batch["roll"].cos(), batch["roll"].sin()], 1))
-    return torch.stack([shapes, 0.15 * (doubt + fine_doubt), outlines, roll])
+    roll = F.mse_loss(head.roll(parts["state"]).float(), torch.stack([batch["roll"].cos(), batch["roll"].sin()], 1))
+    return torch.stack([(first + 0.5 * is_real * second).mean(), 0.15 * (doubt + fine_doubt), outlines, roll])
 
 
-def export(head: Opinions, path: Path) -> None:
-    has_decoder = isinstance(head, Head)
-    example = {"features": torch.zeros(1, SMALL_FEATURES if has_decoder else BASE_FEATURES, 21, 28)}
-    example |= {"picture": torch.zeros(1, 3, 21 * 16, 28 * 16)} if has_decoder else {}
+def export(head: Head, path: Path) -> None:
+    example = {"features": torch.zeros(1, FEATURES, 21, 28), "picture": torch.zeros(1, 3, 21 * 16, 28 * 16)}
     torch.onnx.export(copy.deepcopy(head).eval(), tuple(example.values()), path, input_names=list(example), opset_version=17, dynamo=False,
-                      output_names=["nearness", "doubts", "roll"] if has_decoder else ["depth"],
-                      dynamic_axes={name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in example})
-    order_means(path)
+                      output_names=["nearness", "log_error", "roll"], dynamic_axes={name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in example})
 
 
-def fit(worker: int, head: Opinions, arguments: argparse.Namespace) -> None:
+class Round(NamedTuple):
+    samples: Path
+    checkpoint: Path
+    steps: int
+    rate: float
+    doubt_only: bool = False  # Fits only the expected error, on samples that the rest has not seen.
+
+
+def work(worker: int, head: Head, plan: Round, done: Tensor) -> None:
     """The workers share the weights, and change them without waiting for each other."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(100 * arguments.seed + worker)
-    rng, by_shape = np.random.default_rng((arguments.seed, worker)), collections.defaultdict(list)
-    for sample in sorted(arguments.samples.glob("*.npz")):
-        columns, rows = map(int, sample.name.split("-")[1].split("x"))
-        by_shape[columns, rows] += [sample] * REPEATS[kind_of(sample)] * (2 if columns * rows > LARGE_PATCHES else 1)
+    seed = int(done) + worker
+    torch.manual_seed(seed)
+    rng, by_shape = np.random.default_rng(seed), collections.defaultdict(list)
+    for sample in sorted(plan.samples.glob("*.npz")):
+        by_shape[sample.name.split("-")[1]].append(sample)
     groups = list(by_shape.values())
     shares = np.array([len(group) for group in groups]) / sum(map(len, groups))
-    fitted = [weights for name, weights in head.named_parameters() if name.startswith(("doubt", "fine_doubt")) or not arguments.doubt_only]
+    fitted = [weights for name, weights in head.named_parameters() if name.startswith(("doubt", "fine_doubt")) or not plan.doubt_only]
     head.requires_grad_(False)
     optimiser = torch.optim.AdamW([weights.requires_grad_() for weights in fitted], betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     recent, start, step = collections.deque(maxlen=500), time.time(), 0
-    while (left := 1 - (time.time() - start) / (60 * arguments.minutes)) > 0:
+    while (left := 1 - int(done) / plan.steps) > 0:
         step, group = step + 1, groups[rng.choice(len(groups), p=shares)]
-        optimiser.param_groups[0]["lr"] = arguments.rate * min(step / 150, 1, 1.3 * left)
-        losses = losses_of(head, [group[i] for i in rng.integers(len(group), size=BATCH)], isinstance(head, Head))
+        optimiser.param_groups[0]["lr"] = plan.rate * min(step / 150, 1, 1.3 * left)
+        with torch.autocast("cpu", torch.bfloat16):
+            losses = losses_of(head, [group[i] for i in rng.integers(len(group), size=BATCH)])
         optimiser.zero_grad()
         losses.sum().backward()
         nn.utils.clip_grad_norm_(fitted, 2)
         optimiser.step()
+        done += 1
         recent.append(losses.detach().numpy())
         if step % 500 == 0 and worker == 0:
-            print(f"step {step}: losses {np.mean(recent, 0).round(3)}, {time.time() - start:.0f} s", flush=True)
-            torch.save(head.state_dict(), arguments.head.with_suffix(".pt"))
+            print(f"step {int(done)}: losses {np.mean(recent, 0).round(3)}, {time.time() - start:.0f} s", flush=True)
+            save_checkpoint(head, done, plan.checkpoint)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("samples", type=Path)
-    parser.add_argument("head", type=Path, help="the ONNX file to write; a .pt checkpoint goes beside it")
-    parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
-    parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--rate", type=float, default=8e-4)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--doubt-only", action="store_true", help="fit only the expected error, on samples that the rest has not seen")
-    parser.add_argument("--advisers", type=Path, nargs="+", default=[], help="checkpoints whose mean gives the large shapes; goes with --doubt-only")
-    arguments = parser.parse_args()
-    torch.manual_seed(arguments.seed)
-    torch.set_num_threads(1)
-    is_small = len(np.load(next(arguments.samples.glob("*.npz")))["scales"]) == SMALL_FEATURES
-    head = (Head() if is_small else Opinions(BASE_FEATURES)).to(memory_format=torch.channels_last)
-    if arguments.start:
-        head.load_state_dict(torch.load(arguments.start))
-    for path in arguments.advisers:
-        head.advisers.append(Opinions(SMALL_FEATURES))
-        head.advisers[-1].load_state_dict(torch.load(path), strict=False)
-    torch.multiprocessing.start_processes(fit, (head.share_memory(), arguments), arguments.workers, start_method="fork")
-    torch.save(head.state_dict(), arguments.head.with_suffix(".pt"))
-    export(head, arguments.head)
+def save_checkpoint(head: Head, done: Tensor, path: Path) -> None:
+    torch.save({"weights": head.state_dict(), "done": done}, path.with_suffix(".part"))
+    os.replace(path.with_suffix(".part"), path)
 
 
-if __name__ == "__main__":
-    main()
+def fit(head: Head, plan: Round) -> None:
+    """Goes on from the round's checkpoint, if there is one."""
+    done = torch.zeros((), dtype=torch.int64)
+    if plan.checkpoint.exists():
+        stored = torch.load(plan.checkpoint)
+        head.load_state_dict(stored["weights"])
+        done = stored["done"]
+    head.to(memory_format=torch.channels_last).share_memory()
+    torch.multiprocessing.start_processes(work, (head, plan, done.share_memory_()), os.cpu_count())
+    save_checkpoint(head, done, plan.checkpoint)

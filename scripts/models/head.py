@@ -1,13 +1,11 @@
-"""The heads that turn DINOv2's features into nearness and its error."""
+"""The head that turns DINOv2 Small's features into nearness, its error and the camera's roll."""
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-SMALL_FEATURES, BASE_FEATURES = 1536, 3072
-TRUNK, BYPASS, SHAPES = 128, 48, 64
-OPINIONS = 4
-PLAIN_SHARE = 0.4
-OWN_DOUBT_SHARE = 0.55
+FEATURES = 1536
+TRUNK, PLAIN, BYPASS, SHAPES = 128, 64, 48, 64
+PLAIN_SHARE = 0.3
 
 
 def conv(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
@@ -24,9 +22,14 @@ def flat(x: Tensor) -> Tensor:
     return x.flatten(1)
 
 
+def mean_of_map(x: Tensor) -> Tensor:
+    """By running sums. OpenVINO parts a plain mean among its threads, so that its rounding would depend on their number."""
+    return x.float().cumsum(3)[..., -1:].cumsum(2)[:, :, -1:] / (x.shape[2] * x.shape[3])
+
+
 def standardise(x: Tensor) -> Tensor:
-    x = x - x.mean((2, 3), keepdim=True)
-    return x / (x.square().mean((2, 3), keepdim=True) + 1e-6).sqrt()
+    x = x - mean_of_map(x)
+    return x / (mean_of_map(x.square()) + 1e-6).sqrt()
 
 
 def silent(layer: nn.Conv2d | nn.Linear) -> nn.Module:
@@ -38,7 +41,7 @@ def silent(layer: nn.Conv2d | nn.Linear) -> nn.Module:
 
 def row_heights(x: Tensor) -> Tensor:
     """From -2 to 2, for an x of batch, rows, columns, channels."""
-    height = torch.ones_like(x[:, :, :1, :1]).cumsum(1)
+    height = torch.ones_like(x[:, :, :1, :1], dtype=torch.float32).cumsum(1)
     return 4 * (height - 0.5) / height[:, -1:] - 2
 
 
@@ -64,47 +67,34 @@ class Block(nn.Module):
 class Trunk(nn.Module):
     """A nearness for each patch."""
 
-    def __init__(self, features: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.project, self.place = nn.Linear(features, TRUNK), nn.Linear(1, TRUNK)
+        self.place = nn.Linear(1, TRUNK)
         self.blocks = nn.Sequential(*(Block(attends=index in (1, 3)) for index in range(4)), nn.LayerNorm(TRUNK))
         self.out = nn.Linear(TRUNK, 1)
-        self.own_doubt = nn.Sequential(nn.Conv2d(TRUNK + 2, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 3, padding=1), nn.ReLU(), nn.Conv2d(32, 1, 1))
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Its state, and the nearness."""
-        x = self.project(features)
         x = self.blocks(x + self.place(row_heights(x)))
-        return x.permute(0, 3, 1, 2), standardise(self.out(x).permute(0, 3, 1, 2))
-
-    def own_error(self, state: Tensor, nearness: Tensor) -> Tensor:
-        """The log of the error that it expects of itself."""
-        return self.own_doubt(torch.cat([state, nearness, nearness.abs()], 1).detach()) - 1.5
-
-    def waver(self, features: Tensor) -> Tensor:
-        """How far opinions differ that each lack some of the features. They agree on what is familiar."""
-        lacking = torch.arange(self.project.in_features) % OPINIONS == torch.arange(OPINIONS).reshape(-1, 1, 1, 1)
-        opinions = self(features * ~lacking * OPINIONS / (OPINIONS - 1))[1]
-        return (opinions - opinions.mean(0, keepdim=True)).square().mean(0, keepdim=True).sqrt()
+        return x.permute(0, 3, 1, 2), standardise(self.out(x).permute(0, 3, 1, 2).float())
 
 
 class Plain(nn.Module):
     """A second opinion, too small to learn its pictures by heart. Alone it is worse than the trunk,
     but it errs elsewhere, so their mean is better than either."""
 
-    def __init__(self, features: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.project, self.place = nn.Linear(features, 64), nn.Linear(1, 64)
+        self.place = nn.Linear(1, PLAIN)
         self.blocks = nn.ModuleList(
-            nn.Sequential(nn.GroupNorm(4, 64), nn.GELU(), nn.Conv2d(64, 64, 3, padding=1, padding_mode="replicate")) for _ in range(3))
-        self.out = nn.Conv2d(64, 1, 1)
+            nn.Sequential(nn.GroupNorm(4, PLAIN), nn.GELU(), nn.Conv2d(PLAIN, PLAIN, 3, padding=1, padding_mode="replicate")) for _ in range(3))
+        self.out = nn.Conv2d(PLAIN, 1, 1)
 
-    def forward(self, features: Tensor) -> Tensor:
-        x = self.project(features)
+    def forward(self, x: Tensor) -> Tensor:
         x = (x + self.place(row_heights(x))).permute(0, 3, 1, 2)
         for block in self.blocks:
             x = x + block(x)
-        return standardise(self.out(x))
+        return standardise(self.out(x).float())
 
 
 class Doubt(nn.Module):
@@ -120,28 +110,9 @@ class Doubt(nn.Module):
         state, nearness, discord = state.detach(), nearness.detach(), discord.detach()
         step = F.max_pool2d(nearness, 3, 1, 1) + F.max_pool2d(-nearness, 3, 1, 1)
         sizes = torch.cat([step, discord], 1)
-        sizes = torch.cat([sizes, F.avg_pool2d(sizes, 5, 1, 2, count_include_pad=False), discord.mean((2, 3), keepdim=True).expand_as(discord)], 1)
+        sizes = torch.cat([sizes, F.avg_pool2d(sizes, 5, 1, 2, count_include_pad=False), mean_of_map(discord).expand_as(discord)], 1)
         above_farthest = nearness - nearness.amin((2, 3), keepdim=True)
         return self.judge(torch.cat([self.seen(state), nearness, nearness.abs(), (torch.cat([sizes, above_farthest], 1) + 0.03).log()], 1)) - 1.5
-
-
-class Opinions(nn.Module):
-    """What both heads have: the two opinions, their mean, and its error."""
-
-    def __init__(self, features: int) -> None:
-        super().__init__()
-        self.trunk, self.plain, self.doubt = Trunk(features), Plain(features), Doubt()
-
-    def understand(self, features: Tensor) -> dict[str, Tensor]:
-        """features is batch, rows, columns, channels."""
-        (state, first), second = self.trunk(features), self.plain(features)
-        mean, discord = standardise(first + PLAIN_SHARE * (second.detach() - first)), (first - second).abs()
-        return {"state": state, "first": first, "second": second, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord),
-                "own_error": self.trunk.own_error(state, first)}
-
-    def forward(self, features: Tensor) -> Tensor:
-        """A nearness for each patch."""
-        return self.understand(features.permute(0, 2, 3, 1))["mean"]
 
 
 def colour_evidence(nearness: Tensor, low: Tensor, high: Tensor, colour: Tensor, finer_colour: Tensor) -> list[Tensor]:
@@ -177,69 +148,76 @@ class Level(nn.Module):
             evidence = torch.cat([sign.reshape(larger.shape) for sign in signs], 1)
         state = double(self.narrow(state)) + self.look(torch.cat([guide, evidence.contiguous(memory_format=torch.channels_last)], 1))
         state = state + self.think(F.relu(state))
-        choice, shift = map(flat, self.choose(state).split([1, 1], 1))
+        choice, shift = map(flat, self.choose(state).float().split([1, 1], 1))
         choice = torch.tanh(choice)
         return state, (middle + torch.where(choice > 0, above, below) * choice + self.freedom * shift).reshape(larger.shape)
 
 
-class Head(Opinions):
-    """On DINOv2 Small. It adds a decoder, which sees the picture, and a sense of which way is up."""
+class LastLevel(nn.Module):
+    """Doubles the resolution once more, but makes the choices of four pixels at a time, which is many times quicker."""
 
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.think = conv(width, width)
+        self.choose = silent(nn.Conv2d(width, 8, 1))
+
+    def forward(self, state: Tensor, nearness: Tensor, guide: Tensor) -> Tensor:
+        above, below = F.max_pool2d(nearness, 3, 1, 1) - nearness, F.max_pool2d(-nearness, 3, 1, 1) + nearness
+        up, down = torch.tanh(self.choose(self.think(state + guide)).float()).split([4, 4], 1)
+        return double(nearness) + F.pixel_shuffle(up * above + down * below, 2)
+
+
+class Head(nn.Module):
     def __init__(self) -> None:
-        super().__init__(SMALL_FEATURES)
-        self.advisers = nn.ModuleList()
+        super().__init__()
+        self.project = nn.Conv2d(FEATURES, TRUNK + PLAIN + BYPASS + SHAPES, 1)
+        self.trunk, self.plain, self.doubt = Trunk(), Plain(), Doubt()
         self.compass = nn.Sequential(nn.Linear(TRUNK, 32), nn.GELU(), nn.Linear(32, 2))
-        self.bypass = nn.Linear(SMALL_FEATURES, BYPASS + SHAPES)
         self.split = nn.Conv2d(TRUNK + BYPASS, 4 * 32, 1)
         self.shape = nn.Sequential(nn.Conv2d(TRUNK + SHAPES, 96, 1), nn.GELU(), nn.Conv2d(96, 96, 3, padding=1), nn.GELU())
         self.halves, self.quarters = silent(nn.Conv2d(96, 4 * 32, 1)), nn.Conv2d(96, 16 * 8, 1)
         self.see = nn.ModuleList([conv(3, 16, 2), conv(16, 16, 2), conv(16, 32, 2)])
-        self.levels = nn.ModuleList([Level(TRUNK, 64, 48, 0.3), Level(48, 24, 32, 0.1), Level(32, 16, 16, 0), Level(16, 4, 8, 0)])
+        self.levels = nn.ModuleList([Level(TRUNK, 64, 48, 0.3), Level(48, 24, 32, 0.1), Level(32, 16, 16, 0)])
+        self.last_level = LastLevel(16)
         self.fine_doubt = nn.Sequential(nn.Conv2d(32 + 4, 16, 1), nn.GELU(), nn.Conv2d(16, 1, 1))
 
     def understand(self, features: Tensor) -> dict[str, Tensor]:
-        """Learning outlines costs the trunk some of its sense of large shapes. Advisers, if there are any, supply those.
-        The last one also says what is unfamiliar, which a trunk that has learnt from measured depth does best."""
-        if not self.advisers:
-            return super().understand(features)
-        state = self.trunk(features)[0]
-        advice = [adviser.understand(features) for adviser in self.advisers]
-        mean = standardise(sum(parts["mean"] for parts in advice))
-        discord = 2 * sum((parts[opinion] - mean).abs() for parts in advice for opinion in ("first", "second")) / (2 * len(advice))
-        return {"state": state, "first": mean, "second": mean, "mean": mean, "discord": discord, "log_error": self.doubt(state, mean, discord),
-                "own_error": advice[-1]["own_error"]}
+        """All that has one value for each patch."""
+        for_trunk, for_plain, for_decoder = self.project(features).split([TRUNK, PLAIN, BYPASS + SHAPES], 1)
+        (state, first), second = self.trunk(for_trunk.permute(0, 2, 3, 1)), self.plain(for_plain.permute(0, 2, 3, 1))
+        mean = standardise(first + PLAIN_SHARE * (second.detach() - first))
+        return {"state": state, "first": first, "second": second, "mean": mean, "bypass": F.gelu(for_decoder),
+                "log_error": self.doubt(state, mean, (first - second).abs())}
 
     def roll(self, state: Tensor) -> Tensor:
         """The cosine and sine of the angle by which the picture is turned anticlockwise. Doubt shortens them."""
         return self.compass(state.mean((2, 3)))
 
-    def sharpen(self, features: Tensor, state: Tensor, nearness: Tensor, log_error: Tensor, picture: Tensor) -> tuple[list[Tensor], Tensor]:
+    def sharpen(self, bypass: Tensor, state: Tensor, nearness: Tensor, log_error: Tensor, picture: Tensor) -> tuple[list[Tensor], Tensor]:
         """Nearness at 2, 4, 8 and 16 cells a patch, and the log of its error at 4. The picture has 16."""
-        bypass, shapes = F.gelu(self.bypass(features)).permute(0, 3, 1, 2).split([BYPASS, SHAPES], 1)
+        bypass, shapes = bypass.split([BYPASS, SHAPES], 1)
         shapes = self.shape(torch.cat([state, shapes], 1))
         colours = [4 * (picture - 0.45)]
-        guides = [torch.cat([colours[0], colours[0].mean(1, keepdim=True)], 1), self.see[0](colours[0])]
-        for see in self.see[1:]:
+        guides = [colours[0]]
+        for see in self.see:
             guides.append(see(guides[-1]))
-        for _ in self.levels:
+        for _ in range(4):
             colours.append(F.avg_pool2d(colours[-1], 2))
         guides[3] = torch.cat([guides[3], F.pixel_shuffle(self.split(torch.cat([state, bypass], 1)) + self.halves(shapes), 2)], 1)
         guides[2] = torch.cat([guides[2], F.pixel_shuffle(self.quarters(shapes), 4)], 1)
         states, maps = [], []
-        for level, scale in zip(self.levels, (3, 2, 1, 0)):
+        for level, scale in zip(self.levels, (3, 2, 1)):
             state, nearness = level(state, nearness, guides[scale], colours[scale + 1], colours[scale])
             states.append(state)
             maps.append(nearness)
+        maps.append(self.last_level(state, nearness, guides[1]))
         log_error = F.interpolate(log_error, scale_factor=4, mode="bilinear")
         steps = [F.max_pool2d(maps[1], size, 1, size // 2) + F.max_pool2d(-maps[1], size, 1, size // 2) for size in (3, 5)]
         evidence = torch.cat([states[1], maps[1], *((step + 0.03).log() for step in steps)], 1).detach()
         return maps, log_error + self.fine_doubt(torch.cat([log_error, evidence], 1))
 
     def forward(self, features: Tensor, picture: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Nearness; the log of its error, the wavering and the discord, at 4 cells a patch; and the roll."""
-        features = features.permute(0, 2, 3, 1)
+        """Nearness, the log of its error, and the roll."""
         parts = self.understand(features)
-        maps, log_error = self.sharpen(features, parts["state"], parts["mean"], parts["log_error"], picture)
-        wavering = (self.advisers[-1] if self.advisers else self).trunk.waver(features)
-        signs = F.interpolate(torch.cat([parts["own_error"], wavering, parts["discord"]], 1), scale_factor=4, mode="bilinear")
-        return maps[-1], torch.cat([log_error + OWN_DOUBT_SHARE * (signs[:, :1] - log_error), signs[:, 1:]], 1), self.roll(parts["state"])
+        maps, log_error = self.sharpen(parts["bypass"], parts["state"], parts["mean"], parts["log_error"], picture)
+        return maps[-1], log_error, self.roll(parts["state"])

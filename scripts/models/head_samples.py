@@ -1,21 +1,21 @@
-#!/usr/bin/env python3
-"""Make a head's training samples, with DINOv2's features computed once.
+"""Make the head's training samples, with DINOv2's features computed once.
 
-PHOTOS holds the files of label_photos.py. The other folders hold NAME.jpg or NAME.png beside NAME_depth.png
-(distance, 0 unknown). A sample depends on its number alone, so runs may share the work. Needs numpy, opencv and openvino.
+The photos are the files of label_photos.py, and the portraits those of portraits.py. The other kinds are NAME.jpg or
+NAME.png beside NAME_depth.png (distance, 0 unknown). A sample depends on its number alone, so runs may share the work.
 """
-import argparse
 import functools
 from pathlib import Path
 
 import cv2
 import numpy as np
-from augmenting import CutOut, Example, Random, cut_corners, frame, mirror, paste, stand, weather
+from augmenting import CutOut, Example, Random, cut_corners, frame, mirror, paste, pose_before, stand, weather
 from running import GUIDE_CELLS, Backbone, read_picture
+from thin_things import add_thin_thing
 
 SMALL_GRIDS = ((19, 14), (16, 16), (14, 19), (28, 9))
 LARGE_GRIDS = ((28, 21), (30, 17), (21, 21), (18, 24), (40, 12))
-KINDS = {"rooms": 0.26, "photos": 0.38, "varied": 0.035, "scenes": 0.125, "pasted": 0.1, "standing": 0.1}
+KINDS = {"rooms": 0.19, "photos": 0.51, "varied": 0.02, "scenes": 0.06, "pasted": 0.05, "standing": 0.07, "faces": 0.05, "thin": 0.05}
+LARGE_SHARE = 0.5
 EDGE_TRUST = {"rooms": 0.2, "varied": 0.9, "scenes": 1.0}  # A Kinect's edges lie beside the picture's.
 
 Sources = dict[str, list[Path]]
@@ -60,9 +60,8 @@ def any_size(example: Example, degrees: float, grids: tuple[tuple[int, int], ...
     return columns * GUIDE_CELLS, rows * GUIDE_CELLS
 
 
-def make(sources: Sources, kinds: list[str], grids: tuple[tuple[int, int], ...], rng: Random) -> tuple[str, Example, float]:
-    shares = np.array([KINDS[kind] for kind in kinds])
-    kind = rng.choice(kinds, p=shares / shares.sum())
+def make(sources: Sources, grids: tuple[tuple[int, int], ...], rng: Random) -> tuple[str, Example, float]:
+    kind = rng.choice(list(KINDS), p=list(KINDS.values()))
     origin = kind if kind in sources else rng.choice(("rooms", "photos", "photos", "scenes"))
     example = load(origin, sources[origin][rng.integers(len(sources[origin]))])
     degrees = any_roll(kind, rng) if kind == origin else 0
@@ -70,32 +69,22 @@ def make(sources: Sources, kinds: list[str], grids: tuple[tuple[int, int], ...],
     example = frame(example, any_size(example, degrees, grids, rng), 0.85 if degrees or rng.random() < 0.55 else 0.45, degrees, rng)
     for _ in range({"pasted": rng.integers(1, 3), "standing": rng.integers(1, 5)}.get(kind, 0)):
         example = (paste if kind == "pasted" else stand)(example, any_cut_out(sources["photos"], rng), rng)
+    for _ in range(rng.integers(1, 3) if kind == "thin" else 0):
+        example = add_thin_thing(example, rng)
+    if kind == "faces":
+        example = pose_before(example, np.load(rng.choice(sources["portraits"])), rng)
     example = example._replace(picture=weather(example.picture, rng))
     return kind, cut_corners(example, rng) if not degrees and rng.random() < 0.08 else example, degrees
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("graph", "rooms", "photos", "varied", "scenes", "out"):
-        parser.add_argument(f"--{name}", type=Path, required=True)
-    parser.add_argument("--numbers", type=int, nargs=2, required=True, metavar=("FIRST", "END"))
-    parser.add_argument("--large", type=float, default=0.45, metavar="SHARE", help="of samples with about twice the patches")
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
-    arguments = parser.parse_args()
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    backbone = Backbone(arguments.graph)
-    sources = {kind: pictures_in(getattr(arguments, kind)) for kind in ("rooms", "photos", "varied", "scenes")}
-    for number in range(*arguments.numbers):
-        rng = np.random.default_rng(number)
-        kind, example, degrees = make(sources, arguments.kinds, LARGE_GRIDS if rng.random() < arguments.large else SMALL_GRIDS, rng)
-        features = backbone.describe(example.picture).transpose(1, 2, 0)
-        # Bytes let all the samples stay in memory.
-        scales = np.abs(features).max((0, 1)) / 127
-        rows, columns = features.shape[:2]
-        np.savez(arguments.out / f"{kind}-{columns}x{rows}-{number:06}.npz", features=np.rint(features / scales).astype(np.int8, order="C"), scales=scales,
-                 picture=example.picture, nearness=example.nearness.astype(np.float16), trust=(255 * example.trust).astype(np.uint8),
-                 roll=np.float32(np.radians(degrees)))
-
-
-if __name__ == "__main__":
-    main()
+def make_sample(sources: Sources, backbone: Backbone, number: int) -> tuple[str, dict[str, np.ndarray]]:
+    """Its name, and what it holds."""
+    rng = np.random.default_rng(number)
+    kind, example, degrees = make(sources, LARGE_GRIDS if rng.random() < LARGE_SHARE else SMALL_GRIDS, rng)
+    features = backbone.describe(example.picture).transpose(1, 2, 0)
+    # Bytes let all the samples stay in memory.
+    scales = np.abs(features).max((0, 1)) / 127
+    rows, columns = features.shape[:2]
+    return f"{kind}-{columns}x{rows}-{number:06}", dict(
+        features=np.rint(features / scales).astype(np.int8, order="C"), scales=scales, picture=example.picture,
+        nearness=example.nearness.astype(np.float16), trust=(255 * example.trust).astype(np.uint8), roll=np.float32(np.radians(degrees)))

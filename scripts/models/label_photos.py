@@ -1,24 +1,19 @@
-#!/usr/bin/env python3
-"""Model-label photos with nearness, for fitting a head.
+"""Model-labelling a photo with nearness, for fitting the head.
 
-DPT-Large and an earlier head give the shapes. Their steps are moved onto the regions that a photo's publishers
-have drawn, and elsewhere onto changes of colour.
-Each photo becomes NAME.npz. A run that is stopped goes on where it was. Needs numpy, opencv, openvino and scipy.
+The teachers' opinions are fused. Their steps are moved onto the regions that a photo's publishers have drawn, and
+elsewhere onto changes of colour.
 """
-import argparse
 from pathlib import Path
 
 import cv2
 import numpy as np
-import openvino
 import scipy.io
-from running import GUIDE_CELLS, Backbone, fit_size, load_graph, read_picture
 
-DPT_PIXELS, HEAD_PATCHES = 320 * 224, 240
-HEAD_SHARE = 0.35
+DPT_SHARE, BASE_SHARE = 0.4, 0.22
 REACH = 0.02  # Of the picture's size: how far DPT's steps lie off, or are blurred.
 LEAST_STEP = 0.2  # In deviations of the nearness.
-UNDRAWN_TRUST = 0.5
+UNDRAWN_TRUST = 0.7
+SNAP_SHARE = 0.6  # Colour misleads where both sides of a step are textured.
 
 
 def blur(values: np.ndarray, sigma: float) -> np.ndarray:
@@ -33,22 +28,20 @@ def distance_inside(mask: np.ndarray) -> np.ndarray:
     return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
 
 
-def run_dpt(graph: Path, photos: list[Path], folder: Path) -> None:
-    missing = [photo for photo in photos if not (folder / f"{photo.stem}.npy").exists()]
-    dpt = load_graph(graph) if missing else None
-    for photo in missing:
-        picture = read_picture(photo)
-        small = cv2.resize(picture, fit_size(picture, DPT_PIXELS, 32), interpolation=cv2.INTER_AREA)
-        np.save(folder / f"{photo.stem}.npy", dpt((small.transpose(2, 0, 1)[None] / 127.5 - 1).astype(np.float32))[0][0])
+def follow(values: np.ndarray, guide: np.ndarray, size: float) -> np.ndarray:
+    """Smooths over that share of the picture's size, but not across the guide's steps (He, Sun and Tang's guided filter)."""
+    def mean(x: np.ndarray) -> np.ndarray:
+        return cv2.blur(x, (int(size * guide.size**0.5) | 1,) * 2)
+
+    gain = (mean(guide * values) - mean(guide) * mean(values)) / (mean(guide * guide) - mean(guide) ** 2 + 0.02)
+    return mean(gain) * guide + mean(mean(values) - gain * mean(guide))
 
 
-def fuse(picture: np.ndarray, dpt: np.ndarray, backbone: Backbone, head: openvino.CompiledModel) -> np.ndarray:
-    """DPT's detail, on large shapes that the head has a say in."""
-    guide = cv2.resize(picture, fit_size(picture, HEAD_PATCHES * GUIDE_CELLS**2, GUIDE_CELLS), interpolation=cv2.INTER_AREA)
-    opinion = head({"features": backbone.describe(guide)[None], "picture": (guide.transpose(2, 0, 1)[None] / 255).astype(np.float32)})[0][0, 0]
-    dpt = standardise(dpt)
-    difference = standardise(cv2.resize(opinion, dpt.shape[::-1])) - dpt
-    return cv2.resize(dpt + HEAD_SHARE * blur(difference, dpt.size**0.5 / 16), picture.shape[1::-1])
+def fuse(opinions: dict[str, np.ndarray], size: tuple[int, int]) -> np.ndarray:
+    """The large head has the best outlines, and the others change its shapes. DPT misreads some layouts, and then has less say."""
+    head, base, dpt = (standardise(cv2.resize(opinions[name].astype(np.float32), size)) for name in ("head", "base", "dpt"))
+    dpt_share = DPT_SHARE * np.interp((dpt * standardise(head + base)).mean(), (0.5, 0.85), (0.2, 1))
+    return standardise(head + np.float32(dpt_share) * follow(dpt - head, head, 0.02) + BASE_SHARE * follow(base - head, head, 0.1))
 
 
 def continued(nearness: np.ndarray, known: np.ndarray, reach: float) -> np.ndarray:
@@ -63,9 +56,9 @@ def sides(nearness: np.ndarray, mask: np.ndarray, reach: float) -> tuple[np.ndar
     return continued(nearness, inward > min(0.6 * reach, inward.max() / 2), reach), continued(nearness, distance_inside(~mask) > 0.8 * reach, reach)
 
 
-def read_regions(path: Path) -> list[np.ndarray]:
+def read_regions(path: Path | None) -> list[np.ndarray]:
     """Masks from a file of BSDS500's segments, or of the clothing set's labels, of which all but 0 are the person."""
-    if not path.exists():
+    if not path:
         return []
     labels = scipy.io.loadmat(path, simplify_cells=True)
     if "groundtruth" in labels:
@@ -114,7 +107,8 @@ def sharpen(nearness: np.ndarray, picture: np.ndarray, masks: list[np.ndarray]) 
     small = cv2.resize(nearness, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     reach = REACH * nearness.size**0.5
     bend = cv2.resize(blur(np.abs(small - blur(small, 0.4 * reach)), 0.2 * reach), size)
-    nearness, trust = snap_to_colour(nearness, picture, reach), np.interp(bend, (0.02, 0.06), (1, UNDRAWN_TRUST))
+    nearness = nearness + SNAP_SHARE * (snap_to_colour(nearness, picture, reach) - nearness)
+    trust = np.interp(bend, (0.02, 0.06), (1, UNDRAWN_TRUST))
     masks = [cv2.resize(mask.astype(np.float32), size) > 0.5 for mask in sorted(masks, key=np.sum, reverse=True)]
     for mask in masks:
         front, back = (cv2.resize(side, size) for side in sides(small, cv2.resize(mask.astype(np.float32), small.shape[::-1]) > 0.5, 0.4 * reach))
@@ -126,23 +120,6 @@ def sharpen(nearness: np.ndarray, picture: np.ndarray, masks: list[np.ndarray]) 
     return {"nearness": (nearness * (1 + swelling(cut_out))).astype(np.float16), "trust": (255 * trust).astype(np.uint8), "cut_out": cut_out}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path, nargs="+", help="of up to 800 pixels a side")
-    for name in ("dpt", "dinov2", "head"):
-        parser.add_argument(f"--{name}", type=Path, required=True, metavar="GRAPH")
-    parser.add_argument("--regions", type=Path, required=True, help="a folder with NAME.mat for some of the photos")
-    parser.add_argument("--out", type=Path, required=True)
-    arguments = parser.parse_args()
-    (arguments.out / "dpt").mkdir(parents=True, exist_ok=True)
-    run_dpt(arguments.dpt, arguments.photos, arguments.out / "dpt")
-    backbone, head = Backbone(arguments.dinov2), load_graph(arguments.head)
-    for photo in arguments.photos:
-        if not (path := arguments.out / f"{photo.stem}.npz").exists():
-            picture = read_picture(photo)
-            nearness = fuse(picture, np.load(arguments.out / "dpt" / f"{photo.stem}.npy"), backbone, head)
-            np.savez(path, picture=picture, **sharpen(nearness, picture, read_regions(arguments.regions / f"{photo.stem}.mat")))
-
-
-if __name__ == "__main__":
-    main()
+def label(opinions: dict[str, np.ndarray], regions: Path | None) -> dict[str, np.ndarray]:
+    picture = opinions["picture"]
+    return {"picture": picture, **sharpen(fuse(opinions, picture.shape[1::-1]), picture, read_regions(regions))}

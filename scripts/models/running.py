@@ -11,8 +11,11 @@ MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0
 cv2.setNumThreads(1)
 
 
-def load_graph(path: Path) -> openvino.CompiledModel:
-    return openvino.Core().compile_model(path, "CPU", {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False})
+def load_graph(path: Path, quick: bool = False) -> openvino.CompiledModel:
+    """A quick one runs in bfloat16 where the processor has it."""
+    core = openvino.Core()
+    precision = "bf16" if quick and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
+    return core.compile_model(path, "CPU", {"INFERENCE_PRECISION_HINT": precision, "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False})
 
 
 def read_picture(path: Path) -> np.ndarray:
@@ -32,7 +35,7 @@ def imagenet_pixels(picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 class Backbone:
     def __init__(self, graph: Path) -> None:
-        self.model = load_graph(graph)
+        self.model = load_graph(graph, quick=True)
 
     def describe(self, guide: np.ndarray) -> np.ndarray:
         """Channels, rows and columns of features, for a picture of GUIDE_CELLS to a patch."""

@@ -24,6 +24,8 @@ void rv_program_init(void)
     bindtextdomain(GETTEXT_PACKAGE, translations);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+    /* ONNX Runtime would report to its makers. The environment cannot be changed once there are threads. */
+    g_setenv("ORT_DISABLE_TELEMETRY", "1", TRUE);
 #ifdef __GLIBC__
     /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more
      * than most filters. */

@@ -1,7 +1,7 @@
 /* What both programs do first. */
 #pragma once
 
-/* Sets up the locale, translations and the allocator. */
+/* Sets up the locale, translations, the environment and the allocator. */
 void rv_program_init(void);
 
 /* A folder of the program's own data, wherever it has been put: @installed under the prefix, or @built in the

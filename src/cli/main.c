@@ -1,6 +1,7 @@
 #include "config.h"
 #include "rv-cli.h"
 #include "rv-litter.h"
+#include "rv-placement.h"
 #include "rv-program.h"
 #include "rv-still.h"
 
@@ -45,6 +46,9 @@ int main(int argc, char **argv)
         if (g_str_equal(name, commands[i]->name)) {
             RvCli cli = {.command = commands[i]};
             const RvExit status = commands[i]->run(&cli, argv + 1);
+            g_autofree char *note = rv_card_note();
+            if (note)
+                g_printerr("relievo-cli: %s\n", note);
             if (cli.prints_timings)
                 rv_cli_print_timings();
             rv_cli_clear(&cli);

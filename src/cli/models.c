@@ -2,6 +2,17 @@
 #include "rv-device.h"
 #include "rv-download.h"
 #include "rv-model-trial.h"
+#include "rv-networks.h"
+
+static const char *describe_place(void)
+{
+    if (rv_networks_are_on_card())
+        return _("the graphics card");
+    const RvArithmetic arithmetic = rv_device_arithmetic();
+    if (arithmetic.integers)
+        return "CPU, int8";
+    return arithmetic.bfloat16 ? "CPU, bf16" : "CPU, f32";
+}
 
 static void list(void)
 {
@@ -16,9 +27,7 @@ static void list(void)
         if (rv_model_check_installed(model, NULL) && !rv_model_check_usable(model, &fault))
             g_print("%15s %s\n", "", fault->message);
     }
-    static const char *const arithmetics[] = {"CPU, f32", "CPU, bf16", "CPU, int8"};
-    g_print(_("DINOv2 runs on: %s\n"),
-            rv_device_is_accelerated() ? rv_device_find_accelerator() : arithmetics[rv_device_arithmetic()]);
+    g_print(_("DINOv2 runs on: %s\n"), describe_place());
     g_print(_("Folder: %s\n"), folder);
 }
 

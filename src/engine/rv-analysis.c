@@ -28,7 +28,7 @@ static RvRun run_at_leg(const RvRun *run, const Walker *walker, int leg)
 static RvResult *recall_leg(const RvRun *run, const RvAnalysis *analysis, const Walker *walker, int leg)
 {
     const RvRun there = run_at_leg(run, walker, leg);
-    return rv_run_recall_stored(&there, key_of_leg(walker, leg), analysis->details);
+    return rv_run_recall_stored(&there, key_of_leg(walker, leg), analysis->details, RV_KEEP_ON_DISK);
 }
 
 static RvResult *remember_leg(const RvRun *run, const Walker *walker, int leg, RvResult *result,

@@ -105,12 +105,22 @@ RvResult *rv_run_recall(const RvRun *run, RvKey key)
     return rv_cache_find(rv_run_cache(run), key);
 }
 
-RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type)
+static void keep_in_memory(const RvRun *run, RvKey key, const RvResult *result, RvKeeping keeping)
+{
+    if (keeping >= RV_KEEP_AS_CHECKPOINT)
+        rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
+    else if (keeping == RV_KEEP_LONG)
+        rv_cache_keep(rv_run_cache(run), key, result);
+    else
+        rv_cache_add(rv_run_cache(run), key, result);
+}
+
+RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type, RvKeeping keeping)
 {
     RvResult *result = rv_run_recall(run, key);
     const RvDiskPlace place = rv_place_on_disk(run->source, run->frame, key);
     if (!result && (result = rv_cache_load(rv_run_cache(run), place, type)))
-        rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
+        keep_in_memory(run, key, result, keeping);
     return result;
 }
 
@@ -130,14 +140,9 @@ RvResult *rv_run_remember(const RvRun *run, RvKey key, RvResult *result, RvKeepi
         rv_result_unref(result);
         return NULL;
     }
-    if (keeping == RV_KEEP_ON_DISK)
+    if (keeping == RV_KEEP_ON_DISK || keeping == RV_KEEP_BRIEFLY_AND_ON_DISK)
         rv_evaluation_store(run->evaluation, run->source, run->frame, key, result);
-    if (keeping >= RV_KEEP_AS_CHECKPOINT)
-        rv_cache_keep_checkpoint(rv_run_cache(run), key, result);
-    else if (keeping == RV_KEEP_LONG)
-        rv_cache_keep(rv_run_cache(run), key, result);
-    else
-        rv_cache_add(rv_run_cache(run), key, result);
+    keep_in_memory(run, key, result, keeping);
     return result;
 }
 

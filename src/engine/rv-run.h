@@ -76,9 +76,10 @@ RvKey rv_run_key_of_input(const RvRun *run, int input);
 
 typedef enum {
     RV_KEEP_BRIEFLY,
-    RV_KEEP_LONG,          /* It is wanted again after many frames have passed through the cache. */
-    RV_KEEP_AS_CHECKPOINT, /* It is small, and wanted all through a shot. */
-    RV_KEEP_ON_DISK,       /* The same, and slow to make. It shows nothing of the picture's colours. */
+    RV_KEEP_BRIEFLY_AND_ON_DISK, /* It is slow to make, and shows nothing of the picture's colours. */
+    RV_KEEP_LONG,                /* It is wanted again after many frames have passed through the cache. */
+    RV_KEEP_AS_CHECKPOINT,       /* It is small, and wanted all through a shot. */
+    RV_KEEP_ON_DISK,             /* The same, and on disk too. */
 } RvKeeping;
 
 /* Work that many runs share, and that depends on nothing but the source and some arguments. */
@@ -97,7 +98,7 @@ RvResult *rv_run_share(const RvRun *run, const RvSharedWork *work, const void *a
 RvResult *rv_run_recall(const RvRun *run, RvKey key);
 /* The same for what is kept on disk. It lies with the run's frame, so work that many frames share is recalled
  * and remembered at one of them. */
-RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type);
+RvResult *rv_run_recall_stored(const RvRun *run, RvKey key, const RvDetailsType *type, RvKeeping keeping);
 /* Around recalling and making, these keep other threads from the same work. Claiming fails if the run is
  * cancelled. */
 gboolean rv_run_claim(const RvRun *run, RvKey key, GError **error);

@@ -35,7 +35,7 @@ static gboolean describe_example(RvLibrary *library, RvDescriptor kind, RvExampl
                                                     example->picture->height, RV_FILTER_LINEAR);
     if (!needs_network(kind))
         return store(library, kind, id, colour, NULL, error);
-    g_autoptr(RvImage) layers = rv_features(colour, RV_DEFAULT_PATCHES, error);
+    g_autoptr(RvImage) layers = rv_features(colour, RV_DEFAULT_PATCHES, FALSE, error);
     g_autoptr(RvImage) features = layers ? rv_features_last_layer(layers) : NULL;
     return features && store(library, RV_DESCRIBE_PATCHES, id, colour, features, error) &&
            store(library, RV_DESCRIBE_DINOV2, id, colour, features, error);

@@ -1,4 +1,6 @@
 sources = files(
+  'rv-card-net.c',
+  'rv-depth-model.c',
   'rv-device.c',
   'rv-download.c',
   'rv-graphs.c',
@@ -7,8 +9,11 @@ sources = files(
   'rv-net-pool.c',
   'rv-net.c',
   'rv-networks.c',
+  'rv-ort.c',
+  'rv-placement.c',
   'rv-sam.c',
   'rv-tensor.c',
+  'rv-verdicts.c',
 )
 models = gnome.compile_resources(
   'rv-model-resources',
@@ -22,7 +27,7 @@ networks_dep = declare_dependency(
     sources,
     models,
     c_args: '-Wno-overlength-strings',
-    dependencies: [base_dep, system['libcurl'], system['openvino']],
+    dependencies: [base_dep, dependency('dl'), system['libcurl'], system['openvino']],
   ),
   include_directories: '.',
   dependencies: base_dep,

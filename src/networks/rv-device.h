@@ -1,18 +1,23 @@
-/* What this machine runs networks with. Any thread may call these. */
+/* What this machine can run networks with. Any thread may call these. */
 #pragma once
 
 #include "rv-key.h"
 
-typedef enum { RV_ARITHMETIC_F32, RV_ARITHMETIC_BF16, RV_ARITHMETIC_INT8 } RvArithmetic;
+typedef struct {
+    gboolean integers; /* For the graphs that have such a twin. */
+    gboolean bfloat16;
+} RvArithmetic;
 
 /* The processor's quickest, unless RELIEVO_ARITHMETIC names another. */
 RvArithmetic rv_device_arithmetic(void);
 
-/* OpenVINO's name for an integrated GPU, or what RELIEVO_DEVICE names. NULL if there is none. */
-const char *rv_device_find_accelerator(void);
-/* Whether DINOv2 runs there. It starts as FALSE. */
-void rv_device_set_accelerated(gboolean is_accelerated);
-gboolean rv_device_is_accelerated(void);
+typedef enum { RV_CARD_NEVER, RV_CARD_IF_QUICKER, RV_CARD_EVEN_IF_SLOWER } RvCardUse;
+
+/* Never, unless the runtime for graphics cards is installed and there may be a card. RELIEVO_DEVICE can say
+ * "cpu" or "card". This loads nothing. */
+RvCardUse rv_device_card_use(void);
+/* The path of one of that runtime's libraries. */
+char *rv_device_card_library(const char *name);
 
 /* Stands for all that decides how networks and kernels round here. It does not load OpenVINO's plugins. */
 RvKey rv_device_key(void);

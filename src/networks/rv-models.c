@@ -2,6 +2,8 @@
 
 #include "rv-key.h"
 #include "rv-output-file.h"
+#include "rv-verdicts.h"
+
 #include <glib/gstdio.h>
 
 const RvModel rv_models[RV_N_MODELS] = {
@@ -35,19 +37,9 @@ const RvModel rv_models[RV_N_MODELS] = {
      .file = "sam2.1-hiera-tiny/model.safetensors",
      .bytes = 155908064,
      .sha256 = "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"},
-    {.id = "dinov2-base",
-     .title = "DINOv2 Base",
-     .purpose = N_("Optional: a second opinion on the large shapes, at the best effort"),
-     .licence = "Apache-2.0",
-     .repository = "facebook/dinov2-base",
-     .revision = "f9e44c814b77203eaa57a6bdbbd535f21ede1415",
-     .remote_file = "model.safetensors",
-     .file = "dinov2-base/model.safetensors",
-     .bytes = 346345912,
-     .sha256 = "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841"},
     {.id = "dpt",
      .title = "DPT-Large",
-     .purpose = N_("Optional: another depth network, at the best effort"),
+     .purpose = N_("Optional: a large and slow depth network, which can be chosen to lead"),
      .licence = "Apache-2.0",
      .repository = "Intel/dpt-large",
      .revision = "bc15f29aa3a80d532f2ed650b5e16ac48d8958f9",
@@ -115,15 +107,8 @@ gboolean rv_model_check_installed(const RvModel *model, GError **error)
                    model->title, model->id);
 }
 
-/* Kept here as well as on disk, where the cache may not be writable. */
-static struct {
-    RvKey file;
-    char *fault; /* Empty if it passed, and NULL if it has not been tried. */
-} verdicts[RV_N_MODELS];
-
-static GMutex verdicts_lock;
-
-static RvKey key_of_file(const RvModel *model)
+/* The verdict is the fault, or empty. */
+static RvKey key_of_verdict(const RvModel *model)
 {
     g_autofree char *path = rv_model_path(model);
     RvKey key = 0;
@@ -131,46 +116,21 @@ static RvKey key_of_file(const RvModel *model)
     return key;
 }
 
-static char *verdict_path(const RvModel *model, RvKey file)
-{
-    return g_strdup_printf("%s/relievo/trials/%s-%016" G_GINT64_MODIFIER "x", g_get_user_cache_dir(),
-                           model->id, file);
-}
-
-static char *find_verdict(const RvModel *model)
-{
-    const RvKey file = key_of_file(model);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&verdicts_lock);
-    if (verdicts[model - rv_models].file == file)
-        return g_strdup(verdicts[model - rv_models].fault);
-    g_autofree char *path = verdict_path(model, file);
-    g_autofree char *stored = NULL;
-    return g_file_get_contents(path, &stored, NULL, NULL) ? g_utf8_make_valid(stored, -1) : NULL;
-}
-
 gboolean rv_model_is_tried(const RvModel *model)
 {
-    g_autofree char *fault = find_verdict(model);
-    return fault != NULL;
+    return rv_verdict_find(key_of_verdict(model)) != NULL;
 }
 
-void rv_model_note_trial(const RvModel *model, const char *fault)
+void rv_model_note_trial(const RvModel *model, const char *fault, gboolean may_pass)
 {
-    const RvKey file = key_of_file(model);
-    g_autofree char *path = verdict_path(model, file);
-    fault = fault ? fault : "";
-    rv_write_bytes(path, TRUE, fault, strlen(fault), NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&verdicts_lock);
-    g_free(verdicts[model - rv_models].fault);
-    verdicts[model - rv_models].file = file;
-    verdicts[model - rv_models].fault = g_strdup(fault);
+    (may_pass ? rv_verdict_keep_for_now : rv_verdict_keep)(key_of_verdict(model), fault ? fault : "");
 }
 
 gboolean rv_model_check_usable(const RvModel *model, GError **error)
 {
     if (!rv_model_check_installed(model, error))
         return FALSE;
-    g_autofree char *fault = find_verdict(model);
+    const char *fault = rv_verdict_find(key_of_verdict(model));
     return !fault || !*fault ||
            rv_fail(error, RV_ERROR_MISSING, _("The model %s failed its trial, and is not used: %s"),
                    model->title, fault);

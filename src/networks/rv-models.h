@@ -11,7 +11,7 @@ typedef struct {
     const char *sha256;
 } RvModel;
 
-typedef enum { RV_DINOV2, RV_DEPTH_ANYTHING, RV_SAM, RV_DINOV2_BASE, RV_DPT, RV_N_MODELS } RvModelId;
+typedef enum { RV_DINOV2, RV_DEPTH_ANYTHING, RV_SAM, RV_DPT, RV_N_MODELS } RvModelId;
 
 extern const RvModel rv_models[RV_N_MODELS];
 
@@ -34,8 +34,8 @@ gboolean rv_model_check_installed(const RvModel *model, GError **error);
 gboolean rv_model_check_usable(const RvModel *model, GError **error);
 /* Whether the installed file has been tried on this machine. */
 gboolean rv_model_is_tried(const RvModel *model);
-/* Remembers, for later runs too, how that went. @fault is NULL if it passed. */
-void rv_model_note_trial(const RvModel *model, const char *fault);
+/* Remembers how that went. @fault is NULL if it passed. One that @may_pass holds for this run alone. */
+void rv_model_note_trial(const RvModel *model, const char *fault, gboolean may_pass);
 
 /* Installs a copy that the user already has, recognised by its size and hash. */
 const RvModel *rv_model_add(const char *path, GError **error);

@@ -33,6 +33,7 @@ RvNetSlot *rv_net_slot_take(RvKey key)
         g_cond_wait(&released, &lock);
     if (place->key != key) {
         g_clear_pointer(&place->slot.net, rv_net_free);
+        g_clear_pointer(&place->slot.card_net, rv_card_net_free);
         *place = (Place){.key = key};
     }
     place->is_held = TRUE;

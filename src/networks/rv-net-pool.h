@@ -2,6 +2,7 @@
  * may call these. */
 #pragma once
 
+#include "rv-card-net.h"
 #include "rv-key.h"
 #include "rv-net.h"
 
@@ -9,8 +10,9 @@ enum { RV_LOADED_NETS = 12 };
 
 /* A network that one thread has to itself. */
 typedef struct {
-    RvNet *net; /* NULL until a holder loads it. */
-    int note;   /* For its holders to remember something by. It starts as 0, and outlasts a broken net. */
+    /* Both are NULL until a holder loads one. */
+    RvNet *net;
+    RvCardNet *card_net;
 } RvNetSlot;
 
 /* The slot for @key, which stands for the graph and its weights. Waits while another thread holds it. */

@@ -22,10 +22,10 @@ static ov_core_t *new_core(RvNetPrecision precision)
 {
     ov_core_t *core = NULL;
     ov_core_create(&core);
-    if (!core || precision == RV_NET_ACCELERATED)
+    if (!core)
         return core;
     g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
-    const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic() == RV_ARITHMETIC_BF16;
+    const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic().bfloat16;
     ov_core_set_property(core, "CPU", ov_property_key_hint_inference_precision, is_quick ? "bf16" : "f32");
     /* Pinned threads collide when several conversions run at once. */
     ov_core_set_property(core, "CPU", ov_property_key_hint_enable_cpu_pinning, "NO");
@@ -37,16 +37,11 @@ static ov_core_t *new_core(RvNetPrecision precision)
 static const ov_core_t *core_for(RvNetPrecision precision)
 {
     static GMutex lock;
-    static ov_core_t *cores[RV_NET_ACCELERATED + 1];
+    static ov_core_t *cores[RV_NET_QUICK + 1];
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     if (!cores[precision])
         cores[precision] = new_core(precision);
     return cores[precision];
-}
-
-static const char *device_for(RvNetPrecision precision)
-{
-    return precision == RV_NET_ACCELERATED ? rv_device_find_accelerator() : "CPU";
 }
 
 void rv_net_free(RvNet *net)
@@ -76,7 +71,7 @@ static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **erro
         return NULL;
     }
     ov_compiled_model_t *compiled = NULL;
-    ov_core_compile_model(core_for(precision), model, device_for(precision), 0, &compiled);
+    ov_core_compile_model(core_for(precision), model, "CPU", 0, &compiled);
     ov_model_free(model);
     RvNet *net = make_ready(compiled, precision);
     if (!net)
@@ -94,11 +89,23 @@ RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error)
     return compile(model, precision, error);
 }
 
-RvNet *rv_net_load_bytes(GBytes *graph, GError **error)
+/* A model that will not take the shape fails when it is run. */
+static void fix_shape(const ov_model_t *model, const RvTensor *input)
+{
+    ov_partial_shape_t shape;
+    if (ov_partial_shape_create_static(input->rank, input->shape, &shape) != OK)
+        return;
+    ov_model_reshape_input_by_name(model, input->name, shape);
+    ov_partial_shape_free(&shape);
+}
+
+RvNet *rv_net_load_bytes(GBytes *graph, const RvTensor *fixed, int n_fixed, GError **error)
 {
     ov_model_t *model = NULL;
     ov_core_read_model_from_memory_buffer(core_for(RV_NET_EXACT), g_bytes_get_data(graph, NULL),
                                           g_bytes_get_size(graph), NULL, &model);
+    for (int i = 0; model && i < n_fixed; i++)
+        fix_shape(model, &fixed[i]);
     return compile(model, RV_NET_EXACT, error);
 }
 
@@ -135,7 +142,7 @@ RvNet *rv_net_restore(RvKey key, RvNetPrecision precision)
     ov_compiled_model_t *compiled = NULL;
     if (bytes)
         ov_core_import_model(core_for(precision), g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                             device_for(precision), &compiled);
+                             "CPU", &compiled);
     RvNet *net = make_ready(compiled, precision);
     if (net)
         net->stored = g_steal_pointer(&bytes);

@@ -1,4 +1,4 @@
-/* One ONNX graph on OpenVINO. One thread at a time may use it. */
+/* One ONNX graph on the processor, by OpenVINO. One thread at a time may use it. */
 #pragma once
 
 #include "rv-error.h"
@@ -10,12 +10,12 @@ typedef struct RvNet RvNet;
 typedef enum {
     RV_NET_EXACT, /* 32-bit floats. */
     RV_NET_QUICK, /* bfloat16 where the processor has it. For networks whose results have been checked so. */
-    RV_NET_ACCELERATED, /* On the accelerator, in its own arithmetic. */
 } RvNetPrecision;
 
-/* From a file, with any weights beside it, or from a graph that holds its own. */
+/* From a file, with any weights beside it. */
 RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error);
-RvNet *rv_net_load_bytes(GBytes *graph, GError **error);
+/* From a graph that holds its own, in floats. It then takes only the shapes of the @n_fixed in @fixed. */
+RvNet *rv_net_load_bytes(GBytes *graph, const RvTensor *fixed, int n_fixed, GError **error);
 void rv_net_free(RvNet *net);
 
 /* Compiling takes longer than many runs, so these keep its result in the disk cache. @key stands for the

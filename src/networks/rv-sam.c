@@ -1,7 +1,7 @@
 #include "rv-sam.h"
 
-#include "rv-graphs.h"
 #include "rv-model-input.h"
+#include "rv-placement.h"
 #include "rv-resample.h"
 
 enum { MASKS, SCORES, POINTERS, PRESENCE, N_ANSWERS };
@@ -19,7 +19,8 @@ gboolean rv_sam_encode(const RvImage *colour, int width, int height, RvImage *ma
     const RvTensor input = rv_tensor_of_image("picture", pixels);
     RvTensor outputs[RV_SAM_MAPS] = {{"features"}, {"eighth"}, {"quarter"}};
     /* The first click should not have to wait for it. */
-    GThread *loader = rv_graph_preload(&decoder);
+    const RvGraphCall next = {&decoder};
+    GThread *loader = rv_graph_preload(&next);
     const gboolean done = rv_graph_run(&encoder, &input, 1, outputs, RV_SAM_MAPS, error);
     g_thread_join(loader);
     for (int i = 0; i < RV_SAM_MAPS; i++) {
@@ -31,8 +32,8 @@ gboolean rv_sam_encode(const RvImage *colour, int width, int height, RvImage *ma
 
 static gpointer load_memory(gpointer unused G_GNUC_UNUSED)
 {
-    g_thread_join(rv_graph_preload(&memory_encoder));
-    return g_thread_join(rv_graph_preload(&attention));
+    g_thread_join(rv_graph_preload(&(RvGraphCall){&memory_encoder}));
+    return g_thread_join(rv_graph_preload(&(RvGraphCall){&attention}));
 }
 
 GThread *rv_sam_preload_memory(void)

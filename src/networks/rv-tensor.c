@@ -16,6 +16,11 @@ gsize rv_tensor_count(const RvTensor *tensor)
     return count;
 }
 
+gsize rv_tensor_bytes(const RvTensor *tensor)
+{
+    return rv_tensor_count(tensor) * (tensor->type == RV_TENSOR_FLOAT ? sizeof(float) : sizeof(gint64));
+}
+
 RvImage *rv_tensor_to_image(const RvTensor *tensor)
 {
     const gsize count = rv_tensor_count(tensor);

@@ -20,6 +20,7 @@ RvTensor rv_tensor_of_image(const char *name, const RvImage *image);
 
 /* The product of its axes. */
 gsize rv_tensor_count(const RvTensor *tensor);
+gsize rv_tensor_bytes(const RvTensor *tensor);
 
 /* A copy whose height and width are the last two axes. NULL unless it holds floats and has two axes. */
 RvImage *rv_tensor_to_image(const RvTensor *tensor);

@@ -4,6 +4,7 @@ sources = files(
   'rv-lesson-scene.c',
   'rv-lesson.c',
   'rv-project.c',
+  'rv-retired.c',
   'rv-standings.c',
 )
 project_dep = declare_dependency(

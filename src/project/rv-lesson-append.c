@@ -68,7 +68,7 @@ static void add_scene(GString *text, RvLessonScene scene)
 
 static gboolean add_settings(GString *text, const RvLessonStep *step, const char *folder, GError **error)
 {
-    g_autoptr(RvSettings) usual = rv_method_settings(step->method);
+    g_autoptr(RvSettings) usual = rv_lesson_settings(step->method);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);) {
         /* A rendered scene brings its own truth. */
         if (rv_settings_agree(step->settings, usual, setting) ||

@@ -1,6 +1,7 @@
 #include "rv-lesson.h"
 
 #include "rv-paths.h"
+#include "rv-retired.h"
 #include "rv-text-file.h"
 
 enum { LARGEST_FILE = 1 << 20 };
@@ -92,7 +93,7 @@ static gboolean read_sliders(const char *value, RvLessonStep *step)
     g_auto(GStrv) words = g_strsplit_set(value, " \t,;", -1);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (char **word = words; *word; word++) {
-        if (!**word)
+        if (!**word || rv_is_retired_setting(*word))
             continue;
         const RvParameter *parameter = rv_setting_find(rv_pipeline(), *word, NULL).parameter;
         if (parameter ? parameter->hidden : !rv_scene_number_find(*word))
@@ -105,7 +106,8 @@ static gboolean read_sliders(const char *value, RvLessonStep *step)
 
 static gboolean read_layer(const char *value, RvLayerId *layer)
 {
-    *layer = rv_pipeline_find_layer(rv_pipeline(), value);
+    g_autofree char *name = rv_follow_retired_layer(value);
+    *layer = rv_pipeline_find_layer(rv_pipeline(), name);
     return layer->stage != NULL;
 }
 
@@ -166,6 +168,8 @@ static char *find_file(const char *key, const char *value, const char *folder, G
 static gboolean read_setting(const char *key, const char *value, const char *folder, RvSettings *settings,
                              GError **error)
 {
+    if (rv_is_retired_setting(key))
+        return TRUE;
     const RvSetting setting = rv_setting_find(rv_pipeline(), key, error);
     if (setting.parameter && setting.parameter->type == RV_PARAMETER_FILE && !setting.parameter->resolve &&
         rv_parameter_names_path(setting.parameter, value)) {
@@ -173,8 +177,10 @@ static gboolean read_setting(const char *key, const char *value, const char *fol
         return path && rv_settings_parse(settings, setting, path, error);
     }
     g_auto(GStrv) paths = setting.parameter ? rv_parameter_list_paths(setting.parameter, value) : NULL;
+    g_autofree char *current =
+        g_str_equal(key, "brush.strokes") ? rv_follow_retired_strokes(value) : g_strdup(value);
     return paths && (!*paths || refuse(key, value, error)) &&
-           rv_settings_parse(settings, setting, value, error);
+           rv_settings_parse(settings, setting, current, error);
 }
 
 static gboolean check_scene(GKeyFile *file, const char *group, RvLessonStep *step, const char *folder,
@@ -192,6 +198,13 @@ static gboolean check_scene(GKeyFile *file, const char *group, RvLessonStep *ste
     return (step->picture = find_file("picture", picture, folder, error)) != NULL;
 }
 
+RvSettings *rv_lesson_settings(const RvMethod *method)
+{
+    RvSettings *settings = rv_method_settings(method);
+    rv_settings_set(settings, rv_parameters()->fusion.spare_cues, "false");
+    return settings;
+}
+
 static gboolean read_step(GKeyFile *file, const char *group, const char *folder, const char *const *panels,
                           RvLessonStep *step, GError **error)
 {
@@ -202,7 +215,7 @@ static gboolean read_step(GKeyFile *file, const char *group, const char *folder,
     g_autofree char *method = rv_key_file_value(file, group, "method");
     if (!check_scene(file, group, step, folder, error) || !(step->method = rv_method_find(method, error)))
         return FALSE;
-    step->settings = rv_method_settings(step->method);
+    step->settings = rv_lesson_settings(step->method);
     step->layer = rv_layers()->stereo;
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **key = keys; *key; key++) {

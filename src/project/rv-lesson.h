@@ -66,3 +66,6 @@ void rv_lesson_step_clear(gpointer data);
 RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *progress, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvLesson, rv_lesson_free)
+
+/* What a step starts from: the method's settings, but with every cue at work beside the network. */
+RvSettings *rv_lesson_settings(const RvMethod *method);

@@ -6,11 +6,12 @@
 #include "rv-fingerprint.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
+#include "rv-retired.h"
 #include "rv-text-file.h"
 
 #define HEAD "project"
 
-enum { FORMAT_VERSION = 5, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 6, LARGEST_FILE = 64 << 20 };
 
 /* By RvHolds. */
 static const char *const holds_names[] = {"", "rgbd", "sphere"};
@@ -264,10 +265,14 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
     guint64 version = 0;
     if (!file || !read_head(file, folder, project, &version, error))
         return FALSE;
+    g_autoptr(RvSettings) method_values = rv_method_settings(project->method);
+    const gboolean had_retired_votes = version <= 5 && rv_project_drop_retired(file);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++)
         if (!g_str_equal(*group, HEAD) && !read_stage(file, *group, folder, project->settings, error))
             return FALSE;
+    if (had_retired_votes)
+        rv_let_network_stand_in(project->settings, method_values);
     if (version == 1)
         keep_maps_as_in_version_1(project->settings);
     if (version <= 4 && project->source)

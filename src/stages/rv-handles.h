@@ -6,7 +6,7 @@
 /* Each is called "stage" for that stage's first output, or "stage_output". */
 typedef struct {
     RvLayerId source, shots, shots_marks, working, features;
-    RvLayerId network, turned, coarse, defocus, motion, regression, examples, imported, embedded;
+    RvLayerId network, turned, defocus, motion, regression, examples, imported, embedded;
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
@@ -33,7 +33,7 @@ typedef struct {
         RvSetting megapixels, effort;
     } working;
     struct {
-        RvSetting patches, second_look;
+        RvSetting patches;
     } features;
     struct {
         RvSetting model;
@@ -54,7 +54,7 @@ typedef struct {
         RvSetting strokes, spread;
     } brush;
     struct {
-        RvSetting examples;
+        RvSetting examples, spare_cues;
     } fusion;
     struct {
         RvSetting window;

@@ -4,13 +4,12 @@ const RvMethod rv_methods[] = {
     {.id = "auto",
      .title = N_("Automatic"),
      .summary = N_("Every cue at hand, fused by calibrated reliability"),
-     .values = "bars.detect=true features.photo-factor=1.6 features.second-look=0.3 flow.backward=true "
+     .values = "bars.detect=true features.photo-factor=1.6 flow.backward=true "
                "motion.measure=parallax defocus.measure=edge-width height.style=regions "
                "retrieval.use-starter=false matching.descriptor=patches "
                "calibration.motion=1.25 fusion.rule=calibrated fusion.spare-cues=true "
                "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
-               "fusion.mirrored=1 fusion.turned=1 fusion.coarse=1 fusion.closer=1 "
-               "fusion.head=1 fusion.dinov2-base=1 fusion.dpt=1 fusion.depth-anything=1 fusion.embedded=1 "
+               "fusion.turned=1 fusion.closer=1 fusion.embedded=1 "
                "fusion.occlusion=1 fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
                "fusion.shading=1 "
                "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "

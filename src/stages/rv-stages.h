@@ -21,8 +21,7 @@
 /* By folder. */
 extern const RvStageClass rv_source_class, rv_bars_class, rv_working_class, rv_guidance_class,
     rv_features_class, rv_overlays_class;
-extern const RvStageClass rv_mirrored_class, rv_turned_class, rv_coarse_class, rv_closer_class;
-extern const RvStageClass rv_head_class, rv_dinov2_base_class, rv_dpt_class, rv_depth_anything_class;
+extern const RvStageClass rv_turned_class, rv_closer_class;
 extern const RvStageClass rv_network_class, rv_height_class, rv_defocus_class, rv_motion_class,
     rv_colour_class, rv_imported_class, rv_embedded_class;
 extern const RvStageClass rv_retrieval_class, rv_matching_class, rv_regression_class, rv_examples_class;

@@ -31,7 +31,7 @@ BUDGETS = (
     ("Decoding, encoding, the disk cache and the rest", 18, "(decoding) (filtering) (encoding) (flushing) (scheduling) (loading) (storing) (rest)"),
     ("Cuts, bars, overlays, flow, carrying and enlarging depth", 9, "shots bars overlay-search overlays luma neighbours working steady edges depth"),
     ("The plate and the warp", 13, "source glimpse fill stereo"),
-    ("The network", 24, "(networks) features network mirrored turned coarse closer"),
+    ("The network", 24, "(networks) features network turned closer"),
     ("The other cues, and settling the key frames", 6, ""),
 )
 

@@ -79,7 +79,7 @@ static void time_kernel(char **words)
     } else if (g_str_equal(words[0], "guidance")) {
         PRINT_MEDIAN_OF(rv_image_unref(rv_rolling_guidance(colour, (float)radius, 20 / RV_LEVELS, 4)));
     } else if (g_str_equal(words[0], "features")) {
-        PRINT_MEDIAN_OF(rv_image_unref(rv_features(colour, RV_DEFAULT_PATCHES, NULL)));
+        PRINT_MEDIAN_OF(rv_image_unref(rv_features(colour, RV_DEFAULT_PATCHES, FALSE, NULL)));
     } else {
         g_autoptr(RvImage) next_colour = read_colour(words[2]);
         g_autoptr(RvImage) next = rv_luminance(next_colour);

@@ -139,8 +139,7 @@ def test_a_draft_is_like_the_standard() -> None:
     assert [probe(f"{effort}.mp4")["streams"][0]["has_b_frames"] > 0 for effort in ("draft", "standard")] == [False, True]
 
 
-@pytest.mark.parametrize("environment, place", [({"RELIEVO_ARITHMETIC": "int8"}, "CPU, int8"), ({"RELIEVO_DEVICE": "HETERO:CPU"}, "HETERO:CPU"),
-                                                ({"RELIEVO_DEVICE": "NOWHERE", "RELIEVO_ARITHMETIC": "f32"}, "CPU, f32")])
+@pytest.mark.parametrize("environment, place", [({"RELIEVO_ARITHMETIC": "int8"}, "CPU, int8"), ({"RELIEVO_ARITHMETIC": "f32"}, "CPU, f32")])
 def test_where_the_network_runs(environment: dict[str, str], place: str) -> None:
     photo()
     assert f"runs on: {place}\n" in cli("models", **environment).stdout

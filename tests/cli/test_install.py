@@ -10,7 +10,7 @@ from support import cli, listing, photo, read, tool
 BUILD = Path(os.environ["RELIEVO_CLI"]).parents[2]
 
 
-def test_an_installed_copy_needs_no_checkout(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_an_installed_copy_needs_no_checkout(dinov2: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     tool(f"meson install -C '{BUILD}' --no-rebuild --quiet --destdir '{Path('root').resolve()}'")
     (program,) = Path("root").resolve().glob("**/bin/relievo-cli")
     prefix = program.parents[1]
@@ -23,6 +23,11 @@ def test_an_installed_copy_needs_no_checkout(monkeypatch: pytest.MonkeyPatch) ->
     monkeypatch.setenv("RELIEVO_CLI", str(program))
     cli("depth photo.png -o installed.png --method network --set features.patches=48")
     assert np.array_equal(read("built.png"), read("installed.png"))
+    # It restores what has been compiled. Weights behind a link could not be compiled without room for a copy.
+    weights = Path("models/dinov2-small/model.safetensors")
+    weights.parent.mkdir(parents=True)
+    weights.symlink_to(dinov2 / weights.name)
+    cli("depth photo.png -o restored.png --method network --set features.patches=50", RELIEVO_MODELS="models", TMPDIR="/dev/null/none")
 
     complete = f"source {prefix}/share/bash-completion/completions/relievo-cli; COMP_WORDS=(x convert); COMP_CWORD=$1; _relievo_cli {program} \"$2\" \"$3\"; echo ${{COMPREPLY[*]}}"
     for words, offered in ((["1", "con", ""], "convert"), (["3", "half", "--format"], "half-sbs half-tb"), (["2", "--over", ""], "--overwrite")):

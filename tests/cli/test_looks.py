@@ -1,5 +1,4 @@
-"""The network's further looks and the other models, as cues, on rendered scenes with known depth."""
-import os
+"""The network's further looks, as cues, on rendered scenes with known depth."""
 import shutil
 from pathlib import Path
 
@@ -7,10 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from support import ROOT, cli, ffmpeg, read, write_map
-from toy_models import write_constant_model
 
 SMALL = "--set features.patches=150"
-LOOKS = ("mirrored", "turned", "coarse", "closer")
+LOOKS = ("turned", "closer")
 
 
 def render(seed: int = 11, kind: str = "room") -> np.ndarray:
@@ -50,9 +48,8 @@ def test_each_look_is_a_cue_that_can_be_heard_alone() -> None:
     for look in LOOKS:
         assert correlation(layers[f"{look}.nearness"], truth) > 0.85 and layers[f"{look}.variance"].min() > 0
     assert sum(layers[f"fusion.{look}-weight"] for look in (*LOOKS, "network")).mean() > 0.9
-    others = " ".join(f"--set fusion.{cue}=0" for cue in ("turned", "coarse", "closer", "height", "defocus"))
-    alone = depth_of(f"--effort best --set calibration.network=0 --set edges.radius=0 {others}")
-    assert np.abs(alone - layers["mirrored.nearness"]).max() < 0.001 < np.abs(alone - layers["network.nearness"]).max()
+    alone = depth_of("--effort best --set calibration.network=0 --set edges.radius=0 --set fusion.turned=0 --set fusion.height=0 --set fusion.defocus=0")
+    assert np.abs(alone - layers["closer.nearness"]).max() < 0.001 < np.abs(alone - layers["network.nearness"]).max()
 
 
 def test_the_looks_go_with_the_network() -> None:
@@ -60,39 +57,18 @@ def test_the_looks_go_with_the_network() -> None:
     assert np.array_equal(depth_of("--effort best --set fusion.network=0"), depth_of("--set network.model=none"))
 
 
-def test_the_coarse_look_is_spent_on_doubt() -> None:
+def test_weak_cues_vote_only_without_a_network() -> None:
     render()
-    sure, unsure = (layers_of(f"--set coarse.least-error={error}")["fusion.coarse-weight"].mean() for error in (1, 0))
-    assert sure < 0.01 < unsure
-
-
-@pytest.fixture
-def large_models(dinov2: Path) -> None:
-    for name in ("dinov2-base", "dpt-large"):
-        Path(os.environ["RELIEVO_MODELS"], name).symlink_to(dinov2.with_name(name))
-
-
-@pytest.mark.usefixtures("large_models")
-def test_the_best_effort_asks_every_model() -> None:
-    truth, layers = render(), layers_of("--effort best")
-    for model in ("dinov2-base", "dpt"):
-        assert correlation(layers[f"{model}.nearness"], truth) > 0.8 and layers[f"fusion.{model}-weight"].mean() > 0.05
-    assert correlation(layers["depth.nearness"], truth) > correlation(layers["network.nearness"], truth)
-    assert "dpt.nearness" not in layers_of("")
-
-
-@pytest.mark.usefixtures("large_models")
-def test_weaker_models_do_not_spoil_a_strong_one() -> None:
-    truth = render()
-    write_constant_model("true.onnx", truth / truth.max())
-    layers = layers_of("--effort best --set network.model=true.onnx")
-    assert correlation(layers["depth.nearness"], truth) > 0.995 > correlation(layers["head.nearness"], truth) and "dpt.nearness" in layers
+    beside, asked, without = (layers_of(options) for options in ("", "--set fusion.spare-cues=false", "--set network.model=none"))
+    for cue in ("height", "defocus"):
+        assert f"{cue}.nearness" in beside and f"fusion.{cue}-weight" not in beside
+        assert asked[f"fusion.{cue}-weight"].max() > 0 and without[f"fusion.{cue}-weight"].max() > 0
 
 
 def test_discord_feeds_the_uncertainty() -> None:
     render()
-    without, feeding = (layers_of(f"--set calibration.discord={share}") for share in (0, 0.5))
-    added, apart = feeding["fusion.variance"] / without["fusion.variance"], without["mirrored.nearness"] - without["network.nearness"]
+    without, feeding = (layers_of(f"--effort best --set calibration.discord={share}") for share in (0, 0.5))
+    added, apart = feeding["fusion.variance"] / without["fusion.variance"], without["closer.nearness"] - without["network.nearness"]
     assert correlation(added, np.abs(apart)) > 0.4
 
 
@@ -110,7 +86,7 @@ def test_format_3_weighs_the_looks_as_it_did_the_network(stored: str, weight: fl
     Path("old.relievo").write_text(f"[project]\nversion=3\nsource=scene.png\nmethod=auto\n{stored}\n")
     cli("project old.relievo -o new.relievo")
     calibration, fusion = Path("new.relievo").read_text().split("[calibration]")[1].split("[fusion]")
-    assert f"\nmirrored={weight}\n" in fusion and f"\nmirrored={error}\n" in calibration
+    assert f"\nturned={weight}\n" in fusion and f"\nturned={error}\n" in calibration
 
 
 def test_files_of_format_4_still_open() -> None:
@@ -121,3 +97,27 @@ def test_files_of_format_4_still_open() -> None:
     assert read("out.png")[90, [118, 120, 199, 201]] / 65535 == pytest.approx([0, 1, 1, 0], abs=0.1)
     cli("project version-4.relievo -o again.relievo")
     assert "effort=best" in Path("again.relievo").read_text()
+
+
+def upgrade(stored: str) -> str:
+    Path("old.relievo").write_text(f"[project]\nversion=5\nsource=scene.png\nmethod=auto\n{stored}\n")
+    cli("project old.relievo -o new.relievo --overwrite")
+    return Path("new.relievo").read_text()
+
+
+def test_the_network_stands_in_for_the_looks_of_format_5() -> None:
+    render()
+    strokes = ("trust:mirrored 1 3 0 0.5,0.5", "distrust:dpt 1 3 0 0.2,0.2", "distrust:height 1 3 0 0.7,0.7")
+    text = upgrade("[coarse]\npatches=0.3\n[brush]\n" + "".join(f"strokes.{i + 1}={stroke}\n" for i, stroke in enumerate(strokes)))
+    assert "strokes.1=trust:network 1 3 0 0.5,0.5" in text and "strokes.2=distrust:height" in text and "strokes.3" not in text
+    for weight, error in ((1, 1), (0, 0)):
+        assert f"\nnetwork={error}\n" in upgrade(f"[calibration]\nnetwork=0\n[fusion]\nmirrored={weight}").split("[calibration]")[1].split("[fusion]")[0]
+    assert "\nnetwork=0\n" in upgrade("[fusion]\nnetwork=0\nmirrored=1").split("[fusion]")[1]
+
+
+def test_files_of_format_6_still_open() -> None:
+    truth = render()
+    shutil.copy(ROOT / "tests" / "stored" / "version-6.relievo", ".")
+    assert correlation(depth_of("", "version-6.relievo"), truth) > 0.85
+    cli("project version-6.relievo -o again.relievo")
+    assert "\nweight=2\n" in Path("again.relievo").read_text()

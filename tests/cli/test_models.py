@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import onnx
 import pytest
 from onnx import helper
 from PIL import Image
@@ -205,20 +204,3 @@ def test_the_short_side_is_518(size: tuple[int, int], sides: tuple[int, int]) ->
     assert np.corrcoef(read("out.png").ravel(), read("photo.png")[..., 0].ravel())[0, 1] > 0.99
 
 
-@pytest.mark.parametrize("works", [True, False])
-def test_a_model_that_fails_its_trial_is_not_used(works: bool) -> None:
-    """In Depth Anything's place and of its size: a model for which either the bottom or the top is near."""
-    photo()
-    ramp = np.tile(np.linspace(0, 1, 80)[:: 1 if works else -1, None], 120)
-    path = Path(os.environ["RELIEVO_MODELS"], "depth-anything-v2-small", "model.onnx")
-    path.parent.mkdir()
-    write_constant_model(str(path), ramp)
-    model = onnx.load(str(path))
-    model.doc_string = " " * (99060839 - model.ByteSize() - 5)
-    onnx.save(model, str(path))
-    command = "depth photo.png --method network --set features.patches=48 -o"
-    notes = cli(f"{command} best.png").stderr
-    cli(f"{command} builtin.png --set network.model=builtin")
-    assert ("failed its trial" in notes and "correlation" in notes) != works and ("failed its trial" in cli("models").stdout) != works
-    assert np.array_equal(read("best.png"), read("builtin.png")) != works
-    cli(f"{command} named.png --set network.model=depth-anything", status=0 if works else 1)

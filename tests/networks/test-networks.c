@@ -1,5 +1,4 @@
 /* The real networks: DINOv2 against its reference implementation, and the head against known geometry. */
-#include "rv-align.h"
 #include "rv-device.h"
 #include "rv-networks.h"
 #include "rv-scene.h"
@@ -27,14 +26,13 @@ static void test_dinov2(gconstpointer arithmetic)
                 rv_image_row(colour, c, y)[x] =
                     (float)(0.5 + 0.4 * sin(0.11 * x + c) * cos(0.002 * y * y + 2 * c));
     g_autoptr(GError) error = NULL;
-    g_autoptr(RvImage) features = rv_features(colour, 48, &error);
+    g_autoptr(RvImage) features = rv_features(colour, 48, FALSE, &error);
     g_assert_no_error(error);
     g_assert_true(features->width == 8 && features->height == 6 && features->channels == 1536);
-    static const double tolerances[] = {
-        [RV_ARITHMETIC_F32] = 3e-3, [RV_ARITHMETIC_BF16] = 0.15, [RV_ARITHMETIC_INT8] = 0.8};
+    const RvArithmetic used = rv_device_arithmetic();
+    const double tolerance = used.integers ? 0.8 : used.bfloat16 ? 0.15 : 3e-3;
     for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++)
-        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i],
-                                       tolerances[rv_device_arithmetic()]);
+        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i], tolerance);
 }
 
 static gpointer cancel_soon(gpointer cancellable)
@@ -48,16 +46,16 @@ static gpointer cancel_soon(gpointer cancellable)
 static void test_cancelling_leaves_no_trace(void)
 {
     g_autoptr(RvImage) colour = rv_test_noise(160, 120, 3, 1);
-    g_autoptr(RvImage) expected = rv_features(colour, 48, NULL);
+    g_autoptr(RvImage) expected = rv_features(colour, 48, FALSE, NULL);
     for (int round = 0; round < 8; round++) {
         g_autoptr(GCancellable) cancellable = g_cancellable_new();
         GThread *thread = g_thread_new("cancel", cancel_soon, cancellable);
         g_cancellable_push_current(cancellable);
-        rv_image_unref(rv_features(colour, 300, NULL));
+        rv_image_unref(rv_features(colour, 300, FALSE, NULL));
         g_cancellable_pop_current(cancellable);
         g_thread_join(thread);
         g_autoptr(GError) error = NULL;
-        g_autoptr(RvImage) again = rv_features(colour, 48, &error);
+        g_autoptr(RvImage) again = rv_features(colour, 48, FALSE, &error);
         g_assert_no_error(error);
         g_assert_cmpmem(again->data, rv_image_area(again) * again->channels * sizeof(float), expected->data,
                         rv_image_area(expected) * expected->channels * sizeof(float));
@@ -67,7 +65,7 @@ static void test_cancelling_leaves_no_trace(void)
 static void test_a_panorama_costs_no_more(void)
 {
     g_autoptr(RvImage) colour = rv_test_noise(1200, 100, 3, 1);
-    g_autoptr(RvImage) features = rv_features(colour, 108, NULL);
+    g_autoptr(RvImage) features = rv_features(colour, 108, FALSE, NULL);
     g_assert_true(features->width == 36 && features->height == 3);
 }
 
@@ -94,34 +92,14 @@ static void test_auto_on_rendered_scenes(void)
     g_assert_cmpfloat(mean.skill, >, 0.3);
 }
 
-/* Only what differs from left to right can tell whether the mirror has been undone. */
-static void test_the_second_look_is_righted(void)
-{
-    g_autoptr(RvWorld) world = rv_world_new(RV_SCENE_ROOM, 7, NULL);
-    g_autoptr(RvImage) distance = NULL;
-    g_autoptr(RvPicture) picture = rv_world_render(world, &(RvShot){.width = 320, .height = 240}, &distance);
-    g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
-    g_autoptr(RvSettings) settings =
-        rv_test_settings("auto", "network.second-say=1", "features.photo-factor=1", NULL);
-    g_autoptr(RvLayer) depth = rv_test_layer(source, 0, settings, "depth.nearness");
-    g_autoptr(RvImage) seen = rv_image_mirror(depth->image);
-    g_autoptr(RvImage) truth = rv_image_mirror(distance);
-    for (gsize i = 0; i < rv_image_area(truth); i++) {
-        seen->data[i] -= depth->image->data[i];
-        truth->data[i] = 1 / truth->data[i] - 1 / distance->data[i];
-    }
-    g_assert_cmpfloat(rv_align(seen, truth, NULL).correlation, >, 0.7);
-}
-
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_data_func("/networks/dinov2/f32", "f32", test_dinov2);
     g_test_add_data_func("/networks/dinov2/int8", "int8", test_dinov2);
-    g_test_add_data_func("/networks/dinov2/quickest", "", test_dinov2);
+    g_test_add_data_func("/networks/dinov2/bf16", "bf16", test_dinov2);
     g_test_add_func("/networks/cancelling-leaves-no-trace", test_cancelling_leaves_no_trace);
     g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
     g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);
-    g_test_add_func("/networks/the-second-look-is-righted", test_the_second_look_is_righted);
     return g_test_run();
 }

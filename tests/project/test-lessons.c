@@ -71,6 +71,19 @@ static void test_stored_lessons(void)
     check_step(&g_array_index(second->steps, RvLessonStep, 1), '+');
 }
 
+static void test_the_network_stands_in_for_retired_looks(void)
+{
+    static const char text[] = "[lesson]\ntitle=Looks\n[1]\ntext=Two looks\nmethod=auto\nscene=room 1\n"
+                               "layer=mirrored.variance\nbeside=fusion.dinov2-base-weight\n"
+                               "sliders=coarse.patches fusion.network\nfusion.dpt=2\n";
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    g_autoptr(RvLesson) lesson = rv_lesson_parse(bytes, panels, NULL);
+    const RvLessonStep *step = &g_array_index(lesson->steps, RvLessonStep, 0);
+    g_assert_true(rv_layer_id_equal(step->layer, rv_layer_named("network.variance")));
+    g_assert_true(rv_layer_id_equal(step->beside, rv_layer_named("fusion.network-weight")));
+    g_assert_cmpstrv(step->sliders, ((const char *[]){"fusion.network", NULL}));
+}
+
 static void test_files_stay_within_the_folder(void)
 {
     g_autofree char *path = rv_test_path("kept/inner/a.lesson");
@@ -125,5 +138,7 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/stored", test_stored_lessons);
     g_test_add_func("/lessons/files-stay-within-the-folder", test_files_stay_within_the_folder);
     g_test_add_func("/lessons/steps-are-written-as-they-were-read", test_steps_are_written_as_they_were_read);
+    g_test_add_func("/lessons/the-network-stands-in-for-retired-looks",
+                    test_the_network_stands_in_for_retired_looks);
     return g_test_run();
 }

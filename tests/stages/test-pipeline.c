@@ -182,16 +182,31 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {
-        "features.photo-factor", "features.second-look", "network.input",
-        "network.gives",         "network.doubt",        "retrieval.use-starter",
-        "calibration.imported",  "fusion.imported",      "depth.holds",
-        "depth.stretch",         "working.effort",       "luma.megapixels",
-        "fusion.spare-cues",     "overlays.lead",        "network.dissent",
-        "network.second-say",    "network.least-roll",   "perspective.ceiling",
-        "calibration.transfer",  "fusion.transfer",      "haze.deviation",
-        "shading.deviation",     "texture.deviation",    "occlusion.covering",
-        "fill.softness",         "fill.window",          NULL};
+    static const char *const names[] = {"features.photo-factor",
+                                        "network.input",
+                                        "network.gives",
+                                        "network.doubt",
+                                        "retrieval.use-starter",
+                                        "calibration.imported",
+                                        "fusion.imported",
+                                        "depth.holds",
+                                        "depth.stretch",
+                                        "working.effort",
+                                        "luma.megapixels",
+                                        "fusion.spare-cues",
+                                        "overlays.lead",
+                                        "network.dissent",
+                                        "network.least-roll",
+                                        "perspective.ceiling",
+                                        "calibration.transfer",
+                                        "fusion.transfer",
+                                        "haze.deviation",
+                                        "shading.deviation",
+                                        "texture.deviation",
+                                        "occlusion.covering",
+                                        "fill.softness",
+                                        "fill.window",
+                                        NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;
@@ -223,9 +238,7 @@ static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvS
     g_autoptr(RvSettings) settings = circumstances(number);
     if (setting.stage->class->family && setting.stage != rv_layers()->network.stage) {
         rv_settings_set(settings, rv_setting_named("network.least-roll"), "0");
-        rv_settings_set(settings, rv_setting_named("coarse.least-error"), "0");
-        rv_settings_set(settings, rv_parameters()->working.effort,
-                        setting.stage == rv_layers()->coarse.stage ? "standard" : "best");
+        rv_settings_set(settings, rv_parameters()->working.effort, "best");
     }
     rv_settings_set_number(settings, setting, value);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);

@@ -2,6 +2,7 @@
 
 #include "rv-model-trial.h"
 #include "rv-notes.h"
+#include "rv-placement.h"
 #include "rv-widgets.h"
 
 struct _RvNoticeBar {
@@ -22,6 +23,9 @@ static char *describe_models(RvPreview *preview)
         g_str_equal(depth->absence->message,
                     rv_preview_get_step(preview, rv_layers()->segments.stage)->absence->message))
         return g_strdup(_("The objects need a model that is not installed."));
+    char *card_note = rv_card_note();
+    if (card_note)
+        return card_note;
     if (!depth->missing)
         return rv_preview_uses(preview, rv_layers()->network.stage) ? rv_models_note() : NULL;
     if (rv_model_check_installed(&rv_models[RV_DINOV2], NULL))

@@ -1,3 +1,4 @@
+#include "rv-effort.h"
 #include "rv-filters.h"
 #include "rv-look.h"
 #include "rv-resample.h"
@@ -9,7 +10,7 @@ enum { INTEREST_CELLS = 1200 };
 static const float margin = 0.12f, shape_size = 0.12f;
 
 typedef struct {
-    float patches, side;
+    float patches, side, weight;
     int count;
 } Parameters;
 
@@ -18,8 +19,15 @@ static const RvParameter parameters[] = {
     {"side", N_("Side"), N_("Of each crop."), RV_FIELD(NUMBER, side), RV_RANGE(55, 20, 100),
      .unit = RV_UNIT_SIZE},
     {"count", N_("Crops"), N_("How many are taken."), RV_FIELD(COUNT, count), RV_RANGE(3, 1, 8)},
+    {"weight", N_("Weight"), N_("Beside the first look, where it looks."), RV_FIELD(NUMBER, weight),
+     RV_RANGE(1, 0.2, 5)},
     {0},
 };
+
+static gboolean plan(RvPlanning *planning, GError **error)
+{
+    return rv_check_best_effort(planning->inputs[RV_FURTHER_COLOUR], error);
+}
 
 /* High at steps in depth, where the subject's outline and most of the doubt are. */
 static RvImage *find_interest(const RvRun *run)
@@ -81,12 +89,13 @@ static RvRegion choose_crop(RvImage *interest, float side)
 static gboolean look_closer(const RvRun *run, RvRegion crop, RvImage *detail, RvImage *cover, GError **error)
 {
     const RvRect place = rv_region_pixels(crop, detail->width, detail->height);
-    g_autoptr(RvImage) view = rv_image_cut(run->images[RV_FURTHER_COLOUR], place);
-    g_autoptr(RvImage) first = rv_image_cut(run->images[RV_FURTHER_FIRST], place);
-    g_autoptr(RvImage) seen = rv_take_look(run, view, ((const Parameters *)run->parameters)->patches, error);
-    if (!seen)
+    const float share = ((const Parameters *)run->parameters)->patches;
+    g_autoptr(RvImage) view = rv_look_view(run, place, share, error);
+    g_autoptr(RvImage) nearness = view ? rv_look_by_leader(run, view, share, error) : NULL;
+    if (!nearness)
         return FALSE;
-    seen->channels = 1;
+    g_autoptr(RvImage) first = rv_image_cut(run->images[RV_FURTHER_FIRST], place);
+    g_autoptr(RvImage) seen = rv_image_resize_like(nearness, first);
     const RvAlignment fit = rv_align(seen, first, NULL);
     for (gsize i = 0; i < rv_image_area(first); i++)
         seen->data[i] = seen->data[i] * fit.gain + fit.offset - first->data[i];
@@ -118,7 +127,8 @@ static gboolean run(RvRun *run, GError **error)
     for (gsize i = 0; i < rv_image_area(first); i++) {
         nearness->data[i] = rv_clamp(first->data[i] + nearness->data[i] / (cover->data[i] + 1e-3f), 0, 1);
         cover->data[i] = rv_min(cover->data[i], 1);
-        variance->data[i] = rv_min(variance->data[i] / (cover->data[i] + 1e-6f), RV_SILENT_VARIANCE);
+        variance->data[i] =
+            rv_min(variance->data[i] / (p->weight * cover->data[i] + 1e-6f), RV_SILENT_VARIANCE);
     }
     return TRUE;
 }
@@ -129,12 +139,12 @@ const RvStageClass rv_closer_class = {
     .summary = N_("The network sees enlarged crops where the outlines and the doubt are, and adds their "
                   "detail to the first look's shapes."),
     .weakness = N_("A crop may lack the surroundings that say what it shows."),
-    .inputs = (const RvInput[]){RV_LOOK_INPUT_TABLE, {0}},
+    .inputs = (const RvInput[]){RV_FURTHER_INPUT_TABLE, {0}},
     .outputs =
         (const RvOutput[]){RV_FURTHER_OUTPUT_TABLE, {"crops", N_("Where it looks"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .family = "network",
-    .plan = rv_plan_best_look,
+    .plan = plan,
     .run = run,
 };

@@ -4,18 +4,20 @@
 #include "rv-head-depth.h"
 #include "rv-stages.h"
 
-/* Such a cue's first inputs and outputs. */
+/* Such a cue's inputs, and its first outputs. */
 enum {
     RV_FURTHER_COLOUR,
     RV_FURTHER_OPACITY,
     RV_FURTHER_FIRST,
     RV_FURTHER_FIRST_VARIANCE,
-    RV_FURTHER_INPUTS
+    RV_FURTHER_OVERLAYS,
 };
 enum { RV_FURTHER_NEARNESS, RV_FURTHER_VARIANCE, RV_FURTHER_SEEN };
 
 /* clang-format off */
-#define RV_FURTHER_INPUT_TABLE {"working.colour"}, {"working.opacity"}, {"network.nearness"}, {"network.variance"}
+#define RV_FURTHER_INPUT_TABLE \
+    {"working.colour"}, {"working.opacity"}, {"network.nearness"}, {"network.variance"}, \
+    {"overlays.mask", .optional = TRUE}
 #define RV_FURTHER_OUTPUT_TABLE \
     {"nearness", N_("Estimate"), RV_KIND_NEARNESS, .is_stored = TRUE}, \
     {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE, .is_stored = TRUE}

@@ -5,9 +5,8 @@
 #include "rv-error.h"
 
 typedef struct {
-    float wavering, discord, steepness, dissent; /* The error grows with these powers of their signs. */
-    float surroundings;                          /* The share of the error that is taken from nearby. */
-    float second_say; /* Of the mirrored look beside the first, where they are equally sure. */
+    float steepness, dissent; /* The error grows with these powers of their signs. */
+    float surroundings;       /* The share of the error that is taken from nearby. */
 } RvHeadOptions;
 
 enum { RV_OPINION_NEARNESS, RV_OPINION_LOG_ERROR, RV_OPINION_CHANNELS };

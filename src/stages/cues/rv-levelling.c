@@ -32,16 +32,3 @@ RvImage *rv_turn_back(const RvImage *seen, const RvImage *colour, float angle)
     g_autoptr(RvImage) sized = rv_image_resize(seen, width, height, RV_FILTER_LINEAR);
     return rv_turn(sized, angle, colour->width, colour->height, NAN);
 }
-
-const RvDetailsType rv_levelling_type = {.size = sizeof(RvLevelling)};
-
-void rv_store_levelling(RvResult *turned, RvLevelling levelling)
-{
-    *(RvLevelling *)rv_result_add_details(turned, &rv_levelling_type) = levelling;
-}
-
-RvLevelling rv_levelling_of(const RvResult *turned)
-{
-    const RvLevelling *levelling = rv_result_details(turned, &rv_levelling_type);
-    return levelling ? *levelling : (RvLevelling){.say = 1};
-}

@@ -10,16 +10,3 @@ RvImage *rv_level(const RvImage *colour, float angle);
 
 /* What was seen in that view, turned back onto @colour. */
 RvImage *rv_turn_back(const RvImage *seen, const RvImage *colour, float angle);
-
-/* What the turned look has found, for the opinions after it. */
-typedef struct {
-    float angle; /* 0 where turning does not help. */
-    float say;   /* Multiplies the say of an opinion of the levelled picture. */
-} RvLevelling;
-
-void rv_store_levelling(RvResult *turned, RvLevelling levelling);
-
-/* @turned may be NULL. */
-RvLevelling rv_levelling_of(const RvResult *turned);
-
-extern const RvDetailsType rv_levelling_type;

@@ -1,18 +1,42 @@
 #include "rv-look.h"
 
-#include "rv-effort.h"
+#include "rv-model-habits.h"
 #include "rv-network-cue.h"
 #include "rv-networks.h"
+#include "rv-other-model.h"
+#include "rv-scene-view.h"
 
-gboolean rv_plan_look(RvPlanning *planning, GError **error)
+static const RvFirstLook *first_look(const RvRun *run)
 {
-    return g_str_equal(rv_network_choices(planning->inputs[RV_FURTHER_FIRST]).model, "builtin") ||
-           rv_fail(error, RV_ERROR_ABSENT, _("Another model leads"));
+    return rv_first_look_of(run->inputs[RV_FURTHER_FIRST]);
 }
 
-gboolean rv_plan_best_look(RvPlanning *planning, GError **error)
+gboolean rv_other_model_leads(const RvRun *run)
 {
-    return rv_plan_look(planning, error) && rv_check_best_effort(planning->inputs[RV_FURTHER_COLOUR], error);
+    return first_look(run)->model_patches > 0;
+}
+
+static int share_of(int patches, float share)
+{
+    return MAX(rv_round(share * (float)patches), RV_FEWEST_PATCHES);
+}
+
+RvImage *rv_look_view(const RvRun *run, RvRect place, float share, GError **error)
+{
+    const RvImage *working = run->images[RV_FURTHER_COLOUR];
+    const RvRegion whole = run->inputs[RV_FURTHER_COLOUR]->region;
+    const RvRegion part = rv_rect_region(place, working->width, working->height);
+    const RvRegion region = {
+        rv_mix(whole.left, whole.right, part.left), rv_mix(whole.top, whole.bottom, part.top),
+        rv_mix(whole.left, whole.right, part.right), rv_mix(whole.top, whole.bottom, part.bottom)};
+    const int patches = share_of(MAX(first_look(run)->head_patches, first_look(run)->model_patches), share);
+    const float scale = RV_HEAD_PIXELS * sqrtf((float)patches / ((float)place.width * (float)place.height));
+    RvImage *view = rv_scene_view(run, run->inputs[RV_FURTHER_OVERLAYS], region,
+                                  MAX(rv_round(scale * (float)place.width), 1),
+                                  MAX(rv_round(scale * (float)place.height), 1), RV_FILTER_CUBIC, error);
+    if (view)
+        view->channels = 3;
+    return view;
 }
 
 /* Kept by what they show, so that a slider does not run DINOv2 again. */
@@ -22,7 +46,7 @@ static RvResult *describe(const RvRun *run, const RvImage *view, int patches, GE
     rv_key_add_number(&key, (guint64)patches);
     rv_key_add_view(&key, view);
     RvResult *known = rv_run_recall(run, key);
-    RvImage *features = known ? NULL : rv_features(view, patches, error);
+    RvImage *features = known ? NULL : rv_features(view, patches, TRUE, error);
     if (!features)
         return known;
     RvResult *result = rv_result_new(1);
@@ -30,11 +54,33 @@ static RvResult *describe(const RvRun *run, const RvImage *view, int patches, GE
     return rv_run_remember(run, key, result, RV_KEEP_BRIEFLY, error);
 }
 
-RvImage *rv_take_look(const RvRun *run, const RvImage *view, float share, GError **error)
+RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, GError **error)
 {
-    const int patches =
-        MAX(rv_round(share * (float)rv_image_area(run->images[RV_FURTHER_INPUTS])), RV_FEWEST_PATCHES);
     const RvHeadOptions options = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).head;
-    g_autoptr(RvResult) features = describe(run, view, patches, error);
+    g_autoptr(RvResult) features = describe(run, view, share_of(first_look(run)->head_patches, share), error);
     return features ? rv_head_depth(view, features->images[0], &options, NULL, error) : NULL;
+}
+
+static RvImage *look_by_other_model(const RvRun *run, const RvImage *view, float share, GError **error)
+{
+    const RvNetworkChoices choices = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]);
+    RvModelHabits habits;
+    if (!rv_model_habits(choices.model, choices.input, &habits, error))
+        return NULL;
+    int width = view->width, height = view->height;
+    rv_depth_model_fit(&habits.model, share_of(first_look(run)->model_patches, share), &width, &height);
+    g_autoptr(RvImage) fitted = rv_image_resize(view, width, height, RV_FILTER_CUBIC);
+    g_autoptr(RvImage) answer = rv_ask_model(run, &habits.model, fitted, error);
+    g_autoptr(RvImage) nearness = answer ? rv_answer_as_nearness(answer, first_look(run)->is_distance) : NULL;
+    return nearness ? rv_image_resize_like(nearness, view) : NULL;
+}
+
+RvImage *rv_look_by_leader(const RvRun *run, const RvImage *view, float share, GError **error)
+{
+    if (rv_other_model_leads(run))
+        return look_by_other_model(run, view, share, error);
+    RvImage *opinion = rv_look_by_head(run, view, share, error);
+    if (opinion)
+        opinion->channels = 1;
+    return opinion;
 }

@@ -1,20 +1,21 @@
-/* What the head's further looks share. */
+/* What the network's further looks share. A view is a picture that one of them is shown, and @share is its
+ * number of patches over the first look's. */
 #pragma once
 
 #include "rv-further-opinion.h"
 
-/* Their plan(). Further looks are the built-in head's, and are not taken where a stronger model leads. */
-gboolean rv_plan_look(RvPlanning *planning, GError **error);
+/* Whether a model leads in place of the head. */
+gboolean rv_other_model_leads(const RvRun *run);
 
-/* The same for a look that only the best effort takes. */
-gboolean rv_plan_best_look(RvPlanning *planning, GError **error);
+/* The part @place of the working picture, from the source, with enough pixels for such a look. */
+RvImage *rv_look_view(const RvRun *run, RvRect place, float share, GError **error);
 
-/* The head's opinion of @view, with @share of the first look's patches. The first look's features must be the
- * input after the family's. */
-RvImage *rv_take_look(const RvRun *run, const RvImage *view, float share, GError **error);
+/* The head's opinion of @view, at its size. The head must have had the first look too. */
+RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, GError **error);
+/* The nearness alone, by whichever leads. */
+RvImage *rv_look_by_leader(const RvRun *run, const RvImage *view, float share, GError **error);
 
 /* clang-format off */
-#define RV_LOOK_INPUT_TABLE RV_FURTHER_INPUT_TABLE, {"features.patches"}
 #define RV_LOOK_PATCHES(start) \
     {"patches", N_("Patches"), N_("As a share of the first look's."), RV_FIELD(NUMBER, patches), RV_RANGE(start, 0.1, 2)}
 /* clang-format on */

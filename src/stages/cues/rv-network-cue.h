@@ -1,24 +1,33 @@
-/* What the network's further looks, and the other models, take from the stage "network". */
+/* What the network's further looks take from the stage "network". */
 #pragma once
 
 #include "rv-head-depth.h"
+#include "rv-model-input.h"
 #include "rv-plan.h"
 
 typedef struct {
-    const char *model; /* As rv_network_model() names it. */
-    float doubt;       /* Of a model that is stronger than the head. */
-    float least_roll;  /* In degrees. */
+    const char *model;  /* As rv_network_model() names it. */
+    RvModelInput input; /* For a user's own model. */
+    float least_roll;   /* In degrees. */
     RvHeadOptions head;
 } RvNetworkChoices;
 
 /* For a stage that reads this step, and so has them in its key. */
 RvNetworkChoices rv_network_choices(const RvStep *network);
+gboolean rv_network_runs_head(const RvStep *network);
 
-/* What the head made of the upright picture. */
+/* What came of the upright picture. */
 typedef struct {
+    /* Of the head. All are 0 if it has not run. */
+    int head_patches;
     float roll;
     float error; /* Its mean expected error, in deviations of the nearness. */
+    /* Of the model that leads in its place. Both are 0 if there is none. */
+    int model_patches; /* As many of DINOv2's would have as many pixels. */
+    gboolean is_distance;
 } RvFirstLook;
 
-/* NULL if the head has not run. */
 const RvFirstLook *rv_first_look_of(const RvResult *network);
+
+/* How many patches the stage "features" cuts this step's picture into. */
+int rv_count_patches(const RvStep *working);

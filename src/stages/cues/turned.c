@@ -15,27 +15,49 @@ static float choose_say(float error, float first_error)
     return rv_min(8 * powf(first_error / error, 4), 16);
 }
 
-static gboolean run(RvRun *run, GError **error)
+static gboolean plan(RvPlanning *planning, GError **error)
 {
-    const Parameters *p = run->parameters;
+    return rv_network_runs_head(planning->inputs[RV_FURTHER_FIRST]) ||
+           rv_fail(error, RV_ERROR_ABSENT, _("Only the built-in head tells the roll, and it does not run"));
+}
+
+/* The head judges the turn, whichever model leads. */
+static gboolean look_level(RvRun *run, float angle, GError **error)
+{
+    const float share = ((const Parameters *)run->parameters)->patches;
     const RvImage *colour = run->images[RV_FURTHER_COLOUR];
-    const RvFirstLook *first = rv_first_look_of(run->inputs[RV_FURTHER_FIRST]);
-    const float least_roll = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).least_roll,
-                angle = rv_levelling_angle(colour, first->roll, least_roll * RV_PI / 180);
-    if (angle == 0) {
-        rv_store_silence(run);
-        run->result->images[RV_FURTHER_SEEN] = rv_image_new(1, 1, 3);
-        return TRUE;
-    }
-    const RvImage *level = run->result->images[RV_FURTHER_SEEN] = rv_level(colour, angle);
-    g_autoptr(RvImage) seen = rv_take_look(run, level, p->patches, error);
+    g_autoptr(RvImage) upright =
+        rv_other_model_leads(run)
+            ? rv_look_view(run, (RvRect){0, 0, colour->width, colour->height}, share, error)
+            : rv_image_ref(colour);
+    if (!upright)
+        return FALSE;
+    const RvImage *level = run->result->images[RV_FURTHER_SEEN] = rv_level(upright, angle);
+    g_autoptr(RvImage) seen = rv_look_by_head(run, level, share, error);
     if (!seen)
         return FALSE;
     g_autoptr(RvImage) opinion = rv_turn_back(seen, colour, angle);
-    const float say = choose_say(rv_opinion_error(opinion), first->error);
+    const float say =
+        choose_say(rv_opinion_error(opinion), rv_first_look_of(run->inputs[RV_FURTHER_FIRST])->error);
+    if (rv_other_model_leads(run)) {
+        g_autoptr(RvImage) nearness = rv_look_by_leader(run, level, share, error);
+        if (!nearness)
+            return FALSE;
+        rv_image_replace(&opinion, rv_turn_back(nearness, colour, angle));
+    }
     rv_store_opinion(run, opinion, (RvStanding){.blur = 1, .say = say});
-    if (say > 3)
-        rv_store_levelling(run->result, (RvLevelling){.angle = angle, .say = say / 2});
+    return TRUE;
+}
+
+static gboolean run(RvRun *run, GError **error)
+{
+    const float roll = rv_first_look_of(run->inputs[RV_FURTHER_FIRST])->roll;
+    const float least_roll = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).least_roll;
+    const float angle = rv_levelling_angle(run->images[RV_FURTHER_COLOUR], roll, least_roll * RV_PI / 180);
+    if (angle != 0)
+        return look_level(run, angle, error);
+    rv_store_silence(run);
+    run->result->images[RV_FURTHER_SEEN] = rv_image_new(1, 1, 3);
     return TRUE;
 }
 
@@ -45,14 +67,13 @@ const RvStageClass rv_turned_class = {
     .summary =
         N_("Where the camera seems rolled, the network sees the picture again, turned until it is level."),
     .weakness = N_("A camera that looks straight down has no level."),
-    .inputs = (const RvInput[]){RV_LOOK_INPUT_TABLE, {0}},
+    .inputs = (const RvInput[]){RV_FURTHER_INPUT_TABLE, {0}},
     .outputs = (const RvOutput[]){RV_FURTHER_OUTPUT_TABLE,
                                   {"seen", N_("What it sees"), RV_KIND_COLOUR, .own_shape = TRUE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .details = &rv_levelling_type,
     .family = "network",
-    .plan = rv_plan_look,
+    .plan = plan,
     .run = run,
 };

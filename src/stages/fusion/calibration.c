@@ -181,7 +181,7 @@ static const RvParameter parameters[] = {
      N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
      RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE},
     {"discord", N_("Doubt from the networks' discord"),
-     N_("Looks and models of like strength are not blamed for differing. Their error grows with this power "
+     N_("Looks of like strength are not blamed for differing. Their error grows with this power "
         "of their difference."),
      RV_FIELD(NUMBER, discord), RV_RANGE(0.15, 0, 1)},
     {0},

@@ -28,10 +28,9 @@ static const RvParameter parameters[] = {
     {"conflict", N_("Doubt from conflict"),
      N_("How much of the cues' disagreement is added to the fused variance."), RV_FIELD(NUMBER, conflict),
      RV_RANGE(0, 0, 4), .curved = TRUE},
-    {"spare-cues", N_("Spare weak cues in films"),
-     N_("Leaves out motion, defocus and height while a network runs on a film, unless you have changed their "
-        "trust. "
-        "Beside it they cost time and change little."),
+    {"spare-cues", N_("Spare weak cues"),
+     N_("Leaves out motion, defocus and height while a network runs, unless you have changed their "
+        "trust. Beside it they cost time and change little."),
      RV_FIELD(SWITCH, spares_cues)},
     {0},
 };
@@ -44,9 +43,9 @@ static const RvOutput outputs[] = {
     {0},
 };
 
-static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
+static void constrain(const RvStage *stage, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
 {
-    if (source->is_video && ((const Parameters *)rv_settings_of(settings, stage))->spares_cues)
+    if (((const Parameters *)rv_settings_of(settings, stage))->spares_cues)
         rv_spare_weak_cues(settings);
 }
 

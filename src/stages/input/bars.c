@@ -38,7 +38,7 @@ static RvResult *find_rules(const RvRun *run, GError **error)
     const RvRun at_start = rv_run_at(run, 0);
     RvKey key = rv_key_for_work("prevailing bars", run->source);
     rv_key_add(&key, &black, sizeof black);
-    RvResult *known = rv_run_recall_stored(&at_start, key, &rules_type);
+    RvResult *known = rv_run_recall_stored(&at_start, key, &rules_type, RV_KEEP_ON_DISK);
     return known ? known
                  : rv_run_remember(&at_start, key, make_rules(run, black, error), RV_KEEP_ON_DISK, error);
 }

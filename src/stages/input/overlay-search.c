@@ -52,7 +52,7 @@ static RvResult *find_logos(const RvRun *run, GError **error)
     const RvKey key = rv_key_for_work("logos", run->source);
     if (!rv_run_claim(run, key, error))
         return NULL;
-    RvResult *result = rv_run_recall_stored(&at_start, key, &found_type);
+    RvResult *result = rv_run_recall_stored(&at_start, key, &found_type, RV_KEEP_ON_DISK);
     if (!result) {
         RvResult *learnt = learn_logos(run);
         /* A logo's image is a piece of the picture. */

@@ -9,12 +9,19 @@ typedef struct {
 } Limit;
 
 static const Limit draft_limits[] = {
-    {"overlays.detect", FALSE, FALSE}, {"working.megapixels", 0, 0.045},
-    {"luma.megapixels", 0, 0.02},      {"features.patches", 0, 220},
-    {"features.second-look", 0, 0},    {"shots.failure", 12, 100},
-    {"settled.smoothing", 0, 1},       {"depth.edge-tolerance", 0, 0},
-    {"settled.window", 0, 3},          {"stereo.fill", RV_FILL_BLEND, INFINITY},
+    {"overlays.detect", FALSE, FALSE},
+    {"working.megapixels", 0, 0.045},
+    {"luma.megapixels", 0, 0.02},
+    {"features.patches", 0, 220},
+    {"shots.failure", 12, 100},
+    {"settled.smoothing", 0, 1},
+    {"settled.window", 0, 3},
+    {"depth.edge-tolerance", 0, 0},
+    {"stereo.fill", RV_FILL_BLEND, INFINITY},
+    {0},
 };
+static const Limit standard_limits[] = {{0}};
+static const Limit best_limits[] = {{"working.megapixels", 0.6, INFINITY}, {0}};
 
 static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
 {
@@ -25,13 +32,17 @@ static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
 
 void rv_effort_constrain(const RvStage *working, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(draft_limits) && effort_of(settings, working) == RV_EFFORT_DRAFT;
-         i++) {
-        const Limit *limit = &draft_limits[i];
+    static const Limit *const limits[] = {draft_limits, standard_limits, best_limits};
+    for (const Limit *limit = limits[effort_of(settings, working)]; limit->name; limit++) {
         const RvSetting setting = rv_setting_find(rv_settings_pipeline(settings), limit->name, NULL);
         rv_settings_set_number(settings, setting,
                                CLAMP(rv_settings_number(settings, setting), limit->low, limit->high));
     }
+}
+
+gboolean rv_effort_is_draft(const RvStep *working)
+{
+    return effort_of(working->plan->settings, working->stage) == RV_EFFORT_DRAFT;
 }
 
 gboolean rv_effort_is_best(const RvStep *working)

@@ -1,7 +1,6 @@
 #include "rv-effort.h"
 #include "rv-filters.h"
-#include "rv-overlays.h"
-#include "rv-spread.h"
+#include "rv-scene-view.h"
 #include "rv-stages.h"
 
 enum { BARS, OVERLAYS };
@@ -20,42 +19,25 @@ static const RvParameter parameters[] = {
      N_("Depth is computed on at most this many pixels, in previews and exports alike."),
      RV_FIELD(NUMBER, megapixels), RV_RANGE(0.25, 0.01, 2.1), .unit = N_("megapixels"), .curved = TRUE},
     {"effort", N_("Effort"),
-     N_("A draft is several times quicker, and its outlines are rougher. The best takes more looks and asks "
-        "every installed model, in up to ten times as long."),
+     N_("A draft is several times quicker, and its outlines are rougher. The best works on more pixels, and "
+        "looks closer at the outlines."),
      RV_FIELD(CHOICE, effort), .default_value = RV_EFFORT_STANDARD, .choices = efforts},
     {0},
 };
 
-/* Cues would give the writing a depth, and bend what lies around it. */
-static void paint_out(RvImage *colour, RvRegion region, const RvImage *overlays)
-{
-    g_autoptr(RvImage) inside = rv_image_crop(overlays, region);
-    g_autoptr(RvImage) cover = rv_image_resize_like(inside, colour);
-    for (int c = 0; c < colour->channels; c++) {
-        RvImage plane = rv_image_view(colour, c);
-        for (gsize i = 0; i < rv_image_area(colour); i++)
-            plane.data[i] = cover->data[i] > 0.05f ? NAN : plane.data[i];
-        rv_fill_unknown(&plane, 0.5f);
-    }
-}
-
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(RvPicture) frame = rv_source_stored_frame(run->source, run->frame, error);
-    if (!frame)
-        return FALSE;
-    RvRect size = rv_region_pixels(run->result->region, frame->width, frame->height);
+    const RvRegion region = run->result->region;
+    RvRect size = rv_region_pixels(region, run->source->extent.width, run->source->extent.height);
     rv_fit_area(&size.width, &size.height, 1e6 * p->megapixels);
-    /* Whatever colour a file keeps under its transparent areas must not reach the cues. */
-    g_autoptr(RvPicture) seen = rv_picture_over_grey(frame, RV_BACKDROP_LEVEL);
     RvImage *colour =
-        rv_picture_to_image(seen, run->result->region, size.width, size.height, RV_FILTER_LINEAR);
-    run->result->images[OPACITY] =
-        frame->has_alpha ? rv_image_copy_channel(colour, 3) : rv_image_new_filled(size.width, size.height, 1);
+        rv_scene_view(run, run->inputs[OVERLAYS], region, size.width, size.height, RV_FILTER_LINEAR, error);
+    if (!colour)
+        return FALSE;
+    run->result->images[OPACITY] = colour->channels > 3 ? rv_image_copy_channel(colour, 3)
+                                                        : rv_image_new_filled(size.width, size.height, 1);
     colour->channels = 3;
-    if (rv_overlays_of(run->inputs[OVERLAYS]))
-        paint_out(colour, run->result->region, run->images[OVERLAYS]);
     run->result->images[COLOUR] = colour;
     run->result->images[LUMINANCE] = rv_luminance(colour);
     return TRUE;

@@ -7,9 +7,12 @@
 
 enum { SHOTS, ANCHOR, LUMA, FUSED, FUSED_VARIANCE, FLOWS };
 enum { NEARNESS, VARIANCE };
+/* A few key frames tell the discord only roughly, so it is averaged over this many cells. */
+enum { DISCORD_CELLS = 1000 };
 
 typedef struct {
     int smoothing, window;
+    float discord;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -19,6 +22,9 @@ static const RvParameter parameters[] = {
      N_("The range of depth leaves room for what the same view shows up to this many key frame intervals "
         "away."),
      RV_FIELD(COUNT, window), RV_RANGE(8, 0, 60), .unit = N_("intervals"), .curved = TRUE},
+    {"discord", N_("Doubt from discord"),
+     N_("How much of the key frames' disagreement is added to the variance."), RV_FIELD(NUMBER, discord),
+     RV_RANGE(0.5, 0, 8)},
     {0},
 };
 
@@ -30,7 +36,9 @@ typedef struct {
     const Parameters *p;
     const RvPyramid *luma;
     const RvImage *own;
-    RvImage *sum; /* Of the neighbours' weighted nearness. */
+    RvImage *sum;     /* Of the neighbours' weighted nearness. */
+    RvImage *discord; /* The sum of their squared differences from this frame, where they are found. */
+    int count;
     float weight; /* Of the neighbours together. */
     float low, high;
 } Settling;
@@ -80,15 +88,16 @@ static void widen_range(Settling *s, RvAlignment fit, float trust, float distanc
 
 /* Takes the carried nearness to this frame's scale, and makes its trust a share. A large difference is
  * something that has moved, not noise. Averaging it would leave a trail. */
-RV_VECTORISED static void weigh_carried(const RvImage *own, RvAlignment fit, float tolerance,
-                                        RvImage *carried)
+RV_VECTORISED static void weigh_carried(Settling *s, RvAlignment fit, float tolerance, RvImage *carried)
 {
-    const gsize area = rv_image_area(own);
-    const float *here = own->data;
-    float *there = carried->data, *trust = rv_image_plane(carried, 1);
+    const gsize area = rv_image_area(s->own);
+    const float *here = s->own->data;
+    float *there = carried->data, *trust = rv_image_plane(carried, 1), *discord = s->discord->data;
+    s->count++;
 #pragma omp simd
     for (gsize i = 0; i < area; i++) {
         there[i] = there[i] * fit.gain + fit.offset;
+        discord[i] += rv_square(trust[i] * RV_LEVELS * (there[i] - here[i]));
         trust[i] = rv_square(trust[i]) / (1 + rv_square(rv_square((there[i] - here[i]) / tolerance)));
     }
 }
@@ -123,7 +132,7 @@ static gboolean add_neighbour(Settling *s, int key, const RvImage *flow, float d
     if (s->p->window > 0)
         widen_range(s, fit, trust_in_view(track), distance);
     const float brighter = rv_clamp((rv_contrast(there) + 1e-3f) / (rv_contrast(here) + 1e-3f), 0, 4);
-    weigh_carried(s->own, fit, 0.08f * rv_max(brighter, 1), carried);
+    weigh_carried(s, fit, 0.08f * rv_max(brighter, 1), carried);
     add_carried(s, carried,
                 (1 - rv_square(distance)) * rv_square(brighter) * rv_smoothstep(0, 0.5f, fit.correlation));
     return TRUE;
@@ -214,6 +223,16 @@ RV_VECTORISED static RvImage *finish(const Settling *s)
     return out;
 }
 
+static RvImage *find_variance(const Settling *s, const RvImage *fused)
+{
+    g_autoptr(RvImage) cells = rv_image_shrink(s->discord, DISCORD_CELLS);
+    RvImage *variance = rv_image_resize_like(cells, fused);
+    const float share = s->p->discord / (float)MAX(s->count, 1), scale = 1 / rv_square(s->high - s->low);
+    for (gsize i = 0; i < rv_image_area(variance); i++)
+        variance->data[i] = scale * (fused->data[i] + share * variance->data[i]);
+    return variance;
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     g_autoptr(RvResult) fused = rv_run_fetch(run, FUSED, run->frame, error);
@@ -223,15 +242,20 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     const RvImage *own = fused->images[NEARNESS];
     g_autoptr(RvImage) sum = rv_image_new_like(own, 1);
-    Settling s = {
-        .run = run, .p = run->parameters, .luma = rv_pyramid_of(luma), .own = own, .sum = sum, .high = 1};
+    g_autoptr(RvImage) discord = rv_image_new_like(own, 1);
+    Settling s = {.run = run,
+                  .p = run->parameters,
+                  .luma = rv_pyramid_of(luma),
+                  .own = own,
+                  .sum = sum,
+                  .discord = discord,
+                  .high = 1};
     if (!smooth(&s, -1, error) || !smooth(&s, 1, error) || !ask_anchors(&s, -1, error) ||
         !ask_anchors(&s, 1, error))
         return FALSE;
     RvImage **out = run->result->images;
     out[NEARNESS] = finish(&s);
-    out[VARIANCE] = rv_image_copy(variance);
-    rv_image_rescale(out[VARIANCE], 1 / rv_square(s.high - s.low), 0);
+    out[VARIANCE] = find_variance(&s, variance);
     run->result->region = fused->region;
     return TRUE;
 }

@@ -70,7 +70,7 @@ static RvResult *sight(const RvRun *run, const Anchor *anchor, const RvPrompt *p
     const RvRun there = rv_run_at(run, anchor->frame);
     RvKey key = anchor->start_key;
     rv_key_add(&key, prompts, count * sizeof *prompts);
-    RvResult *known = rv_run_recall_stored(&there, key, &rv_sighting_type);
+    RvResult *known = rv_run_recall_stored(&there, key, &rv_sighting_type, RV_KEEP_ON_DISK);
     if (known)
         return known;
     g_autoptr(RvImage) before = NULL;
