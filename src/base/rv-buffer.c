@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { LARGEST_KEPT = 16 << 20, MOST_KEPT = 512, KEPT_BY_THREAD = 20 << 20 };
+enum { LARGEST_KEPT = 16 << 20, MOST_KEPT = 512, KEPT_BY_THREAD = 50 << 20 };
 /* Buffers that all began at one place in a page would share the same few lines of the processor's cache. */
 enum { STAGGERS = 16, STAGGER = 3 * RV_BUFFER_ALIGNMENT };
 

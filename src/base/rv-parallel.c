@@ -5,6 +5,9 @@
 
 #include <gio/gio.h>
 
+/* Waking a helper costs more than a shorter job gains from it. */
+enum { LEAST_SHARED_MICROSECONDS = 400, FEWEST_TIMED_CHUNKS = 8 };
+
 typedef struct {
     RvRowFunc function;
     const void *job;
@@ -59,16 +62,34 @@ static void clear_batch(gpointer data)
     g_cond_clear(&batch->all_finished);
 }
 
+/* FALSE if none was left. */
+static gboolean take_chunk(Batch *batch)
+{
+    const int first = g_atomic_int_add(&batch->next_row, batch->chunk);
+    const int end = MIN(first + batch->chunk, batch->rows);
+    if (first >= end)
+        return FALSE;
+    for (int row = first; row < end && !g_cancellable_is_cancelled(batch->cancellable); row++)
+        batch->function(batch->job, row);
+    g_atomic_int_add(&batch->finished_rows, end - first);
+    return TRUE;
+}
+
+/* Where there are many chunks, the first tells how long the rest will take. */
+static gboolean is_worth_sharing(Batch *batch)
+{
+    const int chunks = batch->rows / batch->chunk;
+    if (chunks < FEWEST_TIMED_CHUNKS)
+        return TRUE;
+    const gint64 start = g_get_monotonic_time();
+    take_chunk(batch);
+    return (g_get_monotonic_time() - start) * chunks > LEAST_SHARED_MICROSECONDS;
+}
+
 static void take_rows(Batch *batch)
 {
-    int taken = 0, first;
-    while ((first = g_atomic_int_add(&batch->next_row, batch->chunk)) < batch->rows) {
-        const int end = MIN(first + batch->chunk, batch->rows);
-        for (int row = first; row < end && !g_cancellable_is_cancelled(batch->cancellable); row++)
-            batch->function(batch->job, row);
-        taken += end - first;
-    }
-    g_atomic_int_add(&batch->finished_rows, taken);
+    while (take_chunk(batch))
+        continue;
     g_mutex_lock(&batch->lock);
     g_cond_signal(&batch->all_finished);
     g_mutex_unlock(&batch->lock);
@@ -104,7 +125,8 @@ void rv_parallel_rows(int rows, RvRowFunc function, const void *job)
     g_mutex_init(&batch->lock);
     g_cond_init(&batch->all_finished);
 
-    for (int i = 1; i < threads; i++)
+    const int helpers = threads > 1 && is_worth_sharing(batch) ? threads - 1 : 0;
+    for (int i = 0; i < helpers; i++)
         g_thread_pool_push(g_once(&pool, new_pool, NULL), g_atomic_rc_box_acquire(batch), NULL);
     take_rows(batch);
 

@@ -8,6 +8,7 @@ from PIL import Image
 from support import ROOT, cli, ffmpeg, read, write_map
 
 SMALL = "--set features.patches=150"
+BOX = "-f lavfi -i color=blue:s=320x180,format=rgb24,drawbox=120:40:80:100:red:fill -frames:v 1 box.png"
 LOOKS = ("turned", "closer")
 
 
@@ -91,7 +92,7 @@ def test_format_3_weighs_the_looks_as_it_did_the_network(stored: str, weight: fl
 
 def test_files_of_format_4_still_open() -> None:
     shutil.copy(ROOT / "tests" / "stored" / "version-4.relievo", ".")
-    ffmpeg("-f lavfi -i color=blue:s=320x180,format=rgb24,drawbox=120:40:80:100:red:fill -frames:v 1 box.png")
+    ffmpeg(BOX)
     write_map("small.png", np.pad(np.ones((96, 76)), ((42, 42), (122, 122))))
     cli("depth version-4.relievo -o out.png")
     assert read("out.png")[90, [118, 120, 199, 201]] / 65535 == pytest.approx([0, 1, 1, 0], abs=0.1)
@@ -116,8 +117,8 @@ def test_the_network_stands_in_for_the_looks_of_format_5() -> None:
 
 
 def test_files_of_format_6_still_open() -> None:
-    truth = render()
     shutil.copy(ROOT / "tests" / "stored" / "version-6.relievo", ".")
-    assert correlation(depth_of("", "version-6.relievo"), truth) > 0.85
-    cli("project version-6.relievo -o again.relievo")
-    assert "\nweight=2\n" in Path("again.relievo").read_text()
+    ffmpeg(BOX)
+    stored = depth_of("", "version-6.relievo")
+    assert np.array_equal(stored, depth_of("--effort best --set closer.weight=2", "box.png"))
+    assert not np.array_equal(stored, depth_of("--effort best --set closer.weight=1", "box.png"))

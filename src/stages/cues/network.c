@@ -58,7 +58,7 @@ static const RvParameter parameters[] = {
      N_("This share of the head's error is taken from what lies around a pixel."),
      RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
     {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
-     RV_FIELD(NUMBER, least_roll), RV_RANGE(7, 0, 180), .unit = N_("degrees")},
+     RV_FIELD(NUMBER, least_roll), RV_RANGE(12, 0, 180), .unit = N_("degrees")},
     {0},
 };
 

@@ -14,21 +14,23 @@ float rv_levelling_angle(const RvImage *colour, float roll, float least_roll)
     return copysignf(rv_max(fabsf(roll), rv_min(4 * fabsf(roll), RV_PI / 4)), roll);
 }
 
-RvImage *rv_level(const RvImage *colour, float angle)
+/* It is square, so that the head is compiled for one shape, whatever the angle. */
+static int side_of_view(const RvImage *colour, float angle)
 {
-    if (angle == 0)
-        return rv_image_ref(colour);
     int width, height;
     rv_turned_size(colour, angle, &width, &height);
-    return rv_turn(colour, -angle, width, height, 0.5f);
+    return MAX(width, height);
+}
+
+RvImage *rv_level(const RvImage *colour, float angle)
+{
+    const int side = side_of_view(colour, angle);
+    return rv_turn(colour, -angle, side, side, 0.5f);
 }
 
 RvImage *rv_turn_back(const RvImage *seen, const RvImage *colour, float angle)
 {
-    if (angle == 0)
-        return rv_image_resize_like(seen, colour);
-    int width, height;
-    rv_turned_size(colour, angle, &width, &height);
-    g_autoptr(RvImage) sized = rv_image_resize(seen, width, height, RV_FILTER_LINEAR);
+    const int side = side_of_view(colour, angle);
+    g_autoptr(RvImage) sized = rv_image_resize(seen, side, side, RV_FILTER_LINEAR);
     return rv_turn(sized, angle, colour->width, colour->height, NAN);
 }
