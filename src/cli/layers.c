@@ -34,9 +34,14 @@ static gboolean write_layers(RvCli *cli, RvSource *source, int frame, GError **e
     const RvStep *stereo = rv_plan_add(plan, rv_layers()->stereo, RV_FULL_SIZE);
     if (stereo->absence)
         return rv_fail(error, RV_ERROR_FAILED, "%s", stereo->absence->message);
+    /* The cues that a network leaves without a vote still belong to the method. */
+    g_autoptr(RvSettings) unspared = rv_settings_copy(cli->settings);
+    rv_settings_set_number(unspared, rv_parameters()->fusion.spare_cues, FALSE);
+    g_autoptr(RvPlan) whole_plan = rv_plan_new(unspared, source, frame);
+    const RvStep *whole = rv_plan_add(whole_plan, rv_layers()->stereo, RV_FULL_SIZE);
     int position = 0;
     for (RvPipeline stage = rv_pipeline(); *stage; stage++) {
-        if (!rv_step_needs_stage(stereo, *stage) && !(*stage)->class->is_diagnostic)
+        if (!rv_step_needs_stage(whole, *stage) && !(*stage)->class->is_diagnostic)
             continue;
         position++;
         for (int output = 0; (*stage)->outputs[output].id; output++)

@@ -38,7 +38,7 @@ def test_any_editor_may_save_it(encoding: str, newline: str, expected: np.ndarra
 
 @pytest.mark.parametrize(
     "old, new, cause",
-    [("version=5", "version=99", "newer"), ("parallax=7.5", "parallax=7,5", "decimal point"), ("parallax=7.5", "paralax=7.5", "paralax"),
+    [("\nversion=", "\nversion=9", "newer"), ("parallax=7.5", "parallax=7,5", "decimal point"), ("parallax=7.5", "paralax=7.5", "paralax"),
      ("parallax=7.5", "parallax=7.5\nparallax=1", "twice"), ("set 0.9", "sit 0.9", "Stroke 1"), ("photo.png", "gone.png", "gone.png")],
 )
 def test_a_wrong_edit_is_named(old: str, new: str, cause: str, expected: np.ndarray) -> None:

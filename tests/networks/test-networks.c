@@ -30,9 +30,16 @@ static void test_dinov2(gconstpointer arithmetic)
     g_assert_no_error(error);
     g_assert_true(features->width == 8 && features->height == 6 && features->channels == 1536);
     const RvArithmetic used = rv_device_arithmetic();
-    const double tolerance = used.integers ? 0.8 : used.bfloat16 ? 0.15 : 3e-3;
-    for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++)
-        g_assert_cmpfloat_with_epsilon(rv_image_plane(features, 97 * i)[5 * i % 48], reference[i], tolerance);
+    double squared_error = 0, energy = 0;
+    for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++) {
+        const float value = rv_image_plane(features, 97 * i)[5 * i % 48];
+        if (!used.integers)
+            g_assert_cmpfloat_with_epsilon(value, reference[i], used.bfloat16 ? 0.15 : 3e-3);
+        squared_error += rv_square(value - reference[i]);
+        energy += rv_square(reference[i]);
+    }
+    /* Integers add noise, which any change of rounding draws anew, so only its strength can be bounded. */
+    g_assert_cmpfloat(sqrt(squared_error / energy), <, 0.25);
 }
 
 static gpointer cancel_soon(gpointer cancellable)

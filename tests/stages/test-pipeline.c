@@ -222,7 +222,7 @@ static RvSettings *circumstances(int number)
 {
     static const char *const strong[] = {
         "stereo.parallax=4",     "stereo.format=quilt",  "stereo.quilt-size=256", "fusion.colour=1",
-        "defocus.percentile=50", "motion.percentile=50", "edges.radius=3",        "perspective.tolerance=10"};
+        "defocus.percentile=50", "motion.percentile=50", "edges.radius=3"};
     RvSettings *settings = settings_for(rv_method_find(number == 0 ? "auto" : "cues", NULL));
     for (gsize i = 0; i < G_N_ELEMENTS(strong); i++)
         g_assert_true(rv_settings_assign(settings, strong[i], NULL));
@@ -236,7 +236,9 @@ static RvSettings *circumstances(int number)
 static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvSetting setting, double value)
 {
     g_autoptr(RvSettings) settings = circumstances(number);
-    if (setting.stage->class->family && setting.stage != rv_layers()->network.stage) {
+    const gboolean is_further_look =
+        setting.stage->class->family && setting.stage != rv_layers()->network.stage;
+    if (is_further_look || setting.parameter == rv_setting_named("calibration.discord").parameter) {
         rv_settings_set(settings, rv_setting_named("network.least-roll"), "0");
         rv_settings_set(settings, rv_parameters()->working.effort, "best");
     }
@@ -245,12 +247,13 @@ static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvS
     return check_stage(cache, plan, setting.stage);
 }
 
-/* Larger than the working picture, between dark grey bars. */
+/* Larger than the working picture, between dark grey bars. A dark wedge gives it a vanishing point. */
 static RvSource *open_barred_clip(void)
 {
     g_autofree char *path = rv_test_path("barred.mkv");
     g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=160x80:r=5 "
-                           "-vf scroll=h=0.01,pad=160:100:0:10:0x0a0a0a -frames:v 5 -c:v ffv1 '%s'",
+                           "-vf \"geq=lum='if(gt(Y-20,abs(X-80)),40,p(X,Y))':cb='p(X,Y)',"
+                           "scroll=h=0.01,pad=160:100:0:10:0x0a0a0a\" -frames:v 5 -c:v ffv1 '%s'",
                            path));
     return rv_source_open(path, NULL);
 }

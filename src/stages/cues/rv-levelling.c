@@ -14,6 +14,13 @@ float rv_levelling_angle(const RvImage *colour, float roll, float least_roll)
     return copysignf(rv_max(fabsf(roll), rv_min(4 * fabsf(roll), RV_PI / 4)), roll);
 }
 
+/* Grey corners make the head believe that a picture is level, so it tells about a seventh of what is left. */
+float rv_levelling_correction(float roll)
+{
+    const float noise = 3 * RV_PI / 180;
+    return fabsf(roll) < noise ? 0 : rv_clamp(7 * roll, -RV_PI / 4, RV_PI / 4);
+}
+
 /* It is square, so that the head is compiled for one shape, whatever the angle. */
 static int side_of_view(const RvImage *colour, float angle)
 {

@@ -5,6 +5,8 @@
 
 /* By how much to turn a picture whose roll the head takes to be @roll. It is 0 below @least_roll. */
 float rv_levelling_angle(const RvImage *colour, float roll, float least_roll);
+/* By how much more, if the turned picture still seems to have @roll. */
+float rv_levelling_correction(float roll);
 
 RvImage *rv_level(const RvImage *colour, float angle);
 

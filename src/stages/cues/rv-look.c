@@ -54,11 +54,11 @@ static RvResult *describe(const RvRun *run, const RvImage *view, int patches, GE
     return rv_run_remember(run, key, result, RV_KEEP_BRIEFLY, error);
 }
 
-RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, GError **error)
+RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, float *roll, GError **error)
 {
     const RvHeadOptions options = rv_network_choices(run->step->inputs[RV_FURTHER_FIRST]).head;
     g_autoptr(RvResult) features = describe(run, view, share_of(first_look(run)->head_patches, share), error);
-    return features ? rv_head_depth(view, features->images[0], &options, NULL, error) : NULL;
+    return features ? rv_head_depth(view, features->images[0], &options, roll, error) : NULL;
 }
 
 static RvImage *look_by_other_model(const RvRun *run, const RvImage *view, float share, GError **error)
@@ -79,7 +79,7 @@ RvImage *rv_look_by_leader(const RvRun *run, const RvImage *view, float share, G
 {
     if (rv_other_model_leads(run))
         return look_by_other_model(run, view, share, error);
-    RvImage *opinion = rv_look_by_head(run, view, share, error);
+    RvImage *opinion = rv_look_by_head(run, view, share, NULL, error);
     if (opinion)
         opinion->channels = 1;
     return opinion;

@@ -10,8 +10,8 @@ gboolean rv_other_model_leads(const RvRun *run);
 /* The part @place of the working picture, from the source, with enough pixels for such a look. */
 RvImage *rv_look_view(const RvRun *run, RvRect place, float share, GError **error);
 
-/* The head's opinion of @view, at its size. The head must have had the first look too. */
-RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, GError **error);
+/* The head's opinion of @view, at its size. The head must have had the first look too. @roll may be NULL. */
+RvImage *rv_look_by_head(const RvRun *run, const RvImage *view, float share, float *roll, GError **error);
 /* The nearness alone, by whichever leads. */
 RvImage *rv_look_by_leader(const RvRun *run, const RvImage *view, float share, GError **error);
 

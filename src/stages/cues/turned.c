@@ -12,13 +12,23 @@ static const RvParameter parameters[] = {RV_LOOK_PATCHES(0.5), {0}};
  * grey corners, is only as sure as the first if the turn was needed. */
 static float choose_say(float error, float first_error)
 {
-    return rv_min(8 * powf(first_error / error, 4), 16);
+    return rv_min(4 * powf(first_error / error, 4), 16);
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     return rv_network_runs_head(planning->inputs[RV_FURTHER_FIRST]) ||
            rv_fail(error, RV_ERROR_ABSENT, _("Only the built-in head tells the roll, and it does not run"));
+}
+
+/* Keeps the turned picture as the layer that is seen. Returns the head's opinion, turned back. */
+static RvImage *look_turned(RvRun *run, const RvImage *upright, float angle, float *roll, GError **error)
+{
+    const float share = ((const Parameters *)run->parameters)->patches;
+    RvImage **view = &run->result->images[RV_FURTHER_SEEN];
+    rv_image_replace(view, rv_level(upright, angle));
+    g_autoptr(RvImage) seen = rv_look_by_head(run, *view, share, roll, error);
+    return seen ? rv_turn_back(seen, run->images[RV_FURTHER_COLOUR], angle) : NULL;
 }
 
 /* The head judges the turn, whichever model leads. */
@@ -30,17 +40,19 @@ static gboolean look_level(RvRun *run, float angle, GError **error)
         rv_other_model_leads(run)
             ? rv_look_view(run, (RvRect){0, 0, colour->width, colour->height}, share, error)
             : rv_image_ref(colour);
-    if (!upright)
+    float roll;
+    g_autoptr(RvImage) opinion = upright ? look_turned(run, upright, angle, &roll, error) : NULL;
+    if (opinion && rv_levelling_correction(roll) != 0) {
+        angle += rv_levelling_correction(roll);
+        rv_image_replace(&opinion, look_turned(run, upright, angle, NULL, error));
+    }
+    if (!opinion)
         return FALSE;
-    const RvImage *level = run->result->images[RV_FURTHER_SEEN] = rv_level(upright, angle);
-    g_autoptr(RvImage) seen = rv_look_by_head(run, level, share, error);
-    if (!seen)
-        return FALSE;
-    g_autoptr(RvImage) opinion = rv_turn_back(seen, colour, angle);
     const float say =
         choose_say(rv_opinion_error(opinion), rv_first_look_of(run->inputs[RV_FURTHER_FIRST])->error);
     if (rv_other_model_leads(run)) {
-        g_autoptr(RvImage) nearness = rv_look_by_leader(run, level, share, error);
+        g_autoptr(RvImage) nearness =
+            rv_look_by_leader(run, run->result->images[RV_FURTHER_SEEN], share, error);
         if (!nearness)
             return FALSE;
         rv_image_replace(&opinion, rv_turn_back(nearness, colour, angle));

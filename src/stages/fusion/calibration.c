@@ -99,6 +99,23 @@ static gboolean is_peer(const Cue *cue, const Cue *leader)
     return rv_quantile(ratio->data, rv_image_area(ratio), 0.8f) > rv_square(least_peer_precision);
 }
 
+/* A further look leads by how much surer it is than the first, whose error is the one that was measured on
+ * real pictures. So the family as a whole is made no surer than that. */
+static void temper_family(const Cue *cues, int count, const Cue *leader)
+{
+    if (!leader->family)
+        return;
+    const Cue *first = cues;
+    while (g_strcmp0(first->family, leader->family) != 0)
+        first++;
+    if (first == leader)
+        return;
+    const float factor = rv_square(mean_precision(leader->variance) / mean_precision(first->variance));
+    for (const Cue *cue = first; cue < cues + count; cue++)
+        if (g_strcmp0(cue->family, leader->family) == 0)
+            rv_image_rescale(cue->variance, factor, 0);
+}
+
 static void align_all(Cue *cues, int count, const Cue *leader, const RvRun *run)
 {
     const Parameters *p = run->parameters;
@@ -139,6 +156,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         }
         count++;
     }
+    if (count > 0)
+        temper_family(cues, count, &cues[leader]);
     align_all(cues, count, &cues[leader], run);
     run->result->images[0] =
         count > 0 ? rv_image_ref(cues[leader].nearness) : rv_image_new_like(run->images[0], 1);
