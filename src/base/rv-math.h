@@ -40,6 +40,15 @@ static inline int rv_clamp_index(int index, int count)
     return index < 0 ? 0 : index >= count ? count - 1 : index;
 }
 
+/* Whether any of the values is not zero. */
+static inline int rv_any(const float *values, int count)
+{
+    int any = 0;
+    for (int i = 0; i < count; i++)
+        any |= values[i] != 0;
+    return any;
+}
+
 static inline float rv_square(float value)
 {
     return value * value;

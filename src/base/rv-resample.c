@@ -3,6 +3,7 @@
 #include "rv-converter.h"
 #include "rv-parallel.h"
 #include "rv-planes.h"
+#include "rv-row-sums.h"
 #include "rv-srgb.h"
 
 /* Rows are made this many at a time, and taps are summed this many at a time. */
@@ -142,10 +143,10 @@ static inline void add_taps(const float *from, const GroupPlaces *places, const 
 
 /* Many times quicker, where the taps of a group lie close together. @in and @out have SPARE floats to spare.
  */
-static inline void resample_in_groups(const Axis *axis, int taps, const float *in, int count,
+static inline void resample_in_groups(const Axis *axis, int taps, const float *in, int first, int end,
                                       float *restrict out)
 {
-    for (int x = 0; x < count; x += GROUP) {
+    for (int x = first; x < end; x += GROUP) {
         const GroupPlaces places = *(const GroupPlaces *)(axis->first + x) - axis->first[x];
         const Group *weights = (const Group *)(axis->grouped + (gsize)x * taps);
         Group sum = {0};
@@ -155,52 +156,102 @@ static inline void resample_in_groups(const Axis *axis, int taps, const float *i
     }
 }
 
-static inline void blend_rows(const Resize *resize, int y, float *restrict codes, float *restrict blend)
+/* One thread's memory. */
+typedef struct {
+    float *blend; /* A row of the source's width, with SPARE floats to spare. */
+    float *line;  /* The same of the output's, and after those, room for one more of the source's. */
+    const float **taps;
+} Rows;
+
+/* Two taps at a time, which halves the passes over @blend. */
+static inline void blend_bytes(const Resize *resize, const guint8 *first, const float *weights,
+                               float *restrict blend)
 {
-    const RvPlane *plane = &resize->plane;
-    const int width = resize->part.width;
-    for (int t = 0; t < resize->down.taps; t++) {
-        const float weight = resize->down.weights[y * resize->down.stride + t];
-        const int from = resize->part.y + resize->down.first[y] + t;
-        const guint8 *start = plane->data + from * plane->stride, *bytes = start + resize->part.x;
-        if (plane->type == RV_SAMPLE_BYTE) {
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                blend[x] = (t > 0 ? blend[x] : 0) + weight * (float)bytes[x];
-            continue;
-        }
-        const float *row = codes;
-        if (plane->type == RV_SAMPLE_FLOAT)
-            row = (const float *)(const void *)start + resize->part.x;
-        else
-            rv_plane_read(plane, resize->part.x, from, width, codes);
+    const int width = resize->part.width, taps = resize->down.taps;
+    for (int t = 0; t < taps; t += 2) {
+        const guint8 *upper = first + t * resize->plane.stride;
+        const guint8 *lower = t + 1 < taps ? upper + resize->plane.stride : upper;
+        const float above = weights[t], below = weights[t + 1];
 #pragma omp simd
         for (int x = 0; x < width; x++)
-            blend[x] = (t > 0 ? blend[x] : 0) + weight * row[x];
+            blend[x] = (t > 0 ? blend[x] : 0) + above * (float)upper[x] + below * (float)lower[x];
     }
+}
+
+static inline void blend_rows(const Resize *resize, int y, const Rows *rows)
+{
+    const RvPlane *plane = &resize->plane;
+    const int width = resize->part.width, taps = resize->down.taps,
+              top = resize->part.y + resize->down.first[y];
+    const float *weights = resize->down.weights + (gsize)y * resize->down.stride;
+    if (plane->type == RV_SAMPLE_BYTE) {
+        blend_bytes(resize, plane->data + top * plane->stride + resize->part.x, weights, rows->blend);
+    } else if (plane->type == RV_SAMPLE_FLOAT) {
+        for (int t = 0; t < taps; t++)
+            rows->taps[t] =
+                (const float *)(const void *)(plane->data + (top + t) * plane->stride) + resize->part.x;
+        rv_sum_rows(rows->taps, weights, taps, width, rows->blend);
+    } else {
+        float *blend = rows->blend, *codes = rows->line;
+        for (int t = 0; t < taps; t++) {
+            rv_plane_read(plane, resize->part.x, top + t, width, codes);
+#pragma omp simd
+            for (int x = 0; x < width; x++)
+                blend[x] = (t > 0 ? blend[x] : 0) + weights[t] * codes[x];
+        }
+    }
+}
+
+/* Away from its ends, a halved row has the same weights everywhere, on the even and the odd samples in turn.
+ */
+static inline void halve(const Axis *axis, int count, const Rows *rows)
+{
+    const float *in = rows->blend;
+    float *even = rows->line + count + SPARE, *odd = even + count;
+    resample_in_groups(axis, axis->taps, in, 0, GROUP, rows->line);
+    resample_in_groups(axis, axis->taps, in, (count - GROUP) / GROUP * GROUP, count, rows->line);
+#pragma omp simd
+    for (int x = 0; x < count; x++) {
+        even[x] = in[2 * x];
+        odd[x] = in[2 * x + 1];
+    }
+    for (int t = 0, from = axis->first[GROUP]; t < axis->taps; t++, from++)
+        rows->taps[t] = (from % 2 ? odd : even) + from / 2;
+    rv_sum_rows(rows->taps, axis->weights + GROUP * axis->stride, axis->taps, count - 2 * GROUP,
+                rows->line + GROUP);
+}
+
+static inline void resample_row(const Resize *resize, const Rows *rows)
+{
+    const Axis *axis = &resize->across;
+    const int width = resize->width;
+    /* The usual counts of taps are unrolled. */
+    if (axis->taps == 1 && width == resize->part.width)
+        memcpy(rows->line, rows->blend, width * sizeof(float));
+    else if (2 * width == resize->part.width && width > 2 * GROUP)
+        halve(axis, width, rows);
+    else if (axis->grouped && axis->taps == 2)
+        resample_in_groups(axis, 2, rows->blend, 0, width, rows->line);
+    else if (axis->grouped)
+        resample_in_groups(axis, axis->taps, rows->blend, 0, width, rows->line);
+    else if (axis->stride == 2 * LANES)
+        resample(axis, 2 * LANES, rows->blend, width, rows->line);
+    else
+        resample(axis, axis->stride, rows->blend, width, rows->line);
 }
 
 RV_VECTORISED static void resize_plane_band(const void *job, int band)
 {
     const Resize *resize = job;
-    const Axis across = resize->across;
     const RvPlane *out = &resize->out_plane;
     const int width = resize->width;
-    g_autofree float *line = g_new(float, MAX(resize->part.width, width) + SPARE);
+    g_autofree float *line = g_new(float, width + SPARE + resize->part.width);
     g_autofree float *blend = g_new0(float, resize->part.width + SPARE);
+    g_autofree const float **taps = g_new(const float *, MAX(resize->across.taps, resize->down.taps));
+    const Rows rows = {blend, line, taps};
     for (int y = band * BAND; y < MIN((band + 1) * BAND, resize->height); y++) {
-        blend_rows(resize, y, line, blend);
-        /* The usual counts of taps are unrolled. */
-        if (across.taps == 1 && width == resize->part.width)
-            memcpy(line, blend, width * sizeof *line);
-        else if (across.grouped && across.taps == 4)
-            resample_in_groups(&across, 4, blend, width, line);
-        else if (across.grouped)
-            resample_in_groups(&across, across.taps, blend, width, line);
-        else if (across.stride == 2 * LANES)
-            resample(&across, 2 * LANES, blend, width, line);
-        else
-            resample(&across, across.stride, blend, width, line);
+        blend_rows(resize, y, &rows);
+        resample_row(resize, &rows);
         if (out->type == RV_SAMPLE_FLOAT)
             memcpy(out->data + y * out->stride, line, width * sizeof *line);
         else

@@ -24,7 +24,7 @@ static gboolean place_graph(const char *path, GBytes *graph, GError **error)
 
 typedef struct {
     RvPlace place;
-    RvNetPrecision precision;
+    RvNetOptions options;
     RvNetSlot *slot;
 } Loading;
 
@@ -32,7 +32,7 @@ static gboolean load_file(const Loading *loading, const char *path, GError **err
 {
     if (loading->place == RV_ON_CARD)
         return (loading->slot->card_net = rv_card_net_load(path, error)) != NULL;
-    return (loading->slot->net = rv_net_load(path, loading->precision, error)) != NULL;
+    return (loading->slot->net = rv_net_load(path, loading->options, error)) != NULL;
 }
 
 /* The copies can go at once, because what a runtime has mapped outlives their names. */
@@ -84,22 +84,23 @@ static gboolean compile(const Loading *loading, const RvGraphCall *call, GBytes 
         return load_beside(loading, graph->model, bytes, error);
     if (loading->place == RV_ON_CARD)
         return (loading->slot->card_net = rv_card_net_load_bytes(bytes, error)) != NULL;
-    loading->slot->net =
-        rv_net_load_bytes(bytes, call->inputs, graph->has_fixed_shapes ? call->n_inputs : 0, error);
+    loading->slot->net = rv_net_load_bytes(bytes, loading->options, call->inputs,
+                                           graph->has_fixed_shapes ? call->n_inputs : 0, error);
     return loading->slot->net != NULL;
 }
 
 static gboolean load(const RvGraphCall *call, RvPlace place, RvKey key, RvNetSlot *slot, GError **error)
 {
     const RvGraph *graph = call->graph;
-    const Loading loading = {place, place == RV_ON_PROCESSOR ? graph->precision : RV_NET_EXACT, slot};
+    const RvNetPrecision precision = place == RV_ON_PROCESSOR ? graph->precision : RV_NET_EXACT;
+    const Loading loading = {place, {precision, graph->is_small}, slot};
     const gboolean in_integers =
         place == RV_ON_PROCESSOR && graph->integer_name && rv_device_arithmetic().integers;
     g_autoptr(GBytes) bytes = graph->name ? shipped(in_integers ? graph->integer_name : graph->name) : NULL;
     if (bytes)
         rv_key_add(&key, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     const gboolean is_stored = graph->is_worth_storing && place == RV_ON_PROCESSOR;
-    if (is_stored && (slot->net = rv_net_restore(key, loading.precision)))
+    if (is_stored && (slot->net = rv_net_restore(key, loading.options)))
         return TRUE;
     if (!compile(&loading, call, bytes, error))
         return FALSE;

@@ -13,6 +13,7 @@ typedef struct {
     const char *path;          /* In place of a name: a user's own graph. */
     gboolean has_fixed_shapes; /* It is compiled for each size of input, and then runs quicker. */
     gboolean is_worth_storing; /* It is small beside the time that compiling it takes. */
+    gboolean is_small;         /* As in RvNetOptions. */
 } RvGraph;
 
 typedef enum {

@@ -9,23 +9,27 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum { PROCESSORS_A_THREAD_IF_SMALL = 4 };
+
 struct RvNet {
     ov_compiled_model_t *compiled;
     ov_infer_request_t *request;
-    RvNetPrecision precision;
+    RvNetOptions options;
     GBytes *stored; /* A model that has been read back keeps its weights there. */
     gboolean is_broken;
 };
 
-/* A compiled model that is read back takes its settings from the core, so each precision has its own. */
-static ov_core_t *new_core(RvNetPrecision precision)
+/* A compiled model that is read back takes its settings from the core, so there is one for each set of
+ * options. */
+static ov_core_t *new_core(RvNetOptions options)
 {
     ov_core_t *core = NULL;
     ov_core_create(&core);
     if (!core)
         return core;
-    g_autofree char *threads = g_strdup_printf("%d", rv_parallel_threads());
-    const gboolean is_quick = precision == RV_NET_QUICK && rv_device_arithmetic().bfloat16;
+    const int processors_a_thread = options.is_small ? PROCESSORS_A_THREAD_IF_SMALL : 1;
+    g_autofree char *threads = g_strdup_printf("%d", MAX(rv_parallel_threads() / processors_a_thread, 1));
+    const gboolean is_quick = options.precision == RV_NET_QUICK && rv_device_arithmetic().bfloat16;
     ov_core_set_property(core, "CPU", ov_property_key_hint_inference_precision, is_quick ? "bf16" : "f32");
     /* Pinned threads collide when several conversions run at once. */
     ov_core_set_property(core, "CPU", ov_property_key_hint_enable_cpu_pinning, "NO");
@@ -34,14 +38,15 @@ static ov_core_t *new_core(RvNetPrecision precision)
     return core;
 }
 
-static const ov_core_t *core_for(RvNetPrecision precision)
+static const ov_core_t *core_for(RvNetOptions options)
 {
     static GMutex lock;
-    static ov_core_t *cores[RV_NET_QUICK + 1];
+    static ov_core_t *cores[RV_NET_QUICK + 1][2];
+    ov_core_t **core = &cores[options.precision][options.is_small];
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (!cores[precision])
-        cores[precision] = new_core(precision);
-    return cores[precision];
+    if (!*core)
+        *core = new_core(options);
+    return *core;
 }
 
 void rv_net_free(RvNet *net)
@@ -53,17 +58,17 @@ void rv_net_free(RvNet *net)
 }
 
 /* Takes @compiled, which may be NULL. */
-static RvNet *make_ready(ov_compiled_model_t *compiled, RvNetPrecision precision)
+static RvNet *make_ready(ov_compiled_model_t *compiled, RvNetOptions options)
 {
     RvNet *net = g_new(RvNet, 1);
-    *net = (RvNet){.compiled = compiled, .precision = precision};
+    *net = (RvNet){.compiled = compiled, .options = options};
     if (!compiled || ov_compiled_model_create_infer_request(compiled, &net->request) != OK)
         g_clear_pointer(&net, rv_net_free);
     return net;
 }
 
 /* Takes @model, which is NULL if it could not be read. OpenVINO's own messages are C++ traces. */
-static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **error)
+static RvNet *compile(ov_model_t *model, RvNetOptions options, GError **error)
 {
     if (!model) {
         rv_fail(error, RV_ERROR_FAILED,
@@ -71,22 +76,22 @@ static RvNet *compile(ov_model_t *model, RvNetPrecision precision, GError **erro
         return NULL;
     }
     ov_compiled_model_t *compiled = NULL;
-    ov_core_compile_model(core_for(precision), model, "CPU", 0, &compiled);
+    ov_core_compile_model(core_for(options), model, "CPU", 0, &compiled);
     ov_model_free(model);
-    RvNet *net = make_ready(compiled, precision);
+    RvNet *net = make_ready(compiled, options);
     if (!net)
         rv_fail(error, RV_ERROR_FAILED, _("OpenVINO cannot run this model on this processor"));
     return net;
 }
 
-RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error)
+RvNet *rv_net_load(const char *path, RvNetOptions options, GError **error)
 {
     ov_model_t *model = NULL;
     /* An ONNX file starts with its field 1. OpenVINO would try its other readers on the rest, noisily. */
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file && g_mapped_file_get_length(file) > 0 && g_mapped_file_get_contents(file)[0] == 1 << 3)
-        ov_core_read_model(core_for(precision), path, NULL, &model);
-    return compile(model, precision, error);
+        ov_core_read_model(core_for(options), path, NULL, &model);
+    return compile(model, options, error);
 }
 
 /* A model that will not take the shape fails when it is run. */
@@ -99,20 +104,21 @@ static void fix_shape(const ov_model_t *model, const RvTensor *input)
     ov_partial_shape_free(&shape);
 }
 
-RvNet *rv_net_load_bytes(GBytes *graph, const RvTensor *fixed, int n_fixed, GError **error)
+RvNet *rv_net_load_bytes(GBytes *graph, RvNetOptions options, const RvTensor *fixed, int n_fixed,
+                         GError **error)
 {
     ov_model_t *model = NULL;
-    ov_core_read_model_from_memory_buffer(core_for(RV_NET_EXACT), g_bytes_get_data(graph, NULL),
+    ov_core_read_model_from_memory_buffer(core_for(options), g_bytes_get_data(graph, NULL),
                                           g_bytes_get_size(graph), NULL, &model);
     for (int i = 0; model && i < n_fixed; i++)
         fix_shape(model, &fixed[i]);
-    return compile(model, RV_NET_EXACT, error);
+    return compile(model, options, error);
 }
 
-static RvDiskPlace place_of_compiled(RvKey key, RvNetPrecision precision)
+static RvDiskPlace place_of_compiled(RvKey key, RvNetOptions options)
 {
     rv_key_add_number(&key, rv_device_key());
-    rv_key_add_number(&key, precision);
+    rv_key_add_number(&key, options.precision);
     rv_key_add_number(&key, (guint64)rv_parallel_threads());
     return (RvDiskPlace){.file = key, .key = key};
 }
@@ -121,7 +127,7 @@ static RvDiskPlace place_of_compiled(RvKey key, RvNetPrecision precision)
  */
 void rv_net_store(const RvNet *net, RvKey key)
 {
-    const RvDiskPlace place = place_of_compiled(key, net->precision);
+    const RvDiskPlace place = place_of_compiled(key, net->options);
     const int memory =
         rv_disk_cache_is_on() && !rv_disk_cache_has(place) ? (int)syscall(SYS_memfd_create, "model", 0) : -1;
     if (memory < 0)
@@ -136,14 +142,14 @@ void rv_net_store(const RvNet *net, RvKey key)
     close(memory);
 }
 
-RvNet *rv_net_restore(RvKey key, RvNetPrecision precision)
+RvNet *rv_net_restore(RvKey key, RvNetOptions options)
 {
-    g_autoptr(GBytes) bytes = rv_disk_cache_read(place_of_compiled(key, precision));
+    g_autoptr(GBytes) bytes = rv_disk_cache_read(place_of_compiled(key, options));
     ov_compiled_model_t *compiled = NULL;
     if (bytes)
-        ov_core_import_model(core_for(precision), g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                             "CPU", &compiled);
-    RvNet *net = make_ready(compiled, precision);
+        ov_core_import_model(core_for(options), g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), "CPU",
+                             &compiled);
+    RvNet *net = make_ready(compiled, options);
     if (net)
         net->stored = g_steal_pointer(&bytes);
     return net;

@@ -12,16 +12,22 @@ typedef enum {
     RV_NET_QUICK, /* bfloat16 where the processor has it. For networks whose results have been checked so. */
 } RvNetPrecision;
 
+typedef struct {
+    RvNetPrecision precision;
+    gboolean is_small; /* Its layers are too short to share among many threads, which would only spin. */
+} RvNetOptions;
+
 /* From a file, with any weights beside it. */
-RvNet *rv_net_load(const char *path, RvNetPrecision precision, GError **error);
-/* From a graph that holds its own, in floats. It then takes only the shapes of the @n_fixed in @fixed. */
-RvNet *rv_net_load_bytes(GBytes *graph, const RvTensor *fixed, int n_fixed, GError **error);
+RvNet *rv_net_load(const char *path, RvNetOptions options, GError **error);
+/* From a graph that holds its own. It then takes only the shapes of the @n_fixed in @fixed. */
+RvNet *rv_net_load_bytes(GBytes *graph, RvNetOptions options, const RvTensor *fixed, int n_fixed,
+                         GError **error);
 void rv_net_free(RvNet *net);
 
 /* Compiling takes longer than many runs, so these keep its result in the disk cache. @key stands for the
  * graph and its weights. Restoring gives NULL if it is not there. */
 void rv_net_store(const RvNet *net, RvKey key);
-RvNet *rv_net_restore(RvKey key, RvNetPrecision precision);
+RvNet *rv_net_restore(RvKey key, RvNetOptions options);
 
 /* Fails unless the graph takes one picture as 1×3×H×W floats. Each side is 0 if the graph leaves it free. */
 gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError **error);

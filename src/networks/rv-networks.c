@@ -8,7 +8,8 @@ static const RvGraph backbone = {.name = "dinov2-small.onnx",
                                  .precision = RV_NET_QUICK,
                                  .is_worth_storing = TRUE};
 /* In bfloat16 its depth would have only 256 levels. */
-static const RvGraph head = {.name = "head.onnx", .has_fixed_shapes = TRUE, .is_worth_storing = TRUE};
+static const RvGraph head = {
+    .name = "head.onnx", .has_fixed_shapes = TRUE, .is_worth_storing = TRUE, .is_small = TRUE};
 
 void rv_networks_preload(void)
 {

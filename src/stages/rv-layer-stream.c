@@ -7,13 +7,14 @@ struct RvLayerStream {
     RvPlan *model;
     RvWantedLayer *layers;
     int count, first, last;
+    int last_scouted; /* The last frames lean on key frames after them. */
     RvStream *stream;
 };
 
 static int frame_at(gint64 position, gconstpointer data)
 {
     const RvLayerStream *self = data;
-    return position <= self->last - self->first ? self->first + (int)position : -1;
+    return position <= self->last_scouted - self->first ? self->first + (int)position : -1;
 }
 
 static RvPlan *plan_frame(const RvLayerStream *self, const RvPlan *model, int frame)
@@ -27,6 +28,8 @@ static RvPlan *plan_frame(const RvLayerStream *self, const RvPlan *model, int fr
 static void make(RvVisit *visit, gint64 position G_GNUC_UNUSED, int frame, gpointer data)
 {
     const RvLayerStream *self = data;
+    if (frame > self->last)
+        return;
     g_autoptr(RvPlan) plan = plan_frame(self, self->model, frame);
     const RvEvaluator evaluator = rv_visit_begin(visit, plan);
     for (const RvWantedLayer *layer = self->layers; layer < self->layers + self->count; layer++) {
@@ -59,6 +62,7 @@ RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan 
                             .last = last};
     self->model = plan_frame(self, model, first);
     const int lead = rv_key_frame_lead(self->model);
+    self->last_scouted = MAX(MIN(last + lead, model->source->extent.frames - 1), last);
     const RvStreamJob job = {.source = model->source,
                              .stride = 1,
                              .frame_at = frame_at,

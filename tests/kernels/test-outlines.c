@@ -89,7 +89,8 @@ static void test_steepening_keeps_a_step_in_place_and_within_its_sides(void)
     g_autoptr(RvImage) soft = rv_image_new(60, 20, 1);
     for (int i = 0; i < 60 * 20; i++)
         soft->data[i] = rv_smoothstep(24, 36, (float)(i % 60));
-    g_autoptr(RvImage) steep = rv_steepen(soft, 6, 2);
+    g_autoptr(RvImage) all = rv_image_new_filled(soft->width, soft->height, 1);
+    g_autoptr(RvImage) steep = rv_steepen(soft, 6, 2, all);
     for (int x = 0; x < 60; x++) {
         const float before = soft->data[x] - 0.5f, after = rv_image_at(steep, 0, x, 10) - 0.5f;
         g_assert_true(fabsf(after) <= 0.5f && before * after >= before * before - 1e-6f);

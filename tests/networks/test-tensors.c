@@ -14,7 +14,7 @@ static RvNet *load(void)
     g_autofree char *path = rv_test_path("graph.onnx");
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         g_free(rv_test_command("/usr/bin/python3 -c \"%s\" '%s'", graph, path));
-    RvNet *net = rv_net_load(path, RV_NET_EXACT, NULL);
+    RvNet *net = rv_net_load(path, (RvNetOptions){RV_NET_EXACT}, NULL);
     g_assert_nonnull(net);
     return net;
 }

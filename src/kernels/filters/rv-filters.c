@@ -1,44 +1,39 @@
 #include "rv-filters.h"
 
 #include "rv-parallel.h"
+#include "rv-row-sums.h"
 #include "rv-srgb.h"
+
+enum { BAND = 8 };
 
 typedef struct {
     const RvImage *in;
     RvImage *out;
     int radius, channel;
-    const float *taps; /* From the centre outwards. */
+    const float *taps;
 } Filter;
 
-RV_VECTORISED static void gaussian_row(const void *job, int y)
+RV_VECTORISED static void gaussian_band(const void *job, int band)
 {
     const Filter *filter = job;
     const RvImage *in = filter->in;
-    const int width = in->width, radius = filter->radius;
+    const int width = in->width, radius = filter->radius, taps = 2 * radius + 1;
     g_autofree float *padded = g_new(float, width + 2 * radius);
+    g_autofree const float **down = g_new(const float *, taps);
+    g_autofree const float **across = g_new(const float *, taps);
     float *blend = padded + radius;
+    for (int t = 0; t < taps; t++)
+        across[t] = padded + t;
     for (int c = 0; c < in->channels; c++) {
-        const float *own = rv_image_row(in, c, y), centre = filter->taps[0];
-#pragma omp simd
-        for (int x = 0; x < width; x++)
-            blend[x] = centre * own[x];
-        for (int t = 1; t <= radius; t++) {
-            const float *above = rv_image_row(in, c, MAX(y - t, 0)),
-                        *below = rv_image_row(in, c, MIN(y + t, in->height - 1)), tap = filter->taps[t];
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                blend[x] += tap * (above[x] + below[x]);
-        }
-        for (int t = 1; t <= radius; t++) {
-            blend[-t] = blend[0];
-            blend[width - 1 + t] = blend[width - 1];
-        }
-        float *out = rv_image_row(filter->out, c, y);
-        for (int t = 0; t <= radius; t++) {
-            const float tap = t == 0 ? centre / 2 : filter->taps[t];
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                out[x] += tap * (blend[x - t] + blend[x + t]);
+        for (int y = band * BAND; y < MIN((band + 1) * BAND, in->height); y++) {
+            for (int t = 0; t < taps; t++)
+                down[t] = rv_image_row(in, c, rv_clamp_index(y + t - radius, in->height));
+            rv_sum_rows(down, filter->taps, taps, width, blend);
+            for (int t = 1; t <= radius; t++) {
+                blend[-t] = blend[0];
+                blend[width - 1 + t] = blend[width - 1];
+            }
+            rv_sum_rows(across, filter->taps, taps, width, rv_image_row(filter->out, c, y));
         }
     }
 }
@@ -47,17 +42,18 @@ RvImage *rv_gaussian(const RvImage *image, float sigma)
 {
     if (sigma < 0.2f)
         return rv_image_copy(image);
-    const int radius = (int)ceilf(3 * sigma);
-    g_autofree float *taps = g_new(float, radius + 1);
-    float sum = -1;
-    for (int t = 0; t <= radius; t++)
-        sum += 2 * (taps[t] = expf(-0.5f * rv_square((float)t / sigma)));
-    for (int t = 0; t <= radius; t++)
+    const int radius = (int)ceilf(3 * sigma), count = 2 * radius + 1;
+    g_autofree float *taps = g_new(float, count);
+    float sum = 0;
+    for (int t = 0; t < count; t++)
+        sum += taps[t] = expf(-0.5f * rv_square((float)(t - radius) / sigma));
+    for (int t = 0; t < count; t++)
         taps[t] /= sum;
-    const Filter filter = {
-        .in = image, .out = rv_image_new_like(image, image->channels), .radius = radius, .taps = taps};
-    rv_parallel_rows(image->height, gaussian_row, &filter);
-    return filter.out;
+    RvImage *out = rv_image_new_unset(image->width, image->height, image->channels);
+    const Filter filter = {.in = image, .out = out, .radius = radius, .taps = taps};
+    rv_parallel_rows((image->height + BAND - 1) / BAND, gaussian_band, &filter);
+    rv_image_clear_if_cancelled(out);
+    return out;
 }
 
 static inline void sobel(const float *const rows[3], int left, int x, int right, float *across, float *down)
@@ -87,14 +83,16 @@ RV_VECTORISED static void gradient_row(const void *job, int y)
 
 RvImage *rv_gradient(const RvImage *image, int channel)
 {
-    const Filter filter = {.in = image, .out = rv_image_new_like(image, 2), .channel = channel};
+    const Filter filter = {
+        .in = image, .out = rv_image_new_unset(image->width, image->height, 2), .channel = channel};
     rv_parallel_rows(image->height, gradient_row, &filter);
+    rv_image_clear_if_cancelled(filter.out);
     return filter.out;
 }
 
 RV_VECTORISED RvImage *rv_magnitude(const RvImage *vectors)
 {
-    RvImage *length = rv_image_new_like(vectors, 1);
+    RvImage *length = rv_image_new_unset(vectors->width, vectors->height, 1);
     const float *x = vectors->data, *y = rv_image_plane(vectors, 1);
     for (gsize i = 0; i < rv_image_area(length); i++)
         length->data[i] = sqrtf(x[i] * x[i] + y[i] * y[i]);

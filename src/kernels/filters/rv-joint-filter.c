@@ -69,14 +69,6 @@ static inline void find_median(const Filtering *f, const float *map, const float
     }
 }
 
-static inline gboolean is_wanted(const RvImage *wanted, int x, int y, int count)
-{
-    gboolean any = !wanted;
-    for (int i = 0; !any && i < count; i++)
-        any = rv_image_row(wanted, 0, y)[x + i] != 0;
-    return any;
-}
-
 RV_VECTORISED static void filter_row(const void *job, int y)
 {
     const Filtering *f = job;
@@ -86,7 +78,7 @@ RV_VECTORISED static void filter_row(const void *job, int y)
         const float *map = f->map->data + centre;
         const int count = MIN(LANES, f->out->width - x);
         float *out = rv_image_row(f->out, 0, y) + x;
-        if (!is_wanted(f->filter->wanted, x, y, count)) {
+        if (f->filter->wanted && !rv_any(rv_image_row(f->filter->wanted, 0, y) + x, count)) {
             memcpy(out, map, count * sizeof *out);
             continue;
         }

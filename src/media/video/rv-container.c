@@ -152,6 +152,25 @@ AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **
     return NULL;
 }
 
+gboolean rv_container_is_indexed(const AVFormatContext *container)
+{
+    return av_match_name("mov", container->iformat->name) ||
+           av_match_name("matroska", container->iformat->name);
+}
+
+AVFormatContext *rv_container_reopen(const char *path, const AVCodecParameters *parameters, AVStream **video,
+                                     GError **error)
+{
+    AVFormatContext *container = rv_container_open_unprobed(path, video, error);
+    if (!container)
+        return NULL;
+    if (*video && rv_container_is_indexed(container) &&
+        avcodec_parameters_copy((*video)->codecpar, parameters) >= 0)
+        return container;
+    avformat_close_input(&container);
+    return rv_container_open(path, video, error);
+}
+
 AVStream *rv_container_subtitles(const AVFormatContext *container, int number)
 {
     for (unsigned i = 0; i < container->nb_streams; i++)

@@ -26,6 +26,12 @@ int rv_av_open_local(AVFormatContext **container, const char *path, const char *
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
 /* The same without decoding a frame, so only its header is known. @video may receive NULL. */
 AVFormatContext *rv_container_open_unprobed(const char *path, AVStream **video, GError **error);
+/* Opens a file again whose track had these @parameters. It decodes no frame if the header lists the tracks.
+ */
+AVFormatContext *rv_container_reopen(const char *path, const AVCodecParameters *parameters, AVStream **video,
+                                     GError **error);
+/* Whether it is QuickTime's or Matroska's kind, with a header that lists the tracks and times of display. */
+gboolean rv_container_is_indexed(const AVFormatContext *container);
 /* The subtitle track of that number among them, counted from 1, or NULL. */
 AVStream *rv_container_subtitles(const AVFormatContext *container, int number);
 /* Whether its reader has had to skip something, if it is the last that this thread has opened. */

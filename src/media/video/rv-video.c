@@ -19,6 +19,7 @@ struct RvVideo {
     char *path;
     AVFormatContext *container;
     AVStream *stream;
+    AVCodecParameters *parameters; /* The stream's, for clones. They outlast a reopening of the container. */
     AVCodecContext *decoder;
     AVPacket *packet;
     RvClock *clock; /* Only while the frames are being counted. */
@@ -162,10 +163,19 @@ static gboolean rewind_video(RvVideo *video, GError **error)
     return video->container != NULL;
 }
 
+/* That costs the decoding of a few frames, so a file that starts with a key frame in its index is sought. */
+static gboolean needs_rewinding(const RvVideo *video, int key)
+{
+    if (key != 0 || !video->container)
+        return key < 0 || !video->container;
+    const GArray *key_frames = video->index.key_frames;
+    return !video->index.seekable || !rv_container_is_indexed(video->container) || key_frames->len == 0 ||
+           g_array_index(key_frames, RvKeyFrame, 0).shown != time_of(video, 0);
+}
+
 static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
 {
-
-    if (key <= 0 || !video->container)
+    if (needs_rewinding(video, key))
         return rewind_video(video, error);
     if (!video->index.seekable) {
         forget_position(video);
@@ -173,8 +183,7 @@ static gboolean jump_to_key_frame(RvVideo *video, int key, GError **error)
                rewind_video(video, error);
     }
     const RvKeyFrame *target = &g_array_index(video->index.key_frames, RvKeyFrame, key);
-    const gboolean by_display_time = av_match_name("mov", video->container->iformat->name) ||
-                                     av_match_name("matroska", video->container->iformat->name);
+    const gboolean by_display_time = rv_container_is_indexed(video->container);
     forget_position(video);
     return av_seek_frame(video->container, video->stream->index,
                          by_display_time ? target->shown : target->decoded, AVSEEK_FLAG_BACKWARD) >= 0 ||
@@ -262,7 +271,7 @@ RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error)
             return NULL;
         const int first_trusted = key > 0 ? number_of_key_frame(video, key) + video->interlaced : 0;
         status = decode_until(video, number, first_trusted, &found);
-        if (key <= 0 || (step > 64 && video->index.seekable))
+        if (needs_rewinding(video, key) || (step > 64 && video->index.seekable))
             break;
     }
     if (!rv_check_not_cancelled(error))
@@ -381,24 +390,31 @@ static int count_of(const RvVideo *video)
     return (int)video->index.seconds->len - 1;
 }
 
-static RvVideo *new_reader(const char *path, RvFrameRing *ring, GError **error)
+/* @known is NULL for the first reader of a file. */
+static RvVideo *new_reader(const char *path, const AVCodecParameters *known, RvFrameRing *ring,
+                           GError **error)
 {
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
+    video->parameters = avcodec_parameters_alloc();
     video->packet = av_packet_alloc();
     video->waiting = av_frame_alloc();
     video->ring = ring;
     video->lost = TRUE;
     video->damaged = UNKNOWN;
-    if (!(video->container = rv_container_open(path, &video->stream, error)))
+    video->container = known ? rv_container_reopen(path, known, &video->stream, error)
+                             : rv_container_open(path, &video->stream, error);
+    if (!video->container)
         return NULL;
+    avcodec_parameters_copy(video->parameters, video->stream->codecpar);
     video->is_stereo = rv_stream_is_stereo(video->stream);
     return open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
 }
 
 RvVideo *rv_video_clone(const RvVideo *video, GError **error)
 {
-    RvVideo *clone = new_reader(video->path, video->ring, error);
+    RvVideo *clone =
+        new_reader(video->path, video->index.seekable ? video->parameters : NULL, video->ring, error);
     if (!clone)
         return NULL;
     rv_video_index_copy(&clone->index, &video->index);
@@ -430,7 +446,7 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
 
 RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error)
 {
-    g_autoptr(RvVideo) video = new_reader(path, ring, error);
+    g_autoptr(RvVideo) video = new_reader(path, NULL, ring, error);
     if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
         (!video->index.seekable && !count_frames(video, error)))
         return NULL;
@@ -476,6 +492,7 @@ void rv_video_free(RvVideo *video)
     rv_filter_chain_close(&video->deinterlacer);
     rv_video_look_clear(&video->look);
     rv_video_index_clear(&video->index);
+    avcodec_parameters_free(&video->parameters);
     av_packet_free(&video->packet);
     av_frame_free(&video->waiting);
     avcodec_free_context(&video->decoder);

@@ -37,23 +37,36 @@ static gboolean plan(RvPlanning *planning, GError **error)
 }
 
 /* 1 beside a step in depth. A plane, however steep, equals its own blur and gets 0. */
-static RvImage *find_steps(const RvImage *map, float sigma, float least_step)
+RV_VECTORISED static RvImage *find_steps(const RvImage *map, float sigma, float least_step)
 {
+    const gsize area = rv_image_area(map);
     g_autoptr(RvImage) bend = rv_gaussian(map, sigma);
-    for (gsize i = 0; i < rv_image_area(map); i++)
+    for (gsize i = 0; i < area; i++)
         bend->data[i] = fabsf(bend->data[i] - map->data[i]);
     RvImage *steps = rv_gaussian(bend, sigma);
-    for (gsize i = 0; i < rv_image_area(map); i++)
+    for (gsize i = 0; i < area; i++)
         steps->data[i] = rv_smoothstep(0.05f * least_step, 0.15f * least_step, steps->data[i]);
     return steps;
 }
 
 /* Takes @changed, and returns it with @map's values away from the steps. */
-static RvImage *beside_steps(const RvImage *map, RvImage *changed, const RvImage *steps)
+RV_VECTORISED static RvImage *beside_steps(const RvImage *map, RvImage *changed, const RvImage *steps)
 {
     for (gsize i = 0; i < rv_image_area(map); i++)
         changed->data[i] = rv_mix(map->data[i], changed->data[i], steps->data[i]);
     return changed;
+}
+
+/* Near 0 on a blurred edge, whose slope is steeper than @ramp. */
+RV_VECTORISED static RvImage *weigh_by_slope(const RvImage *map, float ramp)
+{
+    g_autoptr(RvImage) gradient = rv_gradient(map, 0);
+    RvImage *weights = rv_image_new_unset(map->width, map->height, 1);
+    const float *across = gradient->data, *down = rv_image_plane(gradient, 1);
+    const float steepness = rv_square(RV_LEVELS * rv_image_length(map, 1) / ramp);
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        weights->data[i] = 1 / (1 + steepness * (rv_square(across[i]) + rv_square(down[i])));
+    return weights;
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -62,11 +75,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     g_autoptr(RvImage) fused =
         rv_image_fit(run->images[run->images[STEADY] ? STEADY : FUSED], run->images[COLOUR]);
     const int radius = MAX(1, rv_round(rv_image_length(fused, p->radius)));
-    g_autoptr(RvImage) gradient = rv_gradient(fused, 0);
-    g_autoptr(RvImage) say = rv_magnitude(gradient);
-    const float steepness = RV_LEVELS * rv_image_length(fused, 1) / p->ramp;
-    for (gsize i = 0; i < rv_image_area(say); i++)
-        say->data[i] = 1 / (1 + rv_square(steepness * say->data[i]));
+    g_autoptr(RvImage) say = weigh_by_slope(fused, p->ramp);
     const RvImage *steps = run->result->images[STEPS] =
         find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
     const RvJointFilter filter = {.radius = radius,
@@ -77,8 +86,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     RvImage **nearness = &run->result->images[NEARNESS];
     *nearness = beside_steps(fused, rv_weighted_median(fused, run->images[COLOUR], &filter), steps);
     if (p->steepening > 0 && run->images[STEADY])
-        rv_image_replace(nearness,
-                         beside_steps(*nearness, rv_steepen(*nearness, 2 * radius, p->steepening), steps));
+        rv_image_replace(nearness, rv_steepen(*nearness, 2 * radius, p->steepening, steps));
     return TRUE;
 }
 

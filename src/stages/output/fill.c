@@ -24,7 +24,7 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"least-step", N_("Least step"),
      N_("A smaller step in depth gets no second layer. In a film, where nobody sees so little, it must be "
-        "twice this."),
+        "twice this, or nearly three times in views of half the width."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"softness", N_("Width of the matte"),
      N_("How far either side of a step a pixel may be a mix of the two, or belong to the other side."),
@@ -190,6 +190,13 @@ static RvImage *make_overview(const RvPlateWork *work)
     return overview;
 }
 
+/* In a squeezed view the same step opens fewer pixels, and the warp stretches over one without a trace. */
+static float measure_least_step(const RvRun *run, gboolean is_film)
+{
+    const float step = ((const Parameters *)run->parameters)->least_step / RV_LEVELS;
+    return is_film ? 2 * step * sqrtf(rv_max(rv_run_pixel_aspect(run), 1)) : step;
+}
+
 static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
 {
     const Parameters *p = run->parameters;
@@ -197,8 +204,7 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
-    rv_plate_find_cells(work, p->least_step / RV_LEVELS * (is_film ? 2 : 1),
-                        is_sphere ? 0 : (int)(work->reach / 2));
+    rv_plate_find_cells(work, measure_least_step(run, is_film), is_sphere ? 0 : (int)(work->reach / 2));
     rv_plate_matte(work, mattes);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
                   : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
