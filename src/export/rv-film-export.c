@@ -54,6 +54,16 @@ static gboolean lacks_frame(const GPtrArray *sinks, int frame)
     return FALSE;
 }
 
+static void put_ahead(const RvEvaluator *evaluator, RvPlan *plan, gconstpointer data)
+{
+    const GPtrArray *sinks = data;
+    for (guint i = 0; i < sinks->len; i++) {
+        RvFilmSink *sink = sinks->pdata[i];
+        if (sink->put_ahead && !sink->has(sink, plan->frame))
+            sink->put_ahead(sink, evaluator, plan);
+    }
+}
+
 static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *model, const GPtrArray *sinks,
                                    int first, int last)
 {
@@ -63,8 +73,8 @@ static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *m
         const RvWantedLayer layer = {export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE};
         g_array_append_val(layers, layer);
     }
-    return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first,
-                                 last);
+    return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first, last,
+                                 (RvFrameWork){put_ahead, sinks});
 }
 
 static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const RvFilm *film, int frame,

@@ -3,6 +3,7 @@
 #include "rv-film-sink.h"
 
 #include "rv-output-file.h"
+#include "rv-parallel.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -13,14 +14,20 @@
 /* In the tally, for the frame whose file may or may not have appeared. */
 static const RvKey begun = 1;
 
+typedef enum { UNWRITTEN, BEING_WRITTEN, WRITTEN } State;
+
 typedef struct {
     RvFilmSink sink;
     const RvFilm *film;
     const RvSource *source;
     char *folder, *tally_path;
     char *kind;      /* What tells its files from others in the folder. */
-    int tally;       /* Open once a frame has been begun. */
     GBytes *earlier; /* The tally as an interrupted run left it. */
+
+    GMutex lock; /* Guards the rest. */
+    GCond changed;
+    int tally;      /* Open once a frame has been begun. */
+    guint8 *states; /* By frame, from the first. */
 } NumberedSink;
 
 static char *path_of(const NumberedSink *self, int frame)
@@ -52,6 +59,7 @@ static gboolean has(const RvFilmSink *sink, int frame)
 
 static gboolean note(NumberedSink *self, int frame, RvKey entry, GError **error)
 {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
     if (self->tally < 0 && g_mkdir_with_parents(self->folder, 0777) == 0)
         self->tally = g_open(self->tally_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     const off_t place = (off_t)sizeof entry * (frame - self->film->first);
@@ -66,9 +74,8 @@ static gboolean may_replace(const NumberedSink *self, int frame)
     return self->sink.export->overwrite || earlier_entry(self, frame) == begun;
 }
 
-static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+static gboolean write_frame(NumberedSink *self, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
-    NumberedSink *self = (NumberedSink *)sink;
     g_autofree char *path = path_of(self, plan->frame);
     RvExport export = *self->sink.export;
     export.path = path;
@@ -77,6 +84,42 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     return decoded && rv_film_check_source(self->film, plan->source, error) &&
            note(self, plan->frame, begun, error) && rv_export(evaluator, plan, &export, error) &&
            note(self, plan->frame, key_of_file(path), error);
+}
+
+/* Called with the lock held, which it releases while it works. */
+static gboolean claim_and_write(NumberedSink *self, const RvEvaluator *evaluator, RvPlan *plan,
+                                GError **error)
+{
+    guint8 *state = &self->states[plan->frame - self->film->first];
+    *state = BEING_WRITTEN;
+    g_mutex_unlock(&self->lock);
+    rv_parallel_count_busy(1);
+    const gboolean done = write_frame(self, evaluator, plan, error);
+    rv_parallel_count_busy(-1);
+    g_mutex_lock(&self->lock);
+    *state = done ? WRITTEN : UNWRITTEN;
+    g_cond_broadcast(&self->changed);
+    return done;
+}
+
+static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+{
+    NumberedSink *self = (NumberedSink *)sink;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    const guint8 *state = &self->states[plan->frame - self->film->first];
+    while (*state == BEING_WRITTEN)
+        if (!rv_wait_unless_cancelled(&self->changed, &self->lock, error))
+            return FALSE;
+    return *state == WRITTEN || claim_and_write(self, evaluator, plan, error);
+}
+
+/* Compressing a picture takes longer than making it, and uses one processor. */
+static void put_ahead(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan)
+{
+    NumberedSink *self = (NumberedSink *)sink;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+    if (self->states[plan->frame - self->film->first] == UNWRITTEN)
+        claim_and_write(self, evaluator, plan, NULL);
 }
 
 /* A tally of frames that this export has all replaced, whatever its settings, has nothing left to tell. */
@@ -109,6 +152,9 @@ static void free_sink(RvFilmSink *sink)
     g_free(self->tally_path);
     g_free(self->folder);
     g_free(self->kind);
+    g_free(self->states);
+    g_mutex_clear(&self->lock);
+    g_cond_clear(&self->changed);
     g_free(self);
 }
 
@@ -116,13 +162,16 @@ RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, con
                                  GError **error)
 {
     NumberedSink *self = g_new(NumberedSink, 1);
-    *self = (NumberedSink){.sink = {has, put, finish, free_sink, export},
+    *self = (NumberedSink){.sink = {has, put, finish, free_sink, export, put_ahead},
                            .film = film,
                            .source = plan->source,
                            .folder = g_path_get_dirname(export->path),
                            .kind = g_str_has_suffix(export->path, "/") ? g_strdup(film->picture_ending)
                                                                        : g_path_get_basename(export->path),
-                           .tally = -1};
+                           .tally = -1,
+                           .states = g_new0(guint8, film->last - film->first + 1)};
+    g_mutex_init(&self->lock);
+    g_cond_init(&self->changed);
     self->tally_path = g_strdup_printf("%s/" TALLY_PREFIX "%016" G_GINT64_MODIFIER "x-%d-%d-%.180s",
                                        self->folder, key, film->first, film->last, self->kind);
     g_autofree char *first_path = path_of(self, film->first);

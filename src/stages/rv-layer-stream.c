@@ -8,6 +8,7 @@ struct RvLayerStream {
     RvWantedLayer *layers;
     int count, first, last;
     int last_scouted; /* The last frames lean on key frames after them. */
+    RvFrameWork work;
     RvStream *stream;
 };
 
@@ -37,6 +38,8 @@ static void make(RvVisit *visit, gint64 position G_GNUC_UNUSED, int frame, gpoin
         rv_result_unref(layer->is_enough ? rv_evaluate_output(&evaluator, step, layer->id.output, NULL)
                                          : rv_evaluate(&evaluator, step, NULL));
     }
+    if (self->work.function)
+        self->work.function(&evaluator, plan, self->work.data);
 }
 
 static void scout(RvVisit *visit, gint64 position, int frame, gpointer data)
@@ -52,14 +55,16 @@ static void scout(RvVisit *visit, gint64 position, int frame, gpointer data)
 }
 
 RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan *model,
-                                     const RvWantedLayer *layers, int count, int first, int last)
+                                     const RvWantedLayer *layers, int count, int first, int last,
+                                     RvFrameWork work)
 {
     RvLayerStream *self = g_new(RvLayerStream, 1);
     *self = (RvLayerStream){.evaluator = evaluator,
                             .layers = g_memdup2(layers, count * sizeof *layers),
                             .count = count,
                             .first = first,
-                            .last = last};
+                            .last = last,
+                            .work = work};
     self->model = plan_frame(self, model, first);
     const int lead = rv_key_frame_lead(self->model);
     self->last_scouted = MAX(MIN(last + lead, model->source->extent.frames - 1), last);

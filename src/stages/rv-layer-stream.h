@@ -11,9 +11,17 @@ typedef struct {
     gboolean is_enough; /* Nothing reads the stage's other outputs, so this one may come from the disk. */
 } RvWantedLayer;
 
-/* With the settings and the source of @model. @evaluator must outlive it. */
+/* Work on a frame whose layers have been made. It is called ahead of the owner, on several threads at once,
+ * and for no frame for certain. */
+typedef struct {
+    void (*function)(const RvEvaluator *evaluator, RvPlan *plan, gconstpointer data);
+    gconstpointer data;
+} RvFrameWork;
+
+/* With the settings and the source of @model. @evaluator must outlive it. @work may be empty. */
 RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan *model,
-                                     const RvWantedLayer *layers, int count, int first, int last);
+                                     const RvWantedLayer *layers, int count, int first, int last,
+                                     RvFrameWork work);
 void rv_layer_stream_free(RvLayerStream *stream);
 
 /* Moves on to @frame, and returns its plan. With @evaluator, the layers are found or are made now. */

@@ -65,7 +65,8 @@ static void prepare(RvPreparer *preparer, RvPlan *model, int first, int last)
     const RvEvaluator owner = {.cache = preparer->cache};
     const int start = first * RV_BLOCK_FRAMES,
               end = MIN((last + 1) * RV_BLOCK_FRAMES, model->source->extent.frames);
-    g_autoptr(RvLayerStream) stream = rv_layer_stream_start(&owner, model, &layer, 1, start, end - 1);
+    g_autoptr(RvLayerStream) stream =
+        rv_layer_stream_start(&owner, model, &layer, 1, start, end - 1, (RvFrameWork){0});
     gboolean is_whole = TRUE;
     for (int frame = start; frame < end && rv_check_not_cancelled(NULL); frame++) {
         RvEvaluator evaluator;

@@ -37,7 +37,7 @@ void rv_plate_for_cells(const RvPlateWork *work, void (*function)(const void *jo
                      &(Stretches){function, job, work->count});
 }
 
-RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y)
+RV_VECTORISED RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y)
 {
     const RvSampleFormat *format = picture->format;
     RvRgba pixel;
@@ -49,9 +49,14 @@ RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y)
     } else {
         pixel = *(const RvRgba *)rv_picture_at(picture, x, y);
     }
-    for (int c = 0; c < 3 && format->transfer == RV_TRANSFER_LINEAR; c++)
-        pixel[c] = rv_rough_encoded(rv_clamp(pixel[c], -1e4f, 1e4f));
-    return pixel;
+    if (format->transfer != RV_TRANSFER_LINEAR)
+        return pixel;
+    RvRgba encoded;
+#pragma omp simd
+    for (int c = 0; c < 4; c++)
+        ((float *)&encoded)[c] = rv_rough_encoded(rv_clamp(((const float *)&pixel)[c], -1e4f, 1e4f));
+    encoded[3] = pixel[3];
+    return encoded;
 }
 
 typedef struct {

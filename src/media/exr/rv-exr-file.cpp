@@ -7,7 +7,9 @@
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
 #include <ImfStandardAttributes.h>
+#include <ImfThreading.h>
 
+#include <mutex>
 #include <vector>
 
 struct RvExrFile {
@@ -30,6 +32,12 @@ static void list_channels(RvExrFile *file, int part)
             file->channels.push_back({part, header.hasName() ? header.name().c_str() : "", channel.name(),
                                       window_of(header.dataWindow()), window_of(header.displayWindow()),
                                       channel.channel().type == Imf::HALF});
+}
+
+void rv_exr_use_threads(int threads)
+{
+    static std::once_flag once;
+    std::call_once(once, Imf::setGlobalThreadCount, threads > 1 ? threads : 0);
 }
 
 RvExrFile *rv_exr_file_open(const char *path, char **cause)

@@ -5,6 +5,9 @@
 
 G_BEGIN_DECLS
 
+/* For reading and writing alike. Only the first call counts. */
+void rv_exr_use_threads(int threads);
+
 typedef struct RvExrFile RvExrFile;
 
 /* Both ends are inside. */

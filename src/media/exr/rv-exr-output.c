@@ -1,7 +1,9 @@
 #include "rv-exr-output.h"
 
+#include "rv-exr-file.h"
 #include "rv-exr-writer.h"
 #include "rv-output-file.h"
+#include "rv-parallel.h"
 #include "rv-picture.h"
 
 static void clear_plane(gpointer plane)
@@ -31,6 +33,7 @@ void rv_exr_planes_add_picture(GArray *planes, const RvPicture *picture, const c
 static gboolean write_named(const char *path, const void *contents, GError **error)
 {
     g_autofree char *cause = NULL;
+    rv_exr_use_threads(rv_parallel_threads());
     return rv_exr_writer_write(path, contents, &cause) ||
            rv_fail(error, RV_ERROR_FAILED, _("The picture cannot be written (%s)"), cause);
 }

@@ -1,10 +1,13 @@
 #include "rv-exr-window.h"
 
+#include "rv-parallel.h"
+
 #include "rv-photo.h"
 
 RvExrFile *rv_exr_open(const char *path, GError **error)
 {
     g_autofree char *cause = NULL;
+    rv_exr_use_threads(rv_parallel_threads());
     RvExrFile *file = rv_exr_file_open(path, &cause);
     if (!file)
         rv_fail_damaged_picture(error, cause);

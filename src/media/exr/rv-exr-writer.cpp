@@ -50,8 +50,9 @@ static void write_planes(Imf::OStream &stream, const RvExrContents &contents)
     for (guint i = 0; i < contents.planes->len; i++) {
         const RvExrPlane &plane = g_array_index(contents.planes, RvExrPlane, i);
         const size_t step = plane.step * sizeof(float);
-        for (size_t pixel = 0; plane.is_half && pixel < area; pixel++)
-            halves[i].emplace_back(plane.values[pixel * plane.step]);
+        halves[i].resize(plane.is_half ? area : 0);
+        for (size_t pixel = 0; pixel < halves[i].size(); pixel++)
+            halves[i][pixel] = plane.values[pixel * plane.step];
         header.channels().insert(plane.name, Imf::Channel(plane.is_half ? Imf::HALF : Imf::FLOAT));
         buffer.insert(plane.name, plane.is_half
                                       ? Imf::Slice::Make(Imf::HALF, halves[i].data(), header.dataWindow())

@@ -4,6 +4,7 @@
 #include "rv-still.h"
 
 #include <png.h>
+#include <zlib.h>
 
 static void leave_reading(png_structp png, png_const_charp message)
 {
@@ -131,9 +132,11 @@ static gboolean encode(png_structp png, png_infop info, const Contents *contents
 {
     if (setjmp(png_jmpbuf(png)))
         return FALSE;
-    /* Several times faster than the defaults, for files a few percent larger. */
-    png_set_compression_level(png, 2);
-    png_set_filter(png, 0, PNG_FILTER_PAETH);
+    /* Several times faster than the defaults, for files a few percent larger. A photo's grain leaves nothing
+     * to search for, while a smooth map repeats itself. */
+    png_set_compression_level(png, 1);
+    png_set_compression_strategy(png, contents->map ? Z_DEFAULT_STRATEGY : Z_RLE);
+    png_set_filter(png, 0, contents->map ? PNG_FILTER_UP : PNG_FILTER_PAETH);
     if (contents->map)
         encode_map(png, info, contents->map, contents->row);
     else
