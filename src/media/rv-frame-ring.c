@@ -1,9 +1,10 @@
 #include "rv-frame-ring.h"
 
-enum { MOST_BYTES = 400 << 20, FEWEST_FRAMES = 2 };
+enum { FEWEST_FRAMES = 2 };
 
 struct RvFrameRing {
     int most_frames;
+    gsize most_bytes;
     GMutex lock;
     GQueue frames; /* The oldest is first. */
 };
@@ -22,10 +23,11 @@ void rv_ring_frame_unref(RvRingFrame *frame)
         g_atomic_rc_box_release_full(frame, clear_frame);
 }
 
-RvFrameRing *rv_frame_ring_new(int most_frames)
+RvFrameRing *rv_frame_ring_new(int most_frames, gsize most_bytes)
 {
     RvFrameRing *ring = g_new0(RvFrameRing, 1);
     ring->most_frames = most_frames;
+    ring->most_bytes = most_bytes;
     g_mutex_init(&ring->lock);
     return ring;
 }
@@ -49,7 +51,7 @@ gsize rv_ring_frame_bytes(const RvSampleFormat *format, int width, int height)
 
 int rv_frame_ring_capacity(const RvFrameRing *ring, gsize bytes)
 {
-    return CLAMP((int)(MOST_BYTES / MAX(bytes, 1)), FEWEST_FRAMES, ring->most_frames);
+    return CLAMP((int)MIN(ring->most_bytes / MAX(bytes, 1), G_MAXINT), FEWEST_FRAMES, ring->most_frames);
 }
 
 static GList *find_link(const RvFrameRing *ring, int number)

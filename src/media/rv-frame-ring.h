@@ -16,9 +16,9 @@ typedef struct {
 } RvRingFrame;
 
 /* Enough for all that the stages read around one frame, on as many threads as a stream has. */
-enum { RV_RING_FRAMES = 128 };
+enum { RV_RING_FRAMES = 128, RV_RING_BYTES = 400 << 20 };
 
-RvFrameRing *rv_frame_ring_new(int most_frames);
+RvFrameRing *rv_frame_ring_new(int most_frames, gsize most_bytes);
 void rv_frame_ring_free(RvFrameRing *ring);
 
 /* About what a frame with such own samples takes. */

@@ -130,7 +130,7 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
     *self = (Sequence){.reader = {.class = &class,
                                   .extent = {first->width, first->height, frames},
                                   .format = first->format,
-                                  .ring = rv_frame_ring_new(RV_RING_FRAMES),
+                                  .ring = rv_frame_ring_new(RV_RING_FRAMES, RV_RING_BYTES),
                                   .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION)) |
                                             RV_TRAIT_SEQUENCE,
                                   .is_film = TRUE,

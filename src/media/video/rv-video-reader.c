@@ -2,6 +2,8 @@
 
 #include "rv-parallel.h"
 
+#include <unistd.h>
+
 enum { MOST_DECODERS = 3, MAP_RING_FRAMES = 32 };
 /* A decoder lets go of its frames once the others have made this many. One long way counts for little, or it
  * would cost the others their places, and they it in turn. */
@@ -156,9 +158,9 @@ static void free_reader(RvReader *reader)
 static const RvReaderClass class = {
     .frame = frame, .check_plain = check_plain, .time = time_of, .free = free_reader};
 
-static RvReader *open_reader(const char *path, int ring_frames, GError **error)
+/* Takes @ring. */
+static RvReader *open_reader(const char *path, RvFrameRing *ring, GError **error)
 {
-    RvFrameRing *ring = rv_frame_ring_new(ring_frames);
     RvVideo *video = rv_video_open(path, ring, error);
     if (!video) {
         rv_frame_ring_free(ring);
@@ -176,14 +178,21 @@ static RvReader *open_reader(const char *path, int ring_frames, GError **error)
     return &self->reader;
 }
 
+/* The stages look some 80 frames ahead. Where those do not fit, each frame is decoded five times. */
+static gsize find_ring_bytes(void)
+{
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (gsize)CLAMP(memory / 7, RV_RING_BYTES, 2.5e9);
+}
+
 RvReader *rv_video_reader_open(const char *path, GError **error)
 {
-    return open_reader(path, RV_RING_FRAMES, error);
+    return open_reader(path, rv_frame_ring_new(RV_RING_FRAMES, find_ring_bytes()), error);
 }
 
 RvReader *rv_video_reader_open_maps(const char *path, GError **error)
 {
-    return open_reader(path, MAP_RING_FRAMES, error);
+    return open_reader(path, rv_frame_ring_new(MAP_RING_FRAMES, RV_RING_BYTES), error);
 }
 
 const RvVideo *rv_video_of_reader(const RvReader *reader)

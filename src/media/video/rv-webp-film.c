@@ -121,7 +121,7 @@ RvReader *rv_webp_film_open(const char *path, GError **error)
     *film = (Film){.reader = {.class = &class,
                               .extent = extent,
                               .format = &rv_srgb8,
-                              .ring = rv_frame_ring_new(RV_RING_FRAMES),
+                              .ring = rv_frame_ring_new(RV_RING_FRAMES, RV_RING_BYTES),
                               .is_film = extent.frames > 1,
                               .stretch = 1,
                               .handy_frame = MIN(extent.frames / 2, 12)},
