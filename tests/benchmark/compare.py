@@ -179,6 +179,14 @@ def stills() -> None:
         row(work, seconds)
 
 
+def sliders() -> None:
+    for kind, path in (("a photo of 12 megapixels", make("sliders.jpg", 4000, 3000)), ("a 720p film", make("sliders.mp4", 1280, 720, 60))):
+        words = subprocess.run([JOBS, "sliders", path], check=True, stdout=subprocess.PIPE, text=True).stdout.split()
+        times = sorted(((int(word) / 1e6, name) for name, word in zip(words[::2], words[1::2])), reverse=True)
+        for seconds, name in times[:8]:
+            row(f"`{name}` on {kind}", seconds)
+
+
 def memory() -> None:
     jobs = {"`cues`, a 1080p still": f"{make('a.jpg', 1920, 1080)} -o a.tif --method cues",
             "`cues`, ten times the pixels": f"{make('b.jpg', 6072, 3416)} -o b.tif --method cues",
@@ -195,6 +203,6 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ.update(XDG_CACHE_HOME=folder, RELIEVO_CACHE_BUDGET="0")
     print("| work | Relievo | peer | ratio |\n|---|---|---|---|")
-    for section in (headline, filters, flow, films, stills, steps, memory):
+    for section in (headline, filters, flow, films, stills, sliders, steps, memory):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()

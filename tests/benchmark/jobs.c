@@ -134,12 +134,13 @@ static void count_pictures(int *pictures, const RvDelivery *delivery)
     *pictures += delivery->target.purpose == RV_FOR_CANVAS;
 }
 
-/* Runs the main loop until a picture arrives or, for NULL, all is done. Returns its longest turn. */
+/* Runs the main loop until all is done, or before that one of the @pictures arrives. Returns its longest
+ * turn. */
 static double wait_for(RvPreview *preview, const int *pictures)
 {
     double longest = 0;
     for (const int before = pictures ? *pictures : 0;
-         pictures ? *pictures == before : !rv_preview_is_settled(preview); g_usleep(200)) {
+         (!pictures || *pictures == before) && !rv_preview_is_settled(preview); g_usleep(200)) {
         const double start = now();
         g_main_context_iteration(NULL, FALSE);
         longest = MAX(longest, now() - start);
@@ -197,13 +198,44 @@ static void time_preview(const char *path)
     print(now() - opened);
     stall = fmax(stall, wait_for(preview, NULL));
     print(now() - opened);
-    static const char *const sliders[] = {"stereo.parallax", "fusion.height"};
+    static const char *const sliders[] = {"stereo.parallax", "network.steepness"};
     for (gsize i = 0; i < G_N_ELEMENTS(sliders); i++)
         PRINT_MEDIAN_OF(rv_document_set_number(document, rv_setting_named(sliders[i]), 3 + 0.1 * repeat);
                         stall = fmax(stall, now() - start);
                         stall = fmax(stall, wait_for(preview, &pictures)));
     print(stall);
     time_picking(preview);
+}
+
+/* Prints the name of each slider, and the time to the next picture after a small move. */
+static void time_sliders(const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(RvDocument) document = rv_document_new();
+    g_autoptr(RvPreview) preview = rv_preview_new(document);
+    int pictures = 0;
+    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_pictures), &pictures);
+    rv_preview_set_zoom(preview, 0.21);
+    rv_test_open(document, file);
+    wait_for(preview, NULL);
+    const RvPipeline pipeline = rv_settings_pipeline(rv_document_get_settings(document));
+    for (RvSetting setting = {0}; rv_setting_next(pipeline, &setting);) {
+        const RvParameter *parameter = setting.parameter;
+        const gboolean is_vacant =
+            strstr(parameter->id, "imported-") || strstr(setting.stage->id, "imported-");
+        if (parameter->type > RV_PARAMETER_COUNT || parameter->hidden || is_vacant)
+            continue;
+        const double was = rv_settings_number(rv_document_get_settings(document), setting);
+        const double step =
+            parameter->type == RV_PARAMETER_COUNT ? 1 : (parameter->high - parameter->low) / 200;
+        const double start = now();
+        rv_document_set_number(document, setting, was + step <= parameter->high ? was + step : was - step);
+        wait_for(preview, &pictures);
+        g_print("%s.%s ", setting.stage->id, parameter->id);
+        print(now() - start);
+        rv_document_set_number(document, setting, was);
+        wait_for(preview, &pictures);
+    }
 }
 
 static void time_retrieval(const char *folder)
@@ -234,6 +266,8 @@ int main(int argc, char **argv)
         time_pipeline(argv + 1);
     else if (g_str_equal(argv[1], "preview"))
         time_preview(argv[2]);
+    else if (g_str_equal(argv[1], "sliders"))
+        time_sliders(argv[2]);
     else if (g_str_equal(argv[1], "retrieval"))
         time_retrieval(argv[2]);
     else
