@@ -15,10 +15,10 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    RV_LOOK_PATCHES(0.6),
-    {"side", N_("Side"), N_("Of each crop."), RV_FIELD(NUMBER, side), RV_RANGE(55, 20, 100),
+    RV_LOOK_PATCHES(1),
+    {"side", N_("Side"), N_("Of each crop."), RV_FIELD(NUMBER, side), RV_RANGE(45, 20, 100),
      .unit = RV_UNIT_SIZE},
-    {"count", N_("Crops"), N_("How many are taken."), RV_FIELD(COUNT, count), RV_RANGE(3, 1, 8)},
+    {"count", N_("Crops"), N_("How many are taken."), RV_FIELD(COUNT, count), RV_RANGE(6, 1, 8)},
     {"weight", N_("Weight"), N_("Beside the first look, where it looks."), RV_FIELD(NUMBER, weight),
      RV_RANGE(1, 0.2, 5)},
     {0},
