@@ -37,9 +37,23 @@ static RvKey key_of_verdict(const RvGraph *graph)
     return key;
 }
 
+/* A driver that is right on small inputs may be wrong on large ones without a word, so each doubling of the
+ * first input has its own trial. */
+static RvKey key_of_trial(const RvGraphCall *call)
+{
+    RvKey key = key_of_verdict(call->graph);
+    rv_key_add_number(&key, g_bit_storage(rv_tensor_count(&call->inputs[0])));
+    return key;
+}
+
+static gboolean has_passed(RvKey key)
+{
+    return may_use_card() && g_strcmp0(rv_verdict_find(key), PASSED) == 0;
+}
+
 gboolean rv_graph_is_on_card(const RvGraph *graph)
 {
-    return may_use_card() && g_strcmp0(rv_verdict_find(key_of_verdict(graph)), PASSED) == 0;
+    return has_passed(key_of_verdict(graph));
 }
 
 static gboolean is_close(const RvTensor *found, const RvTensor *expected)
@@ -107,13 +121,15 @@ static void try_card(const RvGraphCall *call, const RvTensor *outputs, int count
 {
     static GMutex lock;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    const RvKey key = key_of_verdict(call->graph);
+    const RvKey key = key_of_trial(call);
     const char *so_far = rv_verdict_find(key);
     const gboolean is_new = !so_far || g_str_equal(so_far, UNTRIED);
     if (!is_new && !g_str_equal(so_far, BEGUN))
         return;
     rv_verdict_keep(key, is_new ? BEGUN : BEGUN_TWICE);
     const char *verdict = judge_card(call, outputs, count);
+    if (g_strcmp0(verdict, PASSED) == 0)
+        rv_verdict_keep(key_of_verdict(call->graph), PASSED);
     if (verdict)
         rv_verdict_keep(key, verdict);
     else if (rv_check_not_cancelled(NULL))
@@ -126,7 +142,7 @@ static gboolean run_on_card(const RvGraphCall *call, RvTensor *outputs, int coun
 {
     if (may_use_card())
         try_card(call, outputs, count);
-    if (!rv_graph_is_on_card(call->graph))
+    if (!has_passed(key_of_trial(call)))
         return FALSE;
     if (rv_graph_run_at(call, RV_ON_CARD, outputs, count, fault))
         return TRUE;

@@ -25,7 +25,7 @@ def runs_of(command: str, **environment: str) -> dict[str, int]:
     return {row[0]: int(row[1]) for row in rows if row and row[0] in ("(card)", "(networks)")}
 
 
-@pytest.mark.parametrize("command", [f"depth photo.png {SMALL}", f"depth photo.png {SMALL} {LEADS}", "matte photo.png --no-cache --object 0:0.3,0.2,0.7,0.8"])
+@pytest.mark.parametrize("command", [f"depth photo.png {SMALL}", f"depth photo.png {SMALL} {LEADS}"])
 def test_the_card_gives_the_processors_answer(command: str) -> None:
     photo()
     write_red_model()
@@ -34,6 +34,24 @@ def test_the_card_gives_the_processors_answer(command: str) -> None:
     assert list(runs_of(f"{command} -o card.png")) == ["(card)"]
     assert np.abs(read("card.png") - read("exact.png")).mean() < 0.002 * read("exact.png").max()
     assert np.array_equal(read("card.png"), read("trial.png"))
+
+
+def test_a_matte_is_right_whichever_of_its_networks_the_card_keeps() -> None:
+    """On a photo's 1024 × 1024 pixels, lavapipe gives a wrong answer for the encoder, and no error."""
+    photo()
+    command = "matte photo.png --no-cache --object 0:0.3,0.2,0.7,0.8"
+    cli(f"{command} -o exact.png", RELIEVO_DEVICE="cpu", RELIEVO_ARITHMETIC="f32")
+    cli(f"{command} -o trial.png", RELIEVO_ARITHMETIC="f32")
+    assert "(card)" in runs_of(f"{command} -o card.png", RELIEVO_ARITHMETIC="f32")
+    assert np.abs(read("card.png") - read("exact.png")).mean() < 0.002 * read("exact.png").max()
+
+
+def test_a_larger_input_has_its_own_trial() -> None:
+    photo()
+    cli(f"depth photo.png {SMALL} -o out.png")
+    larger = "depth photo.png --set features.patches=100 --no-cache -o out.png"
+    assert "(networks)" in runs_of(larger)
+    assert list(runs_of(larger)) == ["(card)"]
 
 
 def test_without_a_driver_the_processor_works() -> None:

@@ -120,5 +120,6 @@ def test_files_of_format_6_still_open() -> None:
     shutil.copy(ROOT / "tests" / "stored" / "version-6.relievo", ".")
     ffmpeg(BOX)
     stored = depth_of("", "version-6.relievo")
-    assert np.array_equal(stored, depth_of("--effort best --set closer.weight=2", "box.png"))
-    assert not np.array_equal(stored, depth_of("--effort best --set closer.weight=1", "box.png"))
+    as_stored = "--effort best --set closer.patches=0.6 --set closer.side=55 --set closer.count=3"
+    assert np.array_equal(stored, depth_of(f"{as_stored} --set closer.weight=2", "box.png"))
+    assert not np.array_equal(stored, depth_of(f"{as_stored} --set closer.weight=1", "box.png"))

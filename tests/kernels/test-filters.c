@@ -67,13 +67,32 @@ static void test_resize_keeps_a_plane(void)
     }
 }
 
+/* Halving has a way of its own. Each sample is the mean of those that Keys's cubic, twice as wide, reaches.
+ */
+static void test_halving_equals_its_plain_twin(void)
+{
+    for (int width = 15; width < 200; width += 7) {
+        g_autoptr(RvImage) noise = rv_test_noise(2 * width, 3, 1, width);
+        g_autoptr(RvImage) halved = rv_image_resize(noise, width, 3, RV_FILTER_CUBIC);
+        for (int x = 0; x < width; x++) {
+            float sum = 0, total = 0;
+            for (int from = 0; from < 2 * width; from++) {
+                const float weight = rv_cubic(((float)(from - 2 * x) - 0.5f) / 2);
+                sum += weight * rv_image_row(noise, 0, 1)[from];
+                total += weight;
+            }
+            g_assert_cmpfloat_with_epsilon(rv_image_row(halved, 0, 1)[x], sum / total, 1e-5);
+        }
+    }
+}
+
 static void test_gaussian_impulse(void)
 {
-    g_autoptr(RvImage) impulse = rv_image_new(41, 41, 1);
-    rv_image_row(impulse, 0, 20)[20] = 1;
+    g_autoptr(RvImage) impulse = rv_image_new(141, 41, 1);
+    rv_image_row(impulse, 0, 20)[60] = 1;
     g_autoptr(RvImage) blurred = rv_gaussian(impulse, 3);
     for (int x = 0; x < 8; x++)
-        g_assert_cmpfloat_with_epsilon(rv_image_at(blurred, 0, 20 + x, 22),
+        g_assert_cmpfloat_with_epsilon(rv_image_at(blurred, 0, 60 + x, 22),
                                        exp(-(x * x + 4) / 18.0) / (18 * G_PI), 1e-4);
 }
 
@@ -178,6 +197,7 @@ int main(int argc, char **argv)
     g_test_add_func("/statistics/quantile", test_quantile);
     g_test_add_func("/statistics/correlation", test_correlation);
     g_test_add_func("/resize/keeps-a-plane", test_resize_keeps_a_plane);
+    g_test_add_func("/resize/halving", test_halving_equals_its_plain_twin);
     g_test_add_func("/gaussian/impulse", test_gaussian_impulse);
     g_test_add_func("/gradient/plane", test_gradient_of_a_plane);
     g_test_add_func("/upsample/finds-the-edge", test_upsample_finds_the_edge);

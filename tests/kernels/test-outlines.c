@@ -1,5 +1,6 @@
 /* Blobs, turning, snapping and steepening, on shapes whose answers are known. */
 #include "rv-blobs.h"
+#include "rv-filters.h"
 #include "rv-snap.h"
 #include "rv-steepen.h"
 #include "rv-test.h"
@@ -99,6 +100,28 @@ static void test_steepening_keeps_a_step_in_place_and_within_its_sides(void)
     g_assert_cmpfloat(rv_image_at(steep, 0, 33, 10), >, soft->data[33] + 0.1f);
 }
 
+static void test_steepening_equals_its_plain_twin(void)
+{
+    enum { WIDTH = 150, HEIGHT = 12, RADIUS = 5 };
+    g_autoptr(RvImage) map = rv_test_noise(WIDTH, HEIGHT, 1, 1);
+    g_autoptr(RvImage) share = rv_test_noise(WIDTH, HEIGHT, 1, 2);
+    for (int y = 0; y < HEIGHT; y++)
+        memset(rv_image_row(share, 0, y) + 7 * y, 0, 70 * sizeof(float));
+    g_autoptr(RvImage) blurred = rv_gaussian(map, 0.8f * RADIUS);
+    g_autoptr(RvImage) steep = rv_steepen(map, RADIUS, 2, share);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int dy = -RADIUS; dy <= RADIUS; dy++) {
+            for (int dx = -RADIUS; dx <= RADIUS; dx++) {
+                low = rv_min(low, rv_image_at(map, 0, i % WIDTH + dx, i / WIDTH + dy));
+                high = rv_max(high, rv_image_at(map, 0, i % WIDTH + dx, i / WIDTH + dy));
+            }
+        }
+        const float whole = rv_clamp(3 * map->data[i] - 2 * blurred->data[i], low, high);
+        g_assert_cmpfloat_with_epsilon(steep->data[i], rv_mix(map->data[i], whole, share->data[i]), 1e-5);
+    }
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
@@ -106,5 +129,6 @@ int main(int argc, char **argv)
     g_test_add_func("/outlines/a-quarter-turn", test_a_quarter_turn_brings_the_right_to_the_top);
     g_test_add_func("/outlines/steps-snap", test_steps_snap_to_the_outline);
     g_test_add_func("/outlines/steepening", test_steepening_keeps_a_step_in_place_and_within_its_sides);
+    g_test_add_func("/outlines/steepening-twin", test_steepening_equals_its_plain_twin);
     return g_test_run();
 }
