@@ -173,7 +173,7 @@ def stills() -> None:
     row("`examples`, 640 × 480, after the descriptor", *ours(f"pipeline {make('vga.png', 640, 480)} examples depth features retrieval.library=library"), "the paper", 22)
     row("Retrieval from 10,000 examples", *ours("retrieval large"))
     row("`auto`, 2 megapixels, models loaded", *ours(f"pipeline {make('two.jpg', 1632, 1224)} auto depth source"), "DINOv2 alone", *ours(f"features {make('net.png', 392, 294)}"))
-    works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "A fusion slider on it", "The main loop's longest turn",
+    works = ("Opening 12 megapixels: first depth", "Opening 12 megapixels: the network's depth", "A stereo slider on it", "The main loop's longest turn",
              "Encoding it for objects", "From a click to its outline, the longest of five")
     for work, seconds in zip(works, ours(f"preview {make('twelve.jpg', 4000, 3000)}")):
         row(work, seconds)
@@ -183,7 +183,7 @@ def sliders() -> None:
     for kind, path in (("a photo of 12 megapixels", make("sliders.jpg", 4000, 3000)), ("a 720p film", make("sliders.mp4", 1280, 720, 60))):
         words = subprocess.run([JOBS, "sliders", path], check=True, stdout=subprocess.PIPE, text=True).stdout.split()
         times = sorted(((int(word) / 1e6, name) for name, word in zip(words[::2], words[1::2])), reverse=True)
-        for seconds, name in times[:8]:
+        for seconds, name in times[:3]:
             row(f"`{name}` on {kind}", seconds)
 
 

@@ -183,7 +183,7 @@ static void time_picking(RvPreview *preview)
     g_signal_handlers_disconnect_by_data(preview, &outlines);
 }
 
-/* Prints the times to the first depth and the network's, those of two sliders, and the longest stall. */
+/* Prints the times to the first depth and the network's, that of a slider, and the longest stall. */
 static void time_preview(const char *path)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
@@ -198,11 +198,9 @@ static void time_preview(const char *path)
     print(now() - opened);
     stall = fmax(stall, wait_for(preview, NULL));
     print(now() - opened);
-    static const char *const sliders[] = {"stereo.parallax", "network.steepness"};
-    for (gsize i = 0; i < G_N_ELEMENTS(sliders); i++)
-        PRINT_MEDIAN_OF(rv_document_set_number(document, rv_setting_named(sliders[i]), 3 + 0.1 * repeat);
-                        stall = fmax(stall, now() - start);
-                        stall = fmax(stall, wait_for(preview, &pictures)));
+    const RvSetting parallax = rv_setting_named("stereo.parallax");
+    PRINT_MEDIAN_OF(rv_document_set_number(document, parallax, 3 + 0.1 * repeat);
+                    stall = fmax(stall, now() - start); stall = fmax(stall, wait_for(preview, &pictures)));
     print(stall);
     time_picking(preview);
 }
