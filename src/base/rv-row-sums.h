@@ -9,11 +9,8 @@ enum { RV_SUM_BLOCK = 64 };
 static inline void rv_sum_block(const float *const *rows, const float *weights, int taps, int x, int count,
                                 float *out)
 {
-    float sums[RV_SUM_BLOCK];
-#pragma omp simd
-    for (int i = 0; i < count; i++)
-        sums[i] = weights[0] * rows[0][x + i];
-    for (int t = 1; t < taps; t++) {
+    float sums[RV_SUM_BLOCK] = {0};
+    for (int t = 0; t < taps; t++) {
         const float *row = rows[t] + x, weight = weights[t];
 #pragma omp simd
         for (int i = 0; i < count; i++)

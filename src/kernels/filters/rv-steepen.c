@@ -38,7 +38,7 @@ RV_VECTORISED static void steepen_row(const void *job, int y)
     const float *top = rv_image_row(s->padded, 0, y), *own = top + s->radius * wide + s->radius;
     const float *blurred = rv_image_row(s->blurred, 0, y), *share = rv_image_row(s->share, 0, y);
     float *out = rv_image_row(s->out, 0, y);
-    g_autofree float *lows = g_new(float, 2 * (gsize)wide);
+    g_autofree float *lows = g_new0(float, 2 * (gsize)wide);
     float *highs = lows + wide;
     for (int x = 0, bounded = 0; x < width; x += LANES) {
         const int count = MIN(LANES, width - x);

@@ -196,9 +196,10 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
     /* The first piece describes them all. */
     AVFormatContext *container = j->video ? rv_container_open_unprobed(piece->path, &video, error)
                                           : rv_container_open(piece->path, &video, error);
+    if (container && !video)
+        rv_fail_av(error, AVERROR_STREAM_NOT_FOUND);
     const gboolean whole =
-        container && (video || rv_fail_av(error, AVERROR_STREAM_NOT_FOUND)) &&
-        rv_video_index_read(&index, container, video, error) &&
+        container && video && rv_video_index_read(&index, container, video, error) &&
         (((int)index.times->len == piece->last - piece->first + 1 && !index.truncated) ||
          rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame")));
     const gboolean done =
