@@ -2,6 +2,9 @@
 
 #include "rv-networks.h"
 
+/* In frames. With less, a draft's makers catch up with the scouts and wait for the network. */
+enum { LEAST_SCOUT_LEAD = 26 };
+
 struct RvLayerStream {
     const RvEvaluator *evaluator;
     RvPlan *model;
@@ -73,7 +76,7 @@ RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan 
                              .frame_at = frame_at,
                              .make = make,
                              .scout = lead >= 0 ? scout : NULL,
-                             .scout_lead = lead,
+                             .scout_lead = MAX(lead, LEAST_SCOUT_LEAD),
                              .is_led = TRUE,
                              .data = self};
     self->stream = rv_stream_start(evaluator->cache, rv_stream_budget(model->settings), &job);
