@@ -51,7 +51,8 @@ gsize rv_ring_frame_bytes(const RvSampleFormat *format, int width, int height)
 
 int rv_frame_ring_capacity(const RvFrameRing *ring, gsize bytes)
 {
-    return CLAMP((int)MIN(ring->most_bytes / MAX(bytes, 1), G_MAXINT), FEWEST_FRAMES, ring->most_frames);
+    const gsize fitting = ring->most_bytes / MAX(bytes, 1);
+    return (int)CLAMP(fitting, FEWEST_FRAMES, (gsize)ring->most_frames);
 }
 
 static GList *find_link(const RvFrameRing *ring, int number)

@@ -117,11 +117,10 @@ static const char *judge_card(const RvGraphCall *call, const RvTensor *outputs, 
     return PASSED;
 }
 
-static void try_card(const RvGraphCall *call, const RvTensor *outputs, int count)
+static void try_card(const RvGraphCall *call, RvKey key, const RvTensor *outputs, int count)
 {
     static GMutex lock;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    const RvKey key = key_of_trial(call);
     const char *so_far = rv_verdict_find(key);
     const gboolean is_new = !so_far || g_str_equal(so_far, UNTRIED);
     if (!is_new && !g_str_equal(so_far, BEGUN))
@@ -140,9 +139,12 @@ static void try_card(const RvGraphCall *call, const RvTensor *outputs, int count
 
 static gboolean run_on_card(const RvGraphCall *call, RvTensor *outputs, int count, GError **fault)
 {
-    if (may_use_card())
-        try_card(call, outputs, count);
-    if (!has_passed(key_of_trial(call)))
+    if (!may_use_card())
+        return FALSE;
+    const RvKey key = key_of_trial(call);
+    if (!has_passed(key))
+        try_card(call, key, outputs, count);
+    if (!has_passed(key))
         return FALSE;
     if (rv_graph_run_at(call, RV_ON_CARD, outputs, count, fault))
         return TRUE;

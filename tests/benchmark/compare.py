@@ -182,9 +182,10 @@ def stills() -> None:
 def sliders() -> None:
     for kind, path in (("a photo of 12 megapixels", make("sliders.jpg", 4000, 3000)), ("a 720p film", make("sliders.mp4", 1280, 720, 60))):
         words = subprocess.run([JOBS, "sliders", path], check=True, stdout=subprocess.PIPE, text=True).stdout.split()
-        times = sorted(((int(word) / 1e6, name) for name, word in zip(words[::2], words[1::2])), reverse=True)
-        for seconds, name in times[:3]:
-            row(f"`{name}` on {kind}", seconds)
+        for column, goal in ((1, "the next picture"), (2, "the finished one")):
+            times = sorted(zip(map(int, words[column::3]), words[::3]), reverse=True)
+            for microseconds, name in times[:2]:
+                row(f"`{name}` on {kind}, to {goal}", microseconds / 1e6)
 
 
 def memory() -> None:

@@ -183,17 +183,24 @@ static void time_picking(RvPreview *preview)
     g_signal_handlers_disconnect_by_data(preview, &outlines);
 }
 
+/* It counts its @pictures, and has begun to open @path. */
+static RvPreview *new_preview(RvDocument *document, const char *path, int *pictures)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    RvPreview *preview = rv_preview_new(document);
+    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_pictures), pictures);
+    rv_preview_set_zoom(preview, 0.21); /* 12 megapixels in a window of 1280 × 800. */
+    rv_test_open(document, file);
+    return preview;
+}
+
 /* Prints the times to the first depth and the network's, that of a slider, and the longest stall. */
 static void time_preview(const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(RvDocument) document = rv_document_new();
-    g_autoptr(RvPreview) preview = rv_preview_new(document);
     int pictures = 0;
-    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_pictures), &pictures);
-    rv_preview_set_zoom(preview, 0.21); /* 12 megapixels in a window of 1280 × 800. */
     const double opened = now();
-    rv_test_open(document, file);
+    g_autoptr(RvPreview) preview = new_preview(document, path, &pictures);
     double stall = wait_for(preview, &pictures);
     print(now() - opened);
     stall = fmax(stall, wait_for(preview, NULL));
@@ -205,16 +212,13 @@ static void time_preview(const char *path)
     time_picking(preview);
 }
 
-/* Prints the name of each slider, and the time to the next picture after a small move. */
+/* Prints the name of each slider, and the times to the next picture and the finished one after a small move.
+ */
 static void time_sliders(const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(RvDocument) document = rv_document_new();
-    g_autoptr(RvPreview) preview = rv_preview_new(document);
     int pictures = 0;
-    g_signal_connect_swapped(preview, "delivered", G_CALLBACK(count_pictures), &pictures);
-    rv_preview_set_zoom(preview, 0.21);
-    rv_test_open(document, file);
+    g_autoptr(RvPreview) preview = new_preview(document, path, &pictures);
     wait_for(preview, NULL);
     const RvPipeline pipeline = rv_settings_pipeline(rv_document_get_settings(document));
     for (RvSetting setting = {0}; rv_setting_next(pipeline, &setting);) {
@@ -231,8 +235,10 @@ static void time_sliders(const char *path)
         wait_for(preview, &pictures);
         g_print("%s.%s ", setting.stage->id, parameter->id);
         print(now() - start);
+        wait_for(preview, NULL);
+        print(now() - start);
         rv_document_set_number(document, setting, was);
-        wait_for(preview, &pictures);
+        wait_for(preview, NULL);
     }
 }
 

@@ -51,10 +51,10 @@ RV_VECTORISED RvRgba rv_deep_encoded_at(const RvPicture *picture, int x, int y)
     }
     if (format->transfer != RV_TRANSFER_LINEAR)
         return pixel;
-    RvRgba encoded;
-#pragma omp simd
+    RvRgba light;
     for (int c = 0; c < 4; c++)
-        ((float *)&encoded)[c] = rv_rough_encoded(rv_clamp(((const float *)&pixel)[c], -1e4f, 1e4f));
+        light[c] = rv_clamp(pixel[c], -1e4f, 1e4f);
+    RvRgba encoded = rv_rgba_from_light(light);
     encoded[3] = pixel[3];
     return encoded;
 }

@@ -1,7 +1,6 @@
 #include "rv-exr-window.h"
 
 #include "rv-parallel.h"
-
 #include "rv-photo.h"
 
 RvExrFile *rv_exr_open(const char *path, GError **error)

@@ -19,7 +19,7 @@ struct RvVideo {
     char *path;
     AVFormatContext *container;
     AVStream *stream;
-    AVCodecParameters *parameters; /* The stream's, for clones. They outlast a reopening of the container. */
+    AVCodecParameters *parameters; /* The first reader's, for its clones. They outlast a reopening. */
     AVCodecContext *decoder;
     AVPacket *packet;
     RvClock *clock; /* Only while the frames are being counted. */
@@ -396,7 +396,6 @@ static RvVideo *new_reader(const char *path, const AVCodecParameters *known, RvF
 {
     g_autoptr(RvVideo) video = g_new0(RvVideo, 1);
     video->path = g_strdup(path);
-    video->parameters = avcodec_parameters_alloc();
     video->packet = av_packet_alloc();
     video->waiting = av_frame_alloc();
     video->ring = ring;
@@ -406,7 +405,10 @@ static RvVideo *new_reader(const char *path, const AVCodecParameters *known, RvF
                              : rv_container_open(path, &video->stream, error);
     if (!video->container)
         return NULL;
-    avcodec_parameters_copy(video->parameters, video->stream->codecpar);
+    if (!known) {
+        video->parameters = avcodec_parameters_alloc();
+        avcodec_parameters_copy(video->parameters, video->stream->codecpar);
+    }
     video->is_stereo = rv_stream_is_stereo(video->stream);
     return open_decoder(video, error) ? g_steal_pointer(&video) : NULL;
 }
