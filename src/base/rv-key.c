@@ -40,15 +40,17 @@ gboolean rv_key_add_revision(RvKey *key, const char *path, GError **error)
     return rv_key_add_file(key, path, error);
 }
 
-void rv_key_add_sample(RvKey *key, const char *path)
+void rv_key_add_sample(RvKey *key, const char *path, gsize most)
 {
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     const gsize size = file ? g_mapped_file_get_length(file) : 0;
-    const gsize end = MIN(size, 16 << 20);
+    const gsize end = MIN(size, most);
     rv_key_add_number(key, size);
     if (size == 0)
         return;
     rv_key_add(key, g_mapped_file_get_contents(file), end);
+    if (size > 2 * end)
+        rv_key_add(key, g_mapped_file_get_contents(file) + (size - end) / 2, end);
     rv_key_add(key, g_mapped_file_get_contents(file) + size - end, end);
 }

@@ -16,5 +16,8 @@ gboolean rv_key_add_file(RvKey *key, const char *path, GError **error);
 /* The same, but even a change that keeps the file's date counts, and so does a change of its permissions. */
 gboolean rv_key_add_revision(RvKey *key, const char *path, GError **error);
 
-/* Adds a file's size and the bytes at both its ends, which a copy on another machine shares. */
-void rv_key_add_sample(RvKey *key, const char *path);
+enum { RV_USUAL_SAMPLE = 16 << 20 };
+
+/* Adds a file's size and @most bytes from its start, its middle and its end, which a copy on another machine
+ * shares. */
+void rv_key_add_sample(RvKey *key, const char *path, gsize most);

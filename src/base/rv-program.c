@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
 
 char *rv_program_find(const char *installed, const char *built)
 {
@@ -26,6 +27,8 @@ void rv_program_init(void)
     textdomain(GETTEXT_PACKAGE);
     /* ONNX Runtime would report to its makers. The environment cannot be changed once there are threads. */
     g_setenv("ORT_DISABLE_TELEMETRY", "1", TRUE);
+    /* Under a limit on the size of files, a write then fails as on a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
 #ifdef __GLIBC__
     /* Scratch memory comes and goes at every frame, and getting its pages from the kernel anew costs more
      * than most filters. */

@@ -28,13 +28,14 @@ static gboolean take_source_of_project(RvCli *cli, GError **error)
     return TRUE;
 }
 
-static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
+static gboolean join(RvCli *cli, gboolean untagged, GError **error)
 {
     RvEncoding unused;
     if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, rv_format_film_layout(NULL), &rv_srgb8,
                             error) ||
         !rv_check_differs(cli->arguments[0], cli->output, error))
         return FALSE;
+    rv_part_read_options(cli->arguments[1], &cli->source_options);
     g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], error);
     if (!source)
         return FALSE;
@@ -47,12 +48,12 @@ static gboolean join(const RvCli *cli, gboolean untagged, GError **error)
             g_prefix_error(error, _("The first input must be the film that the parts were made from. "));
         return FALSE;
     }
+    kind.is_tagged &= !untagged;
     kind.layout = rv_format_film_layout(rv_format_find(kind.layout.id));
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     if (!rv_film_join(&(RvJoin){.source = source,
                                 .pieces = pieces,
                                 .kind = kind,
-                                .tagged = !untagged,
                                 .progress = &cli->evaluator.progress,
                                 .notes = notes},
                       NULL, cli->output, cli->overwrite, error))

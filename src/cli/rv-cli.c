@@ -192,6 +192,12 @@ gboolean rv_cli_fail_usage(const RvCli *cli, GError **error)
                    _(cli->command->synopsis));
 }
 
+static gboolean uses_examples(const RvSettings *settings)
+{
+    return rv_settings_number(settings, rv_parameters()->fusion.examples) > 0 ||
+           rv_settings_number(settings, rv_parameters()->fusion.transfer) > 0;
+}
+
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error)
 {
     const RvCommand *command = cli->command;
@@ -222,8 +228,7 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
     if (!(cli->settings =
               rv_cli_settings_for(cli, command->takes & RV_TAKES_METHODS ? NULL : cli->method, error)))
         return FALSE;
-    if (cli->library && (command->takes & RV_TAKES_SOURCES) &&
-        rv_settings_number(cli->settings, rv_parameters()->fusion.examples) == 0)
+    if (cli->library && (command->takes & RV_TAKES_SOURCES) && !uses_examples(cli->settings))
         return rv_fail(error, RV_ERROR_USAGE, _("--library cannot apply to a method that uses no examples"));
     if (command->takes & (RV_TAKES_SOURCES | RV_TAKES_METHODS))
         rv_models_try_new();

@@ -15,7 +15,9 @@ void rv_film_choices_add_options(RvFilmChoices *choices, GOptionContext *context
         {"quality", 0, 0, G_OPTION_ARG_INT, &choices->quality,
          N_("From 0 to 100; usually 70 for a video and 95 for a JPEG"), "N"},
         {"chroma", 0, 0, G_OPTION_ARG_STRING, &choices->chroma,
-         N_("The colour resolution of a video or a JPEG; usually 444 for anaglyphs"), "420|444"},
+         N_("The colour resolution of a video or a JPEG; 444 spares an anaglyph ghosts, but few devices play "
+            "such a video"),
+         "420|444"},
         RV_NO_TAGS_OPTION(&choices->untagged),
         {0},
     };

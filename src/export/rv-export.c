@@ -35,6 +35,9 @@ gboolean rv_check_not_input(const RvSettings *settings, const char *source, cons
 
 gboolean rv_export_check_path(const RvExport *export, const RvPlan *plan, GError **error)
 {
+    g_autofree char *name = g_path_get_basename(export->path);
+    if (strlen(name) > NAME_MAX)
+        return rv_fail_on(error, export->path, g_strerror(ENAMETOOLONG));
     return rv_check_not_input(plan->settings, plan->source->path, export->path, error) &&
            (export->overwrite || rv_check_free(export->path, error));
 }

@@ -47,6 +47,16 @@ char *rv_output_suffix(const RvFormat *format, const RvSettings *settings, const
     return g_strdup_printf("%s%dx%da%s", format->suffix, columns, rows, aspect);
 }
 
+/* To @room bytes. A hash stands for what is cut, so that long names still differ. */
+static char *shorten(const char *name, gsize room)
+{
+    enum { HASH_LENGTH = 9 };
+    if (strlen(name) <= room)
+        return g_strdup(name);
+    const char *end = g_utf8_find_prev_char(name, name + room - HASH_LENGTH + 1);
+    return g_strdup_printf("%.*s~%08x", end ? (int)(end - name) : 0, name, g_str_hash(name));
+}
+
 char *rv_output_path(const RvDestination *destination, const char *name, const RvSettings *settings,
                      const RvSource *source)
 {
@@ -55,6 +65,8 @@ char *rv_output_path(const RvDestination *destination, const char *name, const R
         format->kind == RV_FORMAT_QUILT || (source->is_video && rv_format_is_picture(format));
     g_autofree char *suffix =
         destination->is_terse && !is_needed ? g_strdup("") : rv_output_suffix(format, settings, source);
-    g_autofree char *file = g_strconcat(name, suffix, ".", destination->ending, NULL);
+    g_autofree char *stem =
+        shorten(name, NAME_MAX - strlen(suffix) - 1 - MIN(strlen(destination->ending), 8));
+    g_autofree char *file = g_strconcat(stem, suffix, ".", destination->ending, NULL);
     return g_build_filename(destination->folder, file, NULL);
 }

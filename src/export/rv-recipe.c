@@ -1,24 +1,43 @@
 #include "rv-recipe.h"
 
 #include "config.h"
+#include "rv-map-film.h"
 #include "rv-numbering.h"
 
-static char *add_file(const char *path, gpointer key)
+typedef struct {
+    RvKey key;
+    const RvSource *source;
+} Recipe;
+
+/* The bytes that are hashed of each among numbered files. */
+enum { SMALL_SAMPLE = 16 << 10 };
+
+static char *add_files(const char *path, gpointer data)
 {
-    rv_key_add_sample(key, path);
+    Recipe *recipe = data;
+    g_autofree char *own = rv_map_find(path, recipe->source, NULL);
+    g_autoptr(GPtrArray) listing = own && rv_path_names_series(own) ? rv_series_list(own) : NULL;
+    rv_key_add_sample(&recipe->key, own ? own : path, RV_USUAL_SAMPLE);
+    for (guint i = 0; listing && i < listing->len; i++) {
+        const RvSeries *series = listing->pdata[i];
+        for (guint j = 0; j < series->files->len; j++) {
+            g_autofree char *file = rv_series_path(series, rv_series_at(series, j)->number);
+            rv_key_add_sample(&recipe->key, file, SMALL_SAMPLE);
+        }
+    }
     return g_strdup("file");
 }
 
-static void add_setting(RvKey *key, const RvSettings *settings, RvSetting setting)
+static void add_setting(Recipe *recipe, const RvSettings *settings, RvSetting setting)
 {
     g_autofree char *text = rv_settings_format(settings, setting);
     const char *value = setting.parameter->resolve ? setting.parameter->resolve(text) : text;
-    g_autofree char *without_paths =
-        setting.parameter->map_paths ? setting.parameter->map_paths(value, add_file, key) : NULL;
+    g_autofree char *without_paths = NULL;
     if (rv_parameter_names_path(setting.parameter, value))
-        rv_key_add_sample(key, value);
-    else
-        rv_key_add_text(key, without_paths ? without_paths : value);
+        without_paths = add_files(value, recipe);
+    else if (setting.parameter->map_paths)
+        without_paths = setting.parameter->map_paths(value, add_files, recipe);
+    rv_key_add_text(&recipe->key, without_paths ? without_paths : value);
 }
 
 RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
@@ -28,12 +47,16 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
     g_autofree char *look = g_strdup_printf(
         "%s %s %d %d %.0f %d %d %d", VERSION, name, export->as_map, export->as_views, export->pixels,
         export->has_map ? (int)export->map : -1, export->jpeg_quality, export->jpeg_chroma);
-    RvKey key = 0;
-    rv_key_add_text(&key, look);
+    const RvSource *source = plan->source;
+    const double length = rv_source_time(source, source->extent.frames);
+    Recipe recipe = {source->reader->look, source};
+    rv_key_add_text(&recipe.key, look);
+    rv_key_add_number(&recipe.key, source->reader->traits);
+    rv_key_add(&recipe.key, &length, sizeof length);
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)
         if (rv_step_needs_stage(step, setting.stage))
-            add_setting(&key, plan->settings, setting);
-    return key;
+            add_setting(&recipe, plan->settings, setting);
+    return recipe.key;
 }
 
 static gboolean names_folder_of_files(const RvSettings *settings, RvSetting setting)

@@ -93,21 +93,20 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
         const RvPiece piece = piece_at(self, frame);
         g_array_append_val(pieces, piece);
     }
-    const RvJoin join = {.source = self->source,
-                         .pieces = pieces,
-                         .kind = {self->encoding.layout, self->recipe},
-                         .tagged = self->encoding.tagged,
-                         .drawn_subtitles = self->drawn_subtitles,
-                         .progress = progress,
-                         .notes = self->film->notes};
+    const RvJoin join = {
+        .source = self->source,
+        .pieces = pieces,
+        .kind = {self->encoding.layout, self->recipe, self->encoding.tagged, self->drawn_subtitles},
+        .progress = progress,
+        .notes = self->film->notes};
     if (!rv_film_join(&join, self->folder, self->export.path, self->export.overwrite, error))
         return FALSE;
     if (self->export.as_map && self->encoding.codec->halved_chroma)
         g_ptr_array_add(
             self->film->notes,
             g_strdup(_("This codec keeps depth only roughly. FFV1, in a .mkv file, keeps all 16 bits.")));
-    else if (self->encoding.layout.needs_chroma && self->film->options.chroma == RV_CHROMA_SUITED &&
-             self->encoding.codec->halved_chroma)
+    else if (self->film->options.chroma == RV_CHROMA_SUITED && self->encoding.codec->halved_chroma &&
+             !self->encoding.planes->coding.chroma_shift[0])
         g_ptr_array_add(
             self->film->notes,
             g_strdup(_("Colour is kept at 4:4:4, against ghosting. Televisions and phones may need 4:2:0.")));

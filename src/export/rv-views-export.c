@@ -27,8 +27,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Channels, clear_channels)
 static void add_plane(Channels *channels, const char *layer, RvEye eye, const char *name, const RvImage *map,
                       gboolean is_half)
 {
-    const RvExrPlane plane = {g_strconcat(layer, eye == RV_RIGHT ? ".right." : ".", name, NULL), map->data, 1,
-                              is_half};
+    const RvExrPlane plane = {g_strconcat(layer, eye == RV_RIGHT ? ".right." : ".left.", name, NULL),
+                              map->data, 1, is_half};
     g_array_append_val(channels->planes, plane);
     g_ptr_array_add(channels->images, rv_image_ref(map));
 }

@@ -39,6 +39,7 @@ struct RvReader {
     double stretch;      /* How much wider the displayed picture is than the stored one. */
     int handy_frame;     /* One from the film's body that is quick to reach. */
     guint64 content;     /* For a film: a hash that every copy of its file shares. */
+    guint64 look;        /* The same for what its tags make of the frames. */
     int first_number;    /* In the name of a sequence's first file. */
     RvTimecode timecode; /* Of the first frame. */
     RvReader *whole;     /* The reader of which this one shows a part, or NULL. */

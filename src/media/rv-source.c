@@ -85,6 +85,7 @@ RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **
     /* Another file can take this one's place with its size and its date. A video's packets have all been
      * hashed. */
     rv_key_add_number(&source->key, reader->content);
+    rv_key_add_number(&source->key, reader->look);
     if (!rv_video_of_reader(reader) && !rv_source_has(source, RV_TRAIT_SEQUENCE))
         rv_key_add_revision(&source->key, source->path, NULL);
     return source;

@@ -39,7 +39,8 @@ void rv_source_unref(RvSource *source);
 RvPicture *rv_source_stored_frame(RvSource *source, int number, GError **error);
 /* In sRGB, with its own samples. */
 RvPicture *rv_source_frame(RvSource *source, int number, GError **error);
-/* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: a map of any size that grows with nearness. */
+/* With RV_TRAIT_OWN_DEPTH or RV_TRAIT_RGBD: a map of any size that grows with nearness. A photo's own is
+ * NaN where nothing was measured. */
 RvImage *rv_source_depth(RvSource *source, int number, GError **error);
 /* In sRGB alone, with at most about @pixels. */
 RvPicture *rv_source_small_frame(RvSource *source, int number, double pixels, GError **error);

@@ -26,7 +26,7 @@ static char *bring_along(const char *path, const char *folder, GError **error)
         return NULL;
     }
     RvKey key = 0;
-    rv_key_add_sample(&key, path);
+    rv_key_add_sample(&key, path, RV_USUAL_SAMPLE);
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *relative =
         g_strdup_printf("pictures/%08x/%s", (guint32)key, g_strdelimit(name, "\\\n\r", '_'));

@@ -84,7 +84,7 @@ static void write_setting(GKeyFile *file, const RvProject *project, RvSetting se
         g_autofree char *line =
             g_strconcat(portable && !rv_parameter_names_path(parameter, portable) ? "./" : "",
                         portable ? portable : value, NULL);
-        g_key_file_set_value(file, setting.stage->id, parameter->id, line);
+        g_key_file_set_value(file, setting.stage->id, parameter->id, g_strdelimit(line, "\r\n", ' '));
         return;
     }
     g_autofree char *list = map_paths(parameter, text, make_portable, folder);
@@ -244,7 +244,7 @@ static void weigh_family_as_in_version_3(RvSettings *settings)
                   *calibration = rv_layers()->calibration.stage;
     const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
     for (RvPipeline cue = rv_cues(); *cue; cue++) {
-        if (*cue == network || !(*cue)->class->family)
+        if (*cue == network || g_strcmp0((*cue)->class->family, network->class->family) != 0)
             continue;
         for (int i = 0; i < 2; i++) {
             const RvStage *stage = i ? fusion : calibration;

@@ -86,6 +86,7 @@ static gpointer find_parameters(gpointer parameters)
         .brush.strokes = setting("brush", "strokes"),
         .brush.spread = setting("brush", "spread"),
         .fusion.examples = setting("fusion", "examples"),
+        .fusion.transfer = setting("fusion", "transfer"),
         .fusion.spare_cues = setting("fusion", "spare-cues"),
         .steady.enabled = setting("steady", "enabled"),
         .edges.radius = setting("edges", "radius"),

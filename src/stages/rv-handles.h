@@ -54,7 +54,7 @@ typedef struct {
         RvSetting strokes, spread;
     } brush;
     struct {
-        RvSetting examples, spare_cues;
+        RvSetting examples, transfer, spare_cues;
     } fusion;
     struct {
         RvSetting window;

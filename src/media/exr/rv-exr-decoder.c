@@ -28,21 +28,22 @@ static const RvExrChannel *find_red(const RvExrFile *file)
     gsize count;
     const RvExrChannel *channels = rv_exr_file_channels(file, &count);
     for (gsize i = 0; !red && i < G_N_ELEMENTS(layers) * count; i++)
-        if (g_regex_match_simple(layers[i / count], channels[i % count].name, G_REGEX_RAW | G_REGEX_CASELESS,
+        if (!channels[i % count].is_of_other_view &&
+            g_regex_match_simple(layers[i / count], channels[i % count].name, G_REGEX_RAW | G_REGEX_CASELESS,
                                  0))
             red = &channels[i % count];
     return red;
 }
 
 /* Plates are often saved with an alpha that is all 0. */
-static void fill_in(float *rgba, gsize area, const RvExrChannel *const channels[4])
+static void fill_in(float *rgba, gsize area, gboolean is_grey)
 {
     gboolean is_unused = TRUE;
     for (gsize i = 0; i < area; i++)
         is_unused &= rgba[4 * i + 3] == 0;
-    for (gsize i = 0; i < area && (is_unused || !channels[3]); i++)
+    for (gsize i = 0; i < area && is_unused; i++)
         rgba[4 * i + 3] = 1;
-    for (gsize i = 0; i < area && !channels[1]; i++)
+    for (gsize i = 0; i < area && is_grey; i++)
         rgba[4 * i + 1] = rgba[4 * i + 2] = rgba[4 * i];
 }
 
@@ -57,6 +58,16 @@ static const RvSampleFormat *format_of(const RvExrChannel *red, const RvExrAttri
         format.chromaticities.points[3][1] > 0 ? rv_profile_new(&format.chromaticities, TRUE) : NULL;
     format.profile = profile && rv_profile_is_usable_rgb(profile) ? profile : NULL;
     return rv_sample_format_new(format);
+}
+
+static gboolean has_other_view(const RvExrFile *file)
+{
+    gsize count;
+    const RvExrChannel *channels = rv_exr_file_channels(file, &count);
+    for (gsize i = 0; i < count; i++)
+        if (channels[i].is_of_other_view)
+            return TRUE;
+    return find_channel(file, -1, "right.", "R") != NULL;
 }
 
 static RvPicture *decode(const char *path, GBytes *bytes G_GNUC_UNUSED, RvPhotoFacts *facts, GError **error)
@@ -75,11 +86,12 @@ static RvPicture *decode(const char *path, GBytes *bytes G_GNUC_UNUSED, RvPhotoF
     float *rgba = rv_exr_read_shown(file, channels, 4, &width, &height, error);
     if (!rgba)
         return NULL;
-    fill_in(rgba, (gsize)width * height, channels);
+    fill_in(rgba, (gsize)width * height, !channels[1] && !rv_exr_file_has_chroma(file, red));
     const RvExrAttributes attributes = rv_exr_file_attributes(file, red->part);
     facts->rate = attributes.rate;
     g_strlcpy(facts->timecode.text, attributes.timecode, sizeof facts->timecode.text);
-    facts->traits |= find_channel(file, -1, "right.", "R") ? RV_TRAIT_TWO_PICTURES : 0;
+    facts->pixel_aspect = attributes.pixel_aspect;
+    facts->traits |= has_other_view(file) ? RV_TRAIT_TWO_PICTURES : 0;
     return rv_picture_new_take(format_of(red, &attributes, rv_floats_are_bright(rgba, (gsize)width * height)),
                                width, height, rgba);
 }

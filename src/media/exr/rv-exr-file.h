@@ -19,7 +19,7 @@ typedef struct {
     int part;
     const char *part_name, *name; /* The first may be empty. */
     RvExrWindow data, display;
-    gboolean is_half;
+    gboolean is_half, is_of_other_view;
 } RvExrChannel;
 
 /* These give the library's own words in @cause if they fail. */
@@ -29,10 +29,13 @@ RvExrFile *rv_exr_file_open(const char *path, char **cause);
 gboolean rv_exr_file_read(RvExrFile *file, const RvExrChannel *const *channels, int count, float *values,
                           char **cause);
 
+/* Whether it is the Y beside RY and BY. Four channels that start with it are read as RGBA. */
+gboolean rv_exr_file_has_chroma(const RvExrFile *file, const RvExrChannel *luminance);
+
 /* Zeroes stand for what the part does not say. */
 typedef struct {
     float chromaticities[4][2];
-    double rate;
+    double rate, pixel_aspect;
     char timecode[24];
 } RvExrAttributes;
 

@@ -5,10 +5,12 @@
 #include "rv-statistics.h"
 
 /* From the best to the worst. */
-typedef enum { NAMED_Z, NAMED_DEPTH, NAMED_Y, NAMED_COLOUR, NAMED_OTHERWISE } Naming;
+typedef enum { NAMED_Z, NAMED_DEPTH, NAMED_Y, NAMED_COLOUR, NAMED_OTHERWISE, OF_OTHER_VIEW } Naming;
 
 static Naming naming_of(const RvExrChannel *channel)
 {
+    if (channel->is_of_other_view)
+        return OF_OTHER_VIEW;
     g_autofree char *name = g_ascii_strdown(channel->name, -1);
     g_autofree char *part = g_ascii_strdown(channel->part_name, -1);
     const char *last = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
@@ -77,6 +79,24 @@ static RvImage *read_best(RvExrFile *file, const RvExrChannel *first, const RvEx
     return g_steal_pointer(&map);
 }
 
+/* Nuke's own depth.Z is 1/distance. But it also passes a renderer's distances on under that name, and most
+ * of those lie beyond 1. */
+static gboolean holds_distance(const RvExrChannel *channel, const RvImage *map)
+{
+    if (g_regex_match_simple("^(\\w+\\.)?depth(\\.left|\\.right)?\\.Z$", channel->name, G_REGEX_RAW, 0)) {
+        gsize within = 0, beyond = 0;
+        for (gsize i = 0; i < rv_image_area(map); i++) {
+            within += map->data[i] > 0 && map->data[i] <= 1;
+            beyond += map->data[i] > 1;
+        }
+        return beyond > within;
+    }
+    /* What is only called depth may as well be nearness, which would end at 1. */
+    if (naming_of(channel) == NAMED_DEPTH)
+        return rv_quantile(map->data, rv_image_area(map), 0.99f) > 1.01f;
+    return naming_of(channel) == NAMED_Z;
+}
+
 RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error)
 {
     g_autoptr(RvExrFile) file = rv_exr_open(path, error);
@@ -91,10 +111,7 @@ RvImage *rv_exr_read_map(const char *path, gboolean *is_distance, GError **error
     for (gsize i = 1; i < count; i++)
         best = naming_of(&channels[i]) < naming_of(best) ? &channels[i] : best;
     RvImage *map = read_best(file, best, channels + count, error);
-    /* What is only called depth may as well be nearness, which would end at 1. */
-    *is_distance =
-        map && (naming_of(best) == NAMED_Z || (naming_of(best) == NAMED_DEPTH &&
-                                               rv_quantile(map->data, rv_image_area(map), 0.99f) > 1.01f));
+    *is_distance = map && holds_distance(best, map);
     return map;
 }
 

@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     int width, height;
     const GArray *planes;
-    gboolean
-        has_views; /* Channels are the left eye's, unless "right" is the last but one part of their name. */
+    /* The last but one part of a channel's name is its view. A name of one part is the left eye's. */
+    gboolean has_views;
     RvChromaticities chromaticities;
     RvExrTiming timing;
 } RvExrContents;

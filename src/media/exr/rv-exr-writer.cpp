@@ -18,10 +18,12 @@ static void add_timing(Imf::Header &header, const RvExrTiming &timing)
     int parts[4] = {0};
     for (int i = 0; words[i]; i++)
         parts[i] = static_cast<int>(g_ascii_strtoll(words[i], nullptr, 10));
-    /* The attribute has two bits for the tens of frames. */
-    if (g_strv_length(words) == 4 && parts[0] < 24 && parts[1] < 60 && parts[2] < 60 && parts[3] < 40)
-        Imf::addTimeCode(header, Imf::TimeCode(parts[0], parts[1], parts[2], parts[3],
-                                               strchr(timing.timecode, ';') != nullptr));
+    /* Above 30 a second, SMPTE ST 12 counts pairs of frames, and a flag marks the second. */
+    const int group = timing.frames > 30 * timing.seconds ? 2 : 1, frame = parts[3] / group;
+    if (g_strv_length(words) == 4 && parts[0] < 24 && parts[1] < 60 && parts[2] < 60 && frame < 30)
+        Imf::addTimeCode(header,
+                         Imf::TimeCode(parts[0], parts[1], parts[2], frame,
+                                       strchr(timing.timecode, ';') != nullptr, false, parts[3] % group));
 }
 
 static Imf::Header make_header(const RvExrContents &contents)

@@ -5,6 +5,7 @@
 #include "rv-numbering.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
+#include "rv-photo-tags.h"
 #include "rv-still.h"
 #include "rv-timings.h"
 
@@ -107,8 +108,30 @@ static void hash_files(Sequence *self, RvKey *key)
         self->keys[i] = key_of_file(path);
         rv_key_add_revision(key, path, NULL);
         if (i == 0 || i == frames / 2 || i == frames - 1)
-            rv_key_add_sample(&self->reader.content, path);
+            rv_key_add_sample(&self->reader.content, path, RV_USUAL_SAMPLE);
     }
+}
+
+/* Programs save a dark or plain frame with fewer bits. The frame with the most, and among those the largest,
+ * is the likeliest to show what the sequence needs. */
+static const RvSampleFormat *choose_format(const RvSeries *series, const RvSampleFormat *first)
+{
+    guint richest = 0;
+    guint64 most = 0;
+    for (guint i = 0; i < series->files->len && rv_check_not_cancelled(NULL); i++) {
+        g_autofree char *path = rv_series_path(series, rv_series_at(series, i)->number);
+        g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, NULL);
+        const guint64 richness =
+            file ? ((guint64)rv_photo_peek_bits(file) << 32) + g_bytes_get_size(file) : 0;
+        richest = richness > most ? i : richest;
+        most = MAX(most, richness);
+    }
+    g_autofree char *path = rv_series_path(series, rv_series_at(series, richest)->number);
+    g_autoptr(RvPicture) picture = richest > 0 ? rv_photo_read(path, &(RvPhotoFacts){0}, NULL) : NULL;
+    const RvSampleFormat *other = picture ? picture->format : first;
+    return other->type > first->type || other->bits > first->bits || other->peak_nits > first->peak_nits
+               ? other
+               : first;
 }
 
 RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **error)
@@ -129,12 +152,12 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
     Sequence *self = g_new(Sequence, 1);
     *self = (Sequence){.reader = {.class = &class,
                                   .extent = {first->width, first->height, frames},
-                                  .format = first->format,
+                                  .format = choose_format(series, first->format),
                                   .ring = rv_frame_ring_new(RV_RING_FRAMES, RV_RING_BYTES),
                                   .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION)) |
                                             RV_TRAIT_SEQUENCE,
                                   .is_film = TRUE,
-                                  .stretch = 1,
+                                  .stretch = facts.pixel_aspect,
                                   .handy_frame = frames / 2,
                                   .first_number = first_number,
                                   .timecode = facts.timecode},

@@ -2,6 +2,7 @@
 
 #include "rv-map-file.h"
 #include "rv-photo-tags.h"
+#include "rv-resample.h"
 #include "rv-vips-map.h"
 #include "rv-xmp.h"
 
@@ -95,15 +96,29 @@ static GBytes *find_item(GHashTable *xmp, const char *address, GBytes *file)
     return NULL;
 }
 
-static GBytes *find_stored_map(GHashTable *xmp, GBytes *file)
+/* It lies in the property @inside, or is the file that the property @named names. */
+static RvImage *read_stored_map(GHashTable *xmp, GBytes *file, const char *inside, const char *named)
 {
-    const char *encoded = rv_xmp_find(xmp, "^DepthMap/Data$"),
-               *address = rv_xmp_find(xmp, "DepthMap/DepthURI$");
-    if (!encoded)
-        return address ? find_item(xmp, address, file) : NULL;
-    gsize size;
-    guchar *bytes = g_base64_decode(encoded, &size);
-    return g_bytes_new_take(bytes, size);
+    const char *encoded = rv_xmp_find(xmp, inside), *address = rv_xmp_find(xmp, named);
+    g_autoptr(GBytes) stored = address && !encoded ? find_item(xmp, address, file) : NULL;
+    if (encoded) {
+        gsize size;
+        guchar *bytes = g_base64_decode(encoded, &size);
+        stored = g_bytes_new_take(bytes, size);
+    }
+    return stored && g_bytes_get_size(stored) > 0 ? rv_vips_decode_map(stored, FALSE, NULL) : NULL;
+}
+
+/* What the sensor has not measured is stored as the nearest. JPEG smears that over its neighbours. */
+static void forget_unmeasured(RvImage *map, const RvImage *confidence)
+{
+    const float least = 0.07f; /* Half of Android's lowest level above none. */
+    g_autoptr(RvImage) fitted = rv_image_resize_like(confidence, map);
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++)
+            for (int i = 0; i < 9; i++)
+                if (rv_image_at(fitted, 0, x + i % 3 - 1, y + i / 3 - 1) < least)
+                    rv_image_row(map, 0, y)[x] = NAN;
 }
 
 static RvImage *read_jpeg(GBytes *file, gboolean *is_announced)
@@ -115,12 +130,15 @@ static RvImage *read_jpeg(GBytes *file, gboolean *is_announced)
                                       (gssize)g_bytes_get_size(packets->pdata[i]), "1.0/depthmap") != NULL;
     for (guint i = 0; *is_announced && i < packets->len; i++)
         rv_xmp_add(xmp, packets->pdata[i]);
-    g_autoptr(GBytes) stored = find_stored_map(xmp, file);
-    RvImage *map = stored && g_bytes_get_size(stored) > 0 ? rv_vips_decode_map(stored, FALSE, NULL) : NULL;
+    RvImage *map = read_stored_map(xmp, file, "^DepthMap/Data$", "DepthMap/DepthURI$");
+    g_autoptr(RvImage) confidence =
+        read_stored_map(xmp, file, "^DepthMap/Confidence$", "DepthMap/ConfidenceURI$");
     if (map && g_strcmp0(rv_xmp_find(xmp, "DepthMap/Format$"), "RangeLinear") == 0)
         invert_distances(map, rv_xmp_number(xmp, "DepthMap/Near$"), rv_xmp_number(xmp, "DepthMap/Far$"));
     else if (map)
         rv_image_rescale(map, -1, 1);
+    if (map && confidence)
+        forget_unmeasured(map, confidence);
     return map;
 }
 

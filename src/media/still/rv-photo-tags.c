@@ -180,3 +180,20 @@ gboolean rv_photo_is_sequence(GBytes *file)
     const Span control = find_png_chunk(file, "acTL");
     return (control.size >= 4 && big_endian(control.bytes, 4) > 1) || rv_bytes_have(file, 4, "ftypavis");
 }
+
+int rv_photo_peek_bits(GBytes *file)
+{
+    enum { PNG_BITS = 8, DPX_BITS = 803, BITS_TAG = 258, SAMPLES_TAG = 277 };
+    const Span header = find_png_chunk(file, "IHDR"), whole = span_of(file);
+    const RvTiff tiff = {whole.bytes, whole.size};
+    guint32 bits = 0;
+    if (header.size > PNG_BITS) {
+        bits = header.bytes[PNG_BITS];
+    } else if (rv_bytes_have(file, 0, "SDPX") || rv_bytes_have(file, 0, "XPDS")) {
+        bits = rv_tiff_number(tiff, DPX_BITS, 1);
+    } else if (rv_bytes_have(file, 0, "II") || rv_bytes_have(file, 0, "MM")) {
+        const guint32 field = rv_tiff_tag(tiff, BITS_TAG);
+        bits = rv_tiff_tag(tiff, SAMPLES_TAG) > 2 ? rv_tiff_number(tiff, field, 2) : field;
+    }
+    return (int)CLAMP(bits, 8, 64);
+}

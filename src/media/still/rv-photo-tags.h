@@ -16,5 +16,8 @@ GPtrArray *rv_jpeg_find_xmp(GBytes *file);
 /* Whether it is an animated PNG or an AVIF sequence, which FFmpeg reads. */
 gboolean rv_photo_is_sequence(GBytes *file);
 
+/* The bits of a sample, from the header of a PNG, a TIFF or a DPX. 8 if it has fewer, and for other files. */
+int rv_photo_peek_bits(GBytes *file);
+
 /* Whether that text stands at that offset. */
 gboolean rv_bytes_have(GBytes *file, gsize offset, const char *text);

@@ -31,8 +31,9 @@ typedef struct {
 /* What a decoder learns beside the pixels. It starts zeroed. */
 typedef struct {
     RvTraits traits;
-    int orientation; /* Exif's, which has been applied. */
-    double rate;     /* These two, of a film's frame. */
+    int orientation;     /* Exif's, which has been applied. */
+    double pixel_aspect; /* A stored pixel's width over its height, once it is upright. */
+    double rate;         /* These two, of a film's frame. */
     RvTimecode timecode;
 } RvPhotoFacts;
 

@@ -49,6 +49,18 @@ static RvPicture *picture_of(const libraw_processed_image_t *developed)
     return picture;
 }
 
+/* By the camera's exposure alone, never by what the picture shows. Cameras leave room above white, which a
+ * DNG states. The highlights are rolled off into it. */
+static void set_exposure(libraw_data_t *raw)
+{
+    const float usual_stops = 0.7f, stated = raw->color.dng_levels.baseline_exposure;
+    raw->params.no_auto_bright = TRUE;
+    raw->params.adjust_maximum_thr = 0;
+    raw->params.exp_correc = TRUE;
+    raw->params.exp_shift = exp2f(!raw->idata.dng_version ? usual_stops : fabsf(stated) < 10 ? stated : 0);
+    raw->params.exp_preser = 1;
+}
+
 static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
 {
     gboolean is_damaged = FALSE;
@@ -63,6 +75,7 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
         return NULL;
     if (status == LIBRAW_SUCCESS)
         status = libraw_unpack(raw);
+    set_exposure(raw);
     if (status == LIBRAW_SUCCESS)
         status = is_damaged ? LIBRAW_DATA_ERROR : libraw_dcraw_process(raw);
     libraw_processed_image_t *developed =

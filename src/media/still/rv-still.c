@@ -4,6 +4,7 @@
 #include "rv-output-file.h"
 #include "rv-photo-depth.h"
 #include "rv-photo-tags.h"
+#include "rv-resample.h"
 
 gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
 {
@@ -11,7 +12,7 @@ gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
         return rv_fail(error, RV_ERROR_FAILED, _("The picture has no pixels"));
     if ((double)width * (double)height > RV_MOST_PIXELS)
         return rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
-                       (double)width * (double)height / 1e6, RV_MOST_PIXELS / 1e6);
+                       ceil((double)width * (double)height / 1e6), RV_MOST_PIXELS / 1e6);
     return TRUE;
 }
 
@@ -44,13 +45,25 @@ gboolean rv_still_recognises(const char *path, GBytes *file)
     return find_decoder(path, file) != NULL;
 }
 
+static RvPicture *make_pixels_square(const RvPicture *stored, RvPhotoFacts *facts, GError **error)
+{
+    const double aspect = facts->pixel_aspect;
+    facts->pixel_aspect = aspect >= 0.1 && aspect <= 10 && fabs(aspect - 1) > 0.005 ? aspect : 1;
+    const gint64 width = MAX(llround(stored->width * facts->pixel_aspect), 1);
+    return rv_check_picture_size(width, stored->height, error)
+               ? rv_picture_resize(stored, (int)width, stored->height)
+               : NULL;
+}
+
 static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     const RvPhotoDecoder *decoder = find_decoder(path, file);
-    if (decoder)
-        return decoder->decode(path, file, facts, error);
-    rv_fail(error, RV_ERROR_FAILED, _("This is not a picture in a known format"));
-    return NULL;
+    if (!decoder) {
+        rv_fail(error, RV_ERROR_FAILED, _("This is not a picture in a known format"));
+        return NULL;
+    }
+    g_autoptr(RvPicture) stored = decoder->decode(path, file, facts, error);
+    return stored ? make_pixels_square(stored, facts, error) : NULL;
 }
 
 RvPicture *rv_picture_decode(GBytes *bytes, GError **error)
@@ -129,6 +142,7 @@ RvReader *rv_still_open(const char *path, GError **error)
     RvReader *reader = rv_still_new_for_picture(seen);
     ((Still *)reader)->depth = rv_photo_find_depth(file, seen, &facts);
     reader->traits = facts.traits | rv_photo_find_stereo(path, file);
+    reader->stretch = facts.pixel_aspect;
     reader->timecode = facts.timecode;
     return reader;
 }

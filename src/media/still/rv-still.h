@@ -14,7 +14,7 @@ gboolean rv_still_recognises(const char *path, GBytes *file);
 RvReader *rv_still_open(const char *path, GError **error);
 RvReader *rv_still_new_for_picture(const RvPicture *picture);
 
-/* Upright, and in the file's own samples. */
+/* Upright, with square pixels, and in the file's own samples. */
 RvPicture *rv_photo_read(const char *path, RvPhotoFacts *facts, GError **error);
 /* Upright and in sRGB. */
 RvPicture *rv_still_read(const char *path, GError **error);

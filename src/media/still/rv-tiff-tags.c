@@ -19,8 +19,10 @@ guint32 rv_tiff_tag(RvTiff tiff, guint16 tag)
     const guint32 count = rv_tiff_number(tiff, directory, 2);
     for (guint32 i = 0; i < count; i++) {
         const gsize field = directory + 2 + (gsize)i * FIELD_SIZE;
+        const gboolean is_short =
+            rv_tiff_number(tiff, field + 2, 2) == TYPE_SHORT && rv_tiff_number(tiff, field + 4, 4) <= 2;
         if (rv_tiff_number(tiff, field, 2) == tag)
-            return rv_tiff_number(tiff, field + 8, rv_tiff_number(tiff, field + 2, 2) == TYPE_SHORT ? 2 : 4);
+            return rv_tiff_number(tiff, field + 8, is_short ? 2 : 4);
     }
     return 0;
 }

@@ -222,7 +222,11 @@ static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, 
         rv_vips_fail_damaged(error);
         return NULL;
     }
-    const gboolean has_pages = g_str_equal(loader, "tiffload_source") && vips_image_get_n_pages(image) > 1;
+    const gboolean is_tiff = g_str_equal(loader, "tiffload_source");
+    const gboolean has_pages = is_tiff && vips_image_get_n_pages(image) > 1;
+    /* Viewers ignore the resolutions of a JPEG and a PNG. */
+    const double aspect = is_tiff ? vips_image_get_yres(image) / vips_image_get_xres(image) : 1;
+    facts->pixel_aspect = vips_image_get_orientation_swap(image) ? 1 / aspect : aspect;
     facts->traits |= find_projection(image, picture) | (has_pages ? RV_TRAIT_MORE_PAGES : 0);
     facts->orientation = vips_image_get_orientation(image);
     return picture;

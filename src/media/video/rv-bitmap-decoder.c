@@ -40,15 +40,26 @@ static gboolean check_size(enum AVCodecID codec, GBytes *file, GError **error)
         return bytes[0] == 'S'
                    ? rv_check_picture_size(AV_RB32(bytes + DPX_WIDTH), AV_RB32(bytes + DPX_HEIGHT), error)
                    : rv_check_picture_size(AV_RL32(bytes + DPX_WIDTH), AV_RL32(bytes + DPX_HEIGHT), error);
+    if (codec == AV_CODEC_ID_QOI && g_bytes_get_size(file) >= 12)
+        return rv_check_picture_size(AV_RB32(bytes + 4), AV_RB32(bytes + 8), error);
     return codec != AV_CODEC_ID_BMP || AV_RL32(bytes + 14) < 40 ||
            rv_check_picture_size((gint32)AV_RL32(bytes + 18), llabs((gint32)AV_RL32(bytes + 22)), error);
+}
+
+/* Its decoder makes up the pixels that are missing. */
+static gboolean is_truncated_qoi(GBytes *file)
+{
+    static const char ending[8] = {[7] = 1};
+    const gsize size = g_bytes_get_size(file);
+    return size < sizeof ending || memcmp(g_bytes_get_region(file, 1, size - sizeof ending, sizeof ending),
+                                          ending, sizeof ending) != 0;
 }
 
 static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame, RvPhotoFacts *facts)
 {
     AVCodecContext *decoder = avcodec_alloc_context3(avcodec_find_decoder(codec));
     AVPacket *packet = av_packet_alloc();
-    decoder->max_pixels = (gint64)RV_MOST_PIXELS;
+    decoder->max_pixels = RV_WITH_PADDING(RV_MOST_PIXELS);
     decoder->err_recognition = AV_EF_EXPLODE;
     int status = av_new_packet(packet, (int)MIN(g_bytes_get_size(file), G_MAXINT));
     if (status >= 0) {
@@ -61,6 +72,7 @@ static int decode_frame(enum AVCodecID codec, GBytes *file, AVFrame *frame, RvPh
         status = avcodec_receive_frame(decoder, frame);
     const AVDictionaryEntry *timecode = av_dict_get(frame->metadata, "timecode", NULL, 0);
     g_strlcpy(facts->timecode.text, timecode ? timecode->value : "", sizeof facts->timecode.text);
+    facts->pixel_aspect = codec == AV_CODEC_ID_DPX ? av_q2d(decoder->sample_aspect_ratio) : 0;
     facts->rate = decoder->framerate.den > 0 ? av_q2d(decoder->framerate) : 0;
     av_packet_free(&packet);
     avcodec_free_context(&decoder);
@@ -75,7 +87,8 @@ static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GE
     rv_av_take_over_log();
     AVFrame *frame = av_frame_alloc();
     RvFilterChain chain = {0};
-    int status = decode_frame(codec, file, frame, facts);
+    int status = codec == AV_CODEC_ID_QOI && is_truncated_qoi(file) ? AVERROR_EOF
+                                                                    : decode_frame(codec, file, frame, facts);
     /* Programs fill in a DPX's transfer at random, so its numbers are taken as they are. */
     const int bits = status >= 0 ? MIN(av_pix_fmt_desc_get(frame->format)->comp[0].depth, 16) : 0;
     if (status >= 0)

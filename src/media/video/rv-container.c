@@ -14,7 +14,7 @@ gboolean rv_check_frame_size(int width, int height, GError **error)
     const double pixels = (double)width * height;
     return pixels <= RV_MOST_FRAME_PIXELS ||
            rv_fail(error, RV_ERROR_FAILED, _("The picture has %.0f megapixels; the limit is %.0f"),
-                   pixels / 1e6, RV_MOST_FRAME_PIXELS / 1e6);
+                   ceil(pixels / 1e6), RV_MOST_FRAME_PIXELS / 1e6);
 }
 
 /* The first that is marked as the default, or else the widest. */
@@ -88,7 +88,7 @@ static int probe(AVFormatContext *container)
         return AVERROR(ERANGE);
     g_autofree AVDictionary **options = g_new0(AVDictionary *, count);
     for (unsigned i = 0; i < count; i++) {
-        av_dict_set_int(&options[i], "max_pixels", (gint64)RV_MOST_FRAME_PIXELS, 0);
+        av_dict_set_int(&options[i], "max_pixels", RV_WITH_PADDING(RV_MOST_FRAME_PIXELS), 0);
         /* Nobody looks at those frames. */
         av_dict_set(&options[i], "skip_loop_filter", "all", 0);
     }

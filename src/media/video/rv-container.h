@@ -9,6 +9,9 @@
 /* Above 8K side by side. */
 #define RV_MOST_FRAME_PIXELS 80e6
 
+/* FFmpeg's decoders count the padding of their rows against a limit. */
+#define RV_WITH_PADDING(pixels) ((gint64)(1.02 * (pixels)))
+
 /* Above this size, as few frames as possible are held in memory. */
 #define RV_LARGE_FRAME_PIXELS 4e6
 

@@ -71,6 +71,7 @@ const RvCodec rv_codecs[] = {
 const RvContainer rv_containers[] = {
     {.ending = "mp4",
      .muxer = "mp4",
+     .is_for_devices = TRUE,
      .codecs = "h264,hevc,vp9,av1",
      .sounds = "aac,mp3,mp2,ac3,eac3,alac,dts,opus",
      .sound_encoder = "aac",
@@ -87,6 +88,7 @@ const RvContainer rv_containers[] = {
      .subtitle_encoder = "subrip"},
     {.ending = "mov",
      .muxer = "mov",
+     .is_for_devices = TRUE,
      .codecs = "h264,hevc,prores",
      .sounds = "aac,mp3,mp2,ac3,eac3,alac,dts,pcm_u8,pcm_s16le,pcm_s16be,pcm_s24le,pcm_s24be,pcm_s32le,pcm_"
                "s32be,pcm_"
@@ -96,6 +98,7 @@ const RvContainer rv_containers[] = {
      .subtitle_encoder = "mov_text"},
     {.ending = "webm",
      .muxer = "webm",
+     .is_for_devices = TRUE,
      .codecs = "vp9,av1",
      .sounds = "opus,vorbis",
      .sound_encoder = "libopus",
@@ -150,14 +153,29 @@ gboolean rv_container_takes(const RvContainer *container, const RvCodec *codec)
     return av_match_name(codec->id, container->codecs);
 }
 
-static const RvCodec *find_codec(const RvContainer *container, const char *id, gboolean is_map)
+/* The first that keeps a map's 16 bits or a picture's HDR, and else the first. */
+static const RvCodec *find_codec(const RvContainer *container, const char *id, const RvSampleFormat *format)
 {
-    const RvCodec *found = NULL;
-    for (const RvCodec *codec = rv_codecs; codec->id; codec++)
-        if (rv_container_takes(container, codec) &&
-            (id ? g_ascii_strcasecmp(id, codec->id) == 0 : !found || (is_map && codec->best == codec->worst)))
-            found = codec;
-    return found;
+    const RvCodec *first = NULL;
+    for (const RvCodec *codec = rv_codecs; codec->id; codec++) {
+        if (!rv_container_takes(container, codec) || (id && g_ascii_strcasecmp(id, codec->id) != 0))
+            continue;
+        if (format ? codec->is_deep || !rv_sample_format_has_hdr_curve(format) : !codec->halved_chroma)
+            return codec;
+        if (!first)
+            first = codec;
+    }
+    return first;
+}
+
+static gboolean has_full_chroma(const RvEncoding *encoding, const RvContainer *container, RvChroma chroma)
+{
+    if (!encoding->codec->halved_chroma || chroma != RV_CHROMA_SUITED)
+        return chroma != RV_CHROMA_HALVED;
+    /* Halved chroma gives an anaglyph faint ghosts, but destroys interleaved rows. */
+    const gboolean is_anaglyph = !encoding->layout.stereo_mode;
+    const gboolean is_for_devices = container->is_for_devices && !g_str_equal(encoding->codec->id, "prores");
+    return encoding->layout.needs_chroma && !(is_anaglyph && is_for_devices);
 }
 
 /* Video has no place for a profile, nor for light above white but in PQ and HLG. */
@@ -206,7 +224,7 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
     const RvContainer *container = rv_container_for(path);
     if (!container)
         return rv_fail(error, RV_ERROR_USAGE, _("A video's name must end in .mp4, .mkv, .mov or .webm"));
-    const RvCodec *codec = find_codec(container, options->codec, is_map);
+    const RvCodec *codec = find_codec(container, options->codec, format);
     if (!codec)
         return rv_fail(error, RV_ERROR_USAGE, _("A .%s file takes these codecs: %s"), container->ending,
                        container->codecs);
@@ -219,8 +237,7 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
                      .format = is_map ? &rv_srgb8 : format_in_video(rv_sample_format_as_rgb(format), codec),
                      .quality = options->quality == RV_QUALITY_UNSAID ? RV_DEFAULT_QUALITY : options->quality,
                      .tagged = !options->untagged};
-    const gboolean full = !codec->halved_chroma || options->chroma == RV_CHROMA_FULL ||
-                          (options->chroma == RV_CHROMA_SUITED && encoding->layout.needs_chroma);
+    const gboolean full = has_full_chroma(encoding, container, options->chroma);
     encoding->planes = choose_planes(encoding, is_map ? &rv_srgb8 : format, full);
     encoding->pixel_format = av_get_pix_fmt_name(choose_pixel_format(encoding, is_map));
     encoding->is_even = codec->needs_even && !full;

@@ -19,6 +19,7 @@ typedef struct {
     const char *codecs; /* Ids, parted by commas. The first is the default one. */
     /* FFmpeg's names of what is copied, and the encoder for the rest. */
     const char *sounds, *sound_encoder, *subtitles, *subtitle_encoder;
+    gboolean is_for_devices; /* Phones and televisions play it, and they refuse 4:4:4. */
 } RvContainer;
 
 typedef struct {

@@ -45,9 +45,9 @@ static void tag_stereo(const Joining *j)
     if (g_str_equal(j->container->muxer, "matroska") ||
         (g_str_equal(j->container->muxer, "webm") && !is_rows)) {
         av_dict_set(&j->video->metadata, "stereo_mode", layout->stereo_mode, 0);
-        /* Matroska's display size is that of one eye. */
+        /* Matroska's display size is that of one eye, which has every other row of an interleaved frame. */
         j->video->sample_aspect_ratio = j->video->codecpar->sample_aspect_ratio =
-            (AVRational){layout->aspect[0], layout->aspect[1]};
+            (AVRational){layout->aspect[0], is_rows ? 2 : layout->aspect[1]};
     } else if (g_str_equal(j->container->muxer, "mp4") && !is_rows &&
                !g_str_equal(layout->stereo_mode, "right_left")) {
         rv_stream_tag_stereo(j->video, g_str_equal(layout->stereo_mode, "left_right"));
@@ -61,7 +61,8 @@ static void tag_like_source(const Joining *j)
     const enum AVColorTransferCharacteristic transfer = j->video->codecpar->color_trc;
     if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
         rv_stream_tag_mastering(j->video, &source->reader->format->mastering);
-    if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->tagged && !j->join->kind.layout.is_collage) {
+    if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->kind.is_tagged &&
+        !j->join->kind.layout.is_collage) {
         rv_stream_tag_sphere(j->video, j->source_video);
         j->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
     }
@@ -100,7 +101,7 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
     j->video->disposition = AV_DISPOSITION_DEFAULT;
     g_autofree char *label = rv_part_label(j->join->source, j->join->kind, j->first, j->last);
     av_dict_set(&j->video->metadata, "handler_name", label, 0);
-    if (j->join->tagged && j->join->kind.layout.stereo_mode)
+    if (j->join->kind.is_tagged && j->join->kind.layout.stereo_mode)
         tag_stereo(j);
     tag_like_source(j);
     return TRUE;
@@ -124,7 +125,7 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
                                                      .output = j->output,
                                                      .container = j->container,
                                                      .window = window,
-                                                     .drawn_subtitles = j->join->drawn_subtitles,
+                                                     .drawn_subtitles = j->join->kind.drawn_subtitles,
                                                      .notes = j->join->notes});
     }
     /* Otherwise ten seconds of video would wait in memory for each subtitle. */

@@ -7,8 +7,6 @@ typedef struct {
     const RvSource *source;
     const GArray *pieces; /* In order, with no gaps. */
     RvPartKind kind;
-    gboolean tagged;
-    int drawn_subtitles; /* The subtitle track, counted from 1, that is in the pictures already. Or 0. */
     const RvProgress *progress;
     GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
 } RvJoin;

@@ -40,8 +40,23 @@ gboolean rv_pieces_check_complete(GArray *pieces, const RvSource *source, GError
 
 char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last)
 {
-    return g_strdup_printf("Relievo %s frames %d-%d of %d film " HASH " settings " HASH, kind.layout.id,
-                           first, last, source->extent.frames, source->reader->content, kind.recipe);
+    char rate[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup_printf("Relievo %s frames %d-%d of %d film " HASH " settings " HASH
+                           " rate %s holds %d subtitles %d tags %d",
+                           kind.layout.id, first, last, source->extent.frames, source->reader->content,
+                           kind.recipe, g_ascii_dtostr(rate, sizeof rate, source->options.rate),
+                           source->options.holds, kind.drawn_subtitles, kind.is_tagged);
+}
+
+enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE, RATE, HOLDS, SUBTITLES, TAGS };
+
+/* Earlier releases wrote fewer of the words. */
+static GStrv split_label(const char *label)
+{
+    return g_regex_split_simple("^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})"
+                                "(?: film (\\w+) settings (\\w+)"
+                                "(?: rate ([\\d.]+) holds ([0-2]) subtitles (\\d{1,2}) tags ([01]))?)?$",
+                                label, 0, 0);
 }
 
 /* The track's handler is the one free text that all four containers keep. */
@@ -58,21 +73,34 @@ static char *read_label(const char *path, GError **error)
     return label;
 }
 
+void rv_part_read_options(const char *path, RvSourceOptions *options)
+{
+    g_autofree char *label = read_label(path, NULL);
+    g_auto(GStrv) words = split_label(label ? label : "");
+    if (g_strv_length(words) <= TAGS)
+        return;
+    if (options->rate == 0)
+        options->rate = fmin(g_ascii_strtod(words[RATE], NULL), RV_HIGHEST_RATE);
+    if (options->holds == RV_HOLDS_WHAT_IT_SAYS)
+        options->holds = g_ascii_digit_value(*words[HOLDS]);
+}
+
 static gboolean add_part(GArray *pieces, const char *path, const RvSource *source, RvPartKind *kind,
                          gboolean force, GError **error)
 {
-    enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE };
     g_autofree char *label = read_label(path, error);
     if (!label)
         return FALSE;
-    g_auto(GStrv) words = g_regex_split_simple(
-        "^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})(?: film (\\w+) settings (\\w+))?$", label,
-        0, 0);
+    g_auto(GStrv) words = split_label(label);
     if (g_strv_length(words) <= FRAMES)
         return rv_fail(error, RV_ERROR_FAILED, _("This is not a part that Relievo has written"));
     const gboolean has_hashes = g_strv_length(words) > RECIPE;
+    const gboolean has_options = g_strv_length(words) > TAGS;
     const RvPartKind own = {.layout.id = g_intern_string(words[LAYOUT]),
-                            .recipe = has_hashes ? g_ascii_strtoull(words[RECIPE], NULL, 16) : 0};
+                            .recipe = has_hashes ? g_ascii_strtoull(words[RECIPE], NULL, 16) : 0,
+                            .is_tagged = !has_options || *words[TAGS] == '1',
+                            .drawn_subtitles =
+                                has_options ? (int)g_ascii_strtoll(words[SUBTITLES], NULL, 10) : 0};
     if (!kind->layout.id)
         *kind = own;
     if (g_ascii_strtoll(words[FRAMES], NULL, 10) != source->extent.frames || own.layout.id != kind->layout.id)

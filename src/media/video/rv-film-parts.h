@@ -17,10 +17,15 @@ gboolean rv_pieces_check_complete(GArray *pieces, const RvSource *source, GError
 typedef struct {
     RvFilmLayout layout; /* Of one that has been read, only the id is known. */
     RvKey recipe;        /* Stands for the settings, and is the same on every machine. */
+    gboolean is_tagged;
+    int drawn_subtitles; /* The subtitle track, counted from 1, that is in the pictures already. Or 0. */
 } RvPartKind;
 
 /* What a film carries, so that it can later be joined with others. */
 char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last);
+
+/* Gives @options what the part's source was opened with, where they say nothing themselves. */
+void rv_part_read_options(const char *path, RvSourceOptions *options);
 
 /* Adds a film that rv_film_join() has written to @pieces. @kind starts zeroed, and receives that of the
  * first. Without @force, a part of another film or of other settings is RV_ERROR_DOUBTFUL. Errors name @path.

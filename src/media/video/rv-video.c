@@ -339,7 +339,7 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     /* Each thread holds frames of its own, in each of a source's three readers. */
     video->decoder->thread_count =
         is_large(video) ? CLAMP(rv_parallel_threads() / 3, 1, 4) : MIN(rv_parallel_threads(), 16);
-    video->decoder->max_pixels = (gint64)RV_MOST_FRAME_PIXELS;
+    video->decoder->max_pixels = RV_WITH_PADDING(RV_MOST_FRAME_PIXELS);
     video->decoder->get_buffer2 = allocate_frame;
 #if LIBAVCODEC_VERSION_MAJOR < 60
     /* Otherwise the decoder's threads wait for the caller's to allocate for them. */
@@ -443,6 +443,8 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
         rv_frame_ring_release(video->ring, 0);
         video->damaged = UNKNOWN;
     }
+    if (first && !rv_check_frame_size(first->width, first->height, error))
+        return FALSE;
     return rv_check_picture_size(video->look.width, video->look.height, error);
 }
 
@@ -459,6 +461,22 @@ RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error)
     return look_at_first_frame(video, error) ? g_steal_pointer(&video) : NULL;
 }
 
+/* Editors change tags in place, and keep the file's date. */
+static RvKey key_of_look(const RvVideo *video)
+{
+    const RvSampleFormat *format = video->format;
+    const GArray *seconds = video->index.seconds;
+    const int facts[] = {
+        video->look.width,          video->look.height, video->interlaced,     video->traits,
+        format->primaries,          format->transfer,   format->coding.matrix, format->coding.is_full_range,
+        rv_round(format->peak_nits)};
+    RvKey key = 0;
+    rv_key_add(&key, facts, sizeof facts);
+    rv_key_add_text(&key, video->look.turn);
+    rv_key_add(&key, seconds->data, seconds->len * sizeof(double));
+    return key;
+}
+
 void rv_video_describe(const RvVideo *video, RvReader *reader)
 {
     const int count = count_of(video),
@@ -472,6 +490,7 @@ void rv_video_describe(const RvVideo *video, RvReader *reader)
     reader->stretch = video->look.stretch;
     reader->handy_frame = middle > 0 ? middle : MIN(count / 2, 12);
     reader->content = video->index.content;
+    reader->look = key_of_look(video);
 }
 
 const RvVideoIndex *rv_video_index(const RvVideo *video)

@@ -67,6 +67,41 @@ static RvImage *take_edges(const RvImage *own, const RvImage *network, float sig
     return sharp;
 }
 
+/* Takes the NaNs out of @map, and returns 1 where it had none. They become its farthest, since distance is
+ * what a sensor usually fails at. */
+static RvImage *take_out_gaps(RvImage *map)
+{
+    RvImage *measured = rv_image_new_like(map, 1);
+    float farthest = 1;
+    for (gsize i = 0; i < rv_image_area(map); i++) {
+        measured->data[i] = (float)!isnan(map->data[i]);
+        farthest = fminf(farthest, map->data[i]);
+    }
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        map->data[i] = fmaxf(map->data[i], farthest);
+    return measured;
+}
+
+/* With @network, on the scale that it has where @map is measured. */
+static void fill_gaps(RvImage *map, const RvImage *measured, const RvImage *network)
+{
+    double count = 0, own = 0, guide = 0, own_squared = 0, guide_squared = 0;
+    for (gsize i = 0; i < rv_image_area(map); i++) {
+        const double weight = measured->data[i];
+        count += weight;
+        own += weight * map->data[i];
+        guide += weight * network->data[i];
+        own_squared += weight * rv_square(map->data[i]);
+        guide_squared += weight * rv_square(network->data[i]);
+    }
+    const double own_spread = own_squared * count - own * own,
+                 guide_spread = guide_squared * count - guide * guide;
+    const double gain = own_spread > 0 && guide_spread > 0 ? sqrt(own_spread / guide_spread) : 1;
+    const double offset = (own - gain * guide) / fmax(count, 1);
+    for (gsize i = 0; i < rv_image_area(map); i++)
+        map->data[i] = rv_mix((float)(gain * network->data[i] + offset), map->data[i], measured->data[i]);
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
@@ -74,9 +109,14 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvImage) map = rv_source_depth(run->source, run->frame, error);
     if (!map)
         return FALSE;
-    g_autoptr(RvImage) inside = rv_image_crop(map, run->result->region);
+    g_autoptr(RvImage) cropped = rv_image_crop(map, run->result->region);
+    g_autoptr(RvImage) inside = rv_image_copy(cropped);
+    g_autoptr(RvImage) measured = take_out_gaps(inside);
+    rv_image_replace(&measured, rv_image_resize_like(measured, size));
     RvImage **out = run->result->images;
     out[STORED] = rv_image_resize_like(inside, size);
+    if (run->images[NETWORK])
+        fill_gaps(out[STORED], measured, run->images[NETWORK]);
     rv_alignment_apply(rv_align_to_unit(out[STORED], NULL), out[STORED]);
     out[NEARNESS] = run->images[NETWORK] && p->reach > 0
                         ? take_edges(out[STORED], run->images[NETWORK], rv_image_length(size, p->reach))

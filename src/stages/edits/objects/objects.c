@@ -8,6 +8,9 @@
 enum { SHOTS };
 enum { MASKS, LOGITS };
 
+/* A frame's masks and mattes are all in memory at once. */
+enum { MOST_IN_A_FRAME = 250, MOST_MATTE_MEGAPIXELS = 500 };
+
 typedef struct {
     const char *list;
     RvTrackingOptions tracking;
@@ -121,6 +124,10 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(GArray) objects = find_objects(run, error);
     if (!objects)
         return FALSE;
+    if (objects->len > MOST_IN_A_FRAME)
+        return rv_fail(error, RV_ERROR_FAILED, _("This frame has %u objects; the limit is %d"), objects->len,
+                       MOST_IN_A_FRAME);
+    gsize matte_pixels = 0;
     GArray *figures = g_array_set_size(rv_figures_add_to(run->result, NULL), objects->len);
     g_autoptr(RvImage) size = rv_mask_new(run->source);
     RvImage **out = run->result->images;
@@ -133,6 +140,11 @@ static gboolean run(RvRun *run, GError **error)
             find_logits(run, &g_array_index(objects, RvObject, i), size, figure, error);
         if (!logits)
             return FALSE;
+        matte_pixels += figure->matte.image ? rv_image_area(figure->matte.image) : 0;
+        if (matte_pixels > (gsize)MOST_MATTE_MEGAPIXELS * 1000000)
+            return rv_fail(error, RV_ERROR_FAILED,
+                           _("This frame's mattes pass the limit of %d megapixels in all"),
+                           MOST_MATTE_MEGAPIXELS);
         for (gsize pixel = 0; pixel < rv_image_area(size); pixel++) {
             rv_image_plane(out[LOGITS], i)[pixel] = logits->data[pixel];
             rv_image_plane(out[MASKS], i)[pixel] = 1 / (1 + expf(-logits->data[pixel]));
