@@ -7,7 +7,7 @@ build_packages=(
     libgtk-4-dev libadwaita-1-dev libepoxy-dev libvips-dev libheif-dev libraw-dev libpng-dev liblcms2-dev
     libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev libzimg-dev
     libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev libwebp-dev libexempi-dev libass-dev
-    libzstd-dev libsdl2-dev
+    libexif-dev libzstd-dev libsdl2-dev
 )
 # Loaded only when running: certificates, icons and OpenGL.
 run_packages=(ca-certificates shared-mime-info librsvg2-common adwaita-icon-theme libgl1 libgl1-mesa-dri libegl1 libgles2)

@@ -3,6 +3,7 @@ system = {}
 foreach name, version : {
   'gio-2.0': '2.74',
   'vips': '8.14',
+  'libexif': '0.6.22',
   'libheif': '1.15',
   'exempi-2.0': '2.6',
   'libass': '0.17',
@@ -34,7 +35,7 @@ endforeach
 math = cc.find_library('m')
 ffmpeg = [system['libavcodec'], system['libavfilter'], system['libavformat'], system['libavutil']]
 codecs = []
-foreach name : ['vips', 'libheif', 'exempi-2.0', 'libass', 'libraw_r', 'lcms2', 'libpng', 'libwebp', 'libwebpdemux', 'OpenEXR', 'zimg']
+foreach name : ['vips', 'libexif', 'libheif', 'exempi-2.0', 'libass', 'libraw_r', 'lcms2', 'libpng', 'libwebp', 'libwebpdemux', 'OpenEXR', 'zimg']
   codecs += system[name]
 endforeach
 

@@ -57,6 +57,7 @@ sources = files(
   'widgets/rv-job.c',
   'widgets/rv-paint.c',
   'widgets/rv-parameter-row.c',
+  'widgets/rv-toaster.c',
   'widgets/rv-widgets.c',
   'window/rv-application.c',
   'window/rv-export-actions.c',

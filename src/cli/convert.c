@@ -59,6 +59,7 @@ static RvExit run_convert(RvCli *cli, char **words)
     g_autofree char *format = NULL;
     g_autofree char *audience = NULL;
     g_autofree char *subtitles = NULL;
+    g_autofree char *encoding = NULL;
     gboolean tone_map = FALSE;
     const GOptionEntry options[] = {
         {"for", 0, 0, G_OPTION_ARG_STRING, &audience,
@@ -68,6 +69,8 @@ static RvExit run_convert(RvCli *cli, char **words)
          N_("Write 8-bit sRGB, even where the file could keep HDR or a profile"), NULL},
         {"subtitles", 0, 0, G_OPTION_ARG_FILENAME, &subtitles,
          N_("Draw this subtitle track, counted from 1, or this file into both eyes"), N_("N|FILE")},
+        {"subtitle-encoding", 0, 0, G_OPTION_ARG_STRING, &encoding,
+         N_("The code page of that file, such as windows-1251"), N_("NAME")},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -78,6 +81,12 @@ static RvExit run_convert(RvCli *cli, char **words)
         (audience && !(product.audience = rv_audience_find(audience, &error))) ||
         (subtitles && !choose_subtitles(cli->settings, subtitles, &error)))
         return rv_cli_report(error);
+    if (encoding && !*rv_settings_text(cli->settings, rv_parameters()->subtitles.file)) {
+        rv_cli_fail_option("--subtitle-encoding", &error);
+        return rv_cli_report(error);
+    }
+    if (encoding)
+        rv_settings_set(cli->settings, rv_parameters()->subtitles.encoding, encoding);
     if (tone_map)
         rv_settings_set_number(cli->settings, rv_parameters()->stereo.tone_map, TRUE);
     product.format = format ? rv_format_chosen(cli->settings) : NULL;

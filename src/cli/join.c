@@ -1,4 +1,5 @@
 #include "rv-cli.h"
+#include "rv-export-account.h"
 #include "rv-export.h"
 #include "rv-film-join.h"
 #include "rv-formats.h"
@@ -58,6 +59,7 @@ static gboolean join(RvCli *cli, gboolean untagged, GError **error)
                                 .notes = notes},
                       NULL, cli->output, cli->overwrite, error))
         return FALSE;
+    rv_join_add_notes(source, cli->output, notes);
     rv_source_add_notes(source, notes);
     rv_cli_print_notes(cli->output, notes);
     return TRUE;

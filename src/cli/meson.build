@@ -2,6 +2,7 @@ sources = files(
   'cache.c',
   'convert.c',
   'evaluate.c',
+  'info.c',
   'join.c',
   'layers.c',
   'library.c',

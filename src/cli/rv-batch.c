@@ -1,5 +1,6 @@
 #include "rv-batch.h"
 
+#include "rv-export-account.h"
 #include "rv-map-film.h"
 #include "rv-numbering.h"
 #include "rv-output-file.h"
@@ -106,7 +107,7 @@ static gboolean write_all(const Batch *batch, RvPlan *plan, const RvExport *expo
             !rv_export(&batch->cli->evaluator, plan, &exports[i], error))
             return FALSE;
         take(batch, exports[i].path, _("This command has already written that file"));
-        rv_export_note_file(&exports[i], plan, exports[i].path, film->notes);
+        rv_export_add_notes(&exports[i], NULL, plan, film->notes);
     }
     g_autofree char *shown = g_filename_display_name(input);
     return n_films == 0 || rv_export_film(&batch->cli->evaluator, plan, films, n_films, film, shown, error);

@@ -50,7 +50,7 @@ struct RvCommand {
 
 extern const RvCommand rv_depth_command, rv_matte_command, rv_convert_command, rv_join_command,
     rv_layers_command, rv_evaluate_command, rv_project_command, rv_library_command, rv_models_command,
-    rv_render_command, rv_parameters_command, rv_cache_command, rv_split_command;
+    rv_render_command, rv_parameters_command, rv_cache_command, rv_split_command, rv_info_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);

@@ -1,10 +1,13 @@
 sources = files(
   'rv-audience.c',
+  'rv-export-account.c',
+  'rv-export-tags.c',
   'rv-export.c',
   'rv-film-export.c',
   'rv-mesh-export.c',
   'rv-numbered-sink.c',
   'rv-output-names.c',
+  'rv-overscan.c',
   'rv-queue.c',
   'rv-recipe.c',
   'rv-summary.c',

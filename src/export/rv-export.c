@@ -1,11 +1,13 @@
 #include "rv-export.h"
 
 #include "rv-converter.h"
+#include "rv-export-tags.h"
 #include "rv-formats.h"
 #include "rv-gif.h"
 #include "rv-mesh-export.h"
 #include "rv-output-details.h"
 #include "rv-output-file.h"
+#include "rv-overscan.h"
 #include "rv-picture-file.h"
 #include "rv-sequence.h"
 #include "rv-stereo-file.h"
@@ -91,7 +93,7 @@ RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvE
                           size.height);
 }
 
-static gboolean shows_source(const RvExport *export)
+gboolean rv_export_shows_source(const RvExport *export)
 {
     const RvLayerId id = export->layer;
     return rv_layer_id_output(id)->kind == RV_KIND_COLOUR &&
@@ -101,7 +103,7 @@ static gboolean shows_source(const RvExport *export)
 const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *plan)
 {
     const RvLayerId id = export->layer;
-    if (!shows_source(export) || rv_layer_id_equal(id, rv_layers()->stereo_wiggle))
+    if (!rv_export_shows_source(export) || rv_layer_id_equal(id, rv_layers()->stereo_wiggle))
         return &rv_srgb8;
     if (id.stage == rv_layers()->source.stage)
         return plan->source->reader->format;
@@ -118,23 +120,17 @@ const RvSampleFormat *rv_export_planes(const RvExport *export, RvPlan *plan)
     return has_planes ? plan->source->reader->planes : NULL;
 }
 
-void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
-                            GPtrArray *notes)
+gboolean rv_export_choose_encoding(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan,
+                                   const RvSampleFormat *planes, RvEncoding *encoding, GError **error)
 {
-    const RvSampleFormat *own = plan->source->reader->format;
-    const gboolean keeps_range =
-        written->peak_nits > 0 || (written == &rv_linear_floats && rv_export_samples(export, plan) == own);
-    if (!shows_source(export))
-        return;
-    if (own->peak_nits > 0 && !keeps_range)
-        g_ptr_array_add(notes, g_strdup(_("The HDR picture is tone-mapped to ordinary colours.")));
-    else if (own->type != RV_SAMPLE_BYTE && written->type == RV_SAMPLE_BYTE)
-        g_ptr_array_add(notes, g_strdup_printf(_("The picture's %d bits are reduced to 8."), own->bits));
-}
-
-void rv_export_note_file(const RvExport *export, const RvPlan *plan, const char *path, GPtrArray *notes)
-{
-    rv_export_note_colours(export, plan, rv_format_in_file(rv_export_samples(export, plan), path), notes);
+    const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
+    const RvFilmLayout layout = rv_format_film_layout(is_packed ? rv_format_chosen(plan->settings) : NULL);
+    const RvSampleFormat *samples = planes ? planes : rv_export_samples(export, plan);
+    if (!rv_encoding_choose(encoding, export->path, options, layout, export->as_map ? NULL : samples, error))
+        return FALSE;
+    if (rv_source_has(plan->source, RV_TRAIT_ALPHA) && rv_export_shows_source(export))
+        rv_encoding_add_alpha(encoding, export->path);
+    return TRUE;
 }
 
 RvExrTiming rv_export_timing(const RvPlan *plan)
@@ -143,32 +139,6 @@ RvExrTiming rv_export_timing(const RvPlan *plan)
     RvExrTiming timing = {rate.frames, rate.seconds};
     g_strlcpy(timing.timecode, rv_source_timecode(plan->source, plan->frame).text, sizeof timing.timecode);
     return timing;
-}
-
-/* Photo viewers read Google's GPano. It has no word for stereo, which is borrowed from their tags for video.
- */
-static char *describe_sphere(const RvExport *export, const RvPlan *plan)
-{
-    const RvFilmLayout layout = rv_format_film_layout(rv_format_chosen(plan->settings));
-    if (!rv_source_has(plan->source, RV_TRAIT_SPHERE) ||
-        !rv_layer_id_equal(export->layer, rv_layers()->stereo) || layout.is_collage)
-        return NULL;
-    const int width = plan->source->extent.width / layout.aspect[0],
-              height = plan->source->extent.height / layout.aspect[1];
-    return g_strdup_printf(
-        "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF "
-        "xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
-        "<rdf:Description rdf:about='' xmlns:GPano='http://ns.google.com/photos/1.0/panorama/' "
-        "xmlns:GSpherical='http://ns.google.com/videos/1.0/spherical/' "
-        "GPano:ProjectionType='equirectangular' "
-        "GPano:UsePanoramaViewer='True' GPano:FullPanoWidthPixels='%d' GPano:FullPanoHeightPixels='%d' "
-        "GPano:CroppedAreaImageWidthPixels='%d' GPano:CroppedAreaImageHeightPixels='%d' "
-        "GPano:CroppedAreaLeftPixels='0' "
-        "GPano:CroppedAreaTopPixels='0' GSpherical:StereoMode='%s'/></rdf:RDF></x:xmpmeta>",
-        width, height, width, height,
-        !g_strcmp0(layout.stereo_mode, "top_bottom")   ? "top-bottom"
-        : !g_strcmp0(layout.stereo_mode, "left_right") ? "left-right"
-                                                       : "mono");
 }
 
 /* Cameras, televisions and the MPO standard want halved chroma, which does no harm to whole views. */
@@ -227,18 +197,22 @@ gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *e
         return FALSE;
     if (export->as_views)
         return rv_export_views(evaluator, plan, export, error);
+    if (rv_export_keeps_overscan(export, plan))
+        return rv_export_eye_with_overscan(evaluator, plan, export, error);
     if (wants_views(export))
         return export_own_packing(evaluator, plan, export, error);
-    if (rv_is_values_name(export->path) && !(shows_source(export) && rv_has_ending(export->path, "exr")))
+    if (rv_is_values_name(export->path) &&
+        !(rv_export_shows_source(export) && rv_has_ending(export->path, "exr")))
         return export_values(evaluator, plan, export, error);
     if (export->as_map) {
         g_autoptr(RvLayer) layer = rv_evaluate_layer(evaluator, plan, export->layer, error);
         return layer && rv_map_write(layer->image, export->path, export->overwrite, error);
     }
     g_autoptr(RvPicture) picture = rv_export_paint(evaluator, plan, export, error);
-    g_autofree char *xmp = describe_sphere(export, plan);
+    g_autofree char *xmp = rv_export_xmp(export, plan);
     RvFileOptions options = jpeg_options(export);
     options.xmp = xmp;
+    options.dpx_label = rv_export_dpx_label(export, plan);
     options.timing = rv_export_timing(plan);
     return picture && rv_picture_write_with(picture, options, export->path, export->overwrite, error);
 }

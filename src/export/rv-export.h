@@ -33,11 +33,11 @@ RvPicture *rv_export_paint(const RvEvaluator *evaluator, RvPlan *plan, const RvE
 const RvSampleFormat *rv_export_samples(const RvExport *export, const RvPlan *plan);
 /* The format in which "stereo.video" holds the same picture, or NULL if it does not. */
 const RvSampleFormat *rv_export_planes(const RvExport *export, RvPlan *plan);
-/* Adds a sentence to @notes if the source has more range or more bits than are @written. */
-void rv_export_note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
-                            GPtrArray *notes);
-/* The same for a picture at @path. */
-void rv_export_note_file(const RvExport *export, const RvPlan *plan, const char *path, GPtrArray *notes);
+/* Whether it is the source's picture, or eyes that are made from it. */
+gboolean rv_export_shows_source(const RvExport *export);
+/* For a video. @planes is what rv_export_planes() gives, or NULL. Fails with RV_ERROR_USAGE. */
+gboolean rv_export_choose_encoding(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan,
+                                   const RvSampleFormat *planes, RvEncoding *encoding, GError **error);
 RvExrTiming rv_export_timing(const RvPlan *plan);
 
 /* Fails if @path is the source or a file that the settings name, which are never replaced. */

@@ -1,5 +1,6 @@
 #include "rv-film-export.h"
 
+#include "rv-export-account.h"
 #include "rv-film-sink.h"
 #include "rv-layer-stream.h"
 #include "rv-numbering.h"
@@ -110,6 +111,16 @@ static gboolean put_frames(const RvEvaluator *evaluator, const RvPlan *model, co
     return TRUE;
 }
 
+static void add_notes(const RvExport *export, const RvFilm *film, const RvPlan *plan)
+{
+    g_autofree char *path = rv_film_is_numbered(export->path)
+                                ? rv_film_frame_path(export->path, film, plan->source, film->first)
+                                : g_strdup(export->path);
+    RvExport one = *export;
+    one.path = path;
+    rv_export_add_notes(&one, &film->options, plan, film->notes);
+}
+
 gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const RvExport *exports, int count,
                         const RvFilm *film, const char *activity, GError **error)
 {
@@ -125,6 +136,9 @@ gboolean rv_export_film(const RvEvaluator *evaluator, const RvPlan *plan, const 
     gboolean done = put_frames(evaluator, plan, sinks, film, activity, error);
     for (guint i = 0; done && i < sinks->len; i++)
         done = ((RvFilmSink *)sinks->pdata[i])->finish(sinks->pdata[i], &evaluator->progress, error);
+    /* Only now has every frame been read. */
+    for (int i = 0; done && i < count; i++)
+        add_notes(&exports[i], film, plan);
     g_autoptr(GError) doubt = NULL;
     const gboolean is_noted = plan->source->reader->traits & (RV_TRAIT_PACKED_STEREO | RV_TRAIT_TRUNCATED);
     if (done && !is_noted && !rv_source_check_plain(plan->source, &doubt))

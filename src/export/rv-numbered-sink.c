@@ -174,8 +174,6 @@ RvFilmSink *rv_numbered_sink_new(const RvExport *export, const RvFilm *film, con
     g_cond_init(&self->changed);
     self->tally_path = g_strdup_printf("%s/" TALLY_PREFIX "%016" G_GINT64_MODIFIER "x-%d-%d-%.180s",
                                        self->folder, key, film->first, film->last, self->kind);
-    g_autofree char *first_path = path_of(self, film->first);
-    rv_export_note_file(export, plan, first_path, film->notes);
     char *entries = NULL;
     gsize size = 0;
     g_file_get_contents(self->tally_path, &entries, &size, NULL);

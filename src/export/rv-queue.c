@@ -2,6 +2,7 @@
  * output and all that it was made from. Without it the photo is only converted again. */
 #include "rv-queue.h"
 
+#include "rv-export-account.h"
 #include "rv-model-trial.h"
 #include "rv-output-file.h"
 #include "rv-recipe.h"
@@ -51,7 +52,7 @@ gboolean rv_queue_convert(const RvQueueRecipe *recipe, const char *photo, const 
     rv_pipeline_use_disk(cache);
     if (!rv_export(&(RvEvaluator){cache}, plan, &export, error))
         return FALSE;
-    rv_export_note_file(&export, plan, export.path, notes);
+    rv_export_add_notes(&export, NULL, plan, notes);
     g_autofree char *receipt = receipt_for(key, outcome->path);
     rv_write_bytes(receipt, TRUE, "", 0, NULL);
     return TRUE;

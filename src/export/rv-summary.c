@@ -43,8 +43,7 @@ char *rv_export_summary(const RvExport *export, const RvFilm *film, const RvPlan
     RvExtent size = packed_size(format, export, plan);
     RvEncoding encoding;
     int bits = written->bits;
-    if (rv_encoding_choose(&encoding, export->path, &film->options, rv_format_film_layout(format),
-                           export->as_map ? NULL : samples, NULL)) {
+    if (rv_export_choose_encoding(export, &film->options, plan, NULL, &encoding, NULL)) {
         written = encoding.format;
         bits = written == &rv_srgb8 ? 8 : encoding.codec->halved_chroma ? 10 : MIN(written->bits, 16);
         size.width += encoding.is_even * (size.width / encoding.layout.across % 2) * encoding.layout.across;

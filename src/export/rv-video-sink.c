@@ -153,19 +153,13 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
                               GError **error)
 {
     const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
-    const RvFilmLayout layout = rv_format_film_layout(is_packed ? rv_format_chosen(plan->settings) : NULL);
     const RvSampleFormat *planes = rv_export_planes(export, plan);
     RvEncoding encoding;
-    if (!rv_encoding_choose(&encoding, export->path, &film->options, layout,
-                            export->as_map ? NULL
-                            : planes       ? planes
-                                           : rv_export_samples(export, plan),
-                            error) ||
+    if (!rv_export_choose_encoding(export, &film->options, plan, planes, &encoding, error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
     encoding.is_hasty =
         rv_settings_number(plan->settings, rv_parameters()->working.effort) == RV_EFFORT_DRAFT;
-    rv_export_note_colours(export, plan, encoding.format, film->notes);
     g_autofree char *choices = g_strdup_printf("%s %s %d %d %d", encoding.codec->id, encoding.pixel_format,
                                                encoding.quality, encoding.tagged, encoding.is_hasty);
     RvKey recipe = rv_recipe_of_settings(plan, export);

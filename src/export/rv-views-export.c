@@ -1,7 +1,9 @@
 #include "rv-views-export.h"
 
+#include "rv-formats.h"
 #include "rv-object-list.h"
 #include "rv-output-details.h"
+#include "rv-overscan.h"
 #include "rv-picture-file.h"
 #include "rv-pipeline.h"
 
@@ -149,6 +151,29 @@ gboolean rv_export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExp
                                     .has_views = TRUE,
                                     .chromaticities = left->format->chromaticities,
                                     .timing = rv_export_timing(plan)};
-    return add_mattes(&channels, evaluator, plan, error) &&
-           rv_exr_write(&contents, export->path, export->overwrite, error);
+    if (!add_mattes(&channels, evaluator, plan, error))
+        return FALSE;
+    if (rv_export_keeps_overscan(export, plan))
+        return rv_overscan_write(&contents, &pair, RV_LEFT, plan, export, error);
+    return rv_exr_write(&contents, export->path, export->overwrite, error);
+}
+
+gboolean rv_export_eye_with_overscan(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                                     GError **error)
+{
+    RvStereoPair pair = {0};
+    g_autoptr(RvPicture) view = make_view(evaluator, plan, export->layer, export->path, &pair.rig, error);
+    g_autoptr(RvLayer) depth = view ? rv_evaluate_layer(evaluator, plan, rv_layers()->depth, error) : NULL;
+    if (!depth)
+        return FALSE;
+    pair.nearness = depth->image;
+    g_autoptr(GArray) planes = rv_exr_planes_new();
+    rv_exr_planes_add_picture(planes, view, "", view->has_alpha);
+    const RvExrContents contents = {.width = view->width,
+                                    .height = view->height,
+                                    .planes = planes,
+                                    .chromaticities = view->format->chromaticities,
+                                    .timing = rv_export_timing(plan)};
+    return rv_overscan_write(&contents, &pair, rv_format_chosen(plan->settings)->layout.first, plan, export,
+                             error);
 }

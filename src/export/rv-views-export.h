@@ -5,3 +5,6 @@
 #include "rv-export.h"
 
 gboolean rv_export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
+/* For an export of one eye that keeps its source's overscan. */
+gboolean rv_export_eye_with_overscan(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                                     GError **error);

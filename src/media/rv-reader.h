@@ -24,6 +24,8 @@ typedef struct {
     gboolean (*check_plain)(RvReader *reader, GError **error);
     /* Seconds since the first frame; one past the last gives the length. */
     double (*time)(const RvReader *reader, int number);
+    /* Optional: the file of a frame that has one of its own. */
+    char *(*file)(const RvReader *reader, int number);
     void (*free)(RvReader *reader);
 } RvReaderClass;
 
@@ -34,6 +36,7 @@ struct RvReader {
     const RvSampleFormat *format; /* Of the first frame's own samples, were they interleaved. */
     const RvSampleFormat *planes; /* Of its planes, or NULL if it has none. */
     RvFrameRing *ring;            /* NULL for a photo. */
+    RvAccount *account;           /* Its own, or NULL. It grows as frames are read. */
     RvTraits traits;
     gboolean is_film;
     double stretch;      /* How much wider the displayed picture is than the stored one. */

@@ -103,6 +103,12 @@ char *rv_source_first_file(const char *path)
                                : g_strdup(path);
 }
 
+char *rv_source_frame_file(const RvSource *source, int number)
+{
+    const RvReader *reader = source->reader;
+    return reader->class->file ? reader->class->file(reader, number) : g_strdup(source->path);
+}
+
 gboolean rv_source_exists(const char *path)
 {
     g_autofree char *file = rv_source_first_file(path);

@@ -29,6 +29,8 @@ RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **
 gboolean rv_source_exists(const char *path);
 /* That file, or the sequence's first. */
 char *rv_source_first_file(const char *path);
+/* The file that holds that frame. */
+char *rv_source_frame_file(const RvSource *source, int number);
 /* What to call it, without a folder, an ending or a place for a number. */
 char *rv_source_stem(const char *path);
 RvSource *rv_source_new_for_picture(const RvPicture *picture);

@@ -68,7 +68,7 @@ sources = files(
   'fusion/calibration.c',
   'fusion/fusion.c',
   'fusion/reliability.c',
-  'fusion/rv-account.c',
+  'fusion/rv-trails.c',
   'fusion/rv-cues.c',
   'input/bars.c',
   'input/features.c',

@@ -93,6 +93,7 @@ static gpointer find_parameters(gpointer parameters)
         .depth.curve = setting("depth", "curve"),
         .subtitles.track = setting("subtitles", "track"),
         .subtitles.file = setting("subtitles", "file"),
+        .subtitles.encoding = setting("subtitles", "encoding"),
         .stereo.fill = setting("stereo", "fill"),
         .stereo.tone_map = setting("stereo", "tone-map"),
         .stereo.format = setting("stereo", "format"),

@@ -69,7 +69,7 @@ typedef struct {
         RvSetting curve;
     } depth;
     struct {
-        RvSetting track, file;
+        RvSetting track, file, encoding;
     } subtitles;
     struct {
         RvSetting format, fill, tone_map, parallax, convergence, window_left, window_right, shots,

@@ -1,6 +1,5 @@
 /* The three walk-throughs of docs/, step by step in the real window. scripts/screenshots takes their
  * pictures. */
-#include "rv-account.h"
 #include "rv-driver.h"
 #include "rv-film-strip.h"
 #include "rv-lesson-bar.h"
@@ -8,6 +7,7 @@
 #include "rv-starter.h"
 #include "rv-statistics.h"
 #include "rv-test.h"
+#include "rv-trails.h"
 #include "rv-window.h"
 
 static void click(const RvFixture *f, const char *name)

@@ -15,7 +15,7 @@ struct _RvCompareBar {
     RvViewState *state;
     GArray *offered; /* The RvLayerIds in the list, after the snapshot if there is one. */
     RvPane snapshot, chosen;
-    gboolean flipped, listing, subtracting;
+    gboolean flipped, listing, choosing, subtracting;
     RvLayer *subtracted[2], *difference;
     RvOutput difference_output;
 };
@@ -76,7 +76,9 @@ static void plan(RvCompareBar *self)
         return;
     gtk_widget_set_visible(self->wipe_slider, rv_viewer_is_view(self->viewer, RV_VIEW_WIPE));
     gtk_widget_set_visible(self->flip_hint, rv_viewer_is_view(self->viewer, RV_VIEW_FLIP));
-    list_others(self);
+    /* The drop-down goes on using its model after it has told of a choice. */
+    if (!self->choosing)
+        list_others(self);
     if (compared(self).stage)
         rv_preview_want(rv_viewer_get_preview(self->viewer), compared(self));
 }
@@ -164,9 +166,12 @@ RvLayerId rv_compare_bar_get_other(RvCompareBar *self, RvPane *snapshot)
 
 static void choose_listed(RvCompareBar *self)
 {
-    if (!self->listing)
-        rv_view_state_set_compared(
-            self->state, g_array_index(self->offered, RvLayerId, gtk_drop_down_get_selected(self->others)));
+    if (self->listing)
+        return;
+    self->choosing = TRUE;
+    rv_view_state_set_compared(
+        self->state, g_array_index(self->offered, RvLayerId, gtk_drop_down_get_selected(self->others)));
+    self->choosing = FALSE;
 }
 
 void rv_compare_bar_take_snapshot(RvCompareBar *self)

@@ -1,10 +1,10 @@
 #include "rv-other-views.h"
 
-#include "rv-account.h"
 #include "rv-output-details.h"
 #include "rv-shot-stereo.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
+#include "rv-trails.h"
 #include "rv-widgets.h"
 
 enum { WIGGLE_MS = 70 };

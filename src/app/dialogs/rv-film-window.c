@@ -1,5 +1,6 @@
 #include "rv-film-window.h"
 
+#include "rv-export-account.h"
 #include "rv-film-job.h"
 #include "rv-output-names.h"
 #include "rv-picture-export.h"
@@ -131,7 +132,11 @@ static void show_summary(RvFilmWindow *self)
     g_autoptr(RvSettings) settings = settings_of(self);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source_of(self), 0);
     g_autofree char *summary = rv_export_summary(&export, &film, plan);
-    g_autofree char *markup = g_markup_escape_text(summary, -1);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    g_ptr_array_add(lines, g_steal_pointer(&summary));
+    rv_export_add_notes(&export, &film.options, plan, lines);
+    g_autofree char *text = g_strjoinv("\n", (char **)lines->pdata);
+    g_autofree char *markup = g_markup_escape_text(text, -1);
     adw_preferences_group_set_description(self->group, markup);
 }
 

@@ -1,5 +1,6 @@
 #include "rv-picture-export.h"
 
+#include "rv-export-account.h"
 #include "rv-export.h"
 #include "rv-job.h"
 #include "rv-output-file.h"
@@ -16,6 +17,7 @@ typedef enum { AS_MADE, AS_SEEN, AS_SHEET } Manner;
  */
 typedef struct {
     GtkWindow *window;
+    RvJobBar *job_bar;
     Manner manner;
     RvPreview *preview; /* Owns the cache. */
     RvPlan *plan;
@@ -90,10 +92,12 @@ static void finished(gpointer window, gpointer data, const GError *error)
     g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(2, g_free, TRUE);
     g_ptr_array_add(notes, g_strdup_printf(_("Exported %s"), name));
     if (export->manner == AS_MADE)
-        rv_export_note_file(&export->export, export->plan, export->path, notes);
-    g_autofree char *text = g_strjoinv(". ", (char **)notes->pdata);
+        rv_export_add_notes(&export->export, NULL, export->plan, notes);
+    g_autofree char *text = g_strjoinv("\n", (char **)notes->pdata);
     if (error)
         rv_show_error(window, error->message);
+    else if (notes->len > 1 && !rv_job_bar_is_busy(export->job_bar))
+        rv_job_bar_say(export->job_bar, text, FALSE);
     else
         rv_toast(window, text);
 }
@@ -126,6 +130,7 @@ static Export *new_export(const RvExporter *exporter, const RvSettings *settings
     RvDocument *document = exporter->document;
     Export *export = g_rc_box_new(Export);
     *export = (Export){.window = exporter->window,
+                       .job_bar = exporter->job_bar,
                        .manner = manner,
                        .preview = g_object_ref(exporter->preview),
                        .plan = rv_plan_new(settings ? settings : rv_document_get_settings(document),

@@ -69,7 +69,7 @@ static AdwResponseAppearance appearance_of(const char *id)
     return g_str_equal(id, "save") ? ADW_RESPONSE_SUGGESTED : ADW_RESPONSE_DEFAULT;
 }
 
-void rv_ask(gpointer widget, const char *heading, const char *body, RvReply reply, ...)
+GtkWindow *rv_ask(gpointer widget, const char *heading, const char *body, RvReply reply, ...)
 {
     g_autofree char *valid = g_utf8_make_valid(body, -1);
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(window_of(widget), heading, valid));
@@ -86,6 +86,7 @@ void rv_ask(gpointer widget, const char *heading, const char *body, RvReply repl
     g_signal_connect_data(dialog, "response", G_CALLBACK(take_button), new_question(widget, reply),
                           release_from_closure, 0);
     gtk_window_present(GTK_WINDOW(dialog));
+    return GTK_WINDOW(dialog);
 }
 
 void rv_ask_what_white_means(gpointer widget, RvReply reply)

@@ -16,9 +16,9 @@ typedef struct {
 #define RV_REPLY(function, data) ((RvReply){function, data, NULL})
 
 /* Asks over @widget's window. The answers are NULL-terminated pairs of id and label, after Cancel; "discard"
- * looks destructive and "save" is the default. */
-void rv_ask(gpointer widget, const char *heading, const char *body, RvReply reply,
-            ...) G_GNUC_NULL_TERMINATED;
+ * looks destructive and "save" is the default. Closing the dialog that is returned cancels. */
+GtkWindow *rv_ask(gpointer widget, const char *heading, const char *body, RvReply reply,
+                  ...) G_GNUC_NULL_TERMINATED;
 
 /* The answers are "distance" and "nearness". */
 void rv_ask_what_white_means(gpointer widget, RvReply reply);

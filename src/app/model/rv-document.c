@@ -25,6 +25,7 @@ struct _RvDocument {
     gboolean is_scene;
     RvHistory *history;
     RvSettings *method_values;
+    RvState preset; /* What a new file starts from. Its settings are NULL unless the user has chosen one. */
     char *project_path;
     RvKey project_key;
     RvState saved;             /* Its settings are NULL for recovered work. */
@@ -123,6 +124,8 @@ static void mark_saved(RvDocument *self, const char *project_path, RvKey project
 
 void rv_document_take_preset(RvDocument *self, const RvProject *preset)
 {
+    g_clear_pointer(&self->preset.settings, rv_settings_free);
+    self->preset = (RvState){.method = preset->method, .settings = rv_settings_copy(preset->settings)};
     RvSettings *settings = rv_settings_copy(preset->settings);
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
         if (setting.parameter->of_source)
@@ -130,7 +133,7 @@ void rv_document_take_preset(RvDocument *self, const RvProject *preset)
     rv_document_take_settings(self, preset->method, settings);
 }
 
-/* Settings carry over to the next picture, except a lesson's and those that describe this one. */
+/* Nothing of one file goes on to the next. What was chosen before the first was meant for it. */
 static RvState first_state(RvDocument *self, const RvWork *work)
 {
     const RvProject *project = work->project;
@@ -140,11 +143,10 @@ static RvState first_state(RvDocument *self, const RvWork *work)
                          .settings = rv_settings_copy(project->settings),
                          .first = rv_clamp_index(project->in, frames),
                          .last = rv_clamp_index(project->out, frames)};
-    if (self->is_scene)
-        return (RvState){
-            .method = rv_methods, .settings = rv_method_settings(rv_methods), .first = 0, .last = frames - 1};
-    const RvState state = {.method = current(self)->method,
-                           .settings = rv_settings_copy(current(self)->settings),
+    const RvState *start = self->source ? &self->preset : current(self);
+    const RvState state = {.method = start->settings ? start->method : rv_methods,
+                           .settings = start->settings ? rv_settings_copy(start->settings)
+                                                       : rv_method_settings(rv_methods),
                            .first = 0,
                            .last = frames - 1};
     rv_settings_forget_source(state.settings);
@@ -262,6 +264,19 @@ gboolean rv_document_save(RvDocument *self, const char *path, GError **error)
 const char *rv_document_get_project_path(RvDocument *self)
 {
     return self->project_path;
+}
+
+RvKey rv_document_get_project_key(RvDocument *self)
+{
+    return self->project_key;
+}
+
+void rv_document_recover_project(RvDocument *self, const char *path, RvKey key)
+{
+    g_free(self->project_path);
+    self->project_path = g_strdup(path);
+    self->project_key = key;
+    announce(self);
 }
 
 gboolean rv_document_is_project_replaced(RvDocument *self)
@@ -505,6 +520,7 @@ static void finalize(GObject *object)
     g_free(self->fingerprint);
     g_free(self->sequence);
     g_free(self->project_path);
+    g_clear_pointer(&self->preset.settings, rv_settings_free);
     rv_settings_free(self->method_values);
     G_OBJECT_CLASS(rv_document_parent_class)->finalize(object);
 }

@@ -30,6 +30,10 @@ void rv_document_take_preset(RvDocument *self, const RvProject *preset);
 
 /* NULL until a project has been opened or saved. */
 const char *rv_document_get_project_path(RvDocument *self);
+/* Of that file when it was last read or saved. */
+RvKey rv_document_get_project_key(RvDocument *self);
+/* Gives recovered work the project that it belonged to, which may be NULL. It stays unsaved. */
+void rv_document_recover_project(RvDocument *self, const char *path, RvKey key);
 /* Whether something else has written that file since. */
 gboolean rv_document_is_project_replaced(RvDocument *self);
 gboolean rv_document_is_modified(RvDocument *self);

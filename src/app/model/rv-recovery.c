@@ -1,10 +1,11 @@
 /* Each document has a project file and beside it a lock file, which the kernel unlocks if the program dies.
- */
+ * The lock file holds the key and the path of the user's own project, if there is one. */
 #include "rv-recovery.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 enum { DELAY_MS = 700 };
 
@@ -47,6 +48,25 @@ static gboolean is_out_of_date(const RvRecovery *recovery)
            (!recovery->has_copy || recovery->copied_revision != rv_document_get_revision(recovery->document));
 }
 
+static gboolean note_project(const RvRecovery *recovery)
+{
+    const char *path = rv_document_get_project_path(recovery->document);
+    g_autofree char *text = path ? g_strdup_printf("%" G_GUINT64_FORMAT " %s",
+                                                   rv_document_get_project_key(recovery->document), path)
+                                 : g_strdup("");
+    return pwrite(recovery->lock, text, strlen(text) + 1, 0) > 0;
+}
+
+static void read_project(RvOrphan *orphan)
+{
+    g_autofree char *lock_path = g_strconcat(orphan->path, ".lock", NULL);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(lock_path, &text, NULL, NULL) || !strchr(text, ' '))
+        return;
+    orphan->project_key = g_ascii_strtoull(text, NULL, 10);
+    orphan->project = g_strdup(strchr(text, ' ') + 1);
+}
+
 gboolean rv_recovery_keep(RvRecovery *recovery)
 {
     g_clear_handle_id(&recovery->timer, g_source_remove);
@@ -60,6 +80,7 @@ gboolean rv_recovery_keep(RvRecovery *recovery)
         g_printerr("relievo: %s\n", error->message);
         return FALSE;
     }
+    note_project(recovery);
     recovery->has_copy = TRUE;
     recovery->copied_revision = rv_document_get_revision(recovery->document);
     return TRUE;
@@ -122,6 +143,7 @@ void rv_orphan_free(RvOrphan *orphan)
     release_lock(orphan->path, orphan->lock);
     g_free(orphan->path);
     g_free(orphan->source);
+    g_free(orphan->project);
     g_free(orphan);
 }
 
@@ -135,7 +157,8 @@ GPtrArray *rv_orphans_find(void)
         const int lock = rv_is_project_name(name) ? take_lock(path) : -1;
         g_autoptr(RvProject) project = lock >= 0 ? rv_project_read(path, NULL) : NULL;
         if (project && project->source) {
-            const RvOrphan orphan = {g_steal_pointer(&path), g_strdup(project->source), lock};
+            RvOrphan orphan = {g_steal_pointer(&path), g_strdup(project->source), lock};
+            read_project(&orphan);
             g_ptr_array_add(orphans, g_memdup2(&orphan, sizeof orphan));
         } else if (lock >= 0) {
             release_lock(path, lock);

@@ -16,6 +16,8 @@ typedef struct {
     char *path;
     char *source;
     int lock;
+    char *project; /* The one that the work belonged to, or NULL. */
+    RvKey project_key;
 } RvOrphan;
 
 /* Of RvOrphan. Those that cannot be read are passed over, and left as they are. */

@@ -1,7 +1,7 @@
 /* One pixel's way through every cue to the fused depth. */
-#include "rv-account.h"
 #include "rv-panel.h"
 #include "rv-stages.h"
+#include "rv-trails.h"
 
 enum { ROW = 24, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
 
@@ -102,6 +102,12 @@ static float value_of(const RvPanel *panel, RvLayerId id)
                  : NAN;
 }
 
+/* A dash, until its layer has come. */
+static char *format_level(float value)
+{
+    return isnan(value) ? g_strdup("–") : g_strdup_printf("%.1f", value);
+}
+
 static char *describe_sum(const RvPanel *panel)
 {
     int count;
@@ -109,11 +115,12 @@ static char *describe_sum(const RvPanel *panel)
     GString *sum = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
+        g_autofree char *vote = format_level(value_of(panel, trails[i].layers[RV_TERM_VOTE]));
         if (weight >= least_shown_weight)
-            g_string_append_printf(sum, "%s%.3f × %.1f", sum->len ? " + " : "", weight,
-                                   value_of(panel, trails[i].layers[RV_TERM_VOTE]));
+            g_string_append_printf(sum, "%s%.3f × %s", sum->len ? " + " : "", weight, vote);
     }
-    g_string_append_printf(sum, " = %.1f", value_of(panel, rv_layers()->fusion));
+    g_autofree char *fused = format_level(value_of(panel, rv_layers()->fusion));
+    g_string_append_printf(sum, " = %s", fused);
     return g_string_free(sum, FALSE);
 }
 
@@ -193,6 +200,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     const Table table =
         lay_out(panel, trails, count,
                 rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, trails, count, 0).width, 0));
+    g_autofree char *finished = format_level(value_of(panel, rv_layers()->depth));
     const char *long_head = _("Posterior, far to near");
     rv_paint_use_ink(cairo, panel->plot, 0.65);
     rv_paint_text(cairo, panel->plot, table.edges[0] + GAP + table.curve / 2, 2, 0.5, "%s",
@@ -206,10 +214,9 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
     rv_paint_use_ink(cairo, panel->plot, 0.65);
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
-                  _("In levels, at x %d, y %d. The finished depth is %.1f. A click moves the pin."),
+                  _("In levels, at x %d, y %d. The finished depth is %s. A click moves the pin."),
                   (int)(pin_of(panel).x * (float)now->source->extent.width),
-                  (int)(pin_of(panel).y * (float)now->source->extent.height),
-                  value_of(panel, rv_layers()->depth));
+                  (int)(pin_of(panel).y * (float)now->source->extent.height), finished);
 }
 
 const RvPanelKind rv_why_panel = {.id = "why",

@@ -38,9 +38,11 @@ static gboolean hold_closing(RvFileActions *self)
 {
     rv_commit_typing(self->window);
     if (rv_job_bar_is_busy(self->job_bar)) {
-        rv_ask(self->window, _("Stop the Export?"),
-               _("What is finished is kept, and the same export will go on from there."),
-               RV_REPLY(close_when_saved, self), "discard", _("_Stop and Close"), NULL);
+        GtkWindow *question =
+            rv_ask(self->window, _("Stop the Export?"),
+                   _("What is finished is kept, and the same export will go on from there."),
+                   RV_REPLY(close_when_saved, self), "discard", _("_Stop and Close"), NULL);
+        rv_follow(self->job_bar, "busy", gtk_window_close, question);
         return TRUE;
     }
     if (!rv_document_is_modified(self->document))

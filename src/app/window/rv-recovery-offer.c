@@ -21,6 +21,8 @@ typedef struct {
 static void adopt(gpointer data)
 {
     const Adoption *adoption = data;
+    rv_document_recover_project(rv_window_get_document(adoption->window), adoption->orphan->project,
+                                adoption->orphan->project_key);
     if (rv_window_keep_work(adoption->window))
         rv_orphan_delete(adoption->orphan);
 }

@@ -25,6 +25,7 @@
 #include "rv-screen-window.h"
 #include "rv-stage-list.h"
 #include "rv-timeline.h"
+#include "rv-toaster.h"
 #include "rv-view-actions.h"
 #include "rv-widgets.h"
 
@@ -32,6 +33,7 @@ struct _RvWindow {
     AdwApplicationWindow parent;
     AdwWindowTitle *heading;
     AdwToastOverlay *toasts, *picture_toasts;
+    RvToaster *toaster; /* NULL before the first toast. */
     GtkStack *pages;
     GtkDropDown *methods, *efforts;
     GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte, *work;
@@ -126,10 +128,11 @@ static gboolean drop(RvWindow *self, const GValue *value)
 
 static void show_toast(RvWindow *self, const char *text)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
+    if (!self->toaster)
+        self->toaster = rv_toaster_new();
     /* Over the picture, if there is one, so that it covers no control. */
-    adw_toast_overlay_add_toast(rv_document_get_source(self->document) ? self->picture_toasts : self->toasts,
-                                adw_toast_new(markup));
+    rv_toaster_add(self->toaster,
+                   rv_document_get_source(self->document) ? self->picture_toasts : self->toasts, text);
 }
 
 static void toast(GSimpleAction *action G_GNUC_UNUSED, GVariant *text, gpointer self)
@@ -229,6 +232,7 @@ static void dispose(GObject *object)
 {
     RvWindow *self = RV_WINDOW(object);
     g_clear_pointer(&self->recovery, rv_recovery_free);
+    g_clear_pointer(&self->toaster, rv_toaster_free);
     /* These hold the model, and GTK keeps a window's actions for as long as anything watches them. */
     g_action_map_remove_action(G_ACTION_MAP(self), "inspecting");
     g_action_map_remove_action(G_ACTION_MAP(self), "editing");

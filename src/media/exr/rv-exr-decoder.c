@@ -1,4 +1,6 @@
 /* The colour of an OpenEXR file: linear light, multiplied by its alpha. */
+#include "rv-exr-decoder.h"
+
 #include "rv-exr-window.h"
 #include "rv-photo-tags.h"
 #include "rv-profile.h"
@@ -70,23 +72,108 @@ static gboolean has_other_view(const RvExrFile *file)
     return find_channel(file, -1, "right.", "R") != NULL;
 }
 
+/* Red, green, blue and alpha. All but the first may be NULL. */
+static gboolean find_colour(const RvExrFile *file, const RvExrChannel *channels[4], GError **error)
+{
+    const RvExrChannel *red = channels[0] = find_red(file);
+    if (!red) {
+        rv_fail(error, RV_ERROR_FAILED, _("This file has no channels of colour"));
+        return FALSE;
+    }
+    g_autofree char *layer = g_strndup(red->name, strlen(red->name) - 1);
+    channels[1] = find_channel(file, red->part, layer, "G");
+    channels[2] = find_channel(file, red->part, layer, "B");
+    channels[3] = find_channel(file, red->part, layer, "A");
+    return TRUE;
+}
+
+static float *read_colour(RvExrFile *file, const RvExrChannel *const channels[4], RvExrWindow shown,
+                          int *width, int *height, GError **error)
+{
+    float *rgba = rv_exr_read_shown(file, channels, 4, shown, width, height, error);
+    if (rgba)
+        fill_in(rgba, (gsize)*width * *height, !channels[1] && !rv_exr_file_has_chroma(file, channels[0]));
+    return rgba;
+}
+
+static RvExrWindow join_windows(const RvExrChannel *channel)
+{
+    const RvExrWindow a = channel->data, b = channel->display;
+    return (RvExrWindow){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                         MAX(a.bottom, b.bottom)};
+}
+
+RvImage *rv_exr_read_with_overscan(const char *path, int *left, int *top, GError **error)
+{
+    g_autoptr(RvExrFile) file = rv_exr_open(path, error);
+    const RvExrChannel *channels[4];
+    if (!file || !find_colour(file, channels, error))
+        return NULL;
+    const RvExrWindow whole = join_windows(channels[0]);
+    int width, height;
+    g_autofree float *rgba = read_colour(file, channels, whole, &width, &height, error);
+    if (!rgba)
+        return NULL;
+    *left = channels[0]->display.left - whole.left;
+    *top = channels[0]->display.top - whole.top;
+    RvImage *image = rv_image_new_unset(width, height, 4);
+    for (gsize i = 0; i < rv_image_area(image); i++)
+        for (int c = 0; c < 4; c++)
+            rv_image_plane(image, c)[i] = rgba[4 * i + c];
+    return image;
+}
+
+static void list_items(const RvExrFile *file, const RvExrChannel *const colour[4], RvAccount *account)
+{
+    static const char *const structural[] = {"channels",
+                                             "compression",
+                                             "dataWindow",
+                                             "displayWindow",
+                                             "lineOrder",
+                                             "pixelAspectRatio",
+                                             "screenWindowCenter",
+                                             "screenWindowWidth",
+                                             "tiles",
+                                             "type",
+                                             "name",
+                                             "version",
+                                             "chunkCount",
+                                             "chromaticities",
+                                             "framesPerSecond",
+                                             "timeCode",
+                                             "multiView",
+                                             "view",
+                                             "dwaCompressionLevel",
+                                             "Software",
+                                             "software",
+                                             "writer",
+                                             NULL};
+    const RvExrWindow whole = join_windows(colour[0]);
+    if (memcmp(&whole, &colour[0]->display, sizeof whole) != 0)
+        rv_account_add(account, "overscan", NULL, _("the overscan outside the display window"), NULL);
+    gsize count;
+    const RvExrChannel *channels = rv_exr_file_channels(file, &count);
+    for (const RvExrChannel *channel = channels; channel < channels + count; channel++)
+        if (channel != colour[0] && channel != colour[1] && channel != colour[2] && channel != colour[3])
+            rv_account_add(account, "channel", channel->name, _("further channels"), NULL);
+    g_auto(GStrv) names = rv_exr_file_list_attributes(file);
+    for (char **name = names; *name; name++)
+        rv_account_add(account, g_strv_contains(structural, *name) ? "stored" : "attribute", *name,
+                       _("EXR attributes"), NULL);
+}
+
 static RvPicture *decode(const char *path, GBytes *bytes G_GNUC_UNUSED, RvPhotoFacts *facts, GError **error)
 {
     g_autoptr(RvExrFile) file = rv_exr_open(path, error);
-    const RvExrChannel *red = file ? find_red(file) : NULL;
-    if (file && !red)
-        rv_fail(error, RV_ERROR_FAILED, _("This file has no channels of colour"));
-    if (!red)
+    const RvExrChannel *channels[4];
+    if (!file || !find_colour(file, channels, error))
         return NULL;
-    g_autofree char *layer = g_strndup(red->name, strlen(red->name) - 1);
-    const RvExrChannel *const channels[] = {red, find_channel(file, red->part, layer, "G"),
-                                            find_channel(file, red->part, layer, "B"),
-                                            find_channel(file, red->part, layer, "A")};
+    const RvExrChannel *red = channels[0];
     int width, height;
-    float *rgba = rv_exr_read_shown(file, channels, 4, &width, &height, error);
+    float *rgba = read_colour(file, channels, red->display, &width, &height, error);
     if (!rgba)
         return NULL;
-    fill_in(rgba, (gsize)width * height, !channels[1] && !rv_exr_file_has_chroma(file, red));
+    list_items(file, channels, facts->account);
     const RvExrAttributes attributes = rv_exr_file_attributes(file, red->part);
     facts->rate = attributes.rate;
     g_strlcpy(facts->timecode.text, attributes.timecode, sizeof facts->timecode.text);

@@ -141,6 +141,17 @@ gboolean rv_exr_file_read(RvExrFile *file, const RvExrChannel *const *channels, 
     }
 }
 
+GStrv rv_exr_file_list_attributes(const RvExrFile *file)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (int part = 0; part < file->parts.parts(); part++) {
+        const Imf::Header &header = file->parts.header(part);
+        for (auto attribute = header.begin(); attribute != header.end(); ++attribute)
+            g_strv_builder_add(names, attribute.name());
+    }
+    return g_strv_builder_end(names);
+}
+
 const RvExrChannel *rv_exr_file_channels(const RvExrFile *file, gsize *count)
 {
     *count = file->channels.size();

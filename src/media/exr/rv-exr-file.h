@@ -41,6 +41,9 @@ typedef struct {
 
 RvExrAttributes rv_exr_file_attributes(const RvExrFile *file, int part);
 
+/* The names of the attributes of all parts. */
+GStrv rv_exr_file_list_attributes(const RvExrFile *file);
+
 /* Those of all parts that are plain pictures. */
 const RvExrChannel *rv_exr_file_channels(const RvExrFile *file, gsize *count);
 void rv_exr_file_free(RvExrFile *file);

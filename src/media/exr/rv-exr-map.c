@@ -32,7 +32,7 @@ static RvImage *read_channel(RvExrFile *file, const RvExrChannel *channel, GErro
 {
     RvImage values = {.channels = 1};
     g_autofree float *data = values.data =
-        rv_exr_read_shown(file, &channel, 1, &values.width, &values.height, error);
+        rv_exr_read_shown(file, &channel, 1, channel->display, &values.width, &values.height, error);
     return data ? rv_image_copy(&values) : NULL;
 }
 

@@ -25,7 +25,12 @@ typedef struct {
 } RvExrTiming;
 
 typedef struct {
-    int width, height;
+    int left, top, right, bottom;
+} RvExrMargins;
+
+typedef struct {
+    int width, height;     /* Of the display window. */
+    RvExrMargins overscan; /* How far the planes reach past it. */
     const GArray *planes;
     /* The last but one part of a channel's name is its view. A name of one part is the left eye's. */
     gboolean has_views;

@@ -8,6 +8,6 @@
 RvExrFile *rv_exr_open(const char *path, GError **error);
 
 /* Interleaved, as rv_exr_file_read() takes them, with 0 outside the data. @width and @height receive the
- * size. */
-float *rv_exr_read_shown(RvExrFile *file, const RvExrChannel *const *channels, int count, int *width,
-                         int *height, GError **error);
+ * size of the window @shown. */
+float *rv_exr_read_shown(RvExrFile *file, const RvExrChannel *const *channels, int count, RvExrWindow shown,
+                         int *width, int *height, GError **error);

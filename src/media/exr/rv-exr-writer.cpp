@@ -29,6 +29,9 @@ static void add_timing(Imf::Header &header, const RvExrTiming &timing)
 static Imf::Header make_header(const RvExrContents &contents)
 {
     Imf::Header header(contents.width, contents.height);
+    const RvExrMargins &overscan = contents.overscan;
+    header.dataWindow().min -= Imath::V2i(overscan.left, overscan.top);
+    header.dataWindow().max += Imath::V2i(overscan.right, overscan.bottom);
     header.compression() = Imf::ZIPS_COMPRESSION;
     header.zipCompressionLevel() = 1;
     if (contents.has_views)
@@ -45,8 +48,9 @@ static Imf::Header make_header(const RvExrContents &contents)
 
 static void write_planes(Imf::OStream &stream, const RvExrContents &contents)
 {
-    const size_t area = static_cast<size_t>(contents.width) * contents.height;
     Imf::Header header = make_header(contents);
+    const Imath::V2i size = header.dataWindow().size() + Imath::V2i(1);
+    const size_t area = static_cast<size_t>(size.x) * size.y;
     Imf::FrameBuffer buffer;
     std::vector<std::vector<Imath::half>> halves(contents.planes->len);
     for (guint i = 0; i < contents.planes->len; i++) {
@@ -59,11 +63,11 @@ static void write_planes(Imf::OStream &stream, const RvExrContents &contents)
         buffer.insert(plane.name, plane.is_half
                                       ? Imf::Slice::Make(Imf::HALF, halves[i].data(), header.dataWindow())
                                       : Imf::Slice::Make(Imf::FLOAT, plane.values, header.dataWindow(), step,
-                                                         step * contents.width));
+                                                         step * size.x));
     }
     Imf::OutputFile file(stream, header);
     file.setFrameBuffer(buffer);
-    file.writePixels(contents.height);
+    file.writePixels(size.y);
 }
 
 gboolean rv_exr_writer_write(const char *path, const RvExrContents *contents, char **cause)

@@ -44,7 +44,7 @@ static RvPicture *read_frame(const Sequence *self, int number, GError **error)
     g_autofree char *path = path_of(self, number);
     g_autoptr(RvPicture) own = NULL;
     if (key_of_file(path) == self->keys[number])
-        own = rv_photo_read(path, &(RvPhotoFacts){0}, error);
+        own = rv_photo_read(path, &(RvPhotoFacts){.account = self->reader.account}, error);
     else
         rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
     if (!own || !check_like_first(&self->reader, own, error)) {
@@ -73,11 +73,17 @@ static double time_of(const RvReader *reader, int number)
     return number / ((const Sequence *)reader)->rate;
 }
 
+static char *file_of(const RvReader *reader, int number)
+{
+    return path_of((const Sequence *)reader, number);
+}
+
 static void free_sequence(RvReader *reader)
 {
     Sequence *self = (Sequence *)reader;
     rv_frame_ring_free(reader->ring);
     g_ptr_array_unref(self->listing);
+    rv_account_free(reader->account);
     g_free(self->keys);
     g_free(self);
 }
@@ -136,14 +142,16 @@ static const RvSampleFormat *choose_format(const RvSeries *series, const RvSampl
 
 RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **error)
 {
-    static const RvReaderClass class = {.frame = frame, .time = time_of, .free = free_sequence};
+    static const RvReaderClass class = {
+        .frame = frame, .time = time_of, .file = file_of, .free = free_sequence};
     g_autoptr(GPtrArray) listing = rv_series_list(path);
     if (!check_whole(listing, error))
         return NULL;
     const RvSeries *series = listing->pdata[0];
     const int frames = (int)series->files->len, first_number = rv_series_at(series, 0)->number;
     g_autofree char *first_path = rv_series_path(series, first_number);
-    RvPhotoFacts facts = {0};
+    g_autoptr(RvAccount) account = rv_account_new();
+    RvPhotoFacts facts = {.account = account};
     g_autoptr(RvPicture) first = rv_photo_read(first_path, &facts, error);
     if (!first || !rv_check_frame_size(first->width, first->height, error)) {
         rv_blame(error, first_path);
@@ -154,8 +162,10 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
                                   .extent = {first->width, first->height, frames},
                                   .format = choose_format(series, first->format),
                                   .ring = rv_frame_ring_new(RV_RING_FRAMES, RV_RING_BYTES),
-                                  .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION)) |
-                                            RV_TRAIT_SEQUENCE,
+                                  .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION |
+                                                             RV_TRAIT_TWO_PICTURES)) |
+                                            RV_TRAIT_SEQUENCE | (first->has_alpha ? RV_TRAIT_ALPHA : 0),
+                                  .account = g_steal_pointer(&account),
                                   .is_film = TRUE,
                                   .stretch = facts.pixel_aspect,
                                   .handy_frame = frames / 2,

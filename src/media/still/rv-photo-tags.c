@@ -5,67 +5,36 @@
 
 #include <libheif/heif.h>
 
-/* A part of a file. Its bytes are NULL if there is no such part. */
-typedef struct {
-    const guint8 *bytes;
-    gsize size;
-} Span;
-
 gboolean rv_bytes_have(GBytes *file, gsize offset, const char *text)
 {
-    gsize size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    return offset + strlen(text) <= size && memcmp(bytes + offset, text, strlen(text)) == 0;
-}
-
-static Span span_of(GBytes *file)
-{
-    return (Span){g_bytes_get_data(file, NULL), g_bytes_get_size(file)};
-}
-
-static gsize big_endian(const guint8 *bytes, int length)
-{
-    gsize number = 0;
-    while (length-- > 0)
-        number = number << 8 | *bytes++;
-    return number;
+    return rv_slice_starts_with(rv_slice_after(rv_slice_of(file), offset), text);
 }
 
 /* Only before the pixels, where the chunks that matter here must stand. */
-static Span find_png_chunk(GBytes *file, const char *name)
+static RvSlice find_png_chunk(GBytes *file, const char *name)
 {
-    const Span png = span_of(file);
-    if (!rv_bytes_have(file, 0, "\x89PNG"))
-        return (Span){0};
-    for (gsize at = 8; at + 12 <= png.size && !rv_bytes_have(file, at + 4, "IDAT");) {
-        const gsize size = big_endian(png.bytes + at, 4);
-        if (rv_bytes_have(file, at + 4, name) && at + 12 + size <= png.size)
-            return (Span){png.bytes + at + 8, size};
-        at += 12 + size;
-    }
-    return (Span){0};
+    RvSlice rest = rv_bytes_have(file, 0, "\x89PNG") ? rv_slice_after(rv_slice_of(file), 8) : (RvSlice){0};
+    for (RvBox chunk; rv_next_png_chunk(&rest, &chunk) && !g_str_equal(chunk.type, "IDAT");)
+        if (g_str_equal(chunk.type, name))
+            return chunk.body;
+    return (RvSlice){0};
 }
 
 /* What follows @name in the next segment that starts with it, after the one in @previous. */
-static Span find_next_segment(GBytes *file, const char *name, Span previous)
+static RvSlice find_next_segment(GBytes *file, const char *name, RvSlice previous)
 {
-    enum { START_OF_SCAN = 0xda };
-    const Span jpeg = span_of(file);
-    if (!rv_bytes_have(file, 0, "\xff\xd8"))
-        return (Span){0};
-    for (gsize at = previous.bytes ? (gsize)(previous.bytes - jpeg.bytes) + previous.size : 2;
-         at + 4 <= jpeg.size && jpeg.bytes[at] == 0xff && jpeg.bytes[at + 1] != START_OF_SCAN;) {
-        const gsize body = at + 4 + strlen(name), end = at + 2 + big_endian(jpeg.bytes + at + 2, 2);
-        if (rv_bytes_have(file, at + 4, name) && body <= end && end <= jpeg.size)
-            return (Span){jpeg.bytes + body, end - body};
-        at = end;
-    }
-    return (Span){0};
+    const RvSlice jpeg = rv_bytes_have(file, 0, "\xff\xd8") ? rv_slice_of(file) : (RvSlice){0};
+    RvSlice rest =
+        rv_slice_after(jpeg, previous.bytes ? (gsize)(previous.bytes - jpeg.bytes) + previous.size : 2);
+    for (RvBox segment; rv_next_jpeg_segment(&rest, &segment);)
+        if (rv_slice_starts_with(segment.body, name))
+            return rv_slice_after(segment.body, strlen(name));
+    return (RvSlice){0};
 }
 
-static Span find_jpeg_segment(GBytes *file, const char *name)
+static RvSlice find_jpeg_segment(GBytes *file, const char *name)
 {
-    return find_next_segment(file, name, (Span){0});
+    return find_next_segment(file, name, (RvSlice){0});
 }
 
 GPtrArray *rv_jpeg_find_xmp(GBytes *file)
@@ -74,13 +43,13 @@ GPtrArray *rv_jpeg_find_xmp(GBytes *file)
     enum { PART_HEAD = 1 + 32 + 4 + 4 };
     static const char extension[] = "http://ns.adobe.com/xmp/extension/";
     GPtrArray *packets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    const Span standard = find_jpeg_segment(file, "http://ns.adobe.com/xap/1.0/");
+    const RvSlice standard = find_jpeg_segment(file, "http://ns.adobe.com/xap/1.0/");
     if (standard.size > 1)
         g_ptr_array_add(packets, g_bytes_new(standard.bytes + 1, standard.size - 1));
     g_autoptr(GByteArray) whole = g_byte_array_new();
-    for (Span part = find_jpeg_segment(file, extension); part.bytes;
+    for (RvSlice part = find_jpeg_segment(file, extension); part.bytes;
          part = find_next_segment(file, extension, part))
-        if (part.size > PART_HEAD && big_endian(part.bytes + PART_HEAD - 4, 4) == whole->len)
+        if (part.size > PART_HEAD && rv_slice_number(part, PART_HEAD - 4, 4) == whole->len)
             g_byte_array_append(whole, part.bytes + PART_HEAD, (guint)(part.size - PART_HEAD));
     if (whole->len > 0)
         g_ptr_array_add(packets, g_byte_array_free_to_bytes(g_steal_pointer(&whole)));
@@ -96,25 +65,11 @@ static void take_code_points(RvSampleFormat *format, int primaries, int transfer
     format->transfer = rv_sample_format_has_other_curve(&said) ? transfer : 0;
 }
 
-/* The body of an ISO base media box that lies in @parent, after its first @skipped bytes. */
-static Span find_box(Span parent, gsize skipped, const char *name)
-{
-    for (gsize at = skipped; at + 8 <= parent.size;) {
-        const gsize size = big_endian(parent.bytes + at, 4);
-        if (size < 8 || at + size > parent.size)
-            break;
-        if (memcmp(parent.bytes + at + 4, name, 4) == 0)
-            return (Span){parent.bytes + at + 8, size - 8};
-        at += size;
-    }
-    return (Span){0};
-}
-
 /* Ordinary photos use the same index for previews and gain maps, so the type of each picture decides. */
 static gboolean is_stereo_mpo(GBytes *file)
 {
     enum { COUNT_TAG = 0xb001, ENTRIES_TAG = 0xb002, ENTRY_SIZE = 16, DISPARITY = 0x020002 };
-    const Span segment = find_jpeg_segment(file, "MPF");
+    const RvSlice segment = find_jpeg_segment(file, "MPF");
     if (segment.size < 9)
         return FALSE;
     const RvTiff index = {segment.bytes + 1, segment.size - 1};
@@ -130,8 +85,8 @@ static gboolean is_spatial_heif(GBytes *file)
 {
     if (!rv_bytes_have(file, 4, "ftyp"))
         return FALSE;
-    const Span groups = find_box(find_box(span_of(file), 0, "meta"), 4, "grpl");
-    return find_box(groups, 0, "ster").bytes != NULL;
+    const RvSlice meta = rv_slice_after(rv_find_box(rv_slice_of(file), "meta").body, 4);
+    return rv_find_box(meta, "grpl/ster").whole.bytes != NULL;
 }
 
 RvTraits rv_photo_find_stereo(const char *path, GBytes *file)
@@ -146,7 +101,7 @@ RvTraits rv_photo_find_stereo(const char *path, GBytes *file)
 
 static gboolean find_nclx(GBytes *file, RvSampleFormat *format)
 {
-    const Span heif = span_of(file);
+    const RvSlice heif = rv_slice_of(file);
     struct heif_context *context = heif_context_alloc();
     struct heif_image_handle *picture = NULL;
     struct heif_color_profile_nclx *nclx = NULL;
@@ -167,7 +122,7 @@ gboolean rv_photo_find_code_points(GBytes *file, RvSampleFormat *format, gboolea
 {
     if (rv_bytes_have(file, 4, "ftyp"))
         return find_nclx(file, format);
-    const Span chunk = find_png_chunk(file, "cICP");
+    const RvSlice chunk = find_png_chunk(file, "cICP");
     if (chunk.size != 4)
         return FALSE;
     take_code_points(format, chunk.bytes[0], chunk.bytes[1]);
@@ -177,20 +132,20 @@ gboolean rv_photo_find_code_points(GBytes *file, RvSampleFormat *format, gboolea
 
 gboolean rv_photo_is_sequence(GBytes *file)
 {
-    const Span control = find_png_chunk(file, "acTL");
-    return (control.size >= 4 && big_endian(control.bytes, 4) > 1) || rv_bytes_have(file, 4, "ftypavis");
+    const RvSlice control = find_png_chunk(file, "acTL");
+    return rv_slice_number(control, 0, 4) > 1 || rv_bytes_have(file, 4, "ftypavis");
 }
 
 int rv_photo_peek_bits(GBytes *file)
 {
     enum { PNG_BITS = 8, DPX_BITS = 803, BITS_TAG = 258, SAMPLES_TAG = 277 };
-    const Span header = find_png_chunk(file, "IHDR"), whole = span_of(file);
-    const RvTiff tiff = {whole.bytes, whole.size};
+    const RvSlice header = find_png_chunk(file, "IHDR");
+    const RvTiff tiff = rv_slice_of(file);
     guint32 bits = 0;
     if (header.size > PNG_BITS) {
         bits = header.bytes[PNG_BITS];
     } else if (rv_bytes_have(file, 0, "SDPX") || rv_bytes_have(file, 0, "XPDS")) {
-        bits = rv_tiff_number(tiff, DPX_BITS, 1);
+        bits = (guint32)rv_slice_number(tiff, DPX_BITS, 1);
     } else if (rv_bytes_have(file, 0, "II") || rv_bytes_have(file, 0, "MM")) {
         const guint32 field = rv_tiff_tag(tiff, BITS_TAG);
         bits = rv_tiff_tag(tiff, SAMPLES_TAG) > 2 ? rv_tiff_number(tiff, field, 2) : field;

@@ -13,14 +13,14 @@ gboolean rv_is_jpeg_name(const char *path)
     return rv_has_ending(path, "jpg") || rv_has_ending(path, "jpeg");
 }
 
-static gboolean is_tiff_name(const char *path)
+gboolean rv_is_tiff_name(const char *path)
 {
     return rv_has_ending(path, "tif") || rv_has_ending(path, "tiff");
 }
 
 gboolean rv_picture_check_name(const char *path, GError **error)
 {
-    if (rv_is_jpeg_name(path) || is_tiff_name(path) || rv_has_ending(path, "png") ||
+    if (rv_is_jpeg_name(path) || rv_is_tiff_name(path) || rv_has_ending(path, "png") ||
         rv_has_ending(path, "dpx") || rv_has_ending(path, "exr"))
         return TRUE;
     rv_fail(error, RV_ERROR_USAGE, _("A picture's name must end in .png, .jpg, .tif, .dpx or .exr"));
@@ -50,7 +50,7 @@ const RvSampleFormat *rv_format_in_file(const RvSampleFormat *format, const char
     const RvSampleFormat *ordinary = format->type == RV_SAMPLE_BYTE ? &rv_srgb8 : &rv_srgb16;
     if (rv_is_jpeg_name(path))
         return profile && !is_linear ? in_type(format, RV_SAMPLE_BYTE, 0) : &rv_srgb8;
-    if (is_tiff_name(path))
+    if (rv_is_tiff_name(path))
         return profile && !format->is_premultiplied ? in_type(format, format->type, 0) : ordinary;
     const gboolean has_tags = profile || (!format->coding.is_video && rv_sample_format_has_hdr_curve(format));
     if (rv_has_ending(path, "png"))
@@ -157,9 +157,9 @@ gboolean rv_picture_write_with(const RvPicture *picture, RvFileOptions options, 
                              error);
     if (rv_has_ending(path, "exr"))
         return write_exr(fitted, options.timing, path, overwrite, error);
-    g_autoptr(GBytes) bytes = rv_is_jpeg_name(path) ? rv_picture_encode_jpeg(fitted, options, error)
-                              : is_tiff_name(path)  ? encode_tiff(fitted, options.xmp, error)
-                                                    : rv_dpx_encode(fitted, error);
+    g_autoptr(GBytes) bytes = rv_is_jpeg_name(path)   ? rv_picture_encode_jpeg(fitted, options, error)
+                              : rv_is_tiff_name(path) ? encode_tiff(fitted, options.xmp, error)
+                                                      : rv_dpx_encode(fitted, options.dpx_label, error);
     return write_encoded(bytes, path, overwrite, error);
 }
 

@@ -1,5 +1,4 @@
-/* Writing pictures and maps. Of the source's metadata only its colour profile is kept, so no location can
- * leak. */
+/* Writing pictures and maps. They get a colour profile, and no other metadata than the options give. */
 #pragma once
 
 #include "rv-error.h"
@@ -16,10 +15,12 @@ typedef struct {
     gboolean halves_chroma;
     const char *xmp;    /* A packet for a PNG, a JPEG or a TIFF. */
     RvExrTiming timing; /* For an EXR. */
+    guint16 dpx_label;  /* As rv_dpx_encode() takes it. */
 } RvFileOptions;
 
 /* By its ending alone. */
 gboolean rv_is_jpeg_name(const char *path);
+gboolean rv_is_tiff_name(const char *path);
 
 /* As much of @format as a file of that name can hold. */
 const RvSampleFormat *rv_format_in_file(const RvSampleFormat *format, const char *path);

@@ -90,11 +90,14 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
     return picture;
 }
 
-static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFacts *facts G_GNUC_UNUSED,
-                         GError **error)
+static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     libraw_data_t *raw = libraw_init(0);
     RvPicture *picture = develop(raw, file, error);
+    rv_account_add(facts->account, "exif", "Make", _("Exif tags"), raw->idata.make);
+    rv_account_add(facts->account, "exif", "Model", _("Exif tags"), raw->idata.model);
+    if (*raw->other.artist)
+        rv_account_add(facts->account, "exif", "Artist", _("Exif tags"), raw->other.artist);
     libraw_close(raw);
     return picture;
 }

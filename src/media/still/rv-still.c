@@ -2,6 +2,7 @@
 
 #include "rv-converter.h"
 #include "rv-output-file.h"
+#include "rv-photo-account.h"
 #include "rv-photo-depth.h"
 #include "rv-photo-tags.h"
 #include "rv-resample.h"
@@ -63,7 +64,10 @@ static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GE
         return NULL;
     }
     g_autoptr(RvPicture) stored = decoder->decode(path, file, facts, error);
-    return stored ? make_pixels_square(stored, facts, error) : NULL;
+    RvPicture *picture = stored ? make_pixels_square(stored, facts, error) : NULL;
+    if (picture && facts->account)
+        rv_photo_list(file, picture, facts);
+    return picture;
 }
 
 RvPicture *rv_picture_decode(GBytes *bytes, GError **error)
@@ -115,6 +119,7 @@ static void free_still(RvReader *reader)
 {
     rv_picture_unref(((Still *)reader)->picture);
     rv_image_unref(((Still *)reader)->depth);
+    g_clear_pointer(&reader->account, rv_account_free);
     g_free(reader);
 }
 
@@ -134,7 +139,8 @@ RvReader *rv_still_new_for_picture(const RvPicture *picture)
 RvReader *rv_still_open(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
-    RvPhotoFacts facts = {0};
+    g_autoptr(RvAccount) account = rv_account_new();
+    RvPhotoFacts facts = {.account = account};
     g_autoptr(RvPicture) own = file ? decode(path, file, &facts, error) : NULL;
     g_autoptr(RvPicture) seen = own ? rv_picture_as_seen(own) : NULL;
     if (!seen || !rv_check_not_cancelled(error))
@@ -142,6 +148,11 @@ RvReader *rv_still_open(const char *path, GError **error)
     RvReader *reader = rv_still_new_for_picture(seen);
     ((Still *)reader)->depth = rv_photo_find_depth(file, seen, &facts);
     reader->traits = facts.traits | rv_photo_find_stereo(path, file);
+    if (reader->traits & RV_TRAIT_OWN_DEPTH) {
+        rv_account_add(account, "depth", NULL, _("the photo's own depth"), NULL);
+        rv_account_mark(account, RV_APPLIED, "depth|trailer|xmp:(DepthMap|Cameras|Container|Profiles)");
+    }
+    reader->account = g_steal_pointer(&account);
     reader->stretch = facts.pixel_aspect;
     reader->timecode = facts.timecode;
     return reader;

@@ -1,4 +1,5 @@
 /* The usual formats of photos, through libvips. */
+#include "rv-heif.h"
 #include "rv-photo-tags.h"
 #include "rv-photo.h"
 #include "rv-profile.h"
@@ -214,7 +215,11 @@ static RvPicture *render(VipsImage *header, GBytes *file)
 static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, RvPhotoFacts *facts,
                        GError **error)
 {
-    g_autoptr(RvVipsImage) image = rv_vips_open(loader, file, VIPS_ACCESS_SEQUENTIAL, strictness);
+    const gboolean is_heif = g_str_equal(loader, "heifload_source");
+    g_autoptr(RvVipsImage) image = is_heif ? rv_heif_load(file, facts->account, error)
+                                           : rv_vips_open(loader, file, VIPS_ACCESS_SEQUENTIAL, strictness);
+    if (is_heif && !image)
+        return NULL;
     if (image && !rv_check_picture_size(vips_image_get_width(image), vips_image_get_height(image), error))
         return NULL;
     RvPicture *picture = image ? render(image, file) : NULL;
@@ -228,6 +233,8 @@ static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, 
     const double aspect = is_tiff ? vips_image_get_yres(image) / vips_image_get_xres(image) : 1;
     facts->pixel_aspect = vips_image_get_orientation_swap(image) ? 1 / aspect : aspect;
     facts->traits |= find_projection(image, picture) | (has_pages ? RV_TRAIT_MORE_PAGES : 0);
+    if (vips_image_get_typeof(image, "gif-comment"))
+        rv_account_add(facts->account, "text", "Comment", _("texts"), NULL);
     facts->orientation = vips_image_get_orientation(image);
     return picture;
 }

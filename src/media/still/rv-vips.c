@@ -59,10 +59,8 @@ VipsImage *rv_vips_open(const char *loader, GBytes *file, VipsAccess access, Vip
     g_autoptr(RvVipsSource) source =
         vips_source_new_from_memory(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
     VipsImage *image = NULL;
-    /* The product's own limit on pixels stands in for libheif's on each side. */
-    const char *unlimited = g_str_equal(loader, "heifload_source") ? "unlimited" : NULL;
     vips_call(loader, source, &image, "access", access, "memory", access == VIPS_ACCESS_RANDOM, "fail_on",
-              strictness, unlimited, TRUE, NULL);
+              strictness, NULL);
     return image;
 }
 

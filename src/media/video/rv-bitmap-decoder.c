@@ -1,6 +1,7 @@
 /* DPX, BMP, TGA and a few other plain formats, through FFmpeg. libvips would hand them to ImageMagick. */
 #include "rv-av-frame.h"
 #include "rv-container.h"
+#include "rv-dpx.h"
 #include "rv-filter-chain.h"
 #include "rv-output-file.h"
 #include "rv-photo-tags.h"
@@ -89,6 +90,8 @@ static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GE
     RvFilterChain chain = {0};
     int status = codec == AV_CODEC_ID_QOI && is_truncated_qoi(file) ? AVERROR_EOF
                                                                     : decode_frame(codec, file, frame, facts);
+    if (codec == AV_CODEC_ID_DPX)
+        rv_dpx_list(file, facts->account);
     /* Programs fill in a DPX's transfer at random, so its numbers are taken as they are. */
     const int bits = status >= 0 ? MIN(av_pix_fmt_desc_get(frame->format)->comp[0].depth, 16) : 0;
     if (status >= 0)

@@ -107,25 +107,33 @@ static gboolean check_probed(const AVStream *video, int status, GError **error)
     return video || rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));
 }
 
-int rv_av_open_local(AVFormatContext **container, const char *path, const char *formats)
+static int open_address(AVFormatContext **container, const char *protocol, const char *rest,
+                        const char *formats)
 {
     rv_av_take_over_log();
     AVDictionary *options = NULL;
-    av_dict_set(&options, "protocol_whitelist", "file", 0);
+    av_dict_set(&options, "protocol_whitelist", protocol, 0);
     av_dict_set(&options, "format_whitelist", formats, 0);
     av_dict_set(&options, "fflags", "+genpts", 0);
-    g_autofree char *address = g_strconcat("file:", path, NULL);
+    g_autofree char *address = g_strconcat(protocol, ":", rest, NULL);
     const int status = avformat_open_input(container, address, NULL, &options);
     av_dict_free(&options);
     return status;
+}
+
+int rv_av_open_text(AVFormatContext **container, const char *text, const char *formats)
+{
+    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
+    g_autofree char *rest = g_strconcat("text/plain;base64,", encoded, NULL);
+    return open_address(container, "data", rest, formats);
 }
 
 AVFormatContext *rv_container_open_unprobed(const char *path, AVStream **video, GError **error)
 {
     AVFormatContext *container = NULL;
     /* Playlists and concat scripts are left off the list because they name other files. */
-    const int opened = rv_av_open_local(&container, path,
-                                        "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,mxf,dv");
+    const int opened = open_address(&container, "file", path,
+                                    "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,mxf,dv");
     if (opened < 0) {
         explain_refusal(path, opened, error);
         return NULL;
@@ -233,6 +241,12 @@ gboolean rv_stream_is_stereo(const AVStream *video)
 {
     const AVStereo3D *stereo = rv_stream_side_data(video, AV_PKT_DATA_STEREO3D);
     return stereo && stereo->type >= AV_STEREO3D_SIDEBYSIDE && stereo->type <= AV_STEREO3D_COLUMNS;
+}
+
+gboolean rv_stream_has_side_alpha(const AVStream *video)
+{
+    const AVDictionaryEntry *mode = av_dict_get(video->metadata, "alpha_mode", NULL, 0);
+    return mode && g_str_equal(mode->value, "1");
 }
 
 RvTraits rv_stream_projection(const AVStream *video)

@@ -21,9 +21,9 @@ gboolean rv_check_frame_size(int width, int height, GError **error);
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 
-/* Opens a file of one of these @formats, parted by commas, and nothing that it names. Returns FFmpeg's
- * status. */
-int rv_av_open_local(AVFormatContext **container, const char *path, const char *formats);
+/* Opens @text as one of these @formats, parted by commas, and nothing that it names. Returns FFmpeg's status.
+ */
+int rv_av_open_text(AVFormatContext **container, const char *text, const char *formats);
 /* Opens a local file of a known container type, which can reach no other file and no network. @video receives
  * the track that a player would show. */
 AVFormatContext *rv_container_open(const char *path, AVStream **video, GError **error);
@@ -44,6 +44,8 @@ gboolean rv_container_has_complained(const AVFormatContext *container);
 gboolean rv_fail_av(GError **error, int code);
 
 gboolean rv_stream_is_stereo(const AVStream *video);
+/* Whether Matroska carries its alpha beside each frame. */
+gboolean rv_stream_has_side_alpha(const AVStream *video);
 /* RV_TRAIT_SPHERE, RV_TRAIT_OTHER_PROJECTION or 0. */
 RvTraits rv_stream_projection(const AVStream *video);
 /* As a whole sphere, which faces as @model does if that is given and is one. */

@@ -2,8 +2,11 @@
 
 #include "rv-av-frame.h"
 #include "rv-av-output.h"
+#include "rv-boxes.h"
 #include "rv-container.h"
 #include "rv-filter-chain.h"
+
+enum { LABEL_AT = 801, PRINTING_DENSITY = 1, LOGARITHMIC = 3, BT709 = 6, ADX = 13 };
 
 /* FFmpeg has alpha only at 8 and 16 bits. */
 static int make_frame(const RvPicture *picture, AVFrame **frame)
@@ -25,7 +28,7 @@ static int make_frame(const RvPicture *picture, AVFrame **frame)
     return status;
 }
 
-GBytes *rv_dpx_encode(const RvPicture *picture, GError **error)
+GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, GError **error)
 {
     rv_av_take_over_log();
     AVFrame *frame = NULL;
@@ -39,6 +42,11 @@ GBytes *rv_dpx_encode(const RvPicture *picture, GError **error)
     if (status >= 0 && (status = avcodec_open2(encoder, NULL, NULL)) >= 0 &&
         (status = avcodec_send_frame(encoder, frame)) >= 0)
         status = avcodec_receive_packet(encoder, packet);
+    /* FFmpeg calls every picture linear. */
+    if (status >= 0) {
+        packet->data[LABEL_AT] = label ? label >> 8 : BT709;
+        packet->data[LABEL_AT + 1] = label ? label & 255 : BT709;
+    }
     GBytes *bytes = status >= 0 ? g_bytes_new(packet->data, packet->size) : NULL;
     if (!bytes)
         rv_fail(error, RV_ERROR_FAILED, _("The picture cannot be written (%s)"), av_err2str(status));
@@ -46,4 +54,28 @@ GBytes *rv_dpx_encode(const RvPicture *picture, GError **error)
     av_packet_free(&packet);
     av_frame_free(&frame);
     return bytes;
+}
+
+void rv_dpx_list(GBytes *file, RvAccount *account)
+{
+    static const struct {
+        const char *name;
+        gsize offset, size;
+    } texts[] = {{"Project", 260, 200},          {"Copyright", 460, 200}, {"Description", 820, 32},
+                 {"InputDeviceName", 1556, 32},  {"FilmCode", 1664, 16},  {"FrameID", 1732, 32},
+                 {"SlateInformation", 1764, 100}};
+    const RvSlice whole = rv_slice_of(file);
+    const guint64 transfer = rv_slice_number(whole, LABEL_AT, 1);
+    g_autofree char *label = g_strdup_printf("%04x", (guint)rv_slice_number(whole, LABEL_AT, 2));
+    if (transfer == PRINTING_DENSITY || transfer == LOGARITHMIC || transfer == ADX)
+        rv_account_add(account, "dpx-label", NULL, _("the label that the numbers are logarithmic"), label);
+    /* The header ends where the pixels start. */
+    const guint32 start = (guint32)rv_slice_number(whole, 4, 4);
+    const gsize header = rv_slice_starts_with(whole, "S") ? start : GUINT32_SWAP_LE_BE(start);
+    for (gsize i = 0; i < G_N_ELEMENTS(texts) && texts[i].offset + texts[i].size <= MIN(header, whole.size);
+         i++) {
+        g_autofree char *text = rv_slice_text((RvSlice){whole.bytes + texts[i].offset, texts[i].size});
+        if (g_ascii_isgraph(*text))
+            rv_account_add(account, "text", texts[i].name, _("texts"), text);
+    }
 }

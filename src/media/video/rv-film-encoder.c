@@ -69,8 +69,8 @@ static RvPicture *make_even(const RvPicture *picture, const RvFilmLayout *layout
     const int width = picture->width / layout->across, height = picture->height / layout->down;
     const int even_width = width + width % 2, even_height = height + height % 2;
     g_autoptr(RvPicture) rgb = rv_picture_repack(picture, rv_sample_format_as_rgb(picture->format));
-    RvPicture *even =
-        rv_picture_new_in(rgb->format, even_width * layout->across, even_height * layout->down, FALSE);
+    RvPicture *even = rv_picture_new_in(rgb->format, even_width * layout->across, even_height * layout->down,
+                                        rgb->has_alpha);
     for (int y = 0; y < even->height; y++) {
         const int row = y / even_height * height + MIN(y % even_height, height - 1);
         for (int x = 0; x < even->width; x++) {
@@ -96,10 +96,16 @@ static RvPicture *bring_to_colours(const RvPicture *picture, const RvEncoding *e
 static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
 {
     g_autoptr(RvPicture) coloured = bring_to_colours(picture, encoding);
-    g_autoptr(RvPicture) opaque = rv_picture_on_white(coloured);
+    g_autoptr(RvPicture) opaque =
+        encoding->has_alpha ? rv_picture_ref(coloured) : rv_picture_on_white(coloured);
     g_autoptr(RvPicture) fitted = encoding->is_even && has_odd_views(opaque, &encoding->layout)
                                       ? make_even(opaque, &encoding->layout)
                                       : rv_picture_ref(opaque);
+    if (encoding->has_alpha) {
+        g_autoptr(RvPicture) rgba =
+            rv_picture_repack(fitted, encoding->format == &rv_srgb8 ? &rv_srgb8 : &rv_srgb16);
+        return rv_av_frame_of_picture(rgba);
+    }
     if (!encoding->planes && encoding->format != &rv_srgb8)
         return rv_planar_rgb_frame(fitted, encoding->format->bits);
     g_autoptr(RvPicture) coded = rv_picture_repack(fitted, encoding->planes ? encoding->planes : &rv_srgb8);
@@ -198,10 +204,12 @@ static int start(RvFilmEncoder *encoder, const AVFrame *model)
     /* Encoders hold dozens of frames to plan ahead, unless they are told to hold few. */
     g_autofree char *options =
         describe_options(encoding, (double)model->width * model->height > RV_LARGE_FRAME_PIXELS);
-    g_autofree char *filters = g_strdup_printf(
-        "%sformat=%s", planes ? "scale=out_color_matrix=bt709:out_range=tv," : "", encoding->pixel_format);
+    g_autofree char *scale =
+        g_strdup_printf("scale=out_color_matrix=%s:out_range=tv,",
+                        context->colorspace == AVCOL_SPC_BT2020_NCL ? "bt2020" : "bt709");
+    g_autofree char *filters = g_strdup_printf("%sformat=%s", planes ? scale : "", encoding->pixel_format);
     status = rv_av_add_encoded_stream(encoder->output, context, options, &encoder->stream);
-    /* Maps and 8-bit RGB are still to be laid out. */
+    /* Maps, 8-bit RGB and alpha are still to be laid out. */
     if (status >= 0 && model->format != context->pix_fmt)
         status = rv_filter_chain_open(&encoder->chain, model, filters);
     return status < 0 ? status : avformat_write_header(encoder->output, NULL);

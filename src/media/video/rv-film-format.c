@@ -37,6 +37,7 @@ const RvCodec rv_codecs[] = {
      .encoder = "libvpx-vp9",
      .options = "b=0 cpu-used=4 row-mt=1",
      .hasty_options = "deadline=realtime cpu-used=8",
+     .with_alpha = {"yuva420p"},
      .halved_chroma = "yuv420p",
      .full_chroma = "yuv444p",
      .best = 8,
@@ -58,11 +59,17 @@ const RvCodec rv_codecs[] = {
      .options = "vendor=apl0",
      .halved_chroma = "yuv422p10le",
      .full_chroma = "yuv444p10le",
+     .with_alpha = {"yuva444p10le", "yuva444p10le"},
      .best = 1,
      .worst = 15,
      .is_deep = TRUE,
      .needs_even = TRUE},
-    {.id = "ffv1", .title = N_("FFV1, lossless"), .encoder = "ffv1", .options = "g=1", .is_deep = TRUE},
+    {.id = "ffv1",
+     .title = N_("FFV1, lossless"),
+     .encoder = "ffv1",
+     .options = "g=1",
+     .with_alpha = {"bgra", "gbrap16le"},
+     .is_deep = TRUE},
     {0},
 };
 
@@ -242,4 +249,16 @@ gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilm
     encoding->pixel_format = av_get_pix_fmt_name(choose_pixel_format(encoding, is_map));
     encoding->is_even = codec->needs_even && !full;
     return TRUE;
+}
+
+void rv_encoding_add_alpha(RvEncoding *encoding, const char *path)
+{
+    const char *pixel_format = encoding->codec->with_alpha[encoding->format != &rv_srgb8];
+    /* MP4 has no place for VP9's. */
+    if (!pixel_format || g_str_equal(rv_container_for(path)->muxer, "mp4"))
+        return;
+    encoding->has_alpha = TRUE;
+    encoding->pixel_format = pixel_format;
+    if (!encoding->codec->halved_chroma)
+        encoding->planes = NULL;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *encoder, *options;           /* FFmpeg's. */
     const char *hasty_options;               /* For a draft. They follow those, and are optional. */
     const char *halved_chroma, *full_chroma; /* Pixel formats. NULL for a lossless codec. */
+    const char *with_alpha[2];               /* Those for 8 bits and for more. NULL if it has no alpha. */
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
     gboolean needs_even; /* With halved chroma. */
     gboolean reorders;
@@ -68,10 +69,12 @@ typedef struct {
     const RvSampleFormat *planes; /* What the encoder is given. NULL for RGB, and for lossless maps. */
     const char *pixel_format;
     int quality;
-    gboolean tagged, is_even, is_hasty;
+    gboolean tagged, is_even, is_hasty, has_alpha;
 } RvEncoding;
 
 /* For a file of that name, and pictures in @format, which is NULL for maps. A lossless codec keeps planes as
  * they are. Fails with RV_ERROR_USAGE. */
 gboolean rv_encoding_choose(RvEncoding *encoding, const char *path, const RvFilmOptions *options,
                             RvFilmLayout layout, const RvSampleFormat *format, GError **error);
+/* Has it keep transparency, if its codec and the file can. */
+void rv_encoding_add_alpha(RvEncoding *encoding, const char *path);

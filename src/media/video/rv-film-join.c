@@ -1,9 +1,12 @@
 #include "rv-film-join.h"
 
 #include "rv-av-frame.h"
+#include "rv-film-account.h"
 #include "rv-output-file.h"
 #include "rv-side-tracks.h"
 #include "rv-video-reader.h"
+
+#include <libavutil/spherical.h>
 
 /* No encoder here holds a frame back for longer. */
 enum { MOST_REORDERED = 2 };
@@ -16,6 +19,7 @@ typedef struct {
     AVFormatContext *input, *output;
     AVStream *source_video, *video;
     RvSideTracks *tracks;
+    GArray *changes; /* RvMp4Change. NULL for Matroska. */
     double zero;
     gint64 *stamps; /* Of each frame from the first, and of the end. */
     int written, delay;
@@ -31,9 +35,7 @@ static RvTimeWindow choose_window(const Joining *j)
     const double start = clock_at(j, j->first),
                  end = j->last + 1 < j->join->source->extent.frames ? clock_at(j, j->last + 1) : INFINITY;
     /* Sound may begin before the first picture. */
-    const double earliest = !j->input || j->input->start_time == AV_NOPTS_VALUE
-                                ? start
-                                : fmax((double)j->input->start_time / AV_TIME_BASE, 0);
+    const double earliest = j->origin ? rv_video_index(j->origin)->start : start;
     return j->first > 0 ? (RvTimeWindow){start, start, end}
                         : (RvTimeWindow){fmin(start, earliest), -INFINITY, end};
 }
@@ -55,24 +57,35 @@ static void tag_stereo(const Joining *j)
     }
 }
 
+static void tag_sphere(const Joining *j)
+{
+    rv_stream_tag_sphere(j->video, j->source_video);
+    j->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
+    if (!g_str_equal(j->container->muxer, "mov"))
+        return;
+    /* FFmpeg writes these only into MP4. */
+    const AVSphericalMapping *mapping = rv_stream_side_data(j->video, AV_PKT_DATA_SPHERICAL);
+    GBytes *boxes = rv_mp4_sphere_boxes((const gint32[]){mapping->yaw, mapping->pitch, mapping->roll},
+                                        j->join->kind.layout.stereo_mode);
+    g_array_append_vals(j->changes, &(RvMp4Change){j->video->index + 1, .boxes = boxes}, 1);
+}
+
 static void tag_like_source(const Joining *j)
 {
     const RvSource *source = j->join->source;
     const enum AVColorTransferCharacteristic transfer = j->video->codecpar->color_trc;
     if (transfer == AVCOL_TRC_SMPTE2084 || transfer == AVCOL_TRC_ARIB_STD_B67)
         rv_stream_tag_mastering(j->video, &source->reader->format->mastering);
-    if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->kind.is_tagged &&
-        !j->join->kind.layout.is_collage) {
-        rv_stream_tag_sphere(j->video, j->source_video);
-        j->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
-    }
+    if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->kind.is_tagged && !j->join->kind.layout.is_collage)
+        tag_sphere(j);
     const RvTimecode timecode = rv_source_timecode(source, j->first);
     if (*timecode.text)
         av_dict_set(&j->output->metadata, "timecode", timecode.text, 0);
 }
 
-static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GError **error)
+static gboolean add_video(Joining *j, const AVStream *model, GError **error)
 {
+    const AVCodecParameters *parameters = model->codecpar;
     j->video = avformat_new_stream(j->output, NULL);
     const RvCodec *codec = rv_codecs;
     while (codec->id && !g_str_equal(codec->id, avcodec_get_name(parameters->codec_id)))
@@ -100,6 +113,10 @@ static gboolean add_video(Joining *j, const AVCodecParameters *parameters, GErro
     j->video->avg_frame_rate = (AVRational){rate.frames, rate.seconds};
     j->video->disposition = AV_DISPOSITION_DEFAULT;
     g_autofree char *label = rv_part_label(j->join->source, j->join->kind, j->first, j->last);
+    if (j->source_video)
+        rv_copy_tags(&j->video->metadata, j->source_video->metadata, RV_TAGS_OF_TRACK);
+    if (rv_stream_has_side_alpha(model))
+        av_dict_set(&j->video->metadata, "alpha_mode", "1", 0);
     av_dict_set(&j->video->metadata, "handler_name", label, 0);
     if (j->join->kind.is_tagged && j->join->kind.layout.stereo_mode)
         tag_stereo(j);
@@ -112,9 +129,9 @@ static int advance_tracks(const Joining *j, double time)
     return j->tracks ? rv_side_tracks_advance(j->tracks, time) : 0;
 }
 
-static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **error)
+static gboolean start(Joining *j, const AVStream *model, GError **error)
 {
-    if (!add_video(j, parameters, error))
+    if (!add_video(j, model, error))
         return FALSE;
     const RvTimeWindow window = choose_window(j);
     j->zero = window.zero;
@@ -126,12 +143,15 @@ static gboolean start(Joining *j, const AVCodecParameters *parameters, GError **
                                                      .container = j->container,
                                                      .window = window,
                                                      .drawn_subtitles = j->join->kind.drawn_subtitles,
-                                                     .notes = j->join->notes});
+                                                     .notes = j->join->notes,
+                                                     .account = j->join->source->reader->account,
+                                                     .changes = j->changes});
     }
     /* Otherwise ten seconds of video would wait in memory for each subtitle. */
     j->output->max_interleave_delta = AV_TIME_BASE;
     AVDictionary *options = NULL;
-    av_dict_set(&options, "movflags", "+faststart", 0);
+    if (j->changes && !rv_mp4_changes_add_boxes(j->changes))
+        av_dict_set(&options, "movflags", "+faststart", 0);
     const int status = avformat_write_header(j->output, &options);
     av_dict_free(&options);
 
@@ -162,7 +182,8 @@ static int write_frame(Joining *j, const RvPiece *piece, const GArray *times, AV
     packet->duration = j->stamps[rank + 1] - j->stamps[rank];
     packet->dts = turn >= 0 ? j->stamps[turn] : j->stamps[0] + turn * (j->stamps[1] - j->stamps[0]);
     packet->stream_index = j->video->index;
-    av_packet_free_side_data(packet);
+    if (!rv_stream_has_side_alpha(j->video))
+        av_packet_free_side_data(packet);
     rv_progress_report(j->join->progress, _("Joining"), (double)j->written / (j->last - j->first + 1));
     const int status = advance_tracks(j, (double)packet->dts * av_q2d(j->video->time_base));
     return status < 0 ? status : av_interleaved_write_frame(j->output, packet);
@@ -173,7 +194,7 @@ static gboolean copy_frames(Joining *j, const RvPiece *piece, AVFormatContext *c
 {
     const gboolean fits =
         j->video ? check_alike(j->video->codecpar, video->codecpar, error) || rv_blame(error, piece->path)
-                 : start(j, video->codecpar, error);
+                 : start(j, video, error);
     AVPacket *packet = av_packet_alloc();
     int status =
         av_seek_frame(container, video->index, g_array_index(times, gint64, 0), AVSEEK_FLAG_BACKWARD);
@@ -216,6 +237,8 @@ static gboolean write_film(const char *path, const void *data, GError **error)
     j.origin = rv_video_of_reader(j.join->source->reader);
     if (j.origin && !(j.input = rv_container_open(j.join->source->path, &j.source_video, error)))
         return FALSE;
+    g_autoptr(GArray) changes = j.changes =
+        av_match_name(j.container->muxer, "mp4,mov") ? rv_mp4_changes_new() : NULL;
     gboolean done = rv_av_check_written(rv_av_output_open(&j.output, j.container->muxer, path), error);
     for (guint i = 0; done && i < j.join->pieces->len; i++)
         done = add_piece(&j, &g_array_index(j.join->pieces, RvPiece, i), error);
@@ -223,7 +246,7 @@ static gboolean write_film(const char *path, const void *data, GError **error)
     g_clear_pointer(&j.tracks, rv_side_tracks_free);
     avformat_close_input(&j.input);
     g_free(j.stamps);
-    return done && rv_av_check_written(status, error);
+    return done && rv_av_check_written(status, error) && (!changes || rv_mp4_change(path, changes, error));
 }
 
 gboolean rv_film_join(const RvJoin *join, const char *scratch, const char *path, gboolean overwrite,
@@ -234,4 +257,11 @@ gboolean rv_film_join(const RvJoin *join, const char *scratch, const char *path,
                              .first = g_array_index(join->pieces, RvPiece, 0).first,
                              .last = g_array_index(join->pieces, RvPiece, join->pieces->len - 1).last};
     return rv_write_named_file(path, scratch, overwrite, write_film, &joining, error);
+}
+
+void rv_film_join_mark(RvAccount *account, const RvContainer *container, gboolean tags_sphere)
+{
+    rv_film_mark_carried(account, container);
+    if (tags_sphere)
+        rv_account_mark(account, RV_KEPT, "sphere|pose");
 }

@@ -8,10 +8,12 @@ typedef struct {
     const GArray *pieces; /* In order, with no gaps. */
     RvPartKind kind;
     const RvProgress *progress;
-    GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
+    GPtrArray *notes; /* Receives a sentence on whatever is changed. */
 } RvJoin;
 
 /* Nothing is encoded again but tracks that the container cannot hold. The file is made under a hidden name in
  * the folder @scratch, which must be on the same disk, and appears whole or not at all. */
 gboolean rv_film_join(const RvJoin *join, const char *scratch, const char *path, gboolean overwrite,
                       GError **error);
+/* Marks the items of a source that a film in that container has too. */
+void rv_film_join_mark(RvAccount *account, const RvContainer *container, gboolean tags_sphere);

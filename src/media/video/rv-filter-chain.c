@@ -31,7 +31,8 @@ static void describe_kind(const AVFrame *frame, int kind[5])
 int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:pixel_aspect=1/1",
+    g_string_printf(text,
+                    "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:frame_rate=1/1:pixel_aspect=1/1",
                     model->width, model->height, model->format);
     /* From FFmpeg 7 on, filters settle these two before they see a frame. Earlier ones reject the options. */
 #if LIBAVFILTER_VERSION_INT >= AV_VERSION_INT(9, 16, 100)

@@ -1,12 +1,9 @@
 #include "rv-recoder.h"
 
+#include "rv-channels.h"
 #include "rv-filter-chain.h"
-#include "rv-math.h"
 
 enum { BITS_PER_CHANNEL = 96000, LARGEST_SUBTITLE = 1 << 16 };
-
-/* By the number of channels: the layouts that all three sound encoders know. */
-static const char *const layouts[] = {"mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1"};
 
 struct RvRecoder {
     AVFormatContext *output;
@@ -31,9 +28,7 @@ static void suit_sound(AVCodecContext *encoder, const AVCodecContext *decoder)
 {
     const gboolean keeps_rate = encoder->codec_id == AV_CODEC_ID_FLAC ||
                                 (encoder->codec_id == AV_CODEC_ID_AAC && decoder->sample_rate == 44100);
-    av_channel_layout_from_string(
-        &encoder->ch_layout,
-        layouts[rv_clamp_index(decoder->ch_layout.nb_channels - 1, G_N_ELEMENTS(layouts))]);
+    rv_channels_choose(&encoder->ch_layout, &decoder->ch_layout, encoder->codec_id);
     encoder->sample_rate = keeps_rate ? decoder->sample_rate : 48000;
     encoder->sample_fmt = encoder->codec_id == AV_CODEC_ID_FLAC  ? AV_SAMPLE_FMT_S32
                           : encoder->codec_id == AV_CODEC_ID_AAC ? AV_SAMPLE_FMT_FLTP
@@ -76,15 +71,14 @@ static int follow_format(RvRecoder *recoder, AVFrame *frame)
 {
     const AVCodecContext *encoder = recoder->encoder;
     char layout[256];
-    if (frame->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
-        av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
+    g_autofree char *pan = rv_channels_filter(&frame->ch_layout, &encoder->ch_layout);
     av_channel_layout_describe(&frame->ch_layout, layout, sizeof layout);
     g_autofree char *filters = g_strdup_printf(
-        "abuffer@in=time_base=%d/%d:sample_rate=%d:sample_fmt=%s:channel_layout='%s',"
-        "aresample=async=1:osf=%s:osr=%d:ochl=%s:first_pts=",
+        "abuffer@in=time_base=%d/%d:sample_rate=%d:sample_fmt=%s:channel_layout='%s',aformat=fltp|dblp,%s,"
+        "aresample=async=1:osf=%s:osr=%d:first_pts=",
         recoder->decoder->pkt_timebase.num, recoder->decoder->pkt_timebase.den, frame->sample_rate,
-        av_get_sample_fmt_name(frame->format), layout, av_get_sample_fmt_name(encoder->sample_fmt),
-        encoder->sample_rate, layouts[encoder->ch_layout.nb_channels - 1]);
+        av_get_sample_fmt_name(frame->format), layout, pan, av_get_sample_fmt_name(encoder->sample_fmt),
+        encoder->sample_rate);
     if (g_strcmp0(filters, recoder->filters) == 0)
         return 0;
     g_free(recoder->filters);
@@ -140,6 +134,12 @@ static int recode_subtitle(RvRecoder *recoder, AVPacket *packet)
         text->stream_index = recoder->stream->index;
         text->pts = packet->pts;
         text->duration = packet->duration;
+        /* A caption comes out of its decoder only when it ends. */
+        if (recoder->decoder->codec_id == AV_CODEC_ID_EIA_608) {
+            text->pts = av_rescale_q(subtitle.pts, AV_TIME_BASE_Q, recoder->decoder->pkt_timebase);
+            text->duration = av_rescale_q(subtitle.end_display_time, (AVRational){1, 1000},
+                                          recoder->decoder->pkt_timebase);
+        }
         av_packet_rescale_ts(text, recoder->decoder->pkt_timebase, recoder->stream->time_base);
         text->pts = text->dts = MAX(text->pts, recoder->next_time);
         recoder->next_time = text->pts + 1;

@@ -1,8 +1,9 @@
 #include "rv-side-tracks.h"
 
+#include "rv-captions.h"
 #include "rv-clock.h"
+#include "rv-film-account.h"
 #include "rv-recoder.h"
-#include "rv-telemetry.h"
 
 #include <libavutil/avstring.h>
 
@@ -22,23 +23,9 @@ struct RvSideTracks {
     const RvVideoIndex *index;
     RvClock *clock;
     GArray *tracks;
-    double reached; /* The time of the last packet read. */
-    gboolean tells_place;
+    double reached;       /* The time of the last packet read. */
+    RvCaptions *captions; /* NULL if there are none. Theirs is the last of the tracks. */
 };
-
-/* By a list of what is harmless, because cameras record the place under many names. */
-static void copy_tags(RvSideTracks *self, AVDictionary **to, const AVDictionary *from)
-{
-    static const char *const kept[] = {"title",     "language",    "artist",   "album",   "genre",
-                                       "copyright", "description", "filename", "mimetype"};
-    for (gsize i = 0; i < G_N_ELEMENTS(kept); i++) {
-        const AVDictionaryEntry *tag = av_dict_get(from, kept[i], NULL, 0);
-        if (tag && rv_text_has_coordinates(tag->value))
-            self->tells_place = TRUE;
-        else if (tag)
-            av_dict_set(to, kept[i], tag->value, 0);
-    }
-}
 
 static AVStream *copy_stream(AVFormatContext *output, const AVStream *track)
 {
@@ -49,78 +36,94 @@ static AVStream *copy_stream(AVFormatContext *output, const AVStream *track)
     return stream;
 }
 
-static gboolean is_text(const AVCodecParameters *codec)
+static void note_recoding(const RvSideTracks *self, const AVStream *from, const AVStream *to,
+                          const RvContainer *container)
 {
-    const AVCodecDescriptor *descriptor = avcodec_descriptor_get(codec->codec_id);
-    return descriptor && (descriptor->props & AV_CODEC_PROP_TEXT_SUB);
+    const int channels = from->codecpar->ch_layout.nb_channels;
+    g_ptr_array_add(self->notes,
+                    g_strdup_printf(_("Track %d is converted from %s to %s, as a .%s file needs."),
+                                    from->index, avcodec_get_name(from->codecpar->codec_id),
+                                    avcodec_get_name(to->codecpar->codec_id), container->ending));
+    if (channels > to->codecpar->ch_layout.nb_channels)
+        g_ptr_array_add(self->notes,
+                        g_strdup_printf(_("The %d channels of track %d are mixed into %d."), channels,
+                                        from->index, to->codecpar->ch_layout.nb_channels));
 }
 
-static void note_left_out(const RvSideTracks *self, const AVStream *track, const RvContainer *container)
+static Track add_track(const RvSideTracks *self, const AVStream *from, RvCarrying carrying,
+                       const RvContainer *container)
 {
-    const enum AVMediaType type = track->codecpar->codec_type;
-    const char *what = track->disposition & AV_DISPOSITION_ATTACHED_PIC ? _("cover picture")
-                       : type == AVMEDIA_TYPE_VIDEO                     ? _("another video")
-                       : type == AVMEDIA_TYPE_DATA ? _("data, such as a camera's record of its place")
-                                                   : avcodec_get_name(track->codecpar->codec_id);
-    if (type == AVMEDIA_TYPE_DATA && av_dict_get(track->metadata, "timecode", NULL, 0))
-        return;
-    /* MP4 keeps chapters in a track of their own, as it does the timecode. */
-    if (type != AVMEDIA_TYPE_DATA || track->codecpar->codec_id != AV_CODEC_ID_BIN_DATA ||
-        self->input->nb_chapters == 0)
-        g_ptr_array_add(self->notes, g_strdup_printf(_("Track %d (%s) is left out of this .%s file."),
-                                                     track->index, what, container->ending));
-}
-
-static gboolean logs_place(const RvSideTracks *self, const AVStream *track)
-{
-    const GArray *telemetry = self->index->telemetry;
-    return (guint)track->index < telemetry->len &&
-           rv_telemetry_gives_place(&g_array_index(telemetry, RvTelemetry, track->index));
-}
-
-/* Subtitles need their fonts. Any other attachment may be a flight's log, or a photo with its place. */
-static gboolean is_font(const AVStream *attachment)
-{
-    const AVDictionaryEntry *type = av_dict_get(attachment->metadata, "mimetype", NULL, 0);
-    const AVDictionaryEntry *name = av_dict_get(attachment->metadata, "filename", NULL, 0);
-    return (type && (strstr(type->value, "font") || strstr(type->value, "opentype"))) ||
-           (name && av_match_ext(name->value, "ttf,otf,ttc"));
-}
-
-static Track add_track(RvSideTracks *self, const AVStream *from, const RvContainer *container)
-{
-    const AVCodecParameters *codec = from->codecpar;
-    const char *name = avcodec_get_name(codec->codec_id);
-    /* A broadcast may announce a sound track that it never sends. */
-    const gboolean is_sound = codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->sample_rate > 0;
+    const gboolean is_sound = from->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     Track track = {.next_time = G_MININT64};
-    if (logs_place(self, from)) {
-        g_ptr_array_add(
-            self->notes,
-            g_strdup_printf(_("Track %d tells where the film was shot, and is left out."), from->index));
-        return track;
-    }
-    if (codec->codec_type == AVMEDIA_TYPE_ATTACHMENT
-            ? g_str_equal(container->muxer, "matroska") && is_font(from)
-            : av_match_name(name, is_sound ? container->sounds : container->subtitles))
+    if (carrying == RV_TRACK_COPIED)
         track.stream = copy_stream(self->output, from);
-    else if (is_sound || is_text(codec))
+    else if (carrying == RV_TRACK_RECODED)
         track.recoder =
             rv_recoder_new(from, is_sound ? container->sound_encoder : container->subtitle_encoder,
                            self->output, &track.stream);
-
-    if (!track.stream) {
-        note_left_out(self, from, container);
-        return track;
+    if (track.stream) {
+        track.stream->disposition = from->disposition;
+        rv_copy_tags(&track.stream->metadata, from->metadata, RV_TAGS_OF_TRACK);
     }
-    if (track.recoder)
-        g_ptr_array_add(self->notes,
-                        g_strdup_printf(_("Track %d is converted from %s to %s, as a .%s file needs."),
-                                        from->index, name, avcodec_get_name(track.stream->codecpar->codec_id),
-                                        container->ending));
-    track.stream->disposition = from->disposition;
-    copy_tags(self, &track.stream->metadata, from->metadata);
     return track;
+}
+
+static void mark_ambisonics(const RvCarriage *carriage, const AVStream *from, const AVStream *to)
+{
+    g_autofree char *id = g_strdup_printf("ambisonic/%d", from->index);
+    const char *encoded = rv_account_value(carriage->account, id);
+    if (!encoded || !carriage->changes)
+        return;
+    if (from->codecpar->ch_layout.nb_channels != to->codecpar->ch_layout.nb_channels) {
+        g_ptr_array_add(carriage->notes, g_strdup_printf(_("Track %d is no longer ambisonic."), from->index));
+        return;
+    }
+    gsize size;
+    guchar *box = g_base64_decode(encoded, &size);
+    g_array_append_vals(carriage->changes,
+                        &(RvMp4Change){to->index + 1, .boxes = g_bytes_new_take(box, size)}, 1);
+}
+
+static void add_own_track(RvSideTracks *self, const AVStream *from, const RvCarriage *carriage)
+{
+    const RvCarrying carrying = rv_track_carrying(from, self->index, carriage->container);
+    const Track track = g_array_index(self->tracks, Track, from->index) =
+        add_track(self, from, carrying, carriage->container);
+    if (track.recoder)
+        note_recoding(self, from, track.stream, carriage->container);
+    if (track.stream)
+        mark_ambisonics(carriage, from, track.stream);
+    else if (carrying != RV_TRACK_LEFT_OUT)
+        g_ptr_array_add(self->notes,
+                        g_strdup_printf(_("Track %d cannot be decoded (%s), and is left out."), from->index,
+                                        avcodec_get_name(from->codecpar->codec_id)));
+}
+
+static void add_captions(RvSideTracks *self, const RvContainer *container)
+{
+    const GArray *seconds = self->index->seconds;
+    self->captions =
+        rv_captions_decode(self->index->captions, g_array_index(seconds, double, seconds->len - 1));
+    if (g_queue_is_empty(&self->captions->cues)) {
+        g_clear_pointer(&self->captions, rv_captions_free);
+        g_ptr_array_add(self->notes, g_strdup(_("The closed captions cannot be read, and are left out.")));
+        return;
+    }
+    const Track track = add_track(self, self->captions->track, RV_TRACK_RECODED, container);
+    g_array_append_val(self->tracks, track);
+    g_ptr_array_add(self->notes,
+                    g_strdup(_("The first channel of the closed captions becomes a track of subtitles.")));
+}
+
+/* FFmpeg turns on the first subtitles of an MP4 if none is the default. */
+static void keep_subtitles_off(const AVFormatContext *output, GArray *changes)
+{
+    for (unsigned i = 0; i < output->nb_streams; i++) {
+        const AVStream *stream = output->streams[i];
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE &&
+            !(stream->disposition & AV_DISPOSITION_DEFAULT))
+            g_array_append_vals(changes, &(RvMp4Change){stream->index + 1, .disables = TRUE}, 1);
+    }
 }
 
 static void copy_chapters(RvSideTracks *self)
@@ -137,7 +140,7 @@ static void copy_chapters(RvSideTracks *self)
                                .time_base = {1, 1000},
                                .start = llround(1000 * (start - self->window.zero)),
                                .end = llround(1000 * (end - self->window.zero))};
-        copy_tags(self, &chapter->metadata, from->metadata);
+        rv_copy_tags(&chapter->metadata, from->metadata, RV_TAGS_OF_TRACK);
         av_dynarray_add((void *)&self->output->chapters, (int *)&self->output->nb_chapters, chapter);
     }
 }
@@ -158,12 +161,13 @@ RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage)
     for (unsigned i = 0; i < input->nb_streams; i++)
         if (input->streams[i] != carriage->video &&
             input->streams[i] != rv_container_subtitles(input, carriage->drawn_subtitles))
-            g_array_index(self->tracks, Track, i) = add_track(self, input->streams[i], carriage->container);
+            add_own_track(self, input->streams[i], carriage);
+    if (self->index->captions->len > 0)
+        add_captions(self, carriage->container);
+    if (carriage->changes)
+        keep_subtitles_off(self->output, carriage->changes);
     copy_chapters(self);
-    copy_tags(self, &self->output->metadata, input->metadata);
-    if (self->tells_place || av_dict_get(input->metadata, "location", NULL, AV_DICT_IGNORE_SUFFIX) ||
-        av_dict_get(input->metadata, "com.apple.quicktime.location", NULL, AV_DICT_IGNORE_SUFFIX))
-        g_ptr_array_add(self->notes, g_strdup(_("Where the film was shot is left out.")));
+    rv_copy_tags(&self->output->metadata, input->metadata, RV_TAGS_OF_FILM);
     return self;
 }
 
@@ -177,15 +181,8 @@ static int copy_packet(const RvSideTracks *self, Track *track, AVPacket *packet,
     return av_interleaved_write_frame(self->output, packet);
 }
 
-static int carry(RvSideTracks *self, AVPacket *packet)
+static int carry(RvSideTracks *self, Track *track, const AVStream *from, AVPacket *packet)
 {
-    rv_clock_correct(self->clock, self->index->shifts, packet);
-    if (self->index->truncated && (packet->flags & AV_PKT_FLAG_CORRUPT))
-        return 0;
-    if ((guint)packet->stream_index >= self->tracks->len || packet->pts == AV_NOPTS_VALUE)
-        return 0;
-    Track *track = &g_array_index(self->tracks, Track, packet->stream_index);
-    const AVStream *from = self->input->streams[packet->stream_index];
     const double unit = av_q2d(from->time_base), start = (double)packet->pts * unit,
                  end = start + (double)packet->duration * unit;
     const gboolean is_subtitle = from->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
@@ -205,6 +202,30 @@ static int carry(RvSideTracks *self, AVPacket *packet)
                           : copy_packet(self, track, packet, from->time_base);
 }
 
+static int carry_packet(RvSideTracks *self, AVPacket *packet)
+{
+    const guint number = packet->stream_index;
+    rv_clock_correct(self->clock, self->index->shifts, packet);
+    if (self->index->truncated && (packet->flags & AV_PKT_FLAG_CORRUPT))
+        return 0;
+    if (number >= self->tracks->len - (self->captions != NULL) || packet->pts == AV_NOPTS_VALUE)
+        return 0;
+    return carry(self, &g_array_index(self->tracks, Track, number), self->input->streams[number], packet);
+}
+
+static int carry_captions(RvSideTracks *self, double until)
+{
+    int status = 0;
+    for (AVPacket *cue; status >= 0 && (cue = g_queue_peek_head(&self->captions->cues)) &&
+                        (double)cue->pts / 1000 < until;) {
+        status = carry(self, &g_array_index(self->tracks, Track, self->tracks->len - 1),
+                       self->captions->track, cue);
+        g_queue_pop_head(&self->captions->cues);
+        av_packet_free(&cue);
+    }
+    return status;
+}
+
 static int finish_recoders(const RvSideTracks *self)
 {
     int status = 0;
@@ -220,11 +241,11 @@ static int finish_recoders(const RvSideTracks *self)
 int rv_side_tracks_advance(RvSideTracks *self, double time)
 {
     AVPacket *packet = av_packet_alloc();
-    int status = 0;
+    int status = self->captions ? carry_captions(self, self->window.zero + time) : 0;
     while (self->reached < fmin(self->window.zero + time, self->window.end + interleaving) && status >= 0) {
         status = av_read_frame(self->input, packet);
         if (status >= 0) {
-            status = carry(self, packet);
+            status = carry_packet(self, packet);
         } else if (status == AVERROR_EOF || self->index->truncated) {
             self->reached = INFINITY;
             status = 0;
@@ -240,6 +261,7 @@ void rv_side_tracks_free(RvSideTracks *self)
     for (guint i = 0; i < self->tracks->len; i++)
         g_clear_pointer(&g_array_index(self->tracks, Track, i).recoder, rv_recoder_free);
     g_array_unref(self->tracks);
+    g_clear_pointer(&self->captions, rv_captions_free);
     rv_clock_free(self->clock);
     g_free(self);
 }

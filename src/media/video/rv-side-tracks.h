@@ -3,6 +3,7 @@
 
 #include "rv-av-output.h"
 #include "rv-film-format.h"
+#include "rv-mp4.h"
 #include "rv-video-index.h"
 
 typedef struct RvSideTracks RvSideTracks;
@@ -20,8 +21,10 @@ typedef struct {
     AVFormatContext *output;
     const RvContainer *container;
     RvTimeWindow window;
-    int drawn_subtitles; /* Counted among the subtitles, from 1. This one is left out. */
-    GPtrArray *notes;    /* Receives a sentence on whatever is changed or left out. */
+    int drawn_subtitles;      /* Counted among the subtitles, from 1. This one is left out. */
+    GPtrArray *notes;         /* Receives a sentence on whatever is changed. */
+    const RvAccount *account; /* The input's. */
+    GArray *changes; /* For an MP4 or a MOV, it receives each RvMp4Change that is due afterwards. Or NULL. */
 } RvCarriage;
 
 /* Adds streams to the output. Whatever tells where the film was shot is left out. */

@@ -1,5 +1,6 @@
 #include "rv-subtitles.h"
 
+#include "rv-boxes.h"
 #include "rv-output-file.h"
 #include "rv-video-reader.h"
 
@@ -15,11 +16,18 @@ static struct {
     ASS_Library *library;
     ASS_Renderer *renderer;
     ASS_Track *track;
+    gunichar missing; /* A letter that no font has, or 0. */
 } loaded;
 
-static void ignore_message(int level G_GNUC_UNUSED, const char *format G_GNUC_UNUSED,
-                           va_list arguments G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+/* libass draws a box for a letter that no font has, and says so only here. */
+static void note_message(int level G_GNUC_UNUSED, const char *format, va_list arguments,
+                         void *data G_GNUC_UNUSED)
 {
+    if (!g_str_has_prefix(format, "fontselect: failed to find any fallback with glyph"))
+        return;
+    const gunichar letter = va_arg(arguments, unsigned);
+    if (g_unichar_isgraph(letter) && !g_unichar_iszerowidth(letter))
+        loaded.missing = letter;
 }
 
 static void start_afresh(void)
@@ -28,8 +36,9 @@ static void start_afresh(void)
     g_clear_pointer(&loaded.renderer, ass_renderer_done);
     g_clear_pointer(&loaded.library, ass_library_done);
     loaded.key = 0;
+    loaded.missing = 0;
     loaded.library = ass_library_init();
-    ass_set_message_cb(loaded.library, ignore_message, NULL);
+    ass_set_message_cb(loaded.library, note_message, NULL);
     ass_set_extract_fonts(loaded.library, TRUE);
     loaded.track = ass_new_track(loaded.library);
 }
@@ -79,20 +88,56 @@ static gboolean read_stream(AVFormatContext *container, const AVStream *stream, 
     av_packet_free(&packet);
     avcodec_free_context(&decoder);
     return rv_check_not_cancelled(error) &&
-           (status >= 0 || rv_fail(error, RV_ERROR_FAILED,
-                                   _("The subtitles are damaged, or are in neither UTF-8 nor UTF-16")));
+           (status >= 0 || rv_fail(error, RV_ERROR_FAILED, _("The subtitles are damaged")));
 }
 
-static gboolean load_file(const char *path, GError **error)
+/* By its byte-order mark, or by the zero beside its first letter. NULL if neither says. */
+static const char *find_unicode(RvSlice text)
 {
-    g_autoptr(GBytes) contents = rv_map_small_file(path, LARGEST_FILE, error);
+    const guint64 start = rv_slice_number(text, 0, 4), first = start >> 16;
+    if (start == 0xfffe0000 || start == 0xfeff)
+        return "UTF-32";
+    if (first == 0xfffe || first == 0xfeff)
+        return "UTF-16";
+    if (start >> 8 == 0xefbbbf)
+        return "UTF-8";
+    if (first > 0 && (first < 256 || first % 256 == 0))
+        return first < 256 ? "UTF-16BE" : "UTF-16LE";
+    return NULL;
+}
+
+static char *read_as_utf8(RvSubtitleChoice choice, GError **error)
+{
+    g_autoptr(GBytes) contents = rv_map_small_file(choice.file, LARGEST_FILE, error);
     if (!contents)
+        return NULL;
+    const RvSlice text = rv_slice_of(contents);
+    const char *unicode = find_unicode(text), *named = *choice.encoding ? choice.encoding : "UTF-8";
+    g_autoptr(GError) fault = NULL;
+    char *converted = g_convert(text.size ? (const char *)text.bytes : "", (gssize)text.size, "UTF-8",
+                                unicode ? unicode : named, NULL, NULL, &fault);
+    if (g_error_matches(fault, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
+        rv_fail(error, RV_ERROR_USAGE, _("There is no encoding “%s”"), named);
+    else if (fault)
+        rv_fail(error, RV_ERROR_FAILED,
+                _("The subtitles are not in %s. Name their encoding, as in --subtitle-encoding windows-1252"),
+                unicode ? unicode : named);
+    return converted;
+}
+
+static gboolean load_file(RvSubtitleChoice choice, const RvSource *source, GError **error)
+{
+    g_autofree char *text = read_as_utf8(choice, error);
+    if (!text)
         return FALSE;
+    /* A file's times are a player's, whose clock starts with the earliest track. */
+    const RvVideo *video = rv_video_of_reader(source->reader);
+    const double zero = video ? fmax(rv_video_start(video) - rv_video_index(video)->start, 0) : 0;
     AVFormatContext *container = NULL;
     const gboolean is_open =
-        rv_av_open_local(&container, path, "srt,ass,webvtt") >= 0 && container->nb_streams > 0;
+        rv_av_open_text(&container, text, "srt,ass,webvtt") >= 0 && container->nb_streams > 0;
     const gboolean done =
-        is_open ? read_stream(container, container->streams[0], 0, error)
+        is_open ? read_stream(container, container->streams[0], zero, error)
                 : rv_fail(error, RV_ERROR_FAILED, _("Subtitles must be a SubRip, ASS or WebVTT file"));
     avformat_close_input(&container);
     return done;
@@ -114,20 +159,41 @@ static gboolean load_track(const RvSource *source, int number, GError **error)
     return done;
 }
 
+/* Each cue is drawn once, very small, so that an export does not fail halfway. */
+static gboolean check_fonts(GError **error)
+{
+    ass_set_frame_size(loaded.renderer, 64, 36);
+    for (int i = 0; i < loaded.track->n_events && !loaded.missing && rv_check_not_cancelled(NULL); i++)
+        if (!g_str_is_ascii(loaded.track->events[i].Text))
+            ass_render_frame(loaded.renderer, loaded.track,
+                             loaded.track->events[i].Start + loaded.track->events[i].Duration / 2, NULL);
+    char letter[8] = "";
+    g_unichar_to_utf8(loaded.missing, letter);
+    return rv_check_not_cancelled(error) &&
+           (!loaded.missing ||
+            rv_fail(
+                error, RV_ERROR_FAILED,
+                _("No installed font has the subtitles' letter “%s” (U+%04X). Install one for that script"),
+                letter, loaded.missing));
+}
+
 static gboolean load(RvSubtitleChoice choice, const RvSource *source, GError **error)
 {
     RvKey key = source->key;
     rv_key_add_number(&key, choice.track);
     rv_key_add_revision(&key, choice.file, NULL);
     rv_key_add_text(&key, choice.file);
+    rv_key_add_text(&key, choice.encoding);
     if (key == loaded.key)
         return TRUE;
     start_afresh();
-    if (*choice.file ? !(load_file(choice.file, error) || rv_blame(error, choice.file))
+    if (*choice.file ? !(load_file(choice, source, error) || rv_blame(error, choice.file))
                      : !load_track(source, choice.track, error))
         return FALSE;
     loaded.renderer = ass_renderer_init(loaded.library);
     ass_set_fonts(loaded.renderer, NULL, "sans-serif", ASS_FONTPROVIDER_AUTODETECT, NULL, TRUE);
+    if (!check_fonts(error))
+        return FALSE;
     loaded.key = key;
     return TRUE;
 }

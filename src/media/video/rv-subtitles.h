@@ -5,8 +5,9 @@
 #include "rv-source.h"
 
 typedef struct {
-    const char *file; /* SubRip, ASS or WebVTT. If it is empty, */
-    int track;        /* this one of the source's subtitle tracks, counted from 1. */
+    const char *file;     /* SubRip, ASS or WebVTT. If it is empty, */
+    int track;            /* this one of the source's subtitle tracks, counted from 1. */
+    const char *encoding; /* The file's, by iconv's name. If it is empty, any of Unicode's. */
 } RvSubtitleChoice;
 
 /* What is shown during @frame, in a picture of @width × @height. The result holds only the part @place, and

@@ -1,5 +1,6 @@
 #include "rv-video-index.h"
 
+#include "rv-captions.h"
 #include "rv-clock.h"
 #include "rv-landmarks.h"
 #include "rv-telemetry.h"
@@ -16,6 +17,7 @@ typedef struct {
     AVFormatContext *container;
     AVStream *video;
     GArray *stamps;
+    GArray *caption_runs; /* int: the clock's run of each pair. */
     gint64 packets;
     guint corrupt_packets;
     gboolean last_is_partial, last_is_stamped;
@@ -78,6 +80,9 @@ static void note_video_packet(Reading *reading, const AVPacket *packet, int run)
     /* A recording may start in the middle of a group, and an edit list may hide frames. */
     reading->last_is_stamped = keys->len > 0 && packet->pts >= g_array_index(keys, RvKeyFrame, 0).shown &&
                                !(packet->flags & AV_PKT_FLAG_DISCARD);
+    rv_captions_take_packet(index->captions, packet, (double)packet->pts * av_q2d(reading->video->time_base));
+    while (reading->caption_runs->len < index->captions->len)
+        g_array_append_val(reading->caption_runs, run);
     if (reading->last_is_stamped)
         g_array_append_vals(reading->stamps, &(Stamp){packet->pts, packet->duration, run}, 1);
     else if (run > 0)
@@ -145,8 +150,13 @@ static void list_frames(const Reading *reading)
     for (guint i = 1; i < count; i++)
         index->seekable &= stamps[i].time != stamps[i - 1].time && stamps[i].run >= stamps[i - 1].run;
     index->seekable &= count > 0;
-    if (!index->seekable)
+    if (!index->seekable) {
+        g_array_set_size(index->captions, 0);
         return;
+    }
+    for (guint i = 0; i < index->captions->len; i++)
+        g_array_index(index->captions, RvCaptionPair, i).second +=
+            g_array_index(index->shifts, double, g_array_index(reading->caption_runs, int, i));
     const double unit = av_q2d(reading->video->time_base);
     double second = 0;
     for (guint i = 0; i < count; i++) {
@@ -189,10 +199,19 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
                             .sounds = list_sounds(container),
                             .landmarks = g_array_new(FALSE, TRUE, sizeof(RvLandmark)),
                             .fingerprints = g_array_new(FALSE, FALSE, sizeof(RvKey)),
+                            .captions = g_array_new(FALSE, FALSE, sizeof(RvCaptionPair)),
+                            .start = container->start_time == AV_NOPTS_VALUE
+                                         ? INFINITY
+                                         : fmax((double)container->start_time / AV_TIME_BASE, 0),
                             .partial_at = -1};
+    g_autoptr(GArray) caption_runs = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) stamps = g_array_new(FALSE, FALSE, sizeof(Stamp));
     g_autoptr(RvClock) clock = rv_clock_new(container);
-    Reading reading = {.index = index, .container = container, .video = video, .stamps = stamps};
+    Reading reading = {.index = index,
+                       .container = container,
+                       .video = video,
+                       .stamps = stamps,
+                       .caption_runs = caption_runs};
     AVPacket *packet = av_packet_alloc();
     int status;
     while ((status = av_read_frame(container, packet)) >= 0 && rv_check_not_cancelled(NULL)) {
@@ -216,16 +235,18 @@ gboolean rv_video_index_read(RvVideoIndex *index, AVFormatContext *container, AV
 void rv_video_index_copy(RvVideoIndex *index, const RvVideoIndex *from)
 {
     *index = *from;
-    GArray *arrays[] = {index->times,     index->key_frames, index->seconds,   index->shifts,
-                        index->telemetry, index->sounds,     index->landmarks, index->fingerprints};
+    GArray *arrays[] = {index->times,     index->key_frames,   index->seconds,
+                        index->shifts,    index->telemetry,    index->sounds,
+                        index->landmarks, index->fingerprints, index->captions};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_ref(arrays[i]);
 }
 
 void rv_video_index_clear(RvVideoIndex *index)
 {
-    GArray **arrays[] = {&index->times,     &index->key_frames, &index->seconds,   &index->shifts,
-                         &index->telemetry, &index->sounds,     &index->landmarks, &index->fingerprints};
+    GArray **arrays[] = {&index->times,     &index->key_frames,   &index->seconds,
+                         &index->shifts,    &index->telemetry,    &index->sounds,
+                         &index->landmarks, &index->fingerprints, &index->captions};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_clear_pointer(arrays[i], g_array_unref);
 }

@@ -24,11 +24,13 @@ typedef struct {
     GArray *shifts;     /* For rv_clock_correct(). */
     GArray *telemetry;  /* RvTelemetry, by track. */
     GArray *sounds;     /* RvSoundTrack. */
+    GArray *captions;   /* RvCaptionPair. */
     /* Where it is not seekable, the counting fills these in. */
     GArray *landmarks;    /* RvLandmark. */
     GArray *fingerprints; /* RvKey: of each frame's pixels. */
     gboolean damaged;     /* The container's reader had to skip something. */
     gboolean truncated;   /* The file ends before its header says. The frames are those that are whole. */
+    double start;         /* Of the earliest track, which is where a player's clock starts. */
     gint64 partial_at;    /* The place in the file of a last packet that is not whole, or -1. */
     RvKey content;        /* Of all the video's packets. */
 } RvVideoIndex;

@@ -26,7 +26,49 @@ static double pixel_aspect(const RvVideoLook *look, AVRational declared)
     return CLAMP(look->fixed_aspect > 0 ? look->fixed_aspect : own, 0.1, 10);
 }
 
-void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame *first)
+/* Whether it has no alpha, or has it everywhere at 0, or if @is_opaque at its highest. */
+static gboolean has_flat_alpha(const AVFrame *frame, gboolean is_opaque)
+{
+    const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(frame->format);
+    if (!(pixels->flags & AV_PIX_FMT_FLAG_ALPHA) || (pixels->flags & AV_PIX_FMT_FLAG_PAL))
+        return TRUE;
+    const int alpha = pixels->nb_components - 1, level = is_opaque ? (1 << pixels->comp[alpha].depth) - 1 : 0;
+    /* Codecs widen their alpha by a shift, which leaves it a little short. */
+    const int leeway = (1 << pixels->comp[alpha].depth) >> 8;
+    g_autofree guint16 *row = g_new(guint16, frame->width);
+    gboolean is_flat = TRUE;
+    for (int y = 0; y < frame->height && is_flat; y++) {
+        av_read_image_line(row, (const uint8_t **)frame->data, frame->linesize, pixels, 0, y, alpha,
+                           frame->width, 0);
+        for (int x = 0; x < frame->width; x++)
+            is_flat &= ABS(row[x] - level) < leeway;
+    }
+    return is_flat;
+}
+
+gboolean rv_video_look_has_alpha(const RvVideoLook *look, const AVFrame *frame)
+{
+    return look->keeps_alpha && !has_flat_alpha(frame, TRUE);
+}
+
+/* The shape of a pixel if the container says one that differs from the frames' @own, or 0. */
+static double find_fixed_aspect(const AVStream *video, const RvCrop *crop, const AVFrame *first,
+                                AVRational own)
+{
+    if (first && !rv_crop_is_empty(crop) && crop->is_of_matroska) {
+        /* Matroska's display size is that of the cropped picture, but programs leave the whole one's there.
+         */
+        const double whole =
+            (double)video->codecpar->width / video->codecpar->height * (own.num > 0 ? av_q2d(own) : 1);
+        return fabs(crop->shape / whole - 1) < 0.01 ? 0 : crop->shape * first->height / first->width;
+    }
+    /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
+    const AVRational said = video->sample_aspect_ratio;
+    return said.num > 0 && av_cmp_q(said, own) != 0 ? av_q2d(said) : 0;
+}
+
+void rv_video_look_init(RvVideoLook *look, const AVFormatContext *container, const AVStream *video,
+                        const RvCrop *crop, const AVFrame *first)
 {
     /* By the signs of the two terms of the matrix that are not zero. */
     static const char *const level[2][2] = {{"null", "vflip"}, {"hflip", "hflip,vflip"}};
@@ -34,13 +76,13 @@ void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame 
                                                {"transpose=cclock", "transpose=clock_flip"}};
     const AVCodecParameters *codec = video->codecpar;
     const AVRational own_aspect = first ? first->sample_aspect_ratio : codec->sample_aspect_ratio;
-    *look = (RvVideoLook){.keeps_alpha =
-                              codec->codec_id == AV_CODEC_ID_APNG || codec->codec_id == AV_CODEC_ID_GIF,
+    /* AVI's 32-bit codecs often leave their fourth byte at 0. */
+    const gboolean has_unused_alpha =
+        av_match_name("avi", container->iformat->name) && first && has_flat_alpha(first, FALSE);
+    *look = (RvVideoLook){.fixed_aspect = find_fixed_aspect(video, crop, first, own_aspect),
+                          .keeps_alpha = !has_unused_alpha,
                           .mastering = rv_find_mastering(video, first),
                           .idle_filters = g_async_queue_new_full(free_filters)};
-    /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
-    if (video->sample_aspect_ratio.num > 0 && av_cmp_q(video->sample_aspect_ratio, own_aspect) != 0)
-        look->fixed_aspect = av_q2d(video->sample_aspect_ratio);
     const double stretch = pixel_aspect(look, own_aspect);
     const int width = MAX(1, (int)lround((first ? first->width : codec->width) * stretch));
     const int height = first ? first->height : codec->height;
@@ -166,6 +208,8 @@ const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFram
     AVFrame *tagged = tag(frame);
     const RvSampleFormat *format = rv_frame_sample_format(tagged, &look->mastering);
     av_frame_free(&tagged);
+    if (format->coding.matrix && rv_video_look_has_alpha(look, frame))
+        return rv_sample_format_as_rgb(format);
     if (format->coding.matrix && needs_full_chroma(look, frame, format))
         return rv_sample_format_with_full_chroma(format);
     return format;

@@ -2,22 +2,23 @@
  * size. */
 #pragma once
 
-#include "rv-container.h"
+#include "rv-crop.h"
 
 typedef struct {
     int width, height; /* As displayed. */
     const char *turn;  /* The filters that bring it upright. */
     gboolean sideways;
-    double stretch;       /* How much wider than it is stored it is displayed. */
-    double fixed_aspect;  /* The shape of a pixel if the container says it for all frames, or 0. */
-    double shape;         /* Width over height of the first frame, before it is turned. */
-    gboolean keeps_alpha; /* As an animation does. */
+    double stretch;      /* How much wider than it is stored it is displayed. */
+    double fixed_aspect; /* The shape of a pixel if the container says it for all frames, or 0. */
+    double shape;        /* Width over height of the first frame, before it is turned. */
+    gboolean keeps_alpha;
     RvMastering mastering;
     GAsyncQueue *idle_filters; /* Each thread that converts a frame takes its own. */
 } RvVideoLook;
 
-/* @first is the first frame, or NULL if that cannot be decoded. */
-void rv_video_look_init(RvVideoLook *look, const AVStream *video, const AVFrame *first);
+/* @first is the first frame after @crop, or NULL if that cannot be decoded. */
+void rv_video_look_init(RvVideoLook *look, const AVFormatContext *container, const AVStream *video,
+                        const RvCrop *crop, const AVFrame *first);
 void rv_video_look_clear(RvVideoLook *look);
 
 /* As a reader gives it. A frame of another shape than the first is fitted between black bars. Any thread may
@@ -27,5 +28,7 @@ RvPicture *rv_video_look_apply(const RvVideoLook *look, const AVFrame *frame, GE
 RvImage *rv_video_look_map(const RvVideoLook *look, const AVFrame *frame, gboolean prefers_alpha,
                            GError **error);
 
+/* Whether any of its pixels is transparent. */
+gboolean rv_video_look_has_alpha(const RvVideoLook *look, const AVFrame *frame);
 /* That of the own samples that such a picture carries. */
 const RvSampleFormat *rv_video_look_format(const RvVideoLook *look, const AVFrame *frame);

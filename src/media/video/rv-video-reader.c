@@ -118,6 +118,8 @@ static RvPicture *frame(RvReader *reader, int number, GError **error)
         found->picture = rv_video_look_apply(rv_video_look(self->first), found->decoded, error);
     if (!found->picture)
         return NULL;
+    if (found->picture->has_alpha)
+        rv_account_add(reader->account, "alpha", NULL, _("transparency (alpha)"), NULL);
     g_clear_pointer(&found->decoded, found->free_decoded);
     return rv_picture_ref(found->picture);
 }
@@ -149,6 +151,7 @@ static void free_reader(RvReader *reader)
     for (int i = 0; i < MOST_DECODERS; i++)
         g_clear_pointer(&self->decoders[i].video, rv_video_free);
     rv_frame_ring_free(reader->ring);
+    rv_account_free(reader->account);
     g_clear_error(&self->doubt);
     g_mutex_clear(&self->lock);
     g_cond_clear(&self->decoded);
@@ -161,13 +164,14 @@ static const RvReaderClass class = {
 /* Takes @ring. */
 static RvReader *open_reader(const char *path, RvFrameRing *ring, GError **error)
 {
-    RvVideo *video = rv_video_open(path, ring, error);
+    g_autoptr(RvAccount) account = rv_account_new();
+    RvVideo *video = rv_video_open(path, ring, account, error);
     if (!video) {
         rv_frame_ring_free(ring);
         return NULL;
     }
     VideoReader *self = g_new(VideoReader, 1);
-    *self = (VideoReader){.reader = {.class = &class, .ring = ring},
+    *self = (VideoReader){.reader = {.class = &class, .ring = ring, .account = g_steal_pointer(&account)},
                           .first = video,
                           .capacity = rv_frame_ring_capacity(ring, rv_video_frame_bytes(video)),
                           .decoders = {{.video = video}}};

@@ -2,10 +2,15 @@
 
 #include "rv-av-frame.h"
 #include "rv-buffer.h"
+#include "rv-captions.h"
 #include "rv-clock.h"
+#include "rv-film-account.h"
 #include "rv-filter-chain.h"
 #include "rv-landmarks.h"
+#include "rv-mp4.h"
+#include "rv-output-file.h"
 #include "rv-parallel.h"
+#include "rv-pulldown.h"
 #include "rv-timings.h"
 
 #include <libavcodec/avcodec.h>
@@ -28,11 +33,18 @@ struct RvVideo {
     const RvSampleFormat *format;
     RvTimecode timecode;
     gboolean needs_dolby;
-    gboolean is_stereo;
+    gboolean is_stereo, has_second_view;
+    RvAccount *account; /* The first reader's. */
+    guint64 listed_side_data;
+    RvCrop crop;
     int damaged; /* The first frame that the decoder had to patch up, or UNKNOWN. */
     RvVideoIndex index;
     RvVideoLook look;
     gboolean interlaced;
+    /* Five stored frames then make four of those that it gives. The index and the decoder count stored ones.
+     */
+    gboolean telecined;
+    int rebuilt; /* The number of the next frame out of the pulldown's filters. */
     RvFilterChain deinterlacer;
     AVFrame *waiting; /* Of another size, until the deinterlacer has given up the frames before it. */
     int decoded;      /* The number of the last frame out of the decoder, or UNKNOWN after a jump. */
@@ -105,6 +117,17 @@ static int decode_numbered(RvVideo *video, AVFrame *frame)
     return status;
 }
 
+/* Copies of @first stand in for the frames of its cycle before it. */
+static int start_pulldown(RvVideo *video, AVFrame *first)
+{
+    const gint64 number = first->pts;
+    int status = rv_filter_chain_open(&video->deinterlacer, first, RV_PULLDOWN_FILTERS);
+    video->rebuilt = (int)number / RV_STORED_CYCLE * RV_FILM_CYCLE;
+    for (first->pts -= number % RV_STORED_CYCLE; status >= 0 && first->pts < number; first->pts++)
+        status = av_buffersrc_write_frame(video->deinterlacer.in, first);
+    return status;
+}
+
 static int feed_deinterlacer(RvVideo *video, AVFrame *frame)
 {
     RvFilterChain *chain = &video->deinterlacer;
@@ -113,7 +136,9 @@ static int feed_deinterlacer(RvVideo *video, AVFrame *frame)
         av_frame_move_ref(frame, video->waiting);
     else
         status = decode_numbered(video, frame);
-    if (status >= 0 && !chain->graph)
+    if (status >= 0 && !chain->graph && video->telecined)
+        status = start_pulldown(video, frame);
+    else if (status >= 0 && !chain->graph)
         status = rv_filter_chain_open(chain, frame, "bwdif=mode=send_frame:deint=interlaced,settb=1/1");
     if (status >= 0 && rv_filter_chain_takes(chain, frame))
         return av_buffersrc_add_frame(chain->in, frame);
@@ -125,11 +150,13 @@ static int feed_deinterlacer(RvVideo *video, AVFrame *frame)
 
 static int next_frame(RvVideo *video, AVFrame *frame)
 {
-    if (!video->interlaced)
+    if (!video->interlaced && !video->telecined)
         return decode_numbered(video, frame);
     RvFilterChain *chain = &video->deinterlacer;
     for (;;) {
         int status = chain->graph ? av_buffersink_get_frame(chain->out, frame) : AVERROR(EAGAIN);
+        if (status >= 0 && video->telecined)
+            frame->pts = video->rebuilt++;
         if (status == AVERROR_EOF && video->waiting->buf[0])
             rv_filter_chain_close(chain);
         else if (status != AVERROR(EAGAIN))
@@ -214,9 +241,28 @@ static gboolean is_large(const RvVideo *video)
     return (double)video->decoder->width * video->decoder->height > RV_LARGE_FRAME_PIXELS;
 }
 
+/* The filters need a run-up: a frame to deinterlace, and a cycle to undo pulldown. */
+static int key_frame_for(const RvVideo *video, int number)
+{
+    const int stored =
+        video->telecined ? (number / RV_FILM_CYCLE - 1) * RV_STORED_CYCLE : number - video->interlaced;
+    return key_frame_before(video, MAX(stored, 0));
+}
+
+/* The first frame that is right when decoding starts at that key frame. */
+static int first_trusted_from(const RvVideo *video, int key)
+{
+    const int stored = number_of_key_frame(video, key);
+    if (key <= 0)
+        return 0;
+    return video->telecined ? (stored + 2 * RV_STORED_CYCLE - 1) / RV_STORED_CYCLE * RV_FILM_CYCLE
+                            : stored + video->interlaced;
+}
+
 int rv_video_key_frame_before(const RvVideo *video, int number)
 {
-    return number_of_key_frame(video, key_frame_before(video, MAX(number - video->interlaced, 0)));
+    const int stored = number_of_key_frame(video, key_frame_for(video, number));
+    return video->telecined ? stored * RV_FILM_CYCLE / RV_STORED_CYCLE : stored;
 }
 
 gboolean rv_video_goes_on_to(const RvVideo *video, int position, int number)
@@ -233,6 +279,8 @@ static RvRingFrame *give_to_ring(RvVideo *video, AVFrame *frame)
     video->is_stereo |= stereo && ((const AVStereo3D *)(const void *)stereo->data)->type != AV_STEREO3D_2D;
     if (video->damaged == UNKNOWN && (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
         video->damaged = video->given;
+    rv_film_list_frame(frame, &video->listed_side_data, video->account);
+    rv_crop_apply(&video->crop, frame);
     AVFrame *kept = av_frame_alloc();
     av_frame_move_ref(kept, frame);
     return rv_frame_ring_add(video->ring, video->given, video->frame_bytes, kept, rv_av_frame_free);
@@ -259,7 +307,7 @@ static int decode_until(RvVideo *video, int number, int first_trusted, RvRingFra
 RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error)
 {
     g_autoptr(RvRingFrame) found = NULL;
-    int key = key_frame_before(video, MAX(number - video->interlaced, 0));
+    int key = key_frame_for(video, number);
     int status = 0;
     if (!video->lost && rv_video_goes_on_to(video, video->given, number))
         status = decode_until(video, number, 0, &found);
@@ -269,8 +317,7 @@ RvRingFrame *rv_video_decode(RvVideo *video, int number, GError **error)
         video->lost = TRUE;
         if (!rv_check_not_cancelled(error) || !jump_to_key_frame(video, key, error))
             return NULL;
-        const int first_trusted = key > 0 ? number_of_key_frame(video, key) + video->interlaced : 0;
-        status = decode_until(video, number, first_trusted, &found);
+        status = decode_until(video, number, first_trusted_from(video, key), &found);
         if (needs_rewinding(video, key) || (step > 64 && video->index.seekable))
             break;
     }
@@ -288,6 +335,9 @@ gboolean rv_video_check_plain(const RvVideo *video, GError **error)
 {
     if (video->is_stereo)
         return rv_fail(error, RV_ERROR_DOUBTFUL, _("This video is tagged as stereo already"));
+    if (video->has_second_view)
+        return rv_fail(error, RV_ERROR_DOUBTFUL,
+                       _("This video is stereo already, with the other eye in a second layer"));
     if (video->needs_dolby)
         return rv_fail(error, RV_ERROR_DOUBTFUL,
                        _("This is Dolby Vision of profile 5, which has no base layer in ordinary HDR. Its "
@@ -326,10 +376,19 @@ static int allocate_frame(AVCodecContext *decoder, AVFrame *frame, int flags)
                : 0;
 }
 
+/* A WebM's alpha is a second stream, which only libvpx decodes. */
+static const AVCodec *find_decoder(const AVStream *stream)
+{
+    const enum AVCodecID id = stream->codecpar->codec_id;
+    if (rv_stream_has_side_alpha(stream) && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9))
+        return avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    return avcodec_find_decoder(id);
+}
+
 static gboolean open_decoder(RvVideo *video, GError **error)
 {
     const AVCodecParameters *parameters = video->stream->codecpar;
-    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    const AVCodec *codec = find_decoder(video->stream);
     if (!codec)
         return rv_fail(error, RV_ERROR_FAILED, _("There is no decoder for this video's codec, %s"),
                        avcodec_get_name(parameters->codec_id));
@@ -376,6 +435,7 @@ static gboolean count_frames(RvVideo *video, GError **error)
             second = isnan(second) ? stamp : fmax(stamp, second + length / 4);
         length = length_of(video, frame);
         rv_trail_note_frame(&video->trail, &video->index, frame);
+        rv_captions_take_frame(video->index.captions, frame, second);
         g_array_append_val(video->index.seconds, second);
     }
     g_array_append_vals(video->index.seconds, &(double){second + length}, 1);
@@ -387,7 +447,8 @@ static gboolean count_frames(RvVideo *video, GError **error)
 
 static int count_of(const RvVideo *video)
 {
-    return (int)video->index.seconds->len - 1;
+    const int stored = (int)video->index.seconds->len - 1;
+    return video->telecined ? (stored * RV_FILM_CYCLE + RV_STORED_CYCLE / 2) / RV_STORED_CYCLE : stored;
 }
 
 /* @known is NULL for the first reader of a file. */
@@ -421,6 +482,9 @@ RvVideo *rv_video_clone(const RvVideo *video, GError **error)
         return NULL;
     rv_video_index_copy(&clone->index, &video->index);
     clone->frame_bytes = video->frame_bytes;
+    clone->account = video->account;
+    clone->crop = video->crop;
+    clone->telecined = video->telecined;
     return clone;
 }
 
@@ -431,8 +495,11 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
     const AVFrame *first = found ? found->decoded : NULL;
     if (!rv_check_not_cancelled(error) || (!video->container && !rewind_video(video, error)))
         return FALSE;
-    rv_video_look_init(&video->look, video->stream, first);
-    video->traits = (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
+    rv_video_look_init(&video->look, video->container, video->stream, &video->crop, first);
+    const gboolean has_alpha = first && rv_video_look_has_alpha(&video->look, first);
+    if (has_alpha)
+        rv_account_add(video->account, "alpha", NULL, _("transparency (alpha)"), NULL);
+    video->traits = (has_alpha ? RV_TRAIT_ALPHA : 0) | (video->is_stereo ? RV_TRAIT_PACKED_STEREO : 0) |
                     (video->index.truncated ? RV_TRAIT_TRUNCATED : 0) | rv_stream_projection(video->stream);
     video->format = first ? rv_video_look_format(&video->look, first) : &rv_srgb8;
     video->frame_bytes = rv_ring_frame_bytes(video->format, video->look.width, video->look.height);
@@ -448,7 +515,66 @@ static gboolean look_at_first_frame(RvVideo *video, GError **error)
     return rv_check_picture_size(video->look.width, video->look.height, error);
 }
 
-RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error)
+static RvCadenceKind judge_cadence(RvVideo *video, int first, int count)
+{
+    RvCadence cadence = {0};
+    g_autoptr(RvRingFrame) previous = rv_video_decode(video, first, NULL);
+    for (int i = 1; previous && i <= count; i++) {
+        RvRingFrame *frame = rv_video_decode(video, first + i, NULL);
+        if (frame)
+            rv_cadence_add(&cadence, previous->decoded, frame->decoded);
+        rv_ring_frame_unref(previous);
+        previous = frame;
+    }
+    return previous ? rv_cadence_judge(&cadence) : RV_CADENCE_STILL;
+}
+
+/* Nothing in a file says so. Only NTSC's rate can hold it, and a few places in the film are tried. */
+static gboolean is_telecined(RvVideo *video)
+{
+    enum { PLACES = 5, RUN = 3 * RV_STORED_CYCLE };
+    const int count = count_of(video), height = video->stream->codecpar->height;
+    const gboolean is_ntsc = fabs(count / rv_video_time(video, count) - 30) < 0.5;
+    if (!is_ntsc || count <= RUN || !(video->interlaced || height == 480 || height == 486))
+        return FALSE;
+    RvFrameRing *ring = video->ring;
+    const gboolean interlaced = video->interlaced;
+    video->ring = rv_frame_ring_new(RUN, RV_RING_BYTES);
+    video->interlaced = FALSE;
+    int votes[RV_N_CADENCES] = {0};
+    for (int place = 0; place < PLACES && votes[RV_CADENCE_VIDEO] < 2; place++)
+        votes[judge_cadence(video, (count - RUN) / (2 * PLACES) * (2 * place + 1), RUN)]++;
+    rv_frame_ring_free(video->ring);
+    video->ring = ring;
+    video->interlaced = interlaced;
+    video->damaged = UNKNOWN;
+    rv_video_rest(video);
+    return votes[RV_CADENCE_VIDEO] < 2 && votes[RV_CADENCE_FILM] > votes[RV_CADENCE_VIDEO];
+}
+
+/* What FFmpeg does not pass on is read from the file itself. */
+static gboolean take_account(RvVideo *video, GError **error)
+{
+    g_autoptr(GBytes) mapped = rv_map_small_file(video->path, G_MAXOFFSET, error);
+    if (!mapped)
+        return FALSE;
+    const RvSlice file = rv_slice_of(mapped), boxes = rv_mp4_entry_boxes(file, video->stream->id);
+    enum { BOTH_EYES = 3 };
+    video->has_second_view =
+        (rv_slice_number(rv_find_box(boxes, "vexu/eyes/stri").body, 4, 1) & BOTH_EYES) == BOTH_EYES ||
+        rv_find_box(boxes, "mvcC").whole.bytes;
+    video->crop = rv_crop_find(file, video->container, video->stream);
+    if (!rv_crop_is_empty(&video->crop))
+        rv_account_add(video->account, "stored", NULL, _("the container's crop"), NULL);
+    rv_film_list(file, video->container, video->stream, &video->index, video->account);
+    video->telecined = is_telecined(video);
+    if (video->telecined)
+        rv_account_add(video->account, "telecine", NULL, _("hard telecine"), NULL);
+    rv_account_mark(video->account, RV_APPLIED, "stored|telecine");
+    return TRUE;
+}
+
+RvVideo *rv_video_open(const char *path, RvFrameRing *ring, RvAccount *account, GError **error)
 {
     g_autoptr(RvVideo) video = new_reader(path, NULL, ring, error);
     if (!video || !rv_video_index_read(&video->index, video->container, video->stream, error) ||
@@ -458,7 +584,8 @@ RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error)
         rv_fail(error, RV_ERROR_FAILED, _("The file has no frames: it is empty or truncated"));
         return NULL;
     }
-    return look_at_first_frame(video, error) ? g_steal_pointer(&video) : NULL;
+    video->account = account;
+    return take_account(video, error) && look_at_first_frame(video, error) ? g_steal_pointer(&video) : NULL;
 }
 
 /* Editors change tags in place, and keep the file's date. */
@@ -466,10 +593,12 @@ static RvKey key_of_look(const RvVideo *video)
 {
     const RvSampleFormat *format = video->format;
     const GArray *seconds = video->index.seconds;
-    const int facts[] = {
-        video->look.width,          video->look.height, video->interlaced,     video->traits,
-        format->primaries,          format->transfer,   format->coding.matrix, format->coding.is_full_range,
-        rv_round(format->peak_nits)};
+    const int facts[] = {video->look.width,          video->look.height,
+                         video->interlaced,          video->traits,
+                         video->crop.left,           video->crop.top,
+                         format->primaries,          format->transfer,
+                         format->coding.matrix,      format->coding.is_full_range,
+                         rv_round(format->peak_nits)};
     RvKey key = 0;
     rv_key_add(&key, facts, sizeof facts);
     rv_key_add_text(&key, video->look.turn);
@@ -480,7 +609,7 @@ static RvKey key_of_look(const RvVideo *video)
 void rv_video_describe(const RvVideo *video, RvReader *reader)
 {
     const int count = count_of(video),
-              middle = number_of_key_frame(video, key_frame_before(video, count / 2));
+              middle = rv_video_key_frame_before(video, MIN(count / 2 + video->interlaced, count - 1));
     reader->extent = (RvExtent){video->look.width, video->look.height, count};
     reader->traits = video->traits;
     reader->format = rv_sample_format_as_rgb(video->format);
@@ -524,7 +653,12 @@ void rv_video_free(RvVideo *video)
 
 double rv_video_time(const RvVideo *video, int number)
 {
-    return g_array_index(video->index.seconds, double, number) - rv_video_start(video);
+    const GArray *seconds = video->index.seconds;
+    const double place =
+        fmin(video->telecined ? (double)number * RV_STORED_CYCLE / RV_FILM_CYCLE : number, seconds->len - 1);
+    const double before = g_array_index(seconds, double, (int)place),
+                 after = g_array_index(seconds, double, (int)ceil(place));
+    return before + (place - floor(place)) * (after - before) - rv_video_start(video);
 }
 
 double rv_video_start(const RvVideo *video)

@@ -8,13 +8,13 @@
 
 typedef struct RvVideo RvVideo;
 
-/* All that it decodes goes into @ring, which must outlive it. */
-RvVideo *rv_video_open(const char *path, RvFrameRing *ring, GError **error);
+/* All that it decodes goes into @ring, and all that the file carries into @account. Both must outlive it. */
+RvVideo *rv_video_open(const char *path, RvFrameRing *ring, RvAccount *account, GError **error);
 /* Another decoder of the same file, with its own position and the same ring. It describes nothing. */
 RvVideo *rv_video_clone(const RvVideo *video, GError **error);
 void rv_video_free(RvVideo *video);
 
-/* Any thread may ask these. The first fills in all of @reader but its class and its ring. */
+/* Any thread may ask these. The first fills in all of @reader but its class, its ring and its account. */
 void rv_video_describe(const RvVideo *video, RvReader *reader);
 const RvVideoIndex *rv_video_index(const RvVideo *video);
 const RvVideoLook *rv_video_look(const RvVideo *video);

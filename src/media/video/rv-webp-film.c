@@ -3,6 +3,7 @@
 #include "rv-container.h"
 #include "rv-key.h"
 #include "rv-output-file.h"
+#include "rv-photo-account.h"
 
 #include <webp/demux.h>
 
@@ -78,6 +79,7 @@ static void free_film(RvReader *reader)
     Film *film = (Film *)reader;
     WebPAnimDecoderDelete(film->decoder);
     rv_frame_ring_free(reader->ring);
+    rv_account_free(reader->account);
     g_mutex_clear(&film->lock);
     g_array_unref(film->times);
     g_bytes_unref(film->file);
@@ -129,5 +131,10 @@ RvReader *rv_webp_film_open(const char *path, GError **error)
                    .times = g_steal_pointer(&times)};
     g_mutex_init(&film->lock);
     rv_key_add(&film->reader.content, data.bytes, data.size);
+    film->reader.account = rv_account_new();
+    g_autoptr(RvPicture) first = frame(&film->reader, 0, NULL);
+    if (first)
+        rv_photo_list(film->file, first, &(RvPhotoFacts){.account = film->reader.account, .pixel_aspect = 1});
+    film->reader.traits = first && first->has_alpha ? RV_TRAIT_ALPHA : 0;
     return &film->reader;
 }

@@ -3,7 +3,7 @@
 
 typedef struct {
     int track;
-    const char *file;
+    const char *file, *encoding;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -11,6 +11,8 @@ static const RvParameter parameters[] = {
      RV_FIELD(COUNT, track), RV_RANGE(0, 0, 99), .curved = TRUE, .of_source = TRUE},
     {"file", N_("File"), N_("A SubRip, ASS or WebVTT file to draw instead."), RV_FIELD(FILE, file),
      .of_source = TRUE},
+    {"encoding", N_("Encoding"), N_("The file's code page, such as windows-1251. Unicode needs none."),
+     RV_FIELD(TEXT, encoding), .of_source = TRUE},
     {0},
 };
 
@@ -29,11 +31,17 @@ static gboolean run(RvRun *run, GError **error)
     const float aspect = rv_run_pixel_aspect(run);
     const int width = aspect > 1 ? 2 * run->width : run->width,
               height = aspect < 1 ? 2 * run->height : run->height;
+    /* A sphere's lower edge is under the viewer's feet, so it gets a screen of 90° × 45° straight ahead. */
+    const int share = rv_source_has(run->source, RV_TRAIT_SPHERE) ? 4 : 1;
+    const int screen_width = MAX(width / share, 1), screen_height = MAX(height / share, 1);
     RvRect place;
-    g_autoptr(RvPicture) drawn = rv_subtitles_draw((RvSubtitleChoice){p->file, p->track}, run->source,
-                                                   run->frame, width, height, &place, error);
+    g_autoptr(RvPicture) drawn =
+        rv_subtitles_draw((RvSubtitleChoice){p->file, p->track, p->encoding}, run->source, run->frame,
+                          screen_width, screen_height, &place, error);
     if (!drawn)
         return FALSE;
+    place.x += (width - screen_width) / 2;
+    place.y += (height - screen_height) / 2;
     run->result->region = rv_rect_region(place, width, height);
     const RvRect squeezed = rv_region_pixels(run->result->region, run->width, run->height);
     run->result->pictures[0] = rv_picture_resize(drawn, squeezed.width, squeezed.height);

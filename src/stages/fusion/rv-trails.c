@@ -1,4 +1,4 @@
-#include "rv-account.h"
+#include "rv-trails.h"
 
 /* The stage is NULL unless @plan makes it. */
 static RvLayerId made_layer(RvPlan *plan, const RvStage *stage, const char *output)

@@ -1,0 +1,102 @@
+#include "rv-export-account.h"
+
+#include "rv-export-tags.h"
+#include "rv-film-join.h"
+#include "rv-formats.h"
+#include "rv-output-file.h"
+#include "rv-overscan.h"
+#include "rv-picture-file.h"
+
+#define MASTERING "(video/side|frames):(Mastering display|Content light level) metadata"
+
+static gboolean choose_encoding(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan,
+                                RvEncoding *encoding)
+{
+    return options && rv_export_choose_encoding(export, options, plan, NULL, encoding, NULL);
+}
+
+static void mark_picture(RvAccount *account, const RvExport *export, const RvPlan *plan)
+{
+    const char *path = export->path;
+    if (rv_export_takes_xmp(export))
+        rv_export_mark_xmp(account, export, plan);
+    if (!rv_is_jpeg_name(path) && !rv_format_for_path(path))
+        rv_account_mark(account, RV_KEPT, "alpha");
+    if (rv_has_ending(path, "exr"))
+        rv_account_mark(account, RV_KEPT, "timecode%s",
+                        rv_export_keeps_overscan(export, plan) ? "|overscan" : "");
+    if (rv_has_ending(path, "dpx") && rv_export_dpx_label(export, plan))
+        rv_account_mark(account, RV_KEPT, "dpx-label");
+}
+
+static void mark_drawn_subtitles(RvAccount *account, const RvPlan *plan)
+{
+    int number = (int)rv_settings_number(plan->settings, rv_parameters()->subtitles.track);
+    const GPtrArray *items = rv_account_items(account);
+    for (guint i = 0; i < items->len && number > 0; i++) {
+        const char *id = ((const RvItem *)items->pdata[i])->id;
+        if (g_regex_match_simple("^track/\\d+/(text|subtitle|log)/\\w+$", id, 0, 0) && --number == 0)
+            rv_account_mark(account, RV_APPLIED, "%s(/.*)?", id);
+    }
+}
+
+RvAccount *rv_export_account(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan)
+{
+    RvAccount *account = rv_account_copy(plan->source->reader->account);
+    RvEncoding encoding;
+    if (export->layer.stage == rv_layers()->stereo.stage)
+        mark_drawn_subtitles(account, plan);
+    if (choose_encoding(export, options, plan, &encoding)) {
+        rv_film_join_mark(account, rv_container_for(export->path),
+                          encoding.tagged && !encoding.layout.is_collage);
+        if (rv_sample_format_has_hdr_curve(encoding.format))
+            rv_account_mark(account, RV_KEPT, MASTERING);
+        if (encoding.has_alpha)
+            rv_account_mark(account, RV_KEPT, "alpha");
+        if (export->as_map)
+            rv_account_mark(account, RV_APPLIED, "alpha");
+    } else {
+        mark_picture(account, export, plan);
+    }
+    /* Tone mapping has read it. */
+    rv_account_mark(account, RV_APPLIED, MASTERING);
+    return account;
+}
+
+static void note_colours(const RvExport *export, const RvPlan *plan, const RvSampleFormat *written,
+                         GPtrArray *notes)
+{
+    const RvSampleFormat *own = plan->source->reader->format;
+    const gboolean is_linear_exr = written == &rv_linear_floats && rv_export_samples(export, plan) == own;
+    if (own->peak_nits > 0 && written->peak_nits == 0 && !is_linear_exr)
+        g_ptr_array_add(notes, g_strdup(_("The HDR picture is tone-mapped to ordinary colours.")));
+    else if (own->type != RV_SAMPLE_BYTE && written->type == RV_SAMPLE_BYTE)
+        g_ptr_array_add(notes, g_strdup_printf(_("The picture's %d bits are reduced to 8."), own->bits));
+    else if (!rv_sample_format_has_srgb_colours(own) && rv_sample_format_has_srgb_colours(written) &&
+             own->transfer != RV_TRANSFER_LINEAR)
+        g_ptr_array_add(notes, g_strdup(_("The picture's own colour space is converted to sRGB.")));
+}
+
+void rv_export_add_notes(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan,
+                         GPtrArray *notes)
+{
+    RvEncoding encoding;
+    const gboolean is_video = choose_encoding(export, options, plan, &encoding);
+    if (rv_export_shows_source(export))
+        note_colours(export, plan,
+                     is_video ? encoding.format
+                              : rv_format_in_file(rv_export_samples(export, plan), export->path),
+                     notes);
+    else if (!is_video)
+        return;
+    g_autoptr(RvAccount) account = rv_export_account(export, options, plan);
+    rv_account_add_notes(account, notes);
+}
+
+void rv_join_add_notes(const RvSource *source, const char *path, GPtrArray *notes)
+{
+    g_autoptr(RvAccount) account = rv_account_copy(source->reader->account);
+    rv_film_join_mark(account, rv_container_for(path), TRUE);
+    rv_account_mark(account, RV_APPLIED, MASTERING "|alpha");
+    rv_account_add_notes(account, notes);
+}

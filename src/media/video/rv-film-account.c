@@ -1,0 +1,253 @@
+#include "rv-film-account.h"
+
+#include "rv-mp4.h"
+#include "rv-telemetry.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavutil/spherical.h>
+
+/* By RvTagsOf. Every container holds these. */
+static const char *const kept_tags[] = {"title,artist,album,genre,copyright,description,date,creation_time",
+                                        "title,language,handler_name,filename,mimetype"};
+
+/* They describe the source's own encoding, or are items in their own right. */
+static const char structural_tags[] =
+    "major_brand|minor_version|compatible_brands|encoder|encoder_options|vendor_id|duration(-.*)?|bps(-.*)?|"
+    "number_of_.*|_statistics_.*|source_id(-.*)?|alpha_mode|stereo_mode|rotate|timecode|software|itunsmpb|"
+    "variant_bitrate";
+
+static gboolean is_text(const AVCodecParameters *codec)
+{
+    const AVCodecDescriptor *descriptor = avcodec_descriptor_get(codec->codec_id);
+    return descriptor && (descriptor->props & AV_CODEC_PROP_TEXT_SUB) &&
+           avcodec_find_decoder(codec->codec_id);
+}
+
+/* Subtitles need their fonts. Any other attachment may be a flight's log, or a photo with its place. */
+static gboolean is_font(const AVStream *attachment)
+{
+    const AVDictionaryEntry *type = av_dict_get(attachment->metadata, "mimetype", NULL, 0);
+    const AVDictionaryEntry *name = av_dict_get(attachment->metadata, "filename", NULL, 0);
+    return (type && (strstr(type->value, "font") || strstr(type->value, "opentype"))) ||
+           (name && av_match_ext(name->value, "ttf,otf,ttc"));
+}
+
+static const char *kind_of(const AVStream *track, const RvVideoIndex *index)
+{
+    const AVCodecParameters *codec = track->codecpar;
+    if ((guint)track->index < index->telemetry->len &&
+        rv_telemetry_gives_place(&g_array_index(index->telemetry, RvTelemetry, track->index)))
+        return "log";
+    /* A broadcast may announce a sound track that it never sends. */
+    if (codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->sample_rate > 0)
+        return "sound";
+    if (codec->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        return is_text(codec) ? "text" : "subtitle";
+    return codec->codec_type == AVMEDIA_TYPE_ATTACHMENT && is_font(track) ? "font" : "other";
+}
+
+RvCarrying rv_track_carrying(const AVStream *track, const RvVideoIndex *index, const RvContainer *container)
+{
+    const char *kind = kind_of(track, index), *codec = avcodec_get_name(track->codecpar->codec_id);
+    if (g_str_equal(kind, "sound"))
+        return av_match_name(codec, container->sounds) ? RV_TRACK_COPIED : RV_TRACK_RECODED;
+    if (g_str_equal(kind, "font"))
+        return g_str_equal(container->muxer, "matroska") ? RV_TRACK_COPIED : RV_TRACK_LEFT_OUT;
+    if (av_match_name(kind, "text,subtitle") && av_match_name(codec, container->subtitles))
+        return RV_TRACK_COPIED;
+    return g_str_equal(kind, "text") ? RV_TRACK_RECODED : RV_TRACK_LEFT_OUT;
+}
+
+static gboolean tells_place(const AVDictionaryEntry *tag)
+{
+    return g_regex_match_simple("^(com\\.apple\\.quicktime\\.)?location", tag->key,
+                                G_REGEX_RAW | G_REGEX_CASELESS, 0) ||
+           rv_text_has_coordinates(tag->value);
+}
+
+void rv_copy_tags(AVDictionary **to, const AVDictionary *from, RvTagsOf owner)
+{
+    for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));)
+        if (av_match_name(tag->key, kept_tags[owner]) && !tells_place(tag))
+            av_dict_set(to, tag->key, tag->value, 0);
+}
+
+static void list_tags(const AVDictionary *tags, const char *kind, const char *title, RvAccount *account)
+{
+    for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX));) {
+        if (tells_place(tag))
+            rv_account_add_sentence(account, "place", _("The location where the film was shot is left out."));
+        else if (*tag->value && !g_str_equal(tag->value, "und"))
+            rv_account_add(account, kind, tag->key, title, tag->value);
+    }
+}
+
+static void list_side_data(const AVStream *track, const char *kind, const char *title, RvAccount *account)
+{
+    for (int type = 0; type < AV_PKT_DATA_NB; type++) {
+        const gboolean is_listed_otherwise = type == AV_PKT_DATA_SPHERICAL || type == AV_PKT_DATA_STEREO3D;
+        const char *name = av_packet_side_data_name(type);
+        if (rv_stream_side_data(track, type) && !is_listed_otherwise)
+            rv_account_add(account, kind,
+                           type == AV_PKT_DATA_DOVI_CONF ? "Dolby Vision"
+                           : name                        ? name
+                                                         : "?",
+                           title, NULL);
+    }
+}
+
+/* Its tags, its flags and its side data, under the track's @id. */
+static void list_details(const AVStream *track, const char *id, RvAccount *account)
+{
+    g_autofree char *title = g_strdup_printf(_("details of track %d"), track->index);
+    g_autofree char *tags = g_strconcat(id, "/tag", NULL);
+    g_autofree char *flags = g_strconcat(id, "/flag", NULL);
+    g_autofree char *side = g_strconcat(id, "/side", NULL);
+    list_tags(track->metadata, tags, title, account);
+    list_side_data(track, side, title, account);
+    for (int bit = 0; bit < 31; bit++)
+        if (track->disposition & (1 << bit) & ~AV_DISPOSITION_DEFAULT)
+            rv_account_add(account, flags, av_disposition_to_string(1 << bit), title, NULL);
+}
+
+static char *describe_track(const AVStream *track)
+{
+    const AVCodecParameters *codec = track->codecpar;
+    const char *what = _("data, such as a camera's record of its place");
+    if (track->disposition & AV_DISPOSITION_ATTACHED_PIC)
+        what = _("cover picture");
+    else if (codec->codec_type == AVMEDIA_TYPE_VIDEO)
+        what = _("another video");
+    else if (codec->codec_type == AVMEDIA_TYPE_AUDIO)
+        what = _("sound");
+    else if (codec->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        what = _("subtitles");
+    else if (codec->codec_type == AVMEDIA_TYPE_ATTACHMENT)
+        what = _("attachment");
+    g_autofree char *name =
+        g_strjoin(", ", what, codec->codec_id ? avcodec_get_name(codec->codec_id) : NULL, NULL);
+    return g_strdup_printf(_("track %d (%s)"), track->index, name);
+}
+
+static void list_track(RvSlice file, const AVStream *track, const RvVideoIndex *index, RvAccount *account)
+{
+    const char *kind = kind_of(track, index);
+    g_autofree char *id =
+        g_strdup_printf("track/%d/%s/%s", track->index, kind, avcodec_get_name(track->codecpar->codec_id));
+    g_autofree char *title = describe_track(track);
+    g_autofree char *log =
+        g_strdup_printf(_("Track %d tells where the film was shot, and is left out."), track->index);
+    char layout[64] = "";
+    if (g_str_equal(kind, "sound"))
+        av_channel_layout_describe(&track->codecpar->ch_layout, layout, sizeof layout);
+    if (g_str_equal(kind, "log"))
+        rv_account_add_sentence(account, id, log);
+    else
+        rv_account_add(account, id, NULL, title, *layout ? layout : NULL);
+    if (!av_match_name(kind, "log,other"))
+        list_details(track, id, account);
+    const RvSlice mark = rv_find_box(rv_mp4_entry_boxes(file, track->id), "SA3D").whole;
+    g_autofree char *mark_id = g_strdup_printf("ambisonic/%d", track->index);
+    g_autofree char *encoded = g_base64_encode(mark.bytes, mark.size);
+    if (mark.bytes)
+        rv_account_add(account, mark_id, NULL, _("the mark of ambisonic sound"), encoded);
+}
+
+/* MP4 keeps these in tracks of their own, and AVIF a still of a sequence. */
+static gboolean is_listed_otherwise(const AVFormatContext *container, const AVStream *track,
+                                    const AVStream *video)
+{
+    const AVCodecParameters *codec = track->codecpar;
+    if (codec->codec_type != AVMEDIA_TYPE_DATA)
+        return track->nb_frames == 1 && track->index + 1 == video->index &&
+               codec->codec_id == video->codecpar->codec_id;
+    return av_dict_get(track->metadata, "timecode", NULL, 0) ||
+           (codec->codec_id == AV_CODEC_ID_BIN_DATA && codec->codec_tag == MKTAG('t', 'e', 'x', 't') &&
+            container->nb_chapters > 0);
+}
+
+static void list_projection(const AVStream *video, RvAccount *account)
+{
+    const AVSphericalMapping *mapping = rv_stream_side_data(video, AV_PKT_DATA_SPHERICAL);
+    if (rv_stream_projection(video) != RV_TRAIT_SPHERE)
+        return;
+    rv_account_add(account, "sphere", NULL, _("the spherical projection"), NULL);
+    if (mapping->yaw || mapping->pitch || mapping->roll)
+        rv_account_add(account, "pose", NULL, _("the sphere's pose"), NULL);
+}
+
+void rv_film_list(RvSlice file, const AVFormatContext *container, const AVStream *video,
+                  const RvVideoIndex *index, RvAccount *account)
+{
+    list_details(video, "video", account);
+    list_projection(video, account);
+    for (unsigned i = 0; i < container->nb_streams; i++)
+        if (container->streams[i] != video && !is_listed_otherwise(container, container->streams[i], video))
+            list_track(file, container->streams[i], index, account);
+    if (index->captions->len > 0)
+        rv_account_add(account, "captions", NULL, _("closed captions"), NULL);
+    if (container->nb_chapters > 0)
+        rv_account_add(account, "chapters", NULL, _("chapters"), NULL);
+    const RvTimecode timecode = rv_container_timecode(container);
+    if (*timecode.text)
+        rv_account_add(account, "timecode", NULL, _("the timecode"), timecode.text);
+    list_tags(container->metadata, "tag", _("tags"), account);
+    if (av_match_name("mov", container->iformat->name))
+        rv_mp4_list(file, account);
+    rv_account_mark(
+        account, RV_APPLIED,
+        "(.*/)?tag:(%s)|.*/tag:(creation_time|handler_name)|.*/side:(Display Matrix|Frame Cropping|CPB "
+        "properties|Palette|Skip Samples|Audio Service Type)",
+        structural_tags);
+}
+
+/* They tell a decoder's business, or are listed from the stream. */
+static gboolean is_structural(const AVFrameSideData *data)
+{
+    const RvSlice bytes = {data->data, data->size};
+    if (data->type == AV_FRAME_DATA_SEI_UNREGISTERED)
+        return rv_slice_holds(bytes, "x264 - core") || rv_slice_holds(bytes, "x265 (build");
+    return data->type == AV_FRAME_DATA_PANSCAN || data->type == AV_FRAME_DATA_GOP_TIMECODE ||
+           data->type == AV_FRAME_DATA_STEREO3D || data->type == AV_FRAME_DATA_SPHERICAL;
+}
+
+void rv_film_list_frame(const AVFrame *frame, guint64 *seen, RvAccount *account)
+{
+    for (int i = 0; i < frame->nb_side_data; i++) {
+        const AVFrameSideData *data = frame->side_data[i];
+        const guint64 bit = G_GUINT64_CONSTANT(1) << MIN(data->type, 63);
+        const char *name = av_frame_side_data_name(data->type);
+        /* FFmpeg hands the stream's matrix on to its frames. */
+        const gboolean is_repeated =
+            data->type == AV_FRAME_DATA_DISPLAYMATRIX && rv_account_has(account, "video/side:Display Matrix");
+        if ((*seen & bit) || is_repeated || is_structural(data))
+            continue;
+        *seen |= bit;
+        rv_account_add(account, "frames", name ? name : "?", _("data in the frames"), NULL);
+    }
+}
+
+/* "a,b" as an expression. */
+static char *any_of(const char *list)
+{
+    return g_strdelimit(g_strdup_printf("(%s)", list), ",", '|');
+}
+
+void rv_film_mark_carried(RvAccount *account, const RvContainer *container)
+{
+    const gboolean is_matroska = g_str_equal(container->muxer, "matroska"),
+                   is_mp4 = av_match_name(container->muxer, "mp4,mov");
+    g_autofree char *subtitles = any_of(container->subtitles);
+    g_autofree char *film_tags = any_of(kept_tags[RV_TAGS_OF_FILM]);
+    g_autofree char *track_tags = any_of(kept_tags[RV_TAGS_OF_TRACK]);
+    const char *flags = is_matroska
+                            ? "forced|comment|dub|original|hearing_impaired|visual_impaired|descriptions"
+                        : g_str_equal(container->muxer, "mov") ? ""
+                                                               : "forced";
+    rv_account_mark(account, RV_KEPT, "track/\\d+/((sound|text%s)/\\w+|subtitle/%s)(/tag:%s|/flag:(%s))?",
+                    is_matroska ? "|font" : "", subtitles, track_tags, flags);
+    rv_account_mark(account, RV_KEPT, "tag:%s|video/tag:(title|language)|chapters|timecode|captions%s",
+                    film_tags, is_mp4 ? "|ambisonic/\\d+" : "");
+    if (rv_account_has(account, "captions"))
+        rv_account_mark(account, RV_KEPT, "frames:.*Closed Captions");
+}
