@@ -120,7 +120,7 @@ set_up() {
 
 set_up_tests() {
     local encoders
-    set_up ffmpeg imagemagick libimage-exiftool-perl libheif-examples libgs-common poppler-utils openexr openimageio-tools locales xvfb xauth xdotool \
+    set_up ffmpeg imagemagick libimage-exiftool-perl libheif-examples libgs-common poppler-utils openexr openimageio-tools locales xvfb xauth xdotool mkvtoolnix \
         fonts-dejavu-core python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-scipy python3-h5py python3-onnx
     mapfile -t encoders < <(libheif_plugins 'x265|aomenc')
     install_packages "${encoders[@]}"

@@ -77,12 +77,14 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
 
 foreach name : [
+  'account',
+  'as_shown',
   'bars',
   'cache',
   'commands',
@@ -109,6 +111,7 @@ foreach name : [
   'resuming',
   'sequences',
   'shaping',
+  'sound_and_text',
   'steady',
   'stream',
   'timing',

@@ -25,8 +25,8 @@ static void mark_picture(RvAccount *account, const RvExport *export, const RvPla
     if (rv_has_ending(path, "exr"))
         rv_account_mark(account, RV_KEPT, "timecode%s",
                         rv_export_keeps_overscan(export, plan) ? "|overscan" : "");
-    if (rv_has_ending(path, "dpx") && rv_export_dpx_label(export, plan))
-        rv_account_mark(account, RV_KEPT, "dpx-label");
+    if (rv_has_ending(path, "dpx"))
+        rv_account_mark(account, RV_KEPT, "timecode|dpx-label");
 }
 
 static void mark_drawn_subtitles(RvAccount *account, const RvPlan *plan)

@@ -42,6 +42,7 @@ sources = files(
   'video/rv-clock.c',
   'video/rv-container.c',
   'video/rv-crop.c',
+  'video/rv-deep-apng.c',
   'video/rv-dpx.c',
   'video/rv-film-account.c',
   'video/rv-film-encoder.c',

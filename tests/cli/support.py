@@ -91,3 +91,15 @@ def floats(path: str, channels: str = "R,G,B") -> np.ndarray:
     rows = [line.split() for line in output_of("oiiotool --dumpdata floats.exr").splitlines() if "Pixel (" in line]
     width = int(rows[-1][1].strip("(,")) + 1
     return np.array([row[3:] for row in rows], float).reshape(-1, width, channels.count(",") + 1)
+
+
+def add_box(path: str, entry: bytes, kind: bytes, body: bytes) -> None:
+    """Into the last sample entry of that name, in an MP4 or a MOV whose index comes last."""
+    data = bytearray(Path(path).read_bytes())
+    start = data.rindex(entry) - 4
+    end = start + int.from_bytes(data[start:start + 4], "big")
+    data[end:end] = (8 + len(body)).to_bytes(4, "big") + kind + body
+    for parent in (entry, b"stsd", b"stbl", b"minf", b"mdia", b"trak", b"moov"):
+        start = data.rindex(parent, 0, start + 8) - 4
+        data[start:start + 4] = (int.from_bytes(data[start:start + 4], "big") + 8 + len(body)).to_bytes(4, "big")
+    Path(path).write_bytes(data)

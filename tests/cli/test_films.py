@@ -58,7 +58,7 @@ def test_kinds_of_input(name: str, making: str, size: tuple[int, int] | None, fr
     ffmpeg(f"{PICTURES} {making} {name}")
     if not size:
         tool(f"exiftool -q -q -n -overwrite_original -Rotation=90 {name}")
-    assert note in cli(f"convert {name} -o out.mp4 --format sbs {QUICK}").stderr
+    assert note in cli(f"convert {name} -o out.mp4 --format sbs --codec h264 {QUICK}").stderr
     (video,) = streams("out.mp4", "video")
     assert (video["width"] / 2, video["height"]) == (size or (64, 96))
     assert int(video["nb_read_frames"]) == frames and len(streams("out.mp4", "audio")) == sounds
@@ -132,9 +132,9 @@ def test_a_folder_gets_names_that_players_know() -> None:
     assert listing("out") == ["trip_3D_LR_HSBS.mkv"]
 
 
-def test_anaglyphs_keep_their_chroma() -> None:
+def test_an_anaglyph_in_mp4_has_full_chroma_only_if_asked() -> None:
     ffmpeg(f"{PICTURES} -frames:v 2 in.mp4")
-    for options, pixels in (("", "yuv444p"), ("--chroma 420", "yuv420p"), ("--format sbs", "yuv420p")):
+    for options, pixels in (("", "yuv420p"), ("--chroma 444", "yuv444p"), ("--format sbs", "yuv420p")):
         cli(f"convert in.mp4 -o out.mp4 --overwrite {options} {QUICK}")
         assert streams("out.mp4", "video")[0]["pix_fmt"] == pixels
 

@@ -32,7 +32,7 @@ def test_a_photo_that_is_stereo_already() -> None:
     Path("pair.jps").rename("beside.jpg")
     Image.open("photo.png").save("preview.jpg", "MPO", save_all=True, append_images=[Image.new("RGB", (8, 8))])
     tool("heif-enc -o spatial.heic photo.png")
-    assert cli("convert preview.jpg spatial.heic -o flat/ --method ramp").stderr == ""
+    assert cli("convert preview.jpg spatial.heic -o flat/ --method ramp").stderr.endswith("left out: further pictures (MPF).\n")
     add_stereo_group("spatial.heic")
     assert cli("depth two.jpg spatial.heic -o out/ --method ramp").stderr.count("stereo already") == 2
     assert "stereo already" in cli("convert beside.jpg -o out.png --method ramp", status=1).stderr

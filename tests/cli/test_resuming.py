@@ -92,3 +92,19 @@ def test_a_link_stays_a_link_and_a_private_file_private(name: str) -> None:
     os.symlink(f"real/{name}", name)
     cli(f"convert in.mp4 -o {name} --overwrite --method ramp")
     assert os.path.islink(name) and len(decode(f"real/{name}")) == 1 and os.stat(name).st_mode & 0o777 == 0o600
+
+
+def test_parts_carry_all_that_made_them() -> None:
+    ffmpeg("-f lavfi -i testsrc2=s=64x32 -frames:v 4 s%d.png")
+    for name, colour in (("near", "white"), ("far", "black")):
+        Path(name).mkdir()
+        ffmpeg(f"-f lavfi -i color={colour}:s=64x32 -frames:v 4 -pix_fmt gray {name}/%d.png")
+    common = "convert s%d.png --format tb"
+    cli(f"{common} --rate 50 --sphere --depth near --frames 0-1 -o a.mkv")
+    for other in ("--rate 50 --sphere --depth far", "--rate 50 --depth near", "--rate 25 --sphere --depth near"):
+        cli(f"{common} {other} --frames 2-3 -o b.mkv --overwrite")
+        assert "other settings" in cli("join s%d.png a.mkv b.mkv -o j.mkv", status=1).stderr
+    cli(f"{common} --rate 50 --sphere --depth near --frames 2-3 -o b.mkv --overwrite")
+    cli("join s%d.png a.mkv b.mkv -o j.mkv")
+    video = probe("j.mkv")["streams"][0]
+    assert video["r_frame_rate"] == "50/1" and "equirectangular" in str(video)

@@ -94,7 +94,7 @@ def test_one_exr_for_a_compositor() -> None:
     cli(f"convert {stereo} --format right -o right.exr")
     assert 'multiView: "left", "right"' in output_of("oiiotool --info -v both.exr")
     assert np.array_equal(floats("both.exr", "right.R,right.G,right.B"), floats("right.exr"))
-    left = floats("both.exr", "depth.Z,matte1.A,disparityL.x,ViewLayer.Depth.Z,holes.A,uncertainty.Y")[20]
+    left = floats("both.exr", "depth.left.Z,matte1.left.A,disparityL.left.x,ViewLayer.Depth.left.Z,holes.left.A,uncertainty.left.Y")[20]
     right = floats("both.exr", "depth.right.Z,matte1.right.A,disparityR.right.x,ViewLayer.Depth.right.Z,holes.right.A")[20]
     assert left[62] == pytest.approx([1, 1, -8, 1, 0, 0]) and left[20] == pytest.approx([0, 0, 0, 100, 0, 0])
     assert right[37] == pytest.approx([1, 1, 8, 1, 0]) and left[41, 4] == right[58, 4] == 1

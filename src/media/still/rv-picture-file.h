@@ -14,7 +14,7 @@ typedef struct {
     int quality; /* 1 to 100. */
     gboolean halves_chroma;
     const char *xmp;    /* A packet for a PNG, a JPEG or a TIFF. */
-    RvExrTiming timing; /* For an EXR. */
+    RvExrTiming timing; /* For an EXR or a DPX. */
     guint16 dpx_label;  /* As rv_dpx_encode() takes it. */
 } RvFileOptions;
 

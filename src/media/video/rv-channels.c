@@ -1,5 +1,11 @@
 #include "rv-channels.h"
 
+/* Channels without names, and those of ambisonics, keep their order. */
+static gboolean goes_by_order(const AVChannelLayout *source)
+{
+    return source->order == AV_CHANNEL_ORDER_UNSPEC || source->order == AV_CHANNEL_ORDER_AMBISONIC;
+}
+
 /* The channel of @chosen that takes the source's of that @index whole, or -1. */
 static int find_place(const AVChannelLayout *source, int index, const AVChannelLayout *chosen)
 {
@@ -7,8 +13,7 @@ static int find_place(const AVChannelLayout *source, int index, const AVChannelL
                                               {AV_CHAN_SIDE_RIGHT, AV_CHAN_BACK_RIGHT},
                                               {AV_CHAN_STEREO_LEFT, AV_CHAN_FRONT_LEFT},
                                               {AV_CHAN_STEREO_RIGHT, AV_CHAN_FRONT_RIGHT}};
-    /* Channels without names, and those of ambisonics, keep their order. */
-    if (source->order == AV_CHANNEL_ORDER_UNSPEC || source->order == AV_CHANNEL_ORDER_AMBISONIC)
+    if (goes_by_order(source))
         return index < chosen->nb_channels ? index : -1;
     const enum AVChannel channel = av_channel_layout_channel_from_index(source, index);
     int place = av_channel_layout_index_from_channel(chosen, channel);
@@ -43,7 +48,7 @@ static double find_gain(const AVChannelLayout *source, int index, const AVChanne
     return is_other_side ? 0 : G_SQRT2 / 2;
 }
 
-char *rv_channels_filter(const AVChannelLayout *source, const AVChannelLayout *chosen)
+static char *describe_pan(const AVChannelLayout *source, const AVChannelLayout *chosen)
 {
     char name[64], gain[G_ASCII_DTOSTR_BUF_SIZE];
     av_channel_layout_describe(chosen, name, sizeof name);
@@ -65,4 +70,15 @@ char *rv_channels_filter(const AVChannelLayout *source, const AVChannelLayout *c
         }
     }
     return g_string_free(filter, FALSE);
+}
+
+char *rv_channels_filter(AVChannelLayout *source, const AVChannelLayout *chosen)
+{
+    char *filter = describe_pan(source, chosen);
+    /* Filters would guess names, and then drop the channels that they do not expect. */
+    if (goes_by_order(source) && source->nb_channels == chosen->nb_channels)
+        av_channel_layout_copy(source, chosen);
+    else if (goes_by_order(source))
+        av_channel_layout_from_mask(source, G_MAXUINT64 >> (64 - MIN(source->nb_channels, 64)));
+    return filter;
 }

@@ -138,6 +138,10 @@ AVFormatContext *rv_container_open_unprobed(const char *path, AVStream **video, 
         explain_refusal(path, opened, error);
         return NULL;
     }
+    /* Dolby Vision's name for AV1, which FFmpeg 5 does not know. */
+    for (unsigned i = 0; i < container->nb_streams; i++)
+        if (container->streams[i]->codecpar->codec_tag == MKTAG('d', 'a', 'v', '1'))
+            container->streams[i]->codecpar->codec_id = AV_CODEC_ID_AV1;
     watched.container = container;
     watched.complained = FALSE;
     *video = choose_video(container);

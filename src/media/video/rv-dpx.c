@@ -28,7 +28,31 @@ static int make_frame(const RvPicture *picture, AVFrame **frame)
     return status;
 }
 
-GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, GError **error)
+static void put_number(GString *file, gsize offset, guint32 number)
+{
+    number = file->str[0] == 'S' ? GUINT32_TO_BE(number) : GUINT32_TO_LE(number);
+    memcpy(file->str + offset, &number, sizeof number);
+}
+
+/* It stands in the industry's header, which FFmpeg leaves out. Ones there mean that a field is not given. */
+static void add_timecode(GString *file, const char *timecode)
+{
+    enum { PIXELS_AT = 4, FILE_SIZE_AT = 16, INDUSTRY_SIZE_AT = 28, ELEMENT_AT = 808, TIMECODE_AT = 1920 };
+    enum { GENERIC_SIZE = 1664, INDUSTRY_SIZE = 384 };
+    char header[INDUSTRY_SIZE] = {0};
+    memset(header + TIMECODE_AT - GENERIC_SIZE, 0xff, 52);
+    guint32 digits = 0;
+    for (const char *letter = timecode; *letter; letter++)
+        digits = g_ascii_isdigit(*letter) ? digits << 4 | g_ascii_digit_value(*letter) : digits;
+    g_string_insert_len(file, GENERIC_SIZE, header, sizeof header);
+    put_number(file, PIXELS_AT, GENERIC_SIZE + INDUSTRY_SIZE);
+    put_number(file, ELEMENT_AT, GENERIC_SIZE + INDUSTRY_SIZE);
+    put_number(file, FILE_SIZE_AT, (guint32)file->len);
+    put_number(file, INDUSTRY_SIZE_AT, INDUSTRY_SIZE);
+    put_number(file, TIMECODE_AT, digits);
+}
+
+GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, const char *timecode, GError **error)
 {
     rv_av_take_over_log();
     AVFrame *frame = NULL;
@@ -47,7 +71,10 @@ GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, GError **error)
         packet->data[LABEL_AT] = label ? label >> 8 : BT709;
         packet->data[LABEL_AT + 1] = label ? label & 255 : BT709;
     }
-    GBytes *bytes = status >= 0 ? g_bytes_new(packet->data, packet->size) : NULL;
+    GString *file = status >= 0 ? g_string_new_len((const char *)packet->data, packet->size) : NULL;
+    if (file && *timecode)
+        add_timecode(file, timecode);
+    GBytes *bytes = file ? g_string_free_to_bytes(file) : NULL;
     if (!bytes)
         rv_fail(error, RV_ERROR_FAILED, _("The picture cannot be written (%s)"), av_err2str(status));
     avcodec_free_context(&encoder);

@@ -100,6 +100,14 @@ gboolean rv_mp4_changes_add_boxes(const GArray *changes)
     return FALSE;
 }
 
+/* Five bits for each letter, before the last two bytes of the media's header. */
+static void set_language(guint8 *header_end, const char *language)
+{
+    const int code = (language[0] & 31) << 10 | (language[1] & 31) << 5 | (language[2] & 31);
+    header_end[-4] = code >> 8;
+    header_end[-3] = code & 255;
+}
+
 static void apply(GString *index, const RvMp4Change *change)
 {
     const RvSlice whole = {(const guint8 *)index->str, index->len};
@@ -108,6 +116,9 @@ static void apply(GString *index, const RvMp4Change *change)
         return;
     if (change->disables)
         index->str[rv_find_box(track.body, "tkhd").body.bytes + 3 - whole.bytes] &= ~1;
+    const RvSlice header = rv_find_box(track.body, "mdia/mdhd").body;
+    if (*change->language)
+        set_language((guint8 *)index->str + (header.bytes - whole.bytes) + header.size, change->language);
     if (!change->boxes)
         return;
     const RvSlice added = rv_slice_of(change->boxes), present = boxes_in_entry(track);

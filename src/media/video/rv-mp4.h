@@ -13,7 +13,8 @@ void rv_mp4_list(RvSlice file, RvAccount *account);
 typedef struct {
     int track; /* Its id. */
     gboolean disables;
-    GBytes *boxes; /* To add to its sample entry, or NULL. */
+    GBytes *boxes;    /* To add to its sample entry, or NULL. */
+    char language[4]; /* Three small letters of ISO 639, or empty. */
 } RvMp4Change;
 
 /* An array of RvMp4Change that owns their boxes. */

@@ -10,7 +10,7 @@ enum { RV_STORED_CYCLE = 5, RV_FILM_CYCLE = 4 };
 #define RV_PULLDOWN_FILTERS                                                                                  \
     "split[a][b];[a]format=yuv420p[c];[c][b]fieldmatch=ppsrc=1:combmatch=full,bwdif=mode=send_frame:deint="  \
     "interlaced,"                                                                                            \
-    "tpad=stop_mode=clone:stop=5,decimate"
+    "decimate,tpad=stop_mode=clone:stop=1"
 
 /* How much each field changes, by its place in the cycle. It starts zeroed. */
 typedef struct {

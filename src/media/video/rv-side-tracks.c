@@ -115,14 +115,18 @@ static void add_captions(RvSideTracks *self, const RvContainer *container)
                     g_strdup(_("The first channel of the closed captions becomes a track of subtitles.")));
 }
 
-/* FFmpeg turns on the first subtitles of an MP4 if none is the default. */
-static void keep_subtitles_off(const AVFormatContext *output, GArray *changes)
+/* FFmpeg turns on the first subtitles if none is the default, and drops a language that old Macs lacked. */
+static void keep_flags_and_languages(const AVFormatContext *output, GArray *changes)
 {
     for (unsigned i = 0; i < output->nb_streams; i++) {
         const AVStream *stream = output->streams[i];
-        if (stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE &&
-            !(stream->disposition & AV_DISPOSITION_DEFAULT))
-            g_array_append_vals(changes, &(RvMp4Change){stream->index + 1, .disables = TRUE}, 1);
+        const AVDictionaryEntry *language = av_dict_get(stream->metadata, "language", NULL, 0);
+        const gboolean is_subtitle = stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
+        RvMp4Change change = {stream->index + 1,
+                              .disables = is_subtitle && !(stream->disposition & AV_DISPOSITION_DEFAULT)};
+        if (language && g_regex_match_simple("^[a-z]{3}$", language->value, G_REGEX_RAW, 0))
+            g_strlcpy(change.language, language->value, sizeof change.language);
+        g_array_append_val(changes, change);
     }
 }
 
@@ -165,7 +169,7 @@ RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage)
     if (self->index->captions->len > 0)
         add_captions(self, carriage->container);
     if (carriage->changes)
-        keep_subtitles_off(self->output, carriage->changes);
+        keep_flags_and_languages(self->output, carriage->changes);
     copy_chapters(self);
     rv_copy_tags(&self->output->metadata, input->metadata, RV_TAGS_OF_FILM);
     return self;

@@ -4,6 +4,7 @@
 #include "rv-buffer.h"
 #include "rv-captions.h"
 #include "rv-clock.h"
+#include "rv-deep-apng.h"
 #include "rv-film-account.h"
 #include "rv-filter-chain.h"
 #include "rv-landmarks.h"
@@ -37,6 +38,8 @@ struct RvVideo {
     RvAccount *account; /* The first reader's. */
     guint64 listed_side_data;
     RvCrop crop;
+    gboolean is_deep_apng;
+    RvDeepApng apng;
     int damaged; /* The first frame that the decoder had to patch up, or UNKNOWN. */
     RvVideoIndex index;
     RvVideoLook look;
@@ -73,6 +76,8 @@ static int send_next_packet(RvVideo *video)
     const gboolean is_video = status >= 0 && packet->stream_index == video->stream->index;
     if (is_video && video->clock)
         rv_trail_note_packet(&video->index, packet);
+    if (is_video && video->is_deep_apng)
+        rv_deep_apng_prepare(&video->apng, packet);
     const gboolean is_cut_off =
         status < 0 || (is_video && packet->pos >= 0 && packet->pos == video->index.partial_at);
     if (status == AVERROR_EOF || (video->index.truncated && is_cut_off))
@@ -94,6 +99,8 @@ static int decode(RvVideo *video, AVFrame *frame)
         if (status < 0 && status != AVERROR_INVALIDDATA)
             break;
     }
+    if (status >= 0 && video->is_deep_apng)
+        rv_deep_apng_compose(&video->apng, frame);
     return status;
 }
 
@@ -171,6 +178,7 @@ static void forget_position(RvVideo *video)
     avcodec_flush_buffers(video->decoder);
     av_frame_unref(video->waiting);
     rv_filter_chain_close(&video->deinterlacer);
+    rv_deep_apng_clear(&video->apng);
     video->decoded = UNKNOWN;
     video->trail = (RvTrail){0};
 }
@@ -398,6 +406,9 @@ static gboolean open_decoder(RvVideo *video, GError **error)
     /* Each thread holds frames of its own, in each of a source's three readers. */
     video->decoder->thread_count =
         is_large(video) ? CLAMP(rv_parallel_threads() / 3, 1, 4) : MIN(rv_parallel_threads(), 16);
+    video->is_deep_apng = rv_is_deep_apng(parameters);
+    if (video->is_deep_apng)
+        video->decoder->thread_count = 1;
     video->decoder->max_pixels = RV_WITH_PADDING(RV_MOST_FRAME_PIXELS);
     video->decoder->get_buffer2 = allocate_frame;
 #if LIBAVCODEC_VERSION_MAJOR < 60
@@ -640,6 +651,7 @@ gsize rv_video_frame_bytes(const RvVideo *video)
 void rv_video_free(RvVideo *video)
 {
     rv_filter_chain_close(&video->deinterlacer);
+    rv_deep_apng_clear(&video->apng);
     rv_video_look_clear(&video->look);
     rv_video_index_clear(&video->index);
     avcodec_parameters_free(&video->parameters);
