@@ -77,7 +77,7 @@ def test_hard_telecine_gives_the_films_frames(field: str, name: str, codec: str)
 
 
 def test_interlaced_video_keeps_every_frame() -> None:
-    ffmpeg(f"-loop 1 -framerate 60000/1001 -i {SAMPLE} -vf scale=400:300,crop=128:96:2*n:90,interlace -r 30000/1001 -frames:v 30 -flags +ildct+ilme -q:v 2 in.mpg")
+    ffmpeg(f"-loop 1 -framerate 60000/1001 -i {SAMPLE} -vf scale=400:300,crop=128:96:2*n:90,interlace -r 30000/1001 -frames:v 30 -flags +ildct+ilme -c:v mpeg2video -q:v 2 in.mpg")
     assert len(as_seen("in.mpg")) == 30
 
 

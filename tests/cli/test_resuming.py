@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import cli, decode, ffmpeg, listing, photo, read, stop_when, tool, write_map
+from support import cli, decode, ffmpeg, listing, photo, probe, read, stop_when, tool, write_map
 
 
 def clip(frames: int, name: str = "in.mp4", pattern: str = "testsrc2") -> None:

@@ -40,7 +40,7 @@ def test_ambisonic_sound_keeps_its_mark_and_its_order() -> None:
     add_box("in.mov", b"sowt", b"SA3D", mark)
     for out in ("o.mp4", "o.mov"):
         cli(f"convert in.mov {QUICK} -o {out}")
-        assert "Ambisonic Order" in output_of(f"exiftool {out}")
+        assert b"SA3D" + mark in Path(out).read_bytes()
         assert list(hear(out, 4).argmax(axis=1)) == [0, 1, 2, 3]
     assert "ambisonic" in cli(f"convert in.mov {QUICK} -o o.mkv").stderr
 

@@ -233,6 +233,9 @@ static void dispose(GObject *object)
     RvWindow *self = RV_WINDOW(object);
     g_clear_pointer(&self->recovery, rv_recovery_free);
     g_clear_pointer(&self->toaster, rv_toaster_free);
+    /* A field that goes may still hand the document what was typed into it. */
+    if (self->document)
+        g_signal_handlers_disconnect_by_data(self->document, self);
     /* These hold the model, and GTK keeps a window's actions for as long as anything watches them. */
     g_action_map_remove_action(G_ACTION_MAP(self), "inspecting");
     g_action_map_remove_action(G_ACTION_MAP(self), "editing");

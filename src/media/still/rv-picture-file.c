@@ -160,7 +160,7 @@ gboolean rv_picture_write_with(const RvPicture *picture, RvFileOptions options, 
     g_autoptr(GBytes) bytes = rv_is_jpeg_name(path) ? rv_picture_encode_jpeg(fitted, options, error)
                               : rv_is_tiff_name(path)
                                   ? encode_tiff(fitted, options.xmp, error)
-                                  : rv_dpx_encode(fitted, options.dpx_label, options.timing.timecode, error);
+                                  : rv_dpx_encode(fitted, options.dpx_label, &options.timing, error);
     return write_encoded(bytes, path, overwrite, error);
 }
 

@@ -6,6 +6,8 @@
 #include "rv-container.h"
 #include "rv-filter-chain.h"
 
+#include <libavutil/intfloat.h>
+
 enum { LABEL_AT = 801, PRINTING_DENSITY = 1, LOGARITHMIC = 3, BT709 = 6, ADX = 13 };
 
 /* FFmpeg has alpha only at 8 and 16 bits. */
@@ -35,14 +37,15 @@ static void put_number(GString *file, gsize offset, guint32 number)
 }
 
 /* It stands in the industry's header, which FFmpeg leaves out. Ones there mean that a field is not given. */
-static void add_timecode(GString *file, const char *timecode)
+static void add_timing(GString *file, const RvExrTiming *timing)
 {
     enum { PIXELS_AT = 4, FILE_SIZE_AT = 16, INDUSTRY_SIZE_AT = 28, ELEMENT_AT = 808, TIMECODE_AT = 1920 };
+    enum { FILM_RATE_AT = 1724, VIDEO_RATE_AT = 1940 };
     enum { GENERIC_SIZE = 1664, INDUSTRY_SIZE = 384 };
     char header[INDUSTRY_SIZE] = {0};
     memset(header + TIMECODE_AT - GENERIC_SIZE, 0xff, 52);
     guint32 digits = 0;
-    for (const char *letter = timecode; *letter; letter++)
+    for (const char *letter = timing->timecode; *letter; letter++)
         digits = g_ascii_isdigit(*letter) ? digits << 4 | g_ascii_digit_value(*letter) : digits;
     g_string_insert_len(file, GENERIC_SIZE, header, sizeof header);
     put_number(file, PIXELS_AT, GENERIC_SIZE + INDUSTRY_SIZE);
@@ -50,9 +53,12 @@ static void add_timecode(GString *file, const char *timecode)
     put_number(file, FILE_SIZE_AT, (guint32)file->len);
     put_number(file, INDUSTRY_SIZE_AT, INDUSTRY_SIZE);
     put_number(file, TIMECODE_AT, digits);
+    const guint32 rate = av_float2int((float)timing->frames / (float)MAX(timing->seconds, 1));
+    put_number(file, FILM_RATE_AT, rate);
+    put_number(file, VIDEO_RATE_AT, rate);
 }
 
-GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, const char *timecode, GError **error)
+GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, const RvExrTiming *timing, GError **error)
 {
     rv_av_take_over_log();
     AVFrame *frame = NULL;
@@ -72,8 +78,8 @@ GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, const char *timec
         packet->data[LABEL_AT + 1] = label ? label & 255 : BT709;
     }
     GString *file = status >= 0 ? g_string_new_len((const char *)packet->data, packet->size) : NULL;
-    if (file && *timecode)
-        add_timecode(file, timecode);
+    if (file && *timing->timecode)
+        add_timing(file, timing);
     GBytes *bytes = file ? g_string_free_to_bytes(file) : NULL;
     if (!bytes)
         rv_fail(error, RV_ERROR_FAILED, _("The picture cannot be written (%s)"), av_err2str(status));

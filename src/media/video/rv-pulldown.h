@@ -6,9 +6,11 @@
 
 enum { RV_STORED_CYCLE = 5, RV_FILM_CYCLE = 4 };
 
-/* The filters that rebuild the film's frames. They count cycles from the first frame that they get. */
+/* The filters that rebuild the film's frames. They count cycles from the first frame that they get.
+ * With two inputs, fieldmatch keeps deep samples but loses the last frame. */
 #define RV_PULLDOWN_FILTERS                                                                                  \
-    "split[a][b];[a]format=yuv420p[c];[c][b]fieldmatch=ppsrc=1:combmatch=full,bwdif=mode=send_frame:deint="  \
+    "tpad=stop_mode=clone:stop=1,split[a][b];[a]format=yuv420p[c];[c][b]fieldmatch=ppsrc=1:combmatch=full,"  \
+    "bwdif=mode=send_frame:deint="                                                                           \
     "interlaced,"                                                                                            \
     "decimate,tpad=stop_mode=clone:stop=1"
 

@@ -172,6 +172,10 @@ RvSideTracks *rv_side_tracks_new(const RvCarriage *carriage)
         keep_flags_and_languages(self->output, carriage->changes);
     copy_chapters(self);
     rv_copy_tags(&self->output->metadata, input->metadata, RV_TAGS_OF_FILM);
+    /* FFmpeg fills QuickTime's description from this. */
+    const AVDictionaryEntry *description = av_dict_get(self->output->metadata, "description", NULL, 0);
+    if (description && g_str_equal(carriage->container->muxer, "mov"))
+        av_dict_set(&self->output->metadata, "comment", description->value, 0);
     return self;
 }
 
