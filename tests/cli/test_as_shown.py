@@ -77,7 +77,8 @@ def test_hard_telecine_gives_the_films_frames(field: str, name: str, codec: str)
 
 
 def test_interlaced_video_keeps_every_frame() -> None:
-    ffmpeg(f"-loop 1 -framerate 60000/1001 -i {SAMPLE} -vf scale=400:300,crop=128:96:2*n:90,interlace -r 30000/1001 -frames:v 30 -flags +ildct+ilme -c:v mpeg2video -q:v 2 in.mpg")
+    ffmpeg(f"-loop 1 -framerate 60000/1001 -i {SAMPLE} -vf scale=400:300,crop=128:96:2*n:90,interlace "
+           "-r 30000/1001 -frames:v 30 -flags +ildct+ilme -c:v mpeg2video -q:v 2 in.mpg")
     assert len(as_seen("in.mpg")) == 30
 
 
@@ -138,7 +139,8 @@ def test_an_exr_of_two_views_gives_the_first_ones_depth() -> None:
     photo()
     cli("convert photo.png --method ramp --for compositor -o views.exr")
     assert len(re.findall(r"\.left\.", output_of("oiiotool --info -v views.exr"))) == len(re.findall(r"\.right\.", output_of("oiiotool --info -v views.exr")))
-    tool("oiiotool --pattern fill:left=2,9:right=9,2 120x80 2 --chnames Z,Depth.right.Z --attrib:type=string[2] multiView '\"left\",\"right\"' -d float -o z.exr")
+    tool("oiiotool --pattern fill:left=2,9:right=9,2 120x80 2 --chnames Z,Depth.right.Z "
+         "--attrib:type=string[2] multiView '\"left\",\"right\"' -d float -o z.exr")
     cli("depth photo.png --depth z.exr -o d.png")
     assert read("d.png")[40, 5] > read("d.png")[40, 115]
 

@@ -85,7 +85,8 @@ def test_hdr_stays_hdr(codec: str, out: str, transfer: str) -> None:
     assert np.abs(lumas[0] - lumas[1]).mean() < 9
 
 
-@pytest.mark.parametrize("options", ["--format sbs --codec h264 -o o.mp4", "--codec hevc -o o.mp4", "--format sbs --codec hevc --tone-map -o o.mp4", "--format sbs --type jpg -o o/"])
+@pytest.mark.parametrize("options", ["--format sbs --codec h264 -o o.mp4", "--codec hevc -o o.mp4", "--format sbs --codec hevc --tone-map -o o.mp4",
+                                     "--format sbs --type jpg -o o/"])
 def test_tone_mapping_says_so(options: str) -> None:
     hdr_film("in.mp4", "arib-std-b67")
     assert cli(f"convert in.mp4 --method ramp {options}").stderr.count("tone-mapped") == 1

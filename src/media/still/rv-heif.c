@@ -21,7 +21,7 @@ static VipsImage *copy_pixels(const struct heif_image *decoded, gboolean is_prem
     const gsize row = (gsize)width * (bits > 8 ? 8 : 4);
     int stride;
     const guint8 *plane = heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &stride);
-    void *samples = g_malloc(row * height);
+    void *samples = g_malloc0(row * height);
     for (int y = 0; y < height; y++)
         memcpy((guint8 *)samples + y * row, plane + (gssize)y * stride, row);
     for (guint16 *sample = samples; bits > 8 && sample < (guint16 *)samples + row * height / 2; sample++)
