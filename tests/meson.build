@@ -96,6 +96,7 @@ foreach name : [
   'install',
   'leading',
   'library',
+  'limits',
   'looks',
   'maps',
   'models',

@@ -121,6 +121,7 @@ static gboolean take_project(RvCli *cli, GError **error)
     }
     cli->project->frame = cli->project->in = 0;
     cli->project->out = G_MAXINT;
+    g_clear_pointer(&cli->project->fingerprint, g_free);
     if (rv_settings_forget_source(cli->project->settings))
         g_printerr(_(
             "relievo-cli: the project's objects, strokes, maps and chosen examples are left out: they apply "
@@ -307,7 +308,9 @@ void rv_cli_print_notes(const char *path, const GPtrArray *notes)
 
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
 {
-    g_autoptr(RvSource) source = rv_source_open_as(path, cli->source_options, error);
+    g_autoptr(RvSource) source = cli->project
+                                     ? rv_project_open_source(cli->project, path, cli->source_options, error)
+                                     : rv_source_open_as(path, cli->source_options, error);
     if (source && cli->rate && !rv_source_has(source, RV_TRAIT_SEQUENCE)) {
         rv_fail(error, RV_ERROR_USAGE, _("--rate applies only to numbered pictures"));
         return NULL;

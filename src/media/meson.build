@@ -62,6 +62,7 @@ sources = files(
   'video/rv-video-index.c',
   'video/rv-video-look.c',
   'video/rv-video-reader.c',
+  'video/rv-video-survey.c',
   'video/rv-video.c',
   'video/rv-webp-film.c',
 )

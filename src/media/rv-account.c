@@ -90,6 +90,11 @@ void rv_account_add_sentence(RvAccount *account, const char *kind, const char *s
         insert(account, (RvItem){.id = (char *)kind, .title = (char *)sentence, .is_sentence = TRUE});
 }
 
+void rv_account_add_alpha(RvAccount *account)
+{
+    rv_account_add(account, "alpha", NULL, _("transparency (alpha)"), NULL);
+}
+
 void rv_account_mark(RvAccount *account, RvFate fate, const char *expression, ...)
 {
     if (!account)

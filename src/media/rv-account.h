@@ -26,11 +26,12 @@ RvAccount *rv_account_new(void);
 RvAccount *rv_account_copy(const RvAccount *account);
 void rv_account_free(RvAccount *account);
 
-/* These two may be called while another thread copies. They do nothing to NULL, or if the id is there. The
+/* These three may be called while another thread copies. They do nothing to NULL, or if the id is there. The
  * texts may be any bytes. */
 void rv_account_add(RvAccount *account, const char *kind, const char *name, const char *title,
                     const char *value);
 void rv_account_add_sentence(RvAccount *account, const char *kind, const char *sentence);
+void rv_account_add_alpha(RvAccount *account);
 
 /* Gives @fate to the unmarked items whose whole id matches the regular expression, in either case. */
 void rv_account_mark(RvAccount *account, RvFate fate, const char *expression, ...) G_GNUC_PRINTF(3, 4);

@@ -11,6 +11,17 @@ typedef struct {
 
 enum { RV_HIGHEST_RATE = 240 };
 
+typedef enum { RV_HOLDS_WHAT_IT_SAYS, RV_HOLDS_RGBD, RV_HOLDS_SPHERE } RvHolds;
+
+/* What the user says of a source, where its file cannot. Zeroes say nothing. */
+typedef struct {
+    double rate; /* Of a sequence, in frames a second. */
+    RvHolds holds;
+    /* As the earliest projects saw it: with its telecine, a container's margins and a photo's stored pixels,
+     * and a raw brightened by its content. */
+    gboolean is_uncorrected;
+} RvSourceOptions;
+
 typedef struct RvReader RvReader;
 
 /* Any thread may call these. */

@@ -21,13 +21,13 @@ static RvSource *new_source(RvReader *reader)
 }
 
 /* Only its frames tell whether such a file is a film. */
-static RvReader *open_animation(const char *path, GError **error)
+static RvReader *open_animation(const char *path, RvSourceOptions options, GError **error)
 {
-    RvReader *reader = rv_video_reader_open(path, error);
+    RvReader *reader = rv_video_reader_open(path, options, error);
     if (!reader || reader->extent.frames > 1 || !reader->class->check_plain(reader, NULL))
         return reader;
     reader->class->free(reader);
-    return rv_still_open(path, error);
+    return rv_still_open(path, options, error);
 }
 
 static gboolean is_of_type(const char *path, GBytes *file, const char *family)
@@ -40,7 +40,7 @@ static gboolean is_of_type(const char *path, GBytes *file, const char *family)
     return g_str_has_prefix(by_name ? by_name : by_content, family);
 }
 
-static RvReader *open_reader(const char *path, GError **error)
+static RvReader *open_reader(const char *path, RvSourceOptions options, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, G_MAXOFFSET, error);
     if (!file)
@@ -48,19 +48,19 @@ static RvReader *open_reader(const char *path, GError **error)
     if (rv_webp_is_animated(file))
         return rv_webp_film_open(path, error);
     if (rv_bytes_have(file, 0, "GIF8") || rv_photo_is_sequence(file))
-        return open_animation(path, error);
+        return open_animation(path, options, error);
     if (rv_still_recognises(path, file) || is_of_type(path, file, "image/"))
-        return rv_still_open(path, error);
-    return rv_video_reader_open(path, error);
+        return rv_still_open(path, options, error);
+    return rv_video_reader_open(path, options, error);
 }
 
 static RvReader *open_as(const char *path, RvSourceOptions options, RvKey *key, GError **error)
 {
     RvReader *reader = NULL;
     if (rv_path_names_series(path))
-        reader = rv_sequence_open(path, options.rate, key, error);
+        reader = rv_sequence_open(path, options, key, error);
     else if (rv_key_add_file(key, path, error))
-        reader = open_reader(path, error);
+        reader = open_reader(path, options, error);
     rv_key_add_number(key, options.holds);
     if (reader && options.holds == RV_HOLDS_SPHERE)
         reader->traits = (reader->traits & ~RV_TRAIT_OTHER_PROJECTION) | RV_TRAIT_SPHERE;
@@ -86,6 +86,7 @@ RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **
      * hashed. */
     rv_key_add_number(&source->key, reader->content);
     rv_key_add_number(&source->key, reader->look);
+    rv_key_add_number(&source->key, options.is_uncorrected);
     if (!rv_video_of_reader(reader) && !rv_source_has(source, RV_TRAIT_SEQUENCE))
         rv_key_add_revision(&source->key, source->path, NULL);
     return source;

@@ -4,14 +4,6 @@
 #include "rv-key.h"
 #include "rv-reader.h"
 
-typedef enum { RV_HOLDS_WHAT_IT_SAYS, RV_HOLDS_RGBD, RV_HOLDS_SPHERE } RvHolds;
-
-/* What the user says of a source, where its file cannot. Zeroes say nothing. */
-typedef struct {
-    double rate; /* Of a sequence, in frames a second. */
-    RvHolds holds;
-} RvSourceOptions;
-
 typedef struct {
     char *path; /* Absolute: a file, or a sequence's folder or pattern. NULL for a picture made in memory. */
     RvSourceOptions options;

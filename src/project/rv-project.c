@@ -43,6 +43,19 @@ gboolean rv_settings_forget_source(RvSettings *settings)
     return any;
 }
 
+RvSource *rv_project_open_source(const RvProject *project, const char *path, RvSourceOptions options,
+                                 GError **error)
+{
+    g_autoptr(RvSource) source = rv_source_open_as(path, options, error);
+    if (!source || !project->fingerprint || rv_fingerprint_matches(project->fingerprint, source))
+        return g_steal_pointer(&source);
+    options.is_uncorrected = TRUE;
+    g_autoptr(RvSource) uncorrected = rv_source_open_as(path, options, NULL);
+    if (uncorrected && rv_fingerprint_matches(project->fingerprint, uncorrected))
+        return g_steal_pointer(&uncorrected);
+    return g_steal_pointer(&source);
+}
+
 gboolean rv_project_check_source(const RvProject *project, RvSource *source, GError **error)
 {
     g_autoptr(RvSettings) settings = rv_settings_copy(project->settings);
@@ -273,6 +286,8 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
             return FALSE;
     if (had_retired_votes)
         rv_let_network_stand_in(project->settings, method_values);
+    /* It has no fingerprint to tell by. */
+    project->options.is_uncorrected = version == 1 && project->source;
     if (version == 1)
         keep_maps_as_in_version_1(project->settings);
     if (version <= 4 && project->source)

@@ -27,6 +27,10 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
 /* By its ending alone. */
 gboolean rv_is_project_name(const char *path);
 
+/* Opens @path as the project saw its source, so that its edits and frame numbers still fit. */
+RvSource *rv_project_open_source(const RvProject *project, const char *path, RvSourceOptions options,
+                                 GError **error);
+
 /* Fails with RV_ERROR_DOUBTFUL if the project has edits, and they were made on another picture than @source.
  */
 gboolean rv_project_check_source(const RvProject *project, RvSource *source, GError **error);

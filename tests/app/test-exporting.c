@@ -1,5 +1,6 @@
 /* What the window writes, and shows, is what was asked for. */
 #include "rv-driver.h"
+#include "rv-job-bar.h"
 #include "rv-still.h"
 
 static int grey_of(const char *path)
@@ -90,6 +91,33 @@ static void test_closing_during_an_export(RvFixture *f, gconstpointer unused G_G
     g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
 }
 
+static void test_the_question_ends_with_the_export(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *plain = rv_driver_make_clip("plain.mkv", 20000);
+    g_autofree char *clip = rv_test_path("tagged.mkv");
+    g_autofree char *path = rv_test_path("stopped.mp4");
+    g_free(rv_test_command("ffmpeg -v error -i '%s' -c copy -metadata lens=fisheye '%s'", plain, clip));
+    rv_driver_open(f->window, clip);
+    rv_driver_act(f->window, "win.export-stereo", NULL);
+    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
+    GtkWindow *dialog = rv_driver_find_dialog(f->window);
+    RV_WAIT_UNTIL(rv_driver_find(dialog, "group"));
+    g_assert_nonnull(
+        strstr(adw_preferences_group_get_description(ADW_PREFERENCES_GROUP(rv_driver_find(dialog, "group"))),
+               "LENS"));
+    rv_driver_screenshot(f, "export-losses");
+    rv_driver_click_label(dialog, "Export…");
+    rv_driver_answer_file_dialog(dialog, path);
+    RV_WAIT_UNTIL(rv_driver_find_type(f->window, RV_TYPE_JOB_BAR) && !rv_driver_find_dialog(f->window));
+    RvJobBar *bar = RV_JOB_BAR(rv_driver_find_type(f->window, RV_TYPE_JOB_BAR));
+    RV_WAIT_UNTIL(rv_job_bar_is_busy(bar));
+    gtk_window_close(GTK_WINDOW(f->window));
+    g_assert_nonnull(rv_driver_find_dialog(f->window));
+    g_signal_emit_by_name(rv_driver_find(bar, "stop"), "clicked");
+    RV_WAIT_UNTIL(!rv_job_bar_is_busy(bar));
+    g_assert_null(rv_driver_find_dialog(f->window));
+}
+
 static const char *notice_of(const RvFixture *f)
 {
     rv_driver_settle(f->window);
@@ -177,6 +205,8 @@ int main(int argc, char **argv)
                        test_layer_of_a_frame_not_yet_shown);
     rv_driver_add_test("/exporting/folders-with-one-name", "ramp", test_folders_with_one_name);
     rv_driver_add_test("/exporting/closing-during-an-export", "ramp", test_closing_during_an_export);
+    rv_driver_add_test("/exporting/the-question-ends-with-the-export", "cues",
+                       test_the_question_ends_with_the_export);
     rv_driver_add_test("/exporting/notices", "ramp", test_notices);
     rv_driver_add_test("/exporting/importing-asks-what-white-means", "ramp",
                        test_importing_asks_what_white_means);

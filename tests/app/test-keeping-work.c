@@ -206,8 +206,11 @@ static void test_copy_during_playback(RvFixture *f, gconstpointer unused G_GNUC_
 static void test_signal(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *clip = rv_driver_make_clip("ended.mkv", 50);
+    g_autofree char *project = rv_test_path("ended.mkv.relievo");
+    g_free(
+        rv_test_command("'%s' project '%s' -o '%s' --method ramp", g_getenv("RELIEVO_CLI"), clip, project));
     g_autoptr(GSubprocess) program =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv("RELIEVO_APP"), clip, NULL);
+        g_subprocess_new(G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv("RELIEVO_APP"), project, NULL);
     g_free(rv_test_command("xdotool search --sync --onlyvisible --name ended.mkv mousemove 640 300 key b"));
     for (gboolean is_painted = FALSE; !is_painted;) {
         rv_driver_send("click 1 sleep 0.1");
@@ -224,6 +227,7 @@ static void test_signal(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
         g_main_context_iteration(NULL, TRUE);
     }
     g_assert_true(a_copy_has("strokes.1"));
+    g_assert_cmpstr(rv_document_get_project_path(f->document), ==, project);
     gtk_window_close(GTK_WINDOW(f->window));
     rv_driver_answer(f->window, "Save Your Work?", "Cancel");
 }

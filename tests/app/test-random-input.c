@@ -74,10 +74,43 @@ static void test_next_file_starts_afresh(RvFixture *f, gconstpointer unused G_GN
     g_assert_cmpfloat(rv_driver_number(f, "stereo.parallax"), ==, 5);
 }
 
+static int count_widgets(GtkWidget *widget, gboolean (*matches)(GtkWidget *widget))
+{
+    int count = matches(widget);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        count += count_widgets(child, matches);
+    return count;
+}
+
+static gboolean is_toast(GtkWidget *widget)
+{
+    return g_str_equal(gtk_widget_get_css_name(widget), "toast");
+}
+
+static gboolean is_last_toast(GtkWidget *widget)
+{
+    return GTK_IS_LABEL(widget) && g_str_equal(gtk_label_get_text(GTK_LABEL(widget)), "<Last>");
+}
+
+static void test_toasts_come_one_at_a_time(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    rv_driver_open_sample(f);
+    rv_driver_act(f->window, "win.toast", "First");
+    rv_driver_act(f->window, "win.toast", "Second");
+    rv_driver_act(f->window, "win.toast", "<Last>");
+    while (count_widgets(GTK_WIDGET(f->window), is_last_toast) == 0) {
+        rv_driver_send("key Escape");
+        rv_driver_pump();
+    }
+    RV_WAIT_UNTIL(count_widgets(GTK_WIDGET(f->window), is_toast) == 1);
+}
+
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/random-input/next-file-starts-afresh", "ramp", test_next_file_starts_afresh);
+    rv_driver_add_test("/random-input/toasts-come-one-at-a-time", "ramp", test_toasts_come_one_at_a_time);
     rv_driver_add_test("/random-input/photo", "cues", test_photo);
     rv_driver_add_test("/random-input/film", "ramp", test_film);
     return g_test_run();

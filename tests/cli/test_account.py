@@ -113,3 +113,15 @@ def test_info_tells_each_fate() -> None:
                      cli("info in.mp4").stdout, re.S)
     assert re.search("left out +track 1", cli("info in.mp4 --type png").stdout)
     cli("info missing.mp4", status=1)
+
+
+def test_metadata_for_each_frame_is_named() -> None:
+    ffmpeg("-f lavfi -i testsrc2=s=64x48:d=0.12 -c:v libx265 -x265-params log-level=none -pix_fmt yuv420p10le -color_trc smpte2084 raw.hevc")
+    # ST 2094-40 with one window, no percentiles and no curve: all that follows the count of windows may be small.
+    message = b"\xb5\0\x3c\0\1\4\1\x40" + b"\x10\x20\x10" * 3 + b"\x10\x10\0\0\4\0"
+    stream = Path("raw.hevc").read_bytes()
+    first_picture = stream.index(b"\0\0\1\x28\1")
+    Path("raw.hevc").write_bytes(stream[:first_picture] + b"\0\0\1\x4e\1\4" + bytes([len(message)]) + message + b"\x80" + stream[first_picture:])
+    tool("mkvmerge -q -o in.mkv --default-duration 0:25p raw.hevc")
+    assert "2094-40" in output_of("ffprobe -v error -show_frames in.mkv")
+    assert "HDR10+" in cli(f"convert in.mkv {QUICK} -o o.mp4").stderr

@@ -61,7 +61,8 @@ def test_alpha_that_starts_late() -> None:
     ffmpeg("-f lavfi -i \"color=s=64x48:d=0.12,format=rgba,geq=r=200:g=40:b=0:a='255*lt(X*N,32)'\" -c:v prores_ks in.mov")
     cli(f"convert in.mov {SAME} -o o/")
     assert np.asarray(Image.open("o/00001.png").convert("RGBA"))[9, 50, 3] == 0
-    assert "transparency" in cli(f"convert in.mov {SAME} -o o.mov --codec prores").stderr
+    assert "transparency" not in cli(f"convert in.mov {SAME} -o o.mov --codec prores").stderr
+    assert decode("o.mov", "rgba64le")[2, 9, 50, 3] == 0
 
 
 @pytest.mark.parametrize("field, name, codec", [("top", "in.mpg", "mpeg2video -q:v 1"), ("bottom", "in.mkv", "libx264 -crf 4 -g 17")])
@@ -182,3 +183,15 @@ def test_tags_that_change_in_place_reach_the_cache() -> None:
     cli("depth in.mp4 --method cues -o cached/")
     cli("depth in.mp4 --method cues --no-cache -o fresh/")
     assert np.array_equal(read("cached/00001.png"), read("fresh/00001.png"))
+
+
+def test_interleaved_rows_keep_the_pictures_shape() -> None:
+    ffmpeg("-f lavfi -i testsrc2=s=96x48:d=0.08 in.mp4")
+    cli("convert in.mp4 --method ramp --format interleaved -o o.mkv")
+    shown = re.search(r'"display_dimensions": "(\d+)x(\d+)"', output_of("mkvmerge -J o.mkv"))
+    assert shown and int(shown[1]) == 2 * int(shown[2])
+
+
+def test_an_encrypted_film_is_called_so() -> None:
+    ffmpeg(f"-f lavfi -i testsrc2=s=64x48:d=0.12 -encryption_scheme cenc-aes-ctr -encryption_key {'1' * 32} -encryption_kid {'2' * 32} in.mp4")
+    assert "encrypted" in cli(f"convert in.mp4 {SAME} -o o.mp4", status=1).stderr

@@ -1,4 +1,5 @@
 """Deep colour, profiles and HDR from end to end, against FFmpeg, OpenImageIO and exiftool."""
+import re
 import subprocess
 from pathlib import Path
 
@@ -42,9 +43,9 @@ def test_a_deep_film_comes_back_exactly(pixels: str, size: str, more: str) -> No
                                                  ("a.tif", "float", 1), ("a.tif", "float", 40), ("a.exr", "float", 900), ("a.exr", "half", 900)])
 def test_a_deep_photo_comes_back_exactly(name: str, kind: str, highest: int) -> None:
     tool(f"oiiotool --pattern noise:type=uniform:min=0:max={highest} 40x30 3 -d {kind} -o {name}")
-    notes = cli(f"convert {name} {SAME} -o out-{name}").stderr.splitlines()
-    # OpenImageIO signs and dates its files.
-    assert all("Software" in note or "capDate" in note for note in notes) and len(notes) <= 1
+    # OpenImageIO always signs, dates and places its files. Nothing else may be left out.
+    signature = r"[\w ]+\(((Software|DateTime|capDate|Exif:ImageHistory|oFFs)(, )?)+\)"
+    assert re.fullmatch(rf"(\S+ \S+ The following is left out: ({signature}[;.])+\n)?", cli(f"convert {name} {SAME} -o out-{name}").stderr)
     assert np.array_equal(floats(f"out-{name}"), floats(name))
     assert output_of(f"oiiotool --info out-{name}").split(",")[-1] == output_of(f"oiiotool --info {name}").split(",")[-1]
 

@@ -147,3 +147,10 @@ def test_evaluate_agrees_with_numpy() -> None:
                         (error.mean() - kept[0]) / (error.mean() - kept[1])])
     assert np.allclose([row[name] for name in ("c", "absrel", "delta1", "edges", "skill")], np.mean(figures, 0), atol=0.01)
     assert row["median_c"] == pytest.approx(np.median(figures, 0)[0], abs=1e-3)
+
+
+def test_depth_transfer_takes_a_library() -> None:
+    photo()
+    cli("depth photo.png --method transfer --library starter -o named.png")
+    cli("depth photo.png --method transfer -o usual.png")
+    assert np.array_equal(read("named.png"), read("usual.png"))

@@ -50,19 +50,32 @@ def test_it_leads_the_network() -> None:
     assert likeness("d.png", 1 / (1 + 4 * far_map().astype(float) / 255)) > 0.99
 
 
-def test_dynamic_depth() -> None:
+def write_dynamic_depth(depth: np.ndarray, confidence: bytes) -> None:
     photo("a.jpg")
-    items = {"android/original_image": encoded(255 - far_map(), "JPEG"), "android/depthmap": encoded(far_map(), "JPEG"), "android/confidencemap": bytes(99)}
+    items = {"android/original_image": encoded(255 - depth, "JPEG"), "android/depthmap": encoded(depth, "JPEG"), "android/confidencemap": confidence}
     entries = "".join(f"<rdf:li rdf:parseType='Resource'><Container:Item Item:Length='{len(data)}' Item:DataURI='{name}'/></rdf:li>"
                       for name, data in ({"primary_image": b""} | items).items())
     spaces = " ".join(f"xmlns:{name}='{DD}/{name.lower()}/'" for name in ("Device", "Container", "Item", "Camera", "DepthMap"))
     packet = (f"<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'><rdf:Description rdf:about='' {spaces}>"
               f"<Device:Container rdf:parseType='Resource'><Container:Directory><rdf:Seq>{entries}</rdf:Seq></Container:Directory></Device:Container>"
               "<Device:Cameras><rdf:Seq><rdf:li rdf:parseType='Resource'><Device:Camera rdf:parseType='Resource'>"
-              "<Camera:DepthMap DepthMap:Format='RangeInverse' DepthMap:Near='0.3' DepthMap:Far='8' DepthMap:DepthURI='android/depthmap'/>"
+              "<Camera:DepthMap DepthMap:Format='RangeInverse' DepthMap:Near='0.3' DepthMap:Far='8' DepthMap:DepthURI='android/depthmap' "
+              "DepthMap:ConfidenceURI='android/confidencemap'/>"
               "</Device:Camera></rdf:li></rdf:Seq></Device:Cameras></rdf:Description></rdf:RDF></x:xmpmeta>")
     segment, whole = b"http://ns.adobe.com/xap/1.0/\0" + packet.encode(), Path("a.jpg").read_bytes()
     Path("a.jpg").write_bytes(whole[:2] + struct.pack(">HH", 0xffe1, len(segment) + 2) + segment + whole[2:] + b"".join(items.values()))
+
+
+def test_what_a_phone_did_not_measure_is_estimated() -> None:
+    is_measured = np.indices(far_map().shape)[0] >= len(far_map()) // 3
+    ground = np.linspace(255, 60, len(far_map()))[:, None]
+    write_dynamic_depth((ground * is_measured).astype(np.uint8), encoded((255 * is_measured).astype(np.uint8), "JPEG"))
+    cli("depth a.jpg -o d.png")
+    assert read("d.png")[:20].mean() < read("d.png")[-20:].mean() / 2
+
+
+def test_dynamic_depth() -> None:
+    write_dynamic_depth(far_map(), bytes(99))
     cli("depth a.jpg --set network.model=none -o d.png")
     assert likeness("d.png", -far_map().astype(float)) > 0.995
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, JpegImagePlugin
-from support import as_seen, cli, ffmpeg, photo, probe, read, tool
+from support import as_seen, cli, ffmpeg, floats, output_of, photo, probe, read, tool
 
 PROFILES = "/usr/share/color/icc/ghostscript"
 # From linear sRGB, as in ITU-R BT.2087 and SMPTE EG 432-1.
@@ -137,6 +137,55 @@ def test_a_raw_is_developed_and_never_taken_for_its_thumbnail() -> None:
     write_raw("unknown.tif", ramp, is_dng=False)
     Path("cut.dng").write_bytes(Path("a.dng").read_bytes()[:50000])
     assert cli("depth unknown.tif cut.dng -o out/", status=1).stderr.count("camera raw") == 2
+
+
+def test_a_raw_keeps_its_exposure() -> None:
+    for level in (3000, 12000):
+        write_raw(f"{level}.dng", np.full((240, 320), level), is_dng=True)
+        assert abs(linear(as_seen(f"{level}.dng")[0, 100, 100, 1] / 255) / (level / 65535) - 1) < 0.05
+
+
+def own_samples(name: str) -> np.ndarray:
+    cli(f"convert {name} --method ramp --format left --set stereo.parallax=0 --overwrite -o own.png")
+    return floats("own.png")
+
+
+def add_avif_property(kind: bytes, body: bytes) -> None:
+    """Gives the one picture of FFmpeg's in.avif a property, which comes first among its links."""
+    data, box = bytearray(Path("in.avif").read_bytes()), struct.pack(">I", 8 + len(body)) + kind + body
+    links, properties = data.index(b"ipma") - 4, data.index(b"ipco") - 4
+    data[links + 18:links + 19] = bytes([data[links + 18] + 1, 0x80 + data[links + 18] + 1])
+    first_offset = data.index(b"iloc") + 18
+    growths = {links: 1, properties: len(box)} | dict.fromkeys((data.index(b"iprp") - 4, data.index(b"meta") - 4, first_offset), len(box) + 1)
+    for place, growth in growths.items():
+        struct.pack_into(">I", data, place, struct.unpack_from(">I", data, place)[0] + growth)
+    Path("in.avif").write_bytes(data[:links] + box + data[links:])
+
+
+@pytest.mark.parametrize("pixels", ["yuv444p", "yuv444p10le"])
+def test_an_avif_is_mirrored_and_turned(pixels: str) -> None:
+    photo()
+    ffmpeg(f"-i photo.png -c:v libaom-av1 -still-picture 1 -cpu-used 8 -pix_fmt {pixels} plain.avif")
+    plain = own_samples("plain.avif")
+    for kind, value, expected in ((b"imir", 0, plain[::-1]), (b"imir", 1, plain[:, ::-1]), (b"irot", 1, np.rot90(plain))):
+        Path("in.avif").write_bytes(Path("plain.avif").read_bytes())
+        add_avif_property(kind, bytes([value]))
+        assert np.array_equal(own_samples("in.avif"), expected)
+
+
+def test_luminance_with_chroma() -> None:
+    Path("write.cpp").write_text("#include <ImfRgbaFile.h>\nint main() { Imf::Rgba orange(0.6f, 0.2f, 0.1f); "
+                                 'Imf::RgbaOutputFile file("a.exr", 40, 30, Imf::WRITE_YC); file.setFrameBuffer(&orange, 0, 0); file.writePixels(30); }')
+    tool(f"c++ write.cpp -o write {output_of('pkg-config --cflags --libs OpenEXR')}")
+    tool("./write")
+    assert np.abs(as_seen("a.exr")[0] - 255 * srgb(np.array([0.6, 0.2, 0.1]))).max() < 3
+
+
+def test_half_a_qoi_is_refused() -> None:
+    photo()
+    ffmpeg("-i photo.png a.qoi")
+    Path("a.qoi").write_bytes(Path("a.qoi").read_bytes()[:9000])
+    assert "truncated" in cli("depth a.qoi --method ramp -o d.png", status=1).stderr
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.webp", "a.gif"])

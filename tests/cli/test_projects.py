@@ -1,4 +1,5 @@
 """Project files: what they keep, where they may move, and how people's editors save them."""
+import configparser
 import os
 import shutil
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
-from support import ROOT, cli, ffmpeg, photo, probe, read, write_map
+from support import ROOT, SAMPLE, as_seen, cli, ffmpeg, listing, photo, probe, read, tool, write_map
 
 SETTINGS = ("--method cues --set stereo.parallax=7.5 --set stereo.format=sbs --set imported.file=work/map.png "
             "--set imported.deviation=40 --set 'brush.strokes=set 0.9 5 0 0.2,0.2 0.4,0.3; farther 0.3 4 0 0.7,0.7'")
@@ -155,3 +156,42 @@ def test_a_project_among_several_inputs_is_named_as_the_cause() -> None:
     photo()
     cli("project photo.png -o shot.relievo --method ramp")
     assert "must be the only input" in cli("depth shot.relievo photo.png -o out/ --method ramp", status=1).stderr
+
+
+@pytest.mark.parametrize("kind", ["telecine", "anamorphic"])
+def test_a_project_sees_its_source_as_it_did_when_it_was_made(kind: str) -> None:
+    if kind == "telecine":
+        ffmpeg(f"-loop 1 -r 24000/1001 -i {SAMPLE} -vf scale=400:300,setsar=1,crop=128:96:4*n:90,format=yuv420p,telecine,setfield=tff "
+               "-frames:v 40 -flags +ildct+ilme -c:v mpeg2video -q:v 1 in.mpg")
+        ffmpeg("-i in.mpg -vf bwdif=mode=send_frame,setfield=prog -c:v ffv1 earlier.mkv")
+        earlier, source, shape = "earlier.mkv", "in.mpg", (40, 96, 128)
+    else:
+        photo()
+        tool("convert photo.png -units PixelsPerInch -density 100x200 in.tif")
+        earlier, source, shape = "photo.png", "in.tif", (1, 80, 120)
+    assert as_seen(source).shape[:3] != shape
+    cli(f"project {earlier} --method ramp --set 'brush.strokes=set 0.9 5 0 0.5,0.5' -o a.relievo")
+    Path("a.relievo").write_text(Path("a.relievo").read_text().replace(earlier, source))
+    cli("project a.relievo -o saved-again.relievo")
+    cli("depth saved-again.relievo -o maps/")
+    assert (len(listing("maps")), *read(f"maps/{listing('maps')[0]}").shape) == shape
+
+
+def test_version_3_weighs_only_the_networks_looks_by_its_weight() -> None:
+    photo()
+    Path("old.relievo").write_text("[project]\nversion=3\nmethod=auto\n[fusion]\nnetwork=0.5\n")
+    weights = {}
+    for name, options in (("old", "--project old.relievo"), ("new", "")):
+        cli(f"project photo.png {options} -o {name}-saved.relievo")
+        project = configparser.ConfigParser()
+        project.read(f"{name}-saved.relievo")
+        weights[name] = project["fusion"]
+    assert weights["old"].getfloat("turned") == weights["new"].getfloat("turned") / 2 > 0
+    assert weights["old"].getfloat("perspective") == weights["new"].getfloat("perspective") > 0
+
+
+def test_a_name_of_two_lines_still_opens() -> None:
+    write_map("map.png", photo()[..., 0] / 255)
+    cli("project photo.png --method ramp --set imported.file=map.png -o a.relievo --set", "imported.name=first\n[second]")
+    cli("depth a.relievo -o d.png")
+    assert "name=first [second]" in Path("a.relievo").read_text()

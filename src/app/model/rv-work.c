@@ -34,7 +34,9 @@ gboolean rv_work_is_source_missing(const RvWork *work)
 
 static gboolean open_source(RvWork *work, const char *path, RvSourceOptions options, GError **error)
 {
-    if (!(work->source = rv_source_open_as(path, work->project ? work->project->options : options, error)))
+    work->source = work->project ? rv_project_open_source(work->project, path, work->project->options, error)
+                                 : rv_source_open_as(path, options, error);
+    if (!work->source)
         return FALSE;
     if (!work->project && !work->source->is_video)
         work->sequence = rv_sequence_around(work->source->path);

@@ -26,7 +26,7 @@ static void open_again(GSimpleAction *action G_GNUC_UNUSED, GVariant *holds, gpo
     const RvFileActions *self = data;
     const RvSource *source = rv_document_get_source(self->document);
     rv_open_as(self->window, self->document, source->path,
-               (RvSourceOptions){source->options.rate, g_variant_get_int32(holds)});
+               (RvSourceOptions){.rate = source->options.rate, .holds = g_variant_get_int32(holds)});
 }
 
 static void set_subtitles(RvDocument *document, int track, const char *file)

@@ -17,6 +17,7 @@ typedef struct {
     const RvSeries *series;
     RvKey *keys; /* Of each file when the sequence was opened. */
     double rate;
+    gboolean is_uncorrected;
 } Sequence;
 
 static char *path_of(const Sequence *self, int number)
@@ -43,8 +44,9 @@ static RvPicture *read_frame(const Sequence *self, int number, GError **error)
     g_auto(RvTimer) timer = rv_timer_start("(decoding)");
     g_autofree char *path = path_of(self, number);
     g_autoptr(RvPicture) own = NULL;
+    RvPhotoFacts facts = {.account = self->reader.account, .is_uncorrected = self->is_uncorrected};
     if (key_of_file(path) == self->keys[number])
-        own = rv_photo_read(path, &(RvPhotoFacts){.account = self->reader.account}, error);
+        own = rv_photo_read(path, &facts, error);
     else
         rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
     if (!own || !check_like_first(&self->reader, own, error)) {
@@ -140,7 +142,7 @@ static const RvSampleFormat *choose_format(const RvSeries *series, const RvSampl
                : first;
 }
 
-RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **error)
+RvReader *rv_sequence_open(const char *path, RvSourceOptions options, RvKey *key, GError **error)
 {
     static const RvReaderClass class = {
         .frame = frame, .time = time_of, .file = file_of, .free = free_sequence};
@@ -151,12 +153,13 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
     const int frames = (int)series->files->len, first_number = rv_series_at(series, 0)->number;
     g_autofree char *first_path = rv_series_path(series, first_number);
     g_autoptr(RvAccount) account = rv_account_new();
-    RvPhotoFacts facts = {.account = account};
+    RvPhotoFacts facts = {.account = account, .is_uncorrected = options.is_uncorrected};
     g_autoptr(RvPicture) first = rv_photo_read(first_path, &facts, error);
     if (!first || !rv_check_frame_size(first->width, first->height, error)) {
         rv_blame(error, first_path);
         return NULL;
     }
+    const double own_rate = facts.rate >= 1 && facts.rate <= RV_HIGHEST_RATE ? facts.rate : USUAL_RATE;
     Sequence *self = g_new(Sequence, 1);
     *self = (Sequence){.reader = {.class = &class,
                                   .extent = {first->width, first->height, frames},
@@ -173,9 +176,8 @@ RvReader *rv_sequence_open(const char *path, double rate, RvKey *key, GError **e
                                   .timecode = facts.timecode},
                        .listing = g_steal_pointer(&listing),
                        .series = series,
-                       .rate = rate > 0                                           ? rate
-                               : facts.rate >= 1 && facts.rate <= RV_HIGHEST_RATE ? facts.rate
-                                                                                  : USUAL_RATE};
+                       .rate = options.rate > 0 ? options.rate : own_rate,
+                       .is_uncorrected = options.is_uncorrected};
     hash_files(self, key);
     return &self->reader;
 }

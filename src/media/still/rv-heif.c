@@ -104,9 +104,59 @@ static void list_properties(GBytes *file, RvAccount *account)
     }
 }
 
+/* The property of that @type that the primary picture has, and the @link that gives it to the picture. */
+static RvBox find_property(RvSlice meta, const char *type, RvSlice *link)
+{
+    const RvSlice primary = rv_find_box(meta, "pitm").body, links = rv_find_box(meta, "iprp/ipma").body;
+    const guint64 primary_id = rv_slice_number(primary, 4, rv_slice_number(primary, 0, 1) ? 4 : 2);
+    const int id_size = rv_slice_number(links, 0, 1) ? 4 : 2,
+              link_size = rv_slice_number(links, 3, 1) & 1 ? 2 : 1;
+    RvSlice entry = rv_slice_after(links, 8);
+    while (entry.size > 0 && rv_slice_number(entry, 0, id_size) != primary_id)
+        entry = rv_slice_after(entry, id_size + 1 + link_size * rv_slice_number(entry, id_size, 1));
+    RvSlice rest = rv_find_box(meta, "iprp/ipco").body;
+    const guint64 essential = link_size == 2 ? 0x8000 : 0x80;
+    RvBox property;
+    for (guint64 number = 1; rv_next_box(&rest, &property); number++) {
+        for (guint64 i = 0; g_str_equal(property.type, type) && i < rv_slice_number(entry, id_size, 1); i++) {
+            *link = rv_slice_after(entry, id_size + 1 + i * link_size);
+            link->size = MIN(link->size, (gsize)link_size);
+            if ((rv_slice_number(*link, 0, link_size) & ~essential) == number)
+                return property;
+        }
+    }
+    return (RvBox){0};
+}
+
+static void overwrite(RvSlice part, gsize offset, const void *bytes, gsize size)
+{
+    if (offset + size <= part.size)
+        memcpy((guint8 *)part.bytes + offset, bytes, size);
+}
+
+/* libheif 1.15 stumbles over a "meta" that runs to the end of the file and over groups that it does not know,
+ * and mirrors only 8 bits. Changes @copy to avoid those, and returns the mirroring that is left to do. */
+static VipsDirection simplify_boxes(RvSlice copy)
+{
+    const RvBox meta = rv_find_box(copy, "meta");
+    const RvSlice children = rv_slice_after(meta.body, 4);
+    const guint32 size = GUINT32_TO_BE((guint32)meta.whole.size);
+    if (rv_slice_number(meta.whole, 0, 4) == 0)
+        overwrite(meta.whole, 0, &size, sizeof size);
+    overwrite(rv_find_box(children, "grpl").whole, 4, "free", 4);
+    RvSlice link = {0};
+    const RvBox mirror = find_property(children, "imir", &link);
+    if (mirror.body.size == 0)
+        return VIPS_DIRECTION_LAST;
+    overwrite(link, 0, "\0", link.size);
+    return mirror.body.bytes[0] & 1 ? VIPS_DIRECTION_HORIZONTAL : VIPS_DIRECTION_VERTICAL;
+}
+
 VipsImage *rv_heif_load(GBytes *file, RvAccount *account, GError **error)
 {
-    const RvSlice whole = rv_slice_of(file);
+    g_autoptr(GBytes) copy = g_bytes_new(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    const RvSlice whole = rv_slice_of(copy);
+    const VipsDirection mirroring = simplify_boxes(whole);
     struct heif_context *context = heif_context_alloc();
     struct heif_image_handle *handle = NULL;
     /* The product's own limit on pixels stands in for libheif's on each side. */
@@ -116,6 +166,8 @@ VipsImage *rv_heif_load(GBytes *file, RvAccount *account, GError **error)
         check(heif_context_read_from_memory_without_copy(context, whole.bytes, whole.size, NULL), error) &&
         check(heif_context_get_primary_image_handle(context, &handle), error);
     VipsImage *image = is_open ? decode(handle, error) : NULL;
+    if (image && mirroring != VIPS_DIRECTION_LAST)
+        rv_vips_apply(&image, "flip", "direction", mirroring, NULL);
     if (image) {
         take_metadata(handle, image, account);
         list_properties(file, account);

@@ -216,7 +216,7 @@ void rv_photo_list(GBytes *file, const RvPicture *picture, const RvPhotoFacts *f
     else if (rv_slice_number(whole, 0, 2) == 0)
         list_boxes(whole, account);
     if (picture->has_alpha)
-        rv_account_add(account, "alpha", NULL, _("transparency (alpha)"), NULL);
+        rv_account_add_alpha(account);
     if (fabs(facts->pixel_aspect - 1) > 0)
         rv_account_add(account, "stored", "aspect", _("the shape of the pixels"), NULL);
     if (*facts->timecode.text)

@@ -32,7 +32,8 @@ typedef struct {
 
 /* What a decoder learns beside the pixels. It starts zeroed. */
 typedef struct {
-    RvAccount *account; /* The caller's, to which it adds. May be NULL. */
+    RvAccount *account;      /* The caller's, to which it adds. May be NULL. */
+    gboolean is_uncorrected; /* The caller's too. See RvSourceOptions. */
     RvTraits traits;
     int orientation;     /* Exif's, which has been applied. */
     double pixel_aspect; /* A stored pixel's width over its height, once it is upright. */

@@ -61,7 +61,7 @@ static void set_exposure(libraw_data_t *raw)
     raw->params.exp_preser = 1;
 }
 
-static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
+static RvPicture *develop(libraw_data_t *raw, GBytes *file, const RvPhotoFacts *facts, GError **error)
 {
     gboolean is_damaged = FALSE;
     libraw_set_dataerror_handler(raw, note_damage, &is_damaged);
@@ -75,7 +75,8 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
         return NULL;
     if (status == LIBRAW_SUCCESS)
         status = libraw_unpack(raw);
-    set_exposure(raw);
+    if (!facts->is_uncorrected)
+        set_exposure(raw);
     if (status == LIBRAW_SUCCESS)
         status = is_damaged ? LIBRAW_DATA_ERROR : libraw_dcraw_process(raw);
     libraw_processed_image_t *developed =
@@ -93,7 +94,7 @@ static RvPicture *develop(libraw_data_t *raw, GBytes *file, GError **error)
 static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFacts *facts, GError **error)
 {
     libraw_data_t *raw = libraw_init(0);
-    RvPicture *picture = develop(raw, file, error);
+    RvPicture *picture = develop(raw, file, facts, error);
     rv_account_add(facts->account, "exif", "Make", _("Exif tags"), raw->idata.make);
     rv_account_add(facts->account, "exif", "Model", _("Exif tags"), raw->idata.model);
     if (*raw->other.artist)

@@ -48,7 +48,7 @@ gboolean rv_still_recognises(const char *path, GBytes *file)
 
 static RvPicture *make_pixels_square(const RvPicture *stored, RvPhotoFacts *facts, GError **error)
 {
-    const double aspect = facts->pixel_aspect;
+    const double aspect = facts->is_uncorrected ? 1 : facts->pixel_aspect;
     facts->pixel_aspect = aspect >= 0.1 && aspect <= 10 && fabs(aspect - 1) > 0.005 ? aspect : 1;
     const gint64 width = MAX(llround(stored->width * facts->pixel_aspect), 1);
     return rv_check_picture_size(width, stored->height, error)
@@ -136,11 +136,11 @@ RvReader *rv_still_new_for_picture(const RvPicture *picture)
     return &still->reader;
 }
 
-RvReader *rv_still_open(const char *path, GError **error)
+RvReader *rv_still_open(const char *path, RvSourceOptions options, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
     g_autoptr(RvAccount) account = rv_account_new();
-    RvPhotoFacts facts = {.account = account};
+    RvPhotoFacts facts = {.account = account, .is_uncorrected = options.is_uncorrected};
     g_autoptr(RvPicture) own = file ? decode(path, file, &facts, error) : NULL;
     g_autoptr(RvPicture) seen = own ? rv_picture_as_seen(own) : NULL;
     if (!seen || !rv_check_not_cancelled(error))

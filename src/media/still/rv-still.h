@@ -11,7 +11,7 @@ void rv_still_init(void);
 gboolean rv_still_recognises(const char *path, GBytes *file);
 
 /* A reader of one frame: from a file, or from memory. */
-RvReader *rv_still_open(const char *path, GError **error);
+RvReader *rv_still_open(const char *path, RvSourceOptions options, GError **error);
 RvReader *rv_still_new_for_picture(const RvPicture *picture);
 
 /* Upright, with square pixels, and in the file's own samples. */

@@ -47,7 +47,7 @@ static void explain_refusal(const char *path, int code, GError **error)
     if (avio_open(&bytes, address, AVIO_FLAG_READ) >= 0)
         av_probe_input_buffer2(bytes, &format, "", NULL, 0, 0);
     avio_closep(&bytes);
-    if (format && av_match_name(format->name, "mp3,wav,flac,aac,aiff"))
+    if (format && av_match_name(format->name, "mp3,wav,flac,aac,aiff,ac3,eac3,dts,amr,caf"))
         rv_fail(error, RV_ERROR_FAILED, _("This file has sound but no video"));
     else if (format && code != AVERROR(EINVAL))
         rv_fail_av(error, code);

@@ -46,9 +46,8 @@ static const char *kind_of(const AVStream *track, const RvVideoIndex *index)
     return codec->codec_type == AVMEDIA_TYPE_ATTACHMENT && is_font(track) ? "font" : "other";
 }
 
-RvCarrying rv_track_carrying(const AVStream *track, const RvVideoIndex *index, const RvContainer *container)
+static RvCarrying carrying_of(const char *kind, const char *codec, const RvContainer *container)
 {
-    const char *kind = kind_of(track, index), *codec = avcodec_get_name(track->codecpar->codec_id);
     if (g_str_equal(kind, "sound"))
         return av_match_name(codec, container->sounds) ? RV_TRACK_COPIED : RV_TRACK_RECODED;
     if (g_str_equal(kind, "font"))
@@ -56,6 +55,11 @@ RvCarrying rv_track_carrying(const AVStream *track, const RvVideoIndex *index, c
     if (av_match_name(kind, "text,subtitle") && av_match_name(codec, container->subtitles))
         return RV_TRACK_COPIED;
     return g_str_equal(kind, "text") ? RV_TRACK_RECODED : RV_TRACK_LEFT_OUT;
+}
+
+RvCarrying rv_track_carrying(const AVStream *track, const RvVideoIndex *index, const RvContainer *container)
+{
+    return carrying_of(kind_of(track, index), avcodec_get_name(track->codecpar->codec_id), container);
 }
 
 static gboolean tells_place(const AVDictionaryEntry *tag)
@@ -233,19 +237,32 @@ static char *any_of(const char *list)
     return g_strdelimit(g_strdup_printf("(%s)", list), ",", '|');
 }
 
+static const char *kept_flags(const RvContainer *container)
+{
+    if (g_str_equal(container->muxer, "matroska"))
+        return "forced|comment|dub|original|hearing_impaired|visual_impaired|descriptions";
+    return g_str_equal(container->muxer, "mov") ? "" : "forced";
+}
+
+static void mark_tracks(RvAccount *account, const RvContainer *container)
+{
+    enum { KIND = 2, CODEC, PARTS_OF_A_TRACK };
+    g_autofree char *tags = any_of(kept_tags[RV_TAGS_OF_TRACK]);
+    const GPtrArray *items = rv_account_items(account);
+    for (guint i = 0; i < items->len; i++) {
+        const char *id = ((const RvItem *)items->pdata[i])->id;
+        g_auto(GStrv) parts = g_strsplit(id, "/", -1);
+        if (g_str_has_prefix(id, "track/") && g_strv_length(parts) == PARTS_OF_A_TRACK &&
+            carrying_of(parts[KIND], parts[CODEC], container) != RV_TRACK_LEFT_OUT)
+            rv_account_mark(account, RV_KEPT, "%s(/tag:%s|/flag:(%s))?", id, tags, kept_flags(container));
+    }
+}
+
 void rv_film_mark_carried(RvAccount *account, const RvContainer *container)
 {
-    const gboolean is_matroska = g_str_equal(container->muxer, "matroska"),
-                   is_mp4 = av_match_name(container->muxer, "mp4,mov");
-    g_autofree char *subtitles = any_of(container->subtitles);
+    const gboolean is_mp4 = av_match_name(container->muxer, "mp4,mov");
     g_autofree char *film_tags = any_of(kept_tags[RV_TAGS_OF_FILM]);
-    g_autofree char *track_tags = any_of(kept_tags[RV_TAGS_OF_TRACK]);
-    const char *flags = is_matroska
-                            ? "forced|comment|dub|original|hearing_impaired|visual_impaired|descriptions"
-                        : g_str_equal(container->muxer, "mov") ? ""
-                                                               : "forced";
-    rv_account_mark(account, RV_KEPT, "track/\\d+/((sound|text%s)/\\w+|subtitle/%s)(/tag:%s|/flag:(%s))?",
-                    is_matroska ? "|font" : "", subtitles, track_tags, flags);
+    mark_tracks(account, container);
     rv_account_mark(account, RV_KEPT, "tag:%s|video/tag:(title|language)|chapters|timecode|captions%s",
                     film_tags, is_mp4 ? "|ambisonic/\\d+" : "");
     if (rv_account_has(account, "captions"))

@@ -3,6 +3,7 @@
 #include "rv-container.h"
 #include "rv-output-file.h"
 
+#define UNCORRECTED " uncorrected"
 #define HASH "%016" G_GINT64_MODIFIER "x"
 
 static void clear_piece(gpointer piece)
@@ -42,10 +43,11 @@ char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last
 {
     char rate[G_ASCII_DTOSTR_BUF_SIZE];
     return g_strdup_printf("Relievo %s frames %d-%d of %d film " HASH " settings " HASH
-                           " rate %s holds %d subtitles %d tags %d",
+                           " rate %s holds %d subtitles %d tags %d%s",
                            kind.layout.id, first, last, source->extent.frames, source->reader->content,
                            kind.recipe, g_ascii_dtostr(rate, sizeof rate, source->options.rate),
-                           source->options.holds, kind.drawn_subtitles, kind.is_tagged);
+                           source->options.holds, kind.drawn_subtitles, kind.is_tagged,
+                           source->options.is_uncorrected ? UNCORRECTED : "");
 }
 
 enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE, RATE, HOLDS, SUBTITLES, TAGS };
@@ -53,10 +55,11 @@ enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE, RATE, HOLDS, SUBTITLES, TA
 /* Earlier releases wrote fewer of the words. */
 static GStrv split_label(const char *label)
 {
-    return g_regex_split_simple("^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})"
-                                "(?: film (\\w+) settings (\\w+)"
-                                "(?: rate ([\\d.]+) holds ([0-2]) subtitles (\\d{1,2}) tags ([01]))?)?$",
-                                label, 0, 0);
+    return g_regex_split_simple(
+        "^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})"
+        "(?: film (\\w+) settings (\\w+)"
+        "(?: rate ([\\d.]+) holds ([0-2]) subtitles (\\d{1,2}) tags ([01])(?:" UNCORRECTED ")?)?)?$",
+        label, 0, 0);
 }
 
 /* The track's handler is the one free text that all four containers keep. */
@@ -79,6 +82,7 @@ void rv_part_read_options(const char *path, RvSourceOptions *options)
     g_auto(GStrv) words = split_label(label ? label : "");
     if (g_strv_length(words) <= TAGS)
         return;
+    options->is_uncorrected = g_str_has_suffix(label, UNCORRECTED);
     if (options->rate == 0)
         options->rate = fmin(g_ascii_strtod(words[RATE], NULL), RV_HIGHEST_RATE);
     if (options->holds == RV_HOLDS_WHAT_IT_SAYS)

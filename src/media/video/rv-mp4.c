@@ -68,6 +68,12 @@ void rv_mp4_list(RvSlice file, RvAccount *account)
         "clli mdcv SmDm CoLL dvcC dvvC st3d sv3d SA3D wave chan chnl enda pcmC srat dOps "
         "dfLa dac3 dec3 ddts dmlp alac damr free";
     list_unknown(file, "ftyp moov mdat free skip wide moof mfra sidx styp meta", account);
+    /* An animated AVIF keeps its tags as a still does. */
+    const RvSlice items = rv_find_box(rv_slice_after(rv_find_box(file, "meta").body, 4), "iinf").body;
+    if (rv_slice_holds(items, "Exif"))
+        rv_account_add(account, "exif", NULL, _("Exif tags"), NULL);
+    if (rv_slice_holds(items, "rdf+xml"))
+        rv_account_add(account, "xmp", NULL, _("XMP tags"), NULL);
     RvSlice rest = rv_find_box(file, "moov").body;
     list_unknown(rest, "mvhd trak udta meta mvex iods free", account);
     list_unknown(rv_find_box(rest, "udta").body, tags, account);

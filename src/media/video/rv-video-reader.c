@@ -119,7 +119,7 @@ static RvPicture *frame(RvReader *reader, int number, GError **error)
     if (!found->picture)
         return NULL;
     if (found->picture->has_alpha)
-        rv_account_add(reader->account, "alpha", NULL, _("transparency (alpha)"), NULL);
+        rv_account_add_alpha(reader->account);
     g_clear_pointer(&found->decoded, found->free_decoded);
     return rv_picture_ref(found->picture);
 }
@@ -162,10 +162,10 @@ static const RvReaderClass class = {
     .frame = frame, .check_plain = check_plain, .time = time_of, .free = free_reader};
 
 /* Takes @ring. */
-static RvReader *open_reader(const char *path, RvFrameRing *ring, GError **error)
+static RvReader *open_reader(const char *path, RvSourceOptions options, RvFrameRing *ring, GError **error)
 {
     g_autoptr(RvAccount) account = rv_account_new();
-    RvVideo *video = rv_video_open(path, ring, account, error);
+    RvVideo *video = rv_video_open(path, options, ring, account, error);
     if (!video) {
         rv_frame_ring_free(ring);
         return NULL;
@@ -189,14 +189,14 @@ static gsize find_ring_bytes(void)
     return (gsize)CLAMP(memory / 7, RV_RING_BYTES, 2.5e9);
 }
 
-RvReader *rv_video_reader_open(const char *path, GError **error)
+RvReader *rv_video_reader_open(const char *path, RvSourceOptions options, GError **error)
 {
-    return open_reader(path, rv_frame_ring_new(RV_RING_FRAMES, find_ring_bytes()), error);
+    return open_reader(path, options, rv_frame_ring_new(RV_RING_FRAMES, find_ring_bytes()), error);
 }
 
 RvReader *rv_video_reader_open_maps(const char *path, GError **error)
 {
-    return open_reader(path, rv_frame_ring_new(MAP_RING_FRAMES, RV_RING_BYTES), error);
+    return open_reader(path, (RvSourceOptions){0}, rv_frame_ring_new(MAP_RING_FRAMES, RV_RING_BYTES), error);
 }
 
 const RvVideo *rv_video_of_reader(const RvReader *reader)

@@ -3,7 +3,7 @@
 
 #include "rv-video.h"
 
-RvReader *rv_video_reader_open(const char *path, GError **error);
+RvReader *rv_video_reader_open(const char *path, RvSourceOptions options, GError **error);
 /* The same for a video of maps, which is read only around the frame that is being made. */
 RvReader *rv_video_reader_open_maps(const char *path, GError **error);
 /* A frame as one channel. A matte is the frame's alpha, unless that is all opaque. */

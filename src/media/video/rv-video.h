@@ -9,7 +9,8 @@
 typedef struct RvVideo RvVideo;
 
 /* All that it decodes goes into @ring, and all that the file carries into @account. Both must outlive it. */
-RvVideo *rv_video_open(const char *path, RvFrameRing *ring, RvAccount *account, GError **error);
+RvVideo *rv_video_open(const char *path, RvSourceOptions options, RvFrameRing *ring, RvAccount *account,
+                       GError **error);
 /* Another decoder of the same file, with its own position and the same ring. It describes nothing. */
 RvVideo *rv_video_clone(const RvVideo *video, GError **error);
 void rv_video_free(RvVideo *video);
