@@ -104,34 +104,32 @@ static void list_properties(GBytes *file, RvAccount *account)
     }
 }
 
-/* The property of that @type that the primary picture has, and the @link that gives it to the picture. */
-static RvBox find_property(RvSlice meta, const char *type, RvSlice *link)
-{
-    const RvSlice primary = rv_find_box(meta, "pitm").body, links = rv_find_box(meta, "iprp/ipma").body;
-    const guint64 primary_id = rv_slice_number(primary, 4, rv_slice_number(primary, 0, 1) ? 4 : 2);
-    const int id_size = rv_slice_number(links, 0, 1) ? 4 : 2,
-              link_size = rv_slice_number(links, 3, 1) & 1 ? 2 : 1;
-    RvSlice entry = rv_slice_after(links, 8);
-    while (entry.size > 0 && rv_slice_number(entry, 0, id_size) != primary_id)
-        entry = rv_slice_after(entry, id_size + 1 + link_size * rv_slice_number(entry, id_size, 1));
-    RvSlice rest = rv_find_box(meta, "iprp/ipco").body;
-    const guint64 essential = link_size == 2 ? 0x8000 : 0x80;
-    RvBox property;
-    for (guint64 number = 1; rv_next_box(&rest, &property); number++) {
-        for (guint64 i = 0; g_str_equal(property.type, type) && i < rv_slice_number(entry, id_size, 1); i++) {
-            *link = rv_slice_after(entry, id_size + 1 + i * link_size);
-            link->size = MIN(link->size, (gsize)link_size);
-            if ((rv_slice_number(*link, 0, link_size) & ~essential) == number)
-                return property;
-        }
-    }
-    return (RvBox){0};
-}
-
 static void overwrite(RvSlice part, gsize offset, const void *bytes, gsize size)
 {
     if (offset + size <= part.size)
         memcpy((guint8 *)part.bytes + offset, bytes, size);
+}
+
+/* Lets every picture do without the property of that @number. Returns whether the primary one has it. */
+static gboolean make_optional(RvSlice meta, guint64 number)
+{
+    const RvSlice primary = rv_find_box(meta, "pitm").body, table = rv_find_box(meta, "iprp/ipma").body;
+    const guint64 primary_id = rv_slice_number(primary, 4, rv_slice_number(primary, 0, 1) ? 4 : 2);
+    const int id_size = rv_slice_number(table, 0, 1) ? 4 : 2;
+    const int link_size = rv_slice_number(table, 3, 1) & 1 ? 2 : 1;
+    const guint64 essential = link_size == 2 ? 0x8000 : 0x80;
+    gboolean is_primarys = FALSE;
+    for (RvSlice rest = rv_slice_after(table, 8); rest.size > 0;) {
+        const guint64 id = rv_slice_number(rest, 0, id_size), links = rv_slice_number(rest, id_size, 1);
+        rest = rv_slice_after(rest, id_size + 1);
+        for (guint64 i = 0; i < links; i++, rest = rv_slice_after(rest, link_size)) {
+            if ((rv_slice_number(rest, 0, link_size) & ~essential) != number)
+                continue;
+            overwrite(rest, 0, &(guint8){rest.bytes[0] & 0x7f}, 1);
+            is_primarys |= id == primary_id;
+        }
+    }
+    return is_primarys;
 }
 
 /* libheif 1.15 stumbles over a "meta" that runs to the end of the file and over groups that it does not know,
@@ -144,12 +142,18 @@ static VipsDirection simplify_boxes(RvSlice copy)
     if (rv_slice_number(meta.whole, 0, 4) == 0)
         overwrite(meta.whole, 0, &size, sizeof size);
     overwrite(rv_find_box(children, "grpl").whole, 4, "free", 4);
-    RvSlice link = {0};
-    const RvBox mirror = find_property(children, "imir", &link);
-    if (mirror.body.size == 0)
-        return VIPS_DIRECTION_LAST;
-    overwrite(link, 0, "\0", link.size);
-    return mirror.body.bytes[0] & 1 ? VIPS_DIRECTION_HORIZONTAL : VIPS_DIRECTION_VERTICAL;
+    VipsDirection mirroring = VIPS_DIRECTION_LAST;
+    RvSlice properties = rv_find_box(children, "iprp/ipco").body;
+    RvBox property;
+    for (guint64 number = 1; rv_next_box(&properties, &property); number++) {
+        if (!g_str_equal(property.type, "imir"))
+            continue;
+        overwrite(property.whole, 4, "skip", 4);
+        const gboolean swaps_sides = rv_slice_number(property.body, 0, 1) & 1;
+        if (make_optional(children, number))
+            mirroring = swaps_sides ? VIPS_DIRECTION_HORIZONTAL : VIPS_DIRECTION_VERTICAL;
+    }
+    return mirroring;
 }
 
 VipsImage *rv_heif_load(GBytes *file, RvAccount *account, GError **error)
