@@ -19,6 +19,7 @@ foreach name, version : {
   'libwebpdemux': '1.2',
   'libxxhash': '0.8',
   'libzstd': '1.5',
+  'pangocairo': '1.50',
   'sdl2': '2.26',
   'json-glib-1.0': '1.6',
   'matio': '1.5',

@@ -4,6 +4,7 @@
     <file>dinov2-small.onnx</file>
     <file>dinov2-small-int8.onnx</file>
     <file>dpt-large.onnx</file>
+    <file>gaze.f32</file>
     <file>head.onnx</file>
     <file>sam-attention.onnx</file>
     <file>sam-decoder.onnx</file>

@@ -48,7 +48,7 @@ static gboolean write_layers(RvCli *cli, RvSource *source, int frame, GError **e
             if (!write_output(cli, plan, (RvLayerId){*stage, output}, position, error))
                 return FALSE;
     }
-    rv_cli_tell_of_plan(cli, plan, cli->arguments[0], TRUE, frame);
+    rv_cli_tell_of_plan(plan, cli->arguments[0]);
     return TRUE;
 }
 

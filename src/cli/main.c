@@ -6,9 +6,10 @@
 #include "rv-still.h"
 
 static const RvCommand *const commands[] = {
-    &rv_depth_command,  &rv_convert_command, &rv_matte_command,   &rv_split_command,     &rv_join_command,
-    &rv_info_command,   &rv_layers_command,  &rv_project_command, &rv_evaluate_command,  &rv_library_command,
-    &rv_models_command, &rv_cache_command,   &rv_render_command,  &rv_parameters_command};
+    &rv_depth_command,   &rv_convert_command,  &rv_matte_command,     &rv_split_command,
+    &rv_join_command,    &rv_info_command,     &rv_report_command,    &rv_layers_command,
+    &rv_project_command, &rv_evaluate_command, &rv_library_command,   &rv_models_command,
+    &rv_cache_command,   &rv_render_command,   &rv_parameters_command};
 
 static char *describe_commands(void)
 {

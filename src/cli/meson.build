@@ -11,6 +11,7 @@ sources = files(
   'parameters.c',
   'project.c',
   'render.c',
+  'report.c',
   'rv-batch.c',
   'rv-cli.c',
   'rv-film-choices.c',

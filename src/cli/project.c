@@ -20,7 +20,7 @@ static gboolean save(RvCli *cli, const char *frames, GError **error)
     if (!rv_project_write(&project, cli->output, cli->overwrite, error))
         return FALSE;
     g_autoptr(RvPlan) plan = rv_plan_new(cli->settings, source, 0);
-    rv_cli_tell_of_plan(cli, plan, cli->arguments[0], FALSE, 0);
+    rv_cli_tell_of_plan(plan, cli->arguments[0]);
     return TRUE;
 }
 

@@ -1,5 +1,6 @@
 #include "rv-batch.h"
 
+#include "rv-depth-script.h"
 #include "rv-export-account.h"
 #include "rv-map-film.h"
 #include "rv-numbering.h"
@@ -171,10 +172,32 @@ static RvSettings *settings_for(const Batch *batch, const RvSource *source)
     if (product->audience)
         rv_audience_apply(product->audience, source, suited);
     rv_cli_assign(cli, suited, NULL);
-    const RvSetting affected[] = {p->stereo.format, p->stereo.parallax, p->stereo.shots, p->comfort.screen};
+    const RvSetting affected[] = {p->stereo.format, p->stereo.window_left, p->stereo.window_right,
+                                  p->comfort.screen};
     for (gsize i = product->format ? 1 : 0; i < G_N_ELEMENTS(affected); i++)
         rv_settings_take(settings, suited, affected[i]);
     return settings;
+}
+
+/* A strength on the command line outranks the preset. */
+static gboolean may_lower_strength(const Batch *batch, const RvSettings *settings)
+{
+    const RvAudience *audience = batch->products[0].audience;
+    for (char **assignment = batch->cli->assignments; assignment && *assignment; assignment++)
+        if (g_regex_match_simple("^\\s*stereo\\.(parallax|shots)\\s*=", *assignment, G_REGEX_RAW, 0))
+            return FALSE;
+    return audience && audience->screen && shows_parallax(batch, settings);
+}
+
+static void note_comfort(const Batch *batch, const RvPlan *plan, const RvFilm *film)
+{
+    const RvSpan frames = {film->first, film->last};
+    /* A film has filled in the frames that it made. */
+    if (film->first == film->last)
+        rv_script_measure(film->script, &batch->cli->evaluator, plan, frames, NULL);
+    char *note = rv_comfort_note(plan->settings, rv_script_parallax(film->script, plan->settings, frames));
+    if (note)
+        g_ptr_array_add(film->notes, note);
 }
 
 static RvFilm film_for(const Batch *batch, const RvSource *source, GPtrArray *notes)
@@ -219,8 +242,15 @@ static gboolean process(const Batch *batch, const char *input, const char *name,
     if (!check_options_suit(cli, source, error) || !rv_cli_check_frame(source, film.first, error) ||
         !rv_film_check_source(&film, source, error) || !check_own_maps(batch, source, error))
         return rv_blame(error, input);
-    g_autoptr(RvSettings) settings = settings_for(batch, source);
+    g_autoptr(RvSettings) asked = settings_for(batch, source);
+    g_autoptr(RvSettings) settings = rv_settings_copy(asked);
+    const RvSpan frames = {film.first, film.last};
+    if (may_lower_strength(batch, settings) &&
+        !rv_keep_comfortable(&cli->evaluator, source, frames, settings, notes, error))
+        return rv_blame(error, input);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, film.first);
+    const gboolean is_watched = shows_parallax(batch, settings) && rv_may_pass_limits(plan, frames);
+    g_autoptr(GArray) script = film.script = is_watched ? rv_script_new(source->extent.frames) : NULL;
     if (batch->products[0].layer.stage != rv_layers()->matte.stage)
         rv_cli_tell_of_missing(cli, plan);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -228,13 +258,16 @@ static gboolean process(const Batch *batch, const char *input, const char *name,
     for (int i = 0; i < batch->n_products; i++) {
         g_ptr_array_add(paths, path_for(batch, &batch->products[i], plan, name));
         exports[i] = export_for(batch, &batch->products[i], plan, paths->pdata[i]);
+        exports[i].unlowered = asked;
     }
     if (batch->products[0].audience)
         rv_audience_choose_codec(batch->products[0].audience, source, paths->pdata[0], &film.options);
     if (!write_all(batch, plan, exports, &film, input, error))
         return rv_blame(error, input);
     note_unused_range(cli, source, notes);
-    rv_cli_tell_of_plan(cli, plan, input, shows_parallax(batch, settings), film.last);
+    if (script)
+        note_comfort(batch, plan, &film);
+    rv_cli_tell_of_plan(plan, input);
     rv_cli_print_notes(input, notes);
     return TRUE;
 }

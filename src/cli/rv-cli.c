@@ -332,26 +332,11 @@ RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
     return g_steal_pointer(&source);
 }
 
-/* A single picture is judged by the depth that it really has. */
-static char *describe_comfort(const RvCli *cli, RvPlan *plan, int last_frame)
-{
-    g_autofree char *note = rv_comfort_note(plan->settings, plan->frame, last_frame, NULL);
-    if (!note || last_frame > plan->frame)
-        return g_steal_pointer(&note);
-    g_autoptr(RvResult) depth =
-        rv_evaluate(&cli->evaluator, rv_plan_add(plan, rv_layers()->depth, 2.5e5), NULL);
-    return rv_comfort_note(plan->settings, plan->frame, last_frame, depth ? depth->images[0] : NULL);
-}
-
-void rv_cli_tell_of_plan(const RvCli *cli, RvPlan *plan, const char *input, gboolean is_stereo,
-                         int last_frame)
+void rv_cli_tell_of_plan(RvPlan *plan, const char *input)
 {
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     rv_source_add_notes(plan->source, notes);
     rv_add_edit_notes(plan, notes);
-    char *comfort = is_stereo ? describe_comfort(cli, plan, last_frame) : NULL;
-    if (comfort)
-        g_ptr_array_add(notes, comfort);
     rv_cli_print_notes(input, notes);
 }
 

@@ -50,7 +50,8 @@ struct RvCommand {
 
 extern const RvCommand rv_depth_command, rv_matte_command, rv_convert_command, rv_join_command,
     rv_layers_command, rv_evaluate_command, rv_project_command, rv_library_command, rv_models_command,
-    rv_render_command, rv_parameters_command, rv_cache_command, rv_split_command, rv_info_command;
+    rv_render_command, rv_parameters_command, rv_cache_command, rv_split_command, rv_info_command,
+    rv_report_command;
 
 /* Reads the common options and @own from @words, and makes the settings. Needs @least arguments. */
 gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint least, GError **error);
@@ -67,10 +68,8 @@ gboolean rv_cli_fail_option(const char *option, GError **error);
 
 /* Opens an input, and fails with RV_ERROR_DOUBTFUL if the project's edits are not its own, unless forced. */
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error);
-/* Prints what should be known of the source and the edits, and with @is_stereo of the parallax in those
- * frames. */
-void rv_cli_tell_of_plan(const RvCli *cli, RvPlan *plan, const char *input, gboolean is_stereo,
-                         int last_frame);
+/* Prints what should be known of the source and the edits. */
+void rv_cli_tell_of_plan(RvPlan *plan, const char *input);
 
 /* clang-format off */
 #define RV_DEPTH_IS_OPTION(text) \

@@ -4,31 +4,16 @@
 
 enum { MOST_PARTS = 10000 };
 
-/* The first frames of the shots after the first. */
-static GArray *find_cuts(RvCli *cli, const RvSource *source, GError **error)
-{
-    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int frame = 1; frame < source->extent.frames;) {
-        RvStretch stretch;
-        if (!rv_find_cuts_at(&cli->evaluator, cli->settings, source, frame, &stretch, error))
-            return NULL;
-        for (; frame <= stretch.last; frame++)
-            if (rv_stretch_has(&stretch, frame, RV_FRAME_STARTS_SHOT))
-                g_array_append_val(cuts, frame);
-        rv_progress_report(&cli->evaluator.progress, _("Looking for cuts"),
-                           (double)frame / source->extent.frames);
-    }
-    return g_steal_pointer(&cuts);
-}
-
 /* A part that starts at a cut shares no key frame and no track with the one before. A long shot is parted
  * where a piece of the encoding ends. */
-static int choose_start(const GArray *cuts, double ideal, double length)
+static int choose_start(const GArray *shots, double ideal, double length)
 {
     int best = -1;
-    for (guint i = 0; i < cuts->len; i++)
-        if (fabs(g_array_index(cuts, int, i) - ideal) < (best < 0 ? length / 2 : fabs(best - ideal)))
-            best = g_array_index(cuts, int, i);
+    for (guint i = 1; i < shots->len; i++) {
+        const int cut = g_array_index(shots, RvSpan, i).first;
+        if (fabs(cut - ideal) < (best < 0 ? length / 2 : fabs(best - ideal)))
+            best = cut;
+    }
     return best >= 0                  ? best
            : length < RV_PIECE_FRAMES ? (int)lround(ideal)
                                       : (int)lround(ideal / RV_PIECE_FRAMES) * RV_PIECE_FRAMES;
@@ -41,14 +26,16 @@ static gboolean split(RvCli *cli, int parts, GError **error)
     g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], error);
     if (source && !source->is_video)
         return rv_fail(error, RV_ERROR_USAGE, _("A still picture has no shots"));
-    g_autoptr(GArray) cuts = source ? find_cuts(cli, source, error) : NULL;
-    if (!cuts)
+    g_autoptr(RvPlan) plan = source ? rv_plan_new(cli->settings, source, 0) : NULL;
+    g_autoptr(GArray) shots =
+        plan ? rv_list_shots(&cli->evaluator, plan, (RvSpan){0, source->extent.frames - 1}, error) : NULL;
+    if (!shots)
         return FALSE;
     const int frames = source->extent.frames,
               offset = source->reader->first_number >= frames ? source->reader->first_number : 0;
     const double length = (double)frames / parts;
     for (int part = 1, first = 0; part <= parts; part++) {
-        const int next = part == parts ? frames : MIN(choose_start(cuts, part * length, length), frames);
+        const int next = part == parts ? frames : MIN(choose_start(shots, part * length, length), frames);
         if (next > first)
             g_print("%d-%d\n", offset + first, offset + next - 1);
         first = MAX(first, next);

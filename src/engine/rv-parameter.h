@@ -14,6 +14,8 @@ typedef enum {
     RV_PARAMETER_FOLDER, /* The same for a folder. */
 } RvParameterType;
 
+#define RV_AUTOMATIC "auto"
+
 typedef struct {
     const char *id;    /* What is typed and stored. */
     const char *label; /* What is shown. */
@@ -23,19 +25,20 @@ typedef struct {
 typedef char *(*RvPathFunc)(const char *path, gpointer data);
 
 typedef struct {
-    const char *id;          /* What follows the stage's id and a dot. */
-    const char *label;       /* Beside its control. */
-    const char *help;        /* A sentence or two. */
-    gsize offset;            /* Of its field in the stage's own struct. */
-    double default_value;    /* Texts start empty. */
-    double low, high;        /* The range of a number or a count. */
-    const char *unit;        /* Or NULL. */
-    const RvChoice *choices; /* Ends with an empty entry. */
-    RvParameterType type;    /* Of its field. */
-    gboolean curved;         /* The slider gives more room to small values. */
-    gboolean of_source;      /* It describes one source, and is dropped when another is opened. */
-    gboolean hidden;         /* The window edits it by other means than a row. */
-    gboolean is_list;        /* A text of items parted by semicolons. */
+    const char *id;            /* What follows the stage's id and a dot. */
+    const char *label;         /* Beside its control. */
+    const char *help;          /* A sentence or two. */
+    gsize offset;              /* Of its field in the stage's own struct. */
+    double default_value;      /* Texts start empty. */
+    double low, high;          /* The range of a number or a count. */
+    const char *unit;          /* Or NULL. */
+    const RvChoice *choices;   /* Ends with an empty entry. */
+    RvParameterType type;      /* Of its field. */
+    gboolean curved;           /* The slider gives more room to small values. */
+    gboolean of_source;        /* It describes one source, and is dropped when another is opened. */
+    gboolean hidden;           /* The window edits it by other means than a row. */
+    gboolean is_list;          /* A text of items parted by semicolons. */
+    gboolean may_be_automatic; /* A number that is then NaN, and is written as RV_AUTOMATIC. */
     /* Only part of it bears on any one frame. The stage adds that part to the key, and the engine nothing. */
     gboolean keyed_by_stage;
     gboolean (*check)(const char *text, GError **error); /* For texts with a grammar. */

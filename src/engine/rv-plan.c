@@ -189,6 +189,7 @@ static void work_out(RvPlan *plan, RvStep *step)
         step->windows[i] = stage->inputs[i].window;
     RvPlanning planning = {.stage = stage,
                            .parameters = rv_settings_of(plan->settings, stage),
+                           .settings = plan->settings,
                            .source = plan->source,
                            .frame = step->frame,
                            .output = step->output,

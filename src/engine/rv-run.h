@@ -10,6 +10,8 @@ typedef struct RvEvaluation RvEvaluation;
 struct RvPlanning {
     const RvStage *stage;
     const void *parameters; /* The class's own struct. */
+    const RvSettings
+        *settings; /* For the few values that stages share. What a run reads must go into the key. */
     const RvSource *source;
     int frame;
     int output;                  /* The one that is wanted of a stage that makes one at a time, or -1. */

@@ -175,7 +175,8 @@ char *rv_parameter_describe_range(const RvParameter *parameter)
     if (parameter->type <= RV_PARAMETER_COUNT) {
         g_autofree char *low = format_number(parameter->low);
         g_autofree char *high = format_number(parameter->high);
-        return g_strdup_printf(_("%s to %s"), low, high);
+        g_autofree char *range = g_strdup_printf(_("%s to %s"), low, high);
+        return g_strjoin(", ", range, parameter->may_be_automatic ? RV_AUTOMATIC : NULL, NULL);
     }
     GString *range = g_string_new(parameter->type == RV_PARAMETER_SWITCH ? "true, false" : "");
     for (const RvChoice *choice = parameter->choices; choice && choice->id; choice++)
@@ -195,7 +196,7 @@ char *rv_settings_format(const RvSettings *settings, RvSetting setting)
         return g_strdup(value != 0 ? "true" : "false");
     if (setting.parameter->type == RV_PARAMETER_CHOICE)
         return g_strdup(setting.parameter->choices[(int)value].id);
-    return format_number(value);
+    return isnan(value) ? g_strdup(RV_AUTOMATIC) : format_number(value);
 }
 
 /* NaN if @text is not a value of @parameter. */
@@ -231,7 +232,8 @@ gboolean rv_settings_parse(RvSettings *settings, RvSetting setting, const char *
     }
     g_autofree char *bare = g_strstrip(g_strdup(text));
     const double value = read_value(parameter, bare);
-    if (isnan(value)) {
+    const gboolean is_automatic = parameter->may_be_automatic && g_ascii_strcasecmp(bare, RV_AUTOMATIC) == 0;
+    if (isnan(value) && !is_automatic) {
         g_autofree char *range = rv_parameter_describe_range(parameter);
         const char *hint = parameter->type == RV_PARAMETER_COUNT ? _(", in whole numbers")
                            : strchr(bare, ',')                   ? _(", with a decimal point")
@@ -275,9 +277,9 @@ void rv_settings_take(RvSettings *settings, const RvSettings *from, RvSetting se
 
 gboolean rv_settings_agree(const RvSettings *a, const RvSettings *b, RvSetting setting)
 {
-    return rv_parameter_is_text(setting.parameter)
-               ? g_str_equal(text_of(a, setting), text_of(b, setting))
-               : rv_settings_number(a, setting) == rv_settings_number(b, setting);
+    if (rv_parameter_is_text(setting.parameter))
+        return g_str_equal(text_of(a, setting), text_of(b, setting));
+    return rv_is_same_number(rv_settings_number(a, setting), rv_settings_number(b, setting));
 }
 
 gboolean rv_settings_equal(const RvSettings *a, const RvSettings *b)

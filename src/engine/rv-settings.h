@@ -47,6 +47,12 @@ char *rv_parameter_describe_range(const RvParameter *parameter);
 double rv_settings_number(const RvSettings *settings, RvSetting setting);
 void rv_settings_set_number(RvSettings *settings, RvSetting setting, double value);
 
+/* Two automatic numbers are the same too. */
+static inline gboolean rv_is_same_number(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
 /* For every type, in the same form under any locale. Parsing fails with RV_ERROR_USAGE. */
 char *rv_settings_format(const RvSettings *settings, RvSetting setting);
 gboolean rv_settings_parse(RvSettings *settings, RvSetting setting, const char *text, GError **error);

@@ -1,7 +1,6 @@
 #include "rv-audience.h"
 
-#include "rv-comfort.h"
-#include "rv-shot-stereo.h"
+#include "rv-depth-script.h"
 
 const RvAudience rv_audiences[] = {
     {.id = "headset",
@@ -69,37 +68,49 @@ const RvFormat *rv_audience_format(const RvAudience *audience, const RvSource *s
                               : audience->format);
 }
 
-static float bearable(RvComfort limits, float parallax, float convergence)
-{
-    return rv_min(parallax, rv_min(limits.front / rv_max(1 - convergence, 1e-3f),
-                                   limits.behind / rv_max(convergence, 1e-3f)));
-}
-
-static void keep_comfortable(RvSettings *settings)
-{
-    const RvComfort limits = rv_comfort_limits(settings);
-    const RvSetting parallax = rv_parameters()->stereo.parallax, list = rv_parameters()->stereo.shots;
-    const float convergence = (float)rv_settings_number(settings, rv_parameters()->stereo.convergence);
-    rv_settings_set_number(settings, parallax,
-                           bearable(limits, (float)rv_settings_number(settings, parallax), convergence));
-    g_autoptr(GArray) shots = rv_shot_stereo_parse(rv_settings_text(settings, list), NULL);
-    for (guint i = 0; i < shots->len; i++) {
-        RvShotStereo *shot = &g_array_index(shots, RvShotStereo, i);
-        shot->parallax = bearable(limits, shot->parallax, shot->convergence);
-    }
-    g_autofree char *text = rv_shot_stereo_format(shots);
-    rv_settings_set(settings, list, text);
-}
-
 void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSettings *settings)
 {
     const RvFormat *format = rv_audience_format(audience, source);
     if (rv_format_is_picture(format))
         rv_settings_set(settings, rv_parameters()->stereo.format, format->id);
-    if (!audience->screen)
-        return;
-    rv_settings_set(settings, rv_parameters()->comfort.screen, audience->screen);
-    keep_comfortable(settings);
+    if (audience->screen)
+        rv_settings_set(settings, rv_parameters()->comfort.screen, audience->screen);
+    /* A compositor floats the window last, and black edges would be in the way. */
+    for (RvGradeNumber side = RV_WINDOW_LEFT; format->kind == RV_FORMAT_VIEWS && side <= RV_WINDOW_RIGHT;
+         side++)
+        if (isnan(rv_settings_number(settings, rv_grade_setting(side))))
+            rv_settings_set_number(settings, rv_grade_setting(side), 0);
+}
+
+static char *describe_lowering(const RvSource *source, RvSpan shot, float before, float after)
+{
+    if (!source->is_video)
+        return g_strdup_printf(_("For the screen's limits, the strength is lowered from %.2f to %.2f %%."),
+                               before, after);
+    return g_strdup_printf(
+        _("For the screen's limits, the strength of frames %d to %d is lowered from %.2f to %.2f %%."),
+        shot.first, shot.last, before, after);
+}
+
+gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *source, RvSpan frames,
+                             RvSettings *settings, GPtrArray *notes, GError **error)
+{
+    g_autoptr(RvPlan) plan = rv_plan_new(settings, source, frames.first);
+    if (!rv_may_pass_limits(plan, frames))
+        return TRUE;
+    g_autoptr(GArray) shots = rv_list_shots(evaluator, plan, frames, error);
+    g_autoptr(GArray) script = rv_script_new(source->extent.frames);
+    for (guint i = 0; shots && i < shots->len; i++) {
+        const RvSpan shot = g_array_index(shots, RvSpan, i);
+        if (rv_may_pass_limits(plan, shot) && !rv_script_measure(script, evaluator, plan, shot, error))
+            return FALSE;
+        const float before = rv_script_parallax(script, plan->settings, shot).framing.strength;
+        if (rv_lower_to_limits(settings, script, shot))
+            g_ptr_array_add(notes,
+                            describe_lowering(source, shot, before,
+                                              rv_script_parallax(script, settings, shot).framing.strength));
+    }
+    return shots != NULL;
 }
 
 void rv_audience_choose_codec(const RvAudience *audience, const RvSource *source, const char *path,

@@ -3,11 +3,12 @@
 
 #include "rv-export.h"
 #include "rv-formats.h"
+#include "rv-shots.h"
 
 typedef struct {
     const char *id, *title;
-    const char *format; /* Its id. */
-    const char *screen; /* A value of comfort.screen, or NULL to leave that and the parallax alone. */
+    const char *format;            /* Its id. */
+    const char *screen;            /* A value of comfort.screen, or NULL to leave that alone. */
     const char *codec, *hdr_codec; /* NULL for numbered pictures. */
     const char *film_ending, *picture_ending;
     int widest, highest; /* Of a video's frame, or 0. */
@@ -21,8 +22,13 @@ extern const RvAudience rv_audiences[];
 const RvAudience *rv_audience_find(const char *id, GError **error);
 
 const RvFormat *rv_audience_format(const RvAudience *audience, const RvSource *source);
-/* Sets the format and the screen, and lowers the parallax where that passes the screen's limits. */
+/* Sets the format and the screen, which the automatic grade then keeps to. */
 void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSettings *settings);
+/* Lowers the strength of each shot among @frames whose rendered parallax passes the screen's limits, and adds
+ * a sentence to @notes for it. Only what was set by hand can pass them, so mostly nothing has to be measured.
+ */
+gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *source, RvSpan frames,
+                             RvSettings *settings, GPtrArray *notes, GError **error);
 /* Fills in what @options leave unsaid, for the video at @path. */
 void rv_audience_choose_codec(const RvAudience *audience, const RvSource *source, const char *path,
                               RvFilmOptions *options);

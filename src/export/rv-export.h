@@ -17,6 +17,9 @@ typedef struct {
     RvChroma jpeg_chroma;
     gboolean as_views; /* An EXR gets both eyes and their maps. */
     double pixels;     /* That a view of a video has at most, or 0. */
+    /* Optional: the settings before rv_keep_comfortable(). Those after it differ between the parts of a film.
+     */
+    const RvSettings *unlowered;
 } RvExport;
 
 /* The name's ending picks the kind of file: a picture; the layer's numbers as .exr or .npy; or, for a layer

@@ -1,5 +1,6 @@
 #include "rv-film-export.h"
 
+#include "rv-depth-script.h"
 #include "rv-export-account.h"
 #include "rv-film-sink.h"
 #include "rv-layer-stream.h"
@@ -78,6 +79,18 @@ static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *m
                                  (RvFrameWork){put_ahead, sinks});
 }
 
+/* The stream still holds the result. */
+static void note_depth(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GArray *script)
+{
+    if (!script || export->layer.stage != rv_layers()->stereo.stage)
+        return;
+    g_autoptr(RvResult) stereo = rv_evaluate(
+        evaluator, rv_plan_add(plan, export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE),
+        NULL);
+    if (stereo)
+        g_array_index(script, RvDepthReading, plan->frame) = *rv_stereo_reading_of(stereo);
+}
+
 static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const RvFilm *film, int frame,
                           GError **error)
 {
@@ -90,6 +103,7 @@ static gboolean put_frame(RvLayerStream *stream, const GPtrArray *sinks, const R
         if (!rv_check_not_cancelled(error) || !sink->put(sink, &evaluator, plan, error) ||
             !rv_film_check_source(film, plan->source, error))
             return FALSE;
+        note_depth(&evaluator, plan, sink->export, film->script);
     }
     return TRUE;
 }

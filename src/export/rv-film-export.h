@@ -13,6 +13,7 @@ typedef struct {
     const char *picture_ending;
     gboolean force;   /* Goes on with a source that is damaged or tagged as stereo. */
     GPtrArray *notes; /* Receives a sentence on whatever is changed or left out. */
+    GArray *script;   /* Optional: a depth script, which receives the frames that are made in stereo. */
 } RvFilm;
 
 /* Each of the @count exports names a video, or numbered pictures. After a failure or a

@@ -1,6 +1,7 @@
 #include "rv-recipe.h"
 
 #include "config.h"
+#include "rv-handles.h"
 #include "rv-map-film.h"
 #include "rv-numbering.h"
 
@@ -56,6 +57,9 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)
         if (rv_step_needs_stage(step, setting.stage))
             add_setting(&recipe, plan->settings, setting);
+    /* Other stages than their own read these. */
+    add_setting(&recipe, plan->settings, rv_parameters()->comfort.screen);
+    add_setting(&recipe, plan->settings, rv_parameters()->stereo.shots);
     return recipe.key;
 }
 

@@ -162,7 +162,9 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
         rv_settings_number(plan->settings, rv_parameters()->working.effort) == RV_EFFORT_DRAFT;
     g_autofree char *choices = g_strdup_printf("%s %s %d %d %d", encoding.codec->id, encoding.pixel_format,
                                                encoding.quality, encoding.tagged, encoding.is_hasty);
-    RvKey recipe = rv_recipe_of_settings(plan, export);
+    g_autoptr(RvPlan) asked =
+        export->unlowered ? rv_plan_new(export->unlowered, plan->source, plan->frame) : rv_plan_ref(plan);
+    RvKey recipe = rv_recipe_of_settings(asked, export);
     rv_key_add_text(&recipe, choices);
     rv_key_add_number(&key, recipe);
     /* Another FFmpeg may write other headers, and its pieces could not be joined. */

@@ -1,6 +1,7 @@
 #include "rv-views-export.h"
 
 #include "rv-formats.h"
+#include "rv-grade.h"
 #include "rv-object-list.h"
 #include "rv-output-details.h"
 #include "rv-overscan.h"
@@ -70,13 +71,14 @@ static RvImage *find_disparity(const RvRig *rig, RvEye eye, const RvImage *nearn
 }
 
 /* Nuke's depth grows with nearness, and Blender's with distance. Nuke has both disparities in both views. */
-static void add_depth(Channels *channels, const RvRig *rig, RvEye eye, const RvImage *source_nearness)
+static void add_depth(Channels *channels, const RvStereoPair *pair, RvEye eye, const RvImage *source_nearness)
 {
     g_autoptr(RvImage) nearness = as_eye_sees(channels, eye, source_nearness, FALSE);
     g_autoptr(RvImage) distance = rv_image_new_like(nearness, 1);
     for (gsize i = 0; i < rv_image_area(nearness); i++)
         distance->data[i] = 1 / rv_mix(1 / distance_range, 1, nearness->data[i]);
-    g_autoptr(RvImage) disparity = find_disparity(rig, eye, nearness);
+    g_autoptr(RvImage) rendered = as_eye_sees(channels, eye, pair->nearness, FALSE);
+    g_autoptr(RvImage) disparity = find_disparity(&pair->rig, eye, rendered);
     g_autoptr(RvImage) none = rv_image_new_like(nearness, 1);
     g_autoptr(RvImage) holes = rv_image_copy_channel(channels->traces[eye], RV_EYE_HOLES);
     add_plane(channels, "depth", eye, "Z", nearness, FALSE);
@@ -133,17 +135,19 @@ gboolean rv_export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExp
         depth ? rv_evaluate_layer(evaluator, plan, layers->depth_uncertainty, error) : NULL;
     g_autoptr(RvLayer) source =
         uncertainty ? rv_evaluate_layer(evaluator, plan, layers->source, error) : NULL;
-    if (!source)
+    g_autoptr(RvLayer) rendered =
+        source ? rv_evaluate_layer(evaluator, plan, rv_rendered_depth(plan), error) : NULL;
+    if (!rendered)
         return FALSE;
     pair.picture = source->picture;
-    pair.nearness = depth->image;
+    pair.nearness = rendered->image;
     g_auto(Channels) channels = {rv_exr_planes_new(),
                                  g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref),
                                  {rv_eye_trace(&pair, RV_LEFT), rv_eye_trace(&pair, RV_RIGHT)}};
     rv_exr_planes_add_picture(channels.planes, left, "", TRUE);
     rv_exr_planes_add_picture(channels.planes, right, "right.", TRUE);
-    add_depth(&channels, &pair.rig, RV_LEFT, depth->image);
-    add_depth(&channels, &pair.rig, RV_RIGHT, depth->image);
+    add_depth(&channels, &pair, RV_LEFT, depth->image);
+    add_depth(&channels, &pair, RV_RIGHT, depth->image);
     add_mask(&channels, "uncertainty", "Y", uncertainty->image);
     const RvExrContents contents = {.width = left->width,
                                     .height = left->height,
@@ -163,7 +167,8 @@ gboolean rv_export_eye_with_overscan(const RvEvaluator *evaluator, RvPlan *plan,
 {
     RvStereoPair pair = {0};
     g_autoptr(RvPicture) view = make_view(evaluator, plan, export->layer, export->path, &pair.rig, error);
-    g_autoptr(RvLayer) depth = view ? rv_evaluate_layer(evaluator, plan, rv_layers()->depth, error) : NULL;
+    g_autoptr(RvLayer) depth =
+        view ? rv_evaluate_layer(evaluator, plan, rv_rendered_depth(plan), error) : NULL;
     if (!depth)
         return FALSE;
     pair.nearness = depth->image;

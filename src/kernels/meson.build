@@ -30,6 +30,8 @@ sources = files(
   'measures/rv-logos.c',
   'measures/rv-posterior.c',
   'measures/rv-sky.c',
+  'measures/rv-subject.c',
+  'measures/rv-title-card.c',
   'measures/rv-writing.c',
   'pictorial/rv-lines.c',
   'pictorial/rv-ownership.c',

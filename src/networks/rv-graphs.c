@@ -7,7 +7,7 @@
 
 #include <glib/gstdio.h>
 
-static GBytes *shipped(const char *name)
+GBytes *rv_shipped_model(const char *name)
 {
     /* GLib registers a resource when it is first asked for, and meanwhile gives NULL to other threads. */
     static GMutex lock;
@@ -96,7 +96,8 @@ static gboolean load(const RvGraphCall *call, RvPlace place, RvKey key, RvNetSlo
     const Loading loading = {place, {precision, graph->is_small}, slot};
     const gboolean in_integers =
         place == RV_ON_PROCESSOR && graph->integer_name && rv_device_arithmetic().integers;
-    g_autoptr(GBytes) bytes = graph->name ? shipped(in_integers ? graph->integer_name : graph->name) : NULL;
+    g_autoptr(GBytes) bytes =
+        graph->name ? rv_shipped_model(in_integers ? graph->integer_name : graph->name) : NULL;
     if (bytes)
         rv_key_add(&key, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     const gboolean is_stored = graph->is_worth_storing && place == RV_ON_PROCESSOR;

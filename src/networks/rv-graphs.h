@@ -29,6 +29,9 @@ typedef struct {
     int n_inputs;
 } RvGraphCall;
 
+/* The file of that name in data/models. */
+GBytes *rv_shipped_model(const char *name);
+
 /* Stands for the graph and its weights. Fails if those are missing. */
 gboolean rv_graph_key(const RvGraph *graph, RvKey *key, GError **error);
 

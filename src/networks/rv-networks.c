@@ -56,6 +56,22 @@ RvImage *rv_features_last_layer(const RvImage *features)
     return last;
 }
 
+RvImage *rv_features_gaze(const RvImage *features)
+{
+    /* A weight for each channel of the last layer, and then the bias. */
+    g_autoptr(GBytes) file = rv_shipped_model("gaze.f32");
+    const float *weights = g_bytes_get_data(file, NULL);
+    RvImage *gaze = rv_image_new_filled(features->width, features->height, weights[RV_FEATURE_WIDTH]);
+    for (int c = 0; c < RV_FEATURE_WIDTH; c++) {
+        const float *plane = rv_image_plane(features, features->channels - RV_FEATURE_WIDTH + c);
+        for (gsize i = 0; i < rv_image_area(gaze); i++)
+            gaze->data[i] += weights[c] * plane[i];
+    }
+    for (gsize i = 0; i < rv_image_area(gaze); i++)
+        gaze->data[i] = 1 / (1 + expf(-gaze->data[i]));
+    return gaze;
+}
+
 gboolean rv_head(const RvImage *features, const RvImage *colour, RvHeadAnswer *answer, GError **error)
 {
     g_autoptr(RvImage) picture = rv_model_input(colour, features->width * RV_HEAD_PIXELS,

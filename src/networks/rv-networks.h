@@ -19,6 +19,8 @@ enum {
 RvImage *rv_features(const RvImage *colour, int patches, gboolean is_for_head, GError **error);
 /* The last RV_FEATURE_WIDTH channels of those. */
 RvImage *rv_features_last_layer(const RvImage *features);
+/* From those too: how much each patch draws the eye, from 0 to 1. */
+RvImage *rv_features_gaze(const RvImage *features);
 
 /* Loads DINOv2, for a thread that has nothing else to do until the first picture is decoded. */
 void rv_networks_preload(void);

@@ -3,6 +3,7 @@ sources = files(
   'rv-lesson-append.c',
   'rv-lesson-scene.c',
   'rv-lesson.c',
+  'rv-migration.c',
   'rv-project.c',
   'rv-retired.c',
   'rv-standings.c',

@@ -1,20 +1,29 @@
 #include "rv-project.h"
 
-#include "rv-cues.h"
-
 #include "rv-export.h"
 #include "rv-fingerprint.h"
+#include "rv-migration.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-retired.h"
 #include "rv-text-file.h"
 
 #define HEAD "project"
+#define EXPORT "export"
 
-enum { FORMAT_VERSION = 6, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 7, LARGEST_FILE = 64 << 20 };
 
 /* By RvHolds. */
 static const char *const holds_names[] = {"", "rgbd", "sphere"};
+
+/* clang-format off */
+#define CHOICE(name) {#name, offsetof(RvExportChoices, name)}
+static const struct {
+    const char *key;
+    gsize offset;
+} export_choices[] = {CHOICE(audience), CHOICE(content), CHOICE(kind), CHOICE(codec),
+                      CHOICE(quality), CHOICE(chroma), CHOICE(tags), CHOICE(range)};
+/* clang-format on */
 
 void rv_project_free(RvProject *project)
 {
@@ -143,6 +152,11 @@ gboolean rv_project_write(const RvProject *project, const char *path, gboolean o
     for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
         if (!is_of_unused_place(project->settings, method_values, setting))
             write_setting(file, project, setting, folder);
+    for (gsize i = 0; i < G_N_ELEMENTS(export_choices); i++) {
+        const char *choice = (const char *)&project->last_export + export_choices[i].offset;
+        if (*choice)
+            g_key_file_set_value(file, EXPORT, export_choices[i].key, choice);
+    }
     gsize length;
     g_autofree char *text = g_key_file_to_data(file, &length, NULL);
     return rv_write_bytes(path, overwrite, text, length, error);
@@ -199,6 +213,21 @@ static gboolean read_head(GKeyFile *file, const char *folder, RvProject *project
     return read_source_options(file, &project->options, error);
 }
 
+static gboolean read_export_choices(GKeyFile *file, RvExportChoices *choices, GError **error)
+{
+    g_auto(GStrv) keys = g_key_file_get_keys(file, EXPORT, NULL, NULL);
+    for (char **key = keys; key && *key; key++) {
+        gsize i = 0;
+        while (i < G_N_ELEMENTS(export_choices) && !g_str_equal(export_choices[i].key, *key))
+            i++;
+        if (i == G_N_ELEMENTS(export_choices))
+            return rv_fail(error, RV_ERROR_FAILED, _("There is no parameter “%s”"), *key);
+        g_autofree char *value = rv_key_file_value(file, EXPORT, *key);
+        g_strlcpy((char *)choices + export_choices[i].offset, value, sizeof choices->kind);
+    }
+    return TRUE;
+}
+
 static gboolean read_stage(GKeyFile *file, const char *group, const char *folder, RvSettings *settings,
                            GError **error)
 {
@@ -226,51 +255,6 @@ static gboolean read_stage(GKeyFile *file, const char *group, const char *folder
     return !text || rv_settings_parse(settings, list, text, error);
 }
 
-/* Version 1 stretched a map of any shape, and took even an EXR's Z for nearness. */
-static void keep_maps_as_in_version_1(RvSettings *settings)
-{
-    for (RvMapUse use = 0; use < RV_N_MAP_USES; use++) {
-        const RvMapSettings *map = &rv_parameters()->maps[use];
-        if (!*rv_settings_text(settings, map->file))
-            continue;
-        rv_settings_set(settings, map->stretch, "true");
-        if (use != RV_TRUE_MAP)
-            rv_settings_set(settings, map->holds, "nearness");
-    }
-}
-
-/* They came with version 5, and would change the depth under an older project's edits. */
-static void leave_out_pictorial_cues(RvSettings *settings)
-{
-    const RvStage *fusion = rv_layers()->fusion.stage;
-    for (RvPipeline cue = rv_cues(); *cue; cue++)
-        if (g_strcmp0((*cue)->class->family, "height") == 0)
-            rv_settings_set_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, (*cue)->id)},
-                                   0);
-}
-
-/* Up to version 3 the network was one cue. Its further looks and models count as it does, and only in a
- * calibrated fusion, where they leave the other cues their share. */
-static void weigh_family_as_in_version_3(RvSettings *settings)
-{
-    const RvStage *network = rv_layers()->network.stage, *fusion = rv_layers()->fusion.stage,
-                  *calibration = rv_layers()->calibration.stage;
-    const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
-    for (RvPipeline cue = rv_cues(); *cue; cue++) {
-        if (*cue == network || g_strcmp0((*cue)->class->family, network->class->family) != 0)
-            continue;
-        for (int i = 0; i < 2; i++) {
-            const RvStage *stage = i ? fusion : calibration;
-            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)},
-                            first = {stage, rv_stage_find_parameter(stage, network->id)};
-            rv_settings_set_number(settings, own,
-                                   rv_settings_number(settings, own) * rv_settings_number(settings, first));
-        }
-        if (rv_settings_number(settings, rule) != RV_RULE_CALIBRATED)
-            rv_cue_set_on(settings, settings, *cue, FALSE);
-    }
-}
-
 static gboolean parse(const char *path, RvProject *project, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
@@ -282,22 +266,13 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
     const gboolean had_retired_votes = version <= 5 && rv_project_drop_retired(file);
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++)
-        if (!g_str_equal(*group, HEAD) && !read_stage(file, *group, folder, project->settings, error))
+        if (!g_str_equal(*group, HEAD) && !g_str_equal(*group, EXPORT) &&
+            !read_stage(file, *group, folder, project->settings, error))
             return FALSE;
     if (had_retired_votes)
         rv_let_network_stand_in(project->settings, method_values);
-    /* It has no fingerprint to tell by. */
-    project->options.is_uncorrected = version == 1 && project->source;
-    if (version == 1)
-        keep_maps_as_in_version_1(project->settings);
-    if (version <= 4 && project->source)
-        leave_out_pictorial_cues(project->settings);
-    if (version <= 3)
-        weigh_family_as_in_version_3(project->settings);
-    /* Its strokes were painted on an estimate. */
-    if (version <= 4 && project->source)
-        rv_cue_set_on(project->settings, project->settings, rv_layers()->embedded.stage, FALSE);
-    return TRUE;
+    rv_project_migrate(project, (int)version);
+    return read_export_choices(file, &project->last_export, error);
 }
 
 RvProject *rv_project_read(const char *path, GError **error)

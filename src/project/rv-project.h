@@ -5,6 +5,11 @@
 
 #define RV_PROJECT_ENDING ".relievo"
 
+/* What the export dialog was last left with. An empty text stands for its usual choice. */
+typedef struct {
+    char audience[32], content[32], kind[32], codec[32], quality[32], chroma[32], tags[32], range[32];
+} RvExportChoices;
+
 typedef struct {
     char *source; /* Absolute, like every path in the settings. NULL in a preset. */
     RvSourceOptions options;
@@ -14,6 +19,7 @@ typedef struct {
     char *fingerprint; /* Of the source that the edits were made on. NULL if that is not known. */
     int in,
         out; /* The first and the last frame of the part that is worked on. 0 and G_MAXINT are the ends. */
+    RvExportChoices last_export;
 } RvProject;
 
 /* Errors name @path. */

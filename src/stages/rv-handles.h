@@ -10,8 +10,8 @@ typedef struct {
     RvLayerId segments, objects, matte, brush;
     RvLayerId calibration, fusion, settled, steady, edges;
     RvLayerId depth, depth_uncertainty, depth_plain;
-    RvLayerId fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right, stereo_parallax,
-        stereo_wiggle;
+    RvLayerId grade, fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right,
+        stereo_parallax, stereo_wiggle;
     RvLayerId comfort, errors;
 } RvLayers;
 
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     struct {
-        RvSetting interval, failure, cut;
+        RvSetting interval, failure, cut, cuts;
     } shots;
     struct {
         RvSetting window;
@@ -69,10 +69,13 @@ typedef struct {
         RvSetting curve;
     } depth;
     struct {
+        RvSetting when, roundness, smoothing;
+    } grade;
+    struct {
         RvSetting track, file, encoding;
     } subtitles;
     struct {
-        RvSetting format, fill, tone_map, parallax, convergence, window_left, window_right, shots,
+        RvSetting format, eyes, fill, tone_map, parallax, convergence, window_left, window_right, shots,
             quilt_columns, quilt_rows, quilt_size;
     } stereo;
     struct {

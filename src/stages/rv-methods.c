@@ -15,7 +15,7 @@ const RvMethod rv_methods[] = {
                "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "
                "texture.stands-in=true haze.stands-in=true shading.stands-in=true "
                "overlays.detect=true imported.snap=1.5 steady.enabled=true edges.radius=0.6 "
-               "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5"},
+               "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5 grade.when=estimated"},
     {.id = "network",
      .title = N_("Network"),
      .summary = N_("The depth network alone"),

@@ -41,6 +41,7 @@ static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
         rv_cue_set_on(settings, settings, layers->turned.stage, FALSE);
         rv_settings_set_number(settings, p->features.patches, 96);
         rv_settings_set_number(settings, p->edges.radius, 0);
+        rv_settings_set_number(settings, p->grade.smoothing, 0);
     } else {
         rv_settings_set(settings, p->network.model, "none");
     }

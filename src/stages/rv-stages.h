@@ -32,10 +32,10 @@ extern const RvStageClass rv_reliability_class, rv_calibration_class, rv_fusion_
 extern const RvStageClass rv_segments_class, rv_objects_class, rv_matting_class, rv_matte_class,
     rv_shaping_class;
 extern const RvStageClass rv_brush_class, rv_trust_class;
-extern const RvStageClass rv_shots_class, rv_flow_class, rv_luma_class, rv_neighbours_class,
+extern const RvStageClass rv_energy_class, rv_shots_class, rv_flow_class, rv_luma_class, rv_neighbours_class,
     rv_overlay_search_class, rv_anchor_class, rv_settled_class, rv_steady_class;
-extern const RvStageClass rv_edges_class, rv_depth_class, rv_convergence_class, rv_subtitles_class,
-    rv_stereo_class;
+extern const RvStageClass rv_edges_class, rv_depth_class, rv_convergence_class, rv_subject_class,
+    rv_grade_class, rv_subtitles_class, rv_stereo_class;
 extern const RvStageClass rv_glimpse_class, rv_fill_class, rv_plate_class;
 extern const RvStageClass rv_flicker_class, rv_comfort_class, rv_truth_class, rv_errors_class;
 

@@ -1,7 +1,6 @@
 /* The three walk-throughs of docs/, step by step in the real window. scripts/screenshots takes their
  * pictures. */
 #include "rv-driver.h"
-#include "rv-film-strip.h"
 #include "rv-lesson-bar.h"
 #include "rv-panel.h"
 #include "rv-starter.h"
@@ -109,15 +108,13 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     rv_document_set_text(f->document, rv_setting_named("features.patches"),
                          g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
     rv_driver_open(f->window, clip);
-    int first, last;
-    RV_WAIT_UNTIL(rv_film_scan_find_shot(
-        rv_film_strip_get_scan(RV_FILM_STRIP(rv_driver_find(f->window, "strip"))), 39, &first, &last));
+    RV_WAIT_UNTIL(rv_film_script_find_shot(rv_preview_get_script(f->preview), 39, &(RvSpan){0}));
     rv_driver_press(f, "bracketright");
     g_assert_cmpint(rv_document_get_frame(f->document), ==, 20);
     click(f, "own_stereo");
     rv_document_set_number(f->document, rv_setting_named("stereo.parallax"), 3);
     g_assert_cmpstr(rv_settings_text(rv_document_get_settings(f->document), rv_setting_named("stereo.shots")),
-                    ==, "20-39 3 0.5");
+                    ==, "20-39 parallax=3");
     rv_driver_press(f, "--repeat 6 comma");
     rv_driver_press(f, "i space");
     RV_WAIT_UNTIL(rv_document_get_frame(f->document) == 39);

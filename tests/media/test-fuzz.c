@@ -3,7 +3,6 @@
 #include "rv-curve.h"
 #include "rv-lesson.h"
 #include "rv-map-film.h"
-#include "rv-shot-stereo.h"
 #include "rv-test.h"
 
 #include <unistd.h>

@@ -1,6 +1,7 @@
 #include "rv-arrangement.h"
 
 #include "rv-formats.h"
+#include "rv-hand-grades.h"
 
 void rv_arrangement_set(RvArrangement *arrangement, int index, const RvLayer *layer, const RvOutput *output,
                         const char *title)
@@ -44,8 +45,9 @@ const RvLayer *rv_live_frame_stereo(const RvLiveFrame *live, const RvSettings *s
 {
     const RvFormat *format = rv_format_chosen(settings);
     const gboolean needs_eyes = !live->stereo && format->kind == RV_FORMAT_PAIR;
-    rv_layer_replace(&warping->nearness, needs_eyes ? live->nearness : NULL);
-    warping->rig = rv_stereo_rig_for(settings, live->frame, live->nearness->image, &live->place, &live->pull);
+    rv_layer_replace(&warping->nearness, needs_eyes ? live->rendered : NULL);
+    warping->rig = rv_stereo_rig_for(settings, rv_framing_at(settings, live->frame, &live->advice),
+                                     live->rendered->image, &live->place);
     warping->layout = format->layout;
     return live->stereo ? live->stereo : live->picture;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "rv-arrangement.h"
-
-#include <cairo.h>
+#include "rv-pages.h"
 
 /* What goes over each picture, which lies at the origin with that size. */
 typedef void (*RvMarkFunc)(gpointer data, cairo_t *cairo, double width, double height);
@@ -14,11 +13,3 @@ double rv_figure_draw_panes(cairo_t *cairo, const RvArrangement *arrangement, do
                             double most_height, RvMarkFunc mark, gpointer data);
 /* Wrapped, in @font, below the origin. Returns the height. */
 double rv_figure_draw_words(cairo_t *cairo, const char *text, const char *font, double width);
-
-typedef struct {
-    cairo_surface_t *const *pages; /* Recordings, NULL-terminated. Only a PDF takes more than the first. */
-    double width, height;          /* In points. */
-} RvFigurePages;
-
-/* As PNG, SVG or PDF, by the ending. It replaces what is there. */
-gboolean rv_figure_write(const RvFigurePages *figure, const char *path, GError **error);

@@ -1,7 +1,6 @@
 #include "rv-other-views.h"
 
 #include "rv-output-details.h"
-#include "rv-shot-stereo.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
 #include "rv-trails.h"
@@ -35,7 +34,7 @@ static void plan(RvOtherViews *views)
         for (gsize row = 0; row < G_N_ELEMENTS(grid_rows); row++)
             rv_preview_want(preview, trails[cue].layers[grid_rows[row]]);
     if (rv_viewer_is_view(views->viewer, RV_VIEW_RELIEF))
-        rv_preview_want(preview, rv_layers()->depth);
+        rv_preview_want(preview, rv_rendered_depth(rv_preview_get_plan(preview)));
     if (!rv_viewer_is_view(views->viewer, RV_VIEW_WIGGLE)) {
         stop(views);
         return;
@@ -115,17 +114,18 @@ static void arrange(RvOtherViews *views, RvArrangement *arrangement)
 {
     RvPreview *preview = rv_viewer_get_preview(views->viewer);
     const RvPlan *now = rv_preview_get_plan(preview);
-    const RvLayerId depth = rv_layers()->depth;
     const RvLayer *strip = rv_preview_get_kept(preview, rv_layers()->stereo_wiggle);
     if (!now)
         return;
+    const RvLayerId depth = rv_rendered_depth(now);
     if (rv_viewer_is_view(views->viewer, RV_VIEW_GRID)) {
         arrange_grid(preview, arrangement);
     } else if (rv_viewer_is_view(views->viewer, RV_VIEW_RELIEF) && rv_preview_get_kept(preview, depth)) {
         rv_arrangement_set(arrangement, 0, rv_preview_get_kept(preview, depth), rv_layer_id_output(depth),
                            NULL);
         arrangement->relief =
-            rv_clamp(0.15f * (float)rv_number_at(now->settings, rv_parameters()->stereo.parallax, now->frame),
+            rv_clamp(0.15f * (float)rv_document_get_number(rv_preview_get_document(preview),
+                                                           rv_parameters()->stereo.parallax),
                      1e-4f, 1.2f);
     } else if (rv_viewer_is_view(views->viewer, RV_VIEW_WIGGLE) && strip) {
         arrange_wiggle(views, strip, arrangement);

@@ -44,10 +44,10 @@ static void write_figure(gpointer data, const char *path)
     cairo_destroy(cairo);
 
     g_autoptr(GError) error = NULL;
-    const RvFigurePages figure = {(cairo_surface_t *[]){page, NULL}, WIDTH + 2 * MARGIN, height + 2 * MARGIN};
+    const RvPages figure = {(cairo_surface_t *[]){page, NULL}, WIDTH + 2 * MARGIN, height + 2 * MARGIN};
     if (!rv_check_not_input(rv_document_get_settings(exporter->document),
                             rv_document_get_source(exporter->document)->path, path, &error) ||
-        !rv_figure_write(&figure, path, &error))
+        !rv_pages_write(&figure, path, TRUE, &error))
         rv_show_error(exporter->window, error->message);
     cairo_surface_destroy(page);
 }

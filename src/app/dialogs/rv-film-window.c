@@ -1,5 +1,6 @@
 #include "rv-film-window.h"
 
+#include "rv-comfort-question.h"
 #include "rv-export-account.h"
 #include "rv-film-job.h"
 #include "rv-output-names.h"
@@ -11,6 +12,11 @@
 /* In the order of the lists. The containers come first. */
 enum { STEREO, DEPTH, MATTE, CHOSEN_LAYER };
 enum { MATROSKA = 1, NUMBERED = 4, ONE_FRAME };
+
+/* As a project stores them. */
+static const char *const content_names[] = {"stereo", "depth", "matte", "layer", NULL};
+static const char *const kind_names[] = {"numbered", "frame", NULL};
+static const char *const chroma_names[] = {"suited", "420", "444", NULL};
 
 /* In the place of the codecs, for numbered pictures. Maps take only the first two. */
 static const char *const picture_endings[] = {"png", "exr", "tif", "dpx", "jpg", NULL};
@@ -215,15 +221,116 @@ static void choose_audience(RvFilmWindow *self)
     list_codecs(self);
 }
 
+static void remember_choices(RvFilmWindow *self)
+{
+    const RvFilm film = film_of(self);
+    const guint kind = adw_combo_row_get_selected(self->kind);
+    RvExportChoices choices = {0};
+    g_strlcpy(choices.audience, audience_of(self) ? audience_of(self)->id : "", sizeof choices.audience);
+    g_strlcpy(choices.content, content_names[adw_combo_row_get_selected(self->content)],
+              sizeof choices.content);
+    g_strlcpy(choices.kind, kind < NUMBERED ? rv_containers[kind].ending : kind_names[kind - NUMBERED],
+              sizeof choices.kind);
+    g_strlcpy(choices.codec, film.options.codec ? film.options.codec : film.picture_ending,
+              sizeof choices.codec);
+    g_snprintf(choices.quality, sizeof choices.quality, "%d", (int)gtk_adjustment_get_value(self->quality));
+    g_strlcpy(choices.chroma, chroma_names[adw_combo_row_get_selected(self->chroma)], sizeof choices.chroma);
+    g_strlcpy(choices.tags, gtk_switch_get_active(self->tags) ? "true" : "false", sizeof choices.tags);
+    g_strlcpy(choices.range, gtk_switch_get_active(self->range) ? "true" : "false", sizeof choices.range);
+    rv_document_set_last_export(self->exporter->document, &choices);
+}
+
+/* @names are those of the items from @first on. */
+static void select_named(AdwComboRow *row, const char *const *names, guint first, const char *name)
+{
+    for (guint i = 0; names[i]; i++)
+        if (g_str_equal(names[i], name) && first + i < g_list_model_get_n_items(adw_combo_row_get_model(row)))
+            adw_combo_row_set_selected(row, first + i);
+}
+
+static void recall_film_choices(RvFilmWindow *self, const RvExportChoices *choices)
+{
+    for (guint i = 0; i < NUMBERED; i++)
+        if (g_str_equal(rv_containers[i].ending, choices->kind))
+            adw_combo_row_set_selected(self->kind, i);
+    select_named(self->kind, kind_names, NUMBERED, choices->kind);
+    select_named(self->codec, picture_endings, 0, choices->codec);
+    guint place = 0;
+    for (const RvCodec *codec = rv_codecs; container_of(self) && codec->id; codec++) {
+        if (g_str_equal(codec->id, choices->codec) && rv_container_takes(container_of(self), codec))
+            adw_combo_row_set_selected(self->codec, place);
+        place += rv_container_takes(container_of(self), codec);
+    }
+    select_named(self->chroma, chroma_names, 0, choices->chroma);
+    gtk_switch_set_active(self->tags, !g_str_equal(choices->tags, "false"));
+}
+
+/* Only those of an export of the same content. */
+static void recall_choices(RvFilmWindow *self)
+{
+    const RvExportChoices *choices = rv_document_get_last_export(self->exporter->document);
+    if (!g_str_equal(choices->content, content_names[adw_combo_row_get_selected(self->content)]))
+        return;
+    const RvAudience *audience = rv_audience_find(choices->audience, NULL);
+    if (audience)
+        adw_combo_row_set_selected(self->audience, (guint)(audience - rv_audiences) + 1);
+    else if (source_of(self)->is_video)
+        recall_film_choices(self, choices);
+    guint64 quality;
+    if (g_ascii_string_to_unsigned(choices->quality, 10, 0, 100, &quality, NULL))
+        gtk_adjustment_set_value(self->quality, (double)quality);
+    gtk_switch_set_active(self->range, !g_str_equal(choices->range, "false"));
+}
+
+/* What is to be exported once the dialog has gone. Without a path, it is one picture for the audience. */
+typedef struct {
+    const RvExporter *exporter;
+    const RvAudience *audience;
+    RvSettings *settings;
+    RvExport export;
+    RvFilm film;
+} Order;
+
+static void free_order(gpointer data)
+{
+    Order *order = data;
+    rv_settings_free(order->settings);
+    g_free((char *)order->export.path);
+    g_free(order);
+}
+
+static void carry_out(gpointer data, const char *answer G_GNUC_UNUSED)
+{
+    const Order *order = data;
+    if (order->export.path)
+        rv_film_job_start(order->exporter, order->settings, &order->export, &order->film);
+    else
+        rv_export_picture_for(order->exporter, order->settings, order->audience);
+}
+
+static void go_ahead(RvFilmWindow *self, const RvExport *export, const RvFilm *film)
+{
+    Order *order = g_new(Order, 1);
+    *order = (Order){self->exporter, audience_of(self), settings_of(self), *export, *film};
+    order->export.path = g_strdup(export->path);
+    gtk_window_destroy(GTK_WINDOW(self));
+    if (order->audience && order->audience->screen) {
+        rv_ask_about_comfort(order->exporter, order->settings, (RvSpan){film->first, film->last},
+                             (RvReply){carry_out, order, free_order});
+        return;
+    }
+    carry_out(order, NULL);
+    free_order(order);
+}
+
 static void start(gpointer window, const char *chosen)
 {
     RvFilmWindow *self = window;
     g_autofree char *path = g_strconcat(chosen, container_of(self) ? "" : "/", NULL);
     const RvFilm film = film_of(self);
     const RvExport export = export_of(self, path);
-    g_autoptr(RvSettings) settings = settings_of(self);
-    rv_film_job_start(self->exporter, settings, &export, &film);
-    gtk_window_destroy(window);
+    remember_choices(self);
+    go_ahead(self, &export, &film);
 }
 
 /* The chosen container's, and those of the others that take the chosen codec. */
@@ -241,10 +348,14 @@ static void ask_where(RvFilmWindow *self)
     const RvSource *source = source_of(self);
     g_autoptr(RvSettings) settings = settings_of(self);
     const guint content = adw_combo_row_get_selected(self->content);
-    if (adw_combo_row_get_selected(self->kind) == ONE_FRAME) {
-        if (audience_of(self))
-            rv_export_picture_for(self->exporter, settings, audience_of(self));
-        else if (content == CHOSEN_LAYER)
+    const gboolean is_one_frame = adw_combo_row_get_selected(self->kind) == ONE_FRAME;
+    const int frame = rv_document_get_frame(self->exporter->document);
+    if (is_one_frame)
+        remember_choices(self);
+    if (is_one_frame && audience_of(self)) {
+        go_ahead(self, &(RvExport){0}, &(RvFilm){.first = frame, .last = frame});
+    } else if (is_one_frame) {
+        if (content == CHOSEN_LAYER)
             rv_export_layer(self->exporter);
         else
             rv_export_picture(self->exporter, is_map(self) ? format_of(self) : NULL);
@@ -290,6 +401,7 @@ void rv_film_window_present(const RvExporter *exporter, const RvFormat *map)
     }
     self->exporter = exporter;
     choose_content(self);
+    recall_choices(self);
     gtk_window_present(GTK_WINDOW(self));
 }
 

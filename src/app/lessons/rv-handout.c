@@ -112,6 +112,6 @@ gboolean rv_handout_write(const RvLesson *lesson, const char *path, const RvProg
             return FALSE;
     }
     g_ptr_array_add(pages, NULL);
-    return rv_figure_write(&(RvFigurePages){(cairo_surface_t **)pages->pdata, PAGE_WIDTH, PAGE_HEIGHT}, path,
-                           error);
+    return rv_pages_write(&(RvPages){(cairo_surface_t **)pages->pdata, PAGE_WIDTH, PAGE_HEIGHT}, path, TRUE,
+                          error);
 }

@@ -2,12 +2,12 @@
 
 #include "rv-audience.h"
 #include "rv-effort.h"
+#include "rv-grade-edits.h"
 #include "rv-history.h"
 #include "rv-properties.h"
-#include "rv-shot-stereo.h"
 #include "rv-signals.h"
 
-enum { OPENED, CHANGED, FAILED, N_SIGNALS };
+enum { OPENED, CHANGED, RESOLVED, FAILED, N_SIGNALS };
 enum { HAS_SOURCE = 1, IS_FILM, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, METHOD, EFFORT, N_PROPERTIES };
 enum { DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
 
@@ -32,6 +32,8 @@ struct _RvDocument {
     const RvParameter *series; /* The number that was changed last, and when. */
     gint64 series_time;
     guint drag_timer;
+    RvFraming framing;
+    RvExportChoices last_export, saved_export;
     GValue announced[N_PROPERTIES];
 };
 
@@ -80,6 +82,7 @@ static void announce_drag(RvDocument *self)
 /* Makes @state, whose settings it takes, the present, unless that would change nothing. */
 static gboolean record_state(RvDocument *self, RvState state, gboolean replaces_last)
 {
+    state.frame = self->frame;
     if (!rv_history_record(self->history, state, replaces_last))
         return FALSE;
     self->series = NULL;
@@ -118,6 +121,7 @@ static void mark_saved(RvDocument *self, const char *project_path, RvKey project
     g_clear_pointer(&self->saved.settings, rv_settings_free);
     self->project_path = path;
     self->project_key = project_key;
+    self->saved_export = self->last_export;
     self->saved = *current(self);
     self->saved.settings = rv_settings_copy(current(self)->settings);
 }
@@ -165,6 +169,7 @@ void rv_document_take_work(RvDocument *self, const RvWork *work)
 {
     rv_document_stop_opening(self);
     start_history(self, first_state(self, work));
+    self->last_export = work->project ? work->project->last_export : (RvExportChoices){0};
     self->is_scene = work->kind == RV_WORK_SCENE;
     rv_source_unref(self->source);
     self->source = rv_source_ref(work->source);
@@ -239,6 +244,7 @@ gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **err
                                .frame = self->frame,
                                .in = state->first,
                                .out = state->last + 1 < self->source->extent.frames ? state->last : G_MAXINT,
+                               .last_export = self->last_export,
                                .method = state->method,
                                .settings = state->settings};
     return source && rv_project_write(&project, path, TRUE, error);
@@ -298,6 +304,9 @@ gboolean rv_document_is_modified(RvDocument *self)
 {
     if (!self->source || !self->saved.settings)
         return self->source != NULL;
+    /* Exporting a file that has no project leaves nothing to save. */
+    if (self->project_path && memcmp(&self->saved_export, &self->last_export, sizeof self->last_export) != 0)
+        return TRUE;
     return self->is_scene ? has_own_edits(self) : !rv_states_equal(&self->saved, current(self));
 }
 
@@ -377,9 +386,49 @@ void rv_document_set_method(RvDocument *self, const RvMethod *method)
     rv_document_take_settings(self, method, settings);
 }
 
+gboolean rv_document_is_automatic(RvDocument *self, RvSetting setting)
+{
+    return setting.parameter->may_be_automatic &&
+           isnan(rv_number_at(current(self)->settings, setting, self->frame));
+}
+
+/* Without the grade there is no roundness, and asking for some turns the grade on. */
+static gboolean is_idle_roundness(RvDocument *self, RvSetting setting)
+{
+    return setting.parameter == rv_parameters()->grade.roundness.parameter && self->source &&
+           !rv_is_graded(current(self)->settings, self->source);
+}
+
 double rv_document_get_number(RvDocument *self, RvSetting setting)
 {
-    return rv_number_at(current(self)->settings, setting, self->frame);
+    const RvParameters *p = rv_parameters();
+    if (is_idle_roundness(self, setting))
+        return 0;
+    if (!rv_document_is_automatic(self, setting))
+        return rv_number_at(current(self)->settings, setting, self->frame);
+    if (setting.parameter == p->stereo.parallax.parameter)
+        return self->framing.strength;
+    if (setting.parameter == p->stereo.convergence.parameter)
+        return self->framing.convergence;
+    return self->framing.window[setting.parameter == p->stereo.window_left.parameter ? RV_LEFT : RV_RIGHT];
+}
+
+void rv_document_set_framing(RvDocument *self, RvFraming framing)
+{
+    self->framing = framing;
+    g_signal_emit(self, signals[RESOLVED], 0);
+}
+
+const RvExportChoices *rv_document_get_last_export(RvDocument *self)
+{
+    return &self->last_export;
+}
+
+void rv_document_set_last_export(RvDocument *self, const RvExportChoices *choices)
+{
+    self->last_export = *choices;
+    self->revision++;
+    announce(self);
 }
 
 static void record_in_series(RvDocument *self, RvSetting setting, RvSettings *settings, gboolean goes_on)
@@ -394,6 +443,8 @@ static void record_in_series(RvDocument *self, RvSetting setting, RvSettings *se
 void rv_document_set_number(RvDocument *self, RvSetting setting, double value)
 {
     RvSettings *settings = rv_settings_copy(current(self)->settings);
+    if (is_idle_roundness(self, setting))
+        rv_settings_set(settings, rv_parameters()->grade.when, "always");
     rv_set_number_at(settings, setting, self->frame, value);
     record_in_series(self, setting, settings, g_get_monotonic_time() - self->series_time < SERIES_PAUSE_US);
 }
@@ -402,6 +453,11 @@ void rv_document_drag_text(RvDocument *self, RvSetting setting, const char *text
 {
     RvSettings *settings = rv_settings_copy(current(self)->settings);
     rv_settings_parse(settings, setting, text, NULL);
+    rv_document_drag_settings(self, setting, settings, goes_on);
+}
+
+void rv_document_drag_settings(RvDocument *self, RvSetting setting, RvSettings *settings, gboolean goes_on)
+{
     self->series = goes_on ? self->series : NULL;
     record_in_series(self, setting, settings, TRUE);
 }
@@ -430,7 +486,8 @@ gboolean rv_document_is_reset(RvDocument *self, RvSetting setting)
 {
     return rv_parameter_is_text(setting.parameter)
                ? rv_settings_agree(current(self)->settings, self->method_values, setting)
-               : rv_document_get_number(self, setting) == rv_settings_number(self->method_values, setting);
+               : rv_is_same_number(rv_number_at(current(self)->settings, setting, self->frame),
+                                   rv_settings_number(self->method_values, setting));
 }
 
 gboolean rv_document_can_undo(RvDocument *self)
@@ -443,9 +500,21 @@ gboolean rv_document_can_redo(RvDocument *self)
     return rv_history_can_travel(self->history, 1);
 }
 
+/* The lists hold all that belongs to some frames only. */
+static gboolean lists_differ(const RvSettings *a, const RvSettings *b)
+{
+    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
+        if (setting.parameter->is_list && !rv_settings_agree(a, b, setting))
+            return TRUE;
+    return FALSE;
+}
+
 static void travel(RvDocument *self, int steps)
 {
+    const RvState *left = current(self);
     rv_history_travel(self->history, steps);
+    if (lists_differ(left->settings, current(self)->settings))
+        self->frame = steps < 0 ? left->frame : current(self)->frame;
     self->revision++;
     self->series = NULL;
     rv_document_refresh(self);
@@ -547,12 +616,14 @@ static void rv_document_class_init(RvDocumentClass *class)
     g_object_class_install_properties(G_OBJECT_CLASS(class), N_PROPERTIES, properties);
     signals[OPENED] = rv_signal_new(class, "opened", FALSE);
     signals[CHANGED] = rv_signal_new(class, "changed", FALSE);
+    signals[RESOLVED] = rv_signal_new(class, "resolved", FALSE);
     signals[FAILED] = g_signal_new("failed", RV_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void rv_document_init(RvDocument *self)
 {
+    self->framing = (RvFraming){.strength = RV_USUAL_STRENGTH, .convergence = 0.5f};
     start_history(self, (RvState){rv_methods, rv_method_settings(rv_methods)});
     self->method_values = rv_method_settings(rv_methods);
 }

@@ -3,10 +3,11 @@
  * Properties: "has-source", "is-film", "opening", "modified", "can-undo", "can-redo" and "frame", which are
  * read-only, "method", its place in rv_methods, and "effort", the value of that parameter.
  *
- * Signals: "opened" after it has taken a source, "changed" after any change, and
- * "failed" (const char *message). */
+ * Signals: "opened" after it has taken a source, "changed" after any change, "resolved" when the automatic
+ * values have changed, and "failed" (const char *message). */
 #pragma once
 
+#include "rv-hand-grades.h"
 #include "rv-work.h"
 
 #define RV_TYPE_DOCUMENT (rv_document_get_type())
@@ -63,14 +64,24 @@ void rv_document_get_range(RvDocument *self, int *first, int *last);
 void rv_document_set_range(RvDocument *self, int first, int last);
 void rv_document_set_method(RvDocument *self, const RvMethod *method);
 
-/* These two are at the present frame, whose shot may have its own stereo settings. A quick series of changes
- * to one number is undone as one. */
+/* These three are at the present frame, whose shot may have a grade of its own. A number that is automatic is
+ * given as it was last worked out. A quick series of changes to one number is undone as one. */
+gboolean rv_document_is_automatic(RvDocument *self, RvSetting setting);
 double rv_document_get_number(RvDocument *self, RvSetting setting);
 void rv_document_set_number(RvDocument *self, RvSetting setting, double value);
 void rv_document_set_text(RvDocument *self, RvSetting setting, const char *text);
 
 /* One step of a drag, which @goes_on after its first. The text must be valid. */
 void rv_document_drag_text(RvDocument *self, RvSetting setting, const char *text, gboolean goes_on);
+
+/* The same for any changes, which @setting stands for. Takes @settings. */
+void rv_document_drag_settings(RvDocument *self, RvSetting setting, RvSettings *settings, gboolean goes_on);
+/* Says what the present frame's automatic values are. */
+void rv_document_set_framing(RvDocument *self, RvFraming framing);
+
+/* They are saved with the project, and are not undone. */
+const RvExportChoices *rv_document_get_last_export(RvDocument *self);
+void rv_document_set_last_export(RvDocument *self, const RvExportChoices *choices);
 
 /* Several changes as one. Takes @settings. A NULL @method keeps the present one. */
 void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSettings *settings);
@@ -79,7 +90,8 @@ void rv_document_take_settings(RvDocument *self, const RvMethod *method, RvSetti
 void rv_document_reset(RvDocument *self, RvSetting setting);
 gboolean rv_document_is_reset(RvDocument *self, RvSetting setting);
 
-/* The history holds the settings, the method and the in and out points. */
+/* The history holds the settings, the method and the in and out points. Undoing or redoing an edit of some
+ * frames goes to the frame at which it was made. */
 gboolean rv_document_can_undo(RvDocument *self);
 gboolean rv_document_can_redo(RvDocument *self);
 void rv_document_undo(RvDocument *self);

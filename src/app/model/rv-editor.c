@@ -331,6 +331,19 @@ void rv_editor_toggle_key(RvEditor *self)
     store(self, KEYS, keys, NULL);
 }
 
+int rv_editor_move_key(RvEditor *self, int object, int from, int to)
+{
+    g_autoptr(GArray) keys = copy_of(self, KEYS);
+    RvShapeKey *key = rv_shape_keys_find(keys, object, from, -1);
+    if (!key || key->frame != from)
+        return from;
+    const RvShapeKey *before = rv_shape_keys_find(keys, object, from - 1, -1),
+                     *after = rv_shape_keys_find(keys, object, from, 1);
+    key->frame = CLAMP(to, before ? before->frame + 1 : 0, after ? after->frame - 1 : G_MAXINT);
+    store(self, KEYS, keys, &self->lists[KEYS]);
+    return key->frame;
+}
+
 void rv_editor_set_easing(RvEditor *self, RvEasing easing)
 {
     if (!rv_editor_get_key(self))

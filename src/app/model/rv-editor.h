@@ -53,4 +53,6 @@ void rv_editor_set_shape(RvEditor *self, const RvParameter *value, float number)
 const RvShapeKey *rv_editor_get_key(RvEditor *self);
 /* Adds that key or removes it. The values of the last one stay, for all frames. */
 void rv_editor_toggle_key(RvEditor *self);
+/* Of any object. It stops before the next key either way, and returns where it has come to. */
+int rv_editor_move_key(RvEditor *self, int object, int from, int to);
 void rv_editor_set_easing(RvEditor *self, RvEasing easing);

@@ -7,6 +7,7 @@ typedef struct {
     const RvMethod *method;
     RvSettings *settings;
     int first, last; /* The in and out points. */
+    int frame;       /* At which it was made. This alone is no difference between two. */
 } RvState;
 
 /* By their values. */

@@ -31,12 +31,14 @@ static gboolean tick(gpointer data)
     if (!self->is_resumed && is_idle(self)) {
         int first, last;
         rv_document_get_range(rv_preview_get_document(self->preview), &first, &last);
-        rv_preparer_resume(self->preparer, rv_preview_get_plan(self->preview), first, last);
+        rv_preparer_resume(self->preparer, rv_preview_get_plan(self->preview),
+                           rv_preview_get_script(self->preview), first, last);
         self->is_resumed = TRUE;
     }
     if (!self->is_resumed)
         return G_SOURCE_CONTINUE;
     self->timer = rv_preparer_is_busy(self->preparer) ? self->timer : 0;
+    rv_preparer_hand_over(self->preparer, rv_preview_get_script(self->preview));
     g_signal_emit(self, prepared_signal, 0);
     return self->timer ? G_SOURCE_CONTINUE : G_SOURCE_REMOVE;
 }

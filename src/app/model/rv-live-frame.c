@@ -70,7 +70,9 @@ RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const Rv
     const gboolean wants_eyes = order->wants_stereo && !suits_gpu(plan, order);
     const RvStep *depth_step = step_for(plan, order, layers->depth);
     const RvStep *picture_step = step_for(plan, order, layers->source);
-    const RvStep *last_step = step_for(plan, order, wants_eyes ? layers->stereo : layers->convergence);
+    const gboolean is_graded = rv_is_graded(plan->settings, source);
+    const RvLayerId advisor = is_graded ? layers->grade : layers->convergence;
+    const RvStep *last_step = step_for(plan, order, wants_eyes ? layers->stereo : advisor);
     const RvEvaluator evaluator = rv_visit_begin(visit, plan);
     g_autoptr(RvResult) depth = rv_evaluate(&evaluator, depth_step, NULL);
     g_autoptr(RvResult) picture =
@@ -78,14 +80,16 @@ RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const Rv
     if (!picture)
         return live;
     g_autoptr(RvResult) stereo = wants_eyes ? rv_evaluate(&evaluator, last_step, NULL) : NULL;
-    g_autoptr(RvResult) convergence = wants_eyes ? NULL : rv_evaluate(&evaluator, last_step, NULL);
-    if (wants_eyes && !stereo)
+    g_autoptr(RvResult) advised = wants_eyes ? NULL : rv_evaluate(&evaluator, last_step, NULL);
+    if (wants_eyes ? !stereo : is_graded && !advised)
         return live;
     live->picture = rv_result_layer(picture, layers->source, NULL);
     live->nearness = rv_result_layer(depth, layers->depth, NULL);
     live->stereo = stereo ? rv_result_layer(stereo, layers->stereo, NULL) : NULL;
     live->place = rv_depth_place_of(depth) ? *rv_depth_place_of(depth) : live->place;
-    live->pull = convergence ? *rv_convergence_pull_of(convergence) : live->pull;
+    live->rendered =
+        is_graded && advised ? rv_result_layer(advised, advisor, NULL) : rv_layer_ref(live->nearness);
+    live->advice = is_graded ? rv_advice_of(advised, NULL) : rv_advice_of(NULL, advised);
     return live;
 }
 
@@ -93,6 +97,7 @@ void rv_live_frame_free(RvLiveFrame *live)
 {
     rv_layer_unref(live->picture);
     rv_layer_unref(live->nearness);
+    rv_layer_unref(live->rendered);
     rv_layer_unref(live->stereo);
     g_free(live);
 }

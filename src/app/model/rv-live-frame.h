@@ -1,7 +1,7 @@
 /* One frame of playback: finished where the cache has its depth, and elsewhere a draft without a plate. */
 #pragma once
 
-#include "rv-output-details.h"
+#include "rv-grade.h"
 #include "rv-readiness.h"
 
 /* What the frames are wanted with. */
@@ -19,7 +19,8 @@ typedef struct {
     RvLayer *picture, *nearness; /* NULL if the frame cannot be made. */
     RvLayer *stereo;             /* NULL if it is not wanted, or left to the GPU. */
     RvRect place;
-    RvPull pull;
+    RvLayer *rendered; /* These two, only for the GPU. */
+    RvAdvice advice;
 } RvLiveFrame;
 
 RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame);

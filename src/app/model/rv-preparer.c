@@ -8,7 +8,9 @@ static const double bytes_for_each_pixel = 1.8;
 
 typedef struct {
     RvPlan *plan;
-    int first, last; /* Blocks. */
+    int first, last;    /* Blocks. */
+    gboolean is_stored; /* Whether its depth goes to the disk. */
+    GArray *readings;   /* A script, which is guarded by the lock. */
 } Request;
 
 struct RvPreparer {
@@ -25,6 +27,10 @@ struct RvPreparer {
     gboolean is_busy, quitting;
     RvKey film; /* The source's key. */
     GByteArray *blocks;
+
+    /* The main thread's: those of the newest request, and the key that they are read under. */
+    GArray *readings;
+    RvKey key;
 };
 
 static gboolean is_frame_ready(const RvPreparer *preparer, const Request *request, int frame)
@@ -58,10 +64,16 @@ static void survey(RvPreparer *preparer, const Request *request, int count)
     }
 }
 
-/* The blocks from @first to @last, none of which is ready. */
-static void prepare(RvPreparer *preparer, RvPlan *model, int first, int last)
+static gboolean is_stored(RvPlan *model)
 {
-    const RvWantedLayer layer = {rv_find_slow_part(model), RV_FULL_SIZE, .is_enough = TRUE};
+    const RvLayerId slow_part = rv_find_slow_part(model);
+    return slow_part.stage && rv_layer_id_output(slow_part)->is_stored;
+}
+
+/* The blocks from @first to @last. Reading a frame makes its depth, which is stored on the way. */
+static void prepare(RvPreparer *preparer, const Request *request, RvPlan *model, int first, int last)
+{
+    const RvWantedLayer layer = {RV_SCRIPT_LAYER, RV_SCRIPT_PIXELS};
     const RvEvaluator owner = {.cache = preparer->cache};
     const int start = first * RV_BLOCK_FRAMES,
               end = MIN((last + 1) * RV_BLOCK_FRAMES, model->source->extent.frames);
@@ -71,24 +83,35 @@ static void prepare(RvPreparer *preparer, RvPlan *model, int first, int last)
     for (int frame = start; frame < end && rv_check_not_cancelled(NULL); frame++) {
         RvEvaluator evaluator;
         g_autoptr(RvPlan) plan = rv_layer_stream_reach(stream, frame, &evaluator);
-        g_autoptr(RvResult) depth =
-            rv_evaluate_output(&evaluator, rv_plan_add_at(plan, layer.id, frame), layer.id.output, NULL);
-        is_whole = depth && (is_whole || frame % RV_BLOCK_FRAMES == 0);
-        if ((frame + 1) % RV_BLOCK_FRAMES == 0 || frame + 1 == end)
+        g_autoptr(RvResult) stereo = rv_evaluate(&evaluator, rv_plan_add(plan, layer.id, layer.pixels), NULL);
+        if (stereo) {
+            g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
+            g_array_index(request->readings, RvDepthReading, frame) = *rv_stereo_reading_of(stereo);
+        }
+        is_whole = stereo && (is_whole || frame % RV_BLOCK_FRAMES == 0);
+        if (((frame + 1) % RV_BLOCK_FRAMES == 0 || frame + 1 == end) && request->is_stored)
             note_block(preparer, frame / RV_BLOCK_FRAMES, is_whole);
     }
 }
 
-static void prepare_missing(RvPreparer *preparer, RvPlan *model, int first, int last)
+static gboolean is_done(const RvPreparer *preparer, const Request *request, int block)
 {
-    const guint8 *is_ready = preparer->blocks->data;
+    const int end = MIN((block + 1) * RV_BLOCK_FRAMES, (int)request->readings->len);
+    for (int frame = block * RV_BLOCK_FRAMES; frame < end; frame++)
+        if (!g_array_index(request->readings, RvDepthReading, frame).is_known)
+            return FALSE;
+    return preparer->blocks->data[block] || !request->is_stored;
+}
+
+static void prepare_missing(RvPreparer *preparer, const Request *request, RvPlan *model, int first, int last)
+{
     for (int block = first; block <= last && rv_check_not_cancelled(NULL); block++) {
         const int start = block;
-        if (is_ready[start])
+        if (is_done(preparer, request, start))
             continue;
-        while (block < last && !is_ready[block + 1])
+        while (block < last && !is_done(preparer, request, block + 1))
             block++;
-        prepare(preparer, model, start, block);
+        prepare(preparer, request, model, start, block);
     }
 }
 
@@ -108,8 +131,8 @@ static void fill(RvPreparer *preparer, const Request *request, RvPlan *model)
 {
     const int allowed = MIN(count_blocks_allowed(request), request->last - request->first + 1);
     const int first = first_block(request), ahead = MIN(allowed, request->last - first + 1);
-    prepare_missing(preparer, model, first, first + ahead - 1);
-    prepare_missing(preparer, model, first - (allowed - ahead), first - 1);
+    prepare_missing(preparer, request, model, first, first + ahead - 1);
+    prepare_missing(preparer, request, model, first - (allowed - ahead), first - 1);
 }
 
 static gboolean open_film(RvPreparer *preparer, const RvSource *source, int count)
@@ -126,7 +149,7 @@ static gboolean open_film(RvPreparer *preparer, const RvSource *source, int coun
     return preparer->source != NULL;
 }
 
-static void serve(RvPreparer *preparer, const Request *request)
+static void serve(RvPreparer *preparer, Request *request)
 {
     const int count = (request->plan->source->extent.frames + RV_BLOCK_FRAMES - 1) / RV_BLOCK_FRAMES;
     if (!open_film(preparer, request->plan->source, count))
@@ -135,9 +158,15 @@ static void serve(RvPreparer *preparer, const Request *request)
     rv_pipeline_use_disk(cache);
     survey(preparer, request, count);
     g_autoptr(RvPlan) plan = rv_plan_new(request->plan->settings, preparer->source, 0);
-    const RvLayerId slow_part = rv_find_slow_part(plan);
-    if (slow_part.stage && rv_layer_id_output(slow_part)->is_stored && rv_disk_cache_is_on())
+    request->is_stored = is_stored(plan);
+    if (rv_disk_cache_is_on() || !request->is_stored)
         fill(preparer, request, plan);
+}
+
+static void clear_request(Request *request)
+{
+    rv_plan_unref(request->plan);
+    g_clear_pointer(&request->readings, g_array_unref);
 }
 
 static gpointer work(gpointer data)
@@ -147,8 +176,8 @@ static gpointer work(gpointer data)
     g_cancellable_push_current(preparer->cancellable);
     g_mutex_lock(&preparer->lock);
     while (!preparer->quitting) {
-        const Request request = preparer->waiting;
-        preparer->waiting.plan = NULL;
+        Request request = preparer->waiting;
+        preparer->waiting = (Request){0};
         preparer->is_busy = request.plan != NULL;
         if (!request.plan) {
             g_cond_wait(&preparer->wake, &preparer->lock);
@@ -157,7 +186,7 @@ static gpointer work(gpointer data)
         g_cancellable_reset(preparer->cancellable);
         g_mutex_unlock(&preparer->lock);
         serve(preparer, &request);
-        rv_plan_unref(request.plan);
+        clear_request(&request);
         g_mutex_lock(&preparer->lock);
     }
     g_mutex_unlock(&preparer->lock);
@@ -178,7 +207,7 @@ RvPreparer *rv_preparer_new(void)
 static void replace_request(RvPreparer *preparer, Request request, gboolean quitting)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
-    rv_plan_unref(preparer->waiting.plan);
+    clear_request(&preparer->waiting);
     preparer->waiting = request;
     preparer->quitting = quitting;
     g_cancellable_cancel(preparer->cancellable);
@@ -191,16 +220,31 @@ void rv_preparer_free(RvPreparer *preparer)
     g_thread_join(preparer->thread);
     rv_source_unref(preparer->source);
     g_byte_array_unref(preparer->blocks);
+    g_clear_pointer(&preparer->readings, g_array_unref);
     g_object_unref(preparer->cancellable);
     g_mutex_clear(&preparer->lock);
     g_cond_clear(&preparer->wake);
     g_free(preparer);
 }
 
-void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, int first, int last)
+void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvFilmScript *script, int first, int last)
 {
-    replace_request(preparer, (Request){rv_plan_ref(plan), first / RV_BLOCK_FRAMES, last / RV_BLOCK_FRAMES},
-                    FALSE);
+    g_clear_pointer(&preparer->readings, g_array_unref);
+    preparer->readings = rv_film_script_copy_readings(script);
+    preparer->key = rv_film_script_get_key(script);
+    const Request request = {.plan = rv_plan_ref(plan),
+                             .first = first / RV_BLOCK_FRAMES,
+                             .last = last / RV_BLOCK_FRAMES,
+                             .readings = g_array_ref(preparer->readings)};
+    replace_request(preparer, request, FALSE);
+}
+
+void rv_preparer_hand_over(RvPreparer *preparer, RvFilmScript *script)
+{
+    g_mutex_lock(&preparer->lock);
+    g_autoptr(GArray) copy = g_array_copy(preparer->readings);
+    g_mutex_unlock(&preparer->lock);
+    rv_film_script_note(script, preparer->key, 0, (gconstpointer)copy->data, (int)copy->len);
 }
 
 void rv_preparer_pause(RvPreparer *preparer)

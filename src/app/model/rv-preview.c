@@ -25,6 +25,7 @@ typedef struct {
 struct _RvPreview {
     GObject parent;
     RvDocument *document;
+    RvFilmScript *script;
     RvWorker *worker;
     RvTracking *tracking;
     int pending_objects;
@@ -261,6 +262,20 @@ void rv_preview_close(RvPreview *self)
         rv_worker_submit(self->worker, self->plan, nothing, FALSE);
 }
 
+static void note_reading(RvPreview *self, const RvDelivery *delivery)
+{
+    const RvTarget *target = &delivery->target;
+    if (!delivery->result || target->id.stage != rv_layers()->stereo.stage || target->thumbnail ||
+        delivery->plan != self->plan)
+        return;
+    const RvDepthReading *reading = rv_stereo_reading_of(delivery->result);
+    if (target->step->plan == self->plan->sketch || self->pending_objects > 0)
+        rv_film_script_note_sketch(self->script, reading);
+    else
+        rv_film_script_note(self->script, rv_film_script_get_key(self->script), self->plan->frame, reading,
+                            1);
+}
+
 static void delivered(const RvDelivery *delivery, gpointer data)
 {
     RvPreview *self = data;
@@ -275,6 +290,7 @@ static void delivered(const RvDelivery *delivery, gpointer data)
                                          .result = rv_result_ref(delivery->result)}
                                 : (Kept){.id = id, .error = g_error_copy(delivery->error)};
     }
+    note_reading(self, delivery);
     self->undelivered -= delivery->plan == self->plan;
     g_signal_emit(self, signals[DELIVERED], 0, delivery);
     if (delivery->result && id.stage == self->layer.stage && rv_layer_id_output(id)->stacked &&
@@ -298,6 +314,11 @@ static void tracked(gpointer data)
     if (rv_tracking_hide_pending(self->tracking, NULL) != self->pending_objects)
         rv_preview_refresh(self);
     g_signal_emit(self, signals[TRACKED], 0);
+}
+
+RvFilmScript *rv_preview_get_script(RvPreview *self)
+{
+    return self->script;
 }
 
 RvTracking *rv_preview_get_tracking(RvPreview *self)
@@ -427,6 +448,7 @@ static void finalize(GObject *object)
     g_array_unref(self->layers);
     g_free(self->stack_sizes);
     g_array_unref(self->kept);
+    g_object_unref(self->script);
     g_object_unref(self->document);
     G_OBJECT_CLASS(rv_preview_parent_class)->finalize(object);
 }
@@ -461,6 +483,7 @@ RvPreview *rv_preview_new(RvDocument *document)
 {
     RvPreview *self = g_object_new(RV_TYPE_PREVIEW, NULL);
     self->document = g_object_ref(document);
+    self->script = rv_film_script_new(document);
     rv_follow(document, "changed", rv_preview_refresh, self);
     return self;
 }

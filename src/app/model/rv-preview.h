@@ -6,7 +6,7 @@
  * An object is left out of a frame until it has been followed there. */
 #pragma once
 
-#include "rv-document.h"
+#include "rv-film-script.h"
 #include "rv-live-frame.h"
 #include "rv-tracking.h"
 #include "rv-worker.h"
@@ -30,6 +30,9 @@ void rv_preview_close(RvPreview *self);
 RvDocument *rv_preview_get_document(RvPreview *self);
 /* The worker's, for exports to share. */
 RvCache *rv_preview_get_cache(RvPreview *self);
+
+/* It is told of each frame that is shown in stereo. */
+RvFilmScript *rv_preview_get_script(RvPreview *self);
 
 RvTracking *rv_preview_get_tracking(RvPreview *self);
 /* Whether the newest request leaves out such an object. */

@@ -1,5 +1,5 @@
 /* The depth curve, edited over the histogram of the depth that enters it. */
-#include "rv-curve.h"
+#include "rv-grade-edits.h"
 #include "rv-panel.h"
 
 enum { GRAB_RADIUS = 12, DROP_DISTANCE = 30 };
@@ -11,25 +11,45 @@ typedef struct {
     int point;
 } State;
 
+static gboolean find_own_curve(const RvPanel *panel, RvCurve *curve)
+{
+    const int frame = rv_document_get_frame(panel->document);
+    g_autoptr(RvHandGrades) grades =
+        rv_hand_grades_new(rv_document_get_settings(panel->document), frame, frame);
+    return rv_hand_curve_at(grades, frame, curve);
+}
+
+/* The user's, or else points on the automatic one. */
 static RvCurve curve_of(const RvPanel *panel)
 {
+    enum { POINTS = 9 };
     RvCurve curve;
-    rv_curve_parse(&curve,
-                   rv_settings_text(rv_document_get_settings(panel->document), rv_parameters()->depth.curve),
-                   NULL);
+    const RvAutoGrade *grade = rv_grade_of(rv_preview_get_kept_result(panel->preview, rv_layers()->grade));
+    if (find_own_curve(panel, &curve) || !grade)
+        return curve;
+    for (curve.count = 0; curve.count < POINTS; curve.count++) {
+        const float x = (float)curve.count / (POINTS - 1);
+        curve.points[curve.count] = (RvPoint){x, rv_grade_curve_at(&grade->curve, x)};
+    }
     return curve;
 }
 
 static RvLayerId entering(const RvPanel *panel)
 {
-    const char *curve =
-        rv_settings_text(rv_document_get_settings(panel->document), rv_parameters()->depth.curve);
-    return *curve ? rv_layers()->depth_plain : rv_layers()->depth;
+    return find_own_curve(panel, &(RvCurve){0}) ? rv_layers()->depth_plain : rv_layers()->depth;
 }
 
 static void plan(RvPanel *panel)
 {
     rv_preview_want(panel->preview, entering(panel));
+    rv_preview_want(panel->preview, rv_rendered_depth(rv_preview_get_plan(panel->preview)));
+}
+
+static RvSettings *settings_with(const RvPanel *panel, const RvCurve *curve)
+{
+    RvSettings *settings = rv_settings_copy(rv_document_get_settings(panel->document));
+    rv_set_curve_at(settings, rv_document_get_frame(panel->document), curve);
+    return settings;
 }
 
 static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
@@ -92,20 +112,20 @@ static void drag(RvPanel *panel, RvDragPhase phase, double x, double y)
         (y < plot.box.origin.y - DROP_DISTANCE ||
          y > plot.box.origin.y + plot.box.size.height + DROP_DISTANCE))
         memmove(point, point + 1, (--curve.count - state->point) * sizeof *point);
-    g_autofree char *text = rv_curve_format(&curve);
-    rv_document_drag_text(panel->document, rv_parameters()->depth.curve, text, phase != RV_DRAG_BEGIN);
+    rv_document_drag_settings(panel->document, rv_parameters()->depth.curve, settings_with(panel, &curve),
+                              phase != RV_DRAG_BEGIN);
 }
 
 static void straighten(RvPanel *panel)
 {
-    rv_document_reset(panel->document, rv_parameters()->depth.curve);
+    rv_document_take_settings(panel->document, NULL, settings_with(panel, NULL));
 }
 
 static void build(RvPanel *panel)
 {
     rv_panel_say(panel, "%s", _("Click to add a point. Drag one far up or down to remove it."));
-    rv_panel_add_button(panel, "straighten", _("Straighten"), _("Remove all points of the curve"),
-                        straighten);
+    rv_panel_add_button(panel, "straighten", _("Reset"),
+                        _("Remove your curve, and go back to the automatic one"), straighten);
 }
 
 const RvPanelKind rv_curve_panel = {.id = "curve",

@@ -1,24 +1,14 @@
-/* Looks through a whole video in the background, for thumbnails and cuts. */
+/* Looks through a whole video in the background for its cuts, dissolves and fades. */
 #pragma once
 
-#include "rv-pipeline.h"
-#include "rv-settings.h"
+#include "rv-film-script.h"
 
-enum { RV_SCAN_THUMBNAILS = 24 };
+#include <gtk/gtk.h>
 
 typedef struct RvFilmScan RvFilmScan;
 
-/* @widget is drawn again as the scan goes on. */
-RvFilmScan *rv_film_scan_start(const RvSource *source, const RvSettings *settings, gpointer widget);
+/* It tells @script what it finds, for as long as @widget is in a window. */
+RvFilmScan *rv_film_scan_start(const RvPlan *plan, RvFilmScript *script, GtkWidget *widget);
 void rv_film_scan_stop(RvFilmScan *scan);
 /* The scan gives way while the preview works. */
 void rv_film_scan_set_paused(RvFilmScan *scan, gboolean paused);
-
-/* They stand evenly along the film. NULL until it is there. */
-RvPicture *rv_film_scan_ref_thumbnail(RvFilmScan *scan, int index);
-/* The first frames of the shots found so far, and as the last item the first frame not yet looked at. */
-GArray *rv_film_scan_copy_cuts(RvFilmScan *scan);
-/* An array of int: the frames in fades. */
-GArray *rv_film_scan_copy_fades(RvFilmScan *scan);
-/* The frames of the shot around @frame. FALSE if the scan has not reached its end yet. */
-gboolean rv_film_scan_find_shot(RvFilmScan *scan, int frame, int *first, int *last);

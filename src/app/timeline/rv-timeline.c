@@ -1,19 +1,26 @@
 #include "rv-timeline.h"
 
+#include "rv-film-scan.h"
 #include "rv-film-strip.h"
+#include "rv-grade-edits.h"
 #include "rv-player.h"
-#include "rv-shot-stereo.h"
+#include "rv-script-lane.h"
+#include "rv-shot-actions.h"
+#include "rv-shot-list.h"
 #include "rv-sound.h"
+#include "rv-time-axis.h"
 #include "rv-track-lane.h"
 #include "rv-widgets.h"
 
 struct _RvTimeline {
     GtkBox parent;
     RvFilmStrip *strip;
-    GtkAdjustment *frame;
+    RvScriptLane *script_lane;
+    RvShotList *shot_list;
+    GtkAdjustment *frame, *view;
     GtkLabel *time;
     GtkButton *play;
-    GtkWidget *own_stereo, *sound_button;
+    GtkWidget *own_stereo, *grade_key, *cut, *scrollbar, *sound_button;
     GtkAdjustment *volume;
     GtkDropDown *tracks;
     GtkLabel *speed;
@@ -25,18 +32,26 @@ struct _RvTimeline {
     RvDocument *document;
     RvPlayer *player;
     GSimpleActionGroup *actions;
+    RvShotActions shot_actions;
+    RvThumbnails *thumbnails;
+    RvFilmScan *scan;
+    double scanned_threshold;
+    int shown_frame;
 };
 
 G_DEFINE_FINAL_TYPE(RvTimeline, rv_timeline, GTK_TYPE_BOX)
 
-static const char *shots_of(RvTimeline *self)
-{
-    return rv_settings_text(rv_document_get_settings(self->document), rv_parameters()->stereo.shots);
-}
-
 static void seek(RvTimeline *self)
 {
     rv_document_set_frame(self->document, (int)lround(gtk_adjustment_get_value(self->frame)));
+}
+
+static void show_cut(RvTimeline *self)
+{
+    const int frame = rv_document_get_frame(self->document);
+    RvSpan shot;
+    const gboolean is_known = rv_film_script_find_shot(rv_preview_get_script(self->preview), frame, &shot);
+    g_object_set(self->cut, "active", is_known && frame > 0 && shot.first == frame, NULL);
 }
 
 static void update(RvTimeline *self)
@@ -49,35 +64,13 @@ static void update(RvTimeline *self)
     g_autofree char *time = g_strdup_printf("%d:%05.2f", hundredths / 6000, (hundredths % 6000) / 100.0);
     gtk_adjustment_configure(self->frame, frame, 0, source->extent.frames - 1, 1, 25, 0);
     gtk_label_set_text(self->time, time);
-    g_object_set(self->own_stereo, "active", rv_shot_stereo_find(shots_of(self), frame, &(RvShotStereo){0}),
-                 NULL);
-}
-
-static gboolean find_shot(RvTimeline *self, int frame, int *first, int *last)
-{
-    RvFilmScan *scan = rv_film_strip_get_scan(self->strip);
-    if (scan && rv_film_scan_find_shot(scan, frame, first, last))
-        return TRUE;
-    rv_toast(self, _("The search for cuts has not got this far yet"));
-    return FALSE;
-}
-
-static void toggle_own_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
-                              gpointer data)
-{
-    RvTimeline *self = data;
-    const int frame = rv_document_get_frame(self->document);
-    /* The button has toggled itself, whether or not this succeeds. */
-    update(self);
     const RvSettings *settings = rv_document_get_settings(self->document);
-    RvShotStereo shot = {.parallax = (float)rv_settings_number(settings, rv_parameters()->stereo.parallax),
-                         .convergence =
-                             (float)rv_settings_number(settings, rv_parameters()->stereo.convergence)};
-    const gboolean has_own = rv_shot_stereo_find(shots_of(self), frame, &shot);
-    if (!has_own && !find_shot(self, frame, &shot.first, &shot.last))
-        return;
-    g_autofree char *text = rv_shot_stereo_with(shots_of(self), &shot, !has_own);
-    rv_document_set_text(self->document, rv_parameters()->stereo.shots, text);
+    g_object_set(self->own_stereo, "active", rv_has_own_grade(settings, frame), NULL);
+    g_object_set(self->grade_key, "active", rv_has_grade_key(settings, frame), NULL);
+    show_cut(self);
+    if (frame != self->shown_frame)
+        gtk_adjustment_clamp_page(self->view, frame, frame + 1);
+    self->shown_frame = frame;
 }
 
 typedef struct {
@@ -123,19 +116,40 @@ static void go_to_end(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNU
     rv_document_set_frame(RV_TIMELINE(self)->document, position_of(self).last);
 }
 
-static void go_to_previous_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
-                                gpointer self)
+static void zoom(GSimpleAction *action G_GNUC_UNUSED, GVariant *direction, gpointer data)
 {
-    int first, last;
-    if (find_shot(self, MAX(position_of(self).frame - 1, 0), &first, &last))
-        rv_document_set_frame(RV_TIMELINE(self)->document, first);
+    const RvTimeline *self = data;
+    rv_time_view_zoom(self->view, exp2(g_variant_get_int32(direction)), position_of(self).frame + 0.5);
 }
 
-static void go_to_next_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+static void show_whole_film(RvTimeline *self)
 {
-    int first, last;
-    if (find_shot(self, position_of(self).frame, &first, &last))
-        rv_document_set_frame(RV_TIMELINE(self)->document, last + 1);
+    const int frames = rv_document_get_source(self->document)->extent.frames;
+    gtk_adjustment_configure(self->view, 0, 0, frames, 1, frames, frames);
+    g_clear_pointer(&self->scan, rv_film_scan_stop);
+}
+
+static void show_scrollbar(RvTimeline *self)
+{
+    gtk_widget_set_visible(self->scrollbar,
+                           gtk_adjustment_get_page_size(self->view) < gtk_adjustment_get_upper(self->view));
+}
+
+static void renew_scan(RvTimeline *self)
+{
+    const RvPlan *plan = rv_preview_get_plan(self->preview);
+    const double threshold = rv_settings_number(plan->settings, rv_parameters()->shots.cut);
+    if (threshold != self->scanned_threshold)
+        g_clear_pointer(&self->scan, rv_film_scan_stop);
+    if (!self->scan && plan->source->extent.frames > 1)
+        self->scan = rv_film_scan_start(plan, rv_preview_get_script(self->preview), GTK_WIDGET(self));
+    self->scanned_threshold = threshold;
+}
+
+static void give_way(RvTimeline *self, const RvStage *running)
+{
+    if (self->scan)
+        rv_film_scan_set_paused(self->scan, running || rv_preview_is_live(self->preview));
 }
 
 static void go_to_unsure(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
@@ -198,22 +212,16 @@ static void show_speed(RvTimeline *self)
 static void add_actions(RvTimeline *self)
 {
     static const GActionEntry entries[] = {
-        {"in", set_in},
-        {"out", set_out},
-        {"whole", clear_range},
-        {"start", go_to_start},
-        {"end", go_to_end},
-        {"previous-shot", go_to_previous_shot},
-        {"next-shot", go_to_next_shot},
-        {"own-stereo", toggle_own_stereo},
-        {"next-unsure", go_to_unsure},
-        {"shuttle", shuttle, "i"},
+        {"in", set_in},     {"out", set_out},    {"whole", clear_range},        {"start", go_to_start},
+        {"end", go_to_end}, {"zoom", zoom, "i"}, {"next-unsure", go_to_unsure}, {"shuttle", shuttle, "i"},
     };
     self->actions = g_simple_action_group_new();
     GActionMap *map = G_ACTION_MAP(self->actions);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
+    self->shot_actions =
+        (RvShotActions){GTK_WIDGET(self), self->document, rv_preview_get_script(self->preview)};
+    rv_shot_actions_add(&self->shot_actions, map);
     rv_action_add_toggle(map, "play", self->player, "playing");
-
     rv_action_add_toggle(map, "loop", self->player, "looping");
 }
 
@@ -240,11 +248,19 @@ void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, Rv
     self->document = rv_preview_get_document(preview);
     self->player = rv_player_new(preview);
     add_actions(self);
-    rv_film_strip_bind(self->strip, preview, idle_work);
+    self->thumbnails = rv_thumbnails_new(preview);
+    rv_film_strip_bind(self->strip, preview, idle_work, self->thumbnails, self->view);
+    rv_script_lane_bind(self->script_lane, preview, self->view);
+    rv_shot_list_bind(self->shot_list, preview, self->thumbnails);
+    rv_follow(self->view, "changed", show_scrollbar, self);
+    rv_follow(self->document, "opened", show_whole_film, self);
+    rv_follow(rv_preview_get_script(preview), "changed", show_cut, self);
+    rv_follow(preview, "planned", renew_scan, self);
+    rv_follow(preview, "working", give_way, self);
     g_object_bind_property(self->volume, "value", self->player, "volume", G_BINDING_SYNC_CREATE);
     rv_follow(self->player, "notify::speed", show_speed, self);
     rv_follow(self->document, "opened", list_tracks, self);
-    rv_track_lane_bind(self->lane, preview, editor);
+    rv_track_lane_bind(self->lane, preview, editor, self->view);
     rv_follow(preview, "planned", show_tracking, self);
     rv_follow(preview, "tracked", show_tracking, self);
     g_signal_connect(self, "notify::visible", G_CALLBACK(offer_actions), NULL);
@@ -257,6 +273,8 @@ void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, Rv
 
 static void finalize(GObject *object)
 {
+    g_clear_pointer(&RV_TIMELINE(object)->scan, rv_film_scan_stop);
+    g_clear_object(&RV_TIMELINE(object)->thumbnails);
     g_clear_object(&RV_TIMELINE(object)->actions);
     g_clear_object(&RV_TIMELINE(object)->player);
     G_OBJECT_CLASS(rv_timeline_parent_class)->finalize(object);
@@ -268,12 +286,20 @@ static void rv_timeline_class_init(RvTimelineClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_type_ensure(RV_TYPE_FILM_STRIP);
     g_type_ensure(RV_TYPE_TRACK_LANE);
+    g_type_ensure(RV_TYPE_SCRIPT_LANE);
+    g_type_ensure(RV_TYPE_SHOT_LIST);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("timeline/timeline"));
     gtk_widget_class_bind_template_child(widget, RvTimeline, strip);
     gtk_widget_class_bind_template_child(widget, RvTimeline, frame);
     gtk_widget_class_bind_template_child(widget, RvTimeline, time);
     gtk_widget_class_bind_template_child(widget, RvTimeline, play);
     gtk_widget_class_bind_template_child(widget, RvTimeline, own_stereo);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, grade_key);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, cut);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, scrollbar);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, view);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, script_lane);
+    gtk_widget_class_bind_template_child(widget, RvTimeline, shot_list);
     gtk_widget_class_bind_template_child(widget, RvTimeline, lane);
     gtk_widget_class_bind_template_child(widget, RvTimeline, sound_button);
     gtk_widget_class_bind_template_child(widget, RvTimeline, volume);

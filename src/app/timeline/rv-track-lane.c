@@ -1,19 +1,21 @@
 #include "rv-track-lane.h"
 
 #include "rv-paint.h"
-#include "rv-signals.h"
+#include "rv-time-axis.h"
 
 enum { BAR_HEIGHT = 5, MARK_RADIUS = 4 };
 
 static const guint8 state_colours[][3] = {[RV_TRACKED] = {98, 160, 234},
                                           [RV_TRACKED_UNSURELY] = {224, 27, 36},
                                           [RV_OUT_OF_SIGHT] = {154, 153, 150}};
-static const guint8 prompt_colour[] = {80, 230, 130}, key_colour[] = {248, 228, 92};
+static const guint8 prompt_colour[] = {80, 230, 130};
 
 struct _RvTrackLane {
     GtkDrawingArea parent;
     RvPreview *preview;
     RvEditor *editor;
+    RvTimeAxis axis;
+    int dragged_object, dragged_key; /* An id or 0, and the key's frame. */
 };
 
 G_DEFINE_FINAL_TYPE(RvTrackLane, rv_track_lane, GTK_TYPE_DRAWING_AREA)
@@ -21,11 +23,6 @@ G_DEFINE_FINAL_TYPE(RvTrackLane, rv_track_lane, GTK_TYPE_DRAWING_AREA)
 static int count_frames(RvTrackLane *self)
 {
     return rv_document_get_source(rv_editor_get_document(self->editor))->extent.frames;
-}
-
-static double frame_width(RvTrackLane *self)
-{
-    return (double)gtk_widget_get_width(GTK_WIDGET(self)) / count_frames(self);
 }
 
 static gboolean is_shown(RvTrackLane *self, const RvObject *object)
@@ -61,37 +58,28 @@ static void draw_state(RvTrackLane *self, cairo_t *cairo, const guint8 *states, 
         for (end = first + 1; end < count_frames(self) && states[end] == states[first];)
             end++;
         if (states[first] == state)
-            cairo_rectangle(cairo, floor(first * frame_width(self)), top,
-                            MAX(ceil((end - first) * frame_width(self)), 2), BAR_HEIGHT);
+            rv_time_axis_trace(self->axis, cairo, first, end - 1, top, BAR_HEIGHT);
     }
     rv_paint_use_colour(cairo, state_colours[state], 1);
     cairo_fill(cairo);
-}
-
-static void fill_mark(RvTrackLane *self, cairo_t *cairo, const guint8 *colour)
-{
-    rv_paint_use_colour(cairo, colour, 1);
-    cairo_fill_preserve(cairo);
-    rv_paint_use_ink(cairo, self, 0.9);
-    cairo_set_line_width(cairo, 1);
-    cairo_stroke(cairo);
 }
 
 static void draw_marks(RvTrackLane *self, cairo_t *cairo, const RvObject *object, double middle)
 {
     const GArray *keys = rv_editor_get_keys(self->editor);
     for (const RvShapeKey *key = rv_shape_keys_find(keys, object->id, RV_EVERY_FRAME, 1); key;
-         key = rv_shape_keys_find(keys, object->id, key->frame, 1)) {
-        for (int corner = 0; corner <= 4; corner++)
-            cairo_line_to(cairo,
-                          (key->frame + 0.5) * frame_width(self) + (middle - 0.5) * cos(corner * G_PI_2),
-                          middle + (middle - 0.5) * sin(corner * G_PI_2));
-        fill_mark(self, cairo, key_colour);
-    }
+         key = rv_shape_keys_find(keys, object->id, key->frame, 1))
+        rv_time_axis_draw_key(self->axis, cairo, key->frame, middle);
     for (guint i = 0; i < object->prompts->len; i++) {
-        cairo_arc(cairo, (g_array_index(object->prompts, RvPrompt, i).frame + 0.5) * frame_width(self),
-                  middle, MARK_RADIUS - 0.5, 0, 2 * G_PI);
-        fill_mark(self, cairo, prompt_colour);
+        const double x = rv_time_axis_x(self->axis, g_array_index(object->prompts, RvPrompt, i).frame + 0.5);
+        if (x < -MARK_RADIUS || x > gtk_widget_get_width(GTK_WIDGET(self)) + MARK_RADIUS)
+            continue;
+        cairo_arc(cairo, x, middle, MARK_RADIUS - 0.5, 0, 2 * G_PI);
+        rv_paint_use_colour(cairo, prompt_colour, 1);
+        cairo_fill_preserve(cairo);
+        rv_paint_use_ink(cairo, self, 0.9);
+        cairo_set_line_width(cairo, 1);
+        cairo_stroke(cairo);
     }
 }
 
@@ -127,9 +115,31 @@ gboolean rv_track_lane_seek_unsure(RvTrackLane *self)
     return FALSE;
 }
 
-static void seek(RvTrackLane *self, int presses G_GNUC_UNUSED, double x, double y G_GNUC_UNUSED)
+static void grab_key(RvTrackLane *self, double x)
 {
-    rv_document_set_frame(rv_editor_get_document(self->editor), (int)(x / frame_width(self)));
+    const GArray *keys = rv_editor_get_keys(self->editor);
+    self->dragged_object = 0;
+    for (guint i = 0; i < keys->len; i++) {
+        const RvShapeKey *key = &g_array_index(keys, RvShapeKey, i);
+        const RvObject *object = rv_objects_find(rv_editor_get_objects(self->editor), key->object);
+        if (object && is_shown(self, object) && key->frame != RV_EVERY_FRAME &&
+            rv_time_axis_is_near(self->axis, x, key->frame + 0.5)) {
+            self->dragged_object = key->object;
+            self->dragged_key = key->frame;
+        }
+    }
+}
+
+static void drag(gpointer lane, double x, double y G_GNUC_UNUSED, gboolean begins)
+{
+    RvTrackLane *self = lane;
+    const int frame = rv_time_axis_frame(self->axis, x);
+    if (begins)
+        grab_key(self, x);
+    else if (self->dragged_object)
+        self->dragged_key = rv_editor_move_key(self->editor, self->dragged_object, self->dragged_key, frame);
+    rv_document_set_frame(rv_editor_get_document(self->editor),
+                          self->dragged_object ? self->dragged_key : frame);
 }
 
 static void update(RvTrackLane *self)
@@ -138,8 +148,9 @@ static void update(RvTrackLane *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-void rv_track_lane_bind(RvTrackLane *self, RvPreview *preview, RvEditor *editor)
+void rv_track_lane_bind(RvTrackLane *self, RvPreview *preview, RvEditor *editor, GtkAdjustment *view)
 {
+    self->axis = rv_time_axis_new(view, self);
     self->preview = preview;
     self->editor = editor;
     rv_follow(preview, "tracked", update, self);
@@ -154,7 +165,5 @@ static void rv_track_lane_class_init(RvTrackLaneClass *class G_GNUC_UNUSED)
 static void rv_track_lane_init(RvTrackLane *self)
 {
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    GtkGesture *click = gtk_gesture_click_new();
-    g_signal_connect_swapped(click, "pressed", G_CALLBACK(seek), self);
-    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+    rv_lane_follow_drags(self, drag);
 }

@@ -1,5 +1,6 @@
 /* The objects along a film's timeline: how far they have been followed, where that is unsure, and their
- * prompts and keys. It shows the selected object, or else all of them, and hides itself while there are none.
+ * prompts and keys, of which the keys can be dragged. It shows the selected object, or else all of them, and
+ * hides itself while there are none.
  */
 #pragma once
 
@@ -11,7 +12,7 @@
 #define RV_TYPE_TRACK_LANE (rv_track_lane_get_type())
 G_DECLARE_FINAL_TYPE(RvTrackLane, rv_track_lane, RV, TRACK_LANE, GtkDrawingArea)
 
-void rv_track_lane_bind(RvTrackLane *self, RvPreview *preview, RvEditor *editor);
+void rv_track_lane_bind(RvTrackLane *self, RvPreview *preview, RvEditor *editor, GtkAdjustment *view);
 /* Goes to the next stretch of frames on which a shown object is unsure, from the start if need be. FALSE if
  * there is none. */
 gboolean rv_track_lane_seek_unsure(RvTrackLane *self);

@@ -16,7 +16,8 @@ struct _RvParameterRow {
     GtkWidget *control;  /* Shows the value. */
     GtkRange *slider;    /* From 0 to 1; numbers only. */
     gboolean showing, sliding;
-    char *shown; /* The value that the control was last given. */
+    char *shown;         /* The value that the control was last given. */
+    double shown_number; /* The same as a number shows it. An automatic one may have moved on since. */
 };
 
 G_DEFINE_FINAL_TYPE(RvParameterRow, rv_parameter_row, GTK_TYPE_BOX)
@@ -67,6 +68,8 @@ static void show_value(RvParameterRow *self)
         is_text ? rv_settings_text(rv_document_get_settings(self->document), self->setting) : "";
     const double value = is_text ? 0 : get_number(self);
     gtk_widget_set_sensitive(self->reset, !is_reset(self));
+    const gboolean is_automatic = self->document && rv_document_is_automatic(self->document, self->setting);
+    gtk_label_set_text(self->unit, is_automatic ? _("auto") : parameter->unit ? _(parameter->unit) : "");
     /* Showing the same value again would wipe out what is being typed. */
     g_autofree char *state = g_strdup_printf("%s %a", text, value);
     if (g_strcmp0(state, self->shown) == 0)
@@ -76,6 +79,7 @@ static void show_value(RvParameterRow *self)
     self->showing = TRUE;
     if (self->slider) {
         gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->control), value);
+        self->shown_number = round(value * pow(10, digits_of(parameter))) / pow(10, digits_of(parameter));
         if (!self->sliding)
             gtk_range_set_value(self->slider,
                                 pow(fmax(value - parameter->low, 0) / (parameter->high - parameter->low),
@@ -90,6 +94,13 @@ static void show_value(RvParameterRow *self)
         show_path(self, text);
     }
     self->showing = FALSE;
+}
+
+/* Not over what is being typed. */
+static void show_automatic(RvParameterRow *self)
+{
+    if (!(gtk_widget_get_state_flags(self->control) & GTK_STATE_FLAG_FOCUS_WITHIN))
+        show_value(self);
 }
 
 static void set_number(RvParameterRow *self, double value)
@@ -118,7 +129,8 @@ static void type_number(RvParameterRow *self)
     /* Leaving the field must not round a value that has more digits than it shows. */
     const double typed = gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->control));
     const double held = get_number(self);
-    if (fabs(typed - held) > 0.5 * pow(10, -digits_of(self->setting.parameter)))
+    if (self->shown_number != typed &&
+        fabs(typed - held) > 0.5 * pow(10, -digits_of(self->setting.parameter)))
         set_number(self, typed);
 }
 
@@ -274,11 +286,12 @@ static GtkWidget *new_row(RvDocument *document, RvSetting setting, RvNumberStore
     self->setting = setting;
     self->store = store;
     gtk_label_set_text(self->title, _(parameter->label));
-    gtk_label_set_text(self->unit, parameter->unit ? _(parameter->unit) : "");
     build_control(self, parameter);
     rv_set_accessible_name(self->control, _(parameter->label));
     show_value(self);
     rv_follow(document ? document : store.owner, "changed", show_value, self);
+    if (parameter->may_be_automatic)
+        rv_follow(document, "resolved", show_automatic, self);
     return GTK_WIDGET(self);
 }
 

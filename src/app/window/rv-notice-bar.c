@@ -36,18 +36,29 @@ static char *describe_models(RvPreview *preview)
             : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
 }
 
-static char *describe_comfort(const RvPlan *plan, const RvLayer *depth)
+static RvSpan find_shot(RvNoticeBar *self)
 {
-    return rv_comfort_note(plan->settings, plan->frame, plan->frame, depth ? depth->image : NULL);
+    RvSpan shot;
+    rv_film_script_find_shot(rv_preview_get_script(self->preview), rv_preview_get_plan(self->preview)->frame,
+                             &shot);
+    return shot;
 }
 
-/* A photo is judged by the depth that it really has. In a film that would make the bar come and go. */
+static char *describe_comfort(RvNoticeBar *self)
+{
+    const RvPlan *plan = rv_preview_get_plan(self->preview);
+    if (rv_source_has(plan->source, RV_TRAIT_SPHERE))
+        return NULL;
+    return rv_comfort_note(plan->settings,
+                           rv_film_script_sum(rv_preview_get_script(self->preview), find_shot(self)));
+}
+
+/* A photo is read whatever is shown. A film's frames are read while the window is idle. */
 static void want_depth(RvNoticeBar *self)
 {
     const RvPlan *plan = rv_preview_get_plan(self->preview);
-    g_autofree char *at_most = describe_comfort(plan, NULL);
-    if (at_most && !plan->source->is_video)
-        rv_preview_want(self->preview, rv_layers()->depth);
+    if (plan->source->extent.frames == 1 && rv_may_pass_limits(plan, (RvSpan){0, 0}))
+        rv_preview_want(self->preview, RV_SCRIPT_LAYER);
 }
 
 static void update(RvNoticeBar *self)
@@ -56,10 +67,8 @@ static void update(RvNoticeBar *self)
     if (rv_document_is_dragging(rv_preview_get_document(self->preview)))
         return;
     RvPlan *plan = rv_preview_get_plan(self->preview);
-    const RvLayer *depth =
-        plan->source->is_video ? NULL : rv_preview_get_kept(self->preview, rv_layers()->depth);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(4, g_free, TRUE);
-    char *models = describe_models(self->preview), *comfort = describe_comfort(plan, depth);
+    char *models = describe_models(self->preview), *comfort = describe_comfort(self);
     if (models)
         g_ptr_array_add(notes, models);
     rv_source_add_notes(plan->source, notes);
@@ -91,10 +100,10 @@ static void forget_dismissal(RvNoticeBar *self)
     g_clear_pointer(&self->dismissed, g_free);
 }
 
-static void receive(RvNoticeBar *self, const RvDelivery *delivery)
+static void follow_script(RvNoticeBar *self)
 {
-    if (delivery->target.purpose == RV_FOR_KEEPING &&
-        rv_layer_id_equal(delivery->target.id, rv_layers()->depth))
+    const RvPlan *plan = rv_preview_get_plan(self->preview);
+    if (plan && plan->source == rv_document_get_source(rv_preview_get_document(self->preview)))
         update(self);
 }
 
@@ -103,7 +112,7 @@ void rv_notice_bar_bind(RvNoticeBar *self, RvPreview *preview)
     self->preview = preview;
     rv_follow(preview, "planning", want_depth, self);
     rv_follow(preview, "planned", update, self);
-    rv_follow(preview, "delivered", receive, self);
+    rv_follow(rv_preview_get_script(preview), "changed", follow_script, self);
     rv_follow(rv_preview_get_document(preview), "opened", forget_dismissal, self);
 }
 

@@ -139,13 +139,16 @@ static void follow_plan(const RvViewActions *self)
     set_state(self, "panel", rv_view_state_get_panel(self->state));
     set_state(self, "show", has_own_button ? view_nick : rv_preview_get_layer(preview_of(self)).stage->id);
     if (tool == RV_CANVAS_SCREEN)
-        rv_preview_want(preview_of(self), rv_layers()->depth);
+        rv_preview_want(preview_of(self), rv_rendered_depth(rv_preview_get_plan(preview_of(self))));
 }
 
 static void put_on_screen(const RvViewActions *self, const RvDrag *drag)
 {
-    const RvLayer *depth = rv_preview_get_kept(preview_of(self), rv_layers()->depth);
-    if (drag->tool != RV_CANVAS_SCREEN || !depth)
+    if (drag->tool != RV_CANVAS_SCREEN)
+        return;
+    const RvLayer *depth =
+        rv_preview_get_kept(preview_of(self), rv_rendered_depth(rv_preview_get_plan(preview_of(self))));
+    if (!depth)
         return;
     const float nearness = rv_layer_value_at(depth, 0, drag->place.x, drag->place.y);
     if (!isnan(nearness))

@@ -297,11 +297,12 @@ static void rv_window_class_init(RvWindowClass *class)
 static void add_basics(RvWindow *self)
 {
     const RvParameters *p = rv_parameters();
-    const RvSetting settings[] = {p->stereo.convergence, p->stereo.parallax, p->stereo.format};
+    const RvSetting settings[] = {p->grade.roundness, p->stereo.convergence, p->stereo.parallax,
+                                  p->stereo.format};
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
         GtkWidget *row = rv_parameter_row_new(self->document, settings[i]);
         gtk_widget_set_hexpand(row, TRUE);
-        gtk_widget_set_size_request(row, 170, -1);
+        gtk_widget_set_size_request(row, 150, -1);
         gtk_box_insert_child_after(self->basics, row, gtk_widget_get_first_child(GTK_WIDGET(self->basics)));
     }
     for (const RvMethod *method = rv_methods; method->id; method++)

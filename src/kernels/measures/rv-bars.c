@@ -7,7 +7,7 @@ enum { MOST_SAMPLES = 512, RINGING = 2, THINNEST = 2 };
 /* The lines parallel to one edge of the picture, counted from that edge. */
 typedef struct {
     int room;            /* The thickest bar that could lie here. */
-    float *lit;          /* For each line, the share that is not black. */
+    float *lit;          /* For each line, the share that has not the bar's colour. */
     gboolean *could_end; /* Whether the lines before it could be a bar. */
 } Side;
 
@@ -15,22 +15,51 @@ typedef struct {
     const RvPicture *picture;
     RvDecoding decoding; /* If it has planes. */
     float black;
+    float colour[3]; /* Of a bar, in levels. */
     RvBarPair pair;
     int lines;
     int start, end; /* The part of each line that is looked at. */
 } Search;
 
+/* In levels. */
+static void read_pixel(const Search *search, int x, int y, float rgb[3])
+{
+    if (!rv_picture_is_planar(search->picture)) {
+        memcpy(rgb, rv_picture_get(search->picture, x, y).colour, 3 * sizeof(float));
+        return;
+    }
+    rv_planes_pixel(&search->decoding, search->picture, x, y, rgb);
+    for (int c = 0; c < 3; c++)
+        rgb[c] = RV_LEVELS * rv_clamp(rgb[c], 0, 1);
+}
+
+static float difference_at(const Search *search, int x, int y, const float colour[3])
+{
+    float rgb[3], most = 0;
+    read_pixel(search, x, y, rgb);
+    for (int c = 0; c < 3; c++)
+        most = rv_max(most, fabsf(rgb[c] - colour[c]));
+    return most;
+}
+
 static gboolean is_lit(const Search *search, int line, int along)
 {
     const int x = search->pair == RV_LETTERBOX ? along : line,
               y = search->pair == RV_LETTERBOX ? line : along;
-    if (!rv_picture_is_planar(search->picture)) {
-        const RvPixel pixel = rv_picture_get(search->picture, x, y);
-        return rv_max(pixel.colour[0], rv_max(pixel.colour[1], pixel.colour[2])) > search->black;
-    }
-    float rgb[3];
-    rv_planes_pixel(&search->decoding, search->picture, x, y, rgb);
-    return RV_LEVELS * rv_max(rgb[0], rv_max(rgb[1], rgb[2])) > search->black + 0.5f;
+    return difference_at(search, x, y, search->colour) > search->black + 0.5f;
+}
+
+/* Bars are black, unless all four corners have one other colour. */
+static void find_colour(Search *search)
+{
+    const int right = search->picture->width - 1, bottom = search->picture->height - 1;
+    float corner[3];
+    read_pixel(search, 0, 0, corner);
+    gboolean is_shared = difference_at(search, 0, 0, search->colour) > search->black + 0.5f;
+    for (int i = 1; i < 4; i++)
+        is_shared &= difference_at(search, i % 2 * right, i / 2 * bottom, corner) <= search->black / 3;
+    if (is_shared)
+        memcpy(search->colour, corner, sizeof corner);
 }
 
 static float lit_share(const Search *search, int line, int start, int end)
@@ -125,10 +154,24 @@ static Search plan_search(const RvPicture *picture, float black, RvBarPair pair,
     Search search = {.picture = picture, .black = black, .pair = pair};
     if (rv_picture_is_planar(picture))
         search.decoding = rv_decoding_of(picture->format);
+    find_colour(&search);
     search.lines = pair == RV_PILLARS ? picture->width : picture->height;
     search.start = pair == RV_PILLARS ? (int)(0.18f * height) : rv_round(pillars[0] * width);
     search.end = pair == RV_PILLARS ? (int)ceilf(0.7f * height) : rv_round((1 - pillars[1]) * width);
     return search;
+}
+
+/* Beside a pair of bars, the other sides of a border may have any thickness, as a print's have. Their edges
+ * must then be plain to see. */
+static void find_unequal_edges(const RvPicture *picture, float black, RvBarPair pair, RvBars *bars)
+{
+    const Search search = plan_search(picture, black, pair, bars->thickness[RV_PILLARS]);
+    for (int is_second = 0; is_second < 2; is_second++) {
+        g_auto(Side) side = read_side(&search, is_second);
+        for (int i = MAX(side.room - RINGING, THINNEST); i <= side.room; i++)
+            if (rise_at(&side, i) > 0.7f)
+                bars->thickness[pair][is_second] = (float)snap_to_edge(&side, i) / (float)search.lines;
+    }
 }
 
 RvBarSighting rv_bars_look(const RvPicture *picture, float black)
@@ -141,6 +184,9 @@ RvBarSighting rv_bars_look(const RvPicture *picture, float black)
         sighting.is_dark[pair] = MIN(first.room, second.room) >= THINNEST;
         find_edges(&search, &first, &second, sighting.seen.thickness[pair]);
     }
+    const gboolean has_pillars = sighting.seen.thickness[RV_PILLARS][0] > 0;
+    if (has_pillars != (sighting.seen.thickness[RV_LETTERBOX][0] > 0))
+        find_unequal_edges(picture, black, has_pillars ? RV_LETTERBOX : RV_PILLARS, &sighting.seen);
     return sighting;
 }
 

@@ -1,4 +1,4 @@
-/* Finding the black bars around one picture. */
+/* Finding the bars around one picture: black, or of any one colour. */
 #pragma once
 
 #include "rv-picture.h"
@@ -11,13 +11,13 @@ typedef struct {
 } RvBars;
 
 typedef struct {
-    RvBars seen; /* Those whose inner edges show. */
-    gboolean
-        is_dark[RV_N_BAR_PAIRS]; /* Whether both sides are dark, so that there may be bars all the same. */
+    RvBars seen;                      /* Those whose inner edges show. */
+    gboolean is_dark[RV_N_BAR_PAIRS]; /* Whether both sides have that colour, so that there may be bars all
+                                         the same. */
 } RvBarSighting;
 
-/* @picture is in sRGB, or has planes. @black is the brightest level of a bar, from 0 to 255. Subtitles and
- * logos in a bar do not count. */
+/* @picture is in sRGB, or has planes. @black is how many levels a bar may differ from its colour. Subtitles
+ * and logos in a bar do not count. */
 RvBarSighting rv_bars_look(const RvPicture *picture, float black);
 /* Whether nothing but writing lies where @bars has that pair. */
 gboolean rv_bars_could_be(const RvPicture *picture, float black, const RvBars *bars, RvBarPair pair);

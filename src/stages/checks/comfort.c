@@ -19,9 +19,6 @@ static const RvChoice screens[] = {{"television", N_("Television")}, {"phone", N
  * 63 mm between the eyes, for 15 cm seen from 35 cm, 60 cm from 70 cm, 10 m from 12 m, and 3 m from 2.5 m. */
 static const RvComfort limits[] = {{1, 2}, {4, 4}, {2, 2}, {2.1f, 0.6f}, {1.5f, 1.5f}};
 
-/* In percent of the width: less than this in front of the screen goes unnoticed at an edge. */
-static const float harmless = 0.25f;
-
 static const RvParameter parameters[] = {
     {"screen", N_("Screen"),
      N_("The larger the screen is for its distance, the less parallax is comfortable."),
@@ -34,30 +31,10 @@ RvComfort rv_comfort_limits(const RvSettings *settings)
     return limits[(int)rv_settings_number(settings, rv_parameters()->comfort.screen)];
 }
 
-void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence)
+float rv_bearable_strength(RvComfort comfort, float convergence, float farthest, float nearest)
 {
-    float low = 1, high = 0;
-    for (gsize i = 0; i < rv_image_area(nearness); i++) {
-        low = rv_min(low, nearness->data[i]);
-        high = rv_max(high, nearness->data[i]);
-    }
-    /* Rounded down, to a figure that the sliders show. */
-    *parallax = rv_min(floorf(99 * (comfort.front + comfort.behind) / rv_max(high - low, 0.01f)) / 100, 20);
-    *convergence = rv_mix(low, high, comfort.behind / (comfort.front + comfort.behind));
-}
-
-void rv_comfort_find_window(const RvImage *parallax, float window[2])
-{
-    for (int side = 0; side < 2; side++) {
-        window[side] = 0;
-        for (int y = 0; y < parallax->height; y++)
-            for (int x = 0; x <= parallax->width / 20; x++)
-                if (100 * (float)x / (float)parallax->width <
-                    rv_image_at(parallax, 0, side ? parallax->width - 1 - x : x, y))
-                    window[side] =
-                        rv_max(window[side], rv_image_at(parallax, 0, side ? parallax->width - 1 - x : x, y));
-        window[side] = window[side] > harmless ? ceilf(100 * window[side]) / 100 : 0;
-    }
+    return rv_min(comfort.front / rv_max(nearest - convergence, 1e-3f),
+                  comfort.behind / rv_max(convergence - farthest, 1e-3f));
 }
 
 static int judge(RvComfort comfort, const float *window, float parallax, float across)
@@ -65,7 +42,7 @@ static int judge(RvComfort comfort, const float *window, float parallax, float a
     const gboolean is_right = across > 50;
     /* Not window[is_right], which GCC 12 vectorises wrongly. */
     const float masked = is_right ? window[RV_RIGHT] : window[RV_LEFT];
-    if (parallax > masked + harmless && (is_right ? 100 - across : across) < parallax + 1)
+    if (parallax > masked + RV_HARMLESS_CUT && (is_right ? 100 - across : across) < parallax + 1)
         return CUT_BY_EDGE;
     return parallax > comfort.front ? TOO_NEAR : parallax < -comfort.behind ? TOO_FAR : COMFORTABLE;
 }

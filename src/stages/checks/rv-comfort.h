@@ -11,7 +11,8 @@ typedef struct {
 /* For the screen that comfort.screen names. */
 RvComfort rv_comfort_limits(const RvSettings *settings);
 
-/* The strength and the convergence with which @nearness just keeps to @comfort. */
-void rv_comfort_fit(RvComfort comfort, const RvImage *nearness, float *parallax, float *convergence);
-/* The floating window, left and right, that hides what the frame's edges cut in front of the screen. */
-void rv_comfort_find_window(const RvImage *parallax, float window[2]);
+/* The strength at which depth from @farthest to @nearest just keeps to @comfort. */
+float rv_bearable_strength(RvComfort comfort, float convergence, float farthest, float nearest);
+
+/* In percent of the width: less than this in front of the screen goes unnoticed at an edge. */
+#define RV_HARMLESS_CUT 0.25f

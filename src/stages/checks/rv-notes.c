@@ -1,10 +1,7 @@
 #include "rv-notes.h"
 
-#include "rv-comfort.h"
 #include "rv-object-list.h"
 #include "rv-shapes.h"
-#include "rv-shot-stereo.h"
-#include "rv-statistics.h"
 #include "rv-strokes.h"
 
 static void add_object_notes(const RvPlan *plan, const GArray *strokes, GPtrArray *notes)
@@ -54,48 +51,4 @@ void rv_add_edit_notes(RvPlan *plan, GPtrArray *notes)
         g_ptr_array_add(notes, g_strdup(_("Some strokes trust or distrust a cue that takes no part here.")));
     if (is_outside)
         g_ptr_array_add(notes, g_strdup(_("Some strokes lie on frames that this source does not have.")));
-}
-
-static void widen(RvComfort *reach, const RvShotStereo *shot, float farthest, float nearest)
-{
-    reach->front = rv_max(reach->front, shot->parallax * (nearest - shot->convergence));
-    reach->behind = rv_max(reach->behind, shot->parallax * (shot->convergence - farthest));
-}
-
-static RvComfort find_reach(const RvSettings *settings, int first, int last, float farthest, float nearest)
-{
-    g_autoptr(GArray) shots =
-        rv_shot_stereo_parse(rv_settings_text(settings, rv_parameters()->stereo.shots), NULL);
-    RvComfort reach = {0};
-    int others = last - first + 1;
-    for (guint i = 0; i < shots->len; i++) {
-        const RvShotStereo *shot = &g_array_index(shots, RvShotStereo, i);
-        const int shared = MIN(shot->last, last) - MAX(shot->first, first) + 1;
-        if (shared > 0)
-            widen(&reach, shot, farthest, nearest);
-        others -= MAX(shared, 0);
-    }
-    const RvShotStereo whole_film = {
-        .parallax = (float)rv_settings_number(settings, rv_parameters()->stereo.parallax),
-        .convergence = (float)rv_settings_number(settings, rv_parameters()->stereo.convergence)};
-    if (others > 0)
-        widen(&reach, &whole_film, farthest, nearest);
-    return reach;
-}
-
-char *rv_comfort_note(const RvSettings *settings, int first, int last, const RvImage *nearness)
-{
-    const float farthest = nearness ? rv_quantile(nearness->data, rv_image_area(nearness), 0.001f) : 0;
-    const float nearest = nearness ? rv_quantile(nearness->data, rv_image_area(nearness), 0.999f) : 1;
-    const RvComfort reach = find_reach(settings, first, last, farthest, nearest),
-                    limits = rv_comfort_limits(settings);
-    /* Less would not show in the sentence's figures. */
-    const float leeway = 0.05f;
-    if (reach.front <= limits.front + leeway && reach.behind <= limits.behind + leeway)
-        return NULL;
-    const RvSetting screen = rv_parameters()->comfort.screen;
-    return g_strdup_printf(_("The parallax reaches %.1f %% in front of the screen and %.1f %% behind it. The "
-                             "limits of comfort are %g %% and %g %% (%s)."),
-                           reach.front, reach.behind, limits.front, limits.behind,
-                           _(screen.parameter->choices[(int)rv_settings_number(settings, screen)].label));
 }

@@ -9,7 +9,7 @@
 #include "rv-stages.h"
 
 enum { COLOUR, OPACITY, FEATURES, OVERLAYS };
-enum { NEARNESS, VARIANCE, HEAD };
+enum { NEARNESS, VARIANCE, HEAD, GAZE };
 /* In levels: the error that the head typically expects of itself. */
 enum { TYPICAL_DEVIATION = 20 };
 enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
@@ -141,6 +141,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
     if (listed && !rv_model_check_usable(listed, &fault))
         return rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
     planning->omits[HEAD] = !is_other || !planning->inputs[FEATURES];
+    planning->omits[GAZE] = !planning->inputs[FEATURES];
     if (!is_other)
         return TRUE;
     rv_key_add_number(&planning->key, choose_patches(planning->inputs[COLOUR]));
@@ -159,6 +160,7 @@ static gboolean run_head(const RvRun *run, RvFirstLook *look, RvImage **nearness
     *nearness = rv_image_copy_channel(opinion, RV_OPINION_NEARNESS);
     run->result->images[VARIANCE] = rv_opinion_variance(opinion, unit.gain);
     rv_alignment_apply(unit, *nearness);
+    run->result->images[GAZE] = rv_features_gaze(run->images[FEATURES]);
     look->error = rv_opinion_error(opinion);
     look->head_patches = (int)rv_image_area(run->images[FEATURES]);
     return TRUE;
@@ -249,6 +251,7 @@ const RvStageClass rv_network_class = {
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE,
                                    .is_stored = TRUE},
                                   {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
+                                  {"gaze", N_("What draws the eye"), RV_KIND_MASK, .is_stored = TRUE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

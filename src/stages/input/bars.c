@@ -7,9 +7,11 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"detect", N_("Find bars"), N_("Keeps black bars out of the estimate, and at the screen."),
+    {"detect", N_("Find bars"),
+     N_("Keeps bars and borders of one plain colour out of the estimate, and at the screen."),
      RV_FIELD(SWITCH, detect)},
-    {"black", N_("Black level"), N_("A bar is no brighter than this."), RV_FIELD(NUMBER, black),
+    {"black", N_("Black level"),
+     N_("A bar differs from black, or from its own colour, by no more than this."), RV_FIELD(NUMBER, black),
      RV_RANGE(20, 0, 64), .unit = RV_UNIT_LEVELS},
     {0},
 };
@@ -32,7 +34,7 @@ const RvStageClass rv_bars_class = {
     .title = N_("Bars"),
     .summary =
         N_("Finds the picture between letterbox or pillarbox bars. Where they change, a new shot starts."),
-    .weakness = N_("A dark, straight-edged band at both sides of a real scene can pass for bars."),
+    .weakness = N_("A plain, straight-edged band at both sides of a real scene can pass for bars."),
     .outputs = (const RvOutput[]){{"inside", N_("Between the bars"), RV_KIND_MASK, .is_stored = TRUE}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

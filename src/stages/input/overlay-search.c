@@ -3,12 +3,13 @@
 #include "rv-overlays.h"
 #include "rv-plan.h"
 #include "rv-stages.h"
+#include "rv-title-card.h"
 #include "rv-writing.h"
 
 /* 960 by 540, at which a subtitle's strokes are still two pixels wide. */
 static const double searched_pixels = 518400;
 
-enum { MOST_LOGOS = 6 };
+enum { MOST_LOGOS = 6, MOST_IN_A_PHOTO = 24 };
 
 static const RvDetailsType found_type = {.size = sizeof(RvOverlays)};
 
@@ -73,14 +74,16 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvImage) colour = reduce(frame);
     g_autoptr(RvImage) mask = rv_image_new_like(colour, 1);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(RvRect));
+    RvOverlays *found = rv_result_add_details(run->result, &found_type);
+    found->is_card = rv_looks_like_title_card(colour);
     for (int i = 0; i < known->count; i++)
         rv_find_logo(&(RvPatch){logos->images[i], known->places[i]}, colour, mask, places);
     const RvImage green = rv_image_view(colour, 1);
     rv_find_writing(&green, mask, places);
 
-    RvOverlays *found = rv_result_add_details(run->result, &found_type);
     /* A picture that is full of writing is a picture of writing. */
-    found->count = places->len <= RV_MOST_OVERLAYS ? (int)places->len : 0;
+    const guint most = run->source->is_video ? RV_MOST_OVERLAYS : MOST_IN_A_PHOTO;
+    found->count = places->len <= most ? (int)places->len : 0;
     for (int i = 0; i < found->count; i++)
         found->places[i] = rv_rect_region(g_array_index(places, RvRect, i), mask->width, mask->height);
     run->result->images[0] = found->count > 0 ? rv_image_ref(mask) : rv_image_new(1, 1, 1);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     RvOverlays found;
     float lead;
+    gboolean rolls;
 } Details;
 
 static const RvParameter parameters[] = {
@@ -30,18 +31,27 @@ static const RvDetailsType details_type = {.size = sizeof(Details)};
 
 const RvOverlays *rv_overlays_of(const RvResult *overlays)
 {
-    return rv_result_details(overlays, &details_type);
+    const Details *details = rv_result_details(overlays, &details_type);
+    return details && !details->found.is_card ? &details->found : NULL;
+}
+
+gboolean rv_is_title_card(const RvResult *overlays)
+{
+    const Details *details = rv_result_details(overlays, &details_type);
+    return details && details->found.is_card;
 }
 
 void rv_flatten_overlays(const RvResult *overlays, RvImage *nearness)
 {
     const Details *details = rv_result_details(overlays, &details_type);
     const RvImage *mask = details ? overlays->images[0] : NULL;
-    for (int i = 0; details && i < details->found.count; i++) {
+    for (int i = 0; rv_overlays_of(overlays) && i < details->found.count; i++) {
         const RvRect place = rv_region_pixels(details->found.places[i], nearness->width, nearness->height);
         g_autoptr(RvImage) covered = rv_image_cut(nearness, place);
         const float plane =
-            rv_min(rv_quantile(covered->data, rv_image_area(covered), 0.995f) + details->lead, 1);
+            details->rolls
+                ? 1
+                : rv_min(rv_quantile(covered->data, rv_image_area(covered), 0.995f) + details->lead, 1);
         const float across = (float)mask->width / (float)nearness->width,
                     down = (float)mask->height / (float)nearness->height;
         for (int y = place.y; y < place.y + place.height; y++)
@@ -65,7 +75,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
 
 static gboolean are_same(const RvOverlays *a, const RvOverlays *b)
 {
-    gboolean same = a->count == b->count;
+    gboolean same = a->count == b->count && a->is_card == b->is_card;
     for (int i = 0; same && i < a->count; i++)
         same = rv_region_equal(a->places[i], b->places[i]);
     return same;
@@ -87,6 +97,40 @@ static RvResult *find_search(const RvRun *run, GError **error)
                : rv_run_fetch(run, SEARCH, run->frame, error);
 }
 
+/* How many lines of @before lie in @after at their own height, and how many higher or lower. */
+static void count_moves(const RvOverlays *before, const RvOverlays *after, int *still, int *moved)
+{
+    const float tolerance = 0.006f, farthest = 0.2f;
+    for (int i = 0; i < before->count; i++) {
+        float least = INFINITY;
+        for (int j = 0; j < after->count; j++) {
+            const RvRegion a = before->places[i], b = after->places[j];
+            if (fabsf(a.left - b.left) < tolerance && fabsf(a.right - b.right) < tolerance)
+                least = rv_min(least, fabsf(a.top - b.top));
+        }
+        *still += least < tolerance;
+        *moved += least >= tolerance && least < farthest;
+    }
+}
+
+/* What credits cover changes all the time, and their plane must not. They are judged with the searched frames
+ * around. */
+static gboolean find_rolling(const RvRun *run, const RvOverlays *own, gboolean *rolls, GError **error)
+{
+    const int before = (run->frame - 1) / SEARCH_INTERVAL * SEARCH_INTERVAL;
+    const int after = (run->frame / SEARCH_INTERVAL + 1) * SEARCH_INTERVAL;
+    const int others[] = {before, MIN(after, run->source->extent.frames - 1)};
+    for (int i = 0; i < 2 && !*rolls; i++) {
+        g_autoptr(RvResult) other = rv_run_fetch(run, SEARCH, others[i], error);
+        if (!other)
+            return FALSE;
+        int still = 0, moved = 0;
+        count_moves(own, rv_overlays_found_by(other), &still, &moved);
+        *rolls = moved > still;
+    }
+    return TRUE;
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     g_autoptr(RvResult) search = find_search(run, error);
@@ -94,17 +138,18 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     const RvOverlays *found = rv_overlays_found_by(search);
     run->result->images[0] = rv_image_ref(search->images[0]);
-    if (found->count > 0)
-        *(Details *)rv_result_add_details(run->result, &details_type) =
-            (Details){.found = *found, .lead = ((const Parameters *)run->parameters)->lead / RV_LEVELS};
-    return TRUE;
+    if (found->count == 0 && !found->is_card)
+        return TRUE;
+    Details *details = rv_result_add_details(run->result, &details_type);
+    *details = (Details){.found = *found, .lead = ((const Parameters *)run->parameters)->lead / RV_LEVELS};
+    return found->is_card || find_rolling(run, found, &details->rolls, error);
 }
 
 const RvStageClass rv_overlays_class = {
     .id = "overlays",
     .title = N_("Overlays"),
     .summary = N_("Finds burned-in subtitles, titles and logos. The cues do not see them, and each is set on "
-                  "one plane before what it covers."),
+                  "one plane before what it covers. Titles on a plain ground lie on the screen."),
     .weakness = N_("Writing must be level and bright. A logo must stay through the whole film, while the "
                    "scene behind it changes."),
     .inputs =

@@ -10,7 +10,7 @@ enum { PATIENCE = 50, GIVEN_UP = 100 };
 /* Where an object was last or is next seen. */
 typedef struct {
     int distance; /* GIVEN_UP if nowhere. */
-    float nearness;
+    float nearness, spread;
 } Sight;
 
 static const RvDetailsType pull_type = {.size = sizeof(RvPull)};
@@ -25,16 +25,18 @@ static gboolean plan(RvPlanning *planning, GError **error)
     return planning->inputs[FOCUS] || rv_fail(error, RV_ERROR_ABSENT, _("No object is kept on the screen"));
 }
 
-static float mean_under(const RvImage *mask, const RvImage *depth)
+static Sight measure_under(const RvImage *mask, const RvImage *depth, int distance)
 {
     g_autoptr(RvImage) small = rv_image_resize_like(depth, mask);
-    double sum = 0, total = 0;
+    double sum = 0, squares = 0, total = 1e-30;
     for (gsize i = 0; i < rv_image_area(mask); i++) {
         const float weight = rv_square(rv_max(mask->data[i] - 0.5f, 0));
         sum += weight * small->data[i];
+        squares += weight * rv_square(small->data[i]);
         total += weight;
     }
-    return (float)(sum / (total + 1e-30));
+    const double mean = sum / total;
+    return (Sight){distance, (float)mean, (float)sqrt(fmax(squares / total - mean * mean, 0))};
 }
 
 static gboolean look_for(const RvRun *run, int id, int direction, Sight *sight, GError **error)
@@ -54,7 +56,7 @@ static gboolean look_for(const RvRun *run, int id, int direction, Sight *sight, 
         g_autoptr(RvImage) depth = distance == 0 ? rv_image_ref(run->images[OWN_DEPTH])
                                                  : rv_run_fetch_image(run, DEPTH, frame, error);
         if (depth)
-            *sight = (Sight){distance, mean_under(&mask, depth)};
+            *sight = measure_under(&mask, depth, distance);
         return depth != NULL;
     }
     return TRUE;
@@ -68,30 +70,33 @@ static gboolean find_pull(const RvRun *run, const RvFigure *figure, RvPull *pull
         (before.distance > 0 && !look_for(run, figure->id, 1, &after, error)))
         return FALSE;
     if (before.distance == 0) {
-        *pull = (RvPull){before.nearness, figure->shape.converge};
+        *pull = (RvPull){before.nearness, figure->shape.converge, before.spread};
         return TRUE;
     }
     const float holds_before = 1 - rv_smoothstep(PATIENCE, GIVEN_UP, (float)before.distance);
     const float holds_after = 1 - rv_smoothstep(PATIENCE, GIVEN_UP, (float)after.distance);
     const float earlier = holds_before / (float)before.distance, later = holds_after / (float)after.distance;
-    *pull = (RvPull){rv_mix(before.nearness, after.nearness, later / (earlier + later + 1e-20f)),
-                     figure->shape.converge * rv_max(holds_before, holds_after)};
+    const float progress = later / (earlier + later + 1e-20f);
+    *pull = (RvPull){rv_mix(before.nearness, after.nearness, progress),
+                     figure->shape.converge * rv_max(holds_before, holds_after),
+                     rv_mix(before.spread, after.spread, progress)};
     return TRUE;
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
     const GArray *figures = rv_figures_of(run->inputs[FOCUS]);
-    float sum = 0, total = 0;
+    float sum = 0, spread = 0, total = 0;
     for (guint i = 0; i < figures->len; i++) {
         const RvFigure *figure = &g_array_index(figures, RvFigure, i);
         RvPull pull = {0};
         if (figure->shape.converge > 0 && !find_pull(run, figure, &pull, error))
             return FALSE;
         sum += pull.strength * pull.nearness;
+        spread += pull.strength * pull.spread;
         total += pull.strength;
     }
-    const RvPull pull = {sum / (total + 1e-20f), rv_min(total, 1)};
+    const RvPull pull = {sum / (total + 1e-20f), rv_min(total, 1), spread / (total + 1e-20f)};
     *(RvPull *)rv_result_add_details(run->result, &pull_type) = pull;
     RvImage *screen = run->result->images[0] =
         rv_image_resize_like(run->images[OWN_DEPTH], run->images[FOCUS]);

@@ -1,5 +1,5 @@
 #include "rv-composite.h"
-#include "rv-curve.h"
+#include "rv-hand-grades.h"
 #include "rv-map-parameters.h"
 #include "rv-output-details.h"
 #include "rv-overlays.h"
@@ -20,7 +20,7 @@ enum {
     VARIANCE,
     OVERLAYS
 };
-enum { NEARNESS, UNCERTAINTY, PLAIN };
+enum { NEARNESS, UNCERTAINTY, PLAIN, ESTIMATE };
 
 typedef struct {
     float edge_tolerance;
@@ -45,7 +45,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(FILE, file), .of_source = TRUE},
     RV_MAP_PARAMETERS,
     {"curve", N_("Curve"), N_("Reshapes the depth. Points are “IN,OUT” from 0 to 1, and spaces part them."),
-     RV_FIELD(TEXT, curve), .hidden = TRUE, .check = check_curve},
+     RV_FIELD(TEXT, curve), .hidden = TRUE, .keyed_by_stage = TRUE, .check = check_curve},
     {0},
 };
 
@@ -54,10 +54,24 @@ static gboolean is_given(const Parameters *p, const RvSource *source)
     return *p->file || rv_source_has(source, RV_TRAIT_RGBD);
 }
 
+gboolean rv_depth_is_given(const RvSettings *settings, const RvSource *source)
+{
+    return is_given(rv_settings_of(settings, rv_layers()->depth.stage), source);
+}
+
+/* The shot's, or else the film's. */
+static gboolean find_curve(const RvSettings *settings, int frame, RvCurve *curve)
+{
+    g_autoptr(RvHandGrades) grades = rv_hand_grades_new(settings, frame, frame);
+    return rv_hand_curve_at(grades, frame, curve);
+}
+
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const gboolean has_file = is_given(planning->parameters, planning->source);
     const gboolean is_uncertainty = planning->output == UNCERTAINTY;
+    if (planning->output == ESTIMATE)
+        return !has_file && (input == STEADY || input == FUSED);
     switch (input) {
     case BRUSH:
         return !has_file || !is_uncertainty;
@@ -75,17 +89,33 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     }
 }
 
-static const RvDetailsType place_type = {.size = sizeof(RvRect)};
+typedef struct {
+    RvRect place;
+    gboolean is_flat;
+} Details;
+
+static const RvDetailsType details_type = {.size = sizeof(Details)};
 
 const RvRect *rv_depth_place_of(const RvResult *depth)
 {
-    return rv_result_details(depth, &place_type);
+    const Details *details = rv_result_details(depth, &details_type);
+    return details ? &details->place : NULL;
+}
+
+gboolean rv_depth_is_flat(const RvResult *depth)
+{
+    const Details *details = rv_result_details(depth, &details_type);
+    return details && details->is_flat;
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     const Parameters *p = planning->parameters;
-    planning->omits[PLAIN] = !*p->curve;
+    RvCurve curve;
+    const gboolean has_curve = find_curve(planning->settings, planning->frame, &curve);
+    planning->omits[PLAIN] = !has_curve;
+    if (has_curve && planning->output == NEARNESS)
+        rv_key_add(&planning->key, curve.points, curve.count * sizeof(RvPoint));
     if (rv_source_has(planning->source, RV_TRAIT_RGBD))
         rv_plan_reading_frame(planning, NULL);
     return !*p->file || rv_plan_reading_map(planning, p->file, p->holds, error);
@@ -136,7 +166,7 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
     if (painting.brush)
         rv_paint_strokes(&painting, nearness);
     RvCurve curve;
-    if (run->output == NEARNESS && *p->curve && rv_curve_parse(&curve, p->curve, NULL))
+    if (run->output == NEARNESS && find_curve(run->step->plan->settings, run->frame, &curve))
         rv_curve_apply(&curve, nearness);
 }
 
@@ -151,7 +181,7 @@ static gboolean take_file(RvRun *run, GError **error)
         return FALSE;
     RvImage *out = run->result->images[run->output] =
         rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
-    if (run->output != UNCERTAINTY)
+    if (run->output == NEARNESS || run->output == PLAIN)
         apply_edits(run, RV_WHOLE, out);
     return TRUE;
 }
@@ -168,20 +198,27 @@ static gboolean run(RvRun *run, GError **error)
         input++;
     const RvRegion inside = run->inputs[input]->region;
     const RvRect place = rv_region_pixels(inside, run->width, run->height);
+    if (run->output == ESTIMATE) {
+        run->result->images[ESTIMATE] =
+            rv_image_resize(run->images[input], place.width, place.height, RV_FILTER_LINEAR);
+        run->result->region = inside;
+        return TRUE;
+    }
+    const gboolean is_flat = is_depth && rv_is_title_card(run->inputs[OVERLAYS]);
     g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input])
                                       : uncertainty_from(run->images[input], run->images[BRUSH]);
     RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
     rv_upsample(map, run->pictures[PICTURE], place, is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
     rv_image_clear_if_cancelled(out);
-    fill_outside(run->pictures[PICTURE], place, is_depth ? 0.5f : 0, out);
-    if (is_depth &&
-        (run->inputs[BRUSH] || run->inputs[SHAPING] || rv_overlays_of(run->inputs[OVERLAYS]) || *p->curve)) {
+    fill_outside(run->pictures[PICTURE], is_flat ? (RvRect){0} : place, is_depth ? 0.5f : 0, out);
+    if (is_depth && (run->inputs[BRUSH] || run->inputs[SHAPING] || rv_overlays_of(run->inputs[OVERLAYS]) ||
+                     !run->step->omits[PLAIN])) {
         apply_edits(run, inside, out);
         fill_outside(run->pictures[PICTURE], place, 0.5f, out);
     }
     if (is_depth && rv_source_has(run->source, RV_TRAIT_SPHERE))
         rv_close_seam(out);
-    *(RvRect *)rv_result_add_details(run->result, &place_type) = place;
+    *(Details *)rv_result_add_details(run->result, &details_type) = (Details){place, is_flat};
     return TRUE;
 }
 
@@ -208,6 +245,7 @@ const RvStageClass rv_depth_class = {
     .outputs = (const RvOutput[]){{"nearness", N_("Depth"), RV_KIND_NEARNESS},
                                   {"uncertainty", N_("Uncertainty"), RV_KIND_AMOUNT},
                                   {"plain", N_("Before the curve"), RV_KIND_NEARNESS},
+                                  {"estimate", N_("Before your edits"), RV_KIND_NEARNESS},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

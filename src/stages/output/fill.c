@@ -1,6 +1,7 @@
 #include "rv-converter.h"
 #include "rv-figures.h"
 #include "rv-flows.h"
+#include "rv-grade.h"
 #include "rv-map-file.h"
 #include "rv-matte.h"
 #include "rv-output-details.h"
@@ -10,7 +11,7 @@
 #include "rv-stages.h"
 #include "rv-still.h"
 
-enum { NEARNESS, PICTURE, MATTES, SHOTS, COVER, OTHER_PICTURE, FLOWS };
+enum { GRADED, DEPTH, PICTURE, MATTES, SHOTS, COVER, OTHER_PICTURE, FLOWS };
 enum { OVERVIEW_BLOCK = 4 };
 /* In pixels: a map is seldom placed more exactly, however small the picture. */
 enum { LEAST_BAND = 6, LEAST_SQUEEZED_BAND = 4 };
@@ -63,6 +64,11 @@ static const RvDetailsType plate_type = {
 const RvPlate *rv_plate_of(const RvResult *fill)
 {
     return rv_result_details(fill, &plate_type);
+}
+
+static const RvImage *nearness_of(const RvRun *run)
+{
+    return run->images[run->images[GRADED] ? GRADED : DEPTH];
 }
 
 static gboolean needs_input(const RvPlanning *planning, int input)
@@ -121,11 +127,14 @@ static void add_glimpse(const RvRun *run, int frame, RvLenders *lenders)
 {
     g_autoptr(RvResult) cover = rv_run_fetch(run, COVER, frame, NULL);
     g_autoptr(RvResult) colours = cover ? rv_run_fetch(run, OTHER_PICTURE, frame, NULL) : NULL;
-    if (colours && rv_region_equal(cover->region, run->result->region))
-        lenders->glimpses[lenders->count++] =
-            (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
-                        .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
-                        .frames_later = frame - run->frame};
+    if (!colours || !rv_region_equal(cover->region, run->result->region))
+        return;
+    const RvImage *ungraded = cover->images[RV_GLIMPSE_COVER];
+    const RvAutoGrade *grade = rv_grade_of(run->inputs[GRADED]);
+    lenders->glimpses[lenders->count++] =
+        (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
+                    .cover = grade ? rv_grade_curve_apply(&grade->curve, ungraded) : rv_image_ref(ungraded),
+                    .frames_later = frame - run->frame};
 }
 
 /* Nearest first, at a quarter, a half and all of the window on each side. */
@@ -161,7 +170,7 @@ static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
     const int window = ((const Parameters *)run->parameters)->window;
     RvSpan shot = {run->frame - window, run->frame + window};
     g_auto(RvLenders) lenders = {.region = run->result->region};
-    if (!rv_narrow_to_shot(run, SHOTS, run->frame, &shot, error) || !add_flows(run, shot, &lenders, error))
+    if (!rv_narrow_to_unmixed(run, SHOTS, run->frame, &shot, error) || !add_flows(run, shot, &lenders, error))
         return FALSE;
     add_glimpses(run, shot, &lenders);
     rv_plate_borrow(work, &lenders);
@@ -173,7 +182,7 @@ static RvImage *find_object_mattes(const RvRun *run, const RvRect *place)
     const GArray *figures = rv_figures_of(run->inputs[MATTES]);
     if (!figures)
         return NULL;
-    g_autoptr(RvImage) all = rv_image_new_like(run->images[NEARNESS], 1);
+    g_autoptr(RvImage) all = rv_image_new_like(nearness_of(run), 1);
     for (guint i = 0; i < figures->len; i++)
         rv_matte_add(&g_array_index(figures, RvFigure, i).matte, run->pictures[PICTURE], all);
     return rv_map_between_bars(all, place);
@@ -203,8 +212,11 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     const gboolean is_film = work->is_film, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
+    /* A grade puts more of the range behind the screen than before it. */
+    const float side_share = run->inputs[GRADED] ? 0.7f : 0.5f;
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
-    rv_plate_find_cells(work, measure_least_step(run, is_film), is_sphere ? 0 : (int)(work->reach / 2));
+    rv_plate_find_cells(work, measure_least_step(run, is_film),
+                        is_sphere ? 0 : (int)(work->reach * side_share));
     rv_plate_matte(work, mattes);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
                   : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
@@ -218,17 +230,17 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
 /* Eyes lie side by side, so it is the band's width that counts. */
 static float measure_band(const RvRun *run)
 {
-    const float length =
-        rv_image_length(run->images[NEARNESS], ((const Parameters *)run->parameters)->softness);
+    const float length = rv_image_length(nearness_of(run), ((const Parameters *)run->parameters)->softness);
     const float squeeze = rv_run_pixel_aspect(run);
     return squeeze > 1 ? rv_max(length / sqrtf(squeeze), LEAST_SQUEEZED_BAND) : rv_max(length, LEAST_BAND);
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
-    const RvImage *whole = run->images[NEARNESS];
-    const RvRect *place =
-        rv_source_has(run->source, RV_TRAIT_SPHERE) ? NULL : rv_depth_place_of(run->inputs[NEARNESS]);
+    const RvImage *whole = nearness_of(run);
+    const RvRect *place = rv_source_has(run->source, RV_TRAIT_SPHERE)
+                              ? NULL
+                              : rv_rendered_place(run->inputs[GRADED], run->inputs[DEPTH]);
     g_autoptr(RvImage) nearness = rv_map_between_bars(whole, place);
     g_autoptr(RvPicture) picture = rv_picture_between_bars(run->pictures[PICTURE], place);
     RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
@@ -252,7 +264,8 @@ const RvStageClass rv_fill_class = {
     .equation = "I = α F + (1 − α) B",
     .weakness = N_("What no frame shows is invented. It has the right colour and grain, but no new thing "
                    "appears in it."),
-    .inputs = (const RvInput[]){{"depth.nearness"},
+    .inputs = (const RvInput[]){{"grade.nearness", .optional = TRUE},
+                                {"depth.nearness", .is_fallback = TRUE},
                                 {"source.picture"},
                                 {"matting.mattes", .optional = TRUE},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},

@@ -9,6 +9,10 @@ enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
 
 /* The part between the bars, which is all that the stereo stage may move. NULL stands for the whole. */
 const RvRect *rv_depth_place_of(const RvResult *depth);
+/* Whether it is a title card, which lies on the screen. */
+gboolean rv_depth_is_flat(const RvResult *depth);
+/* Whether a finished map takes the place of the estimate. */
+gboolean rv_depth_is_given(const RvSettings *settings, const RvSource *source);
 
 /* The size at which the plate is made, and other frames are looked at, for views of that @size. */
 void rv_choose_plate_size(const RvSource *source, RvExtent *size);
@@ -30,12 +34,8 @@ const RvRig *rv_stereo_rig_of(const RvResult *stereo);
 typedef struct {
     float nearness; /* That the objects would have on the screen. */
     float strength; /* From 0 to 1, against stereo.convergence. */
+    float spread;   /* The deviation of their nearness. */
 } RvPull;
 
 /* NULL if @convergence is. */
 const RvPull *rv_convergence_pull_of(const RvResult *convergence);
-
-/* The rig that "stereo" would have at @frame of a flat source, for @nearness and the optional details of
- * "depth" and "convergence". */
-RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *nearness, const RvRect *place,
-                        const RvPull *pull);

@@ -1,12 +1,12 @@
 #include "rv-converter.h"
+#include "rv-depth-script.h"
 #include "rv-formats.h"
 #include "rv-handles.h"
 #include "rv-output-details.h"
 #include "rv-plan.h"
-#include "rv-shot-stereo.h"
 #include "rv-stages.h"
 
-enum { PICTURE, NEARNESS, CONVERGENCE, SUBTITLES, FILL };
+enum { PICTURE, GRADED, DEPTH, CONVERGENCE, SUBTITLES, FILL };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE, VIDEO };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
@@ -38,12 +38,14 @@ static const RvParameter parameters[] = {
     {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format)},
     {"parallax", N_("Strength"),
      N_("The parallax: how much further apart the views are for the nearest than for the "
-        "farthest."),
-     RV_FIELD(NUMBER, parallax), RV_RANGE(2, 0, 20), .unit = N_("% of width"), .curved = TRUE,
-     .keyed_by_stage = TRUE},
+        "farthest. Left automatic it is 2, which the grade lowers for a landscape or for the screen's "
+        "limits."),
+     RV_FIELD(NUMBER, parallax), RV_RANGE(NAN, 0, 20), .may_be_automatic = TRUE, .unit = N_("% of width"),
+     .curved = TRUE, .keyed_by_stage = TRUE},
     {"convergence", N_("Convergence"),
-     N_("The nearness that lies on the screen. Anything nearer comes out of it."),
-     RV_FIELD(NUMBER, convergence), RV_RANGE(0.5, 0, 1), .keyed_by_stage = TRUE},
+     N_("The nearness that lies on the screen. Anything nearer comes out of it. Left automatic it is the "
+        "subject's, or 0.5 without the grade."),
+     RV_FIELD(NUMBER, convergence), RV_RANGE(NAN, 0, 1), .may_be_automatic = TRUE, .keyed_by_stage = TRUE},
     {"eyes", N_("Synthesised views"), N_("With one, the other eye sees the source untouched."),
      RV_FIELD(CHOICE, eyes), .choices = eyes},
     {"fill", N_("Fill"),
@@ -58,14 +60,17 @@ static const RvParameter parameters[] = {
         "halo. Rounded up to whole pixels."),
      RV_FIELD(NUMBER, margin), RV_RANGE(0.12, 0, 1), .unit = RV_UNIT_SIZE, .curved = TRUE},
     {"window-left", N_("Floating window, left"),
-     N_("Masks the left eye's left edge, so that the frame seems nearer than what it cuts."),
-     RV_FIELD(NUMBER, window[RV_LEFT]), RV_RANGE(0, 0, 10), .unit = N_("% of width"), .curved = TRUE},
+     N_("Masks the left eye's left edge, so that the frame seems nearer than what it cuts. Left automatic, "
+        "the grade sets it."),
+     RV_FIELD(NUMBER, window[RV_LEFT]), RV_RANGE(NAN, 0, 10), .may_be_automatic = TRUE,
+     .keyed_by_stage = TRUE, .unit = N_("% of width"), .curved = TRUE},
     {"window-right", N_("Floating window, right"), N_("The same for the right eye's right edge."),
-     RV_FIELD(NUMBER, window[RV_RIGHT]), RV_RANGE(0, 0, 10), .unit = N_("% of width"), .curved = TRUE},
+     RV_FIELD(NUMBER, window[RV_RIGHT]), RV_RANGE(NAN, 0, 10), .may_be_automatic = TRUE,
+     .keyed_by_stage = TRUE, .unit = N_("% of width"), .curved = TRUE},
     {"shots", N_("Shots"),
-     N_("Other values for some frames. Each is “FIRST-LAST PARALLAX CONVERGENCE”, and semicolons part them."),
+     N_("Grades for single shots. Each is “FIRST-LAST NAME=VALUE…”, and semicolons part them."),
      RV_FIELD(TEXT, shots), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
-     .check = rv_shot_stereo_check},
+     .check = rv_shot_keys_check},
     {"quilt-columns", N_("Quilt columns"), N_("8 for a Looking Glass Portrait, and 11 for a Go."),
      RV_FIELD(COUNT, quilt_columns), RV_RANGE(8, 1, 16)},
     {"quilt-rows", N_("Quilt rows"), N_("6 for both of those."), RV_FIELD(COUNT, quilt_rows),
@@ -90,18 +95,6 @@ static void declare(RvStage *stage)
     stage->parameters[0].choices = g_once(&once, list_formats, NULL);
 }
 
-/* With the strength and the convergence of the frame's shot, if it has its own. */
-static Parameters parameters_at(const Parameters *p, int frame)
-{
-    Parameters now = *p;
-    RvShotStereo shot;
-    if (rv_shot_stereo_find(p->shots, frame, &shot)) {
-        now.parallax = shot.parallax;
-        now.convergence = shot.convergence;
-    }
-    return now;
-}
-
 /* A film's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter
  * keep a slider from making it again and again. */
 static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
@@ -111,9 +104,11 @@ static void constrain(const RvStage *stage, const RvSource *source, RvSettings *
     if (source->extent.frames == 1 || may_look_further)
         return;
     const RvSetting reach = rv_setting_find(rv_settings_pipeline(settings), "fill.reach", NULL);
-    const float shift = p->eyes == EYES_BOTH ? p->parallax / 2 : p->parallax;
+    const float strength = isnan(p->parallax) ? RV_USUAL_STRENGTH : p->parallax;
+    const float convergence = isnan(p->convergence) ? 0.5f : p->convergence;
+    const float shift = p->eyes == EYES_BOTH ? strength / 2 : strength;
     /* Beyond the picture's sides, the plate has half its reach. */
-    const float needed = 2 * shift * rv_max(p->convergence, 1 - p->convergence);
+    const float needed = 2 * shift * rv_max(convergence, 1 - convergence);
     rv_settings_set_number(settings, reach, MIN(rv_settings_number(settings, reach), ceilf(4 * needed) / 4));
 }
 
@@ -137,26 +132,39 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     const gboolean has_views = is_packed(planning->output)
                                    ? rv_formats[p->format].kind != RV_FORMAT_RGBD
                                    : planning->output != PARALLAX && planning->output != HOLES;
-    return input != FILL ||
-           (p->fill == RV_FILL_PLATE && has_views && parameters_at(p, planning->frame).parallax > 0);
+    const gboolean shows_depth = is_packed(planning->output) && !has_views;
+    if (input == GRADED)
+        return !shows_depth;
+    if (input == CONVERGENCE)
+        return !planning->inputs[GRADED];
+    return input != FILL || (p->fill == RV_FILL_PLATE && has_views && (p->parallax != 0 || *p->shots));
 }
 
 static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
-    const Parameters now = parameters_at(planning->parameters, planning->frame);
-    const float values[] = {now.parallax, now.convergence};
-    rv_key_add(&planning->key, values, sizeof values);
-    const RvFormat *format = &rv_formats[now.format];
-    planning->omits[VIDEO] = !planning->source->reader->planes || now.tone_map ||
+    const Parameters *p = planning->parameters;
+    rv_framing_add_to_key(planning->settings, planning->frame, &planning->key);
+    const RvFormat *format = &rv_formats[p->format];
+    planning->omits[VIDEO] = !planning->source->reader->planes || p->tone_map ||
                              format->kind != RV_FORMAT_PAIR || format->layout.packing == RV_PACK_ANAGLYPH;
     return TRUE;
 }
 
-static const RvDetailsType rig_type = {.size = sizeof(RvRig)};
+typedef struct {
+    RvRig rig;
+    RvDepthReading reading;
+} Details;
+
+static const RvDetailsType details_type = {.size = sizeof(Details)};
 
 const RvRig *rv_stereo_rig_of(const RvResult *stereo)
 {
-    return rv_result_details(stereo, &rig_type);
+    return &((const Details *)rv_result_details(stereo, &details_type))->rig;
+}
+
+const RvDepthReading *rv_stereo_reading_of(const RvResult *stereo)
+{
+    return &((const Details *)rv_result_details(stereo, &details_type))->reading;
 }
 
 static RvRig make_rig(const Parameters *p, const RvImage *nearness, const RvRect *between_bars,
@@ -175,31 +183,33 @@ static RvRig make_rig(const Parameters *p, const RvImage *nearness, const RvRect
     return rig;
 }
 
-static Parameters pulled_parameters(const Parameters *p, int frame, const RvPull *pull)
+/* With no value left automatic. */
+static Parameters framed(const Parameters *p, RvFraming framing)
 {
-    Parameters now = parameters_at(p, frame);
-    if (pull)
-        now.convergence = rv_mix(now.convergence, pull->nearness, pull->strength);
+    Parameters now = *p;
+    now.parallax = framing.strength;
+    now.convergence = framing.convergence;
+    memcpy(now.window, framing.window, sizeof now.window);
     return now;
 }
 
-RvRig rv_stereo_rig_for(const RvSettings *settings, int frame, const RvImage *nearness, const RvRect *place,
-                        const RvPull *pull)
+RvRig rv_stereo_rig_for(const RvSettings *settings, RvFraming framing, const RvImage *nearness,
+                        const RvRect *place)
 {
-    const Parameters now =
-        pulled_parameters(rv_settings_of(settings, rv_layers()->stereo.stage), frame, pull);
+    const Parameters now = framed(rv_settings_of(settings, rv_layers()->stereo.stage), framing);
     return make_rig(&now, nearness, place, FALSE);
 }
 
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p, const RvPicture *rgb)
 {
+    const RvImage *nearness = run->images[run->images[GRADED] ? GRADED : DEPTH];
+    const RvRect *place = rv_rendered_place(run->inputs[GRADED], run->inputs[DEPTH]);
     const RvRect caption =
-        rv_region_pixels(run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE,
-                         run->images[NEARNESS]->width, run->images[NEARNESS]->height);
+        rv_region_pixels(run->inputs[SUBTITLES] ? run->inputs[SUBTITLES]->region : RV_WHOLE, nearness->width,
+                         nearness->height);
     return (RvStereoPair){.picture = rv_picture_own(run->pictures[PICTURE]),
-                          .nearness = run->images[NEARNESS],
-                          .rig = make_rig(p, run->images[NEARNESS], rv_depth_place_of(run->inputs[NEARNESS]),
-                                          rv_source_has(run->source, RV_TRAIT_SPHERE)),
+                          .nearness = nearness,
+                          .rig = make_rig(p, nearness, place, rv_source_has(run->source, RV_TRAIT_SPHERE)),
                           .plate = rv_plate_of(run->inputs[FILL]),
                           .rgb = rgb,
                           .caption = run->pictures[SUBTITLES],
@@ -225,6 +235,7 @@ static RvPicture *sweep(RvStereoPair pair, float reach, int columns, int rows, d
     int width = pair.picture->width, height = pair.picture->height;
     rv_fit_area(&width, &height, pixels);
     pair.rig.warps[RV_LEFT].gain = reach * (pair.rig.warps[RV_LEFT].gain - pair.rig.warps[RV_RIGHT].gain) / 2;
+    pair.rig.window[RV_LEFT] = pair.rig.window[RV_RIGHT] = 0;
     pair.rig.warps[RV_RIGHT].gain = -pair.rig.warps[RV_LEFT].gain;
     return rv_stereo_quilt(&pair, columns, rows, width, height, in_srgb);
 }
@@ -250,8 +261,8 @@ static RvPicture *pack(const RvRun *run, const Parameters *p, const RvStereoPair
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    Parameters now =
-        pulled_parameters(run->parameters, run->frame, rv_convergence_pull_of(run->inputs[CONVERGENCE]));
+    const RvAdvice advice = rv_advice_of(run->inputs[GRADED], run->inputs[CONVERGENCE]);
+    Parameters now = framed(run->parameters, rv_framing_at(run->step->plan->settings, run->frame, &advice));
     /* On a sphere, what has no parallax is infinitely far, and nothing can lie behind that. */
     if (rv_source_has(run->source, RV_TRAIT_SPHERE))
         now.convergence = 0;
@@ -259,7 +270,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     g_autoptr(RvPicture) rgb = run->inputs[FILL] ? rv_picture_own_as_rgb(seen) : NULL;
     const RvStereoPair pair = pair_of(run, &now, rgb);
     const RvLayout alone = {RV_PACK_ALONE, run->output == LEFT_VIEW ? RV_LEFT : RV_RIGHT};
-    *(RvRig *)rv_result_add_details(run->result, &rig_type) = pair.rig;
+    *(Details *)rv_result_add_details(run->result, &details_type) =
+        (Details){pair.rig, rv_read_depth(pair.nearness, &pair.rig.place, advice)};
     if (run->output == PARALLAX)
         run->result->images[PARALLAX] = parallax_of(seen, &now, &pair);
     else if (run->output == HOLES)
@@ -292,7 +304,8 @@ const RvStageClass rv_stereo_class = {
     .weakness =
         N_("What a near thing uncovers was never photographed. The stronger the depth, the more is made up."),
     .inputs = (const RvInput[]){{"source.picture"},
-                                {"depth.nearness"},
+                                {"grade.nearness", .optional = TRUE},
+                                {"depth.nearness", .is_fallback = TRUE},
                                 {"convergence", .optional = TRUE},
                                 {"subtitles", .optional = TRUE},
                                 {"fill", .optional = TRUE},

@@ -11,13 +11,22 @@ gboolean rv_find_key_frame(const RvRun *run, int shots, int frame, int direction
     if (!result)
         return FALSE;
     /* Both ends of a shot are key frames, so only the first step can cross a cut. */
-    if (rv_stretch_has(rv_stretch_of(result), MAX(frame, frame + direction), RV_FRAME_STARTS_SHOT))
+    if (rv_stretch_has(rv_stretch_of(result), MAX(frame, frame + direction), RV_FRAME_STARTS_SHOT) ||
+        rv_stretch_has(rv_stretch_of(result), frame + direction, RV_FRAME_DISSOLVES))
         return TRUE;
     for (*key = frame + direction; !rv_stretch_has(rv_stretch_of(result), *key, RV_FRAME_KEY);
          *key += direction)
         if (*key == (direction < 0 ? rv_stretch_of(result)->first : rv_stretch_of(result)->last))
             return rv_find_key_frame(run, shots, *key, direction, key, error);
     return TRUE;
+}
+
+gboolean rv_fetch_dissolve(const RvRun *run, int shots, int frame, RvSpan *dissolve, GError **error)
+{
+    g_autoptr(RvResult) result = rv_run_fetch(run, shots, frame, error);
+    if (result)
+        *dissolve = rv_stretch_of(result)->dissolves[frame - rv_stretch_of(result)->first];
+    return result != NULL;
 }
 
 gboolean rv_fetch_marks(const RvRun *run, int shots, int frame, RvFrameMark *marks, GError **error)
@@ -53,8 +62,8 @@ static gboolean find_stretch(const RvRun *run, int shots, RvKey key, int frame, 
     return marks != NULL;
 }
 
-static gboolean narrow_one_end(const RvRun *run, int shots, int frame, int direction, int *end,
-                               GError **error)
+static gboolean narrow_one_end(const RvRun *run, int shots, int frame, int direction, RvFrameMark avoided,
+                               int *end, GError **error)
 {
     RvKey key = rv_key_for_work("marks", run->source);
     rv_key_add_number(&key, rv_run_key_of_input(run, shots));
@@ -64,18 +73,31 @@ static gboolean narrow_one_end(const RvRun *run, int shots, int frame, int direc
         if ((earlier < stretch.first || earlier >= stretch.last) &&
             !find_stretch(run, shots, key, earlier, &stretch, error))
             return FALSE;
-        if (rv_stretch_has(&stretch, earlier + 1, RV_FRAME_STARTS_SHOT))
+        const gboolean enters =
+            rv_stretch_has(&stretch, frame + direction, avoided) && !rv_stretch_has(&stretch, frame, avoided);
+        if (enters || rv_stretch_has(&stretch, earlier + 1, RV_FRAME_STARTS_SHOT))
             break;
     }
     *end = frame;
     return TRUE;
 }
 
-gboolean rv_narrow_to_shot(const RvRun *run, int shots, int frame, RvSpan *span, GError **error)
+static gboolean narrow(const RvRun *run, int shots, int frame, RvFrameMark avoided, RvSpan *span,
+                       GError **error)
 {
     *span = (RvSpan){MAX(span->first, 0), MIN(span->last, run->source->extent.frames - 1)};
-    return narrow_one_end(run, shots, frame, -1, &span->first, error) &&
-           narrow_one_end(run, shots, frame, 1, &span->last, error);
+    return narrow_one_end(run, shots, frame, -1, avoided, &span->first, error) &&
+           narrow_one_end(run, shots, frame, 1, avoided, &span->last, error);
+}
+
+gboolean rv_narrow_to_shot(const RvRun *run, int shots, int frame, RvSpan *span, GError **error)
+{
+    return narrow(run, shots, frame, 0, span, error);
+}
+
+gboolean rv_narrow_to_unmixed(const RvRun *run, int shots, int frame, RvSpan *span, GError **error)
+{
+    return narrow(run, shots, frame, RV_FRAME_DISSOLVES, span, error);
 }
 
 gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
@@ -94,4 +116,41 @@ gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *setting
     if (result)
         *stretch = *rv_stretch_of(result);
     return result != NULL;
+}
+
+/* @stretch is the last that was looked at. */
+static gboolean find_start(const RvEvaluator *evaluator, const RvPlan *plan, int frame, RvStretch *stretch,
+                           gboolean *starts, GError **error)
+{
+    *starts = frame == 0 || frame == plan->source->extent.frames;
+    if (*starts)
+        return TRUE;
+    if (frame < stretch->first || frame > stretch->last) {
+        rv_progress_report(&evaluator->progress, _("Looking for cuts"),
+                           (double)frame / plan->source->extent.frames);
+        if (!rv_find_cuts_at(evaluator, plan->settings, plan->source, frame, stretch, error))
+            return FALSE;
+    }
+    *starts = rv_stretch_has(stretch, frame, RV_FRAME_STARTS_SHOT);
+    return TRUE;
+}
+
+GArray *rv_list_shots(const RvEvaluator *evaluator, const RvPlan *plan, RvSpan frames, GError **error)
+{
+    g_autoptr(GArray) shots = g_array_new(FALSE, FALSE, sizeof(RvSpan));
+    RvStretch stretch = {.last = -1};
+    gboolean starts = FALSE;
+    int first = frames.first + 1;
+    while (!starts)
+        if (!find_start(evaluator, plan, --first, &stretch, &starts, error))
+            return NULL;
+    for (int frame = frames.first + 1; first <= frames.last; frame++) {
+        if (!find_start(evaluator, plan, frame, &stretch, &starts, error))
+            return NULL;
+        if (starts) {
+            g_array_append_vals(shots, &(RvSpan){first, frame - 1}, 1);
+            first = frame;
+        }
+    }
+    return g_steal_pointer(&shots);
 }

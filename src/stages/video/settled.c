@@ -202,8 +202,15 @@ static gboolean ask_anchors(Settling *s, int direction, GError **error)
     const int own = s->run->frame, reach = range_reach(s->p, shots, direction);
     const int spacing = MAX((s->p->window + 1) / 2, 1) * rv_key_frame_interval(shots);
     int frame = (direction > 0 ? own / spacing + 1 : (own + spacing - 1) / spacing - 1) * spacing;
+    const int near = s->run->step->windows[SHOTS].after;
+    RvSpan shot = {own - near, own + near};
+    if (!rv_narrow_to_unmixed(s->run, SHOTS, own, &shot, error))
+        return FALSE;
+    const int end = direction > 0 ? shot.last : shot.first;
+    const gboolean ends_near = ABS(end - own) < near;
     for (gboolean is_last = FALSE; !is_last && ABS(frame - own) < reach; frame += direction * spacing) {
-        if (frame < 0 || frame >= s->run->source->extent.frames)
+        if (frame < 0 || frame >= s->run->source->extent.frames ||
+            (ends_near && (frame - end) * direction > 0))
             break;
         if (!ask_anchor(s, frame, (float)ABS(frame - own) / (float)reach, &is_last, error))
             return FALSE;

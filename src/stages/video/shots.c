@@ -1,3 +1,5 @@
+#include "rv-cut-list.h"
+#include "rv-dissolves.h"
 #include "rv-film-bars.h"
 #include "rv-filters.h"
 #include "rv-flows.h"
@@ -5,7 +7,8 @@
 #include "rv-stages.h"
 #include "rv-statistics.h"
 
-enum { LUMA, FLOWS };
+/* A dissolve may reach past the window, so the same inputs follow without one. */
+enum { LUMA, FLOWS, FAR_LUMA = FLOWS + 2, ENERGY = FAR_LUMA + 3 };
 enum { SHEET, MARKS };
 enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3 };
 /* The least pixels on which cuts are judged, and key frames chosen. */
@@ -16,6 +19,7 @@ enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE
 typedef struct {
     int interval;
     float failure, cut;
+    const char *cuts;
 } Parameters;
 
 static const RvParameter parameters[] = {
@@ -28,6 +32,11 @@ static const RvParameter parameters[] = {
     {"cut", N_("Cut threshold"),
      N_("A shot starts where the flow suddenly cannot explain this much of a frame."), RV_FIELD(NUMBER, cut),
      RV_RANGE(30, 5, 100), .unit = N_("% of area")},
+    {"cuts", N_("Cuts"),
+     N_("Your corrections: “120” starts a shot at that frame, and “not 87” removes a cut or a dissolve. "
+        "Semicolons part them."),
+     RV_FIELD(TEXT, cuts), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
+     .check = rv_cut_list_check},
     {0},
 };
 
@@ -54,10 +63,25 @@ static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     const int interval = count_frames(planning->parameters);
-    for (int input = 0; input < planning->stage->n_inputs; input++)
+    for (int input = 0; input < FAR_LUMA; input++)
         planning->windows[input] = (RvFrameWindow){MARGIN, interval + MARGIN};
+    planning->windows[ENERGY] = (RvFrameWindow){RV_ENERGY_REACH, interval + RV_ENERGY_REACH};
     return planning->source->extent.frames > 1 ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
+}
+
+static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle G_GNUC_UNUSED,
+                           GError **error G_GNUC_UNUSED)
+{
+    const Parameters *p = run->parameters;
+    g_autoptr(GArray) edits = rv_cut_list_parse(p->cuts, NULL);
+    for (guint i = 0; i < edits->len; i++) {
+        const RvCutEdit *edit = &g_array_index(edits, RvCutEdit, i);
+        if (ABS(edit->frame - run->frame) <= p->interval + RV_LONGEST_DISSOLVE)
+            rv_key_add(key, edit, sizeof *edit);
+    }
+    rv_key_add_number(key, run->step->inputs[LUMA]->key);
+    return TRUE;
 }
 
 /* The stretch and a few frames either side, counted from the first of those. */
@@ -70,6 +94,7 @@ typedef struct {
     float brightness[MOST_FRAMES], contrast[MOST_FRAMES], change[MOST_FRAMES];
     gboolean flashes[MOST_FRAMES];
     RvRegion inside[MOST_FRAMES];
+    const GArray *edits; /* RvCutEdit. */
     RvStretch *stretch;
 } Scan;
 
@@ -202,13 +227,50 @@ static gboolean split_where_flow_fails(const Scan *scan, int first, int last, GE
            split_where_flow_fails(scan, middle, last, error);
 }
 
+/* The user removes one by its cut, and a cut of the user's inside it takes its place. */
+static gboolean is_wanted(const Scan *scan, RvSpan dissolve)
+{
+    const int cut = rv_dissolve_cut(dissolve);
+    for (int frame = dissolve.first + 1; frame <= dissolve.last; frame++)
+        if (rv_cut_list_decide(scan->edits, frame, frame == cut) != (frame == cut))
+            return FALSE;
+    return TRUE;
+}
+
+static void mark_dissolve(RvStretch *stretch, RvSpan dissolve)
+{
+    for (int frame = MAX(dissolve.first, stretch->first); frame <= MIN(dissolve.last, stretch->last);
+         frame++) {
+        guint8 *marks = &stretch->marks[frame - stretch->first];
+        if (frame == dissolve.first) {
+            *marks = RV_FRAME_KEY | (*marks & RV_FRAME_STARTS_SHOT);
+        } else if (frame == dissolve.last) {
+            *marks = RV_FRAME_KEY;
+        } else {
+            *marks = RV_FRAME_DISSOLVES | (frame == rv_dissolve_cut(dissolve) ? RV_FRAME_STARTS_SHOT : 0);
+            stretch->dissolves[frame - stretch->first] = dissolve;
+        }
+    }
+}
+
+static gboolean mark_dissolves(const Scan *scan, GError **error)
+{
+    const RvDissolveInputs inputs = {ENERGY, LUMA, FAR_LUMA, {scan->start, scan->start + scan->count - 1}};
+    g_autoptr(GArray) dissolves =
+        rv_find_dissolves(scan->run, inputs, (RvSpan){scan->stretch->first, scan->stretch->last}, error);
+    for (guint i = 0; dissolves && i < dissolves->len; i++)
+        if (is_wanted(scan, g_array_index(dissolves, RvSpan, i)))
+            mark_dissolve(scan->stretch, g_array_index(dissolves, RvSpan, i));
+    return dissolves != NULL;
+}
+
 static gboolean mark_frames(const Scan *scan, GError **error)
 {
     const int first = scan->stretch->first, last = scan->stretch->last;
     mark(scan, first, RV_FRAME_KEY);
     mark(scan, last, RV_FRAME_KEY);
     for (int frame = first; frame <= last; frame++) {
-        if (frame == 0 || starts_shot(scan, frame - scan->start)) {
+        if (frame == 0 || rv_cut_list_decide(scan->edits, frame, starts_shot(scan, frame - scan->start))) {
             mark(scan, frame - 1, RV_FRAME_KEY);
             mark(scan, frame, RV_FRAME_KEY | RV_FRAME_STARTS_SHOT);
         }
@@ -219,9 +281,12 @@ static gboolean mark_frames(const Scan *scan, GError **error)
         else if (fades(scan, frame - scan->start))
             mark(scan, frame, RV_FRAME_FADES);
     }
+    if (!mark_dissolves(scan, error))
+        return FALSE;
     for (int from = first, to = first + 1; to <= last; to++) {
         if (rv_stretch_has(scan->stretch, to, RV_FRAME_KEY)) {
-            if (!split_where_flow_fails(scan, from, to, error))
+            if (!rv_stretch_has(scan->stretch, to - 1, RV_FRAME_DISSOLVES) &&
+                !split_where_flow_fails(scan, from, to, error))
                 return FALSE;
             from = to;
         }
@@ -261,7 +326,8 @@ static gboolean run(RvRun *run, GError **error)
     const Parameters *p = run->parameters;
     const int end = run->source->extent.frames - 1, first = run->frame, last = MIN(first + p->interval, end);
     g_autoptr(GPtrArray) lumas = g_ptr_array_new_with_free_func((GDestroyNotify)rv_result_unref);
-    Scan scan = {.run = run, .p = p, .start = MAX(first - MARGIN, 0), .lumas = lumas};
+    g_autoptr(GArray) edits = rv_cut_list_parse(p->cuts, NULL);
+    Scan scan = {.run = run, .p = p, .edits = edits, .start = MAX(first - MARGIN, 0), .lumas = lumas};
     scan.count = MIN(last + MARGIN, end) - scan.start + 1;
     for (int i = 0; i < scan.count; i++) {
         RvResult *luma = rv_run_fetch(run, LUMA, scan.start + i, error);
@@ -290,11 +356,16 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_shots_class = {
     .id = "shots",
     .title = N_("Shots"),
-    .summary =
-        N_("Finds a video's cuts, fades and flashes, and chooses the key frames on which the cues run. They "
-           "are the bright ones here."),
-    .weakness = N_("A slow dissolve is not a cut. It only gets more key frames."),
-    .inputs = (const RvInput[]){{"luma", .any_frame = TRUE}, RV_FLOW_INPUTS(FALSE), {0}},
+    .summary = N_("Finds a video's cuts, dissolves, fades and flashes, and chooses the key frames on which "
+                  "the cues run. They "
+                  "are the bright ones here."),
+    .weakness = N_("A wipe, or a dissolve of more than 60 frames, is not found. Add a cut there by hand."),
+    .inputs = (const RvInput[]){{"luma", .any_frame = TRUE},
+                                RV_FLOW_INPUTS(FALSE),
+                                {"luma", .any_frame = TRUE},
+                                RV_FLOW_INPUTS(FALSE),
+                                {"energy", .any_frame = TRUE},
+                                {0}},
     .outputs = (const RvOutput[]){{"frames", N_("Frames around this one"), RV_KIND_MASK, .own_shape = TRUE},
                                   {"marks", N_("Key frames around this one"), RV_KIND_MASK, .own_shape = TRUE,
                                    .is_stored = TRUE},
@@ -305,5 +376,6 @@ const RvStageClass rv_shots_class = {
     .count_frames = count_frames,
     .needs_input = needs_input,
     .plan = plan,
+    .find_edits = find_edits,
     .run = run,
 };

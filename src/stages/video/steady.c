@@ -1,9 +1,21 @@
 #include "rv-align.h"
+#include "rv-filters.h"
 #include "rv-flows.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 
-enum { OWN_LUMA, SHOTS, LUMA, SETTLED, SETTLED_VARIANCE, FLOWS };
+/* A dissolve reaches past any window, so it reads the far ones, which have none. */
+enum {
+    OWN_LUMA,
+    SHOTS,
+    LUMA,
+    SETTLED,
+    SETTLED_VARIANCE,
+    FLOWS,
+    FAR_SETTLED = FLOWS + 2,
+    FAR_VARIANCE,
+    FAR_FLOWS
+};
 enum { NEARNESS, VARIANCE, TRUST };
 
 typedef struct {
@@ -23,7 +35,7 @@ static const RvParameter parameters[] = {
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     return ((const Parameters *)planning->parameters)->enabled &&
-           (input != SETTLED_VARIANCE || planning->output == VARIANCE);
+           ((input != SETTLED_VARIANCE && input != FAR_VARIANCE) || planning->output == VARIANCE);
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
@@ -31,7 +43,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
     if (!((const Parameters *)planning->parameters)->enabled)
         return rv_fail(error, RV_ERROR_ABSENT, _("Steady depth is turned off"));
     const int gap = rv_longest_gap(planning->inputs[SHOTS]);
-    for (int input = SHOTS; input < planning->stage->n_inputs; input++)
+    for (int input = SHOTS; input < FAR_SETTLED; input++)
         planning->windows[input] = (RvFrameWindow){gap, gap};
     return TRUE;
 }
@@ -142,13 +154,51 @@ static RvImage *carry(const RvRun *run, gboolean flashes, GError **error)
     return after ? blend(run, before, after, (float)(run->frame - first) / (float)(last - first)) : NULL;
 }
 
+/* The flow follows whichever shot is the stronger, so it is right for each where that one counts. */
+static RvImage *carry_into_dissolve(const RvRun *run, int key, GError **error)
+{
+    g_autoptr(RvImage) map =
+        rv_run_fetch_image(run, run->output == VARIANCE ? FAR_VARIANCE : FAR_SETTLED, key, error);
+    g_autoptr(RvImage) flow = map ? rv_chain_flows(run, FAR_FLOWS, run->frame, key, error) : NULL;
+    if (!flow)
+        return NULL;
+    g_autoptr(RvImage) track = rv_track_along(flow, run->images[OWN_LUMA], run->images[OWN_LUMA]);
+    return rv_track_carry(track, (const RvImage *[]){map, NULL});
+}
+
+/* A step of one shot would tear the other, so the mix is blurred towards the middle. */
+static RvImage *mix_shots(const RvRun *run, RvSpan dissolve, GError **error)
+{
+    g_autoptr(RvImage) before = carry_into_dissolve(run, dissolve.first, error);
+    g_autoptr(RvImage) after = before ? carry_into_dissolve(run, dissolve.last, error) : NULL;
+    if (!after)
+        return NULL;
+    const float progress = rv_dissolve_progress(dissolve, run->frame), mixing = 4 * progress * (1 - progress);
+    if (run->output == TRUST)
+        return rv_image_new_filled(before->width, before->height, 1 - mixing);
+    g_autoptr(RvImage) later = rv_image_fit(after, before);
+    g_autoptr(RvImage) mixed = rv_image_new_like(before, 1);
+    for (gsize i = 0; i < rv_image_area(mixed); i++)
+        mixed->data[i] = rv_mix(before->data[i], later->data[i], progress);
+    return rv_gaussian(mixed, rv_image_length(mixed, 2 * mixing));
+}
+
+static RvImage *make_map(const RvRun *run, RvFrameMark marks, GError **error)
+{
+    RvSpan dissolve;
+    if (marks & RV_FRAME_DISSOLVES)
+        return rv_fetch_dissolve(run, SHOTS, run->frame, &dissolve, error) ? mix_shots(run, dissolve, error)
+                                                                           : NULL;
+    return marks & RV_FRAME_KEY ? take_key_frame(run, error)
+                                : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     RvFrameMark marks;
     if (!rv_fetch_marks(run, SHOTS, run->frame, &marks, error))
         return FALSE;
-    RvImage *map = marks & RV_FRAME_KEY ? take_key_frame(run, error)
-                                        : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
+    RvImage *map = make_map(run, marks, error);
     run->result->images[run->output] = map;
     return map != NULL;
 }
@@ -165,6 +215,9 @@ const RvStageClass rv_steady_class = {
     .inputs = (const RvInput[]){{"luma"},
                                 {"shots.marks", .any_frame = TRUE},
                                 {"luma", .any_frame = TRUE, .is_sparse = TRUE},
+                                {"settled.nearness", .any_frame = TRUE},
+                                {"settled.variance", .any_frame = TRUE},
+                                RV_FLOW_INPUTS(FALSE),
                                 {"settled.nearness", .any_frame = TRUE},
                                 {"settled.variance", .any_frame = TRUE},
                                 RV_FLOW_INPUTS(FALSE),

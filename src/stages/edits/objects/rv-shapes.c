@@ -31,7 +31,8 @@ const RvParameter rv_shape_values[] = {
      RV_RANGE(0, -1, 1)},
     {"lean", N_("Lean"), N_("Brings its bottom this much nearer than its top."), RV_FIELD(NUMBER, lean),
      RV_RANGE(0, -1, 1)},
-    {"converge", N_("Keep on the screen"), N_("At 1 the convergence follows it through the shot."),
+    {"converge", N_("Keep on the screen"),
+     N_("At 1 it is the subject: the convergence follows it through the shot, and the grade makes it round."),
      RV_FIELD(NUMBER, converge), RV_RANGE(0, 0, 1)},
     {0},
 };

@@ -1,0 +1,84 @@
+#include "rv-migration.h"
+
+#include "rv-cues.h"
+#include "rv-hand-grades.h"
+
+/* Version 1 stretched a map of any shape, and took even an EXR's Z for nearness. */
+static void keep_maps_as_in_version_1(RvSettings *settings)
+{
+    for (RvMapUse use = 0; use < RV_N_MAP_USES; use++) {
+        const RvMapSettings *map = &rv_parameters()->maps[use];
+        if (!*rv_settings_text(settings, map->file))
+            continue;
+        rv_settings_set(settings, map->stretch, "true");
+        if (use != RV_TRUE_MAP)
+            rv_settings_set(settings, map->holds, "nearness");
+    }
+}
+
+/* They came with version 5, and would change the depth under an older project's edits. */
+static void leave_out_pictorial_cues(RvSettings *settings)
+{
+    const RvStage *fusion = rv_layers()->fusion.stage;
+    for (RvPipeline cue = rv_cues(); *cue; cue++)
+        if (g_strcmp0((*cue)->class->family, "height") == 0)
+            rv_settings_set_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, (*cue)->id)},
+                                   0);
+}
+
+/* Up to version 3 the network was one cue. Its further looks and models count as it does, and only in a
+ * calibrated fusion, where they leave the other cues their share. */
+static void weigh_family_as_in_version_3(RvSettings *settings)
+{
+    const RvStage *network = rv_layers()->network.stage, *fusion = rv_layers()->fusion.stage,
+                  *calibration = rv_layers()->calibration.stage;
+    const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
+    for (RvPipeline cue = rv_cues(); *cue; cue++) {
+        if (*cue == network || g_strcmp0((*cue)->class->family, network->class->family) != 0)
+            continue;
+        for (int i = 0; i < 2; i++) {
+            const RvStage *stage = i ? fusion : calibration;
+            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)},
+                            first = {stage, rv_stage_find_parameter(stage, network->id)};
+            rv_settings_set_number(settings, own,
+                                   rv_settings_number(settings, own) * rv_settings_number(settings, first));
+        }
+        if (rv_settings_number(settings, rule) != RV_RULE_CALIBRATED)
+            rv_cue_set_on(settings, settings, *cue, FALSE);
+    }
+}
+
+/* The grade came with version 7. What was left at its default is the same when it is automatic, and follows
+ * the grade if the user asks for that. */
+static void leave_ungraded(RvSettings *settings)
+{
+    const RvParameters *p = rv_parameters();
+    const struct {
+        RvSetting setting;
+        double value;
+    } defaults[] = {{p->stereo.parallax, RV_USUAL_STRENGTH},
+                    {p->stereo.convergence, 0.5},
+                    {p->stereo.window_left, 0},
+                    {p->stereo.window_right, 0}};
+    rv_settings_set(settings, p->grade.when, "never");
+    for (gsize i = 0; i < G_N_ELEMENTS(defaults); i++)
+        if (rv_settings_number(settings, defaults[i].setting) == defaults[i].value)
+            rv_settings_set(settings, defaults[i].setting, RV_AUTOMATIC);
+}
+
+void rv_project_migrate(RvProject *project, int version)
+{
+    /* It has no fingerprint to tell by. */
+    project->options.is_uncorrected = version == 1 && project->source;
+    if (version == 1)
+        keep_maps_as_in_version_1(project->settings);
+    if (version <= 4 && project->source)
+        leave_out_pictorial_cues(project->settings);
+    if (version <= 3)
+        weigh_family_as_in_version_3(project->settings);
+    /* Its strokes were painted on an estimate. */
+    if (version <= 4 && project->source)
+        rv_cue_set_on(project->settings, project->settings, rv_layers()->embedded.stage, FALSE);
+    if (version <= 6)
+        leave_ungraded(project->settings);
+}
