@@ -66,6 +66,7 @@ foreach path, needs : {
   'stages/auto': [],
   'stages/cancelling': [],
   'stages/cues': [manuals_example],
+  'stages/grade': [],
   'stages/jeong': [],
   'stages/keys': [],
   'stages/li': [],
@@ -77,7 +78,7 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'exporting': [pretended_scale], 'grading': [], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
@@ -93,6 +94,7 @@ foreach name : [
   'files',
   'fill',
   'films',
+  'grade',
   'install',
   'leading',
   'library',

@@ -92,7 +92,7 @@ static void test_the_manuals_example(void)
                     "guidance");
     g_autoptr(RvPicture) picture = plain_picture(200, 51, 120);
     assign(settings, "fusion", "paleness", "1");
-    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "depth"), 1 - 51 / 255.0, 1e-4);
+    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion"), 1 - 51 / 255.0, 1e-4);
     assign(settings, "fusion", "even-paleness", "3");
     g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion.even-paleness-weight"), 0.75, 1e-4);
     rv_settings_free(settings);
@@ -124,7 +124,7 @@ static void test_twenty_cues(void)
         total += 1.0 / (10 * (i + 1) + 1);
     }
     flat_runs = 0;
-    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "depth"), sum / total, 1e-5);
+    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion"), sum / total, 1e-5);
     g_assert_cmpint(flat_runs, ==, CUES);
 
     /* The surest leads. Once it is off, it neither runs nor leads. */
@@ -133,7 +133,7 @@ static void test_twenty_cues(void)
     assign(settings, "fusion", "flat-0", "0");
     assign(settings, "calibration", "flat-1", "0");
     flat_runs = 0;
-    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "depth"), 2.0 / CUES, 1e-3);
+    g_assert_cmpfloat_with_epsilon(middle_of(settings, picture, "fusion"), 2.0 / CUES, 1e-3);
     g_assert_cmpint(flat_runs, ==, CUES - 2);
     rv_settings_free(settings);
     rv_pipeline_free(pipeline);

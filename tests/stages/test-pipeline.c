@@ -107,7 +107,9 @@ static void test_tables(void)
         g_assert_true(p->label && g_str_has_suffix(p->help, "."));
         g_assert_cmpuint(p->offset, <, setting.stage->parameters_size);
         if (p->type <= RV_PARAMETER_COUNT)
-            g_assert_true(p->low <= p->default_value && p->default_value <= p->high && p->low < p->high);
+            g_assert_cmpfloat(p->low, <, p->high);
+        if (p->type <= RV_PARAMETER_COUNT && !(p->may_be_automatic && isnan(p->default_value)))
+            g_assert_true(p->low <= p->default_value && p->default_value <= p->high);
     }
 }
 

@@ -329,3 +329,10 @@ static void rv_parameter_row_init(RvParameterRow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
 }
+
+void rv_parameter_row_let_shrink(RvParameterRow *self)
+{
+    gtk_label_set_ellipsize(self->title, PANGO_ELLIPSIZE_END);
+    gtk_label_set_wrap(self->title, FALSE);
+    gtk_label_set_ellipsize(self->unit, PANGO_ELLIPSIZE_END);
+}

@@ -19,3 +19,6 @@ typedef struct {
 } RvNumberStore;
 
 GtkWidget *rv_number_row_new(RvNumberStore store, const RvParameter *number);
+
+/* Its labels are then cut short where there is no room for them. */
+void rv_parameter_row_let_shrink(RvParameterRow *self);

@@ -302,7 +302,8 @@ static void add_basics(RvWindow *self)
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
         GtkWidget *row = rv_parameter_row_new(self->document, settings[i]);
         gtk_widget_set_hexpand(row, TRUE);
-        gtk_widget_set_size_request(row, 150, -1);
+        gtk_widget_set_size_request(row, 130, -1);
+        rv_parameter_row_let_shrink(RV_PARAMETER_ROW(row));
         gtk_box_insert_child_after(self->basics, row, gtk_widget_get_first_child(GTK_WIDGET(self->basics)));
     }
     for (const RvMethod *method = rv_methods; method->id; method++)

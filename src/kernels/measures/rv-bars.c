@@ -174,6 +174,16 @@ static void find_unequal_edges(const RvPicture *picture, float black, RvBarPair 
     }
 }
 
+/* What is smaller than an upright video is a thing before a plain backdrop. */
+static gboolean is_backdrop(const RvPicture *picture, float black, const RvBars *bars)
+{
+    const Search search = plan_search(picture, black, RV_PILLARS, NULL);
+    float area = 1;
+    for (RvBarPair pair = 0; pair < RV_N_BAR_PAIRS; pair++)
+        area *= 1 - bars->thickness[pair][0] - bars->thickness[pair][1];
+    return area < 0.25f && search.colour[0] + search.colour[1] + search.colour[2] > 0;
+}
+
 RvBarSighting rv_bars_look(const RvPicture *picture, float black)
 {
     RvBarSighting sighting = {0};
@@ -187,7 +197,7 @@ RvBarSighting rv_bars_look(const RvPicture *picture, float black)
     const gboolean has_pillars = sighting.seen.thickness[RV_PILLARS][0] > 0;
     if (has_pillars != (sighting.seen.thickness[RV_LETTERBOX][0] > 0))
         find_unequal_edges(picture, black, has_pillars ? RV_LETTERBOX : RV_PILLARS, &sighting.seen);
-    return sighting;
+    return is_backdrop(picture, black, &sighting.seen) ? (RvBarSighting){0} : sighting;
 }
 
 gboolean rv_bars_could_be(const RvPicture *picture, float black, const RvBars *bars, RvBarPair pair)

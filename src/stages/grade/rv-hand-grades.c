@@ -30,22 +30,6 @@ void rv_hand_grades_free(RvHandGrades *grades)
     g_free(grades);
 }
 
-/* A dissolve reads the grades at both its ends. */
-static RvHandGrades *grades_around(const RvSettings *settings, int frame)
-{
-    return rv_hand_grades_new(settings, frame - RV_LONGEST_DISSOLVE, frame + RV_LONGEST_DISSOLVE);
-}
-
-void rv_framing_add_to_key(const RvSettings *settings, int frame, RvKey *key)
-{
-    g_autoptr(RvHandGrades) grades = grades_around(settings, frame);
-    g_autofree char *keys = rv_shot_keys_format(grades->keys);
-    rv_key_add_text(key, keys);
-    rv_key_add_number(key, grades->keys->len > 0 ? frame : 0);
-    rv_key_add(key, grades->film.numbers, sizeof grades->film.numbers);
-    rv_key_add(key, &grades->limits, sizeof grades->limits);
-}
-
 static RvHandNumber number_of(const RvHandGrades *grades, const RvShotKey *key, RvGradeNumber number)
 {
     const float value =
@@ -138,8 +122,23 @@ RvFraming rv_choose_framing(const RvHandGrades *grades, int frame, const RvAdvic
     return framing;
 }
 
+static RvHandGrades *read_grades_at(const RvSettings *settings, int frame, RvSpan dissolve)
+{
+    return rv_is_dissolve(dissolve) ? rv_hand_grades_new(settings, dissolve.first, dissolve.last)
+                                    : rv_hand_grades_new(settings, frame, frame);
+}
+
 RvFraming rv_framing_at(const RvSettings *settings, int frame, const RvAdvice *advice)
 {
-    g_autoptr(RvHandGrades) grades = grades_around(settings, frame);
+    g_autoptr(RvHandGrades) grades = read_grades_at(settings, frame, advice->dissolve);
     return rv_choose_framing(grades, frame, advice);
+}
+
+void rv_framing_add_to_key(const RvSettings *settings, int frame, RvSpan dissolve, RvKey *key)
+{
+    g_autoptr(RvHandGrades) grades = read_grades_at(settings, frame, dissolve);
+    for (RvGradeNumber number = 0; number < RV_N_GRADE_NUMBERS; number++) {
+        const RvHandNumber by_hand = number_across(grades, number, frame, dissolve);
+        rv_key_add(key, &by_hand, sizeof by_hand);
+    }
 }

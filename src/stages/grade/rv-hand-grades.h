@@ -16,13 +16,12 @@ typedef struct {
 /* For the frames from @first to @last. */
 RvHandGrades *rv_hand_grades_new(const RvSettings *settings, int first, int last);
 void rv_hand_grades_free(RvHandGrades *grades);
-/* All that rv_choose_framing() may read at @frame. */
-void rv_framing_add_to_key(const RvSettings *settings, int frame, RvKey *key);
+/* The numbers that rv_choose_framing() reads at @frame, which that @dissolve mixes. */
+void rv_framing_add_to_key(const RvSettings *settings, int frame, RvSpan dissolve, RvKey *key);
 
 typedef struct {
     float value;
-    float
-        share; /* How far it counts against the automatic value. It lies between 0 and 1 only between keys. */
+    float share; /* Against the automatic value. It is 0 or 1, except between keys. */
 } RvHandNumber;
 
 RvHandNumber rv_hand_number_at(const RvHandGrades *grades, RvGradeNumber number, int frame);

@@ -6,7 +6,7 @@
 #include "rv-plan.h"
 #include "rv-stages.h"
 
-enum { PICTURE, GRADED, DEPTH, CONVERGENCE, SUBTITLES, FILL };
+enum { PICTURE, GRADED, DEPTH, CONVERGENCE, SUBTITLES, FILL, SHOTS };
 enum { PACKED, LEFT_VIEW, RIGHT_VIEW, PARALLAX, HOLES, WIGGLE, VIDEO };
 enum { EYES_BOTH, EYES_LEFT, EYES_RIGHT };
 
@@ -135,6 +135,8 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     const gboolean shows_depth = is_packed(planning->output) && !has_views;
     if (input == GRADED)
         return !shows_depth;
+    if (input == SHOTS)
+        return planning->inputs[GRADED] && *p->shots && planning->source->extent.frames > 1;
     if (input == CONVERGENCE)
         return !planning->inputs[GRADED];
     return input != FILL || (p->fill == RV_FILL_PLATE && has_views && (p->parallax != 0 || *p->shots));
@@ -143,10 +145,22 @@ static gboolean needs_input(const RvPlanning *planning, int input)
 static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = planning->parameters;
-    rv_framing_add_to_key(planning->settings, planning->frame, &planning->key);
+    const RvComfort limits = rv_comfort_limits(planning->settings);
+    rv_key_add(&planning->key, &limits, sizeof limits);
+    planning->windows[SHOTS] = (RvFrameWindow){1, 1};
     const RvFormat *format = &rv_formats[p->format];
     planning->omits[VIDEO] = !planning->source->reader->planes || p->tone_map ||
                              format->kind != RV_FORMAT_PAIR || format->layout.packing == RV_PACK_ANAGLYPH;
+    return TRUE;
+}
+
+/* Another shot's grade reaches this frame only through a dissolve. */
+static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle G_GNUC_UNUSED, GError **error)
+{
+    RvSpan dissolve = {0};
+    if (rv_run_can_fetch(run, SHOTS) && !rv_fetch_dissolve(run, SHOTS, run->frame, &dissolve, error))
+        return FALSE;
+    rv_framing_add_to_key(run->step->plan->settings, run->frame, dissolve, key);
     return TRUE;
 }
 
@@ -309,11 +323,13 @@ const RvStageClass rv_stereo_class = {
                                 {"convergence", .optional = TRUE},
                                 {"subtitles", .optional = TRUE},
                                 {"fill", .optional = TRUE},
+                                {"shots.marks", .any_frame = TRUE},
                                 {0}},
     .outputs = outputs,
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .full_size = TRUE,
+    .find_edits = find_edits,
     .declare = declare,
     .constrain = constrain,
     .choose_input_size = choose_input_size,
