@@ -58,7 +58,8 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
         if (rv_step_needs_stage(step, setting.stage))
             add_setting(&recipe, plan->settings, setting);
     /* Other stages than their own read these. */
-    add_setting(&recipe, plan->settings, rv_parameters()->comfort.screen);
+    if (rv_step_needs_stage(step, rv_layers()->grade.stage))
+        add_setting(&recipe, plan->settings, rv_parameters()->comfort.screen);
     add_setting(&recipe, plan->settings, rv_parameters()->stereo.shots);
     return recipe.key;
 }

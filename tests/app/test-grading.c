@@ -112,13 +112,13 @@ static void grade_the_shots(const RvFixture *f)
     rv_driver_press(f, "t");
     g_assert_cmpint(rv_document_get_frame(f->document), >, 74);
 
+    rv_driver_screenshot(f, "artist-grade");
+
     rv_driver_click(rv_driver_find(f->window, "shots_button"));
     RV_WAIT_UNTIL(rv_driver_find(f->window, "copy-grade"));
-    rv_driver_click(button_of_shot(f, 1, "copy-grade"));
-    rv_driver_click(button_of_shot(f, 0, "paste-grade"));
+    g_signal_emit_by_name(button_of_shot(f, 1, "copy-grade"), "clicked");
+    g_signal_emit_by_name(button_of_shot(f, 0, "paste-grade"), "clicked");
     RV_WAIT_UNTIL(g_str_has_prefix(text_of(f, "stereo.shots"), "0-19 parallax=1 convergence=1;"));
-    rv_driver_settle(f->window);
-    rv_driver_screenshot(f, "artist-grade");
     rv_driver_send("key Escape");
     RV_WAIT_UNTIL(!rv_driver_find(f->window, "copy-grade"));
 }
@@ -197,14 +197,14 @@ static void test_grading(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     correct_the_cuts(f);
     grade_the_shots(f);
 
-    g_autofree char *kept = export_for_television(f, "kept.mp4", "_Keep My Grade");
+    g_autofree char *kept = export_for_television(f, "kept.mp4", "Keep My Grade");
     g_assert_cmpfloat(measure_error(f, kept, 10, 1, 1), <, 0.08);
     g_assert_cmpfloat(measure_error(f, kept, 30, 1, 1), <, 0.08);
     g_assert_cmpfloat(measure_error(f, kept, 74, 0.5f, 0.5f), <, 0.08);
     g_assert_cmpfloat(measure_error(f, kept, 82, 2.25f, 0.5f), <, 0.08);
     g_assert_cmpfloat(measure_error(f, kept, 90, 4, 0.5f), <, 0.08);
 
-    g_autofree char *lowered = export_for_television(f, "lowered.mp4", "_Lower");
+    g_autofree char *lowered = export_for_television(f, "lowered.mp4", "Lower");
     g_assert_cmpfloat(measure_error(f, lowered, 30, 1, 1), <, 0.08);
     g_assert_cmpfloat(measure_error(f, lowered, 90, 4, 0.5f), >, 0.2);
     g_assert_nonnull(strstr(text_of(f, "stereo.shots"), "at=90 parallax=4 "));

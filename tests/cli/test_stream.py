@@ -35,7 +35,8 @@ def test_the_work_for_each_frame() -> None:
     pan()
     work, once = count_work(CHEAP), 1.1 * FRAMES
     assert work["(encoding)"] == FRAMES and work["(filtering)"] == 0
-    assert all(FRAMES <= work[name] <= once for name in ("source", "working", "luma", "steady", "depth", "fill", "stereo", "(conversions)")), work
+    assert all(FRAMES <= work[name] <= once for name in ("source", "working", "luma", "steady", "grade", "fill", "stereo", "(conversions)")), work
+    assert FRAMES <= work["depth"] - work["subject"] <= once and work["subject"] <= FRAMES / 8, "the subject is sought in a small depth of its own"
     # The bars and the logos are learnt from five frames, each of which is decoded from its key frame on.
     assert work["(decoding)"] <= FRAMES + 5 * 12
     assert work["(flows)"] <= 2 * once + 12 * work["settled"] and work["overlay-search"] <= FRAMES / 4

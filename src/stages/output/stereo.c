@@ -146,7 +146,8 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 {
     const Parameters *p = planning->parameters;
     const RvComfort limits = rv_comfort_limits(planning->settings);
-    rv_key_add(&planning->key, &limits, sizeof limits);
+    if (planning->inputs[GRADED])
+        rv_key_add(&planning->key, &limits, sizeof limits);
     planning->windows[SHOTS] = (RvFrameWindow){1, 1};
     const RvFormat *format = &rv_formats[p->format];
     planning->omits[VIDEO] = !planning->source->reader->planes || p->tone_map ||
