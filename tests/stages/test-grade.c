@@ -32,6 +32,21 @@ static void test_the_curve_keeps_every_order(void)
     }
 }
 
+static void test_a_picture_is_graded_as_its_pixels_are(void)
+{
+    RvGradeCurve curve;
+    for (int bin = 0; bin <= RV_GRADE_BINS; bin++)
+        curve.values[bin] = rv_square((float)bin / RV_GRADE_BINS);
+    g_autoptr(RvImage) nearness = rv_test_noise(150, 3, 1, 4);
+    for (int x = 0; x < 150; x++) {
+        rv_image_row(nearness, 0, 0)[x] = 1;
+        rv_image_row(nearness, 0, 1)[x] = (float)x / 500;
+    }
+    g_autoptr(RvImage) graded = rv_grade_curve_apply(&curve, nearness);
+    for (gsize i = 0; i < rv_image_area(graded); i++)
+        g_assert_cmpfloat_with_epsilon(graded->data[i], rv_square(nearness->data[i]), 1e-4);
+}
+
 static void test_the_ground_is_no_subject(void)
 {
     g_autoptr(RvImage) nearness = rv_image_new(160, 90, 1);
@@ -108,6 +123,7 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/grade/the-curve-keeps-every-order", test_the_curve_keeps_every_order);
+    g_test_add_func("/grade/a-picture-is-graded-as-its-pixels-are", test_a_picture_is_graded_as_its_pixels_are);
     g_test_add_func("/grade/the-ground-is-no-subject", test_the_ground_is_no_subject);
     g_test_add_func("/grade/automatic-values-keep-within-the-limits",
                     test_automatic_values_keep_within_the_limits);

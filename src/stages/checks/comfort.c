@@ -2,6 +2,7 @@
 #include "rv-output-details.h"
 #include "rv-srgb.h"
 #include "rv-stages.h"
+#include "rv-depth-script.h"
 
 enum { PICTURE, PARALLAX };
 enum { OVERLAY, VERDICT };
@@ -67,14 +68,28 @@ static RvPicture *paint_overlay(const RvPicture *picture, const RvImage *verdict
     return overlay;
 }
 
+/* The depth script lets a few pixels pass, and so must their marks. */
+static void spare_what_passes(const RvRun *run, RvComfort *comfort, float window[2])
+{
+    g_autoptr(RvHandGrades) grades = rv_hand_grades_new(run->step->plan->settings, 0, G_MAXINT);
+    const RvParallax whole = rv_parallax_of(grades, run->frame, rv_stereo_reading_of(run->inputs[PARALLAX]));
+    if (!(whole.trouble & RV_TOO_NEAR))
+        comfort->front = INFINITY;
+    if (!(whole.trouble & RV_TOO_FAR))
+        comfort->behind = INFINITY;
+    for (int side = 0; side < 2; side++)
+        if (whole.cut[side] > whole.framing.window[side] + RV_HARMLESS_CUT)
+            window[side] = whole.framing.window[side];
+}
+
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvImage *parallax = run->images[PARALLAX];
-    const RvComfort comfort = limits[((const Parameters *)run->parameters)->screen];
+    RvComfort comfort = limits[((const Parameters *)run->parameters)->screen];
     const RvRig *rig = rv_stereo_rig_of(run->inputs[PARALLAX]);
-    float window[2];
-    for (int eye = 0; eye < 2; eye++)
-        window[eye] = rig->is_sphere ? INFINITY : 100 * (float)rig->window[eye] / (float)parallax->width;
+    float window[2] = {INFINITY, INFINITY};
+    if (!rig->is_sphere)
+        spare_what_passes(run, &comfort, window);
     g_autoptr(RvImage) verdicts = rv_image_new_like(parallax, 1);
     for (int y = 0; y < parallax->height; y++)
         for (int x = 0; x < parallax->width; x++)

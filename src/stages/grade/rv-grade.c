@@ -3,7 +3,7 @@
 #include "rv-parallel.h"
 #include "rv-statistics.h"
 
-enum { BINS = RV_GRADE_BINS };
+enum { BINS = RV_GRADE_BINS, BLOCK = 64 };
 
 static float middle_of(int bin)
 {
@@ -150,14 +150,37 @@ typedef struct {
     RvImage *out;
 } Grading;
 
+/* Neighbours span few of the curve's pieces, and adding those up is quicker than a look-up for each pixel. */
+static inline void grade_block(const float *values, const float *in, float *out)
+{
+    float places[BLOCK], sums[BLOCK], lowest = BINS, highest = 0;
+#pragma omp simd reduction(min : lowest) reduction(max : highest)
+    for (int i = 0; i < BLOCK; i++) {
+        places[i] = rv_clamp(in[i], 0, 1) * BINS;
+        lowest = rv_min(lowest, places[i]);
+        highest = rv_max(highest, places[i]);
+    }
+    const int first = (int)lowest, last = MIN((int)highest, BINS - 1);
+    for (int i = 0; i < BLOCK; i++)
+        sums[i] = values[first];
+    for (int bin = first; bin <= last; bin++) {
+        const float rise = values[bin + 1] - values[bin], start = (float)bin, end = start + 1;
+#pragma omp simd
+        for (int i = 0; i < BLOCK; i++)
+            sums[i] += rise * (rv_min(rv_max(places[i], start), end) - start);
+    }
+    memcpy(out, sums, sizeof sums);
+}
+
 RV_VECTORISED static void grade_row(const void *job, int y)
 {
     const Grading *grading = job;
     const float *values = grading->curve->values, *in = rv_image_row(grading->in, 0, y);
     float *out = rv_image_row(grading->out, 0, y);
-    const int width = grading->in->width;
-#pragma omp simd
-    for (int x = 0; x < width; x++)
+    int x = 0;
+    for (; x + BLOCK <= grading->in->width; x += BLOCK)
+        grade_block(values, in + x, out + x);
+    for (; x < grading->in->width; x++)
         out[x] = look_up(values, in[x]);
 }
 
