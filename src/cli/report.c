@@ -111,8 +111,9 @@ static gboolean write_plot(const Report *report, const char *path, gboolean over
     label(cairo, -6, rv_script_plot_y(&plot, -plot.limits.behind), 1,
           g_strdup_printf(_("%g %% behind"), plot.limits.behind));
     label(cairo, 0, -TOP / 2.0, 0,
-          g_strdup(_("Parallax from the nearest to the farthest, in % of the width. The line is the subject, "
-                     "and red is trouble.")));
+          g_strdup(_(
+              "Parallax from the nearest to the farthest, in percent of the width. The line is the subject, "
+              "and red is trouble.")));
     cairo_destroy(cairo);
     const gboolean done = rv_pages_write(&(RvPages){pages, WIDTH, HEIGHT}, path, overwrite, error);
     cairo_surface_destroy(pages[0]);

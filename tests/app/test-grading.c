@@ -183,7 +183,8 @@ static float measure_error(const RvFixture *f, const char *film, int frame, floa
         }
     g_assert_cmpuint(count, >, 30);
     const float error = rv_quantile(errors, count, 0.5f);
-    g_test_message("frame %d, strength %g, convergence %g: off by %.3f %%", frame, strength, convergence, error);
+    g_test_message("frame %d, strength %g, convergence %g: off by %.3f %%", frame, strength, convergence,
+                   error);
     return error;
 }
 

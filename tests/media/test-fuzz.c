@@ -116,7 +116,8 @@ static const Target targets[] = {
     {"curve", try_assignment, "depth.curve=0,0 0.3,0.5 0.6,0.5 1,1"},
     {"shots", try_assignment, "stereo.shots=0-9 1.5 0.4; 10-20 3 0.5"},
     {"grades", try_assignment,
-     "stereo.shots=0-9 parallax=auto curve=0,0/0.3,0.5/1,1; 10-20 at=12 roundness=1; 10-20 at=15 window-left=1"},
+     "stereo.shots=0-9 parallax=auto curve=0,0/0.3,0.5/1,1; 10-20 at=12 roundness=1; 10-20 at=15 "
+     "window-left=1"},
     {"cuts", try_assignment, "shots.cuts=120; not 87"},
     {"number", try_assignment, "stereo.parallax=2.5"},
     {"ids", try_assignment, "retrieval.pinned=0123456789ab, ba9876543210"},

@@ -123,7 +123,8 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     g_test_add_func("/grade/the-curve-keeps-every-order", test_the_curve_keeps_every_order);
-    g_test_add_func("/grade/a-picture-is-graded-as-its-pixels-are", test_a_picture_is_graded_as_its_pixels_are);
+    g_test_add_func("/grade/a-picture-is-graded-as-its-pixels-are",
+                    test_a_picture_is_graded_as_its_pixels_are);
     g_test_add_func("/grade/the-ground-is-no-subject", test_the_ground_is_no_subject);
     g_test_add_func("/grade/automatic-values-keep-within-the-limits",
                     test_automatic_values_keep_within_the_limits);

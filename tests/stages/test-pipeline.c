@@ -249,14 +249,15 @@ static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvS
     return check_stage(cache, plan, setting.stage);
 }
 
-/* Larger than the working picture, between bars of two dark greys. A dark wedge gives it a vanishing point. */
+/* Larger than the working picture, between bars of two dark greys. A dark wedge gives it a vanishing point.
+ */
 static RvSource *open_barred_clip(void)
 {
     g_autofree char *path = rv_test_path("barred.mkv");
     g_free(rv_test_command("ffmpeg -v error -y -f lavfi -i testsrc2=s=160x80:r=5 "
                            "-vf \"geq=lum='if(gt(Y-20,abs(X-80)),40,p(X,Y))':cb='p(X,Y)',"
                            "scroll=h=0.01,pad=160:100:0:10:0x0a0a0a,drawbox=0:90:160:10:0x101010:fill\" "
- "-frames:v 5 -c:v ffv1 '%s'",
+                           "-frames:v 5 -c:v ffv1 '%s'",
                            path));
     return rv_source_open(path, NULL);
 }

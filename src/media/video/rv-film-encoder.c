@@ -170,7 +170,8 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
         g_string_append_printf(options, " global_quality=%d*QP2LAMBDA",
                                MAX(rv_round(coarseness / (encoding->format == &rv_srgb8 ? 1 : 4)), 1));
     else if (codec->best != codec->worst)
-        g_string_append_printf(options, " crf=%d", rv_round(coarseness));
+        g_string_append_printf(options, " %s=%d", encoding->is_hasty && codec->has_hasty_qp ? "qp" : "crf",
+                               rv_round(coarseness));
     if (encoding->is_hasty && codec->hasty_options)
         g_string_append_printf(options, " %s", codec->hasty_options);
     return g_string_free(options, FALSE);

@@ -16,6 +16,7 @@ const RvCodec rv_codecs[] = {
      .options = "preset=faster subq=3 refs=1 partitions=i8x8,i4x4,p8x8 "
                 "x264-params=stitchable=1:cpu-independent=1",
      .hasty_options = "preset=ultrafast subq=0 partitions=none",
+     .has_hasty_qp = TRUE,
      .halved_chroma = "yuv420p",
      .full_chroma = "yuv444p",
      .best = 5,

@@ -1,8 +1,8 @@
 #include "rv-comfort.h"
+#include "rv-depth-script.h"
 #include "rv-output-details.h"
 #include "rv-srgb.h"
 #include "rv-stages.h"
-#include "rv-depth-script.h"
 
 enum { PICTURE, PARALLAX };
 enum { OVERLAY, VERDICT };
