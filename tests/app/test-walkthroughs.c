@@ -50,7 +50,7 @@ static void correct_the_depth(const RvFixture *f)
     rv_driver_drag(rv_driver_find(f->window, "plot"), 0.72, 0.5, 0.72, 0.12);
     rv_driver_settle(f->window);
     g_assert_cmpfloat(rv_layer_value_at(rv_canvas_get_layer(f->canvas), 0, 0.5f, 0.36f), >, before + 0.02f);
-    rv_driver_press(f, "8");
+    rv_driver_press(f, "ctrl+z 8");
 }
 
 static void test_artist(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)

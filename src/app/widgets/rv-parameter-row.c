@@ -334,5 +334,6 @@ void rv_parameter_row_let_shrink(RvParameterRow *self)
 {
     gtk_label_set_ellipsize(self->title, PANGO_ELLIPSIZE_END);
     gtk_label_set_wrap(self->title, FALSE);
+    gtk_label_set_max_width_chars(self->title, -1);
     gtk_label_set_ellipsize(self->unit, PANGO_ELLIPSIZE_END);
 }
