@@ -42,7 +42,7 @@ static void draw_level(const RvScriptPlot *plot, cairo_t *cairo, float parallax,
 
 void rv_script_plot_draw(const RvScriptPlot *plot, cairo_t *cairo)
 {
-    g_autofree RvParallax *columns = g_new(RvParallax, (int)plot->width);
+    g_autofree RvParallax *columns = g_new0(RvParallax, (int)plot->width);
     for (int x = 0; x < (int)plot->width; x++)
         columns[x] = sum_column(plot, x);
     cairo_save(cairo);

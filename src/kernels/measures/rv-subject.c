@@ -23,7 +23,7 @@ RvImage *rv_find_prominence(const RvImage *nearness)
 {
     const int width = nearness->width, radius = (int)(widest_subject * (float)width / 2);
     RvImage *prominence = rv_image_copy(nearness);
-    g_autofree float *copy = g_new(float, width);
+    g_autofree float *copy = g_new0(float, width);
     for (int y = 0; y < nearness->height; y++) {
         float *row = rv_image_row(prominence, 0, y);
         /* Dilating the negative erodes. */

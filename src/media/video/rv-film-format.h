@@ -5,15 +5,15 @@
 
 typedef struct {
     const char *id, *title;
-    const char *encoder, *options; /* FFmpeg's. */
-    const char *hasty_options;     /* For a draft. They follow those, and are optional. */
-    gboolean has_hasty_qp;         /* In haste it gets a constant quantiser, which needs no look ahead. */
+    const char *encoder, *options;           /* FFmpeg's. */
+    const char *hasty_options;               /* For a draft. They follow those, and are optional. */
     const char *halved_chroma, *full_chroma; /* Pixel formats. NULL for a lossless codec. */
     const char *with_alpha[2];               /* Those for 8 bits and for more. NULL if it has no alpha. */
     int best, worst;     /* The encoder's own measure at quality 100 and 0. Equal for a lossless codec. */
     gboolean needs_even; /* With halved chroma. */
     gboolean reorders;
-    gboolean is_deep; /* It is written with 10 bits or more where the source has them. */
+    gboolean has_hasty_qp; /* In a draft it gets a constant quantiser, which needs no look ahead. */
+    gboolean is_deep;      /* It is written with 10 bits or more where the source has them. */
 } RvCodec;
 
 typedef struct {

@@ -12,8 +12,8 @@ typedef struct {
     float edges[2];
 } RvDepthReading;
 
-/* @place is optional. */
-RvDepthReading rv_read_depth(const RvImage *nearness, const RvRect *place, RvAdvice advice);
+/* @between_bars is optional. */
+RvDepthReading rv_read_depth(const RvImage *nearness, const RvRect *between_bars, RvAdvice advice);
 /* That which the stage "stereo" has made. */
 const RvDepthReading *rv_stereo_reading_of(const RvResult *stereo);
 

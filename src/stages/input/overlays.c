@@ -45,7 +45,7 @@ void rv_flatten_overlays(const RvResult *overlays, RvImage *nearness)
 {
     const Details *details = rv_result_details(overlays, &details_type);
     const RvImage *mask = details ? overlays->images[0] : NULL;
-    for (int i = 0; rv_overlays_of(overlays) && i < details->found.count; i++) {
+    for (int i = 0; mask && !details->found.is_card && i < details->found.count; i++) {
         const RvRect place = rv_region_pixels(details->found.places[i], nearness->width, nearness->height);
         g_autoptr(RvImage) covered = rv_image_cut(nearness, place);
         const float plane =
