@@ -4,18 +4,19 @@ const RvMethod rv_methods[] = {
     {.id = "auto",
      .title = N_("Automatic"),
      .summary = N_("Every cue at hand, fused by calibrated reliability"),
-     .values = "bars.detect=true features.photo-factor=1.6 flow.backward=true "
-               "motion.measure=parallax defocus.measure=edge-width height.style=regions "
-               "retrieval.use-starter=false matching.descriptor=patches "
-               "calibration.motion=1.25 fusion.rule=calibrated fusion.spare-cues=true "
-               "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
-               "fusion.turned=1 fusion.closer=1 fusion.embedded=1 "
-               "fusion.occlusion=1 fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
-               "fusion.shading=1 "
-               "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "
-               "texture.stands-in=true haze.stands-in=true shading.stands-in=true "
-               "overlays.detect=true imported.snap=1.5 steady.enabled=true edges.radius=0.6 "
-               "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5 grade.when=estimated"},
+     .values =
+         "bars.detect=true features.photo-factor=1.6 flow.backward=true "
+         "motion.measure=parallax defocus.measure=edge-width height.style=regions "
+         "retrieval.use-starter=false matching.descriptor=patches "
+         "calibration.motion=1.25 fusion.rule=calibrated fusion.spare-cues=true "
+         "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
+         "fusion.turned=1 fusion.closer=1 fusion.embedded=1 "
+         "fusion.occlusion=1 fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
+         "fusion.shading=1 "
+         "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "
+         "texture.stands-in=true haze.stands-in=true shading.stands-in=true "
+         "overlays.detect=true imported.snap=1.5 steady.enabled=true edges.radius=0.6 "
+         "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5 grade.when=estimated fill.stretch=75"},
     {.id = "network",
      .title = N_("Network"),
      .summary = N_("The depth network alone"),

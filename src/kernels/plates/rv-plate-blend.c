@@ -2,7 +2,12 @@
 #include "rv-plate.h"
 #include "rv-spread.h"
 
-enum { BLOCK = 4, WEIGHT = 3, SWEEPS = 3, EDGE_COLUMNS = 3 };
+enum { BLOCK = 4, EDGE_COLUMNS = 3, SWEEPS = 16, FILM_SWEEPS = 1 };
+/* A block's channels, after red, green and blue. */
+enum { POWER = 3, ROUGHNESS, WEIGHT };
+
+/* What another frame or a clean plate shows errs by this share of the variance of a guess. */
+static const float known_doubt = 0.1f;
 
 typedef struct {
     const RvPlateWork *work;
@@ -11,11 +16,26 @@ typedef struct {
     RvRgba *next;
 } Blending;
 
-static float sureness(const RvPlateCell *cell)
+/* How far the cell's colour is the background's alone. */
+static inline float sureness(const RvPlateCell *cell)
 {
     if (cell->origin > RV_ORIGIN_THIS_FRAME)
         return 1;
-    return rv_smoothstep(0.85f, 1, cell->clear) * (0.1f + 0.9f * rv_smoothstep(0, 3, -cell->distance));
+    const float clean = 1 - rv_smoothstep(0, rv_mix(0.8f, 0.5f, cell->edge.plainness), cell->spill);
+    return rv_smoothstep(0.85f, 1, cell->clear) * (clean * clean + 5e-4f);
+}
+
+/* As a logarithm, so that a few hairs or edges count little in a mean. A smooth slope of colour has none. */
+static inline float measure_roughness(const RvPicture *picture, const RvPlateCell *cell)
+{
+    const int left = MAX(cell->x - 2, 0), right = MIN(cell->x + 2, picture->width - 1);
+    const int top = MAX(cell->y - 2, 0), bottom = MIN(cell->y + 2, picture->height - 1);
+    const RvRgba across =
+        rv_encoded_at(picture, left, cell->y) + rv_encoded_at(picture, right, cell->y) - 2 * cell->colour;
+    const RvRgba down =
+        rv_encoded_at(picture, cell->x, top) + rv_encoded_at(picture, cell->x, bottom) - 2 * cell->colour;
+    /* An outline's own rim changes in one direction only. */
+    return logf(rv_min(rv_rgb_dot(across, across), rv_rgb_dot(down, down)) + 1e-5f);
 }
 
 RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
@@ -25,11 +45,16 @@ RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
     const gsize area = rv_image_area(blocks);
     for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++) {
         const float weight = cell->kind == RV_CELL_BEYOND ? 0 : sureness(cell);
-        for (int c = 0; c <= WEIGHT && weight > 0; c++)
-            blocks->data[c * area + (gsize)(cell->y / BLOCK) * blocks->width + cell->x / BLOCK] +=
-                weight * (c == WEIGHT ? 1 : cell->behind[c]);
+        if (weight == 0)
+            continue;
+        float *sums = blocks->data + (gsize)(cell->y / BLOCK) * blocks->width + cell->x / BLOCK;
+        for (int c = 0; c < 3; c++)
+            sums[c * area] += weight * cell->behind[c];
+        sums[POWER * area] += weight * rv_rgb_dot(cell->behind, cell->behind);
+        sums[ROUGHNESS * area] += weight * measure_roughness(work->picture, cell);
+        sums[WEIGHT * area] += weight;
     }
-    rv_fill_by_weight(blocks, 6);
+    rv_fill_by_weight(blocks, 2);
     return blocks;
 }
 
@@ -48,11 +73,34 @@ RV_VECTORISED static RvRgba *sum_edge(const RvPlateWork *work, gboolean is_right
     return sums;
 }
 
+typedef struct {
+    RvRgba colour;
+    float doubt; /* As a cell's. */
+} Guess;
+
+static inline Guess read_blocks(const RvImage *blocks, const RvPlateCell *cell)
+{
+    const float x = ((float)cell->x + 0.5f) / BLOCK - 0.5f, y = ((float)cell->y + 0.5f) / BLOCK - 0.5f;
+    Guess guess = {{0, 0, 0, 1}};
+    for (int c = 0; c < 3; c++)
+        guess.colour[c] = rv_image_sample(blocks, c, x, y);
+    if (cell->clear == 0)
+        return guess;
+    /* A small variance is a gentle slope, which the guess follows. A large one is an edge. */
+    const float variance =
+        rv_max(rv_image_sample(blocks, POWER, x, y) - rv_rgb_dot(guess.colour, guess.colour), 0);
+    const float doubt =
+        expf(rv_image_sample(blocks, ROUGHNESS, x, y)) + variance * variance / (variance + 0.05f);
+    guess.doubt = doubt * rv_square(1 - rv_smoothstep(0, 0.8f, cell->edge.plainness));
+    return guess;
+}
+
 RV_VECTORISED static void guess_cells(const void *job, int first, int end)
 {
     const Blending *b = job;
     for (RvPlateCell *cell = b->work->cells + first; cell < b->work->cells + end; cell++) {
-        if (cell->origin != RV_ORIGIN_UNKNOWN)
+        const gboolean is_mixed = cell->clear > 0 && cell->clear < 1;
+        if (cell->origin != RV_ORIGIN_UNKNOWN && !is_mixed)
             continue;
         if (cell->kind == RV_CELL_BEYOND) {
             const int reach = 1 + (int)(cell->distance / 3), top = MAX(cell->y - reach, 0),
@@ -61,17 +109,17 @@ RV_VECTORISED static void guess_cells(const void *job, int first, int end)
                 (b->edges[cell->x >= 0][bottom] - b->edges[cell->x >= 0][top]) / (float)(bottom - top);
             continue;
         }
-        RvRgba guess = {0, 0, 0, 1};
-        for (int c = 0; c < 3; c++)
-            guess[c] = rv_image_sample(b->blocks, c, ((float)cell->x + 0.5f) / BLOCK - 0.5f,
-                                       ((float)cell->y + 0.5f) / BLOCK - 0.5f);
-        cell->behind = guess + sureness(cell) * (cell->colour - guess);
+        const Guess guess = read_blocks(b->blocks, cell);
+        const gboolean is_known = cell->origin != RV_ORIGIN_UNKNOWN;
+        cell->doubt = is_known ? known_doubt * guess.doubt : guess.doubt;
+        if (!is_known)
+            cell->behind = guess.colour + sureness(cell) * (cell->colour - guess.colour);
     }
 }
 
 static gboolean is_near_known(const RvPlateCell *cell)
 {
-    return cell->origin == RV_ORIGIN_UNKNOWN && cell->kind == RV_CELL_SOFT && cell->distance < SWEEPS;
+    return cell->origin == RV_ORIGIN_UNKNOWN && cell->kind == RV_CELL_SOFT && cell->distance < 3;
 }
 
 /* Next to what is seen, the guess joins it pixel by pixel. */
@@ -104,15 +152,36 @@ static void take_relaxed(const void *job, int first, int end)
             b->work->cells[i].behind = b->next[i];
 }
 
+/* Amid texture a tint does not show, and the pixel says more of the background than any guess. Only the rim
+ * stays suspect. */
+RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
+{
+    const Blending *b = job;
+    for (RvPlateCell *cell = b->work->cells + first; cell < b->work->cells + end; cell++) {
+        if (cell->spill == 0 || cell->clear < 0.85f)
+            continue;
+        const Guess guess = read_blocks(b->blocks, cell);
+        const RvRgba miss = cell->colour - guess.colour;
+        const float error = rv_rgb_dot(miss, miss) + 2e-4f, oddness = error / (error + 4 * guess.doubt);
+        const float from_matte = (1 - cell->spill) * cell->edge.reach;
+        const float rim = 1 - rv_smoothstep(0.7f, 1.6f, from_matte / cell->edge.blur);
+        cell->spill *= rv_max(oddness, rim);
+    }
+}
+
 void rv_plate_blend(RvPlateWork *work)
 {
     g_autoptr(RvImage) blocks = average_blocks(work);
+    if (!work->is_film) {
+        rv_plate_for_cells(work, excuse_cells, &(Blending){work, blocks});
+        rv_image_replace(&blocks, average_blocks(work));
+    }
     g_autofree RvRgba *left = sum_edge(work, FALSE);
     g_autofree RvRgba *right = sum_edge(work, TRUE);
     g_autofree RvRgba *next = g_new0(RvRgba, work->count + 1);
     const Blending blending = {work, blocks, {left, right}, next};
     rv_plate_for_cells(work, guess_cells, &blending);
-    for (int sweep = 0; sweep < (work->is_film ? 1 : SWEEPS); sweep++) {
+    for (int sweep = 0; sweep < (work->is_film ? FILM_SWEEPS : SWEEPS); sweep++) {
         rv_plate_for_cells(work, relax_cells, &blending);
         rv_plate_for_cells(work, take_relaxed, &blending);
     }

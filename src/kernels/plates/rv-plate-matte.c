@@ -25,6 +25,7 @@ typedef struct {
     Window *windows;
     RvRgba *lines; /* Each window's function. */
     float *prior, *alpha, *velocity;
+    float *fading; /* By how much its spill falls in a pixel. */
     guint8 *is_fixed;
 } Matting;
 
@@ -189,17 +190,63 @@ RV_VECTORISED static void follow_lines(const void *job, int first, int end)
     }
 }
 
+/* Keeps the further of the cell's own spill and what is left of its neighbour's. */
+static inline void take_spill(const Matting *m, int i, int dx, int dy)
+{
+    const RvPlateWork *work = m->work;
+    RvPlateCell *cell = &work->cells[i];
+    const int x = cell->x + dx, y = cell->y + dy;
+    const RvPlateCell *other = (guint)x < (guint)work->plate->width && (guint)y < (guint)work->plate->height
+                                   ? rv_plate_cell_at(work, x, y)
+                                   : NULL;
+    if (!other || other->near < rv_cell_limit(cell) || other->far > rv_cell_limit(cell))
+        return;
+
+    const float fading = m->fading[other - work->cells],
+                left = other->spill - (dx && dy ? (float)G_SQRT2 : 1) * fading;
+    if (left > cell->spill) {
+        cell->spill = left;
+        m->fading[i] = fading;
+    }
+}
+
+/* A lens, sharpening and compression all tint the background beside a near thing, past any matte. */
+RV_VECTORISED static void spread_spill(const Matting *m)
+{
+    const RvPlateWork *work = m->work;
+    for (int i = 0; i < work->count; i++) {
+        RvPlateCell *cell = &work->cells[i];
+        if (cell->kind != RV_CELL_SOFT)
+            continue;
+        const gboolean is_wisp = cell->line == RV_WISP && m->alpha[i] < 0.6f;
+        m->fading[i] = 1 / (is_wisp ? RV_WISP_REACH : cell->edge.reach);
+        cell->spill = is_wisp ? 1 : rv_smoothstep(0.1f, 0.6f, m->alpha[i]);
+    }
+    for (int way = 1; way >= -1; way -= 2) {
+        for (int i = way > 0 ? 0 : work->count - 1; i >= 0 && i < work->count; i += way) {
+            if (m->alpha[i] >= 0.6f)
+                continue;
+            take_spill(m, i, -way, 0);
+            for (int dx = -1; dx <= 1; dx++)
+                take_spill(m, i, dx, -way);
+        }
+    }
+}
+
 RV_VECTORISED static void store_matte(const void *job, int first, int end)
 {
     const Matting *m = job;
     for (int i = first; i < end; i++) {
         RvPlateCell *cell = &m->work->cells[i];
-        /* Right beside an outline, some of the near side is always suspected. */
-        const float clear = rv_clamp(1.02f - 1.04f * m->alpha[i], 0, cell->distance > -2.2f ? 0.97f : 1);
-        cell->clear = clear;
+
+        cell->clear = rv_clamp(1.02f - 1.04f * m->alpha[i], 0, 1 - 0.02f * cell->spill);
+        if (cell->line == RV_PASSING_LINE && cell->distance < -cell->edge.blur - 1) {
+            cell->spill = 0;
+            cell->clear = 1;
+        }
         cell->slope = m->windows[i].above ? sum_window(m->lines, &m->windows[i], i) : (RvRgba){0};
         cell->behind = cell->colour;
-        cell->origin = clear == 1 ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_UNKNOWN;
+        cell->origin = cell->clear == 1 ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_UNKNOWN;
     }
 }
 
@@ -208,14 +255,23 @@ void rv_plate_matte(RvPlateWork *work, const RvImage *matte)
     const gsize count = work->count;
     g_autofree RvRgba *vectors = g_new0(RvRgba, 2 * count + 1);
     g_autofree Window *windows = g_new0(Window, count + 1);
-    g_autofree float *floats = g_new0(float, 3 * count + 1);
+    g_autofree float *floats = g_new0(float, 4 * count + 1);
     g_autofree guint8 *is_fixed = g_new0(guint8, count + 1);
-    const Matting m = {work,    vectors, windows, vectors + count, floats, floats + count, floats + 2 * count,
+    const Matting m = {work,
+                       vectors,
+                       windows,
+                       vectors + count,
+                       floats,
+                       floats + count,
+                       floats + 2 * count,
+                       floats + 3 * count,
                        is_fixed};
     for (gsize i = 0; i < count; i++) {
         m.colours[i] = work->cells[i].colour;
         m.colours[i][3] = 1;
-        m.prior[i] = work->cells[i].kind == RV_CELL_SOFT ? rv_smoothstep(-1, 1, work->cells[i].distance) : 1;
+        const RvPlateCell *cell = &work->cells[i];
+        const float blur = rv_max(cell->edge.blur - 0.7f, 1);
+        m.prior[i] = cell->kind == RV_CELL_SOFT ? rv_smoothstep(-blur, blur, cell->distance) : 1;
     }
     move_misplaced_steps(&m);
     for (gsize i = 0; i < count; i++) {
@@ -228,5 +284,6 @@ void rv_plate_matte(RvPlateWork *work, const RvImage *matte)
         rv_plate_for_cells(work, fit_lines, &m);
         rv_plate_for_cells(work, follow_lines, &m);
     }
+    spread_spill(&m);
     rv_plate_for_cells(work, store_matte, &m);
 }

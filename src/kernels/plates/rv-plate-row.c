@@ -95,7 +95,7 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
 {
     const float u = ((float)x + 0.5f) / s->scale - 0.5f, across = u - floorf(u);
     RvRgba behind = {0}, colour = {0}, slope = {0};
-    float clear = 0, near = 0, far = 0;
+    float clear = 0, near = 0, far = 0, spill = 0;
     for (int i = 0; i < 4; i++) {
         const RvPlateCell *cell = s->rows[i / 2][(int)floorf(u) + i % 2];
         const float weight = (i % 2 ? across : 1 - across) * (i / 2 ? s->down : 1 - s->down);
@@ -104,6 +104,7 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
         colour += weight * cell->colour;
         slope += weight * cell->slope;
         clear += weight * cell->clear;
+        spill += weight * cell->spill;
         const gboolean is_alike = fabsf(cell->near - nearest->near) + fabsf(cell->far - nearest->far) <
                                   0.5f * (nearest->near - nearest->far);
         near += weight * (is_alike ? cell : nearest)->near;
@@ -116,8 +117,16 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
         /* The part of the detail that is not more or less of the near side is the far side's own. */
         const RvRgba apart = (colour - behind) / rv_max(1 - clear, 0.2f);
         clear -= change;
-        behind = clear > 0.98f ? own : behind + rv_square(clear) * (detail - change * apart);
-        clear = clear > 0.98f ? 1 : clear;
+        const RvRgba grain = detail - change * apart;
+        const RvRgba tamed = rv_tame(grain, (6 / RV_LEVELS + 2 * sqrtf(nearest->doubt)) *
+                                                (1 - rv_smoothstep(0.3f, 0.7f, spill)));
+        behind += rv_square(clear) * (grain + rv_smoothstep(0, 0.3f, spill) * (tamed - grain));
+        if (clear > 0.98f && spill < 0.01f) {
+            behind = own;
+            clear = 1;
+        } else {
+            clear = rv_limit_clearness(nearest, own, behind, rv_min(clear, 0.999f));
+        }
     }
     behind[3] = 1;
     store(row, x, nearest, s->picture->format->transfer == RV_TRANSFER_LINEAR, behind, clear);
@@ -166,4 +175,23 @@ void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect pl
     for (const RvPlateCell *cell = first_of_row(plate, y - place.y);
          cell < first_of_row(plate, y - place.y + 1); cell++)
         store(row, cell->x, cell, picture->format->transfer == RV_TRANSFER_LINEAR, cell->behind, cell->clear);
+}
+
+RV_VECTORISED void rv_plate_read_eased(const RvPlate *plate, RvRect place, int y, float *nearness)
+{
+    const RvImage *eased = plate->eased;
+    const float v =
+        rv_clamp(((float)(y - place.y) + 0.5f) * (float)eased->height / (float)place.height - 0.5f, 0,
+                 (float)(eased->height - 1));
+    const float *upper = rv_image_row(eased, 0, (int)v),
+                *lower = rv_image_row(eased, 0, MIN((int)v + 1, eased->height - 1));
+    const float down = v - floorf(v), scale = (float)eased->width / (float)place.width;
+    const int last = eased->width - 1;
+#pragma omp simd
+    for (int x = 0; x < place.width; x++) {
+        const float u = rv_max(((float)x + 0.5f) * scale - 0.5f, 0);
+        const int left = MIN((int)u, last), right = MIN(left + 1, last);
+        nearness[x] = rv_mix(rv_mix(upper[left], lower[left], down), rv_mix(upper[right], lower[right], down),
+                             u - (float)left);
+    }
 }

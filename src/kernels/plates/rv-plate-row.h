@@ -23,4 +23,7 @@ void rv_plate_row_clear(RvPlateRow *row);
 void rv_plate_read_row(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,
                        const RvPlateRow *row);
 
+/* That row of the eased nearness, which the plate must have, by column of @place. */
+void rv_plate_read_eased(const RvPlate *plate, RvRect place, int y, float *nearness);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvPlateRow, rv_plate_row_clear)

@@ -63,7 +63,7 @@ RV_VECTORISED static guint8 *find_levels(const RvPlateWork *work)
             levels[i] = UNUSABLE;
     for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++)
         if (cell->kind == RV_CELL_SOFT &&
-            (cell->distance > 0 ? cell->distance < 3 : cell->clear < 0.97f || cell->distance > -2))
+            (cell->distance > 0 ? cell->distance < 3 : cell->clear < 0.97f || cell->spill > 0.8f))
             levels[(gsize)cell->y * work->plate->width + cell->x] = UNUSABLE;
     return levels;
 }
@@ -90,6 +90,24 @@ static int count_gaps(const Texturing *t, const RvPlateCell *cell, Point way, in
         gaps += !is_usable(t, cell->x + way.x + (i < 4 ? NODE * (i % 2) - NODE / 2 : 0),
                            cell->y + way.y + (i < 4 ? NODE * (i / 2) - NODE / 2 : 0), limit);
     return gaps;
+}
+
+/* How far the colours that would be copied lie from the nearest that the patch has, as a mean square. */
+static inline float measure_strangeness(const Texturing *t, const Patch *patch, const RvPlateCell *cell,
+                                        Point way, RvRgba shift)
+{
+    float sum = 0;
+    for (int i = 0; i < 9 && patch->count > 0; i++) {
+        const int x = cell->x + way.x + (i % 3 - 1) * 5, y = cell->y + way.y + (i / 3 - 1) * 5;
+        if (!is_usable(t, x, y, patch->limit))
+            continue;
+        const RvRgba colour = rv_encoded_at(t->work->picture, x, y) + shift;
+        float least = INFINITY;
+        for (int j = 0; j < patch->count; j += 2)
+            least = rv_min(least, rv_rgb_dot(colour - patch->colours[j], colour - patch->colours[j]));
+        sum += rv_max(least - 0.02f, 0);
+    }
+    return sum / 9;
 }
 
 /* A difference that is the same all over can be made up for, and counts little. */
@@ -120,8 +138,10 @@ static void try_way(const Texturing *t, const Patch *patch, Point way, float bon
     const float unlike =
         count ? (squares[0] + squares[1] + squares[2]) / (float)count - 0.6f * rv_rgb_dot(shift, shift)
               : 0.1f;
-    const float cost =
-        bonus * (unlike + 2e-4f) * missed * missed * (1 + 0.7f * (float)gaps + 3 * fabsf(other_depth));
+    const float penalty = bonus * missed * missed * (1 + 0.7f * (float)gaps + 3 * fabsf(other_depth));
+    if (penalty * (unlike + 2e-4f) >= node->cost)
+        return;
+    const float cost = penalty * (unlike + 2e-4f + 3 * measure_strangeness(t, patch, node->cell, way, shift));
     if (cost < node->cost)
         *node = (Node){.cell = node->cell, .way = way, .cost = cost, .shift = shift};
 }
@@ -207,7 +227,7 @@ RV_VECTORISED static void judge_row(const void *job, int row)
             own += roughness_at(picture, place.x, place.y);
             copied += roughness_at(picture, from.x, from.y);
         }
-        node->structure = rv_clamp(1 - 0.85f * unexplained / variance, 0.1f, 0.9f);
+        node->structure = rv_clamp(1 - unexplained / variance, 0.03f, 0.9f);
         node->grain = rv_clamp(0.9f * own / copied, 0.6f, 2);
         node->roughest = rv_min(0.02f + 4 * own / (float)MAX(patch.count, 1), 1);
     }
@@ -220,8 +240,8 @@ static inline RvRgba mean_around(const RvPicture *picture, int x, int y)
                    rv_encoded_at(picture, x + 2, y + 1));
 }
 
-/* Shapes are blended from the four nodes around the cell. Grain would fade by that, and comes from the
- * nearest. */
+/* Shapes are blended from the four nodes around the cell. Grain would fade by that, so its seams are short,
+ * and it is raised again in them. */
 static void paint_cell(const Texturing *t, RvPlateCell *cell)
 {
     const RvPicture *picture = t->work->picture;
@@ -229,8 +249,8 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
                 v = ((float)cell->y + 0.5f) / NODE + 0.5f;
     const int limit = level_of(rv_cell_limit(cell));
     const Node *nearest = NULL;
-    RvRgba shapes = {0};
-    float total = 1e-6f, most = 0;
+    RvRgba shapes = {0}, grain = {0};
+    float total = 1e-6f, grain_total = 1e-12f, most = 0;
     for (int i = 0; i < 4; i++) {
         const int column = (int)u - 1 + i % 2, row = (int)v - 1 + i / 2;
         const Node *node =
@@ -239,8 +259,13 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         if (!node->cell || !isfinite(node->cost) || !is_usable(t, x, y, limit))
             continue;
         const float weight = (1.001f - fabsf(u - (float)column - 1)) * (1.001f - fabsf(v - (float)row - 1));
-        if (node->structure > 0)
-            shapes += weight * node->structure * (mean_around(picture, x, y) + node->shift - cell->behind);
+        if (!t->work->is_film) {
+            const RvRgba mean = mean_around(picture, x, y);
+            shapes += weight * node->structure * (mean + node->shift - cell->behind);
+            grain += weight * weight *
+                     rv_tame(node->grain * (rv_encoded_at(picture, x, y) - mean), node->roughest);
+            grain_total += weight * weight;
+        }
         total += weight;
         nearest = weight > most ? node : nearest;
         most = rv_max(most, weight);
@@ -249,8 +274,10 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         return;
     const int x = cell->x + nearest->way.x, y = cell->y + nearest->way.y;
     cell->roughest = (guint8)(nearest->roughest * RV_LEVELS);
-    const RvRgba grain =
-        rv_tame_grain(cell, nearest->grain * (rv_encoded_at(picture, x, y) - mean_around(picture, x, y)));
+    if (t->work->is_film)
+        grain = rv_tame_grain(cell, rv_encoded_at(picture, x, y) - mean_around(picture, x, y));
+    else
+        grain *= 1.25f / grain_total;
     shapes /= total;
     const float excess = sqrtf(rv_rgb_dot(shapes, shapes)) / (3 * nearest->roughest);
     cell->behind +=

@@ -7,6 +7,7 @@
 #include "rv-picture.h"
 #include "rv-sample-row.h"
 #include "rv-srgb.h"
+#include "rv-wisps.h"
 
 typedef enum {
     RV_ORIGIN_UNKNOWN,
@@ -22,18 +23,32 @@ typedef enum {
     RV_CELL_BEYOND, /* Left or right of the picture. */
 } RvCellKind;
 
+/* How an outline looks in the picture. Lengths are in pixels. */
+typedef struct {
+    float blur;      /* Half its width. A sharp one has 1. */
+    float reach;     /* How far the near side tints the far one. */
+    float plainness; /* 1 if the background beyond that is plain, so that any ghost would show. */
+} RvEdge;
+
+/* The reach of a single hair. */
+#define RV_WISP_REACH 3.0f
+
 /* Colours are encoded, as rv_encoded_at() gives them. */
 typedef struct {
     RvRgba colour, behind;
-    RvRgba slope; /* How @clear falls with the colour, for pictures that are larger than the plate. */
+    RvRgba slope;     /* How @clear falls with the colour, for pictures that are larger than the plate. */
+    RvRgba low, high; /* No colour of either layer lies outside these. */
     int x, y;
     float near, far; /* The nearness of its outline's two sides. */
     float distance;  /* From that outline, in pixels, and above 0 on the near side. */
     float clear;     /* The share of @behind in @colour. */
+    RvEdge edge;     /* Its outline's. */
+    float spill;     /* How strongly the near side may have tinted it, from 0 to 1. */
+    float doubt;     /* The variance of @behind, as it is guessed from the background around. */
     gint16 to_outline[2];
     gint16 to_texture[2]; /* The way to where its grain is copied from, or zeroes. */
     guint8 roughest; /* In levels: grain that is stronger is some stray thing where it was copied from. */
-    guint8 kind, origin;
+    guint8 kind, origin, line;
 } RvPlateCell;
 
 typedef struct {
@@ -42,6 +57,7 @@ typedef struct {
     GArray *cells;      /* Row by row, from the left. */
     GArray *row_starts; /* An int for each row, and one more: its first cell. */
     RvPicture *clean;   /* Optional: the artist's own plate, at any size. */
+    RvImage *eased;     /* Optional: the nearness to warp by, which is smooth but at the cells' outlines. */
 } RvPlate;
 
 /* A plate while it is being made. */
@@ -49,9 +65,12 @@ typedef struct {
     RvPlate *plate;
     const RvPicture *picture; /* In any interleaved format. */
     const RvImage *nearness;
-    float band;       /* How far soft cells reach either side of an outline, in pixels. */
-    float reach;      /* How far behind a step of 1 an eye may look, in pixels. */
-    gboolean is_film; /* It must not flicker, and is seen too briefly to repay the finest work. */
+    const RvImage *uncertainty; /* Optional: twice the deviation of @nearness, at its size. */
+    float least_step;           /* A smaller one gets no second layer. */
+    float greatest_stretch;     /* With @uncertainty: nor does one up to this that is unsure. */
+    float band;                 /* How far soft cells reach either side of a sharp outline, in pixels. */
+    float reach;                /* How far behind a step of 1 an eye may look, in pixels. */
+    gboolean is_film;           /* It must not flicker, and is seen too briefly to repay the finest work. */
     RvPlateCell *cells;
     int count;
     int *places; /* By pixel, margins included: one more than the number of its cell, or 0. */
@@ -62,9 +81,11 @@ void rv_plate_work_clear(RvPlateWork *work);
 
 /* The steps, in order. */
 
-/* Gives cells to the pixels around each step of at least @least_step, and to those behind it that may come
- * into view. @work needs its first six fields. */
-void rv_plate_find_cells(RvPlateWork *work, float least_step, int margin);
+/* Gives cells to the pixels around each step, and to those behind it that may come into view. @work needs its
+ * fields before @cells. */
+void rv_plate_find_cells(RvPlateWork *work, int margin);
+/* Optional, with an uncertainty: turns the steps that have no cells into gentle slopes. */
+void rv_plate_ease(RvPlateWork *work);
 /* How clear each soft cell is. Where an outline is that of the optional @matte, that decides. */
 void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
 /* Optional: takes all that is behind from @clean, which has the picture's size, with its exposure matched. */
@@ -76,11 +97,16 @@ void rv_plate_add_texture(RvPlateWork *work);
 /* Corrects what is behind each soft cell by what shows of it. */
 void rv_plate_unmix(RvPlateWork *work);
 
-/* NULL if it has none. The place must lie within the picture and its margins. */
+/* The place must lie within the picture and its margins. */
+static inline int *rv_plate_place(const RvPlateWork *work, int x, int y)
+{
+    return work->places + (gsize)y * (work->plate->width + 2 * work->plate->margin) + x + work->plate->margin;
+}
+
+/* NULL if it has none. */
 static inline RvPlateCell *rv_plate_cell_at(const RvPlateWork *work, int x, int y)
 {
-    const int place =
-        work->places[(gsize)y * (work->plate->width + 2 * work->plate->margin) + x + work->plate->margin];
+    const int place = *rv_plate_place(work, x, y);
     return place ? work->cells + place - 1 : NULL;
 }
 
@@ -122,8 +148,32 @@ static inline float rv_rgb_dot(RvRgba a, RvRgba b)
     const RvRgba products = a * b;
     return products[0] + products[1] + products[2];
 }
+
+static inline gboolean rv_is_opaque_at(const RvPicture *picture, int x, int y)
+{
+    return !picture->has_alpha || rv_encoded_at(picture, x, y)[3] > 0.99f;
+}
+
+/* The further @grain is stronger than @most, the less is left of it. */
+static inline RvRgba rv_tame(RvRgba grain, float most)
+{
+    const float power = rv_rgb_dot(grain, grain);
+    return power > most * most ? grain * (most * most / power) : grain;
+}
+
 static inline RvRgba rv_tame_grain(const RvPlateCell *cell, RvRgba grain)
 {
-    const float most = (float)cell->roughest / RV_LEVELS, strength = sqrtf(rv_rgb_dot(grain, grain));
-    return strength > most ? grain * rv_square(most / strength) : grain;
+    return rv_tame(grain, (float)cell->roughest / RV_LEVELS);
+}
+
+/* The most, up to @clear, that @behind can have of @colour, if the rest is to have a colour of the cell's
+ * surroundings. */
+static inline float rv_limit_clearness(const RvPlateCell *cell, RvRgba colour, RvRgba behind, float clear)
+{
+    const float noise = 5 / RV_LEVELS;
+    const RvRgba low = rv_rgba_min(cell->low, colour), high = rv_rgba_max(cell->high, colour);
+    const RvRgba tiny = {1e-6f, 1e-6f, 1e-6f, 1e-6f};
+    const RvRgba most = rv_rgba_min((colour - low + noise) / rv_rgba_max(behind - low, tiny),
+                                    (high - colour + noise) / rv_rgba_max(high - behind, tiny));
+    return rv_min(rv_min(clear, most[0]), rv_min(most[1], most[2]));
 }

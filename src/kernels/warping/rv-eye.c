@@ -25,6 +25,7 @@ struct RvEyeRows {
     /* With a plate. */
     RvPlateRow plate, ring_plate;
     RvLayeredRow *layers;
+    float *eased;
 };
 
 RvEyeRows *rv_eye_rows_new(const RvStereoPair *pair)
@@ -53,6 +54,8 @@ RvEyeRows *rv_eye_rows_new(const RvStereoPair *pair)
     if (rig->is_sphere)
         rows->ring_plate = rv_plate_row_new(pair->plate, count);
     rows->layers = rv_layered_row_new(count, rows->plate.margin);
+    if (pair->plate->eased)
+        rows->eased = g_new(float, count);
     return rows;
 }
 
@@ -68,6 +71,7 @@ void rv_eye_rows_free(RvEyeRows *rows)
     rv_plate_row_clear(&rows->plate);
     rv_plate_row_clear(&rows->ring_plate);
     g_clear_pointer(&rows->layers, rv_layered_row_free);
+    g_free(rows->eased);
     g_free(rows);
 }
 
@@ -126,6 +130,10 @@ static void read_row(RvEyeRows *rows, int y)
                       .is_opaque = !pair->picture->has_alpha};
     if (!pair->plate)
         return;
+    if (rows->eased) {
+        rv_plate_read_eased(pair->plate, pair->rig.place, y, rows->eased);
+        rows->source.nearness = rows->eased;
+    }
     rv_plate_read_row(pair->plate, pair->rgb, pair->rig.place, y, &rows->plate);
     rv_layered_row_load(rows->layers, &rows->source, pair->rig.is_sphere ? wrap_plate(rows) : &rows->plate);
 }

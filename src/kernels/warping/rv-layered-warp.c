@@ -6,6 +6,11 @@ enum { OVERLAP = 3 };
 
 /* In nearness: the ground hides only what is behind it by more than rounding and slope explain. */
 static const float leeway = 0.012f;
+/* In nearness: what differs by less is one surface. */
+static const float same_surface = 0.04f;
+
+/* As a share of the width. */
+static const float seam_width = 0.008f;
 
 /* What a pixel holds of a near side. */
 enum { HAS_CELL = 1, IS_PARTLY_NEAR = 2, IS_WHOLLY_NEAR = 4 };
@@ -21,7 +26,7 @@ struct RvLayeredRow {
     guint8 *kinds; /* With OVERLAP zeroes before and after. */
     guint8 *is_laid;
     float *nearness, *clear, *targets;
-    RvRgba *light; /* Without what showed through. It is set only at and beside the laid pixels. */
+    RvRgba *colours; /* Without what showed through. It is set only at and beside the laid pixels. */
     int *laid, n_laid;
 };
 
@@ -39,7 +44,7 @@ RvLayeredRow *rv_layered_row_new(int width, int margin)
                           .nearness = g_new(float, width),
                           .clear = g_new(float, width),
                           .targets = g_new(float, width),
-                          .light = g_new(RvRgba, width),
+                          .colours = g_new(RvRgba, width),
                           .laid = g_new(int, width)};
     return row;
 }
@@ -56,14 +61,15 @@ void rv_layered_row_free(RvLayeredRow *row)
     g_free(row->nearness);
     g_free(row->clear);
     g_free(row->targets);
-    g_free(row->light);
+    g_free(row->colours);
     g_free(row->laid);
     g_free(row);
 }
 
-static inline RvRgba to_light(const RvSourceRow *source, RvRgba pixel)
+/* The matte was fitted to encoded colours, so the layers are mixed as those. */
+static inline RvRgba encoded(const RvSourceRow *source, RvRgba pixel)
 {
-    return source->is_linear ? pixel : rv_rgba_to_light(pixel);
+    return source->is_linear ? rv_rgba_from_light(pixel) : pixel;
 }
 
 static inline void part_nearness(RvLayeredRow *row, const RvPlateRow *plate)
@@ -85,6 +91,18 @@ static inline void part_nearness(RvLayeredRow *row, const RvPlateRow *plate)
     }
 }
 
+/* Column @x, which lies @distance past a side. What was made up there starts as the picture's @mirrored
+ * column, so that no seam shows. */
+static inline RvRgba find_beyond(const RvSourceRow *source, const RvPlateRow *plate, int x, int mirrored,
+                                 int distance)
+{
+    if (plate->origin[x] == RV_ORIGIN_OTHER_FRAME)
+        return plate->behind[x];
+    const RvRgba image = source->pixels[rv_clamp_index(mirrored, source->width)];
+    const float share = rv_smoothstep(0, seam_width * (float)source->width, (float)distance);
+    return plate->origin[x] ? image + share * (plate->behind[x] - image) : image;
+}
+
 static inline void make_ground(RvLayeredRow *row, const RvPlateRow *plate)
 {
     const RvSourceRow *source = &row->source;
@@ -94,8 +112,8 @@ static inline void make_ground(RvLayeredRow *row, const RvPlateRow *plate)
     memcpy(pixels, source->pixels, width * sizeof *pixels);
     for (int i = 1; i <= row->margin; i++) {
         const int beyond = width - 1 + i;
-        pixels[-i] = plate->origin[-i] ? plate->behind[-i] : source->pixels[0];
-        pixels[beyond] = plate->origin[beyond] ? plate->behind[beyond] : source->pixels[width - 1];
+        pixels[-i] = find_beyond(source, plate, -i, i - 1, i);
+        pixels[beyond] = find_beyond(source, plate, beyond, width - i, i);
         nearness[-i] = source->nearness[0];
         nearness[beyond] = source->nearness[width - 1];
     }
@@ -130,15 +148,15 @@ static inline void list_laid_pixels(RvLayeredRow *row)
     row->n_laid = count;
 }
 
-static inline void find_light(RvLayeredRow *row, const RvPlateRow *plate)
+static inline void find_colours(RvLayeredRow *row, const RvPlateRow *plate)
 {
     const RvSourceRow *source = &row->source;
     for (int i = 0, x = 0; i < row->n_laid; i++) {
         for (x = MAX(x, row->laid[i] - 1); x <= MIN(row->laid[i] + 1, source->width - 1); x++) {
             const float clear = row->clear[x];
-            row->light[x] = to_light(source, source->pixels[x]);
+            row->colours[x] = encoded(source, source->pixels[x]);
             if (clear > 0)
-                row->light[x] -= clear * (clear < 1 ? to_light(source, plate->behind[x]) : row->light[x]);
+                row->colours[x] -= clear * (clear < 1 ? encoded(source, plate->behind[x]) : row->colours[x]);
         }
     }
 }
@@ -152,7 +170,7 @@ RV_VECTORISED void rv_layered_row_load(RvLayeredRow *row, const RvSourceRow *sou
     part_nearness(row, plate);
     list_laid_pixels(row);
     make_ground(row, plate);
-    find_light(row, plate);
+    find_colours(row, plate);
 }
 
 /* A step within the near side is stretched over, or the plate would show through the crack. */
@@ -172,8 +190,11 @@ static inline float reach_towards(const RvLayeredRow *row, int x, int *neighbour
                              : 0;
     if (length > 0 && (length < 2.5f || is_one_thing(row, x, *neighbour)))
         return length / 2;
+    /* Where three surfaces meet, the middle one passes from the near layer to the ground. */
+    const gboolean goes_on = length != 0 && row->clear[x] < 0.5f &&
+                             row->ground_nearness[row->margin + *neighbour] > row->nearness[x] - same_surface;
     *neighbour = x;
-    return 0.5f;
+    return goes_on ? OVERLAP : 0.5f;
 }
 
 static inline void lay_pixel(const RvLayeredRow *row, const RvSampler *sampler, int x, RvRgba *out)
@@ -187,15 +208,15 @@ static inline void lay_pixel(const RvLayeredRow *row, const RvSampler *sampler, 
             continue;
         const gboolean is_before = (float)to < centre;
         const int other = is_before ? before : after;
-        const float share = fabsf((float)to - centre) / (2 * (is_before ? back : on));
+        const float share = other == x ? 0 : fabsf((float)to - centre) / (2 * (is_before ? back : on));
         const float clear = rv_mix(row->clear[x], row->clear[other], share);
         if (clear == 0) {
             const float place = (float)x + share * (float)(other - x);
             out[to] = rv_sample_at(sampler, source->pixels, rv_sample_step(place), source->is_linear);
         } else if (clear < 1) {
-            const RvRgba own = row->light[x] + share * (row->light[other] - row->light[x]);
-            const RvRgba light = own + clear * to_light(source, out[to]);
-            out[to] = source->is_linear ? light : rv_rgba_from_light(light);
+            const RvRgba own = row->colours[x] + share * (row->colours[other] - row->colours[x]);
+            const RvRgba mixed = own + clear * encoded(source, out[to]);
+            out[to] = source->is_linear ? rv_rgba_to_light(mixed) : mixed;
         }
     }
 }
@@ -217,7 +238,10 @@ RV_VECTORISED static void lay_near_sides(const RvLayeredRow *row, const RvWarp *
 
 void rv_layered_row_warp(RvLayeredRow *row, const RvWarp *warp, RvRgba *out)
 {
-    rv_warp_row(row->warper, warp, &row->ground,
+    /* A margin would bring the plate's colours to the near side's depth. */
+    RvWarp exact = *warp;
+    exact.margin = 0;
+    rv_warp_row(row->warper, &exact, &row->ground,
                 &(RvViewRow){.pixels = row->view, .nearness = row->view_nearness});
     memcpy(out, row->view + row->margin, row->source.width * sizeof *out);
     if (row->n_laid > 0)

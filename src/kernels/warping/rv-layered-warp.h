@@ -1,5 +1,5 @@
 /* Warping a row in two layers. The ground is the picture with its plate in the place of each outline. The
- * near sides of the outlines are then laid over it, each as far as it covers, in linear light. */
+ * near sides of the outlines are then laid over it, each as far as it covers. */
 #pragma once
 
 #include "rv-plate-row.h"

@@ -6,6 +6,22 @@
 /* One pixel, for arithmetic on all its channels at once. */
 typedef float RvRgba __attribute__((vector_size(16), aligned(4)));
 
+static inline RvRgba rv_rgba_min(RvRgba a, RvRgba b)
+{
+#pragma omp simd
+    for (int c = 0; c < 4; c++)
+        ((float *)&a)[c] = rv_min(((const float *)&a)[c], ((const float *)&b)[c]);
+    return a;
+}
+
+static inline RvRgba rv_rgba_max(RvRgba a, RvRgba b)
+{
+#pragma omp simd
+    for (int c = 0; c < 4; c++)
+        ((float *)&a)[c] = rv_max(((const float *)&a)[c], ((const float *)&b)[c]);
+    return a;
+}
+
 /* A row that is sampled must have this many more pixels before its start and after its end. */
 enum { RV_ROW_MARGIN = 4 };
 

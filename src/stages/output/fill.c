@@ -11,13 +11,13 @@
 #include "rv-stages.h"
 #include "rv-still.h"
 
-enum { GRADED, DEPTH, PICTURE, MATTES, SHOTS, COVER, OTHER_PICTURE, FLOWS };
+enum { GRADED, DEPTH, PICTURE, MATTES, UNCERTAINTY, SHOTS, COVER, OTHER_PICTURE, FLOWS };
 enum { OVERVIEW_BLOCK = 4 };
 /* In pixels: a map is seldom placed more exactly, however small the picture. */
 enum { LEAST_BAND = 6, LEAST_SQUEEZED_BAND = 4 };
 
 typedef struct {
-    float least_step, softness, reach;
+    float least_step, stretch, softness, reach;
     int window;
     const char *clean;
 } Parameters;
@@ -27,6 +27,10 @@ static const RvParameter parameters[] = {
      N_("A smaller step in depth gets no second layer. In a film, where nobody sees so little, it must be "
         "twice this, or nearly three times in views of half the width."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"stretch", N_("Greatest stretch"),
+     N_("In a photo, a step up to this that the depth's uncertainty could explain is stretched over, and not "
+        "torn open."),
+     RV_FIELD(NUMBER, stretch), RV_RANGE(0, 0, 255), .unit = RV_UNIT_LEVELS},
     {"softness", N_("Width of the matte"),
      N_("How far either side of a step a pixel may be a mix of the two, or belong to the other side."),
      RV_FIELD(NUMBER, softness), RV_RANGE(0.8, 0.2, 3), .unit = RV_UNIT_SIZE},
@@ -51,6 +55,7 @@ static void archive_plate(RvArchive *archive, gpointer details)
     rv_archive_array(archive, &plate->cells, sizeof(RvPlateCell));
     rv_archive_array(archive, &plate->row_starts, sizeof(int));
     rv_archive_picture(archive, &plate->clean);
+    rv_archive_image(archive, &plate->eased);
 }
 
 static void clear_plate(gpointer plate)
@@ -74,6 +79,10 @@ static const RvImage *nearness_of(const RvRun *run)
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const Parameters *p = planning->parameters;
+    if (input == UNCERTAINTY)
+        return p->stretch > 0 && planning->source->extent.frames == 1 &&
+               !rv_source_has(planning->source, RV_TRAIT_SPHERE) &&
+               !rv_depth_is_given(planning->settings, planning->source);
     return input < SHOTS || (p->window > 0 && !*p->clean);
 }
 
@@ -215,8 +224,10 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     /* A grade puts more of the range behind the screen than before it. */
     const float side_share = run->inputs[GRADED] ? 0.7f : 0.5f;
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
-    rv_plate_find_cells(work, measure_least_step(run, is_film),
-                        is_sphere ? 0 : (int)(work->reach * side_share));
+    work->least_step = measure_least_step(run, is_film);
+    rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * side_share));
+    if (work->uncertainty)
+        rv_plate_ease(work);
     rv_plate_matte(work, mattes);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
                   : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
@@ -243,9 +254,13 @@ static gboolean run(RvRun *run, GError **error)
                               : rv_rendered_place(run->inputs[GRADED], run->inputs[DEPTH]);
     g_autoptr(RvImage) nearness = rv_map_between_bars(whole, place);
     g_autoptr(RvPicture) picture = rv_picture_between_bars(run->pictures[PICTURE], place);
+    g_autoptr(RvImage) uncertainty =
+        run->images[UNCERTAINTY] ? rv_map_between_bars(run->images[UNCERTAINTY], place) : NULL;
     RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
                         .picture = picture,
                         .nearness = nearness,
+                        .uncertainty = uncertainty,
+                        .greatest_stretch = ((const Parameters *)run->parameters)->stretch / RV_LEVELS,
                         .band = measure_band(run),
                         .is_film = run->source->extent.frames > 1};
     run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
@@ -268,6 +283,7 @@ const RvStageClass rv_fill_class = {
                                 {"depth.nearness", .is_fallback = TRUE},
                                 {"source.picture"},
                                 {"matting.mattes", .optional = TRUE},
+                                {"depth.uncertainty"},
                                 {"shots.marks", .optional = TRUE, .any_frame = TRUE},
                                 {"glimpse.cover", .optional = TRUE, .any_frame = TRUE},
                                 {"glimpse.picture", .optional = TRUE, .any_frame = TRUE},
