@@ -2,7 +2,7 @@
 #include "rv-plate.h"
 #include "rv-spread.h"
 
-enum { BLOCK = 4, EDGE_COLUMNS = 3, SWEEPS = 16, FILM_SWEEPS = 1 };
+enum { BLOCK = 4, FILM_BLOCK = 6, EDGE_COLUMNS = 3, SWEEPS = 16, FILM_SWEEPS = 1 };
 /* A block's channels, after red, green and blue. */
 enum { POWER = 3, ROUGHNESS, WEIGHT };
 
@@ -38,20 +38,27 @@ static inline float measure_roughness(const RvPicture *picture, const RvPlateCel
     return logf(rv_min(rv_rgb_dot(across, across), rv_rgb_dot(down, down)) + 1e-5f);
 }
 
+static inline int block_side(const RvPlateWork *work)
+{
+    return work->is_film ? FILM_BLOCK : BLOCK;
+}
+
 RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
 {
-    RvImage *blocks = rv_image_new((work->plate->width + BLOCK - 1) / BLOCK,
-                                   (work->plate->height + BLOCK - 1) / BLOCK, WEIGHT + 1);
+    const int side = block_side(work);
+    RvImage *blocks = rv_image_new((work->plate->width + side - 1) / side,
+                                   (work->plate->height + side - 1) / side, WEIGHT + 1);
     const gsize area = rv_image_area(blocks);
     for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++) {
         const float weight = cell->kind == RV_CELL_BEYOND ? 0 : sureness(cell);
         if (weight == 0)
             continue;
-        float *sums = blocks->data + (gsize)(cell->y / BLOCK) * blocks->width + cell->x / BLOCK;
+        float *sums = blocks->data + (gsize)(cell->y / side) * blocks->width + cell->x / side;
         for (int c = 0; c < 3; c++)
             sums[c * area] += weight * cell->behind[c];
         sums[POWER * area] += weight * rv_rgb_dot(cell->behind, cell->behind);
-        sums[ROUGHNESS * area] += weight * measure_roughness(work->picture, cell);
+        if (!work->is_film)
+            sums[ROUGHNESS * area] += weight * measure_roughness(work->picture, cell);
         sums[WEIGHT * area] += weight;
     }
     rv_fill_by_weight(blocks, 2);
@@ -78,9 +85,11 @@ typedef struct {
     float doubt; /* As a cell's. */
 } Guess;
 
-static inline Guess read_blocks(const RvImage *blocks, const RvPlateCell *cell)
+static inline Guess read_blocks(const Blending *b, const RvPlateCell *cell)
 {
-    const float x = ((float)cell->x + 0.5f) / BLOCK - 0.5f, y = ((float)cell->y + 0.5f) / BLOCK - 0.5f;
+    const RvImage *blocks = b->blocks;
+    const float scale = 1 / (float)block_side(b->work);
+    const float x = ((float)cell->x + 0.5f) * scale - 0.5f, y = ((float)cell->y + 0.5f) * scale - 0.5f;
     Guess guess = {{0, 0, 0, 1}};
     for (int c = 0; c < 3; c++)
         guess.colour[c] = rv_image_sample(blocks, c, x, y);
@@ -89,8 +98,9 @@ static inline Guess read_blocks(const RvImage *blocks, const RvPlateCell *cell)
     /* A small variance is a gentle slope, which the guess follows. A large one is an edge. */
     const float variance =
         rv_max(rv_image_sample(blocks, POWER, x, y) - rv_rgb_dot(guess.colour, guess.colour), 0);
-    const float doubt =
-        expf(rv_image_sample(blocks, ROUGHNESS, x, y)) + variance * variance / (variance + 0.05f);
+    const float roughness =
+        b->work->is_film ? 0.1f * variance : expf(rv_image_sample(blocks, ROUGHNESS, x, y));
+    const float doubt = roughness + variance * variance / (variance + 0.05f);
     guess.doubt = doubt * rv_square(1 - rv_smoothstep(0, 0.8f, cell->edge.plainness));
     return guess;
 }
@@ -109,7 +119,7 @@ RV_VECTORISED static void guess_cells(const void *job, int first, int end)
                 (b->edges[cell->x >= 0][bottom] - b->edges[cell->x >= 0][top]) / (float)(bottom - top);
             continue;
         }
-        const Guess guess = read_blocks(b->blocks, cell);
+        const Guess guess = read_blocks(b, cell);
         const gboolean is_known = cell->origin != RV_ORIGIN_UNKNOWN;
         cell->doubt = is_known ? known_doubt * guess.doubt : guess.doubt;
         if (!is_known)
@@ -160,7 +170,7 @@ RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
     for (RvPlateCell *cell = b->work->cells + first; cell < b->work->cells + end; cell++) {
         if (cell->spill == 0 || cell->clear < 0.85f)
             continue;
-        const Guess guess = read_blocks(b->blocks, cell);
+        const Guess guess = read_blocks(b, cell);
         const RvRgba miss = cell->colour - guess.colour;
         const float error = rv_rgb_dot(miss, miss) + 2e-4f, oddness = error / (error + 4 * guess.doubt);
         const float from_matte = (1 - cell->spill) * cell->edge.reach;

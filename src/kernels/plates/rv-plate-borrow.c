@@ -51,7 +51,8 @@ typedef struct {
     RvPlateCell *cells[TILE * TILE];
     Sample samples[GRID * GRID];
     int n_cells, n_samples;
-    float limit;
+    float limit;       /* As rv_cell_limit() gives it. */
+    float cover_limit; /* The same in the covers. */
 } Surface;
 
 typedef struct {
@@ -95,6 +96,12 @@ static inline void follow_samples(const Borrowing *b, const Surface *surface, Gu
             }
         }
     }
+}
+
+static inline float to_cover(const RvLenders *lenders, float nearness)
+{
+    const float place = rv_clamp(nearness, 0, 0.9999f) * RV_COVER_STEPS;
+    return rv_mix(lenders->to_cover[(int)place], lenders->to_cover[(int)place + 1], place - floorf(place));
 }
 
 static inline gboolean shows_background(const RvGlimpse *other, float x, float y, float limit)
@@ -143,7 +150,7 @@ static inline float rough_cost(const Surface *surface, const RvGlimpse *other, i
     float sum = 0, squares = 0, count = 0;
     for (const Sample *sample = surface->samples; sample < surface->samples + surface->n_samples;
          sample += 3) {
-        if (!shows_background(other, (float)(sample->x + dx), (float)(sample->y + dy), surface->limit))
+        if (!shows_background(other, (float)(sample->x + dx), (float)(sample->y + dy), surface->cover_limit))
             continue;
         const float difference =
             rv_green_at(other->picture, sample->x + dx, sample->y + dy) - sample->colour[1];
@@ -190,7 +197,7 @@ static inline gboolean refine(const Surface *surface, const RvGlimpse *other, Ma
         for (const Sample *sample = surface->samples; sample < surface->samples + surface->n_samples;
              sample++) {
             const float x = (float)sample->x + match->x, y = (float)sample->y + match->y;
-            if (!shows_background(other, x, y, surface->limit))
+            if (!shows_background(other, x, y, surface->cover_limit))
                 continue;
             const RvRgba there = sample_linearly(other->picture, x, y),
                          difference = sample->colour - match->gain * there;
@@ -231,7 +238,7 @@ static inline RvRgba sample_sharply(const RvPicture *picture, int x, int y, cons
 }
 
 /* Takes those that it fills off the surface's list. */
-static inline void copy_cells(Surface *surface, const RvGlimpse *other, Match match)
+static inline void copy_cells(const RvLenders *lenders, Surface *surface, const RvGlimpse *other, Match match)
 {
     float across[4], down[4];
     for (int i = 0; i < 4; i++) {
@@ -242,7 +249,7 @@ static inline void copy_cells(Surface *surface, const RvGlimpse *other, Match ma
     for (int i = 0; i < surface->n_cells; i++) {
         RvPlateCell *cell = surface->cells[i];
         const float x = (float)cell->x + match.x, y = (float)cell->y + match.y;
-        if (shows_background(other, x, y, rv_cell_limit(cell)) &&
+        if (shows_background(other, x, y, to_cover(lenders, rv_cell_limit(cell))) &&
             rv_encoded_at(other->picture, (int)x, (int)y)[3] > 0.99f) {
             cell->behind = match.gain * sample_sharply(other->picture, cell->x + (int)floorf(match.x),
                                                        cell->y + (int)floorf(match.y), across, down);
@@ -274,7 +281,7 @@ static inline gboolean is_promising(const Surface *surface, const RvGlimpse *oth
         for (int i = 0; i < surface->n_cells; i += surface->n_cells / 24 + 1) {
             const RvPlateCell *cell = surface->cells[i];
             shown +=
-                shows_background(other, (float)cell->x + way.x, (float)cell->y + way.y, rv_cell_limit(cell));
+                shows_background(other, (float)cell->x + way.x, (float)cell->y + way.y, surface->cover_limit);
         }
         if (shown > 1)
             return TRUE;
@@ -317,6 +324,7 @@ static void borrow_for_surface(const Borrowing *b, Surface *surface, float far)
     gather_samples(b->work, x / surface->n_cells, y / surface->n_cells, far + same_surface / 3, surface);
     if (surface->n_samples < FEWEST_SAMPLES)
         return;
+    surface->cover_limit = to_cover(b->lenders, surface->limit);
     Guesses guesses;
     follow_samples(b, surface, &guesses);
     /* The last motion that was found, for each frame of the way. */
@@ -331,7 +339,7 @@ static void borrow_for_surface(const Borrowing *b, Surface *surface, float far)
         Match match = search(surface, other, followed, &expected);
         if (!refine(surface, other, &match))
             continue;
-        copy_cells(surface, other, match);
+        copy_cells(b->lenders, surface, other, match);
         pace = (Match){match.x / frames, match.y / frames};
     }
 }
@@ -363,7 +371,8 @@ RV_VECTORISED static void borrow_for_row_of_tiles(const void *job, int row)
         for (int y = 0; y < height; y++) {
             for (; next[y] < starts[y + 1] && work->cells[next[y]].x < left + TILE; next[y]++) {
                 RvPlateCell *cell = &work->cells[next[y]];
-                if (cell->origin == RV_ORIGIN_UNKNOWN && can_be_seen(work, cell))
+                if (cell->origin == RV_ORIGIN_UNKNOWN && (cell->clear < 0.97f || cell->spill > 0.5f) &&
+                    can_be_seen(work, cell))
                     tile.cells[tile.count++] = cell;
             }
         }

@@ -6,6 +6,7 @@
 
 /* In frames, and how many of those are looked at. */
 enum { RV_FARTHEST_BORROWING = 8, RV_MOST_GLIMPSES = 6 };
+enum { RV_COVER_STEPS = 64 };
 
 /* A frame, as far as others need it for that. */
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     /* From each frame to the next on the way to those, as rv_track_flow() gives them. */
     RvImage *back[RV_FARTHEST_BORROWING], *ahead[RV_FARTHEST_BORROWING];
     RvRegion region, flow_region; /* The parts of the source that the plate and the flows cover. */
+    float to_cover[RV_COVER_STEPS +
+                   1]; /* What the plate's nearness, at even steps, is in the covers. They are not graded. */
 } RvLenders;
 
 void rv_lenders_clear(RvLenders *lenders);

@@ -4,7 +4,7 @@
 #include "rv-wisps.h"
 
 /* In pixels: beyond all that a subject spills, this much of the background alone is needed. */
-enum { CLEAN_RING = 4 };
+enum { CLEAN_RING = 4, FILM_RING = 1 };
 
 typedef struct {
     int x, y, step;
@@ -44,7 +44,8 @@ static void take(Search *search, Claim claim)
 
 static inline float band_of(const RvPlateWork *work, const RvDepthStep *step, gboolean is_near)
 {
-    return rv_max(work->band, is_near ? step->edge.blur + 3 : step->edge.reach + CLEAN_RING);
+    const float ring = work->is_film ? FILM_RING : CLEAN_RING;
+    return rv_max(work->band, is_near ? step->edge.blur + ring - 1 : step->edge.reach + ring);
 }
 
 /* A pixel goes to the nearest step on whose side it lies. */
@@ -162,12 +163,14 @@ static void reach_behind(Search *search, Claim start, int way)
     }
 }
 
-static void reach_behind_outlines(Search *search)
+RV_VECTORISED static void reach_behind_outlines(Search *search)
 {
     const int count = search->n_claims;
     for (int i = 0; i < count; i++) {
         const Claim claim = search->claims[i];
-        for (int way = -1; way <= 1 && claim.is_near; way += 2) {
+        if (!claim.is_near || squared_distance(step_of(search, &claim), claim.x, claim.y) > rv_square(3))
+            continue;
+        for (int way = -1; way <= 1; way += 2) {
             const Claim *before = claim_at(search, claim.x - way, claim.y);
             if (before && !before->is_near)
                 reach_behind(search, claim, way);
@@ -175,7 +178,7 @@ static void reach_behind_outlines(Search *search)
     }
 }
 
-static void reach_beyond(Search *search)
+RV_VECTORISED static void reach_beyond(Search *search)
 {
     const RvPlateWork *work = search->work;
     for (int y = 0; y < work->plate->height; y++) {

@@ -129,7 +129,9 @@ RV_VECTORISED RvEdge rv_plate_measure_edge(const RvPlateWork *work, const RvDept
     Profile profile = {work->picture, (float)step->x + 0.5f, (float)step->y + 0.5f};
     const gboolean is_aimed = aim_profile(work->nearness, step, &profile);
     const float blur = is_aimed ? measure_blur(&profile) : 1;
+    if (work->is_film)
+        return (RvEdge){blur, 1 + 1.5f * blur};
     const float reach = 2 + 2 * blur;
-    const int plain = is_aimed && !work->is_film ? find_plain_background(&profile, blur) : 0;
+    const int plain = is_aimed ? find_plain_background(&profile, blur) : 0;
     return (RvEdge){blur, plain ? rv_max(reach, 1.5f * (float)plain + 3) : reach, plain > 0};
 }

@@ -221,8 +221,11 @@ RV_VECTORISED static void spread_spill(const Matting *m)
         const gboolean is_wisp = cell->line == RV_WISP && m->alpha[i] < 0.6f;
         m->fading[i] = 1 / (is_wisp ? RV_WISP_REACH : cell->edge.reach);
         cell->spill = is_wisp ? 1 : rv_smoothstep(0.1f, 0.6f, m->alpha[i]);
+        /* For a film, it is near enough to go by the step. */
+        if (work->is_film)
+            cell->spill = rv_clamp(1 + cell->distance * m->fading[i], cell->spill, 1);
     }
-    for (int way = 1; way >= -1; way -= 2) {
+    for (int way = 1; way >= -1 && !work->is_film; way -= 2) {
         for (int i = way > 0 ? 0 : work->count - 1; i >= 0 && i < work->count; i += way) {
             if (m->alpha[i] >= 0.6f)
                 continue;

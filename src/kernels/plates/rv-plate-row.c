@@ -125,7 +125,7 @@ static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *neares
             behind = own;
             clear = 1;
         } else {
-            clear = rv_limit_clearness(nearest, own, behind, rv_min(clear, 0.999f));
+            clear = rv_limit_clearness(s->plate, nearest, own, behind, rv_min(clear, 0.999f));
         }
     }
     behind[3] = 1;

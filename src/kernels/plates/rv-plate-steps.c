@@ -4,6 +4,9 @@
 enum { WIDEST_RAMP = 6 };
 /* Steps within this many pixels of each other are neighbours. */
 enum { NEIGHBOURS = 4 };
+/* A film's edges are measured on every so many rows, and only where they are not level, since a ghost shows
+ * only beside those. */
+enum { FILM_SPACING = 4 };
 /* In pixels: the widest gap within one outline, and the least of it that must be sure. */
 enum { GAP = 2, SHORTEST_TEAR = 16 };
 
@@ -146,7 +149,8 @@ RV_VECTORISED static GArray *agree_on_depths(const RvPlateWork *work, const GArr
     GArray *agreed = g_array_sized_new(FALSE, FALSE, sizeof(RvDepthStep), found->len);
     for (const RvDepthStep *step = steps; step < steps + found->len; step++) {
         float total = weigh(step), near = total * step->near, far = total * step->far;
-        RvEdge edge = {total * step->edge.blur, total * step->edge.reach, total * step->edge.plainness};
+        RvEdge edge = {0};
+        float measured = 0;
         for (int y = MAX(step->y - NEIGHBOURS, 0); y <= MIN(step->y + NEIGHBOURS, work->plate->height - 1);
              y++) {
             const int *places = rv_plate_place(work, 0, y);
@@ -159,6 +163,7 @@ RV_VECTORISED static GArray *agree_on_depths(const RvPlateWork *work, const GArr
                 const float weight = shared > 0.6f * (step->near - step->far) ? weigh(other) : 0;
                 near += weight * other->near;
                 far += weight * other->far;
+                measured += other->edge.blur > 0 ? weight : 0;
                 edge.blur += weight * other->edge.blur;
                 edge.reach += weight * other->edge.reach;
                 edge.plainness += weight * other->edge.plainness;
@@ -168,7 +173,9 @@ RV_VECTORISED static GArray *agree_on_depths(const RvPlateWork *work, const GArr
         RvDepthStep mean = *step;
         mean.near = near / total;
         mean.far = far / total;
-        mean.edge = (RvEdge){edge.blur / total, edge.reach / total, edge.plainness / total};
+        mean.edge = measured > 0
+                        ? (RvEdge){edge.blur / measured, edge.reach / measured, edge.plainness / measured}
+                        : RV_SHARP_EDGE;
         if (fabsf(mean.near + mean.far - step->near - step->far) < step->near - step->far)
             g_array_append_val(agreed, mean);
     }
@@ -186,7 +193,8 @@ RV_VECTORISED GArray *rv_plate_find_steps(const RvPlateWork *work)
     }
     for (guint i = 0; i < found->len; i++) {
         RvDepthStep *step = &g_array_index(found, RvDepthStep, i);
-        step->edge = rv_plate_measure_edge(work, step);
+        if (!work->is_film || (step->is_upright && step->y % FILM_SPACING == 0))
+            step->edge = rv_plate_measure_edge(work, step);
     }
     return agree_on_depths(work, found);
 }

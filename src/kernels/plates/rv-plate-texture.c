@@ -294,8 +294,8 @@ RV_VECTORISED static void paint_cells(const void *job, int first, int end)
         if (cell->origin != RV_ORIGIN_UNKNOWN)
             continue;
         cell->origin = cell->clear > 0.5f ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_INVENTED;
-        /* What mostly shows has its own grain. */
-        if (cell->origin == RV_ORIGIN_INVENTED || !t->work->is_film)
+        /* What mostly shows has its own grain, and so has the little that a film needs past its sides. */
+        if (!t->work->is_film || (cell->origin == RV_ORIGIN_INVENTED && cell->kind != RV_CELL_BEYOND))
             paint_cell(t, cell);
     }
 }

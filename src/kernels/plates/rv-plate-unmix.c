@@ -1,51 +1,50 @@
 /* Parting each soft cell's colour into its two layers. */
 #include "rv-plate.h"
 
-enum { BLOCK = 8, EDGE_COLUMNS = 4 };
-
-typedef struct {
-    RvRgba low, high;
-} Range;
+enum { BLOCK = 8, EDGE_COLUMNS = 3 };
 
 typedef struct {
     const RvPlateWork *work;
     int across, down;
-    Range *ranges; /* Of the colours beside the outlines in each block and the eight around it. With a border
-                      of one block. */
+    RvColourRange *ranges; /* Of the colours beside the outlines in each block and the eight around it. With a
+                      border of one block. */
 } Unmixing;
 
-static inline Range *range_at(const Unmixing *u, int x, int y)
+static inline RvColourRange *range_at(const Unmixing *u, int x, int y)
 {
     return &u->ranges[(y / BLOCK + 1) * u->across + x / BLOCK + 1];
 }
 
 /* That at the cell's outline. */
-static inline Range *range_of(const Unmixing *u, const RvPlateCell *cell)
+static inline RvColourRange *range_of(const Unmixing *u, const RvPlateCell *cell)
 {
     return range_at(u, rv_clamp_index(cell->x + cell->to_outline[0], u->work->plate->width),
                     rv_clamp_index(cell->y + cell->to_outline[1], u->work->plate->height));
 }
 
-static inline Range join(Range a, Range b)
+static inline RvColourRange join(RvColourRange a, RvColourRange b)
 {
-    return (Range){rv_rgba_min(a.low, b.low), rv_rgba_max(a.high, b.high)};
+    return (RvColourRange){rv_rgba_min(a.low, b.low), rv_rgba_max(a.high, b.high)};
 }
 
-static inline void add_colour(Range *range, RvRgba colour)
+static inline void add_colour(RvColourRange *range, RvRgba colour)
 {
-    *range = join(*range, (Range){colour, colour});
+    *range = join(*range, (RvColourRange){colour, colour});
 }
 
 RV_VECTORISED static void find_ranges(const Unmixing *u)
 {
     const RvPlateWork *work = u->work;
     const int count = u->across * u->down, width = work->plate->width;
-    g_autofree Range *rows = g_new(Range, count);
+    g_autofree RvColourRange *rows = g_new(RvColourRange, count);
     for (int i = 0; i < count; i++)
-        u->ranges[i] = rows[i] = (Range){(RvRgba){0} + FLT_MAX, (RvRgba){0} - FLT_MAX};
-    for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++)
+        u->ranges[i] = rows[i] = (RvColourRange){(RvRgba){0} + FLT_MAX, (RvRgba){0} - FLT_MAX};
+    for (RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++) {
+        RvColourRange *range = range_of(u, cell);
+        cell->range = (int)(range - u->ranges);
         if (cell->kind == RV_CELL_SOFT)
-            add_colour(range_of(u, cell), cell->colour);
+            add_colour(range, cell->colour);
+    }
     for (int y = 0; y < work->plate->height; y++) {
         for (int i = 0; i < MIN(EDGE_COLUMNS, width); i++) {
             add_colour(range_at(u, i, y), rv_encoded_at(work->picture, i, y));
@@ -94,10 +93,12 @@ static inline float find_share(float doubt, float clear, float other_doubts)
 
 /* What the guesses leave unexplained is shared out by how much each may err: the far side, the near side, and
  * the matte. So a plain sky takes none of it, and keeps no ghost of the outline. */
-static inline void correct_behind(const RvPlateWork *work, RvPlateCell *cell)
+static inline void correct_behind(const RvPlateWork *work, const RvColourRange *range, RvPlateCell *cell)
 {
     const float clear = cell->clear;
-    const Side near = sample_near_side(work, cell);
+    /* Where there is next to none of the near side, only its contrast matters. */
+    const Side near = clear > 0.97f && work->is_film ? (Side){range->low + range->high - cell->behind}
+                                                     : sample_near_side(work, cell);
     const RvRgba contrast = near.mean - cell->behind;
 
     const float others = rv_square(1 - clear) * (near.variance + 2e-3f) +
@@ -114,16 +115,15 @@ RV_VECTORISED static void unmix_cells(const void *job, int first, int end)
     const Unmixing *u = job;
     const RvPlateWork *work = u->work;
     for (RvPlateCell *cell = work->cells + first; cell < work->cells + end; cell++) {
-        const Range *range = range_of(u, cell);
-        cell->low = range->low;
-        cell->high = range->high;
+        const RvColourRange *range = &u->ranges[cell->range];
+
         if (cell->clear == 1) {
             cell->behind = cell->colour;
         } else {
             if (cell->clear > 0)
-                correct_behind(work, cell);
+                correct_behind(work, range, cell);
             if (cell->origin != RV_ORIGIN_OTHER_FRAME && cell->origin != RV_ORIGIN_CLEAN_PLATE)
-                cell->behind = rv_rgba_min(rv_rgba_max(cell->behind, cell->low), cell->high);
+                cell->behind = rv_rgba_min(rv_rgba_max(cell->behind, range->low), range->high);
         }
         cell->behind[3] = 1;
     }
@@ -135,15 +135,16 @@ RV_VECTORISED static void limit_cells(const void *job, int first, int end)
     const RvPlateWork *work = job;
     for (RvPlateCell *cell = work->cells + first; cell < work->cells + end; cell++)
         if (cell->clear > 0 && cell->clear < 1)
-            cell->clear = rv_limit_clearness(cell, cell->colour, cell->behind, cell->clear);
+            cell->clear = rv_limit_clearness(work->plate, cell, cell->colour, cell->behind, cell->clear);
 }
 
 void rv_plate_unmix(RvPlateWork *work)
 {
     const int across = (work->plate->width + BLOCK - 1) / BLOCK + 2,
               down = (work->plate->height + BLOCK - 1) / BLOCK + 2;
-    g_autofree Range *ranges = g_new(Range, (gsize)across * down);
-    const Unmixing unmixing = {work, across, down, ranges};
+    GArray *ranges = work->plate->ranges =
+        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(RvColourRange)), across * down);
+    const Unmixing unmixing = {work, across, down, &g_array_index(ranges, RvColourRange, 0)};
     find_ranges(&unmixing);
     rv_plate_for_cells(work, unmix_cells, &unmixing);
     rv_plate_for_cells(work, limit_cells, work);

@@ -9,6 +9,7 @@ void rv_plate_clear(RvPlate *plate)
 {
     g_clear_pointer(&plate->cells, g_array_unref);
     g_clear_pointer(&plate->row_starts, g_array_unref);
+    g_clear_pointer(&plate->ranges, g_array_unref);
     g_clear_pointer(&plate->clean, rv_picture_unref);
     g_clear_pointer(&plate->eased, rv_image_unref);
 }

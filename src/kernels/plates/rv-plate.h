@@ -30,15 +30,27 @@ typedef struct {
     float plainness; /* 1 if the background beyond that is plain, so that any ghost would show. */
 } RvEdge;
 
+/* Past the picture's sides, a plate has this share of its reach. An eye seldom sees further, and then gets a
+ * mirror image. */
+#define RV_PLATE_SIDE_SHARE 0.7f
+
+#define RV_SHARP_EDGE ((RvEdge){1, 2.5f, 0})
+
 /* The reach of a single hair. */
 #define RV_WISP_REACH 3.0f
+
+/* No colour of either layer lies outside it. */
+typedef struct {
+    RvRgba low, high;
+} RvColourRange;
 
 /* Colours are encoded, as rv_encoded_at() gives them. */
 typedef struct {
     RvRgba colour, behind;
-    RvRgba slope;     /* How @clear falls with the colour, for pictures that are larger than the plate. */
-    RvRgba low, high; /* No colour of either layer lies outside these. */
+    RvRgba slope; /* How @clear falls with the colour, for pictures that are larger than the plate. */
+
     int x, y;
+    int range;       /* Its place in the plate's ranges. */
     float near, far; /* The nearness of its outline's two sides. */
     float distance;  /* From that outline, in pixels, and above 0 on the near side. */
     float clear;     /* The share of @behind in @colour. */
@@ -56,6 +68,7 @@ typedef struct {
     int margin;         /* How many columns lie beyond each side. */
     GArray *cells;      /* Row by row, from the left. */
     GArray *row_starts; /* An int for each row, and one more: its first cell. */
+    GArray *ranges;     /* Of RvColourRange. */
     RvPicture *clean;   /* Optional: the artist's own plate, at any size. */
     RvImage *eased;     /* Optional: the nearness to warp by, which is smooth but at the cells' outlines. */
 } RvPlate;
@@ -168,10 +181,12 @@ static inline RvRgba rv_tame_grain(const RvPlateCell *cell, RvRgba grain)
 
 /* The most, up to @clear, that @behind can have of @colour, if the rest is to have a colour of the cell's
  * surroundings. */
-static inline float rv_limit_clearness(const RvPlateCell *cell, RvRgba colour, RvRgba behind, float clear)
+static inline float rv_limit_clearness(const RvPlate *plate, const RvPlateCell *cell, RvRgba colour,
+                                       RvRgba behind, float clear)
 {
     const float noise = 5 / RV_LEVELS;
-    const RvRgba low = rv_rgba_min(cell->low, colour), high = rv_rgba_max(cell->high, colour);
+    const RvColourRange *range = &g_array_index(plate->ranges, RvColourRange, cell->range);
+    const RvRgba low = rv_rgba_min(range->low, colour), high = rv_rgba_max(range->high, colour);
     const RvRgba tiny = {1e-6f, 1e-6f, 1e-6f, 1e-6f};
     const RvRgba most = rv_rgba_min((colour - low + noise) / rv_rgba_max(behind - low, tiny),
                                     (high - colour + noise) / rv_rgba_max(high - behind, tiny));

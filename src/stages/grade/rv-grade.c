@@ -191,3 +191,13 @@ RvImage *rv_grade_curve_apply(const RvGradeCurve *curve, const RvImage *nearness
     rv_image_clear_if_cancelled(grading.out);
     return grading.out;
 }
+
+float rv_grade_curve_undo(const RvGradeCurve *curve, float graded)
+{
+    const float *values = curve->values;
+    int bin = 0;
+    while (bin < RV_GRADE_BINS - 1 && values[bin + 1] < graded)
+        bin++;
+    const float share = (graded - values[bin]) / rv_max(values[bin + 1] - values[bin], 1e-6f);
+    return ((float)bin + rv_clamp(share, 0, 1)) / RV_GRADE_BINS;
+}

@@ -31,6 +31,8 @@ typedef struct {
 /* Returns the subject's nearness before the curve. At a @roundness of 0, the curve is straight. */
 float rv_grade_curve_make(RvGradeCurve *curve, const RvDepthSummary *summary, float roundness);
 float rv_grade_curve_at(const RvGradeCurve *curve, float nearness);
+/* The nearness that the curve takes to @graded. */
+float rv_grade_curve_undo(const RvGradeCurve *curve, float graded);
 RvImage *rv_grade_curve_apply(const RvGradeCurve *curve, const RvImage *nearness);
 
 /* What decides the automatic strength, convergence and window. All nearness here is that which is rendered.

@@ -54,6 +54,7 @@ static void archive_plate(RvArchive *archive, gpointer details)
     rv_archive_bytes(archive, plate, offsetof(RvPlate, margin) + sizeof plate->margin);
     rv_archive_array(archive, &plate->cells, sizeof(RvPlateCell));
     rv_archive_array(archive, &plate->row_starts, sizeof(int));
+    rv_archive_array(archive, &plate->ranges, sizeof(RvColourRange));
     rv_archive_picture(archive, &plate->clean);
     rv_archive_image(archive, &plate->eased);
 }
@@ -138,11 +139,10 @@ static void add_glimpse(const RvRun *run, int frame, RvLenders *lenders)
     g_autoptr(RvResult) colours = cover ? rv_run_fetch(run, OTHER_PICTURE, frame, NULL) : NULL;
     if (!colours || !rv_region_equal(cover->region, run->result->region))
         return;
-    const RvImage *ungraded = cover->images[RV_GLIMPSE_COVER];
-    const RvAutoGrade *grade = rv_grade_of(run->inputs[GRADED]);
+
     lenders->glimpses[lenders->count++] =
         (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
-                    .cover = grade ? rv_grade_curve_apply(&grade->curve, ungraded) : rv_image_ref(ungraded),
+                    .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
                     .frames_later = frame - run->frame};
 }
 
@@ -182,6 +182,11 @@ static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
     if (!rv_narrow_to_unmixed(run, SHOTS, run->frame, &shot, error) || !add_flows(run, shot, &lenders, error))
         return FALSE;
     add_glimpses(run, shot, &lenders);
+    const RvAutoGrade *grade = rv_grade_of(run->inputs[GRADED]);
+    for (int i = 0; i <= RV_COVER_STEPS; i++) {
+        const float nearness = (float)i / RV_COVER_STEPS;
+        lenders.to_cover[i] = grade ? rv_grade_curve_undo(&grade->curve, nearness) : nearness;
+    }
     rv_plate_borrow(work, &lenders);
     return TRUE;
 }
@@ -221,11 +226,10 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     const gboolean is_film = work->is_film, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
-    /* A grade puts more of the range behind the screen than before it. */
-    const float side_share = run->inputs[GRADED] ? 0.7f : 0.5f;
+
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
     work->least_step = measure_least_step(run, is_film);
-    rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * side_share));
+    rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * RV_PLATE_SIDE_SHARE));
     if (work->uncertainty)
         rv_plate_ease(work);
     rv_plate_matte(work, mattes);

@@ -107,8 +107,7 @@ static void constrain(const RvStage *stage, const RvSource *source, RvSettings *
     const float strength = isnan(p->parallax) ? RV_USUAL_STRENGTH : p->parallax;
     const float convergence = isnan(p->convergence) ? 0.5f : p->convergence;
     const float shift = p->eyes == EYES_BOTH ? strength / 2 : strength;
-    /* Beyond the picture's sides, the plate has half its reach. */
-    const float needed = 2 * shift * rv_max(convergence, 1 - convergence);
+    const float needed = shift * rv_max(rv_max(convergence, 1 - convergence) / RV_PLATE_SIDE_SHARE, 1);
     rv_settings_set_number(settings, reach, MIN(rv_settings_number(settings, reach), ceilf(4 * needed) / 4));
 }
 
