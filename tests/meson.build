@@ -55,6 +55,7 @@ foreach path, needs : {
   'kernels/matting': [],
   'kernels/outlines': [],
   'kernels/planes': [],
+  'kernels/plate': [],
   'kernels/stereo': [],
   'media/fuzz': [],
   'media/video': [],

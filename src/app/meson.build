@@ -6,6 +6,7 @@ sources = files(
   'canvas/rv-canvas.c',
   'canvas/rv-compare-bar.c',
   'canvas/rv-device-pixels.c',
+  'canvas/rv-eye-tour.c',
   'canvas/rv-figure.c',
   'canvas/rv-legend.c',
   'canvas/rv-other-views.c',

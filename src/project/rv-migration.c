@@ -2,6 +2,7 @@
 
 #include "rv-cues.h"
 #include "rv-hand-grades.h"
+#include "rv-strokes.h"
 
 /* Version 1 stretched a map of any shape, and took even an EXR's Z for nearness. */
 static void keep_maps_as_in_version_1(RvSettings *settings)
@@ -66,6 +67,22 @@ static void leave_ungraded(RvSettings *settings)
             rv_settings_set(settings, defaults[i].setting, RV_AUTOMATIC);
 }
 
+/* Up to version 7 a push had a plateau. */
+static void keep_pushes_flat(RvSettings *settings)
+{
+    g_autoptr(GArray) strokes =
+        rv_strokes_parse(rv_settings_text(settings, rv_parameters()->brush.strokes), NULL);
+    gboolean has_any = FALSE;
+    for (guint i = 0; i < strokes->len; i++) {
+        RvStroke *stroke = &g_array_index(strokes, RvStroke, i);
+        has_any |= rv_tool_pushes(stroke->tool);
+        stroke->softness = rv_tool_pushes(stroke->tool) ? 0 : stroke->softness;
+    }
+    g_autofree char *text = rv_strokes_format(strokes);
+    if (has_any)
+        rv_settings_set(settings, rv_parameters()->brush.strokes, text);
+}
+
 void rv_project_migrate(RvProject *project, int version)
 {
     /* It has no fingerprint to tell by. */
@@ -81,4 +98,6 @@ void rv_project_migrate(RvProject *project, int version)
         rv_cue_set_on(project->settings, project->settings, rv_layers()->embedded.stage, FALSE);
     if (version <= 6)
         leave_ungraded(project->settings);
+    if (version <= 7)
+        keep_pushes_flat(project->settings);
 }

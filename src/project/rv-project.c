@@ -11,7 +11,7 @@
 #define HEAD "project"
 #define EXPORT "export"
 
-enum { FORMAT_VERSION = 7, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 8, LARGEST_FILE = 64 << 20 };
 
 /* By RvHolds. */
 static const char *const holds_names[] = {"", "rgbd", "sphere"};

@@ -60,6 +60,7 @@ static gpointer find_layers(gpointer layers)
         .stereo_right = layer("stereo.right"),
         .stereo_parallax = layer("stereo.parallax"),
         .stereo_wiggle = layer("stereo.wiggle"),
+        .risk = layer("risk"),
         .comfort = layer("comfort"),
         .errors = layer("errors"),
     };

@@ -12,7 +12,7 @@ typedef struct {
     RvLayerId depth, depth_uncertainty, depth_plain;
     RvLayerId grade, fill, convergence, subtitles, stereo, stereo_video, stereo_left, stereo_right,
         stereo_parallax, stereo_wiggle;
-    RvLayerId comfort, errors;
+    RvLayerId risk, comfort, errors;
 } RvLayers;
 
 /* The stages that read a user's map: depth, imported and truth. */

@@ -12,8 +12,10 @@ static void click(const RvFixture *f, const char *name)
 /* Into the number of the row with that name. */
 static void type_number(const RvFixture *f, const char *row, const char *number)
 {
-    rv_driver_click(
-        rv_driver_find_type(rv_driver_find(rv_driver_find(f->window, "edit_list"), row), GTK_TYPE_TEXT));
+    GtkWidget *text =
+        rv_driver_find_type(rv_driver_find(rv_driver_find(f->window, "edit_list"), row), GTK_TYPE_TEXT);
+    /* It may lie below the part of the list that shows. */
+    gtk_widget_grab_focus(text);
     rv_driver_send("key ctrl+a type %s", number);
     rv_driver_send("key Return");
     gtk_widget_grab_focus(GTK_WIDGET(f->canvas));
@@ -108,6 +110,58 @@ static void test_finishing_a_shot(RvFixture *f, gconstpointer unused G_GNUC_UNUS
     g_assert_cmpfloat_with_epsilon(shown_at(f, 0.9f, 0.3f), 0.1, 1e-3);
 }
 
+static const char *title_shown(const RvFixture *f)
+{
+    const RvArrangement *shown = rv_canvas_get_arrangement(f->canvas);
+    return shown->count == 2 ? shown->panes[shown->wipe == 0].title : "";
+}
+
+static void visit_risky_places(const RvFixture *f)
+{
+    rv_driver_press(f, "h");
+    RV_WAIT_UNTIL(g_pattern_match_simple("Risky place 1 of *: Left view", title_shown(f)));
+    RV_WAIT_UNTIL(g_pattern_match_simple("Risky place 1 of *: Right view", title_shown(f)));
+    rv_driver_settle(f->window);
+    g_assert_cmpfloat(rv_canvas_get_zoom(f->canvas), ==, 1);
+    g_assert_cmpint(rv_canvas_get_layer(f->canvas)->width, ==,
+                    rv_document_get_source(f->document)->extent.width);
+    rv_driver_screenshot(f, "artist-risk");
+    rv_driver_press(f, "h h shift+h");
+    RV_WAIT_UNTIL(g_str_has_prefix(title_shown(f), "Risky place 2 of "));
+    rv_driver_press(f, "Escape ctrl+0");
+    g_assert_cmpstr(title_shown(f), ==, "");
+}
+
+static void test_repairing_an_edge(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    rv_driver_open_sample(f);
+    visit_risky_places(f);
+    rv_driver_press(f, "b");
+    GtkDropDown *tools = GTK_DROP_DOWN(rv_driver_find(rv_driver_find(f->window, "brush_bar"), "tools"));
+    g_assert_cmpuint(g_list_model_get_n_items(gtk_drop_down_get_model(tools)), ==, RV_TOOL_INCLUDE);
+    rv_driver_press(f, "a");
+    drag(f, (graphene_point_t){0.27f, 0.03f}, (graphene_point_t){0.7f, 0.77f});
+    type_number(f, "feather", "0.2");
+    RV_WAIT_UNTIL(strstr(rv_driver_text(f, "shaping.keys"), "1 * feather=0.2"));
+
+    rv_driver_press(f, "b");
+    gtk_drop_down_set_selected(tools, RV_TOOL_INCLUDE);
+    g_assert_cmpfloat(shown_at(f, 0.85f, 0.2f), ==, 0);
+    drag(f, (graphene_point_t){0.6f, 0.2f}, (graphene_point_t){0.9f, 0.2f});
+    g_assert_true(g_str_has_prefix(rv_driver_text(f, "brush.strokes"), "include 1 2.5 0 soft=0.5 object=1 "));
+    g_assert_cmpfloat(shown_at(f, 0.85f, 0.2f), >, 0.99);
+    rv_driver_check_fits_small_screen(f);
+    gtk_drop_down_set_selected(tools, RV_TOOL_NEARER);
+    rv_driver_settle(f->window);
+    rv_driver_check_fits_small_screen(f);
+    gtk_drop_down_set_selected(tools, RV_TOOL_EXCLUDE);
+    rv_driver_press(f, "ctrl+z");
+    g_assert_cmpfloat(shown_at(f, 0.85f, 0.2f), ==, 0);
+    /* With the object, its tools go. */
+    rv_driver_press(f, "ctrl+z ctrl+z");
+    g_assert_cmpuint(gtk_drop_down_get_selected(tools), ==, RV_TOOL_SET);
+}
+
 static void test_without_the_model(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *link = rv_test_path("sam2.1-hiera-tiny");
@@ -127,6 +181,7 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/picking/finishing-a-shot", NULL, test_finishing_a_shot);
+    rv_driver_add_test("/picking/repairing-an-edge", NULL, test_repairing_an_edge);
     rv_driver_add_test("/picking/without-the-model", "ramp", test_without_the_model);
     return g_test_run();
 }

@@ -174,3 +174,60 @@ def test_deep_colour_gets_the_same_plate() -> None:
     assert np.percentile(abs(255 * floats("right.exr").clip(0, 1) ** (1 / 2.2) - right_view()), 99) < 8
     cli("layers left.exr --depth near.png -o layers")
     assert read(next(Path("layers").glob("*plate.colour*"))).shape[:2] == (HEIGHT, WIDTH)
+
+
+@pytest.mark.parametrize("blur, subject, wall", [(5, (140, 0, 40), 135), (3, (255, 250, 240), 40), (10, (10, 10, 10), 230)])
+def test_a_large_photos_blur_moves_whole(blur: float, subject: tuple[int, int, int], wall: int) -> None:
+    """Before a plain wall the true view is the photo, moved. The plate has half the size."""
+    y, x = np.mgrid[:1600, :2400]
+    alpha = 1 / (1 + np.exp(((np.hypot(x - 1200, y - 800) - 500) / blur).clip(-30, 30)))[..., None]
+    left = np.rint((alpha * np.array(subject) ** 2.2 + (1 - alpha) * wall ** 2.2) ** (1 / 2.2))
+    save("left.png", left)
+    write_map("near.png", alpha[..., 0] > 0.5)
+    assert abs(right_view() - np.roll(left, -72, 1)).max() <= 5
+
+
+def test_a_hair_moves_whole_and_a_wire_stays_whole() -> None:
+    y, x = np.mgrid[:800, :1000]
+    head = np.hypot(x - 500, y - 400) < 200
+    hair, wire = (abs(y - 300 - 0.8 * (660 - x)) < 1) & (x > 660) & (x < 700), (abs(y - 700 + 0.8 * (x - 200)) < 1) & (x < 400)
+    left = np.where((head | hair | wire)[..., None], (70, 50, 40), (170, 200, 230))
+    save("left.png", left)
+    write_map("near.png", head)
+    is_dark = right_view()[..., 1] < 125
+    expected = np.roll(head | hair, -30, 1) | wire
+    assert (is_dark != expected)[:, 500:].sum() < 5 and (is_dark != expected)[:, :500].sum() < 10
+
+
+def test_no_seam_shows_at_the_border() -> None:
+    save("left.png", np.rint(255 * mottled(1, [0.5, 0.5, 0.5], 0.15, 2)))
+    write_map("near.png", np.ones((HEIGHT, WIDTH)))
+    steps = np.abs(np.diff(right_view(), axis=1)).mean((0, 2))
+    assert steps[-SHIFT - 1:].max() < 1.3 * steps[:-SHIFT - 1].max()
+
+
+def test_a_line_is_bent_and_not_cut_where_a_step_is_unsure() -> None:
+    """An imported map is a cue with a variance, which a finished one is not."""
+    y, x = np.mgrid[:800, :1000]
+    save("left.png", np.where((abs(x - 500) < 2)[..., None], 0, np.full(3, 255)))
+    write_map("near.png", np.where(y < 50, 0, np.where(y > 750, 1, np.where(y < 400, 0.4, 0.6))))
+    write_map("doubt.png", np.full((800, 1000), 0.3))
+    inks = []
+    for options in ("", "--set fill.stretch=0"):
+        cli(f"convert left.png -o right.png {RIGHT} --set network.model=none --set grade.when=never --set imported.file=near.png "
+            f"--set imported.uncertainty=doubt.png --set imported.snap=0 {options}")
+        inks.append(255 - read("right.png")[300:500, 400:600, 1].astype(float))
+    eased, torn = inks
+    places = (eased * np.arange(200)).sum(1) / eased.sum(1)
+    assert np.ptp(places) > 4 and np.abs(np.diff(places)).max() < 0.5
+    assert eased.max(1).min() > 250 > torn.max(1).min()
+
+
+def test_the_risk_is_where_the_errors_are() -> None:
+    ground = np.where(X[..., None] < 200, 0.5, mottled(1, [0.5, 0.5, 0.5], 0.2, 2))
+    layers = [(mottled(9, [0.9, 0.2, 0.7], 0.01), np.maximum(disc(100, 40), disc(300, 40)), 1.0)]
+    write_scene(ground, layers)
+    errors = ndimage.gaussian_filter(abs(right_view() - view(ground, layers, SHIFT)).mean(2), 4)[:, :360]
+    cli("layers left.png --depth near.png -o layers --type npy")
+    risk = np.load(next(Path("layers").glob("*risk.amount*")))[:, :360]
+    assert risk[:, 200:].max() > 10 * risk[:, :180].max() and risk[errors > errors.max() / 2].mean() > 0.4 * risk.max()

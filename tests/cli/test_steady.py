@@ -91,3 +91,19 @@ def test_a_stroke_follows_what_it_was_drawn_on() -> None:
     for frame in (0, 10, 24):
         assert abs(np.median(depth[frame, 52:68, 30 + 4 * frame : 40 + 4 * frame]) - 0.5) < 0.1
     assert np.median(depth[24, 52:68, 40:56]) < 0.15
+
+
+def test_a_swinging_tail_keeps_its_depth_between_key_frames() -> None:
+    """It is thin and quick, and as bright as what lies behind it, so the flow takes it for the background."""
+    y, x = np.mgrid[:128, :192]
+    frames, tails = [], []
+    for frame in range(13):
+        tails.append((abs(y - 60 - (x - 110) * (frame - 6) / 14) < 2.5) & (x >= 110) & (x < 140))
+        frames.append(with_box(80))
+        frames[-1][tails[-1]] = (backdrop() + [110, -35, -60])[tails[-1]]
+    write_clip(frames)
+    shares = []
+    for recovers in ("true", "false"):
+        depths = depth_of(f"{BY_COLOUR} --set shots.failure=100 --set steady.recover={recovers}")
+        shares.append(min(depth[tail & (x > 125)].mean() / depths[0][tails[0] & (x > 125)].mean() for depth, tail in zip(depths, tails)))
+    assert shares[0] > 0.6 and shares[0] > 1.5 * shares[1]

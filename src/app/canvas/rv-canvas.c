@@ -176,6 +176,13 @@ void rv_canvas_set_zoom(RvCanvas *self, double zoom)
     announce_zoom(self);
 }
 
+void rv_canvas_look_at(RvCanvas *self, graphene_point_t place, double zoom)
+{
+    self->centre = place;
+    self->zoom = zoom;
+    announce_zoom(self);
+}
+
 void rv_canvas_fit(RvCanvas *self)
 {
     self->zoom = 0;

@@ -36,6 +36,8 @@ void rv_canvas_set_opacity(RvCanvas *self, float opacity);
 /* Screen pixels for each pixel of the picture. */
 double rv_canvas_get_zoom(RvCanvas *self);
 void rv_canvas_set_zoom(RvCanvas *self, double zoom);
+/* Puts @place, in fractions of the picture, in the middle. */
+void rv_canvas_look_at(RvCanvas *self, graphene_point_t place, double zoom);
 void rv_canvas_fit(RvCanvas *self);
 /* Pans by this many of the widget's pixels, or turns a relief. */
 void rv_canvas_push(RvCanvas *self, double dx, double dy);

@@ -13,11 +13,12 @@ struct _RvBrushBar {
     RvPreview *preview;
     RvCanvas *canvas;
     RvEditor *editor;
-    RvConfinement confined;
+    RvConfinement confined, matte;
     gboolean is_listing;
     RvTool tool;
     double amounts[RV_N_TOOLS];
-    GArray *points; /* Of the stroke being drawn. */
+    double softnesses[2]; /* Of the brushes, and of the pushes. */
+    GArray *points;       /* Of the stroke being drawn. */
 };
 
 G_DEFINE_FINAL_TYPE(RvBrushBar, rv_brush_bar, GTK_TYPE_BOX)
@@ -27,33 +28,57 @@ static gboolean is_active(RvBrushBar *self)
     return gtk_widget_get_visible(GTK_WIDGET(self));
 }
 
-static void update_controls(RvBrushBar *self)
+static RvConfinement *confinement_of(RvBrushBar *self)
 {
-    if (!self->preview)
-        return;
-    self->amounts[self->tool] = gtk_adjustment_get_value(self->amount);
-    self->tool = gtk_drop_down_get_selected(self->tools);
-    gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    gtk_label_set_text(self->amount_label, rv_tool_sets_nearness(self->tool) ? _("Nearness") : _("Amount"));
-    gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(self->tool));
-    gtk_widget_set_visible(self->spread_box, rv_tool_spreads(self->tool));
-    gtk_widget_set_visible(self->softness_box, !rv_tool_spreads(self->tool));
+    return rv_tool_paints_matte(self->tool) ? &self->matte : &self->confined;
 }
 
 static void list_objects(RvBrushBar *self)
 {
-    if (!rv_objects_find(rv_editor_get_objects(self->editor), self->confined.object))
+    const GArray *objects = rv_editor_get_objects(self->editor);
+    const RvObject *selected = rv_editor_get_object(self->editor);
+    if (!rv_objects_find(objects, self->confined.object))
         self->confined = (RvConfinement){0};
+    self->matte =
+        rv_choose_matte(self->editor, selected && !is_active(self) ? selected->id : self->matte.object);
     self->is_listing = TRUE;
-    rv_show_confinement(self->confinement, self->editor, self->confined);
+    rv_show_confinement(self->confinement, self->editor, self->tool, *confinement_of(self));
     self->is_listing = FALSE;
-    gtk_widget_set_visible(GTK_WIDGET(self->confinement), rv_editor_get_objects(self->editor)->len > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->confinement), objects->len > 0);
+}
+
+static void update_controls(RvBrushBar *self)
+{
+    if (!self->preview)
+        return;
+    const gboolean painted_matte = rv_tool_paints_matte(self->tool);
+    self->amounts[self->tool] = gtk_adjustment_get_value(self->amount);
+    self->softnesses[rv_tool_pushes(self->tool)] = gtk_adjustment_get_value(self->softness);
+    self->tool = gtk_drop_down_get_selected(self->tools);
+    gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
+    gtk_adjustment_set_value(self->softness, self->softnesses[rv_tool_pushes(self->tool)]);
+    gtk_label_set_text(self->amount_label, rv_tool_sets_nearness(self->tool) ? _("Nearness") : _("Amount"));
+    gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(self->tool));
+    gtk_widget_set_visible(self->spread_box, rv_tool_spreads(self->tool));
+    gtk_widget_set_visible(self->softness_box, rv_tool_has_softness(self->tool));
+    list_objects(self);
+    /* What is painted on is what shows. */
+    const RvLayerId before = painted_matte ? rv_layers()->matte : rv_layers()->depth;
+    if (is_active(self) && painted_matte != rv_tool_paints_matte(self->tool) &&
+        rv_layer_id_equal(rv_preview_get_layer(self->preview), before))
+        rv_preview_set_layer(self->preview, painted_matte ? rv_layers()->depth : rv_layers()->matte);
+}
+
+static void follow_edits(RvBrushBar *self)
+{
+    rv_list_tools(self->tools, rv_editor_get_objects(self->editor)->len > 0);
+    list_objects(self);
 }
 
 static void choose_confinement(RvBrushBar *self)
 {
     if (self->editor && !self->is_listing)
-        self->confined = rv_chosen_confinement(self->confinement, self->editor);
+        *confinement_of(self) = rv_chosen_confinement(self->confinement);
 }
 
 void rv_brush_bar_step_size(RvBrushBar *self, int direction)
@@ -78,7 +103,7 @@ static void finish_stroke(RvBrushBar *self)
                              .radius = (float)gtk_adjustment_get_value(self->radius),
                              .spread = (float)gtk_adjustment_get_value(self->spread),
                              .softness = (float)gtk_adjustment_get_value(self->softness),
-                             .confinement = self->confined,
+                             .confinement = *confinement_of(self),
                              .scope = RV_UNLIMITED,
                              .frame = rv_document_get_frame(document),
                              .points = self->points};
@@ -159,7 +184,7 @@ void rv_brush_bar_bind(RvBrushBar *self, RvPreview *preview, RvCanvas *canvas, R
 {
     self->preview = preview;
     self->editor = editor;
-    rv_follow(editor, "changed", list_objects, self);
+    rv_follow(editor, "changed", follow_edits, self);
     rv_follow(self->radius, "value-changed", follow_pointer, self);
     self->canvas = canvas;
     rv_follow(preview, "planning", plan, self);
@@ -201,12 +226,13 @@ static void rv_brush_bar_class_init(RvBrushBarClass *class)
 
 static void rv_brush_bar_init(RvBrushBar *self)
 {
-    static const double default_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1, 0.8, 1, 1};
+    static const double default_amounts[RV_N_TOOLS] = {0.8, 0.1, 0.1, 1, 1, 1, 0.8, 1, 1, 1, 1};
     memcpy(self->amounts, default_amounts, sizeof default_amounts);
+    self->softnesses[TRUE] = 1;
     self->points = g_array_new(FALSE, FALSE, sizeof(RvPoint));
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_adjustment_set_value(self->amount, self->amounts[self->tool]);
-    rv_list_tools(self->tools);
+    rv_list_tools(self->tools, FALSE);
     gpointer lists[] = {self->tools, self->cues, self->confinement};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
         rv_drop_down_let_shrink(lists[i]);

@@ -20,8 +20,8 @@ static const RvParameter numbers[N_NUMBERS] = {
      RV_RANGE(2.5, 0, RV_LARGEST_RADIUS), .unit = RV_UNIT_SIZE, .curved = TRUE},
     {"spread", N_("Spread"), N_("How far it reaches where no edge stops it."), RV_FIELD(NUMBER, spread),
      RV_RANGE(3, 1, RV_WIDEST_SPREAD), .unit = N_("radii"), .curved = TRUE},
-    {"softness", N_("Softness"), N_("The share of its radius over which it fades."),
-     RV_FIELD(NUMBER, softness), RV_RANGE(0.5, 0, 1)},
+    {"softness", N_("Softness"), N_("How gradually it fades towards its rim."), RV_FIELD(NUMBER, softness),
+     RV_RANGE(0.5, 0, 1)},
 };
 
 struct _RvStrokeForm {
@@ -60,15 +60,17 @@ static void update(RvStrokeForm *self)
     if (!stroke)
         return;
     self->is_showing = TRUE;
+    rv_list_tools(self->tools,
+                  rv_editor_get_objects(self->editor)->len > 0 || rv_tool_paints_matte(stroke->tool));
     gtk_drop_down_set_selected(self->tools, stroke->tool);
     rv_show_cues(self->cues, self->editor, stroke->cue);
-    rv_show_confinement(self->confinement, self->editor, stroke->confinement);
+    rv_show_confinement(self->confinement, self->editor, stroke->tool, stroke->confinement);
     self->is_showing = FALSE;
     gtk_widget_set_visible(GTK_WIDGET(self->cues), rv_tool_weighs_cue(stroke->tool));
     gtk_widget_set_visible(self->rows[NEARNESS], rv_tool_sets_nearness(stroke->tool));
     gtk_widget_set_visible(self->rows[STRENGTH], !rv_tool_sets_nearness(stroke->tool));
     gtk_widget_set_visible(self->rows[SPREAD], rv_tool_spreads(stroke->tool));
-    gtk_widget_set_visible(self->rows[SOFTNESS], !rv_tool_spreads(stroke->tool));
+    gtk_widget_set_visible(self->rows[SOFTNESS], rv_tool_has_softness(stroke->tool));
 }
 
 static void choose(RvStrokeForm *self, GParamSpec *spec G_GNUC_UNUSED, GtkDropDown *drop_down)
@@ -79,7 +81,9 @@ static void choose(RvStrokeForm *self, GParamSpec *spec G_GNUC_UNUSED, GtkDropDo
     stroke.tool = gtk_drop_down_get_selected(self->tools);
     stroke.cue = rv_chosen_cue(self->cues);
     if (drop_down == self->confinement)
-        stroke.confinement = rv_chosen_confinement(drop_down, self->editor);
+        stroke.confinement = rv_chosen_confinement(drop_down);
+    else if (rv_tool_paints_matte(stroke.tool))
+        stroke.confinement = rv_choose_matte(self->editor, stroke.confinement.object);
     rv_editor_change_stroke(self->editor, &stroke, NULL);
 }
 
@@ -107,6 +111,6 @@ static void rv_stroke_form_class_init(RvStrokeFormClass *class)
 static void rv_stroke_form_init(RvStrokeForm *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    rv_list_tools(self->tools);
+    rv_list_tools(self->tools, FALSE);
     rv_drop_down_let_shrink(self->confinement);
 }

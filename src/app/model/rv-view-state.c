@@ -45,7 +45,7 @@ G_DEFINE_ENUM_TYPE(RvViewMode, rv_view_mode, G_DEFINE_ENUM_VALUE(RV_VIEW_SINGLE,
                    G_DEFINE_ENUM_VALUE(RV_VIEW_FLIP, "flip"),
                    G_DEFINE_ENUM_VALUE(RV_VIEW_DIFFERENCE, "difference"),
                    G_DEFINE_ENUM_VALUE(RV_VIEW_GRID, "grid"), G_DEFINE_ENUM_VALUE(RV_VIEW_RELIEF, "relief"),
-                   G_DEFINE_ENUM_VALUE(RV_VIEW_WIGGLE, "wiggle"))
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_WIGGLE, "wiggle"), G_DEFINE_ENUM_VALUE(RV_VIEW_EYES, "eyes"))
 
 static void notify(RvViewState *self, int property)
 {
@@ -224,6 +224,8 @@ void rv_view_state_escape(RvViewState *self)
 {
     if (self->tool != RV_CANVAS_PAN)
         rv_view_state_set_tool(self, RV_CANVAS_PAN);
+    else if (self->view == RV_VIEW_EYES)
+        rv_view_state_set_view(self, RV_VIEW_SINGLE);
     else
         set_presenting(self, FALSE);
 }

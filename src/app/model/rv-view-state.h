@@ -23,9 +23,10 @@ typedef enum {
     RV_VIEW_WIPE,
     RV_VIEW_FLIP,
     RV_VIEW_DIFFERENCE,
-    RV_VIEW_GRID, /* These three show something other than the chosen layer. */
+    RV_VIEW_GRID, /* These four show something other than the chosen layer. */
     RV_VIEW_RELIEF,
     RV_VIEW_WIGGLE,
+    RV_VIEW_EYES,
 } RvViewMode;
 
 /* Their nicks are the targets of actions. */
@@ -65,5 +66,5 @@ void rv_view_state_set_compared(RvViewState *self, RvLayerId layer);
 void rv_view_state_show(RvViewState *self, RvLayerId layer);
 /* Shows @layer with @beside and @panel, which may lack a stage and be NULL. */
 void rv_view_state_set_scene(RvViewState *self, RvLayerId layer, RvLayerId beside, const char *panel);
-/* Puts away the tool, or else ends the presentation. */
+/* Puts away the tool, or else stops the flipping eyes, or else ends the presentation. */
 void rv_view_state_escape(RvViewState *self);

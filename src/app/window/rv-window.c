@@ -7,6 +7,7 @@
 #include "rv-edit-list.h"
 #include "rv-edit-marks.h"
 #include "rv-export-actions.h"
+#include "rv-eye-tour.h"
 #include "rv-file-actions.h"
 #include "rv-inspector.h"
 #include "rv-lesson-actions.h"
@@ -61,6 +62,7 @@ struct _RvWindow {
     RvIdleWork *idle_work;
     RvEditMarks edit_marks;
     RvOtherViews other_views;
+    RvEyeTour eye_tour;
     RvFileActions file_actions;
     RvViewActions view_actions;
     RvLessonActions lesson_actions;
@@ -401,6 +403,7 @@ static void add_actions(RvWindow *self)
     rv_screen_actions_add(GTK_APPLICATION_WINDOW(self), self->preview, self->screens_menu);
     rv_file_actions_add(&self->file_actions);
     rv_view_actions_add(&self->view_actions);
+    rv_eye_tour_attach(&self->eye_tour, self->viewer, G_ACTION_MAP(self));
     rv_export_actions_add(&self->exporter, self->formats_menu);
 }
 

@@ -6,6 +6,9 @@
 /* In pixels: beyond all that a subject spills, this much of the background alone is needed. */
 enum { CLEAN_RING = 4, FILM_RING = 1 };
 
+/* In percent of the size. */
+static const float longest_wisp = 7;
+
 typedef struct {
     int x, y, step;
     gboolean is_near;
@@ -247,7 +250,7 @@ void rv_plate_find_cells(RvPlateWork *work, int margin)
     work->places = rv_buffer_new_zeroed(sizeof(int) * (plate->width + 2 * margin) * plate->height);
     g_autoptr(GArray) steps = rv_plate_find_steps(work);
     /* In a film they would come and go. */
-    Search search = {work, steps, work->is_film ? 0 : rv_image_length(work->nearness, 5)};
+    Search search = {work, steps, work->is_film ? 0 : rv_image_length(work->nearness, longest_wisp)};
     spread_bands(&search);
     if (search.longest_wisp > 0)
         keep_wisps(&search);

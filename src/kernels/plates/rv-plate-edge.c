@@ -96,13 +96,14 @@ static inline gboolean is_plain_run(const RvRgba *colours)
     return TRUE;
 }
 
-/* Whether @colour is @plain with some of @near, as frizz and glow are. Sharpening takes a little away. */
-static inline gboolean is_tinted(RvRgba colour, RvRgba plain, RvRgba near)
+/* Whether @colour is @plain with up to @most of @near, as frizz and glow are. Sharpening takes a little away.
+ */
+static inline gboolean is_tinted(RvRgba colour, RvRgba plain, RvRgba near, float most)
 {
     const RvRgba contrast = near - plain, tint = colour - plain;
     const float share = rv_rgb_dot(tint, contrast) / (rv_rgb_dot(contrast, contrast) + 1e-4f);
     const RvRgba rest = tint - rv_max(share, -0.1f) * contrast;
-    return share < 0.7f && rv_rgb_dot(rest, rest) < 0.15f * rv_rgb_dot(tint, tint) + rv_square(6 / RV_LEVELS);
+    return share < most && rv_rgb_dot(rest, rest) < 0.15f * rv_rgb_dot(tint, tint) + rv_square(6 / RV_LEVELS);
 }
 
 /* How far out a plain background begins, or 0 if none does, or if another thing lies before it. */
@@ -118,8 +119,8 @@ static inline int find_plain_background(const Profile *profile, float blur)
     if (first > farthest)
         return 0;
     const RvRgba near = read_profile(profile, -2 - (int)blur);
-    for (int i = 1 + (int)(blur / 2); i < first; i++)
-        if (!is_tinted(colours[i], colours[first], near))
+    for (int i = 0; i < first; i++)
+        if (!is_tinted(colours[i], colours[first], near, (float)(2 * i) > blur ? 0.7f : 2))
             return 0;
     return 2 * (first + 1);
 }

@@ -1,42 +1,13 @@
 #include "rv-wisps.h"
 
 #include "rv-filters.h"
+#include "rv-morphology.h"
 #include "rv-plate.h"
 
 /* A line is thin up to twice this many pixels. Texture is judged by blocks. */
 enum { RADIUS = 2, BLOCK = 8 };
 /* In pixels: the rim of an outline, the widest gap in a line, and the least of one. */
 enum { RIM = 2, GAP = 2, FEWEST_PIXELS = 6 };
-
-/* The greatest of each square, or with a @sign of -1 the least. */
-RV_VECTORISED static RvImage *take_extremes(const RvImage *image, int radius, float sign)
-{
-    const int width = image->width;
-    RvImage *extremes = rv_image_new_unset(width, image->height, 1);
-    g_autofree float *padded = g_new(float, width + 2 * radius);
-    float *column = padded + radius;
-    for (int y = 0; y < image->height; y++) {
-        for (int x = -radius; x < width + radius; x++)
-            column[x] = -FLT_MAX;
-        for (int other = MAX(y - radius, 0); other <= MIN(y + radius, image->height - 1); other++) {
-            const float *row = rv_image_row(image, 0, other);
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                column[x] = rv_max(column[x], sign * row[x]);
-        }
-        float *out = rv_image_row(extremes, 0, y);
-        memcpy(out, padded, width * sizeof(float));
-        for (int i = 1; i <= 2 * radius; i++) {
-#pragma omp simd
-            for (int x = 0; x < width; x++)
-                out[x] = rv_max(out[x], padded[x + i]);
-        }
-#pragma omp simd
-        for (int x = 0; x < width; x++)
-            out[x] *= sign;
-    }
-    return extremes;
-}
 
 /* By how much a pixel stands out as a line, and how sharply the picture bends without its light or its dark
  * lines. */
@@ -47,7 +18,7 @@ static void add_measures(const RvImage *grey, const RvImage *without, int bends,
 {
     g_autoptr(RvImage) gradient = rv_gradient(without, 0);
     g_autoptr(RvImage) slope = rv_magnitude(gradient);
-    rv_image_replace(&slope, take_extremes(slope, 1, 1));
+    rv_image_replace(&slope, rv_dilate_square(slope, 1));
     g_autoptr(RvImage) smooth = rv_gaussian(without, 1.5f);
     for (gsize i = 0; i < rv_image_area(grey); i++) {
         /* The flank of a round thing stands out too, but lies on a slope. */
@@ -66,9 +37,9 @@ static RvImage *measure_lines(const RvPicture *picture)
                 rv_rgb_dot(rv_encoded_at(picture, x, y), (RvRgba){0.3f, 0.5f, 0.2f});
     RvImage *measures = rv_image_new_like(grey, N_MEASURES);
     for (int is_closing = 0; is_closing < 2; is_closing++) {
-        const float sign = is_closing ? 1 : -1;
-        g_autoptr(RvImage) without = take_extremes(grey, RADIUS, sign);
-        rv_image_replace(&without, take_extremes(without, RADIUS, -sign));
+        const int radius = is_closing ? RADIUS : -RADIUS;
+        g_autoptr(RvImage) without = rv_dilate_square(grey, radius);
+        rv_image_replace(&without, rv_dilate_square(without, -radius));
         add_measures(grey, without, BENDS + is_closing, measures);
     }
     return measures;

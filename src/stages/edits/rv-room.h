@@ -8,5 +8,6 @@ typedef struct {
     float gain, offset;
 } RvSqueeze;
 
-/* For moving @count values by @move. With no room left they are squeezed, but keep most of their relief. */
-RvSqueeze rv_make_room(const float *values, gsize count, float move);
+/* For moving @count values by @move, to no more than @top. With no room left they are squeezed, but keep most
+ * of their relief. */
+RvSqueeze rv_make_room(const float *values, gsize count, float move, float top);

@@ -16,6 +16,7 @@ static const Limit draft_limits[] = {
     {"shots.failure", 12, 100},
     {"settled.smoothing", 0, 1},
     {"settled.window", 0, 3},
+    {"steady.recover", FALSE, FALSE},
     {"depth.edge-tolerance", 0, 0},
     {"stereo.fill", RV_FILL_BLEND, INFINITY},
     {0},

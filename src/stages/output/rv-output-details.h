@@ -39,3 +39,11 @@ typedef struct {
 
 /* NULL if @convergence is. */
 const RvPull *rv_convergence_pull_of(const RvResult *convergence);
+
+typedef struct {
+    float x, y; /* In fractions of the source. */
+    float risk;
+} RvRiskyPlace;
+
+/* The details of "risk": the places most worth a look, the worst first. NULL if @risk is. */
+const GArray *rv_risky_places_of(const RvResult *risk);

@@ -10,11 +10,14 @@
 /* A dissolve may reach past the window, so the same inputs follow without one. */
 enum { LUMA, FLOWS, FAR_LUMA = FLOWS + 2, ENERGY = FAR_LUMA + 3 };
 enum { SHEET, MARKS };
-enum { CONTEXT = 2, SHORT_GAP = 3, SHORT_GAP_PATIENCE = 3 };
+enum { CONTEXT = 2, SHORT_GAP = 3 };
 /* The least pixels on which cuts are judged, and key frames chosen. */
 enum { CUT_PIXELS = 4000, KEY_PIXELS = 16000 };
 enum { LONGEST_FLASH = 3, MARGIN = CONTEXT + LONGEST_FLASH + 1 };
 enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
+
+/* By this factor more may be lost in a short gap. */
+static const float short_gap_patience = 1.5f;
 
 typedef struct {
     int interval;
@@ -208,7 +211,7 @@ static gboolean split_where_flow_fails(const Scan *scan, int first, int last, GE
 {
     const int middle = (first + last) / 2;
     /* Filling every short gap would double the key frames of all fast action, so only the worst are. */
-    const float tolerated = scan->p->failure / 100 * (last - first <= SHORT_GAP ? SHORT_GAP_PATIENCE : 1);
+    const float tolerated = scan->p->failure / 100 * (last - first <= SHORT_GAP ? short_gap_patience : 1);
     if (tolerated >= 1 || middle == first || scan->flashes[middle - scan->start] ||
         scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
         return TRUE;

@@ -1,14 +1,17 @@
 #include "rv-align.h"
 #include "rv-filters.h"
 #include "rv-flows.h"
+#include "rv-recover.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 
 /* A dissolve reaches past any window, so it reads the far ones, which have none. */
 enum {
     OWN_LUMA,
+    OWN_COLOUR,
     SHOTS,
     LUMA,
+    COLOUR,
     SETTLED,
     SETTLED_VARIANCE,
     FLOWS,
@@ -19,7 +22,7 @@ enum {
 enum { NEARNESS, VARIANCE, TRUST };
 
 typedef struct {
-    gboolean enabled;
+    gboolean enabled, recovers;
     float lost_deviation;
 } Parameters;
 
@@ -27,6 +30,9 @@ static const RvParameter parameters[] = {
     {"enabled", N_("Steady depth"),
      N_("Without it every frame of a video is treated as a photo, which is slow and flickers."),
      RV_FIELD(SWITCH, enabled)},
+    {"recover", N_("Recover thin parts"),
+     N_("What the flow loses, such as a swinging tail, is looked for by its colour in the key frames."),
+     RV_FIELD(SWITCH, recovers), RV_RANGE(TRUE, 0, 1)},
     {"lost-deviation", N_("Error where lost"), N_("Added where the flow finds a pixel in neither key frame."),
      RV_FIELD(NUMBER, lost_deviation), RV_RANGE(12, 0, 255), .unit = RV_UNIT_LEVELS},
     {0},
@@ -34,7 +40,10 @@ static const RvParameter parameters[] = {
 
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return ((const Parameters *)planning->parameters)->enabled &&
+    const Parameters *p = planning->parameters;
+    if (input == OWN_COLOUR || input == COLOUR)
+        return p->enabled && p->recovers && planning->output == NEARNESS;
+    return p->enabled &&
            ((input != SETTLED_VARIANCE && input != FAR_VARIANCE) || planning->output == VARIANCE);
 }
 
@@ -78,13 +87,6 @@ static RvImage *track_to(const RvRun *run, int key, int beyond_flash, GError **e
 static RvImage *fetch_key_frame(const RvRun *run, int key, GError **error)
 {
     return rv_run_fetch_image(run, run->output == VARIANCE ? SETTLED_VARIANCE : SETTLED, key, error);
-}
-
-/* Two channels: the key frame's @map where this frame sees it, and the trust. */
-static RvImage *carry_from(const RvRun *run, const RvImage *map, int key, int beyond_flash, GError **error)
-{
-    g_autoptr(RvImage) track = track_to(run, key, beyond_flash, error);
-    return track ? rv_track_carry(track, (const RvImage *[]){map, NULL}) : NULL;
 }
 
 /* What one key frame hides the other usually shows, which is why nothing leaves a trail. */
@@ -137,21 +139,57 @@ static RvImage *take_key_frame(const RvRun *run, GError **error)
                                        : g_steal_pointer(&map);
 }
 
-static RvImage *carry(const RvRun *run, gboolean flashes, GError **error)
+/* A key frame, as this frame sees it. */
+typedef struct {
+    RvImage *map, *colour, *track;
+} Side;
+
+static void side_clear(Side *side)
+{
+    rv_image_unref(side->map);
+    rv_image_unref(side->colour);
+    rv_image_unref(side->track);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+
+/* Colours cannot be compared through a flash or a fade. */
+static gboolean fetch_side(const RvRun *run, RvFrameMark marks, int key, int other, Side *side,
+                           GError **error)
+{
+    side->map = fetch_key_frame(run, key, error);
+    side->track =
+        side->map ? track_to(run, key, marks & RV_FRAME_FLASHES ? other : RV_NO_FRAME, error) : NULL;
+    if (!side->track)
+        return FALSE;
+    if (!run->images[OWN_COLOUR] || marks & (RV_FRAME_FLASHES | RV_FRAME_FADES))
+        return TRUE;
+    side->colour = rv_run_fetch_like(run, COLOUR, key, side->map, error);
+    return side->colour != NULL;
+}
+
+static RvImage *carry(const RvRun *run, RvFrameMark marks, GError **error)
 {
     int first, last;
+    g_auto(Side) earlier = {0};
+    g_auto(Side) later = {0};
     if (!rv_find_key_frame(run, SHOTS, run->frame, -1, &first, error) ||
-        !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error))
+        !rv_find_key_frame(run, SHOTS, run->frame, 1, &last, error) ||
+        !fetch_side(run, marks, first, last, &earlier, error) ||
+        !fetch_side(run, marks, last, first, &later, error))
         return NULL;
-    g_autoptr(RvImage) earlier = fetch_key_frame(run, first, error);
-    g_autoptr(RvImage) later = earlier ? fetch_key_frame(run, last, error) : NULL;
-    if (!later)
-        return NULL;
-    g_autoptr(RvImage) fitted = rv_image_fit(later, earlier);
-    g_autoptr(RvImage) before = carry_from(run, earlier, first, flashes ? last : RV_NO_FRAME, error);
-    g_autoptr(RvImage) after =
-        before ? carry_from(run, fitted, last, flashes ? first : RV_NO_FRAME, error) : NULL;
-    return after ? blend(run, before, after, (float)(run->frame - first) / (float)(last - first)) : NULL;
+    const float progress = (float)(run->frame - first) / (float)(last - first);
+    const RvKeyView keys[] = {{earlier.colour, earlier.map, earlier.track},
+                              {later.colour, later.map, later.track}};
+    for (int i = 0; i < 2 && earlier.colour; i++)
+        rv_doubt_by_colour(run->images[OWN_COLOUR], &keys[i]);
+    g_autoptr(RvImage) fitted = rv_image_fit(later.map, earlier.map);
+    g_autoptr(RvImage) before = rv_track_carry(earlier.track, (const RvImage *[]){earlier.map, NULL});
+    g_autoptr(RvImage) after = rv_track_carry(later.track, (const RvImage *[]){fitted, NULL});
+    RvImage *map = blend(run, before, after, progress);
+    if (earlier.colour)
+        rv_recover_by_colour(run->images[OWN_COLOUR], keys, progress, map);
+    return map;
 }
 
 /* The flow follows whichever shot is the stronger, so it is right for each where that one counts. */
@@ -189,8 +227,7 @@ static RvImage *make_map(const RvRun *run, RvFrameMark marks, GError **error)
     if (marks & RV_FRAME_DISSOLVES)
         return rv_fetch_dissolve(run, SHOTS, run->frame, &dissolve, error) ? mix_shots(run, dissolve, error)
                                                                            : NULL;
-    return marks & RV_FRAME_KEY ? take_key_frame(run, error)
-                                : carry(run, (marks & RV_FRAME_FLASHES) != 0, error);
+    return marks & RV_FRAME_KEY ? take_key_frame(run, error) : carry(run, marks, error);
 }
 
 static gboolean run(RvRun *run, GError **error)
@@ -213,8 +250,10 @@ const RvStageClass rv_steady_class = {
     .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
                    "it earns a key frame."),
     .inputs = (const RvInput[]){{"luma"},
+                                {"working.colour"},
                                 {"shots.marks", .any_frame = TRUE},
                                 {"luma", .any_frame = TRUE, .is_sparse = TRUE},
+                                {"working.colour", .any_frame = TRUE, .is_sparse = TRUE},
                                 {"settled.nearness", .any_frame = TRUE},
                                 {"settled.variance", .any_frame = TRUE},
                                 RV_FLOW_INPUTS(FALSE),

@@ -3,6 +3,7 @@
 static void clear_figure(gpointer figure)
 {
     rv_image_unref(((RvFigure *)figure)->matte.image);
+    rv_image_unref(((RvFigure *)figure)->found);
 }
 
 static GArray *new_figures(guint count)
@@ -23,6 +24,7 @@ static void archive_figures(RvArchive *archive, gpointer details)
         rv_archive_bytes(archive, figure, offsetof(RvFigure, matte));
         rv_archive_plain(archive, &figure->matte.place);
         rv_archive_image(archive, &figure->matte.image);
+        rv_archive_image(archive, &figure->found);
     }
 }
 
@@ -41,6 +43,7 @@ GArray *rv_figures_add_to(RvResult *result, const RvResult *earlier)
     for (guint i = 0; earlier && i < rv_figures_of(earlier)->len; i++) {
         RvFigure figure = g_array_index(rv_figures_of(earlier), RvFigure, i);
         figure.matte.image = figure.matte.image ? rv_image_ref(figure.matte.image) : NULL;
+        figure.found = figure.found ? rv_image_ref(figure.found) : NULL;
         g_array_append_val(*figures, figure);
     }
     return *figures;

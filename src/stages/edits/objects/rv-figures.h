@@ -16,13 +16,14 @@ typedef struct {
     /* From "matting" on, or at once if it comes from a file. It has no image while the object is out of
      * sight. */
     RvPatch matte;
+    RvImage *found; /* If the matte has been retouched: its alpha before that, on the small grid. */
 } RvFigure;
 
 /* How much of a pixel with that @alpha takes the object's depth. A pixel has only one, and halfway between
- * the two sides it would float on its own. */
-static inline float rv_share_of_depth(float alpha)
+ * the two sides it would float on its own, unless the edge has been given a @feather. */
+static inline float rv_share_of_depth(float alpha, float feather)
 {
-    return rv_smoothstep(0.35f, 0.65f, alpha);
+    return rv_mix(rv_smoothstep(0.35f, 0.65f, alpha), alpha, rv_smoothstep(0, 0.1f, feather));
 }
 
 /* Gives @result an array of RvFigure as its details, and returns that. It starts as a copy of those of

@@ -4,6 +4,8 @@
 #include "rv-silhouette.h"
 #include "rv-statistics.h"
 
+/* In nearness, for an object that is fully rounded. */
+static const float cushion_height = 0.25f;
 /* The share of an object's height, from the bottom, in which it may touch the ground. */
 static const float foot_share = 0.06f;
 
@@ -90,14 +92,14 @@ static float find_gap_to_ground(const RvShaperMaps *maps, const RvImage *shaped)
     return sum / total * rv_smoothstep(0, maps->reach, (float)(shaped->height - 1 - bottom));
 }
 
-static RvSqueeze find_room(const RvImage *shaped, const RvImage *inside, float move)
+static RvSqueeze find_room(const RvImage *shaped, const RvImage *inside, float move, float top)
 {
     g_autofree float *values = g_new(float, rv_image_area(shaped));
     gsize count = 0;
     for (gsize i = 0; i < rv_image_area(shaped); i++)
         if (inside->data[i] > 0)
             values[count++] = shaped->data[i];
-    return rv_make_room(values, count, move);
+    return rv_make_room(values, count, move, top);
 }
 
 float rv_shaper_apply(const RvShape *shape, const RvShaperMaps *maps, RvImage *offset)
@@ -118,7 +120,27 @@ float rv_shaper_apply(const RvShape *shape, const RvShaperMaps *maps, RvImage *o
     const float to_ground = shape->ground > 0 ? shape->ground * find_gap_to_ground(maps, shaped) : 0;
     const float move =
         shape->shift + rv_mix(to_ground, shape->depth - fit_plane(shaped, inside).level, shape->fix);
-    const RvSqueeze squeeze = find_room(shaped, inside, move);
+    const RvSqueeze squeeze = find_room(shaped, inside, move, maps->top);
     rv_image_rescale(offset, squeeze.gain, squeeze.offset);
     return gain * squeeze.gain;
+}
+
+void rv_shaper_sculpt(const RvShape *shape, const RvImage *alpha, RvImage *out)
+{
+    const RvRect box = rv_silhouette_bounds(alpha, 0.5f, 0), room = rv_silhouette_bounds(alpha, 0.5f, 3);
+    if (box.width == 0)
+        return;
+    for (int y = 0; y < out->height; y++)
+        for (int x = 0; x < out->width; x++)
+            rv_image_row(out, 0, y)[x] =
+                shape->turn * (((float)(x - box.x) + 0.5f) / (float)box.width - 0.5f) +
+                shape->lean * (((float)(y - box.y) + 0.5f) / (float)box.height - 0.5f);
+    if (shape->round == 0)
+        return;
+    g_autoptr(RvImage) part = rv_image_cut(alpha, room);
+    g_autoptr(RvImage) cushion = rv_silhouette_inflate(part);
+    for (int y = 0; y < room.height; y++)
+        for (int x = 0; x < room.width; x++)
+            rv_image_row(out, 0, room.y + y)[room.x + x] +=
+                shape->round * cushion_height * rv_image_row(cushion, 0, y)[x];
 }

@@ -34,6 +34,11 @@ const RvParameter rv_shape_values[] = {
     {"converge", N_("Keep on the screen"),
      N_("At 1 it is the subject: the convergence follows it through the shot, and the grade makes it round."),
      RV_FIELD(NUMBER, converge), RV_RANGE(0, 0, 1)},
+    {"grow", N_("Grow the edge"), N_("Moves its outline outwards, or below 0 inwards."),
+     RV_FIELD(NUMBER, grow), RV_RANGE(0, -2, 2), .unit = RV_UNIT_SIZE},
+    {"feather", N_("Feather the edge"),
+     N_("Blurs its matte by this deviation. A wide feather stretches the picture where it would tear."),
+     RV_FIELD(NUMBER, feather), RV_RANGE(0, 0, 2), .unit = RV_UNIT_SIZE, .curved = TRUE},
     {0},
 };
 

@@ -9,6 +9,7 @@ typedef struct {
     float shift, fix, depth, ground, behind;
     float relief, round, flatten, attach, turn, lean;
     float converge;
+    float grow, feather;
 } RvShape;
 
 /* Their offsets are those in RvShape. Ends with an empty entry. */

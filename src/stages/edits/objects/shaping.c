@@ -1,11 +1,9 @@
 #include "rv-figures.h"
-#include "rv-silhouette.h"
+#include "rv-shaper.h"
 #include "rv-stages.h"
 
 enum { MATTES, OBJECTS };
 enum { SCULPTED, FOCUS };
-/* In nearness, for an object that is fully rounded. */
-static const float cushion_height = 0.25f;
 
 typedef struct {
     const char *keys;
@@ -47,27 +45,6 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle G_GNU
     return TRUE;
 }
 
-/* It goes on beyond the outline, where the full-size matte may still find some of the object. */
-static void sculpt(const RvShape *shape, const RvImage *alpha, RvImage *out)
-{
-    const RvRect box = rv_silhouette_bounds(alpha, 0.5f, 0), room = rv_silhouette_bounds(alpha, 0.5f, 3);
-    if (box.width == 0)
-        return;
-    for (int y = 0; y < out->height; y++)
-        for (int x = 0; x < out->width; x++)
-            rv_image_row(out, 0, y)[x] =
-                shape->turn * (((float)(x - box.x) + 0.5f) / (float)box.width - 0.5f) +
-                shape->lean * (((float)(y - box.y) + 0.5f) / (float)box.height - 0.5f);
-    if (shape->round == 0)
-        return;
-    g_autoptr(RvImage) part = rv_image_cut(alpha, room);
-    g_autoptr(RvImage) cushion = rv_silhouette_inflate(part);
-    for (int y = 0; y < room.height; y++)
-        for (int x = 0; x < room.width; x++)
-            rv_image_row(out, 0, room.y + y)[room.x + x] +=
-                shape->round * cushion_height * rv_image_row(cushion, 0, y)[x];
-}
-
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     GArray *figures = rv_figures_add_to(run->result, run->inputs[MATTES]);
@@ -79,7 +56,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         const RvShape *shape = &g_array_index(figures, RvFigure, i).shape;
         const RvImage alpha = rv_image_view(run->images[MATTES], i);
         RvImage sculpted = rv_image_view(out[SCULPTED], i);
-        sculpt(shape, &alpha, &sculpted);
+        rv_shaper_sculpt(shape, &alpha, &sculpted);
         for (gsize pixel = 0; pixel < rv_image_area(&alpha); pixel++)
             rv_image_plane(out[FOCUS], i)[pixel] = shape->converge * alpha.data[pixel];
     }

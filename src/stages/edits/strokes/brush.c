@@ -6,8 +6,8 @@
 #include "rv-stages.h"
 #include "rv-stroke-mask.h"
 
-enum { OWN_LUMINANCE, SHOTS, AHEAD, BACK, GUIDE, LUMINANCE, MATTES };
-enum { COVER, TRUST };
+enum { OWN_LUMINANCE, SHOTS, AHEAD, BACK, GUIDE, LUMINANCE, MASKS };
+enum { COVER, TRUST, MATTE, N_OUTPUTS };
 
 typedef struct {
     const char *strokes;
@@ -44,7 +44,7 @@ static gboolean strokes_say(const RvPlanning *planning, const char *word)
 
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input != MATTES || strokes_say(planning, "inside=") || strokes_say(planning, "outside=");
+    return input != MASKS || strokes_say(planning, "inside=") || strokes_say(planning, "outside=");
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
@@ -52,6 +52,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
     if (!*((const Parameters *)planning->parameters)->strokes)
         return rv_fail(error, RV_ERROR_ABSENT, _("Nothing has been painted"));
     planning->omits[TRUST] = !strokes_say(planning, "trust:");
+    planning->omits[MATTE] = !strokes_say(planning, "object=");
     for (int input = SHOTS; input <= GUIDE; input++)
         rv_key_add_number(&planning->key, planning->inputs[input] ? planning->inputs[input]->key : 0);
     return TRUE;
@@ -105,10 +106,10 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle, GErr
 
 static void confine(const RvRun *run, const RvMark *mark)
 {
-    const int index = rv_figures_find(run->inputs[MATTES], mark->confinement.object);
+    const int index = rv_figures_find(run->inputs[MASKS], mark->confinement.object);
     const RvImage *size = run->images[OWN_LUMINANCE];
     const RvImage whole =
-        index >= 0 ? rv_image_view(run->images[MATTES], index) : (RvImage){1, 1, 1, &(float){0}};
+        index >= 0 ? rv_image_view(run->images[MASKS], index) : (RvImage){1, 1, 1, &(float){0}};
     g_autoptr(RvImage) inside = rv_image_crop(&whole, run->result->region);
     g_autoptr(RvImage) alpha = rv_image_resize_like(inside, size);
     for (int y = 0; y < mark->box.height; y++) {
@@ -125,7 +126,8 @@ static void finish_mark(const RvRun *run, const GArray *marks, guint index)
     RvMark *mark = &g_array_index(marks, RvMark, index);
     if (!rv_tool_spreads(mark->tool))
         rv_mark_trace(mark, (RvRaster){size->width, size->height, run->result->region, 1});
-    if (mark->confinement.object && (rv_tool_weighs_cue(mark->tool) || !rv_tool_spreads(mark->tool)))
+    const gboolean is_confined_later = rv_tool_spreads(mark->tool) && !rv_tool_weighs_cue(mark->tool);
+    if (mark->confinement.object && !is_confined_later && !rv_tool_paints_matte(mark->tool))
         confine(run, mark);
     for (guint i = 0; i < index && mark->tool == RV_TOOL_ERASE; i++)
         if (rv_tool_weighs_cue(g_array_index(marks, RvMark, i).tool))
@@ -161,9 +163,11 @@ static gboolean run(RvRun *run, GError **error)
         return FALSE;
     for (guint i = 0; i < marks->len; i++)
         finish_mark(run, marks, i);
-    for (int output = COVER; output <= TRUST; output++) {
+    static gboolean (*const tools_of[N_OUTPUTS])(RvTool) = {rv_tool_changes_depth, rv_tool_weighs_cue,
+                                                            rv_tool_paints_matte};
+    for (int output = 0; output < N_OUTPUTS; output++) {
         run->result->images[output] = rv_image_new_like(run->images[OWN_LUMINANCE], 1);
-        rv_marks_cover(marks, output == TRUST, run->result->images[output]);
+        rv_marks_cover(marks, tools_of[output], run->result->images[output]);
     }
     return TRUE;
 }
@@ -179,10 +183,11 @@ const RvStageClass rv_brush_class = {
                                 RV_FLOW_INPUTS(TRUE),
                                 {"guidance.colour", .any_frame = TRUE},
                                 {"working.luminance", .any_frame = TRUE},
-                                {"matting.mattes", .optional = TRUE},
+                                {"objects.masks", .optional = TRUE},
                                 {0}},
     .outputs = (const RvOutput[]){{"cover", N_("Depth strokes"), RV_KIND_MASK},
                                   {"trust", N_("Trust strokes"), RV_KIND_MASK},
+                                  {"matte", N_("Matte strokes"), RV_KIND_MASK},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

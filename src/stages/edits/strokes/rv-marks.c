@@ -82,10 +82,10 @@ static float add_cover(const RvMark *mark, float cover, float mask)
     return mark->tool == RV_TOOL_ERASE ? cover * (1 - mark->amount * mask) : rv_mix(cover, 1, mask);
 }
 
-void rv_marks_cover(const GArray *marks, gboolean of_trust, RvImage *cover)
+void rv_marks_cover(const GArray *marks, gboolean (*is_counted)(RvTool tool), RvImage *cover)
 {
     for (guint i = 0; i < marks->len; i++)
-        if (rv_tool_weighs_cue(g_array_index(marks, RvMark, i).tool) == of_trust)
+        if (is_counted(g_array_index(marks, RvMark, i).tool))
             change_under(&g_array_index(marks, RvMark, i), cover, add_cover);
 }
 

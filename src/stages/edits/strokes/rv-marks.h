@@ -23,7 +23,7 @@ const GArray *rv_marks_of(const RvResult *result);
 
 /* Multiplies the weights of @cue by what the trust strokes among @marks say. */
 void rv_marks_weigh(const GArray *marks, const char *cue, RvImage *weight);
-/* How much of each pixel the depth strokes cover, or with @of_trust the others. @cover starts as 0. */
-void rv_marks_cover(const GArray *marks, gboolean of_trust, RvImage *cover);
+/* How much of each pixel the strokes of those tools cover. @cover starts as 0. */
+void rv_marks_cover(const GArray *marks, gboolean (*is_counted)(RvTool tool), RvImage *cover);
 /* Multiplies the mask of @mark by what the eraser @eraser leaves. */
 void rv_mark_erase(const RvMark *mark, const RvMark *eraser);

@@ -4,7 +4,6 @@
 #include "rv-filters.h"
 #include "rv-matte.h"
 #include "rv-parallel.h"
-#include "rv-room.h"
 #include "rv-stroke-mask.h"
 #include "rv-upsample.h"
 
@@ -16,11 +15,12 @@ typedef struct {
     RvMark mark;
     const RvPicture *picture;
     const RvPatch *matte; /* That it is confined by, or NULL. */
+    float feather;        /* Of that. */
     RvImage *allowed;     /* By that, in the box. */
     RvImage *nearness;
-    /* It aims at these values in the box, or without them at the present ones as the squeeze moves them. */
+    /* It aims at these values in the box, or without them at the level. */
     RvImage *target;
-    RvSqueeze squeeze;
+    float level;
     float strength;
 } Dab;
 
@@ -47,7 +47,7 @@ static void confine_row(const void *job, int y)
     g_autofree float *alpha = g_new(float, dab->picture->width);
     rv_matte_row(dab->matte, dab->picture, box.y + y, alpha);
     for (int x = 0; x < box.width; x++) {
-        const float share = rv_share_of_depth(alpha[box.x + x]);
+        const float share = rv_share_of_depth(alpha[box.x + x], dab->feather);
         rv_image_row(dab->mark.mask, 0, y)[x] *= rv_image_row(dab->allowed, 0, y)[x] =
             dab->mark.confinement.is_outside ? 1 - share : share;
     }
@@ -58,6 +58,7 @@ static void confine(Dab *dab, const RvResult *objects)
     static const RvPatch nothing;
     const int index = rv_figures_find(objects, dab->mark.confinement.object);
     dab->matte = index >= 0 ? &g_array_index(rv_figures_of(objects), RvFigure, index).matte : &nothing;
+    dab->feather = index >= 0 ? g_array_index(rv_figures_of(objects), RvFigure, index).shape.feather : 0;
     dab->allowed = rv_image_new_like(dab->mark.mask, 1);
     rv_parallel_rows(dab->mark.box.height, confine_row, dab);
 }
@@ -70,16 +71,6 @@ static float mean_under(const RvImage *mask, const RvImage *values)
         total += mask->data[i];
     }
     return (float)(sum / total);
-}
-
-/* Spoils @values. */
-static RvSqueeze aim_push(const RvImage *mask, RvImage *values, float move)
-{
-    gsize count = 0;
-    for (gsize i = 0; i < rv_image_area(mask); i++)
-        if (mask->data[i] > 0.5f)
-            values->data[count++] = values->data[i];
-    return count > 0 ? rv_make_room(values->data, count, move) : (RvSqueeze){1, move};
 }
 
 /* What lies beyond the confinement is not mixed in. @sigma is in rows. */
@@ -103,14 +94,10 @@ static RvImage *blur(const RvImage *values, const RvImage *allowed, float sigma,
 static void take_aim(Dab *dab, const RvImage *unpainted, float aspect)
 {
     const RvMark *mark = &dab->mark;
-    const gboolean pushes = mark->tool == RV_TOOL_NEARER || mark->tool == RV_TOOL_FARTHER;
-    dab->strength = pushes || rv_tool_sets_nearness(mark->tool) ? 1 : mark->amount;
+    dab->strength = rv_tool_sets_nearness(mark->tool) ? 1 : mark->amount;
     g_autoptr(RvImage) values =
         rv_image_cut(mark->tool == RV_TOOL_ERASE ? unpainted : dab->nearness, mark->box);
-    if (pushes)
-        dab->squeeze =
-            aim_push(mark->mask, values, mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount);
-    else if (mark->tool == RV_TOOL_SMOOTH)
+    if (mark->tool == RV_TOOL_SMOOTH)
         dab->target =
             blur(values, dab->allowed,
                  rv_max(smoothing_reach * sqrtf(aspect) * rv_image_length(dab->nearness, mark->radius), 0.5f),
@@ -118,7 +105,7 @@ static void take_aim(Dab *dab, const RvImage *unpainted, float aspect)
     else if (mark->tool == RV_TOOL_ERASE)
         dab->target = g_steal_pointer(&values);
     else
-        dab->squeeze.offset = mark->tool == RV_TOOL_FLATTEN ? mean_under(mark->mask, values) : mark->amount;
+        dab->level = mark->tool == RV_TOOL_FLATTEN ? mean_under(mark->mask, values) : mark->amount;
 }
 
 static void paint_row(const void *job, int y)
@@ -129,13 +116,41 @@ static void paint_row(const void *job, int y)
     const float *mask = rv_image_row(dab->mark.mask, 0, y),
                 *target = dab->target ? rv_image_row(dab->target, 0, y) : NULL;
     for (int x = 0; x < box.width; x++) {
-        const float aim = target ? target[x] : row[x] * dab->squeeze.gain + dab->squeeze.offset;
+        const float aim = target ? target[x] : dab->level;
         const float share = dab->strength * mask[x];
         row[x] = (1 - share) * row[x] + share * rv_clamp(aim, 0, 1);
     }
 }
 
-static void paint(const RvPainting *painting, const RvMark *mark, const RvImage *unpainted, RvImage *nearness)
+static void squeeze(RvImage *map, float low, float high)
+{
+    for (gsize i = 0; map && i < rv_image_area(map); i++)
+        map->data[i] = rv_clamp((map->data[i] - low) / (high - low), 0, 1);
+}
+
+/* If the region would pass an end of the range, all else gives way, and so must what an eraser brings back.
+ */
+static void push(const RvMark *mark, RvImage *nearness, RvImage *unpainted)
+{
+    const float move = mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount;
+    float low = 0, high = 1;
+    for (int y = 0; y < mark->box.height; y++) {
+        float *row = rv_image_row(nearness, 0, mark->box.y + y) + mark->box.x;
+        const float *mask = rv_image_row(mark->mask, 0, y);
+        for (int x = 0; x < mark->box.width; x++) {
+            row[x] += move * mask[x];
+            low = rv_min(low, row[x]);
+            high = rv_max(high, row[x]);
+        }
+    }
+
+    if (low < 0 || high > 1) {
+        squeeze(nearness, low, high);
+        squeeze(unpainted, low, high);
+    }
+}
+
+static void paint(const RvPainting *painting, const RvMark *mark, RvImage *unpainted, RvImage *nearness)
 {
     Dab dab = {.mark = *mark, .picture = painting->picture, .nearness = nearness};
     if (rv_tool_spreads(mark->tool))
@@ -145,8 +160,12 @@ static void paint(const RvPainting *painting, const RvMark *mark, const RvImage 
                       (RvRaster){nearness->width, nearness->height, RV_WHOLE, painting->pixel_aspect});
     if (mark->confinement.object)
         confine(&dab, painting->objects);
-    take_aim(&dab, unpainted, painting->pixel_aspect);
-    rv_parallel_rows(dab.mark.box.height, paint_row, &dab);
+    if (rv_tool_pushes(mark->tool)) {
+        push(&dab.mark, nearness, unpainted);
+    } else {
+        take_aim(&dab, unpainted, painting->pixel_aspect);
+        rv_parallel_rows(dab.mark.box.height, paint_row, &dab);
+    }
     rv_image_unref(dab.mark.mask);
     rv_image_unref(dab.allowed);
     rv_image_unref(dab.target);
@@ -161,7 +180,7 @@ void rv_paint_strokes(const RvPainting *painting, RvImage *nearness)
             unpainted = rv_image_copy(nearness);
     for (guint i = 0; i < marks->len && rv_check_not_cancelled(NULL); i++) {
         const RvMark *mark = &g_array_index(marks, RvMark, i);
-        if (mark->mask && !rv_tool_weighs_cue(mark->tool))
+        if (mark->mask && rv_tool_changes_depth(mark->tool))
             paint(painting, mark, unpainted, nearness);
     }
 }

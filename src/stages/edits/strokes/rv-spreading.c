@@ -54,7 +54,9 @@ static RvResult *spread_anew(const Work *work, Station *station, guint index, GE
         return NULL;
     RvResult *result = rv_result_new(0);
     RvMark *mark = &g_array_index(rv_marks_add_to(result, 1), RvMark, 0);
-    *mark = (RvMark){.radius = stroke->radius, .points = g_array_ref(station->paths->pdata[index])};
+    *mark = (RvMark){.radius = stroke->radius,
+                     .softness = stroke->softness,
+                     .points = g_array_ref(station->paths->pdata[index])};
     rv_mark_spread(mark, station->guide->images[0], station->guide->region, stroke->spread, s->contrast);
     return result;
 }
@@ -68,7 +70,8 @@ static RvResult *spread_at(const Work *work, Station *station, guint index, GErr
     RvKey key = rv_key_for_work("spread stroke", s->run->source);
     rv_key_add_number(&key, rv_run_key_of_input(s->run, s->guide));
     rv_key_add_number(&key, station->frame);
-    rv_key_add(&key, (const float[]){stroke->radius, stroke->spread, s->contrast}, 3 * sizeof(float));
+    rv_key_add(&key, (const float[]){stroke->radius, stroke->spread, stroke->softness, s->contrast},
+               4 * sizeof(float));
     rv_key_add(&key, points->data, points->len * sizeof(RvPoint));
     RvResult *known = rv_run_recall(s->run, key);
     return known

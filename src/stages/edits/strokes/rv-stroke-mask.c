@@ -117,6 +117,7 @@ void rv_mark_spread(RvMark *mark, const RvImage *guide, RvRegion region, float s
     for (guint i = 0; i < segments->len; i++)
         draw_line(g_array_index(segments, Segment, i), box, mask);
     rv_geodesic(mask, guide, box, &terrain);
+    const float plateau = 0.4f * (1 - mark->softness);
     for (gsize i = 0; i < rv_image_area(mask); i++)
-        mask->data[i] = 1 - rv_smoothstep(0.4f, 1, mask->data[i]);
+        mask->data[i] = 1 - rv_smoothstep(plateau, 1, mask->data[i]);
 }

@@ -5,9 +5,17 @@
 #include "rv-pipeline.h"
 
 static const RvChoice tools[RV_N_TOOLS] = {
-    {"set", N_("Set depth")},   {"nearer", N_("Push nearer")}, {"farther", N_("Push farther")},
-    {"flatten", N_("Flatten")}, {"trust", N_("Trust a cue")},  {"distrust", N_("Distrust a cue")},
-    {"paint", N_("Paint")},     {"smooth", N_("Smooth")},      {"erase", N_("Erase")},
+    {"set", N_("Set depth")},
+    {"nearer", N_("Push nearer")},
+    {"farther", N_("Push farther")},
+    {"flatten", N_("Flatten")},
+    {"trust", N_("Trust a cue")},
+    {"distrust", N_("Distrust a cue")},
+    {"paint", N_("Paint")},
+    {"smooth", N_("Smooth")},
+    {"erase", N_("Erase")},
+    {"include", N_("Add to an object")},
+    {"exclude", N_("Take from an object")},
 };
 
 const char *rv_tool_title(RvTool tool)
@@ -47,7 +55,9 @@ static gboolean read_value(const char *word, float low, float high, float *numbe
 static gboolean read_option(const char *word, RvStroke *stroke)
 {
     const char *spread = rv_option_value(word, "spread"), *softness = rv_option_value(word, "soft");
-    const char *inside = rv_option_value(word, "inside"), *outside = rv_option_value(word, "outside");
+    const gboolean is_matte = rv_tool_paints_matte(stroke->tool);
+    const char *inside = rv_option_value(word, is_matte ? "object" : "inside");
+    const char *outside = is_matte ? NULL : rv_option_value(word, "outside");
     if (spread)
         return read_value(spread, 1, RV_WIDEST_SPREAD, &stroke->spread);
     if (softness)
@@ -66,6 +76,7 @@ static gboolean read_stroke(const char *text, RvStroke *stroke)
         !rv_read_number(&text, RV_SPACES, 0, RV_LARGEST_RADIUS, &stroke->radius) ||
         !rv_read_whole_number(&text, RV_SPACES, 0, &stroke->frame))
         return FALSE;
+    stroke->softness = rv_tool_pushes(stroke->tool) ? 1 : 0;
     for (text += strspn(text, RV_SPACES); *text; text += strspn(text, RV_SPACES)) {
         g_autofree char *option = g_ascii_isalpha(*text) ? g_strndup(text, strcspn(text, RV_SPACES)) : NULL;
         RvPoint point;
@@ -77,6 +88,7 @@ static gboolean read_stroke(const char *text, RvStroke *stroke)
         else
             return FALSE;
     }
+    stroke->softness = rv_tool_has_softness(stroke->tool) ? stroke->softness : 0;
     return stroke->points->len > 0;
 }
 
@@ -95,6 +107,12 @@ GArray *rv_strokes_parse(const char *text, GError **error)
                     strokes->len);
             return NULL;
         }
+        const RvStroke *last = &g_array_index(strokes, RvStroke, strokes->len - 1);
+        if (rv_tool_paints_matte(last->tool) && !last->confinement.object) {
+            rv_fail(error, RV_ERROR_USAGE, _("Stroke %u must say whose matte it paints, as in “object=1”"),
+                    strokes->len);
+            return NULL;
+        }
     }
     return g_steal_pointer(&strokes);
 }
@@ -110,9 +128,11 @@ static void append_stroke(GString *text, const RvStroke *stroke)
     rv_scope_append(text, &stroke->scope);
     if (rv_tool_spreads(stroke->tool) && stroke->spread > 0)
         rv_append_number(text, " spread=", stroke->spread);
-    if (!rv_tool_spreads(stroke->tool) && stroke->softness > 0)
+    if (rv_tool_has_softness(stroke->tool) && stroke->softness != (rv_tool_pushes(stroke->tool) ? 1 : 0))
         rv_append_number(text, " soft=", stroke->softness);
-    if (stroke->confinement.object)
+    if (rv_tool_paints_matte(stroke->tool))
+        g_string_append_printf(text, " object=%d", stroke->confinement.object);
+    else if (stroke->confinement.object)
         g_string_append_printf(text, " %s=%d", stroke->confinement.is_outside ? "outside" : "inside",
                                stroke->confinement.object);
     for (guint i = 0; i < stroke->points->len; i++) {

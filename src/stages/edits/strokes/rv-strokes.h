@@ -16,6 +16,9 @@ typedef enum {
     RV_TOOL_PAINT,
     RV_TOOL_SMOOTH,
     RV_TOOL_ERASE,
+    /* These do so too, but on an object's matte. */
+    RV_TOOL_INCLUDE,
+    RV_TOOL_EXCLUDE,
     RV_N_TOOLS
 } RvTool;
 
@@ -29,6 +32,26 @@ static inline gboolean rv_tool_weighs_cue(RvTool tool)
     return tool == RV_TOOL_TRUST || tool == RV_TOOL_DISTRUST;
 }
 
+static inline gboolean rv_tool_paints_matte(RvTool tool)
+{
+    return tool >= RV_TOOL_INCLUDE;
+}
+
+static inline gboolean rv_tool_changes_depth(RvTool tool)
+{
+    return !rv_tool_weighs_cue(tool) && !rv_tool_paints_matte(tool);
+}
+
+static inline gboolean rv_tool_pushes(RvTool tool)
+{
+    return tool == RV_TOOL_NEARER || tool == RV_TOOL_FARTHER;
+}
+
+static inline gboolean rv_tool_has_softness(RvTool tool)
+{
+    return !rv_tool_spreads(tool) || rv_tool_pushes(tool);
+}
+
 /* Whether its amount is a nearness, and not a strength. */
 static inline gboolean rv_tool_sets_nearness(RvTool tool)
 {
@@ -38,7 +61,7 @@ static inline gboolean rv_tool_sets_nearness(RvTool tool)
 /* Translated. */
 const char *rv_tool_title(RvTool tool);
 
-/* Keeps a stroke to an object, or to everything but it. */
+/* Keeps a stroke to an object, or to everything but it. For a matte's tools, it names the object. */
 typedef struct {
     int object; /* 0 for none. */
     gboolean is_outside;
@@ -52,7 +75,7 @@ typedef struct {
     float amount;    /* 0 to 1: the nearness to set, how far to push, or how completely to act. */
     float radius;    /* In percent of the picture's size. */
     float spread;    /* In radii, for a tool that spreads. At 0 it is brush.spread. */
-    float softness;  /* For the others: the share of the radius over which it fades. */
+    float softness;  /* The share of the radius over which it fades, or for a push how far it is a dome. */
     RvConfinement confinement;
     RvScope scope;
     int frame;

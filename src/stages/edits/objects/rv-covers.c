@@ -1,0 +1,77 @@
+#include "rv-covers.h"
+
+#include "rv-morphology.h"
+
+/* In pixels from the outline. The ground comes nearer too, but only further out. */
+static const float beside = 2.5f;
+/* In nearness: the least step to a cover, and the greatest within one. */
+static const float least_step = 0.04f, greatest_step = 0.03f;
+/* How much of a lift is lost over the picture's size. */
+static const float fading = 0.6f;
+
+RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvImage *front)
+{
+    g_autoptr(RvImage) covers = rv_image_new_like(depth, 1);
+    /* A thin cover is mixed with the object in its outer pixels. */
+    g_autoptr(RvImage) nearest = rv_dilate_square(depth, 1);
+    gboolean has_any = FALSE;
+    for (gsize i = 0; i < rv_image_area(depth); i++) {
+        const float step = depth->data[i] - front->data[i];
+        if (distance->data[i] < 0 && distance->data[i] > -beside && step > least_step &&
+            depth->data[i] > nearest->data[i] - greatest_step) {
+            covers->data[i] = step;
+            has_any = TRUE;
+        }
+    }
+    return has_any ? g_steal_pointer(&covers) : NULL;
+}
+
+RvImage *rv_complete_silhouette(const RvImage *alpha, const RvImage *depth, const RvImage *front,
+                                const RvImage *covers, float reach)
+{
+    RvImage *closed = rv_dilate(alpha, floorf(reach));
+    rv_image_replace(&closed, rv_dilate(closed, -floorf(reach)));
+    g_autoptr(RvImage) near_cover = rv_dilate(covers, floorf(reach));
+    for (gsize i = 0; i < rv_image_area(alpha); i++)
+        if (near_cover->data[i] == 0 || depth->data[i] < front->data[i] - least_step)
+            closed->data[i] = alpha->data[i];
+    return closed;
+}
+
+static inline void take_lift(const RvImage *depth, RvImage *covers, int x, int y, int from_x, int from_y,
+                             float loss)
+{
+    if ((guint)from_x >= (guint)depth->width || (guint)from_y >= (guint)depth->height)
+        return;
+    const gsize own = (gsize)y * depth->width + x, from = (gsize)from_y * depth->width + from_x;
+    float *lifts = rv_image_plane(covers, RV_COVER_LIFT), *levels = rv_image_plane(covers, RV_COVER_LEVEL);
+    const float step = depth->data[own] - depth->data[from];
+    /* What is in front of a cover must stay there too. */
+    if (step > -greatest_step && depth->data[own] > levels[from] && lifts[from] - loss > lifts[own]) {
+        lifts[own] = lifts[from] - loss;
+        levels[own] = levels[from];
+    }
+}
+
+void rv_spread_lifts(const RvImage *depth, const RvImage *inside, RvImage *covers)
+{
+    const float loss = fading / rv_image_length(depth, 100);
+    const int area = (int)rv_image_area(depth);
+    for (int sweep = 0; sweep < 4; sweep++) {
+        const int way = sweep % 2 ? -1 : 1;
+        for (int i = way > 0 ? 0 : area - 1; i >= 0 && i < area; i += way) {
+            if (inside->data[i] > 0.5f)
+                continue;
+            const int x = i % depth->width, y = i / depth->width;
+            take_lift(depth, covers, x, y, x - way, y, loss);
+            for (int dx = -1; dx <= 1; dx++)
+                take_lift(depth, covers, x, y, x + dx, y - way, dx ? (float)G_SQRT2 * loss : loss);
+        }
+    }
+    for (int channel = RV_COVER_LIFT; channel <= RV_COVER_LEVEL; channel++) {
+        const RvImage part = rv_image_view(covers, channel);
+        /* The level reaches further, so that it is whole wherever there is any lift. */
+        g_autoptr(RvImage) wider = rv_dilate_square(&part, channel == RV_COVER_LIFT ? 3 : 4);
+        memcpy(part.data, wider->data, area * sizeof(float));
+    }
+}

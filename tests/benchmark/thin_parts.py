@@ -1,0 +1,93 @@
+"""How much the thin parts of a subject come and go in a film's depth.
+
+usage: thin_parts.py CLI FOLDER [OPTION...]
+
+FOLDER holds clips NAME.mp4, and their subjects' true masks as NAME_mask/NNNNN.png. Needs python3-opencv.
+"""
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+# As shares of the width: a part is thin if no disc of this diameter fits into it, and is judged in pieces of this side.
+THIN, PIECE = 0.05, 0.04
+LEAST_STEP, FEWEST_PIXELS = 0.1, 30
+
+
+def disc(diameter: float) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(diameter) | 1,) * 2)
+
+
+def continued(depth: np.ndarray, known: np.ndarray, reach: float) -> np.ndarray:
+    """The known depth, carried smoothly to the pixels around."""
+    weights = known.astype(np.float32)
+    blurs = [cv2.GaussianBlur(part, (0, 0), reach) + 0.01 * cv2.blur(part, (int(10 * reach),) * 2) for part in (depth * weights, weights)]
+    return blurs[0] / (blurs[1] + 1e-9)
+
+
+def presence(depth: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """On the thin parts, 1 where they have the body's depth and 0 where they have the background's. NaN elsewhere."""
+    size = THIN * mask.shape[1]
+    body = cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(size))
+    thin = (cv2.erode(mask, disc(3)) > 0) & (cv2.dilate(body, disc(size / 3)) == 0)
+    front = continued(depth, cv2.erode(body, disc(size / 2)) > 0, size / 2)
+    back = continued(depth, cv2.dilate(mask, disc(size)) == 0, size / 2)
+    share = ((depth - back) / np.maximum(front - back, LEAST_STEP)).clip(0, 1)
+    return np.where(thin & (front - back > LEAST_STEP), share, np.nan)
+
+
+def piece_means(values: np.ndarray, side: int) -> np.ndarray:
+    """Around each pixel, the mean of the numbers in a square. NaN where there are too few."""
+    known = np.isfinite(values).astype(np.float32)
+    count = cv2.boxFilter(known, -1, (side, side), normalize=False)
+    total = cv2.boxFilter(np.nan_to_num(values).astype(np.float32), -1, (side, side), normalize=False)
+    return np.where(count >= FEWEST_PIXELS, total / np.maximum(count, 1), np.nan)
+
+
+def measure_change(masks: list[np.ndarray], shares: list[np.ndarray]) -> float:
+    """From frame to frame, of a piece's presence. The true masks give its motion."""
+    pieces = [piece_means(share, int(PIECE * masks[0].shape[1])) for share in shares]
+    flow = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    grid = np.dstack(np.mgrid[:masks[0].shape[0], :masks[0].shape[1]][::-1]).astype(np.float32)
+    changes = []
+    for now in range(1, len(masks)):
+        before = cv2.remap(pieces[now - 1], grid + flow.calc(masks[now], masks[now - 1], None), None, cv2.INTER_NEAREST)
+        changes.append(abs(pieces[now] - before)[np.isfinite(shares[now])])
+    return float(np.nanmean(np.concatenate(changes)))
+
+
+def find_presence(cli: str, clip: Path, masks: dict[str, np.ndarray], options: list[str]) -> list[np.ndarray]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([cli, "depth", clip, "-o", f"{folder}/", "--set", "network.model=builtin", *options], check=True, capture_output=True)
+        return [presence(cv2.imread(f"{folder}/{name}", cv2.IMREAD_UNCHANGED).astype(np.float32) / 65535, mask) for name, mask in masks.items()]
+
+
+def read_masks(clip: Path) -> dict[str, np.ndarray]:
+    paths = sorted(clip.with_name(clip.stem + "_mask").glob("*.png"))
+    return {path.name: np.uint8(255) * (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) > 127) for path in paths}
+
+
+def measure(cli: str, clip: Path, options: list[str]) -> tuple[int, int, float]:
+    """The thin pixels that the network finds when it sees every frame, those of them that the film has lost, and the change."""
+    masks = read_masks(clip)
+    found = np.array(find_presence(cli, clip, masks, ["--set", "steady.enabled=false"])) > 2 / 3
+    shares = find_presence(cli, clip, masks, options)
+    return int(found.sum()), int((found & (np.array(shares) < 1 / 3)).sum()), measure_change(list(masks.values()), shares)
+
+
+def main(cli: str, folder: Path, options: list[str]) -> None:
+    print("\n| thin parts | lost | change |\n|---|---|---|")
+    rows = []
+    for clip in sorted(folder.glob("*.mp4")):
+        rows.append(measure(cli, clip, options))
+        found, lost, change = rows[-1]
+        print(f"| {clip.stem} | {lost / max(found, 1):.1%} | {change:.3f} |", flush=True)
+    found, lost, change = np.mean(rows, axis=0)
+    print(f"| all | {lost / found:.1%} | {change:.3f} |")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3:])
