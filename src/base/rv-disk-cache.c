@@ -192,27 +192,27 @@ static gboolean close_tally(Tally tally)
 }
 
 /* For the file at @path to grow by @bytes. */
-static gboolean make_room(const char *folder, double budget, const char *path, guint64 bytes, RvDiskUse *use)
+static gboolean make_room(const char *folder, double budget, const char *path, guint64 bytes, RvDiskUse *use,
+                          Tally *tally)
 {
-    Tally tally = open_tally(folder);
-    const double room = fmin(budget, (double)tally.bytes + count_spare_bytes(folder));
+    const double room = fmin(budget, (double)tally->bytes + count_spare_bytes(folder));
     GStatBuf status;
     guint64 size = g_stat(path, &status) == 0 ? status.st_size : 0;
     if ((double)size > most_file_bytes && g_unlink(path) == 0) {
-        tally.bytes -= MIN(in_blocks(size), tally.bytes);
+        tally->bytes -= MIN(in_blocks(size), tally->bytes);
         size = 0;
     }
     const guint64 growth = in_blocks(size + bytes) - in_blocks(size);
     gboolean fits = (double)in_blocks(bytes) <= room / 2;
-    if (fits && (double)(tally.bytes + growth) > room) {
-        tally.bytes = trim(folder, share_after_trimming * room - (double)growth,
-                           use ? use->since - DATE_LAG : G_MAXINT64);
-        fits = (double)(tally.bytes + growth) <= room;
+    if (fits && (double)(tally->bytes + growth) > room) {
+        tally->bytes = trim(folder, share_after_trimming * room - (double)growth,
+                            use ? use->since - DATE_LAG : G_MAXINT64);
+        fits = (double)(tally->bytes + growth) <= room;
         if (use && !fits)
             g_atomic_int_set(&use->is_full, TRUE);
     }
-    tally.bytes += fits ? growth : 0;
-    return close_tally(tally) && fits;
+    tally->bytes += fits ? growth : 0;
+    return fits;
 }
 
 static void shrink_to(double bytes)
@@ -269,9 +269,14 @@ void rv_disk_cache_write(RvDiskPlace place, GBytes *bytes, RvDiskUse *use)
     const double budget = use && g_atomic_int_get(&use->is_full) ? 0 : usable_budget() * RV_GIGABYTE;
     g_autofree char *path =
         budget > 0 && g_mkdir_with_parents(folder, 0700) == 0 ? path_of(place.file) : NULL;
-    if (!path || !make_room(folder, budget, path, rv_record_size(bytes), use))
+    if (!path)
         return;
-    g_autofree char *shelf = g_path_get_dirname(path);
-    g_mkdir(shelf, 0700);
-    rv_record_file_append(path, place.key, bytes);
+    /* It stays locked until the file has grown, or two writers would count on the same room. */
+    Tally tally = open_tally(folder);
+    if (tally.file >= 0 && make_room(folder, budget, path, rv_record_size(bytes), use, &tally)) {
+        g_autofree char *shelf = g_path_get_dirname(path);
+        g_mkdir(shelf, 0700);
+        rv_record_file_append(path, place.key, bytes);
+    }
+    close_tally(tally);
 }

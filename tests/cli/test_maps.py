@@ -172,5 +172,6 @@ def test_a_push_keeps_relief(tool_name: str, amount: float, place: float) -> Non
     cli(f"depth flat.png -o after.npy --method ramp --set 'brush.strokes={tool_name} {amount} 4 0 0.5,{place - 0.1} 0.5,{place + 0.1}'")
     before, after = (np.load(f"{name}.npy")[int(200 * place) - 16:int(200 * place) + 16, 60] for name in ("before", "after"))
     moved = (after - before) * (1 if tool_name == "nearer" else -1)
-    assert np.diff(after).min() > 0.65 * np.diff(before).mean() and moved.min() > 0.05
+    rest = np.diff(np.load("after.npy")[:, 0]).mean()
+    assert np.diff(after) == pytest.approx(rest, rel=0.01) and rest > np.diff(before).mean() / (1 + amount) and moved.min() > 0.05
     assert amount > 0.2 or moved == pytest.approx(amount, abs=1e-3)

@@ -66,7 +66,7 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
                         .nearness = nearness,
                         .uncertainty = doubt,
                         .least_step = 0.06f,
-                        .greatest_stretch = 0.3f,
+                        .greatest_stretch = doubt ? 0.3f : 0,
                         .band = 6,
                         .reach = 16,
                         .is_film = is_film};

@@ -184,31 +184,19 @@ static double highest_value(const RvParameter *parameter)
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor",
-                                        "network.input",
-                                        "network.gives",
-                                        "network.doubt",
-                                        "retrieval.use-starter",
-                                        "calibration.imported",
-                                        "fusion.imported",
-                                        "depth.holds",
-                                        "depth.stretch",
-                                        "working.effort",
-                                        "luma.megapixels",
-                                        "fusion.spare-cues",
-                                        "overlays.lead",
-                                        "network.dissent",
-                                        "network.least-roll",
-                                        "perspective.ceiling",
-                                        "calibration.transfer",
-                                        "fusion.transfer",
-                                        "haze.deviation",
-                                        "shading.deviation",
-                                        "texture.deviation",
-                                        "occlusion.covering",
-                                        "fill.softness",
-                                        "fill.window",
-                                        NULL};
+    static const char *const names[] = {"features.photo-factor", "network.input",
+                                        "network.gives",         "network.doubt",
+                                        "retrieval.use-starter", "calibration.imported",
+                                        "fusion.imported",       "depth.holds",
+                                        "depth.stretch",         "fill.stretch",
+                                        "working.effort",        "luma.megapixels",
+                                        "fusion.spare-cues",     "overlays.lead",
+                                        "network.dissent",       "network.least-roll",
+                                        "perspective.ceiling",   "calibration.transfer",
+                                        "fusion.transfer",       "haze.deviation",
+                                        "shading.deviation",     "texture.deviation",
+                                        "occlusion.covering",    "fill.softness",
+                                        "fill.window",           NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;

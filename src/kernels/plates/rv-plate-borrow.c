@@ -237,6 +237,19 @@ static inline RvRgba sample_sharply(const RvPicture *picture, int x, int y, cons
     return sum / sum[3];
 }
 
+/* A wide blur reaches past the cover, so the place must be as clear of the foreground as that. */
+static inline gboolean is_untinted(const RvPlateCell *cell, const RvGlimpse *other, float x, float y,
+                                   float limit)
+{
+    const float beyond = cell->edge.reach - 2 * COVER_BLOCK;
+    if (beyond <= 0)
+        return TRUE;
+    const float length = rv_max(sqrtf(rv_square(cell->to_outline[0]) + rv_square(cell->to_outline[1])), 1);
+    const float inwards = (cell->distance > 0 ? -beyond : beyond) / length;
+    return shows_background(other, x + inwards * (float)cell->to_outline[0],
+                            y + inwards * (float)cell->to_outline[1], limit);
+}
+
 /* Takes those that it fills off the surface's list. */
 static inline void copy_cells(const RvLenders *lenders, Surface *surface, const RvGlimpse *other, Match match)
 {
@@ -249,7 +262,8 @@ static inline void copy_cells(const RvLenders *lenders, Surface *surface, const 
     for (int i = 0; i < surface->n_cells; i++) {
         RvPlateCell *cell = surface->cells[i];
         const float x = (float)cell->x + match.x, y = (float)cell->y + match.y;
-        if (shows_background(other, x, y, to_cover(lenders, rv_cell_limit(cell))) &&
+        const float limit = to_cover(lenders, rv_cell_limit(cell));
+        if (shows_background(other, x, y, limit) && is_untinted(cell, other, x, y, limit) &&
             rv_encoded_at(other->picture, (int)x, (int)y)[3] > 0.99f) {
             cell->behind = match.gain * sample_sharply(other->picture, cell->x + (int)floorf(match.x),
                                                        cell->y + (int)floorf(match.y), across, down);

@@ -197,25 +197,39 @@ RV_VECTORISED static void reach_beyond(Search *search)
     }
 }
 
-static RvPlateCell cell_of(const Search *search, const Claim *claim)
+/* A wide band may run up to another thing, which is nearer than the background. */
+static inline float measure_otherness(const RvPlateWork *work, const RvPlateCell *cell)
+{
+    const float rise =
+        (rv_image_row(work->nearness, 0, cell->y)[cell->x] - cell->far) / (cell->near - cell->far);
+    return rv_smoothstep(0.1f, 0.3f, rise) * rv_smoothstep(1, 4, -cell->distance - cell->edge.blur);
+}
+
+/* Field by field, since a whole cell that is put together and then copied stalls the processor. */
+static inline void fill_cell(const Search *search, const Claim *claim, RvPlateCell *cell)
 {
     const RvDepthStep *step = step_of(search, claim);
     /* To the pixel on the other side of the step, so that the way is never nothing. */
     const int other = claim->is_near == (step->near_side < 0);
     const int to_x = step->x + other * step->is_upright - claim->x,
               to_y = step->y + other * !step->is_upright - claim->y;
-    return (RvPlateCell){
-        .colour = claim->kind == RV_CELL_BEYOND ? (RvRgba){0}
-                                                : rv_encoded_at(search->work->picture, claim->x, claim->y),
-        .x = claim->x,
-        .y = claim->y,
-        .near = step->near,
-        .far = step->far,
-        .edge = {step->edge.blur, step->edge.reach, claim->is_beside_wisp ? 1 : step->edge.plainness},
-        .distance = (claim->is_near ? 1.f : -1.f) * sqrtf(squared_distance(step, claim->x, claim->y)),
-        .to_outline = {(gint16)CLAMP(to_x, -9999, 9999), (gint16)to_y},
-        .kind = claim->kind,
-        .line = claim->line};
+    memset(cell, 0, sizeof *cell);
+    if (claim->kind != RV_CELL_BEYOND)
+        cell->colour = rv_encoded_at(search->work->picture, claim->x, claim->y);
+    cell->x = claim->x;
+    cell->y = claim->y;
+    cell->near = step->near;
+    cell->far = step->far;
+    cell->edge = step->edge;
+    if (claim->is_beside_wisp)
+        cell->edge.plainness = 1;
+    cell->distance = (claim->is_near ? 1.f : -1.f) * distance_of(search, claim);
+    cell->to_outline[0] = (gint16)CLAMP(to_x, -9999, 9999);
+    cell->to_outline[1] = (gint16)to_y;
+    cell->kind = claim->kind;
+    cell->line = claim->line;
+    if (cell->distance < -step->edge.blur - 1 && !claim->is_beside_wisp)
+        cell->otherness = rv_to_byte(measure_otherness(search->work, cell));
 }
 
 RV_VECTORISED static void list_cells(const Search *search)
@@ -235,7 +249,7 @@ RV_VECTORISED static void list_cells(const Search *search)
             flags[x] = places[x] != 0;
         for (const guint8 *next = flags; (next = memchr(next, 1, flags + width - next));) {
             for (int *place = places + (next - flags); *next; next++, place++) {
-                work->cells[work->count] = cell_of(search, &search->claims[*place - 1]);
+                fill_cell(search, &search->claims[*place - 1], &work->cells[work->count]);
                 *place = ++work->count;
             }
         }

@@ -6,23 +6,26 @@ enum { MISPLACEMENT = 3, WIDEST_BLUR = 40 };
 /* A background is plain where this many samples of it, two pixels apart, lie on a straight line. */
 enum { PLAIN_RUN = 7, FARTHEST_PLAIN = 28 };
 
+static const float least_film_blur = 2.5f;
+
 /* A line across an outline, from its near side outwards. */
 typedef struct {
     const RvPicture *picture;
     float x, y, dx, dy;
 } Profile;
 
+static inline RvRgba read_beside(const Profile *profile, int at, int along)
+{
+    const float x = profile->x + (float)at * profile->dx - (float)along * profile->dy;
+    const float y = profile->y + (float)at * profile->dy + (float)along * profile->dx;
+    return rv_encoded_at(profile->picture, rv_clamp_index((int)x, profile->picture->width),
+                         rv_clamp_index((int)y, profile->picture->height));
+}
+
 /* The mean of a short stretch along the outline, in which the texture of the two sides fades. */
 static inline RvRgba read_profile(const Profile *profile, int at)
 {
-    RvRgba sum = {0};
-    for (int along = -3; along <= 3; along += 3) {
-        const float x = profile->x + (float)at * profile->dx - (float)along * profile->dy;
-        const float y = profile->y + (float)at * profile->dy + (float)along * profile->dx;
-        sum += rv_encoded_at(profile->picture, rv_clamp_index((int)x, profile->picture->width),
-                             rv_clamp_index((int)y, profile->picture->height));
-    }
-    return sum / 3;
+    return (read_beside(profile, at, -3) + read_beside(profile, at, 0) + read_beside(profile, at, 3)) / 3;
 }
 
 /* How much further the colour changes like @crest, going @way from @at, in units of @crest. */
@@ -63,20 +66,28 @@ static inline gboolean aim_profile(const RvImage *map, const RvDepthStep *step, 
     return TRUE;
 }
 
-/* By the whole change of colour across the outline, over its steepest slope. */
-static inline float measure_blur(const Profile *profile)
+/* The greatest change of colour over two pixels near the step, and its @place. */
+static inline RvRgba find_crest(const Profile *profile, int *place)
 {
     RvRgba colours[2 * MISPLACEMENT + 3], crest = {0};
-    int place = 0;
     for (int i = 0; i < (int)G_N_ELEMENTS(colours); i++)
         colours[i] = read_profile(profile, i - MISPLACEMENT - 1);
+    *place = 0;
     for (int i = 0; i <= 2 * MISPLACEMENT; i++) {
         const RvRgba change = colours[i + 2] - colours[i];
         if (rv_rgb_dot(change, change) > rv_rgb_dot(crest, crest)) {
             crest = change;
-            place = i - MISPLACEMENT;
+            *place = i - MISPLACEMENT;
         }
     }
+    return crest;
+}
+
+/* By the whole change of colour across the outline, over its steepest slope. */
+static inline float measure_blur(const Profile *profile)
+{
+    int place;
+    const RvRgba crest = find_crest(profile, &place);
     if (rv_rgb_dot(crest, crest) < rv_square(3 / RV_LEVELS))
         return 1;
     return 1 +
@@ -129,10 +140,27 @@ RV_VECTORISED RvEdge rv_plate_measure_edge(const RvPlateWork *work, const RvDept
 {
     Profile profile = {work->picture, (float)step->x + 0.5f, (float)step->y + 0.5f};
     const gboolean is_aimed = aim_profile(work->nearness, step, &profile);
+
     const float blur = is_aimed ? measure_blur(&profile) : 1;
-    if (work->is_film)
-        return (RvEdge){blur, 1 + 1.5f * blur};
-    const float reach = 2 + 2 * blur;
-    const int plain = is_aimed ? find_plain_background(&profile, blur) : 0;
+    const float reach = work->is_film ? 1 + 1.5f * blur : 2 + 2 * blur;
+    /* A film is seen too briefly for the faint rim of a sharp edge to show. */
+    const gboolean is_searched = is_aimed && (!work->is_film || blur > least_film_blur);
+    const int plain = is_searched ? find_plain_background(&profile, blur) : 0;
     return (RvEdge){blur, plain ? rv_max(reach, 1.5f * (float)plain + 3) : reach, plain > 0};
+}
+
+RV_VECTORISED gboolean rv_plate_is_ragged(const RvPlateWork *work, const RvDepthStep *step)
+{
+    Profile profile = {work->picture, (float)step->x + 0.5f, (float)step->y + 0.5f};
+    if (!aim_profile(work->nearness, step, &profile))
+        return TRUE;
+    int place;
+    const RvRgba crest = find_crest(&profile, &place);
+    float texture = 0;
+    for (int i = 0; i < 12; i++) {
+        const int at = place + 3 + 2 * (i / 3), along = 4 * (i % 3) - 5;
+        const RvRgba change = read_beside(&profile, at, along + 2) - read_beside(&profile, at, along);
+        texture += rv_rgb_dot(change, change) / 12;
+    }
+    return texture > rv_square(10 / RV_LEVELS) && rv_rgb_dot(crest, crest) < 9 * texture;
 }

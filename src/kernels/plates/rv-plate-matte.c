@@ -135,9 +135,11 @@ RV_VECTORISED static void prepare_windows(const void *job, int first, int end)
     for (int i = first; i < end; i++) {
         const RvPlateCell *cell = &m->work->cells[i];
         Window *window = &m->windows[i];
-        window->below = cell->kind == RV_CELL_SOFT && find_run(m->work, cell->x, cell->y)
-                            ? find_run(m->work, cell->x, cell->y + 1)
-                            : 0;
+        /* Further out in a wide blur, the first matte is good enough for a film. */
+        const gboolean is_fitted =
+            cell->kind == RV_CELL_SOFT && (!m->work->is_film || fabsf(cell->distance) < m->work->band);
+        window->below =
+            is_fitted && find_run(m->work, cell->x, cell->y) ? find_run(m->work, cell->x, cell->y + 1) : 0;
         window->above = window->below ? find_run(m->work, cell->x, cell->y - 1) : 0;
         m->lines[i] = (RvRgba){0, 0, 0, m->alpha[i]};
         if (!window->above)
@@ -242,11 +244,10 @@ RV_VECTORISED static void store_matte(const void *job, int first, int end)
     for (int i = first; i < end; i++) {
         RvPlateCell *cell = &m->work->cells[i];
 
-        cell->clear = rv_clamp(1.02f - 1.04f * m->alpha[i], 0, 1 - 0.02f * cell->spill);
-        if (cell->line == RV_PASSING_LINE && cell->distance < -cell->edge.blur - 1) {
-            cell->spill = 0;
-            cell->clear = 1;
-        }
+        const gboolean passes = cell->line == RV_PASSING_LINE && cell->distance < -cell->edge.blur - 1;
+        const float share = passes ? 0 : 1 - (float)cell->otherness / RV_LEVELS;
+        cell->spill *= share;
+        cell->clear = rv_clamp(1.02f - 1.04f * share * m->alpha[i], 0, 1 - 0.02f * cell->spill);
         cell->slope = m->windows[i].above ? sum_window(m->lines, &m->windows[i], i) : (RvRgba){0};
         cell->behind = cell->colour;
         cell->origin = cell->clear == 1 ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_UNKNOWN;

@@ -4,11 +4,14 @@
 enum { WIDEST_RAMP = 6 };
 /* Steps within this many pixels of each other are neighbours. */
 enum { NEIGHBOURS = 4 };
-/* A film's edges are measured on every so many rows, and only where they are not level, since a ghost shows
- * only beside those. */
+/* A film's edges are measured at every so many pixels. */
 enum { FILM_SPACING = 4 };
+enum { NARROWEST_LEDGE = 16 };
 /* In pixels: the widest gap within one outline, and the least of it that must be sure. */
 enum { GAP = 2, SHORTEST_TEAR = 16 };
+
+/* Where the colours show no clean edge, a tear would cut through hairs, and this much more is stretched. */
+static const float ragged_patience = 1.7f;
 
 /* @line runs through the pixel @at, of @length, with @stride between its values. */
 static gboolean measure_ramp(const float *line, gssize stride, int at, int length, RvDepthStep *step,
@@ -45,9 +48,20 @@ static gboolean measure_ramp(const float *line, gssize stride, int at, int lengt
 /* The greatest step that the depth's own error could explain, at three deviations. */
 static float find_unsure_step(const RvPlateWork *work, const RvDepthStep *step)
 {
-    return work->uncertainty
-               ? rv_min(1.5f * rv_image_row(work->uncertainty, 0, step->y)[step->x], work->greatest_stretch)
-               : 0;
+    if (!work->uncertainty)
+        return work->greatest_stretch;
+    return rv_min(1.5f * rv_image_row(work->uncertainty, 0, step->y)[step->x], work->greatest_stretch);
+}
+
+/* Two layers cannot hold a narrow ledge between two steps, so the lesser is left to be stretched. */
+static gboolean is_lesser_stair(const RvPlateWork *work, const RvDepthStep *step)
+{
+    const float height = step->near - step->far;
+    const int dx = step->is_upright * step->near_side * NARROWEST_LEDGE,
+              dy = !step->is_upright * step->near_side * NARROWEST_LEDGE;
+    const float above = rv_image_at(work->nearness, 0, step->x + dx, step->y + dy) - step->near;
+    const float below = step->far - rv_image_at(work->nearness, 0, step->x - dx, step->y - dy);
+    return height < work->greatest_stretch && (below > 0.7f * height || above > height / 0.7f);
 }
 
 static void consider(const RvPlateWork *work, int x, int y, gboolean is_upright, GArray *steps)
@@ -62,7 +76,7 @@ static void consider(const RvPlateWork *work, int x, int y, gboolean is_upright,
                      : measure_ramp(map->data + x, map->width, y, map->height, &step, &step.y)))
         return;
     if (step.near - step.far >= rv_max(work->least_step, 0.5f * find_unsure_step(work, &step)) &&
-        rv_is_opaque_at(work->picture, step.x, step.y) &&
+        !is_lesser_stair(work, &step) && rv_is_opaque_at(work->picture, step.x, step.y) &&
         rv_is_opaque_at(work->picture, step.x + dx, step.y + dy))
         g_array_append_val(steps, step);
 }
@@ -126,7 +140,8 @@ static GArray *keep_sure_outlines(const RvPlateWork *work, const GArray *found)
         guint sure = 0;
         for (guint j = 0; j < outline->len; j++) {
             const RvDepthStep *step = &g_array_index(outline, RvDepthStep, j);
-            sure += step->near - step->far > find_unsure_step(work, step);
+            const gboolean is_ragged = work->uncertainty && rv_plate_is_ragged(work, step);
+            sure += step->near - step->far > (is_ragged ? ragged_patience : 1) * find_unsure_step(work, step);
         }
         if (sure >= SHORTEST_TEAR && 4 * sure >= outline->len)
             g_array_append_vals(kept, outline->data, outline->len);
@@ -187,13 +202,13 @@ RV_VECTORISED GArray *rv_plate_find_steps(const RvPlateWork *work)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(RvDepthStep));
     find_steps(work, found);
-    if (work->uncertainty) {
+    if (work->greatest_stretch > 0) {
         g_autoptr(GArray) all = found;
         found = keep_sure_outlines(work, all);
     }
     for (guint i = 0; i < found->len; i++) {
         RvDepthStep *step = &g_array_index(found, RvDepthStep, i);
-        if (!work->is_film || (step->is_upright && step->y % FILM_SPACING == 0))
+        if (!work->is_film || (step->is_upright ? step->y : step->x) % FILM_SPACING == 0)
             step->edge = rv_plate_measure_edge(work, step);
     }
     return agree_on_depths(work, found);

@@ -17,6 +17,9 @@ GArray *rv_plate_find_steps(const RvPlateWork *work);
 
 RvEdge rv_plate_measure_edge(const RvPlateWork *work, const RvDepthStep *step);
 
+/* Whether the texture beyond the step is about as strong as the edge on it, as with fur before grass. */
+gboolean rv_plate_is_ragged(const RvPlateWork *work, const RvDepthStep *step);
+
 static inline float rv_step_middle(const RvDepthStep *step)
 {
     return (step->near + step->far) / 2;

@@ -59,7 +59,8 @@ typedef struct {
     float doubt;     /* The variance of @behind, as it is guessed from the background around. */
     gint16 to_outline[2];
     gint16 to_texture[2]; /* The way to where its grain is copied from, or zeroes. */
-    guint8 roughest; /* In levels: grain that is stronger is some stray thing where it was copied from. */
+    guint8 roughest;  /* In levels: grain that is stronger is some stray thing where it was copied from. */
+    guint8 otherness; /* In levels: how surely it shows some third thing, which keeps its colours. */
     guint8 kind, origin, line;
 } RvPlateCell;
 
@@ -80,7 +81,7 @@ typedef struct {
     const RvImage *nearness;
     const RvImage *uncertainty; /* Optional: twice the deviation of @nearness, at its size. */
     float least_step;           /* A smaller one gets no second layer. */
-    float greatest_stretch;     /* With @uncertainty: nor does one up to this that is unsure. */
+    float greatest_stretch;     /* Nor does one up to this, unless @uncertainty says that it is sure. */
     float band;                 /* How far soft cells reach either side of a sharp outline, in pixels. */
     float reach;                /* How far behind a step of 1 an eye may look, in pixels. */
     gboolean is_film;           /* It must not flicker, and is seen too briefly to repay the finest work. */

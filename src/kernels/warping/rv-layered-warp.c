@@ -9,6 +9,8 @@ static const float leeway = 0.012f;
 /* In nearness: what differs by less is one surface. */
 static const float same_surface = 0.04f;
 
+/* In nearness: a greater step in the ground is where the plate ends. */
+static const float greatest_stretch = 0.2f;
 /* As a share of the width. */
 static const float seam_width = 0.008f;
 
@@ -238,10 +240,10 @@ RV_VECTORISED static void lay_near_sides(const RvLayeredRow *row, const RvWarp *
 
 void rv_layered_row_warp(RvLayeredRow *row, const RvWarp *warp, RvRgba *out)
 {
-    /* A margin would bring the plate's colours to the near side's depth. */
-    RvWarp exact = *warp;
-    exact.margin = 0;
-    rv_warp_row(row->warper, &exact, &row->ground,
+    /* The steps that are worth tearing have their own layer. */
+    RvWarp gentle = *warp;
+    gentle.greatest_stretch = greatest_stretch;
+    rv_warp_row(row->warper, &gentle, &row->ground,
                 &(RvViewRow){.pixels = row->view, .nearness = row->view_nearness});
     memcpy(out, row->view + row->margin, row->source.width * sizeof *out);
     if (row->n_laid > 0)

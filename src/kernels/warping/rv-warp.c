@@ -93,6 +93,19 @@ RV_VECTORISED static void sharpen_edges(RvWarper *row, const RvRgba *pixels, con
     }
 }
 
+/* What folds over is hidden, and is not drawn. */
+static inline void join_small_steps(const RvWarper *row)
+{
+    const float *nearness = row->nearness, greatest = row->warp->greatest_stretch, gain = row->warp->gain;
+    const int end = row->width - 1;
+    guint8 *joined = row->joined;
+#pragma omp simd
+    for (int x = 0; x < end; x++) {
+        const float rise = nearness[x + 1] - nearness[x];
+        joined[x] = (fabsf(rise) < greatest) & (gain * rise > 0);
+    }
+}
+
 typedef struct {
     float target, origin, nearness;
 } End;
@@ -291,7 +304,10 @@ RV_VECTORISED void rv_warp_row(RvWarper *warper, const RvWarp *warp, const RvSou
         front[x] = uncovered;
         origin[x] = (float)x;
     }
-    sharpen_edges(warper, source->pixels, nearness);
+    if (warp->greatest_stretch > 0)
+        join_small_steps(warper);
+    else
+        sharpen_edges(warper, source->pixels, nearness);
     draw_surfaces(warper, source->pixels);
     paint(warper, source, view->pixels, view->holes);
     if (view->nearness)

@@ -13,6 +13,9 @@ typedef struct {
      * would be left behind as a halo. */
     int margin;
     RvFill fill;
+    /* In nearness. If this is above 0, no edge is sharpened, and only a greater step between two pixels
+     * tears. */
+    float greatest_stretch;
 } RvWarp;
 
 typedef struct {

@@ -28,8 +28,8 @@ static const RvParameter parameters[] = {
         "twice this, or nearly three times in views of half the width."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"stretch", N_("Greatest stretch"),
-     N_("In a photo, a step up to this that the depth's uncertainty could explain is stretched over, and not "
-        "torn open."),
+     N_("An outline whose steps are no greater than this, and unsure, is stretched over and not torn open. "
+        "Fur before a busy background bears more."),
      RV_FIELD(NUMBER, stretch), RV_RANGE(0, 0, 255), .unit = RV_UNIT_LEVELS},
     {"softness", N_("Width of the matte"),
      N_("How far either side of a step a pixel may be a mix of the two, or belong to the other side."),
@@ -242,6 +242,15 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     return TRUE;
 }
 
+/* A film's steps are not eased, which would take too long, so they bear less. */
+static float measure_greatest_stretch(const RvRun *run)
+{
+    const float stretch = ((const Parameters *)run->parameters)->stretch / RV_LEVELS;
+    if (rv_depth_is_given(run->step->plan->settings, run->source))
+        return 0;
+    return run->images[UNCERTAINTY] ? stretch : 0.8f * stretch;
+}
+
 /* Eyes lie side by side, so it is the band's width that counts. */
 static float measure_band(const RvRun *run)
 {
@@ -264,7 +273,7 @@ static gboolean run(RvRun *run, GError **error)
                         .picture = picture,
                         .nearness = nearness,
                         .uncertainty = uncertainty,
-                        .greatest_stretch = ((const Parameters *)run->parameters)->stretch / RV_LEVELS,
+                        .greatest_stretch = measure_greatest_stretch(run),
                         .band = measure_band(run),
                         .is_film = run->source->extent.frames > 1};
     run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
