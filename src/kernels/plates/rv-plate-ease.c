@@ -2,10 +2,12 @@
  * with a second layer are spread out, and mostly over their far side, where a stretch shows least. */
 #include "rv-plate.h"
 
-enum { SWEEPS = 10 };
+enum { SWEEPS = 20 };
 
 /* In percent of the size: how far near things grow, and the deviation of the blur that follows. */
-static const float growth = 0.35f, deviation = 0.35f;
+static const float growth = 0.35f, deviation = 0.3f;
+/* In nearness for each percent of the size. At 3 % parallax, an eye then stretches by about a half. */
+static const float steepest = 0.3f;
 
 /* Each side of an outline takes its own depth right up to it. */
 static RvImage *sharpen_steps(const RvPlateWork *work)
@@ -41,32 +43,58 @@ static RvImage *find_links(const RvPlateWork *work, const RvImage *map)
     return links;
 }
 
-/* Each pixel takes the greatest or else the mean of itself and its linked neighbours @stride away. @rises is
- * scratch, and starts with that many zeroes. */
-RV_VECTORISED static void mix_neighbours(RvImage *map, const float *links, int stride,
-                                         gboolean takes_greatest, float *rises)
+/* By how much the linked neighbour @stride after each pixel is higher, and the pixel than that before it. */
+typedef struct {
+    const float *after, *before;
+} Rises;
+
+/* @scratch starts with a row of zeroes. */
+static inline Rises find_rises(const RvImage *map, const float *links, int stride, float *scratch)
 {
     const gsize area = rv_image_area(map);
-    float *values = map->data, *after = rises + map->width;
-    const float *before = after - stride;
+    const float *values = map->data;
+    float *after = scratch + map->width;
 #pragma omp simd
     for (gsize i = 0; i < area - stride; i++)
         after[i] = links[i] * (values[i + stride] - values[i]);
     memset(after + area - stride, 0, stride * sizeof(float));
-#pragma omp simd
-    for (gsize i = 0; i < area; i++)
-        values[i] += takes_greatest ? rv_max(rv_max(after[i], -before[i]), 0) : (after[i] - before[i]) / 3;
+    return (Rises){after, after - stride};
 }
 
-static void spread_steps(RvImage *map, const RvImage *links)
+/* Each pixel comes to within @slack of its nearer neighbour. */
+static inline void grow(RvImage *map, Rises rises, float slack)
 {
-    g_autofree float *rises = g_new0(float, rv_image_area(map) + map->width);
-    const int growths = rv_round(rv_image_length(map, growth));
+    const gsize area = rv_image_area(map);
+    float *values = map->data;
+#pragma omp simd
+    for (gsize i = 0; i < area; i++)
+        values[i] += rv_max(rv_max(rises.after[i], -rises.before[i]) - slack, 0);
+}
+
+static inline void blur(RvImage *map, Rises rises)
+{
+    const gsize area = rv_image_area(map);
+    float *values = map->data;
+#pragma omp simd
+    for (gsize i = 0; i < area; i++)
+        values[i] += (rises.after[i] - rises.before[i]) / 3;
+}
+
+RV_VECTORISED static void spread_steps(RvImage *map, const RvImage *links)
+{
+    g_autofree float *scratch = g_new0(float, rv_image_area(map) + map->width);
+    const float slope = steepest / rv_image_length(map, 1);
+    const int growths = rv_round(rv_image_length(map, growth)), slopes = growths + (int)(0.5f / slope);
     /* A mean of three has a variance of two thirds. */
     const int blurs = rv_round(1.5f * rv_square(rv_image_length(map, deviation)));
-    for (int pass = 0; pass < growths + blurs; pass++) {
-        mix_neighbours(map, rv_image_plane(links, 0), 1, pass < growths, rises);
-        mix_neighbours(map, rv_image_plane(links, 1), map->width, pass < growths, rises);
+    for (int pass = 0; pass < slopes + blurs; pass++) {
+        for (int down = 0; down < 2; down++) {
+            const Rises rises = find_rises(map, rv_image_plane(links, down), down ? map->width : 1, scratch);
+            if (pass < slopes)
+                grow(map, rises, pass < growths ? 0 : slope);
+            else
+                blur(map, rises);
+        }
     }
 }
 
@@ -104,7 +132,7 @@ static void smooth_other_layer(const RvPlateWork *work, RvPlateCell *cell)
         if (!other)
             continue;
         const float beside = cell->distance > 0 ? other->far : other->near;
-        if (fabsf(beside - *depth) < 0.5f * (cell->near - cell->far)) {
+        if (fabsf(beside - *depth) < 0.7f * rv_max(cell->near - cell->far, other->near - other->far)) {
             sum += beside;
             count++;
         }

@@ -90,48 +90,67 @@ static inline RvRgba find_grain(const Scaling *s, const RvPlateCell *cell, int x
                                          s->y + rv_round(s->scale * (float)cell->to_texture[1]), reach));
 }
 
-static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *nearest, int x,
-                                     const RvPlateRow *row)
+/* The four cells around a pixel, interpolated. */
+typedef struct {
+    RvRgba behind, colour, slope;
+    float clear, near, far, spill;
+    float edge; /* The mean square by which their backgrounds differ from the nearest's. */
+} Sample;
+
+static inline Sample interpolate(const Scaling *s, const RvPlateCell *nearest, int x)
 {
     const float u = ((float)x + 0.5f) / s->scale - 0.5f, across = u - floorf(u);
-    RvRgba behind = {0}, colour = {0}, slope = {0};
-    float clear = 0, near = 0, far = 0, spill = 0;
+    Sample sum = {0};
     for (int i = 0; i < 4; i++) {
         const RvPlateCell *cell = s->rows[i / 2][(int)floorf(u) + i % 2];
         const float weight = (i % 2 ? across : 1 - across) * (i / 2 ? s->down : 1 - s->down);
         cell = cell && (cell->kind == RV_CELL_BEYOND) == (nearest->kind == RV_CELL_BEYOND) ? cell : nearest;
-        behind += weight * cell->behind;
-        colour += weight * cell->colour;
-        slope += weight * cell->slope;
-        clear += weight * cell->clear;
-        spill += weight * cell->spill;
+        sum.behind += weight * cell->behind;
+        sum.colour += weight * cell->colour;
+        sum.slope += weight * cell->slope;
+        sum.clear += weight * cell->clear;
+        sum.spill += weight * cell->spill;
+        sum.edge += rv_rgb_dot(cell->behind - nearest->behind, cell->behind - nearest->behind) / 4;
         const gboolean is_alike = fabsf(cell->near - nearest->near) + fabsf(cell->far - nearest->far) <
                                   0.5f * (nearest->near - nearest->far);
-        near += weight * (is_alike ? cell : nearest)->near;
-        far += weight * (is_alike ? cell : nearest)->far;
+        sum.near += weight * (is_alike ? cell : nearest)->near;
+        sum.far += weight * (is_alike ? cell : nearest)->far;
     }
-    behind += rv_square(1 - clear) * find_grain(s, nearest, x);
-    if (clear > 0 && x >= 0 && x < s->place.width) {
-        const RvRgba own = rv_encoded_at(s->picture, s->place.x + x, s->y), detail = own - colour;
-        const float change = rv_clamp(rv_rgb_dot(slope, detail), clear - 1, clear);
-        /* The part of the detail that is not more or less of the near side is the far side's own. */
-        const RvRgba apart = (colour - behind) / rv_max(1 - clear, 0.2f);
-        clear -= change;
-        const RvRgba grain = detail - change * apart;
-        const RvRgba tamed = rv_tame(grain, (6 / RV_LEVELS + 2 * sqrtf(nearest->doubt)) *
-                                                (1 - rv_smoothstep(0.3f, 0.7f, spill)));
-        behind += rv_square(clear) * (grain + rv_smoothstep(0, 0.3f, spill) * (tamed - grain));
-        if (clear > 0.98f && spill < 0.01f) {
-            behind = own;
-            clear = 1;
-        } else {
-            clear = rv_limit_clearness(s->plate, nearest, own, behind, rv_min(clear, 0.999f));
-        }
+    return sum;
+}
+
+/* Shares out what the pixel's @own colour has that the plate lacks: first to the matte, and then to the far
+ * side, as far as that could have it. */
+static inline void add_detail(const Scaling *s, const RvPlateCell *nearest, RvRgba own, Sample *sample)
+{
+    const RvRgba detail = own - sample->colour;
+    const float change = rv_clamp(rv_rgb_dot(sample->slope, detail), sample->clear - 1, sample->clear);
+    const RvRgba apart = (sample->colour - sample->behind) / rv_max(1 - sample->clear, 0.2f);
+    sample->clear -= change;
+    if (sample->clear > 0.98f && sample->spill < 0.01f) {
+        sample->behind = own;
+        sample->clear = 1;
+        return;
     }
-    behind[3] = 1;
-    store(row, x, nearest, s->picture->format->transfer == RV_TRANSFER_LINEAR, behind, clear);
-    row->near[x] = near;
-    row->far[x] = far;
+    const RvRgba grain = detail - change * apart;
+    const float strongest = (6 / RV_LEVELS + 2 * sqrtf(nearest->doubt + sample->edge)) *
+                            (1 - rv_smoothstep(0.3f, 0.7f, sample->spill));
+    const float suspicion = rv_smoothstep(0, 0.3f, sample->spill);
+    sample->behind += rv_square(sample->clear) * (grain + suspicion * (rv_tame(grain, strongest) - grain));
+    sample->clear = rv_limit_clearness(s->plate, nearest, own, sample->behind, rv_min(sample->clear, 0.999f));
+}
+
+static inline void read_scaled_pixel(const Scaling *s, const RvPlateCell *nearest, int x,
+                                     const RvPlateRow *row)
+{
+    Sample sample = interpolate(s, nearest, x);
+    sample.behind += rv_square(1 - sample.clear) * find_grain(s, nearest, x);
+    if (sample.clear > 0 && x >= 0 && x < s->place.width)
+        add_detail(s, nearest, rv_encoded_at(s->picture, s->place.x + x, s->y), &sample);
+    sample.behind[3] = 1;
+    store(row, x, nearest, s->picture->format->transfer == RV_TRANSFER_LINEAR, sample.behind, sample.clear);
+    row->near[x] = sample.near;
+    row->far[x] = sample.far;
 }
 
 RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *picture, RvRect place, int y,

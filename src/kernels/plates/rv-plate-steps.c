@@ -1,17 +1,19 @@
 #include "rv-plate-steps.h"
 
+#include "rv-morphology.h"
+
 /* In pixels either side of its crest: what is wider is a steep surface, not a blurred step. */
 enum { WIDEST_RAMP = 6 };
 /* Steps within this many pixels of each other are neighbours. */
 enum { NEIGHBOURS = 4 };
 /* A film's edges are measured at every so many pixels. */
 enum { FILM_SPACING = 4 };
-enum { NARROWEST_LEDGE = 16 };
+enum { SPUR_BLOCK = 8 };
 /* In pixels: the widest gap within one outline, and the least of it that must be sure. */
 enum { GAP = 2, SHORTEST_TEAR = 16 };
 
 /* Where the colours show no clean edge, a tear would cut through hairs, and this much more is stretched. */
-static const float ragged_patience = 1.7f;
+static const float ragged_patience = 2.2f;
 
 /* @line runs through the pixel @at, of @length, with @stride between its values. */
 static gboolean measure_ramp(const float *line, gssize stride, int at, int length, RvDepthStep *step,
@@ -53,17 +55,6 @@ static float find_unsure_step(const RvPlateWork *work, const RvDepthStep *step)
     return rv_min(1.5f * rv_image_row(work->uncertainty, 0, step->y)[step->x], work->greatest_stretch);
 }
 
-/* Two layers cannot hold a narrow ledge between two steps, so the lesser is left to be stretched. */
-static gboolean is_lesser_stair(const RvPlateWork *work, const RvDepthStep *step)
-{
-    const float height = step->near - step->far;
-    const int dx = step->is_upright * step->near_side * NARROWEST_LEDGE,
-              dy = !step->is_upright * step->near_side * NARROWEST_LEDGE;
-    const float above = rv_image_at(work->nearness, 0, step->x + dx, step->y + dy) - step->near;
-    const float below = step->far - rv_image_at(work->nearness, 0, step->x - dx, step->y - dy);
-    return height < work->greatest_stretch && (below > 0.7f * height || above > height / 0.7f);
-}
-
 static void consider(const RvPlateWork *work, int x, int y, gboolean is_upright, GArray *steps)
 {
     const RvImage *map = work->nearness;
@@ -76,7 +67,7 @@ static void consider(const RvPlateWork *work, int x, int y, gboolean is_upright,
                      : measure_ramp(map->data + x, map->width, y, map->height, &step, &step.y)))
         return;
     if (step.near - step.far >= rv_max(work->least_step, 0.5f * find_unsure_step(work, &step)) &&
-        !is_lesser_stair(work, &step) && rv_is_opaque_at(work->picture, step.x, step.y) &&
+        rv_is_opaque_at(work->picture, step.x, step.y) &&
         rv_is_opaque_at(work->picture, step.x + dx, step.y + dy))
         g_array_append_val(steps, step);
 }
@@ -121,6 +112,26 @@ static void follow_outline(const RvPlateWork *work, const GArray *found, GArray 
             }
         }
     }
+}
+
+/* Two layers cannot hold three surfaces, so a lesser step close to a great one is left to be stretched. */
+static void drop_spurs(const RvPlateWork *work, GArray *steps)
+{
+    g_autoptr(RvImage) heights =
+        rv_image_new(work->plate->width / SPUR_BLOCK + 1, work->plate->height / SPUR_BLOCK + 1, 1);
+    RvDepthStep *all = (RvDepthStep *)(void *)steps->data;
+    for (guint i = 0; i < steps->len; i++) {
+        float *height = rv_image_row(heights, 0, all[i].y / SPUR_BLOCK) + all[i].x / SPUR_BLOCK;
+        *height = rv_max(*height, all[i].near - all[i].far);
+    }
+    rv_image_replace(&heights, rv_dilate_square(heights, 1));
+    guint kept = 0;
+    for (guint i = 0; i < steps->len; i++) {
+        const float greatest = rv_image_row(heights, 0, all[i].y / SPUR_BLOCK)[all[i].x / SPUR_BLOCK];
+        if (all[i].near - all[i].far >= rv_min(0.6f * greatest, work->greatest_stretch))
+            all[kept++] = all[i];
+    }
+    g_array_set_size(steps, kept);
 }
 
 /* An outline is torn open or stretched over as a whole, because each change from one to the other shows. */
@@ -204,6 +215,7 @@ RV_VECTORISED GArray *rv_plate_find_steps(const RvPlateWork *work)
     find_steps(work, found);
     if (work->greatest_stretch > 0) {
         g_autoptr(GArray) all = found;
+        drop_spurs(work, all);
         found = keep_sure_outlines(work, all);
     }
     for (guint i = 0; i < found->len; i++) {

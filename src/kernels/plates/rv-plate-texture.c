@@ -9,12 +9,8 @@ enum { NODE = 8, UNUSABLE = 255, ROUNDS = 3, RANDOM_TRIES = 9 };
 enum { PATCH = 9, STRIDE = 3 };
 
 typedef struct {
-    int x, y;
-} Point;
-
-typedef struct {
     const RvPlateCell *cell; /* The one that stands for it. NULL where nothing is to be invented. */
-    Point way;
+    RvPlatePlace way;
     float cost;
     RvRgba shift;    /* What the copy's colours lack. */
     float structure; /* How much of the background's shapes the copy explains, from 0 to 1. */
@@ -33,7 +29,7 @@ typedef struct {
 /* The background that is seen around a node's stretch of outline. */
 typedef struct {
     int count, limit;
-    Point places[PATCH * PATCH];
+    RvPlatePlace places[PATCH * PATCH];
     RvRgba colours[PATCH * PATCH];
 } Patch;
 
@@ -73,8 +69,8 @@ static void gather_patch(const Texturing *t, const RvPlateCell *cell, Patch *pat
     patch->count = 0;
     patch->limit = level_of(rv_cell_limit(cell));
     for (int i = 0; i < PATCH * PATCH; i++) {
-        const Point place = {cell->x + cell->to_outline[0] + STRIDE * (i % PATCH - PATCH / 2),
-                             cell->y + cell->to_outline[1] + STRIDE * (i / PATCH - PATCH / 2)};
+        const RvPlatePlace place = {cell->x + cell->to_outline[0] + STRIDE * (i % PATCH - PATCH / 2),
+                                    cell->y + cell->to_outline[1] + STRIDE * (i / PATCH - PATCH / 2)};
         if (is_usable(t, place.x, place.y, patch->limit)) {
             patch->places[patch->count] = place;
             patch->colours[patch->count++] = rv_encoded_at(t->work->picture, place.x, place.y);
@@ -83,7 +79,7 @@ static void gather_patch(const Texturing *t, const RvPlateCell *cell, Patch *pat
 }
 
 /* How many of five places over the node cannot be copied to from that way off. */
-static int count_gaps(const Texturing *t, const RvPlateCell *cell, Point way, int limit)
+static int count_gaps(const Texturing *t, const RvPlateCell *cell, RvPlatePlace way, int limit)
 {
     int gaps = 0;
     for (int i = 0; i < 5; i++)
@@ -94,7 +90,7 @@ static int count_gaps(const Texturing *t, const RvPlateCell *cell, Point way, in
 
 /* How far the colours that would be copied lie from the nearest that the patch has, as a mean square. */
 static inline float measure_strangeness(const Texturing *t, const Patch *patch, const RvPlateCell *cell,
-                                        Point way, RvRgba shift)
+                                        RvPlatePlace way, RvRgba shift)
 {
     float sum = 0;
     for (int i = 0; i < 9 && patch->count > 0; i++) {
@@ -111,7 +107,7 @@ static inline float measure_strangeness(const Texturing *t, const Patch *patch, 
 }
 
 /* A difference that is the same all over can be made up for, and counts little. */
-static void try_way(const Texturing *t, const Patch *patch, Point way, float bonus, Node *node)
+static void try_way(const Texturing *t, const Patch *patch, RvPlatePlace way, float bonus, Node *node)
 {
     const int gaps = count_gaps(t, node->cell, way, patch->limit);
     if (gaps > 3 || ABS(way.x) + ABS(way.y) < NODE / 2)
@@ -173,12 +169,13 @@ RV_VECTORISED static void search_row(const void *job, int row)
         }
         guint32 state = (guint32)(index * ROUNDS + t->round) * 2654435761U;
         for (int i = 0; i < RANDOM_TRIES; i++) {
-            const Point start = i < 4 || !isfinite(node->cost)
-                                    ? (Point){node->cell->to_outline[0], node->cell->to_outline[1]}
-                                    : node->way;
+            const RvPlatePlace start =
+                i < 4 || !isfinite(node->cost)
+                    ? (RvPlatePlace){node->cell->to_outline[0], node->cell->to_outline[1]}
+                    : node->way;
             const int spread = MAX(reach >> (i < 4 ? i / 2 : i - 2), 1), dx = random_within(&state, spread);
-            try_way(t, &patch, (Point){start.x + dx, start.y + random_within(&state, spread / 2 + 1)}, 1,
-                    node);
+            try_way(t, &patch, (RvPlatePlace){start.x + dx, start.y + random_within(&state, spread / 2 + 1)},
+                    1, node);
         }
     }
 }
@@ -186,11 +183,11 @@ RV_VECTORISED static void search_row(const void *job, int row)
 /* Always the same few ways, in the same order. What is copied then moves with the background. */
 static void choose_steadily(const Texturing *t, Node *node)
 {
-    static const Point ways[] = {{2, 0},  {-2, 0},  {4, 0}, {-4, 0}, {0, -2}, {0, 2},
-                                 {3, -3}, {-3, -3}, {7, 0}, {-7, 0}, {0, -5}, {0, 5}};
+    static const RvPlatePlace ways[] = {{2, 0},  {-2, 0},  {4, 0}, {-4, 0}, {0, -2}, {0, 2},
+                                        {3, -3}, {-3, -3}, {7, 0}, {-7, 0}, {0, -5}, {0, 5}};
     const int unit = (int)rv_image_length(t->work->nearness, 1.2f) + 3;
     for (gsize i = 0; i < G_N_ELEMENTS(ways) && node->cost > 0; i++) {
-        const Point way = {unit * ways[i].x, unit * ways[i].y};
+        const RvPlatePlace way = {unit * ways[i].x, unit * ways[i].y};
         const float gaps = (float)count_gaps(t, node->cell, way, level_of(rv_cell_limit(node->cell)));
         if (gaps < rv_min(node->cost, 5))
             *node = (Node){.cell = node->cell, .way = way, .cost = gaps, .grain = 1, .roughest = 0.2f};
@@ -218,7 +215,7 @@ RV_VECTORISED static void judge_row(const void *job, int row)
             mean += patch.colours[i] / (float)patch.count;
         float variance = 1e-3f, unexplained = 1e-3f, own = 0.01f, copied = 0.01f;
         for (int i = 0; i < patch.count; i++) {
-            const Point place = patch.places[i], from = {place.x + node->way.x, place.y + node->way.y};
+            const RvPlatePlace place = patch.places[i], from = {place.x + node->way.x, place.y + node->way.y};
             if (!is_usable(t, from.x, from.y, patch.limit))
                 continue;
             const RvRgba miss = patch.colours[i] - rv_encoded_at(picture, from.x, from.y) - node->shift;

@@ -65,16 +65,13 @@ typedef struct {
 /* Just inside the cell's outline. */
 static inline Side sample_near_side(const RvPlateWork *work, const RvPlateCell *cell)
 {
-    const float length = rv_max(sqrtf(rv_square(cell->to_outline[0]) + rv_square(cell->to_outline[1])), 0.5f);
-    const float inside = 2 + cell->edge.blur, onwards = 1 + (cell->distance > 0 ? -inside : inside) / length;
-    const int centre_x = cell->x + rv_round((float)cell->to_outline[0] * onwards),
-              centre_y = cell->y + rv_round((float)cell->to_outline[1] * onwards);
+    const RvPlatePlace centre = rv_cell_inside(cell);
     float total = 1e-3f;
     RvRgba sum = total * cell->colour, squares = sum * cell->colour;
     for (int i = 0; i < 9; i += work->is_film ? 2 : 1) {
         const RvPlateCell *other =
-            rv_plate_cell_at(work, rv_clamp_index(centre_x + 2 * (i % 3 - 1), work->plate->width),
-                             rv_clamp_index(centre_y + 2 * (i / 3 - 1), work->plate->height));
+            rv_plate_cell_at(work, rv_clamp_index(centre.x + 2 * (i % 3 - 1), work->plate->width),
+                             rv_clamp_index(centre.y + 2 * (i / 3 - 1), work->plate->height));
         if (!other)
             continue;
         const float weight = rv_square(rv_square(1 - other->clear));

@@ -124,6 +124,19 @@ static inline RvPlateCell *rv_plate_cell_at(const RvPlateWork *work, int x, int 
     return place ? work->cells + place - 1 : NULL;
 }
 
+typedef struct {
+    int x, y;
+} RvPlatePlace;
+
+/* Just past the blur on the near side of the cell's outline. It may lie outside the picture. */
+static inline RvPlatePlace rv_cell_inside(const RvPlateCell *cell)
+{
+    const float length = rv_max(sqrtf(rv_square(cell->to_outline[0]) + rv_square(cell->to_outline[1])), 0.5f);
+    const float inside = 2 + cell->edge.blur, onwards = 1 + (cell->distance > 0 ? -inside : inside) / length;
+    return (RvPlatePlace){cell->x + rv_round((float)cell->to_outline[0] * onwards),
+                          cell->y + rv_round((float)cell->to_outline[1] * onwards)};
+}
+
 /* What is nearer than this belongs to the near side of the cell's outline. */
 static inline float rv_cell_limit(const RvPlateCell *cell)
 {
