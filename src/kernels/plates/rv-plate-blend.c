@@ -162,8 +162,21 @@ static void take_relaxed(const void *job, int first, int end)
             b->work->cells[i].behind = b->next[i];
 }
 
+/* From 0 to 1: how surely the cell is the @background with some of its near side. */
+static inline float measure_tint(const RvPlateWork *work, const RvPlateCell *cell, RvRgba background)
+{
+    const RvPlatePlace inside = rv_cell_inside(cell);
+    const RvRgba miss = cell->colour - background;
+    const RvRgba contrast = rv_encoded_at(work->picture, rv_clamp_index(inside.x, work->plate->width),
+                                          rv_clamp_index(inside.y, work->plate->height)) -
+                            background;
+    const float along = rv_rgb_dot(miss, contrast);
+    return rv_smoothstep(0.9f, 0.97f,
+                         along / sqrtf(rv_rgb_dot(miss, miss) * rv_rgb_dot(contrast, contrast) + 1e-12f));
+}
+
 /* Amid texture a tint does not show, and the pixel says more of the background than any guess. Only the rim
- * stays suspect. */
+ * stays suspect, and what has the near side's colour in a wide blur or in fur. */
 RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
 {
     const Blending *b = job;
@@ -175,7 +188,10 @@ RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
         const float error = rv_rgb_dot(miss, miss) + 2e-4f, oddness = error / (error + 4 * guess.doubt);
         const float from_matte = (1 - cell->spill) * cell->edge.reach;
         const float rim = 1 - rv_smoothstep(0.7f, 1.6f, from_matte / cell->edge.blur);
-        cell->spill *= rv_max(oddness, rim);
+        const float softness = rv_smoothstep(1.8f, 2.8f, cell->edge.blur) *
+                               (1 - rv_smoothstep(0.1f, 0.2f, sqrtf(error)) * (1 - rim));
+        const float tint = softness * measure_tint(b->work, cell, guess.colour);
+        cell->spill = rv_max(cell->spill * rv_max(oddness, rim), tint * rv_min(2.5f * cell->spill, 1));
     }
 }
 
