@@ -2,9 +2,6 @@
 
 #include "rv-networks.h"
 
-/* In frames. With less, a draft's makers catch up with the scouts and wait for the network. */
-enum { LEAST_SCOUT_LEAD = 26 };
-
 struct RvLayerStream {
     const RvEvaluator *evaluator;
     RvPlan *model;
@@ -71,12 +68,15 @@ RvLayerStream *rv_layer_stream_start(const RvEvaluator *evaluator, const RvPlan 
     self->model = plan_frame(self, model, first);
     const int lead = rv_key_frame_lead(self->model);
     self->last_scouted = MAX(MIN(last + lead, model->source->extent.frames - 1), last);
+    /* With less, a draft's makers catch up with the scouts and wait for the network. */
+    const int least_lead =
+        2 * (int)rv_settings_number(self->model->settings, rv_parameters()->shots.interval) + 2;
     const RvStreamJob job = {.source = model->source,
                              .stride = 1,
                              .frame_at = frame_at,
                              .make = make,
                              .scout = lead >= 0 ? scout : NULL,
-                             .scout_lead = MAX(lead, LEAST_SCOUT_LEAD),
+                             .scout_lead = MAX(lead, least_lead),
                              .is_led = TRUE,
                              .data = self};
     self->stream = rv_stream_start(evaluator->cache, rv_stream_budget(model->settings), &job);
