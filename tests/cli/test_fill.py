@@ -231,3 +231,10 @@ def test_the_risk_is_where_the_errors_are() -> None:
     cli("layers left.png --depth near.png -o layers --type npy")
     risk = np.load(next(Path("layers").glob("*risk.amount*")))[:, :360]
     assert risk[:, 200:].max() > 10 * risk[:, :180].max() and risk[errors > errors.max() / 2].mean() > 0.4 * risk.max()
+
+
+def test_an_objects_outline_is_torn_however_small_its_step() -> None:
+    write_scene(mottled(1, [0.3, 0.5, 0.3], 0.08), [(mottled(9, [0.9, 0.2, 0.7], 0.05), disc(200), 1.0)])
+    cli("layers left.png -o layers --method ramp --set fill.stretch=75 --matte near.png --set 'shaping.keys=1 * shift=0.15'")
+    matte = read(next(Path("layers").glob("*plate.matte*")))
+    assert (matte[abs(np.hypot(X - 200, Y - HEIGHT / 2) - 56) < 1] > 0).mean() > 0.9

@@ -100,6 +100,16 @@ def test_what_covers_an_object_stays_in_front(values: str) -> None:
         assert shaped[93, 150] == pytest.approx(0.85, abs=0.03)
 
 
+@pytest.mark.parametrize("values", ["", "shift=0.2"])
+def test_a_cover_stays_whole_where_the_depth_misses_it(values: str) -> None:
+    write_map("matte.png", DISC & ~BRANCH)
+    write_map("map.png", np.where(BRANCH & (np.abs(X - 150) > 12), 0.68, np.where(DISC, 0.6, GROUND)))
+    shaped = depth(values and f"1 * {values}")
+    for x in range(130, 171, 2):
+        y = round(100 + 0.2 * (x - 150))
+        assert shaped[y, x] > max(shaped[y - 6, x], shaped[y + 6, x]) + 0.01
+
+
 def test_a_push_is_a_dome() -> None:
     pushed = depth(strokes="nearer 0.2 5 0 0.5,0.5")[100, 150:] - 0.6
     distance = np.arange(60) / (1 + 3 * 0.05 * SIZE)
@@ -128,3 +138,12 @@ def test_files_of_format_8_still_open() -> None:
     assert alpha[100, 240] > 0.99 and alpha[100, 120] < 0.01 and 0.6 < alpha[38, 150] < 0.9 and 0.1 < alpha[37, 150] < 0.5
     cli("depth version-8.relievo -o out.npy")
     assert np.load("out.npy")[180, 30] - GROUND[180, 30] == pytest.approx(0.2, abs=0.01)
+
+
+def test_a_dome_ignores_colour_and_ends_at_a_step() -> None:
+    spotted = np.array(Image.open("photo.png"))
+    spotted[95:105, 190:196] = 0
+    Image.fromarray(spotted).save("photo.png")
+    moved = depth(strokes="nearer 0.2 5 0 0.66,0.5") - depth()
+    assert np.abs(np.diff(moved[100, 150:208])).max() < 0.012 and moved[100, 193] > 0.18
+    assert np.abs(moved[RADIUS > 62]).max() < 1e-3

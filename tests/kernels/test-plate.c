@@ -73,7 +73,7 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
     rv_plate_find_cells(&work, 0);
     if (doubt)
         rv_plate_ease(&work);
-    rv_plate_matte(&work, NULL);
+    rv_plate_matte(&work);
     rv_plate_blend(&work);
     rv_plate_add_texture(&work);
     rv_plate_unmix(&work);

@@ -14,9 +14,7 @@ typedef struct {
 static gboolean find_own_curve(const RvPanel *panel, RvCurve *curve)
 {
     const int frame = rv_document_get_frame(panel->document);
-    g_autoptr(RvHandGrades) grades =
-        rv_hand_grades_new(rv_document_get_settings(panel->document), frame, frame);
-    return rv_hand_curve_at(grades, frame, curve);
+    return rv_find_hand_curve(rv_document_get_settings(panel->document), frame, curve);
 }
 
 /* The user's, or else points on the automatic one. */

@@ -139,8 +139,8 @@ static void gather_samples(const RvPlateWork *work, int centre_x, int centre_y, 
             (Sample){x,
                      y,
                      rv_encoded_at(picture, x, y),
-                     {(rv_green_at(picture, x + 1, y) - rv_green_at(picture, x - 1, y)) / 2,
-                      (rv_green_at(picture, x, y + 1) - rv_green_at(picture, x, y - 1)) / 2}};
+                     {(rv_encoded_at(picture, x + 1, y)[1] - rv_encoded_at(picture, x - 1, y)[1]) / 2,
+                      (rv_encoded_at(picture, x, y + 1)[1] - rv_encoded_at(picture, x, y - 1)[1]) / 2}};
     }
 }
 
@@ -153,7 +153,7 @@ static inline float rough_cost(const Surface *surface, const RvGlimpse *other, i
         if (!shows_background(other, (float)(sample->x + dx), (float)(sample->y + dy), surface->cover_limit))
             continue;
         const float difference =
-            rv_green_at(other->picture, sample->x + dx, sample->y + dy) - sample->colour[1];
+            rv_encoded_at(other->picture, sample->x + dx, sample->y + dy)[1] - sample->colour[1];
         sum += difference;
         squares += difference * difference;
         count++;
@@ -228,12 +228,20 @@ static inline gboolean refine(const Surface *surface, const RvGlimpse *other, Ma
 static inline RvRgba sample_sharply(const RvPicture *picture, int x, int y, const float across[4],
                                     const float down[4])
 {
+    int columns[4];
+    for (int i = 0; i < 4; i++)
+        columns[i] = rv_clamp_index(x + i - 1, picture->width);
     RvRgba sum = {0};
-    for (int j = 0; j < 4; j++)
-        for (int i = 0; i < 4 && fabsf(down[j]) > 0.01f; i++)
-            sum += down[j] * across[i] *
-                   rv_encoded_at(picture, rv_clamp_index(x + i - 1, picture->width),
-                                 rv_clamp_index(y + j - 1, picture->height));
+    for (int j = 0; j < 4; j++) {
+        if (fabsf(down[j]) < 0.01f)
+            continue;
+        const int row = rv_clamp_index(y + j - 1, picture->height);
+        RvRgba line = {0};
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            line += across[i] * rv_encoded_at(picture, columns[i], row);
+        sum += down[j] * line;
+    }
     return sum / sum[3];
 }
 

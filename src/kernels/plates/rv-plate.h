@@ -80,7 +80,8 @@ typedef struct {
     const RvPicture *picture; /* In any interleaved format. */
     const RvImage *nearness;
     const RvImage *uncertainty; /* Optional: twice the deviation of @nearness, at its size. */
-    float least_step;           /* A smaller one gets no second layer. */
+    const RvImage *matte; /* Optional: that of the artist's objects, whose outlines are sure. */
+ float least_step;           /* A smaller one gets no second layer. */
     float greatest_stretch;     /* Nor does one up to this, unless @uncertainty says that it is sure. */
     float band;                 /* How far soft cells reach either side of a sharp outline, in pixels. */
     float reach;                /* How far behind a step of 1 an eye may look, in pixels. */
@@ -100,8 +101,8 @@ void rv_plate_work_clear(RvPlateWork *work);
 void rv_plate_find_cells(RvPlateWork *work, int margin);
 /* Optional, with an uncertainty: turns the steps that have no cells into gentle slopes. */
 void rv_plate_ease(RvPlateWork *work);
-/* How clear each soft cell is. Where an outline is that of the optional @matte, that decides. */
-void rv_plate_matte(RvPlateWork *work, const RvImage *matte);
+/* How clear each soft cell is. Where an outline is an object's, its matte decides. */
+void rv_plate_matte(RvPlateWork *work);
 /* Optional: takes all that is behind from @clean, which has the picture's size, with its exposure matched. */
 void rv_plate_take_clean(RvPlateWork *work, const RvPicture *clean);
 /* Gives the cells that still have no origin a smooth blend of the background around them. */
@@ -160,14 +161,6 @@ static inline RvRgba rv_encoded_at(const RvPicture *picture, int x, int y)
     memcpy(&word, rv_picture_rgba8(picture, y) + 4 * (gsize)x, sizeof word);
     const Whole bytes = ((Whole){0} + GINT32_FROM_LE(word)) >> (Whole){0, 8, 16, 24} & 0xff;
     return __builtin_convertvector(bytes, RvRgba) * (1 / RV_LEVELS);
-}
-
-/* Its green alone. */
-static inline float rv_green_at(const RvPicture *picture, int x, int y)
-{
-    if (G_UNLIKELY(picture->format->type != RV_SAMPLE_BYTE))
-        return rv_deep_encoded_at(picture, x, y)[1];
-    return (float)rv_picture_rgba8(picture, y)[4 * (gsize)x + 1] * (1 / RV_LEVELS);
 }
 
 static inline float rv_rgb_dot(RvRgba a, RvRgba b)

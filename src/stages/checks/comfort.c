@@ -78,7 +78,7 @@ static void spare_what_passes(const RvRun *run, RvComfort *comfort, float window
     if (!(whole.trouble & RV_TOO_FAR))
         comfort->behind = INFINITY;
     for (int side = 0; side < 2; side++)
-        if (whole.cut[side] > whole.framing.window[side] + RV_HARMLESS_CUT)
+        if (rv_parallax_is_cut(&whole, side))
             window[side] = whole.framing.window[side];
 }
 

@@ -53,7 +53,7 @@ RvParallax rv_parallax_of(const RvHandGrades *grades, int frame, const RvDepthRe
         parallax.trouble |= RV_TOO_FAR;
     for (int side = 0; side < 2; side++) {
         parallax.cut[side] = framing.strength * (reading->edges[side] - framing.convergence);
-        if (parallax.cut[side] > framing.window[side] + RV_HARMLESS_CUT)
+        if (rv_parallax_is_cut(&parallax, side))
             parallax.trouble |= RV_CUT_BY_EDGE;
     }
     return parallax;

@@ -61,3 +61,9 @@ void rv_fit_budget(RvSettings *settings, const GArray *script, RvSpan shot, gboo
 gboolean rv_float_window(RvSettings *settings, const GArray *script, RvSpan shot, gboolean is_own);
 /* Only lowers the strength of @shot, and only if it passes the limits. Returns whether it did. */
 gboolean rv_lower_to_limits(RvSettings *settings, const GArray *script, RvSpan shot);
+
+/* Whether that side cuts something further in front than its floating window. */
+static inline gboolean rv_parallax_is_cut(const RvParallax *parallax, RvEye side)
+{
+    return parallax->cut[side] > parallax->framing.window[side] + RV_HARMLESS_CUT;
+}

@@ -142,3 +142,9 @@ void rv_framing_add_to_key(const RvSettings *settings, int frame, RvSpan dissolv
         rv_key_add(key, &by_hand, sizeof by_hand);
     }
 }
+
+gboolean rv_find_hand_curve(const RvSettings *settings, int frame, RvCurve *curve)
+{
+    g_autoptr(RvHandGrades) grades = rv_hand_grades_new(settings, frame, frame);
+    return rv_hand_curve_at(grades, frame, curve);
+}

@@ -27,6 +27,8 @@ typedef struct {
 RvHandNumber rv_hand_number_at(const RvHandGrades *grades, RvGradeNumber number, int frame);
 /* FALSE, with the diagonal, if there is none. */
 gboolean rv_hand_curve_at(const RvHandGrades *grades, int frame, RvCurve *curve);
+/* The same for one frame alone. */
+gboolean rv_find_hand_curve(const RvSettings *settings, int frame, RvCurve *curve);
 
 /* The strength, the convergence and the floating window, in the units of their parameters. */
 typedef struct {

@@ -59,13 +59,6 @@ gboolean rv_depth_is_given(const RvSettings *settings, const RvSource *source)
     return is_given(rv_settings_of(settings, rv_layers()->depth.stage), source);
 }
 
-/* The shot's, or else the film's. */
-static gboolean find_curve(const RvSettings *settings, int frame, RvCurve *curve)
-{
-    g_autoptr(RvHandGrades) grades = rv_hand_grades_new(settings, frame, frame);
-    return rv_hand_curve_at(grades, frame, curve);
-}
-
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const gboolean has_file = is_given(planning->parameters, planning->source);
@@ -112,7 +105,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
 {
     const Parameters *p = planning->parameters;
     RvCurve curve;
-    const gboolean has_curve = find_curve(planning->settings, planning->frame, &curve);
+    const gboolean has_curve = rv_find_hand_curve(planning->settings, planning->frame, &curve);
     planning->omits[PLAIN] = !has_curve;
     if (has_curve && planning->output == NEARNESS)
         rv_key_add(&planning->key, curve.points, curve.count * sizeof(RvPoint));
@@ -166,7 +159,7 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
     if (painting.brush)
         rv_paint_strokes(&painting, nearness);
     RvCurve curve;
-    if (run->output == NEARNESS && find_curve(run->step->plan->settings, run->frame, &curve))
+    if (run->output == NEARNESS && rv_find_hand_curve(run->step->plan->settings, run->frame, &curve))
         rv_curve_apply(&curve, nearness);
 }
 

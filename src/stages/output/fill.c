@@ -214,10 +214,10 @@ static RvImage *make_overview(const RvPlateWork *work)
 }
 
 /* In a squeezed view the same step opens fewer pixels, and the warp stretches over one without a trace. */
-static float measure_least_step(const RvRun *run, gboolean is_film)
+static float measure_least_step(const RvRun *run)
 {
     const float step = ((const Parameters *)run->parameters)->least_step / RV_LEVELS;
-    return is_film ? 2 * step * sqrtf(rv_max(rv_run_pixel_aspect(run), 1)) : step;
+    return run->source->extent.frames > 1 ? 2 * step * sqrtf(rv_max(rv_run_pixel_aspect(run), 1)) : step;
 }
 
 static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
@@ -227,12 +227,12 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
 
-    g_autoptr(RvImage) mattes = find_object_mattes(run, place);
-    work->least_step = measure_least_step(run, is_film);
+    
+    
     rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * RV_PLATE_SIDE_SHARE));
     if (work->uncertainty)
         rv_plate_ease(work);
-    rv_plate_matte(work, mattes);
+    rv_plate_matte(work);
     if (*p->clean ? !use_clean_plate(run, work, place, error)
                   : rv_run_can_fetch(run, COVER) && !borrow(run, work, error))
         return FALSE;
@@ -269,10 +269,11 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvPicture) picture = rv_picture_between_bars(run->pictures[PICTURE], place);
     g_autoptr(RvImage) uncertainty =
         run->images[UNCERTAINTY] ? rv_map_between_bars(run->images[UNCERTAINTY], place) : NULL;
-    RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
+    g_autoptr(RvImage) mattes = find_object_mattes(run, place);
+ RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
                         .picture = picture,
                         .nearness = nearness,
-                        .uncertainty = uncertainty,
+                        .uncertainty = uncertainty, .matte = mattes, .least_step = measure_least_step(run),
                         .greatest_stretch = measure_greatest_stretch(run),
                         .band = measure_band(run),
                         .is_film = run->source->extent.frames > 1};

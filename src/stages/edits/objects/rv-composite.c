@@ -13,12 +13,14 @@
 enum { FRONT, BACK, DISTANCE, OFFSET, N_FIELDS };
 /* In percent of the size: how far from an outline the cues' depth may belong to the other side. */
 static const float blur_reach = 2.5f;
+/* Too little to see. It marks a cover that need not move. */
+static const float least_lift = 5e-4f;
 
 typedef struct {
     const RvFigure *figure;
     const RvPicture *picture, *small;
     RvPatch fields;
-    RvPatch covers; /* It has no image unless one must move. */
+    RvPatch covers; /* It has no image unless there are any. */
     float gain;
     RvImage *nearness;
     guint8 *claimed; /* By pixel: how much of it the earlier objects have. */
@@ -111,26 +113,24 @@ static void find_sides(const Compositing *c, const Part *part, RvImage *own, RvI
     }
 }
 
-/* How far each cover must come forward to stay in front of the shaped object. NULL if none must. */
+/* How far each cover must come forward to stay in front of the shaped object. */
 static RvImage *find_lifts(const Compositing *c, const Part *part, const RvImage *covers, const RvImage *grid)
 {
-    g_autoptr(RvImage) lifts = rv_image_new_like(grid, 2);
+    RvImage *lifts = rv_image_new_like(grid, 2);
     const float kept = 1 - c->figure->shape.behind;
-    gboolean has_any = FALSE;
     for (int y = 0; y < covers->height; y++) {
         for (int x = 0; x < covers->width; x++) {
             const float step = rv_image_row(covers, 0, y)[x], depth = rv_image_row(part->depth, 0, y)[x];
             const float shaped = c->gain * rv_image_row(c->fields.image, FRONT, y)[x] +
                                  rv_image_row(c->fields.image, OFFSET, y)[x];
             const float lift = shaped + rv_min(step, RV_COVER_GAP) - kept * depth;
-            if (step == 0 || lift < 1e-3f)
+            if (step == 0)
                 continue;
-            rv_image_row(lifts, RV_COVER_LIFT, part->box.y + y)[part->box.x + x] = lift;
+            rv_image_row(lifts, RV_COVER_LIFT, part->box.y + y)[part->box.x + x] = rv_max(lift, least_lift);
             rv_image_row(lifts, RV_COVER_LEVEL, part->box.y + y)[part->box.x + x] = depth - step / 2;
-            has_any = TRUE;
         }
     }
-    return has_any ? g_steal_pointer(&lifts) : NULL;
+    return lifts;
 }
 
 /* @sculpted is what "shaping" has made of the silhouette, which knows nothing of covers. */
@@ -144,9 +144,11 @@ static void find_fields(Compositing *c, const Part *part, const RvImage *grid, R
     /* What is laid on its surroundings, or given a depth of its own, had the wrong one to begin with. */
     const gboolean keeps_order = shape->attach == 0 && shape->fix == 0;
     g_autoptr(RvImage) covers = keeps_order ? rv_find_covers(part->depth, part->distance, &front) : NULL;
-    if (covers && shape->round > 0) {
+    if (covers) {
         g_autoptr(RvImage) whole =
             rv_complete_silhouette(part->alpha, part->depth, &front, covers, part->reach);
+        const RvImage back = rv_image_view(c->fields.image, BACK);
+        rv_add_blurred_covers(part->alpha, whole, part->depth, &back, covers);
         rv_shaper_sculpt(shape, whole, sculpted);
     }
     const RvShaperMaps maps = {.distance = part->distance,
@@ -200,8 +202,9 @@ RV_VECTORISED static void composite_row(const void *job, int y)
     for (int x = first; x < end; x++) {
         const float front = fields[FRONT][x], back = fields[BACK][x], distance = fields[DISTANCE][x];
         const float own = gain * own_nearness(row[x], front, back, distance) + fields[OFFSET][x];
-        const float rest =
-            rv_mix(rest_nearness(row[x], front, back, distance), row[x], claimed[x] / RV_LEVELS);
+        /* Earlier objects and covers have a depth of their own, which is no pull from this object. */
+        const float as_it_is = rv_max(claimed[x] / RV_LEVELS, rv_min(lifts[x] / least_lift, 1));
+        const float rest = rv_mix(rest_nearness(row[x], front, back, distance), row[x], as_it_is);
         const float share = rv_share_of_depth(alpha[x], c->figure->shape.feather);
         row[x] = rv_mix(rv_min(kept * rest + lifts[x], 1), rv_clamp(own, 0, 1), share);
         claimed[x] = MAX(claimed[x], rv_to_byte(share));

@@ -31,11 +31,22 @@ RvImage *rv_complete_silhouette(const RvImage *alpha, const RvImage *depth, cons
 {
     RvImage *closed = rv_dilate(alpha, floorf(reach));
     rv_image_replace(&closed, rv_dilate(closed, -floorf(reach)));
-    g_autoptr(RvImage) near_cover = rv_dilate(covers, floorf(reach));
-    for (gsize i = 0; i < rv_image_area(alpha); i++)
+    g_autoptr(RvImage) near_cover = rv_dilate(covers, floorf(3 * reach));
+    for (gsize i = 0; i < rv_image_area(alpha); i++) {
         if (near_cover->data[i] == 0 || depth->data[i] < front->data[i] - least_step)
             closed->data[i] = alpha->data[i];
+    }
     return closed;
+}
+
+void rv_add_blurred_covers(const RvImage *alpha, const RvImage *whole, const RvImage *depth,
+                           const RvImage *back, RvImage *covers)
+{
+    for (gsize i = 0; i < rv_image_area(alpha); i++) {
+        const gboolean is_gap = whole->data[i] > 0.9f && alpha->data[i] < 0.2f;
+        if (is_gap && depth->data[i] > back->data[i] + 2 * least_step)
+            covers->data[i] = rv_max(covers->data[i], least_step);
+    }
 }
 
 static inline void take_lift(const RvImage *depth, RvImage *covers, int x, int y, int from_x, int from_y,
@@ -46,10 +57,28 @@ static inline void take_lift(const RvImage *depth, RvImage *covers, int x, int y
     const gsize own = (gsize)y * depth->width + x, from = (gsize)from_y * depth->width + from_x;
     float *lifts = rv_image_plane(covers, RV_COVER_LIFT), *levels = rv_image_plane(covers, RV_COVER_LEVEL);
     const float step = depth->data[own] - depth->data[from];
-    /* What is in front of a cover must stay there too. */
-    if (step > -greatest_step && depth->data[own] > levels[from] && lifts[from] - loss > lifts[own]) {
-        lifts[own] = lifts[from] - loss;
-        levels[own] = levels[from];
+    /* What is nearer needs less, and where the cover runs into the ground, the lift must not go far along
+     * that. */
+    const float lift = lifts[from] - loss - (step > 0 ? 0.8f : 2) * fabsf(step);
+    if (step > -greatest_step && lift > lifts[own]) {
+        lifts[own] = lift;
+        levels[own] = levels[from] + step;
+    }
+}
+
+/* A pixel takes the greatest lift and the lowest level around it. The level reaches further, so that it is
+ * whole wherever there is any lift. */
+static void widen(RvImage *covers)
+{
+    const RvImage lifts = rv_image_view(covers, RV_COVER_LIFT),
+                  levels = rv_image_view(covers, RV_COVER_LEVEL);
+    for (gsize i = 0; i < rv_image_area(covers); i++)
+        levels.data[i] = lifts.data[i] > 0 ? 1 - levels.data[i] : 0;
+    g_autoptr(RvImage) greatest = rv_dilate_square(&lifts, 3);
+    g_autoptr(RvImage) farthest = rv_dilate_square(&levels, 4);
+    for (gsize i = 0; i < rv_image_area(covers); i++) {
+        lifts.data[i] = greatest->data[i];
+        levels.data[i] = 1 - farthest->data[i];
     }
 }
 
@@ -68,10 +97,5 @@ void rv_spread_lifts(const RvImage *depth, const RvImage *inside, RvImage *cover
                 take_lift(depth, covers, x, y, x + dx, y - way, dx ? (float)G_SQRT2 * loss : loss);
         }
     }
-    for (int channel = RV_COVER_LIFT; channel <= RV_COVER_LEVEL; channel++) {
-        const RvImage part = rv_image_view(covers, channel);
-        /* The level reaches further, so that it is whole wherever there is any lift. */
-        g_autoptr(RvImage) wider = rv_dilate_square(&part, channel == RV_COVER_LIFT ? 3 : 4);
-        memcpy(part.data, wider->data, area * sizeof(float));
-    }
+    widen(covers);
 }

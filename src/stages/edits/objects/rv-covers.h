@@ -14,6 +14,11 @@ RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvI
 RvImage *rv_complete_silhouette(const RvImage *alpha, const RvImage *depth, const RvImage *front,
                                 const RvImage *covers, float reach);
 
+/* A network blurs a thin cover into the object. So what lies in those gaps is a cover too, unless it has the
+ * background's depth, @back. */
+void rv_add_blurred_covers(const RvImage *alpha, const RvImage *whole, const RvImage *depth,
+                           const RvImage *back, RvImage *covers);
+
 /* A cover's pixels are those that are nearer than its level. */
 enum { RV_COVER_LIFT, RV_COVER_LEVEL };
 

@@ -35,7 +35,7 @@ static void enlarge_region(const RvPainting *painting, RvMark *mark)
     g_autoptr(RvImage) everywhere =
         rv_image_new_unset(painting->picture->width, painting->picture->height, 1);
     mark->box = rv_region_pixels(place, everywhere->width, everywhere->height);
-    rv_upsample(mark->mask, painting->picture, mark->box, painting->sigma_colour, everywhere);
+    rv_upsample(mark->mask, painting->picture, mark->box, mark->softness > 0.5f ? 0 : painting->sigma_colour, everywhere);
     rv_image_clear_if_cancelled(everywhere);
     mark->mask = rv_image_cut(everywhere, mark->box);
 }
@@ -128,17 +128,29 @@ static void squeeze(RvImage *map, float low, float high)
         map->data[i] = rv_clamp((map->data[i] - low) / (high - low), 0, 1);
 }
 
-/* If the region would pass an end of the range, all else gives way, and so must what an eraser brings back.
+/* Of what the stroke was drawn on. */
+static float find_level(const RvMark *mark, const RvImage *nearness)
+{
+    g_autoptr(RvImage) values = rv_image_cut(nearness, mark->box);
+    g_autoptr(RvImage) core = rv_image_copy(mark->mask);
+    for (gsize i = 0; i < rv_image_area(core); i++)
+        core->data[i] = powf(core->data[i], 16);
+    return mean_under(core, values);
+}
+
+/* A dome ends at a step in depth, and leaves behind what it moves away from. If the region would pass an end of the range, all else gives way, and so must what an eraser brings back.
  */
 static void push(const RvMark *mark, RvImage *nearness, RvImage *unpainted)
 {
     const float move = mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount;
-    float low = 0, high = 1;
+    const float level = find_level(mark, nearness), way = copysignf(1, move);
+ float low = 0, high = 1;
     for (int y = 0; y < mark->box.height; y++) {
         float *row = rv_image_row(nearness, 0, mark->box.y + y) + mark->box.x;
         const float *mask = rv_image_row(mark->mask, 0, y);
         for (int x = 0; x < mark->box.width; x++) {
-            row[x] += move * mask[x];
+            const float left_behind = mark->softness * rv_smoothstep(0.08f, 0.25f, way * (level - row[x]));
+ row[x] += move * mask[x] * (1 - left_behind);
             low = rv_min(low, row[x]);
             high = rv_max(high, row[x]);
         }
