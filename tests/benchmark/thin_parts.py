@@ -47,7 +47,7 @@ def piece_means(values: np.ndarray, side: int) -> np.ndarray:
     return np.where(count >= FEWEST_PIXELS, total / np.maximum(count, 1), np.nan)
 
 
-def measure_change(masks: list[np.ndarray], shares: list[np.ndarray]) -> float:
+def measure_changes(masks: list[np.ndarray], shares: list[np.ndarray]) -> np.ndarray:
     """From frame to frame, of a piece's presence. The true masks give its motion."""
     pieces = [piece_means(share, int(PIECE * masks[0].shape[1])) for share in shares]
     flow = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
@@ -56,7 +56,8 @@ def measure_change(masks: list[np.ndarray], shares: list[np.ndarray]) -> float:
     for now in range(1, len(masks)):
         before = cv2.remap(pieces[now - 1], grid + flow.calc(masks[now], masks[now - 1], None), None, cv2.INTER_NEAREST)
         changes.append(abs(pieces[now] - before)[np.isfinite(shares[now])])
-    return float(np.nanmean(np.concatenate(changes)))
+    every = np.concatenate(changes)
+    return every[np.isfinite(every)]
 
 
 def find_presence(cli: str, clip: Path, masks: dict[str, np.ndarray], options: list[str]) -> list[np.ndarray]:
@@ -70,12 +71,17 @@ def read_masks(clip: Path) -> dict[str, np.ndarray]:
     return {path.name: np.uint8(255) * (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) > 127) for path in paths}
 
 
-def measure(cli: str, clip: Path, options: list[str]) -> tuple[int, int, float]:
-    """The thin pixels that the network finds when it sees every frame, those of them that the film has lost, and the change."""
+def measure(cli: str, clip: Path, options: list[str]) -> np.ndarray:
+    """The thin pixels that the network finds when it sees every frame, those that the film has lost, and the changes' count and sum."""
     masks = read_masks(clip)
     found = np.array(find_presence(cli, clip, masks, ["--set", "steady.enabled=false"])) > 2 / 3
     shares = find_presence(cli, clip, masks, options)
-    return int(found.sum()), int((found & (np.array(shares) < 1 / 3)).sum()), measure_change(list(masks.values()), shares)
+    changes = measure_changes(list(masks.values()), shares)
+    return np.array([found.sum(), (found & (np.array(shares) < 1 / 3)).sum(), len(changes), changes.sum()])
+
+
+def print_row(name: str, found: float, lost: float, count: float, change: float) -> None:
+    print(f"| {name} | {lost / max(found, 1):.1%} | {change / max(count, 1):.3f} |", flush=True)
 
 
 def main(cli: str, folder: Path, options: list[str]) -> None:
@@ -83,10 +89,8 @@ def main(cli: str, folder: Path, options: list[str]) -> None:
     rows = []
     for clip in sorted(folder.glob("*.mp4")):
         rows.append(measure(cli, clip, options))
-        found, lost, change = rows[-1]
-        print(f"| {clip.stem} | {lost / max(found, 1):.1%} | {change:.3f} |", flush=True)
-    found, lost, change = np.mean(rows, axis=0)
-    print(f"| all | {lost / found:.1%} | {change:.3f} |")
+        print_row(clip.stem, *rows[-1])
+    print_row("all", *np.sum(rows, axis=0))
 
 
 if __name__ == "__main__":
