@@ -49,7 +49,6 @@ const RvStageSpec rv_stage_specs[] = {
     {.class = &rv_matting_class},
     {.class = &rv_matte_class},
     {.class = &rv_size_class, .is_on = rv_cue_is_on},
-
     {.class = &rv_trust_class},
     {.class = &rv_reliability_class},
     {.class = &rv_calibration_class},

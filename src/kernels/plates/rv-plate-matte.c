@@ -254,8 +254,9 @@ RV_VECTORISED static void store_matte(const void *job, int first, int end)
     }
 }
 
-void rv_plate_matte(RvPlateWork *work) {
- const RvImage *matte = work->matte;
+void rv_plate_matte(RvPlateWork *work)
+{
+    const RvImage *matte = work->matte;
     const gsize count = work->count;
     g_autofree RvRgba *vectors = g_new0(RvRgba, 2 * count + 1);
     g_autofree Window *windows = g_new0(Window, count + 1);

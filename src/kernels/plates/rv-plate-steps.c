@@ -50,15 +50,18 @@ static gboolean measure_ramp(const float *line, gssize stride, int at, int lengt
 static gboolean is_on_matte(const RvPlateWork *work, const RvDepthStep *step)
 {
     const int dx = 3 * step->is_upright * step->near_side, dy = 3 * !step->is_upright * step->near_side;
-    return work->matte && rv_image_at(work->matte, 0, step->x + dx, step->y + dy) - rv_image_at(work->matte, 0, step->x - dx, step->y - dy) > 0.6f;
+    return work->matte && rv_image_at(work->matte, 0, step->x + dx, step->y + dy) -
+                                  rv_image_at(work->matte, 0, step->x - dx, step->y - dy) >
+                              0.6f;
 }
 
 /* The greatest step that the depth's own error could explain, at three deviations. */
 static float find_unsure_step(const RvPlateWork *work, const RvDepthStep *step)
 {
     if (is_on_matte(work, step))
- return 0;
- if (!work->uncertainty) return work->greatest_stretch;
+        return 0;
+    if (!work->uncertainty)
+        return work->greatest_stretch;
     return rv_min(1.5f * rv_image_row(work->uncertainty, 0, step->y)[step->x], work->greatest_stretch);
 }
 

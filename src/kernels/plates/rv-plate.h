@@ -80,8 +80,8 @@ typedef struct {
     const RvPicture *picture; /* In any interleaved format. */
     const RvImage *nearness;
     const RvImage *uncertainty; /* Optional: twice the deviation of @nearness, at its size. */
-    const RvImage *matte; /* Optional: that of the artist's objects, whose outlines are sure. */
- float least_step;           /* A smaller one gets no second layer. */
+    const RvImage *matte;       /* Optional: that of the artist's objects, whose outlines are sure. */
+    float least_step;           /* A smaller one gets no second layer. */
     float greatest_stretch;     /* Nor does one up to this, unless @uncertainty says that it is sure. */
     float band;                 /* How far soft cells reach either side of a sharp outline, in pixels. */
     float reach;                /* How far behind a step of 1 an eye may look, in pixels. */

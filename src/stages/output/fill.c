@@ -139,7 +139,6 @@ static void add_glimpse(const RvRun *run, int frame, RvLenders *lenders)
     g_autoptr(RvResult) colours = cover ? rv_run_fetch(run, OTHER_PICTURE, frame, NULL) : NULL;
     if (!colours || !rv_region_equal(cover->region, run->result->region))
         return;
-
     lenders->glimpses[lenders->count++] =
         (RvGlimpse){.picture = rv_picture_ref(colours->pictures[RV_GLIMPSE_PICTURE]),
                     .cover = rv_image_ref(cover->images[RV_GLIMPSE_COVER]),
@@ -226,9 +225,6 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     const gboolean is_film = work->is_film, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
     work->reach =
         p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
-
-    
-    
     rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * RV_PLATE_SIDE_SHARE));
     if (work->uncertainty)
         rv_plate_ease(work);
@@ -270,10 +266,12 @@ static gboolean run(RvRun *run, GError **error)
     g_autoptr(RvImage) uncertainty =
         run->images[UNCERTAINTY] ? rv_map_between_bars(run->images[UNCERTAINTY], place) : NULL;
     g_autoptr(RvImage) mattes = find_object_mattes(run, place);
- RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
+    RvPlateWork work = {.plate = rv_result_add_details(run->result, &plate_type),
                         .picture = picture,
                         .nearness = nearness,
-                        .uncertainty = uncertainty, .matte = mattes, .least_step = measure_least_step(run),
+                        .uncertainty = uncertainty,
+                        .matte = mattes,
+                        .least_step = measure_least_step(run),
                         .greatest_stretch = measure_greatest_stretch(run),
                         .band = measure_band(run),
                         .is_film = run->source->extent.frames > 1};

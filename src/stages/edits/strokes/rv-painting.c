@@ -35,7 +35,8 @@ static void enlarge_region(const RvPainting *painting, RvMark *mark)
     g_autoptr(RvImage) everywhere =
         rv_image_new_unset(painting->picture->width, painting->picture->height, 1);
     mark->box = rv_region_pixels(place, everywhere->width, everywhere->height);
-    rv_upsample(mark->mask, painting->picture, mark->box, mark->softness > 0.5f ? 0 : painting->sigma_colour, everywhere);
+    const gboolean is_dome = mark->softness > 0.5f;
+    rv_upsample(mark->mask, painting->picture, mark->box, is_dome ? 0 : painting->sigma_colour, everywhere);
     rv_image_clear_if_cancelled(everywhere);
     mark->mask = rv_image_cut(everywhere, mark->box);
 }
@@ -138,24 +139,24 @@ static float find_level(const RvMark *mark, const RvImage *nearness)
     return mean_under(core, values);
 }
 
-/* A dome ends at a step in depth, and leaves behind what it moves away from. If the region would pass an end of the range, all else gives way, and so must what an eraser brings back.
+/* A dome ends at a step in depth, and leaves behind what it moves away from. If the region would pass an end
+ * of the range, all else gives way, and so must what an eraser brings back.
  */
 static void push(const RvMark *mark, RvImage *nearness, RvImage *unpainted)
 {
     const float move = mark->tool == RV_TOOL_NEARER ? mark->amount : -mark->amount;
     const float level = find_level(mark, nearness), way = copysignf(1, move);
- float low = 0, high = 1;
+    float low = 0, high = 1;
     for (int y = 0; y < mark->box.height; y++) {
         float *row = rv_image_row(nearness, 0, mark->box.y + y) + mark->box.x;
         const float *mask = rv_image_row(mark->mask, 0, y);
         for (int x = 0; x < mark->box.width; x++) {
             const float left_behind = mark->softness * rv_smoothstep(0.08f, 0.25f, way * (level - row[x]));
- row[x] += move * mask[x] * (1 - left_behind);
+            row[x] += move * mask[x] * (1 - left_behind);
             low = rv_min(low, row[x]);
             high = rv_max(high, row[x]);
         }
     }
-
     if (low < 0 || high > 1) {
         squeeze(nearness, low, high);
         squeeze(unpainted, low, high);

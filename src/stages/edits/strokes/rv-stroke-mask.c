@@ -110,8 +110,8 @@ void rv_mark_spread(RvMark *mark, const RvImage *guide, RvRegion region, float s
 {
     const RvRaster raster = {guide->width, guide->height, region, 1};
     /* A dome takes no notice of the picture's edges, which would be stamped into it. */
- const float stopping = contrast / RV_LEVELS / rv_max(rv_square(1 - mark->softness), 1e-3f);
- const RvTerrain terrain = {1 + rv_image_length(guide, mark->radius * spread), stopping, 0.12f * stopping};
+    const float stopping = contrast / RV_LEVELS / rv_max(rv_square(1 - mark->softness), 1e-3f);
+    const RvTerrain terrain = {1 + rv_image_length(guide, mark->radius * spread), stopping, 0.12f * stopping};
     g_autoptr(GArray) segments = list_segments(mark->points, raster);
     const RvRect box = mark->box = box_around(segments, raster, terrain.reach);
     RvImage *mask = mark->mask = rv_image_new_filled(box.width, box.height, 1);
