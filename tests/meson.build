@@ -112,6 +112,7 @@ foreach name : [
   'pictorial',
   'privacy',
   'projects',
+  'repair',
   'resuming',
   'sequences',
   'shaping',

@@ -110,6 +110,13 @@ def test_a_cover_stays_whole_where_the_depth_misses_it(values: str) -> None:
         assert shaped[y, x] > max(shaped[y - 6, x], shaped[y + 6, x]) + 0.01
 
 
+def test_sloping_ground_is_no_cover() -> None:
+    ramp = Y / Y.max()
+    write_map("matte.png", DISC)
+    write_map("map.png", ramp)
+    assert depth("1 * shift=0.15")[RADIUS > 70] == pytest.approx(ramp[RADIUS > 70], abs=2e-3)
+
+
 def test_a_push_is_a_dome() -> None:
     pushed = depth(strokes="nearer 0.2 5 0 0.5,0.5")[100, 150:] - 0.6
     distance = np.arange(60) / (1 + 3 * 0.05 * SIZE)

@@ -45,13 +45,15 @@ static RvPicture *paint_scene(const Scene *scene, int enlargement)
     return picture;
 }
 
-static RvImage *map_scene(const Scene *scene)
+static RvImage *map_scene(const Scene *scene, int enlargement)
 {
-    RvImage *map = rv_image_new(WIDTH, HEIGHT, 1);
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++)
-            rv_image_row(map, 0, y)[x] =
-                depth_inside((float)x + 0.5f, (float)y + 0.5f) > 0 ? scene->near : scene->far;
+    RvImage *map = rv_image_new(WIDTH * enlargement, HEIGHT * enlargement, 1);
+    const float step = 1 / (float)enlargement;
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++)
+            rv_image_row(map, 0, y)[x] = depth_inside(((float)x + 0.5f) * step, ((float)y + 0.5f) * step) > 0
+                                             ? scene->near
+                                             : scene->far;
     return map;
 }
 
@@ -60,7 +62,8 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
                           gboolean is_film)
 {
     RvPlate plate;
-    g_autoptr(RvImage) doubt = uncertainty > 0 ? rv_image_new_filled(WIDTH, HEIGHT, uncertainty) : NULL;
+    g_autoptr(RvImage) doubt =
+        uncertainty > 0 ? rv_image_new_filled(nearness->width, nearness->height, uncertainty) : NULL;
     RvPlateWork work = {.plate = &plate,
                         .picture = picture,
                         .nearness = nearness,
@@ -84,7 +87,7 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
 static RvPlate make_scenes_plate(const Scene *scene, float uncertainty, gboolean is_film)
 {
     g_autoptr(RvPicture) picture = paint_scene(scene, 1);
-    g_autoptr(RvImage) nearness = map_scene(scene);
+    g_autoptr(RvImage) nearness = map_scene(scene, 1);
     return make_plate(picture, nearness, uncertainty, is_film);
 }
 
@@ -195,17 +198,23 @@ static void test_lines_are_told_apart(void)
     }
 }
 
+/* The ease is measured in percent of the size, so it needs a plate of a photo's size to show. */
 static void test_an_unsure_step_is_eased(void)
 {
-    g_auto(RvPlate) sure = make_scenes_plate(&(Scene){0.3f, 0.5f, 0.3f}, 0.05f, FALSE);
-    g_auto(RvPlate) unsure = make_scenes_plate(&(Scene){0.3f, 0.5f, 0.3f}, 0.2f, FALSE);
+    enum { ENLARGEMENT = 5 };
+    const Scene scene = {0.06f, 0.5f, 0.3f};
+    g_autoptr(RvPicture) picture = paint_scene(&scene, ENLARGEMENT);
+    g_autoptr(RvImage) sharp = map_scene(&scene, ENLARGEMENT);
+    g_auto(RvPlate) sure = make_plate(picture, sharp, 0.05f, FALSE);
+    g_auto(RvPlate) unsure = make_plate(picture, sharp, 0.2f, FALSE);
     g_auto(RvPlate) great = make_scenes_plate(&(Scene){0.3f, 0.9f, 0.3f}, 0.9f, FALSE);
     g_assert_true(sure.cells->len > 0 && unsure.cells->len == 0 && great.cells->len > 0);
-    g_autoptr(RvImage) sharp = map_scene(&(Scene){0.3f, 0.5f, 0.3f});
     g_assert_cmpfloat(rv_test_largest_difference(sure.eased, sharp), <, 1e-5);
-    const float *row = rv_image_row(unsure.eased, 0, HEIGHT / 2);
-    for (int x = WIDTH / 2; x < WIDTH - 1; x++)
-        g_assert_true(row[x] - row[x + 1] > -1e-6f && row[x] - row[x + 1] < 0.2f / 2);
+    const float *row = rv_image_row(unsure.eased, 0, sharp->height / 2);
+    for (int x = sharp->width / 2; x < sharp->width - 1; x++) {
+        g_assert_cmpfloat(row[x] - row[x + 1], >, -1e-6);
+        g_assert_cmpfloat(row[x] - row[x + 1], <=, 0.3 / rv_image_length(sharp, 1));
+    }
 }
 
 /* Whatever the picture and the map, both layers keep within the picture's colours. */
@@ -288,11 +297,14 @@ static void test_dilation(void)
     g_autoptr(RvImage) dot = rv_image_new(61, 61, 1);
     rv_image_row(dot, 0, 30)[30] = 1;
     g_autoptr(RvImage) disc = rv_dilate(dot, 24);
+    /* A regular octagon of that mean radius, whose last step of a pixel each way is taken only in part. */
+    const float apothem = 24 * RV_PI / 8 / tanf(RV_PI / 8);
     for (int y = 0; y < 61; y++) {
         for (int x = 0; x < 61; x++) {
-            const float distance = hypotf((float)x - 30, (float)y - 30);
-            if (distance < 22 || distance > 26)
-                g_assert_cmpfloat(rv_image_at(disc, 0, x, y), ==, distance < 24);
+            const int dx = ABS(x - 30), dy = ABS(y - 30);
+            const float outside = rv_max((float)MAX(dx, dy), (float)(dx + dy) / (float)G_SQRT2) - apothem;
+            if (fabsf(outside) > 1)
+                g_assert_cmpfloat_with_epsilon(rv_image_at(disc, 0, x, y), outside < 0, 0.1);
         }
     }
 }

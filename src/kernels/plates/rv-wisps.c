@@ -13,6 +13,9 @@ enum { RIM = 2, GAP = 2, FEWEST_PIXELS = 6 };
  * lines. */
 enum { STRENGTH, BENDS, N_MEASURES = BENDS + 2 };
 
+/* Lines are sought in the brightness, and from blue to red: a ginger hair may be as bright as the sky. */
+static const RvRgba axes[] = {{0.3f, 0.5f, 0.2f}, {0.2f, 0, -0.2f}};
+
 /* @without is the opening or the closing of @grey. */
 static void add_measures(const RvImage *grey, const RvImage *without, int bends, RvImage *measures)
 {
@@ -24,24 +27,30 @@ static void add_measures(const RvImage *grey, const RvImage *without, int bends,
         /* The flank of a round thing stands out too, but lies on a slope. */
         measures->data[i] =
             rv_max(measures->data[i], fabsf(without->data[i] - grey->data[i]) - slope->data[i]);
-        rv_image_plane(measures, bends)[i] = fabsf(without->data[i] - smooth->data[i]);
+        float *bend = &rv_image_plane(measures, bends)[i];
+        *bend = rv_max(*bend, fabsf(without->data[i] - smooth->data[i]));
     }
 }
 
-static RvImage *measure_lines(const RvPicture *picture)
+static void measure_along(const RvPicture *picture, RvRgba axis, RvImage *measures)
 {
     g_autoptr(RvImage) grey = rv_image_new_unset(picture->width, picture->height, 1);
     for (int y = 0; y < grey->height; y++)
         for (int x = 0; x < grey->width; x++)
-            rv_image_row(grey, 0, y)[x] =
-                rv_rgb_dot(rv_encoded_at(picture, x, y), (RvRgba){0.3f, 0.5f, 0.2f});
-    RvImage *measures = rv_image_new_like(grey, N_MEASURES);
+            rv_image_row(grey, 0, y)[x] = rv_rgb_dot(rv_encoded_at(picture, x, y), axis);
     for (int is_closing = 0; is_closing < 2; is_closing++) {
         const int radius = is_closing ? RADIUS : -RADIUS;
         g_autoptr(RvImage) without = rv_dilate_square(grey, radius);
         rv_image_replace(&without, rv_dilate_square(without, -radius));
         add_measures(grey, without, BENDS + is_closing, measures);
     }
+}
+
+static RvImage *measure_lines(const RvPicture *picture)
+{
+    RvImage *measures = rv_image_new(picture->width, picture->height, N_MEASURES);
+    for (gsize i = 0; i < G_N_ELEMENTS(axes); i++)
+        measure_along(picture, axes[i], measures);
     return measures;
 }
 

@@ -143,7 +143,8 @@ static void find_fields(Compositing *c, const Part *part, const RvImage *grid, R
     const RvImage front = rv_image_view(c->fields.image, FRONT);
     /* What is laid on its surroundings, or given a depth of its own, had the wrong one to begin with. */
     const gboolean keeps_order = shape->attach == 0 && shape->fix == 0;
-    g_autoptr(RvImage) covers = keeps_order ? rv_find_covers(part->depth, part->distance, &front) : NULL;
+    g_autoptr(RvImage) covers =
+        keeps_order ? rv_find_covers(part->depth, part->distance, &front, part->reach) : NULL;
     if (covers) {
         g_autoptr(RvImage) whole =
             rv_complete_silhouette(part->alpha, part->depth, &front, covers, part->reach);

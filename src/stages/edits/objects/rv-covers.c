@@ -6,10 +6,12 @@
 static const float beside = 2.5f;
 /* In nearness: the least step to a cover, and the greatest within one. */
 static const float least_step = 0.04f, greatest_step = 0.03f;
+/* The most that the ground rises between where the object's depth is taken and where a cover's is. */
+static const float greatest_rise = 0.06f;
 /* How much of a lift is lost over the picture's size. */
 static const float fading = 0.6f;
 
-RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvImage *front)
+RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvImage *front, float reach)
 {
     g_autoptr(RvImage) covers = rv_image_new_like(depth, 1);
     /* A thin cover is mixed with the object in its outer pixels. */
@@ -17,8 +19,10 @@ RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvI
     gboolean has_any = FALSE;
     for (gsize i = 0; i < rv_image_area(depth); i++) {
         const float step = depth->data[i] - front->data[i];
-        if (distance->data[i] < 0 && distance->data[i] > -beside && step > least_step &&
-            depth->data[i] > nearest->data[i] - greatest_step) {
+        const float slope = nearest->data[i] - depth->data[i];
+        const float rise = rv_min(slope * (reach + beside), greatest_rise);
+        const gboolean is_beside = distance->data[i] < 0 && distance->data[i] > -beside;
+        if (is_beside && slope < greatest_step && step - rise > least_step) {
             covers->data[i] = step;
             has_any = TRUE;
         }

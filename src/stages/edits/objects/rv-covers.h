@@ -7,8 +7,9 @@
 #define RV_COVER_GAP 0.05f
 
 /* Beside the outline, by how much a cover is nearer than the object, and elsewhere 0. NULL if nothing covers
- * it. @distance is that to the outline, positive inside, and @front the object's depth, continued past it. */
-RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvImage *front);
+ * it. @distance is that to the outline, positive inside, and @front the object's depth, continued from up to
+ * @reach inside. */
+RvImage *rv_find_covers(const RvImage *depth, const RvImage *distance, const RvImage *front, float reach);
 
 /* @alpha, with the gaps closed that covers of up to twice @reach cut into it. */
 RvImage *rv_complete_silhouette(const RvImage *alpha, const RvImage *depth, const RvImage *front,
