@@ -42,20 +42,9 @@ unpack_wheel() {
         --python-version 3.11 --platform "$2" --require-hashes -r <(echo "$3 --hash=sha256:$4") >&2
 }
 
-# Debian has no OpenVINO. Intel's wheel holds the C library, but under versioned names and with no .pc file.
-install_openvino() {
-    local version=2026.5.1 folder=$root/.deps/openvino platform hash
-    export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$root/.deps
-    # Earlier checkouts left out the reader of compiled models.
-    grep -qs ir_frontend "$root/.deps/openvino.pc" || rm -f "$root/.deps/openvino.pc"
-    pkg-config --exists 'openvino >= 2024' && return
-    case $(uname -m) in
-    x86_64) platform=manylinux_2_28_x86_64 hash=edbdf0c106b3bd6c303efb890994cb3c9e5d603c0b694aa4b5e18f7205ac99e6 ;;
-    aarch64) platform=manylinux_2_35_aarch64 hash=089ae7a6e2a0b934056e2ac89f447b667e07a328e9ba72a7671425794bbc9b4e ;;
-    *) echo "Intel builds no OpenVINO for $(uname -m). Install version 2024 or later first." >&2 && return 1 ;;
-    esac
-    echo "Installing OpenVINO $version" >&2
-    unpack_wheel "$root/.deps" "$platform" "openvino==$version" "$hash"
+# Intel's wheel, unpacked in .deps, holds the C library, but under versioned names and with no .pc file.
+describe_openvino() {
+    local version=$1 folder=$root/.deps/openvino
     ln -sf "$(basename "$folder"/libs/libopenvino_c.so.*)" "$folder/libs/libopenvino_c.so"
     cat >"$root/.deps/openvino.pc" <<END
 prefix=\${pcfiledir}/openvino
@@ -67,6 +56,32 @@ Version: $version
 Cflags: -I\${prefix}/include
 Libs: -L\${prefix}/libs -lopenvino_c
 END
+}
+
+# Debian has no OpenVINO.
+install_openvino() {
+    local version=2026.5.1 platform hash
+    export PKG_CONFIG_PATH=${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$root/.deps
+    # Earlier checkouts left out the reader of compiled models.
+    grep -qs ir_frontend "$root/.deps/openvino.pc" || rm -f "$root/.deps/openvino.pc"
+    pkg-config --exists 'openvino >= 2024' && return
+    case $(uname -m) in
+    x86_64) platform=manylinux_2_28_x86_64 hash=edbdf0c106b3bd6c303efb890994cb3c9e5d603c0b694aa4b5e18f7205ac99e6 ;;
+    aarch64) platform=manylinux_2_35_aarch64 hash=089ae7a6e2a0b934056e2ac89f447b667e07a328e9ba72a7671425794bbc9b4e ;;
+    *) echo "Intel builds no OpenVINO for $(uname -m). Install version 2024 or later first." >&2 && return 1 ;;
+    esac
+    echo "Installing OpenVINO $version" >&2
+    unpack_wheel "$root/.deps" "$platform" "openvino==$version" "$hash"
+    describe_openvino "$version"
+}
+
+# Keeps what the programs load of the two wheels that are unpacked in .deps/card-wheels.
+keep_card_libraries() {
+    local folder=$root/.deps/card wheels=$root/.deps/card-wheels
+    mkdir -p "$folder" &&
+        cp "$wheels"/onnxruntime_ep_webgpu/*.so "$wheels"/onnxruntime/{capi/libonnxruntime_providers_shared.so,LICENSE,ThirdPartyNotices.txt} "$folder" &&
+        mv "$wheels"/onnxruntime/capi/libonnxruntime.so.* "$folder/libonnxruntime.so" &&
+        rm -r "$wheels"
 }
 
 # ONNX Runtime and its WebGPU plug-in run the networks on a graphics card. The programs load them if they are there.
@@ -89,10 +104,7 @@ install_card_runtime() {
     install_packages libvulkan1 mesa-vulkan-drivers &&
         unpack_wheel "$wheels" "$platform" onnxruntime==1.32.0 "$runtime_hash" &&
         unpack_wheel "$wheels" "$platform" onnxruntime-ep-webgpu==0.5.0 "$plugin_hash" &&
-        mkdir -p "$folder" &&
-        cp "$wheels"/onnxruntime_ep_webgpu/*.so "$wheels"/onnxruntime/{capi/libonnxruntime_providers_shared.so,LICENSE,ThirdPartyNotices.txt} "$folder" &&
-        mv "$wheels"/onnxruntime/capi/libonnxruntime.so.* "$folder/libonnxruntime.so" &&
-        rm -r "$wheels"
+        keep_card_libraries
 }
 
 has_graphics_card() {

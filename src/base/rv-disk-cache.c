@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+#include <utime.h>
 
 #define OFF " off"
 

@@ -33,7 +33,13 @@ static gboolean recognises(const char *path, GBytes *file)
     return is_raw_tiff(path, file);
 }
 
-static void note_damage(void *is_damaged, const char *file G_GNUC_UNUSED, int offset G_GNUC_UNUSED)
+#if LIBRAW_COMPILE_CHECK_VERSION_NOTLESS(0, 22)
+typedef INT64 Offset;
+#else
+typedef int Offset;
+#endif
+
+static void note_damage(void *is_damaged, const char *file G_GNUC_UNUSED, Offset offset G_GNUC_UNUSED)
 {
     *(gboolean *)is_damaged = TRUE;
 }
