@@ -24,5 +24,17 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
+    <key name="export-audience" type="s">
+      <default>''</default>
+      <summary>What the last export was for, such as “headset”</summary>
+    </key>
+    <key name="export-swapped" type="b">
+      <default>false</default>
+      <summary>Whether its eyes were swapped</summary>
+    </key>
+    <key name="export-folder" type="s">
+      <default>''</default>
+      <summary>The address of the folder that it went to, unless that was its source's</summary>
+    </key>
   </schema>
 </schemalist>

@@ -90,7 +90,7 @@ vec3 from_light(vec3 light)
 
 vec3 mix_for_glasses(ivec2 at)
 {
-    vec3 left = to_light(look(0, at.x, at.y)), right = to_light(look(1, at.x, at.y));
+    vec3 left = to_light(look(first_eye, at.x, at.y)), right = to_light(look(1 - first_eye, at.x, at.y));
     return from_light(left * mat3(glasses[0], glasses[2], glasses[4]) + right * mat3(glasses[1], glasses[3], glasses[5]));
 }
 

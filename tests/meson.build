@@ -9,6 +9,8 @@ environment = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   # The only POSIX mutexes are the libraries', and half of their calls are suppressed.
   'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/threads.supp',
+  'GSETTINGS_BACKEND': 'memory',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
   'RELIEVO_APP': app.full_path(),
   'RELIEVO_CLI': cli.full_path(),
   'RELIEVO_DEVICE': 'cpu',
@@ -25,6 +27,7 @@ driver = declare_dependency(
 )
 tsan_shim = declare_dependency(sources: get_option('b_sanitize') == 'thread' ? files('support/tsan-glib.c') : [])
 pretended_scale = declare_dependency(link_args: '-Wl,--wrap=rv_device_scale')
+pretended_session = declare_dependency(link_args: '-Wl,--wrap=gtk_application_inhibit,--wrap=gtk_application_uninhibit')
 pretended_card = declare_dependency(
   link_args: '-Wl,--wrap=rv_device_card_use,--wrap=rv_card_net_load,--wrap=rv_card_net_run,--wrap=rv_card_net_free',
 )
@@ -79,7 +82,7 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'exporting': [pretended_scale], 'grading': [], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {'batch': [pretended_session], 'exporting': [pretended_scale], 'grading': [], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
@@ -88,6 +91,7 @@ foreach name : [
   'account',
   'as_shown',
   'bars',
+  'batch',
   'cache',
   'commands',
   'deep',
@@ -114,6 +118,7 @@ foreach name : [
   'projects',
   'repair',
   'resuming',
+  'screens',
   'sequences',
   'shaping',
   'sound_and_text',

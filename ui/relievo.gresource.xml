@@ -3,11 +3,11 @@
   <gresource prefix="/org/relievo/Relievo">
     <file preprocess="xml-stripblanks">canvas/compare-bar.ui</file>
     <file preprocess="xml-stripblanks">canvas/viewer.ui</file>
-    <file preprocess="xml-stripblanks">dialogs/film-window.ui</file>
+    <file preprocess="xml-stripblanks">dialogs/export-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/library-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/preferences-window.ui</file>
-    <file preprocess="xml-stripblanks">dialogs/queue-window.ui</file>
+    <file preprocess="xml-stripblanks">batch/batch-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/scores-window.ui</file>
     <file preprocess="xml-stripblanks">edits/brush-bar.ui</file>
     <file preprocess="xml-stripblanks">edits/edit-list.ui</file>

@@ -1,6 +1,9 @@
 subdir('model')
 
 sources = files(
+  'batch/rv-batch-job.c',
+  'batch/rv-batch-list.c',
+  'batch/rv-batch-window.c',
   'canvas/rv-arrangement.c',
   'canvas/rv-canvas-input.c',
   'canvas/rv-canvas.c',
@@ -16,16 +19,16 @@ sources = files(
   'canvas/rv-viewer.c',
   'dialogs/rv-comfort-question.c',
   'dialogs/rv-example-grid.c',
+  'dialogs/rv-export-request.c',
+  'dialogs/rv-export-window.c',
   'dialogs/rv-figure-export.c',
   'dialogs/rv-film-job.c',
-  'dialogs/rv-film-window.c',
   'dialogs/rv-library-window.c',
   'dialogs/rv-map-choice.c',
   'dialogs/rv-models-window.c',
   'dialogs/rv-picture-export.c',
   'dialogs/rv-preferences-window.c',
   'dialogs/rv-questions.c',
-  'dialogs/rv-queue-window.c',
   'dialogs/rv-scores-window.c',
   'edits/rv-brush-bar.c',
   'edits/rv-edit-list.c',
@@ -59,8 +62,10 @@ sources = files(
   'timeline/rv-time-axis.c',
   'timeline/rv-timeline.c',
   'timeline/rv-track-lane.c',
+  'widgets/rv-choice-row.c',
   'widgets/rv-job-bar.c',
   'widgets/rv-job.c',
+  'widgets/rv-long-work.c',
   'widgets/rv-paint.c',
   'widgets/rv-parameter-row.c',
   'widgets/rv-toaster.c',
@@ -85,7 +90,7 @@ resources = gnome.compile_resources(
   source_dir: [meson.project_source_root() / 'ui', meson.project_source_root() / 'data'],
   c_name: 'rv_app',
 )
-folders = include_directories('canvas', 'dialogs', 'edits', 'lessons', 'panels', 'timeline', 'widgets', 'window')
+folders = include_directories('batch', 'canvas', 'dialogs', 'edits', 'lessons', 'panels', 'timeline', 'widgets', 'window')
 toolkit = [system['gtk4'], system['libadwaita-1']]
 app_dep = declare_dependency(
   # Whole, because nothing refers to the resources by name.

@@ -151,15 +151,6 @@ RvPicture *rv_picture_on_white(const RvPicture *picture)
     return opaque;
 }
 
-RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width, int height)
-{
-    RvPicture *part = rv_picture_new_in(picture->format, width, height, picture->has_alpha);
-    for (int y = 0; y < height; y++)
-        memcpy(rv_picture_at(part, 0, y), rv_picture_at(picture, left, top + y),
-               width * rv_pixel_size(part->format));
-    return part;
-}
-
 void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4])
 {
     const RvPicture *own = rv_picture_own(picture);
@@ -217,11 +208,44 @@ RvPicture *rv_picture_from_image(const RvImage *image)
     return picture;
 }
 
+/* A plane, or all the interleaved samples, from that pixel on. Its width is in bytes. */
+static RvPlane plane_from(const RvPicture *picture, int index, int x, int y)
+{
+    if (!rv_picture_is_planar(picture)) {
+        const int size = (int)rv_pixel_size(picture->format);
+        return (RvPlane){rv_picture_at(picture, x, y), (gssize)picture->width * size,
+                         (picture->width - x) * size, picture->height - y};
+    }
+    const RvPlane *plane = &picture->planes[index];
+    const gboolean is_chroma = index == RV_CB || index == RV_CR;
+    const int column = is_chroma ? x >> picture->format->coding.chroma_shift[0] : x;
+    const int row = is_chroma ? y >> picture->format->coding.chroma_shift[1] : y;
+    return (RvPlane){plane->data + row * plane->stride + (column << plane->type), plane->stride,
+                     (plane->width - column) << plane->type, plane->height - row};
+}
+
+/* As much as both hold, from those places on. */
+static void copy_samples(const RvPicture *from, int from_x, int from_y, const RvPicture *to, int to_x,
+                         int to_y)
+{
+    const int count = rv_picture_is_planar(to) ? MIN(count_planes(from), count_planes(to)) : 1;
+    for (int i = 0; i < count; i++) {
+        const RvPlane in = plane_from(from, i, from_x, from_y), out = plane_from(to, i, to_x, to_y);
+        for (int y = 0; y < MIN(in.height, out.height); y++)
+            memcpy(out.data + y * out.stride, in.data + y * in.stride, MIN(in.width, out.width));
+    }
+}
+
+RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width, int height)
+{
+    RvPicture *part = rv_picture_new_in(picture->format, width, height, picture->has_alpha);
+    copy_samples(picture, left, top, part, 0, 0);
+    return part;
+}
+
 void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top)
 {
-    for (int y = 0; y < part->height; y++)
-        memcpy(rv_picture_at(picture, left, top + y), rv_picture_at(part, 0, y),
-               part->width * rv_pixel_size(part->format));
+    copy_samples(part, 0, 0, picture, left, top);
 }
 
 RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right)

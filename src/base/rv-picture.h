@@ -70,12 +70,15 @@ RvPicture *rv_picture_over_grey(const RvPicture *picture, int level);
 
 /* Opaque, for files without transparency, where the colours hidden under it would show. */
 RvPicture *rv_picture_on_white(const RvPicture *picture);
+/* Two pictures of one size as one. */
+RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right);
+
+/* These take any format. Where chroma is halved, @left and @top are even. */
+
 /* A copy of a part, which must lie within it. */
 RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width, int height);
 /* Copies all of @part, which must fit, to that place. */
 void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top);
-/* Two pictures of one size as one. */
-RvPicture *rv_picture_beside(const RvPicture *left, const RvPicture *right);
 
 /* A pixel of its own samples as other programs tell it: whole numbers at the file's bits, or floats. */
 void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4]);

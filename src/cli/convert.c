@@ -1,5 +1,5 @@
 /* The commands that write a picture for every frame: depth, matte and convert. */
-#include "rv-batch.h"
+#include "rv-converting.h"
 #include "rv-object-options.h"
 
 static RvExit run_depth(RvCli *cli, char **words)
@@ -16,7 +16,7 @@ static RvExit run_depth(RvCli *cli, char **words)
     const RvProduct products[] = {
         {.out = cli->output, .layer = rv_layers()->depth, .as_map = TRUE},
         {.out = uncertainty, .layer = rv_layers()->depth_uncertainty, .as_map = TRUE}};
-    return rv_batch_run(cli, products, uncertainty ? 2 : 1);
+    return rv_cli_convert(cli, products, uncertainty ? 2 : 1);
 }
 
 const RvCommand rv_depth_command = {
@@ -32,8 +32,8 @@ static RvExit run_matte(RvCli *cli, char **words)
     g_autoptr(GError) error = NULL;
     if (!rv_cli_parse(cli, words, NULL, 1, &error) || !rv_cli_check_matte(cli->settings, &error))
         return rv_cli_report(error);
-    return rv_batch_run(cli, &(RvProduct){.out = cli->output, .layer = rv_layers()->matte, .as_map = TRUE},
-                        1);
+    return rv_cli_convert(cli, &(RvProduct){.out = cli->output, .layer = rv_layers()->matte, .as_map = TRUE},
+                          1);
 }
 
 const RvCommand rv_matte_command = {
@@ -60,11 +60,14 @@ static RvExit run_convert(RvCli *cli, char **words)
     g_autofree char *audience = NULL;
     g_autofree char *subtitles = NULL;
     g_autofree char *encoding = NULL;
-    gboolean tone_map = FALSE;
+    gboolean tone_map = FALSE, swaps_eyes = FALSE;
     const GOptionEntry options[] = {
         {"for", 0, 0, G_OPTION_ARG_STRING, &audience,
-         N_("Suit the result to a headset, television, youtube, looking-glass or compositor"), N_("NAME")},
+         N_("Suit the result to a headset, vision-pro, television, glasses, youtube, looking-glass or "
+            "compositor"),
+         N_("NAME")},
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, N_("How the two views are packed"), N_("NAME")},
+        {"swap-eyes", 0, 0, G_OPTION_ARG_NONE, &swaps_eyes, N_("Let the two views change places"), NULL},
         {"tone-map", 0, 0, G_OPTION_ARG_NONE, &tone_map,
          N_("Write 8-bit sRGB, even where the file could keep HDR or a profile"), NULL},
         {"subtitles", 0, 0, G_OPTION_ARG_FILENAME, &subtitles,
@@ -89,8 +92,10 @@ static RvExit run_convert(RvCli *cli, char **words)
         rv_settings_set(cli->settings, rv_parameters()->subtitles.encoding, encoding);
     if (tone_map)
         rv_settings_set_number(cli->settings, rv_parameters()->stereo.tone_map, TRUE);
+    if (swaps_eyes)
+        rv_settings_set_number(cli->settings, rv_parameters()->stereo.swap, TRUE);
     product.format = format ? rv_format_chosen(cli->settings) : NULL;
-    return rv_batch_run(cli, &product, 1);
+    return rv_cli_convert(cli, &product, 1);
 }
 
 const RvCommand rv_convert_command = {

@@ -28,7 +28,7 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
 
 static gboolean write_layers(RvCli *cli, RvSource *source, int frame, GError **error)
 {
-    if (!rv_cli_check_frame(source, frame, error) || !(cli->force || rv_source_check_plain(source, error)))
+    if (!rv_source_check_frame(source, frame, error) || !(cli->force || rv_source_check_plain(source, error)))
         return FALSE;
     g_autoptr(RvPlan) plan = rv_cli_plan(cli, source, frame);
     const RvStep *stereo = rv_plan_add(plan, rv_layers()->stereo, RV_FULL_SIZE);

@@ -12,7 +12,7 @@ sources = files(
   'project.c',
   'render.c',
   'report.c',
-  'rv-batch.c',
+  'rv-converting.c',
   'rv-cli.c',
   'rv-film-choices.c',
   'rv-object-options.c',

@@ -8,7 +8,7 @@ static gboolean save(RvCli *cli, const char *frames, GError **error)
     if (frames && !rv_read_frames(frames, &project.in, &project.out, error))
         return FALSE;
     g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], error);
-    if (!source || (frames && !rv_cli_check_frame(source, project.in, error)))
+    if (!source || (frames && !rv_source_check_frame(source, project.in, error)))
         return FALSE;
     if (frames && !source->is_video)
         return rv_fail(error, RV_ERROR_USAGE, _("--frames applies only to a video"));

@@ -138,7 +138,7 @@ static gboolean report(RvCli *cli, RvSpan frames, const char *plot, GError **err
         return rv_cli_fail_usage(cli, error);
     plot = is_table ? plot : cli->output;
     g_autoptr(RvSource) source = rv_cli_open(cli, cli->arguments[0], error);
-    if (!source || !rv_cli_check_frame(source, frames.first, error) ||
+    if (!source || !rv_source_check_frame(source, frames.first, error) ||
         !check_output(cli, cli->output, source, error) || (plot && !check_output(cli, plot, source, error)))
         return FALSE;
     if (rv_source_has(source, RV_TRAIT_SPHERE))

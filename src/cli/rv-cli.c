@@ -1,5 +1,6 @@
 #include "rv-cli.h"
 
+#include "rv-camera-roll.h"
 #include "rv-disk-cache.h"
 #include "rv-model-trial.h"
 #include "rv-notes.h"
@@ -11,17 +12,25 @@
 #include <time.h>
 #include <unistd.h>
 
+void rv_cli_clear_progress(RvCli *cli)
+{
+    if (cli->shows_progress)
+        g_printerr("\r\033[K");
+    cli->shows_progress = FALSE;
+}
+
 static void print_progress(const char *activity, double fraction, gpointer data)
 {
     RvCli *cli = data;
     const gboolean terminal = isatty(STDERR_FILENO), finished = fraction >= 1;
     const gint64 now = g_get_monotonic_time(), interval = terminal ? G_USEC_PER_SEC / 5 : 5 * G_USEC_PER_SEC;
     g_autofree char *text = rv_estimator_describe(&cli->estimator, activity, fraction);
-    if (finished && terminal)
-        g_printerr("\r\033[K");
+    if (finished)
+        rv_cli_clear_progress(cli);
     if (finished || now - cli->last_report < interval)
         return;
     cli->last_report = now;
+    cli->shows_progress = terminal;
     g_printerr(terminal ? "\r\033[K%s" : "%s\n", text);
 }
 
@@ -45,7 +54,7 @@ static gboolean say_what_maps_hold(const RvCli *cli, RvSettings *settings, GErro
     return has_map || rv_fail(error, RV_ERROR_USAGE, _("--depth-is needs a map, as from --depth"));
 }
 
-gboolean rv_cli_assign(const RvCli *cli, RvSettings *settings, GError **error)
+static gboolean assign(const RvCli *cli, RvSettings *settings, GError **error)
 {
     for (char **assignment = cli->assignments; assignment && *assignment; assignment++)
         if (!rv_settings_assign(settings, *assignment, error))
@@ -71,7 +80,7 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
         rv_settings_set(settings, rv_parameters()->maps[RV_FINISHED_MAP].file, cli->depth_file);
     if (cli->library)
         rv_settings_set(settings, rv_parameters()->retrieval.library, cli->library);
-    if (!rv_cli_assign(cli, settings, error) || !rv_cli_add_objects(settings, cli->boxes, cli->mattes, error))
+    if (!assign(cli, settings, error) || !rv_cli_add_objects(settings, cli->boxes, cli->mattes, error))
         return NULL;
     if (cli->depth_is && !say_what_maps_hold(cli, settings, error))
         return NULL;
@@ -290,13 +299,6 @@ gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **er
            rv_fail(error, RV_ERROR_USAGE, _("--depth-is takes distance or nearness"));
 }
 
-gboolean rv_cli_check_frame(const RvSource *source, int frame, GError **error)
-{
-    return (frame >= 0 && frame < source->extent.frames) ||
-           rv_fail(error, RV_ERROR_USAGE, _("There is no frame %d; the frames are 0 to %d"), frame,
-                   source->extent.frames - 1);
-}
-
 void rv_cli_print_notes(const char *path, const GPtrArray *notes)
 {
     g_autofree char *shown = g_filename_display_name(path);
@@ -306,8 +308,16 @@ void rv_cli_print_notes(const char *path, const GPtrArray *notes)
             g_printerr("relievo-cli: %s: %s\n", shown, (const char *)notes->pdata[i]);
 }
 
+gboolean rv_cli_is_projects_source(const RvCli *cli, const char *path)
+{
+    return cli->project && cli->project->source && is_own_source(cli->project, path);
+}
+
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
 {
+    const gboolean is_meant_as_film = cli->source_options.rate > 0 || rv_cli_is_projects_source(cli, path);
+    if (!is_meant_as_film && !rv_check_not_camera_roll(path, error))
+        return NULL;
     g_autoptr(RvSource) source = cli->project
                                      ? rv_project_open_source(cli->project, path, cli->source_options, error)
                                      : rv_source_open_as(path, cli->source_options, error);

@@ -29,7 +29,7 @@ typedef struct {
     const RvMethod *method_used;
     RvSettings *settings;
     RvEvaluator evaluator;
-    gboolean told_of_missing;
+    gboolean told_of_missing, shows_progress;
     gint64 last_report;
     RvEstimator estimator;
 } RvCli;
@@ -66,6 +66,10 @@ gboolean rv_cli_fail_usage(const RvCli *cli, GError **error);
 /* Fails with RV_ERROR_USAGE, saying that @option cannot apply. */
 gboolean rv_cli_fail_option(const char *option, GError **error);
 
+/* Takes the line of progress off a terminal, before a message. */
+void rv_cli_clear_progress(RvCli *cli);
+
+gboolean rv_cli_is_projects_source(const RvCli *cli, const char *path);
 /* Opens an input, and fails with RV_ERROR_DOUBTFUL if the project's edits are not its own, unless forced. */
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error);
 /* Prints what should be known of the source and the edits. */
@@ -92,8 +96,6 @@ void rv_cli_tell_of_plan(RvPlan *plan, const char *input);
 /* @text is NULL if the option was not given. */
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error);
 
-/* Fails with RV_ERROR_USAGE unless the source has that frame. */
-gboolean rv_cli_check_frame(const RvSource *source, int frame, GError **error);
 /* Prints each of @notes about the file at @path. */
 void rv_cli_print_notes(const char *path, const GPtrArray *notes);
 
@@ -102,9 +104,6 @@ RvExit rv_cli_report(const GError *error);
 
 /* What the options ask for, with the method @name, or if that is NULL the project's or the default. */
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error);
-
-/* Sets what --set asks for, over all else. */
-gboolean rv_cli_assign(const RvCli *cli, RvSettings *settings, GError **error);
 
 /* The first time, says what the depth must do without. */
 void rv_cli_tell_of_missing(RvCli *cli, RvPlan *plan);

@@ -45,6 +45,8 @@ gboolean rv_film_choices_check_picture(const RvFilmChoices *choices, const char 
         return rv_fail(error, RV_ERROR_USAGE, _("--codec and --no-tags apply only to a video"));
     const gboolean is_jpeg =
         rv_is_jpeg_name(path) || rv_has_ending(path, "jps") || rv_has_ending(path, "mpo");
+    if (rv_has_ending(path, "heic"))
+        return !choices->chroma || rv_fail(error, RV_ERROR_USAGE, _("%s cannot apply here"), "--chroma");
     return is_jpeg || (!choices->chroma && choices->quality == RV_QUALITY_UNSAID) ||
            rv_fail(error, RV_ERROR_USAGE, _("--quality and --chroma apply only to a video or a JPEG"));
 }
@@ -58,8 +60,7 @@ gboolean rv_film_choices_read(RvFilmChoices *choices, RvFilm *film, GError **err
                                                                  : RV_CHROMA_SUITED;
     *film = (RvFilm){.first = 0,
                      .last = G_MAXINT,
-                     .options = {choices->codec, choices->quality, chroma, choices->untagged},
-                     .picture_ending = choices->type && !choices->container ? choices->type : "png"};
+                     .options = {choices->codec, choices->quality, chroma, choices->untagged}};
     if (choices->chroma && chroma == RV_CHROMA_SUITED)
         return rv_fail(error, RV_ERROR_USAGE, _("--chroma takes 420 or 444"));
     if (choices->quality != RV_QUALITY_UNSAID && (choices->quality < 0 || choices->quality > 100))

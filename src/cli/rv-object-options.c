@@ -30,7 +30,7 @@ gboolean rv_cli_add_objects(RvSettings *settings, char **boxes, char **mattes, G
 gboolean rv_cli_check_boxes(char **boxes, const RvSource *source, GError **error)
 {
     for (RvPrompt box; boxes && *boxes; boxes++)
-        if (rv_prompt_read(&box, RV_PROMPT_BOX, *boxes) && !rv_cli_check_frame(source, box.frame, error))
+        if (rv_prompt_read(&box, RV_PROMPT_BOX, *boxes) && !rv_source_check_frame(source, box.frame, error))
             return FALSE;
     return TRUE;
 }

@@ -1,4 +1,10 @@
 sources = files(
+  'batch/rv-batch.c',
+  'batch/rv-conversion.c',
+  'batch/rv-folder.c',
+  'batch/rv-listing.c',
+  'batch/rv-order.c',
+  'batch/rv-receipts.c',
   'rv-audience.c',
   'rv-export-account.c',
   'rv-export-tags.c',
@@ -9,7 +15,6 @@ sources = files(
   'rv-output-names.c',
   'rv-overscan.c',
   'rv-pages.c',
-  'rv-queue.c',
   'rv-recipe.c',
   'rv-script-plot.c',
   'rv-summary.c',
@@ -20,9 +25,9 @@ export_dep = declare_dependency(
   link_with: static_library(
     'export',
     sources,
-    include_directories: config_include,
+    include_directories: ['batch', config_include],
     dependencies: [stages_dep, system['pangocairo']],
   ),
-  include_directories: '.',
+  include_directories: ['.', 'batch'],
   dependencies: [stages_dep, system['pangocairo']],
 )

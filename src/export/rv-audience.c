@@ -4,7 +4,7 @@
 
 const RvAudience rv_audiences[] = {
     {.id = "headset",
-     .title = N_("A headset"),
+     .title = N_("A headset, such as a Quest"),
      .format = "sbs",
      .screen = "headset",
      .codec = "hevc",
@@ -14,6 +14,19 @@ const RvAudience rv_audiences[] = {
      .widest = 8192,
      .highest = 4096,
      .shows_spheres = TRUE},
+    {.id = "vision-pro",
+     .title = N_("Apple Vision Pro"),
+     .format = "sbs",
+     .screen = "headset",
+     .codec = "hevc",
+     .hdr_codec = "hevc",
+     .film_ending = "mp4",
+     .picture_ending = "heic",
+     .widest = 8192,
+     .highest = 4096,
+     .shows_spheres = TRUE,
+     .film_note =
+         N_("This is no spatial video. It is side by side, and a Vision Pro needs a player for that.")},
     {.id = "television",
      .title = N_("A 3D television"),
      .format = "half-sbs",
@@ -23,7 +36,16 @@ const RvAudience rv_audiences[] = {
      .film_ending = "mp4",
      .picture_ending = "mpo",
      .widest = 1920,
-     .highest = 1080},
+     .highest = 1080,
+     .has_fixed_frame = TRUE},
+    {.id = "glasses",
+     .title = N_("Red and cyan glasses"),
+     .format = "anaglyph",
+     .screen = "monitor",
+     .codec = "h264",
+     .hdr_codec = "h264",
+     .film_ending = "mp4",
+     .picture_ending = "jpg"},
     {.id = "youtube",
      .title = N_("YouTube"),
      .format = "half-sbs",
@@ -113,22 +135,67 @@ gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *sourc
     return shots != NULL;
 }
 
-void rv_audience_choose_codec(const RvAudience *audience, const RvSource *source, const char *path,
-                              RvFilmOptions *options)
+const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_film)
 {
-    const RvContainer *container = rv_container_for(path);
-    const char *id =
-        rv_sample_format_has_hdr_curve(source->reader->format) ? audience->hdr_codec : audience->codec;
-    for (const RvCodec *codec = rv_codecs; container && codec->id && !options->codec; codec++)
-        if (g_strcmp0(codec->id, id) == 0 && rv_container_takes(container, codec))
-            options->codec = id;
+    /* A spatial photo cannot be a sphere. */
+    const gboolean is_sphere = source && audience->shows_spheres && rv_source_has(source, RV_TRAIT_SPHERE);
+    return is_film ? audience->film_ending : is_sphere ? "jpg" : audience->picture_ending;
 }
 
-double rv_audience_pixels(const RvAudience *audience, const RvSource *source, const RvFormat *format)
+const char *rv_audience_codec(const RvAudience *audience, const RvSource *source)
 {
-    const RvFilmLayout layout = rv_format_film_layout(format);
-    const double width = source->extent.width, height = source->extent.height;
-    const double scale =
-        fmin(audience->widest / (width * layout.across), audience->highest / (height * layout.down));
-    return source->is_video && audience->widest > 0 && scale < 1 ? scale * scale * width * height : 0;
+    return rv_sample_format_has_hdr_curve(source->reader->format) ? audience->hdr_codec : audience->codec;
+}
+
+/* By how much the source's frames may grow for their views to fit. */
+static double find_scale(const RvSource *source, const RvFilmLayout *layout, int width, int height)
+{
+    return fmin((double)width / (source->extent.width * layout->across),
+                (double)height / (source->extent.height * layout->down));
+}
+
+/* A rate that is measured may lie a little above the one that was meant. */
+static int find_step(double rate, double highest)
+{
+    return (int)ceil(rate / (1.004 * highest));
+}
+
+/* H.264's level 4.0, which DVB's 3D sets decode, holds 30 large frames a second, or 60 small ones. */
+static RvScreenFrame choose_frame(const RvSource *source, const RvFilmLayout *layout)
+{
+    const RvRate exact = rv_source_rate(source);
+    const double rate = (double)exact.frames / exact.seconds;
+    const int large_step = find_step(rate, 30);
+    const gboolean would_stutter = large_step > 1 && rate / large_step < 23;
+    RvScreenFrame frame = {.width = 1920, .height = 1080, .level = 40, .step = large_step};
+    if (would_stutter || find_scale(source, layout, 1280, 720) >= 1)
+        frame = (RvScreenFrame){.width = 1280, .height = 720, .level = 40, .step = find_step(rate, 60)};
+    const double scale = find_scale(source, layout, frame.width, frame.height);
+    frame.picture_width = MAX((int)lround(scale * source->extent.width), 1);
+    frame.picture_height = MAX((int)lround(scale * source->extent.height), 1);
+    return frame;
+}
+
+void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *export,
+                      RvFilmOptions *options)
+{
+    const RvSource *source = plan->source;
+    const RvContainer *container = rv_container_for(export->path);
+    if (!container || !source->is_video)
+        return;
+    for (const RvCodec *codec = rv_codecs; codec->id && !options->codec; codec++)
+        if (g_strcmp0(codec->id, rv_audience_codec(audience, source)) == 0 &&
+            rv_container_takes(container, codec))
+            options->codec = codec->id;
+    const RvFilmLayout layout = rv_format_film_layout(rv_format_chosen(plan->settings));
+    int widest = audience->widest, highest = audience->highest;
+    if (audience->has_fixed_frame && !layout.is_collage) {
+        export->screen = choose_frame(source, &layout);
+        widest = export->screen.width;
+        highest = export->screen.height;
+    }
+    const double scale = find_scale(source, &layout, widest, highest);
+    if (widest > 0 && scale < 1)
+        export->pixels = scale * scale * source->extent.width * source->extent.height;
+    export->film_note = audience->film_note;
 }

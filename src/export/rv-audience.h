@@ -13,6 +13,8 @@ typedef struct {
     const char *film_ending, *picture_ending;
     int widest, highest; /* Of a video's frame, or 0. */
     gboolean shows_spheres;
+    gboolean has_fixed_frame; /* It takes only 1920 × 1080 and 1280 × 720, at the rates of broadcasts. */
+    const char *film_note;
 } RvAudience;
 
 /* Ends with an empty entry. */
@@ -29,11 +31,13 @@ void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSet
  */
 gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *source, RvSpan frames,
                              RvSettings *settings, GPtrArray *notes, GError **error);
-/* Fills in what @options leave unsaid, for the video at @path. */
-void rv_audience_choose_codec(const RvAudience *audience, const RvSource *source, const char *path,
-                              RvFilmOptions *options);
-/* The most pixels that a view may have, for RvExport. */
-double rv_audience_pixels(const RvAudience *audience, const RvSource *source, const RvFormat *format);
+/* Of the file that a film or one picture becomes. @source may be NULL. */
+const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_film);
+/* The codec of a film, which is NULL for numbered pictures. */
+const char *rv_audience_codec(const RvAudience *audience, const RvSource *source);
+/* Fills in the size and the rate of @export, and what @options leave unsaid, if it is a video. */
+void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *export,
+                      RvFilmOptions *options);
 
 /* A sphere is top and bottom unless something else is asked for. */
 #define RV_SPHERE_FORMAT "tb"

@@ -77,11 +77,26 @@ static void note_colours(const RvExport *export, const RvPlan *plan, const RvSam
         g_ptr_array_add(notes, g_strdup(_("The picture's own colour space is converted to sRGB.")));
 }
 
+static void note_rate(const RvExport *export, const RvSource *source, GPtrArray *notes)
+{
+    const RvRate rate = rv_source_rate(source);
+    const double own = (double)rate.frames / rate.seconds;
+    g_ptr_array_add(
+        notes, g_strdup_printf(_("For a television, the film's %.4g frames a second are reduced to %.4g."),
+                               own, own / export->screen.step));
+    if (*source->reader->timecode.text)
+        g_ptr_array_add(notes, g_strdup(_("The timecode would be wrong at that rate, and is left out.")));
+}
+
 void rv_export_add_notes(const RvExport *export, const RvFilmOptions *options, const RvPlan *plan,
                          GPtrArray *notes)
 {
     RvEncoding encoding;
     const gboolean is_video = choose_encoding(export, options, plan, &encoding);
+    if (is_video && export->screen.step > 1)
+        note_rate(export, plan->source, notes);
+    if (is_video && export->film_note)
+        g_ptr_array_add(notes, g_strdup(_(export->film_note)));
     if (rv_export_shows_source(export))
         note_colours(export, plan,
                      is_video ? encoding.format

@@ -11,15 +11,19 @@
 
 static const struct {
     const char *element;
-    const char *ids[5]; /* Of the items that say it, the best first. */
+    const char *ids[7]; /* Of the items that say it, the best first. */
 } credits[] = {
     {IN_LIST("creator", "Seq", ""), {"xmp:creator", "exif:Artist", "text:Author", "tag:artist"}},
     {IN_ALTERNATIVES("rights"), {"xmp:rights", "exif:Copyright", "text:Copyright", "tag:copyright"}},
     {IN_ALTERNATIVES("title"), {"xmp:title", "text:Title", "tag:title"}},
     {IN_ALTERNATIVES("description"),
      {"xmp:description", "exif:ImageDescription", "text:Description", "tag:description"}},
-    {"<exif:DateTimeOriginal>%s</exif:DateTimeOriginal>", {"exif:DateTimeOriginal", "xmp:DateTimeOriginal"}},
+    {"<exif:DateTimeOriginal>%s</exif:DateTimeOriginal>",
+     {"exif:DateTimeOriginal", "xmp:DateTimeOriginal", "exif:DateTimeDigitized", "xmp:DateCreated",
+      "xmp:CreateDate", "tag:creation_time"}},
 };
+
+enum { DATE_TAKEN = G_N_ELEMENTS(credits) - 1 };
 
 static const char *const poses[] = {
     "PoseHeadingDegrees",         "PosePitchDegrees",        "PoseRollDegrees",
@@ -29,8 +33,10 @@ static const char *const poses[] = {
 gboolean rv_export_takes_xmp(const RvExport *export)
 {
     const char *path = export->path;
+    const RvFormat *own = rv_format_for_path(path);
+    const gboolean holds_both_eyes = own && own->kind < RV_FORMAT_WIGGLE;
     return rv_export_shows_source(export) &&
-           (rv_is_jpeg_name(path) || rv_is_tiff_name(path) || rv_has_ending(path, "png"));
+           (holds_both_eyes || rv_is_jpeg_name(path) || rv_is_tiff_name(path) || rv_has_ending(path, "png"));
 }
 
 static const char *find_credit(const RvAccount *account, gsize credit)
@@ -56,7 +62,7 @@ static void append_credit(GString *elements, gsize credit, const char *value)
 
 static gboolean is_sphere(const RvExport *export, const RvPlan *plan)
 {
-    return rv_source_has(plan->source, RV_TRAIT_SPHERE) &&
+    return rv_source_has(plan->source, RV_TRAIT_SPHERE) && !rv_format_for_path(export->path) &&
            rv_layer_id_equal(export->layer, rv_layers()->stereo) &&
            !rv_format_film_layout(rv_format_chosen(plan->settings)).is_collage;
 }
@@ -120,12 +126,33 @@ void rv_export_mark_xmp(RvAccount *account, const RvExport *export, const RvPlan
             if (g_strcmp0(rv_account_value(account, *id), written) == 0)
                 rv_account_mark(account, RV_KEPT, "%s", *id);
     }
+    if (*rv_export_date(export, plan).zone && !rv_is_tiff_name(export->path) &&
+        !rv_has_ending(export->path, "png"))
+        rv_account_mark(account, RV_KEPT, "exif:OffsetTimeOriginal");
     if (!is_sphere(export, plan))
         return;
     rv_account_mark(account, RV_KEPT,
                     "sphere|xmp:(ProjectionType|UsePanoramaViewer|FullPano.*|CroppedArea.*)");
     for (gsize i = 0; i < G_N_ELEMENTS(poses); i++)
         rv_account_mark(account, RV_KEPT, "xmp:%s", poses[i]);
+}
+
+RvDateTaken rv_export_date(const RvExport *export, const RvPlan *plan)
+{
+    const RvAccount *account = plan->source->reader->account;
+    const char *date = rv_export_takes_xmp(export) ? find_credit(account, DATE_TAKEN) : NULL;
+    return date ? rv_date_taken_parse(date, rv_account_value(account, "exif:OffsetTimeOriginal"))
+                : (RvDateTaken){0};
+}
+
+double rv_export_focal_length(const RvPlan *plan)
+{
+    /* In millimetres, for 35 mm film: that of a phone's main camera, and the frame's diagonal. */
+    const double usual = 26, diagonal = 43.27;
+    const char *text = rv_account_value(plan->source->reader->account, "exif:FocalLengthIn35mmFilm");
+    const double said = text ? g_ascii_strtod(text, NULL) : 0;
+    const RvExtent size = plan->source->extent;
+    return (said > 0 ? said : usual) / diagonal * hypot(size.width, size.height) / size.width;
 }
 
 guint16 rv_export_dpx_label(const RvExport *export, const RvPlan *plan)

@@ -10,6 +10,7 @@
 #include "rv-overscan.h"
 #include "rv-picture-file.h"
 #include "rv-sequence.h"
+#include "rv-spatial-photo.h"
 #include "rv-stereo-file.h"
 #include "rv-values-file.h"
 #include "rv-views-export.h"
@@ -21,17 +22,25 @@ static gboolean check_not_within(const char *series, const char *path, GError **
            rv_fail_on(error, path, _("This file is an input, and is never replaced"));
 }
 
+GStrv rv_list_named_paths(const RvSettings *settings)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(settings), &setting);) {
+        g_autofree char *value = rv_settings_format(settings, setting);
+        g_auto(GStrv) paths = rv_parameter_list_paths(setting.parameter, value);
+        g_strv_builder_addv(all, (const char **)paths);
+    }
+    return g_strv_builder_end(all);
+}
+
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
-    for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(settings), &setting);) {
-        g_autofree char *value = rv_settings_format(settings, setting);
-        g_auto(GStrv) inputs = rv_parameter_list_paths(setting.parameter, value);
-        for (char **input = inputs; *input; input++)
-            if (!rv_check_differs(*input, path, error) || !check_not_within(*input, path, error))
-                return FALSE;
-    }
+    g_auto(GStrv) inputs = rv_list_named_paths(settings);
+    for (char **input = inputs; *input; input++)
+        if (!rv_check_differs(*input, path, error) || !check_not_within(*input, path, error))
+            return FALSE;
     return rv_check_differs(source, path, error) && check_not_within(source, path, error);
 }
 
@@ -64,12 +73,12 @@ gboolean rv_export_check_name(const RvExport *export, GError **error)
     if (rv_is_values_name(export->path) || wants_views(export) ||
         (export->as_map ? rv_has_ending(export->path, "png") : rv_picture_check_name(export->path, NULL)))
         return TRUE;
-    rv_fail(
-        error, RV_ERROR_USAGE,
-        export->as_map
-            ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
-            : _("The name must end in .png, .jpg, .tif, .dpx, .exr, .npy, .jps, .mpo, .gif, .glb or .gltf; "
-                "for a video in .mp4, .mkv, .mov or .webm; for a folder in /"));
+    rv_fail(error, RV_ERROR_USAGE,
+            export->as_map
+                ? _("The name must end in .png, .exr or .npy; for a video in .mkv; for a folder in /")
+                : _("The name must end in .png, .jpg, .tif, .dpx, .exr, .npy, .heic, .jps, .mpo, .gif, .glb "
+                    "or .gltf; "
+                    "for a video in .mp4, .mkv, .mov or .webm; for a folder in /"));
     return rv_blame(error, export->path);
 }
 
@@ -128,7 +137,9 @@ gboolean rv_export_choose_encoding(const RvExport *export, const RvFilmOptions *
     const RvSampleFormat *samples = planes ? planes : rv_export_samples(export, plan);
     if (!rv_encoding_choose(encoding, export->path, options, layout, export->as_map ? NULL : samples, error))
         return FALSE;
-    if (rv_source_has(plan->source, RV_TRAIT_ALPHA) && rv_export_shows_source(export))
+    encoding->screen = export->screen;
+    if (rv_source_has(plan->source, RV_TRAIT_ALPHA) && rv_export_shows_source(export) &&
+        export->screen.width == 0)
         rv_encoding_add_alpha(encoding, export->path);
     return TRUE;
 }
@@ -142,12 +153,48 @@ RvExrTiming rv_export_timing(const RvPlan *plan)
 }
 
 /* Cameras, televisions and the MPO standard want halved chroma, which does no harm to whole views. */
-static RvFileOptions jpeg_options(const RvExport *export)
+static RvFileOptions file_options(const RvExport *export, const RvPlan *plan, const char *xmp)
 {
     const gboolean is_suited = export->jpeg_chroma == RV_CHROMA_SUITED;
-    return (RvFileOptions){.quality = export->jpeg_quality,
+    return (RvFileOptions){.xmp = xmp,
+                           .taken = rv_export_date(export, plan),
+                           .dpx_label = rv_export_dpx_label(export, plan),
+                           .timing = rv_export_timing(plan),
+                           .quality = export->jpeg_quality,
                            .halves_chroma =
                                is_suited ? wants_views(export) : export->jpeg_chroma == RV_CHROMA_HALVED};
+}
+
+/* In its own samples. */
+static RvPicture *make_eye(const RvEvaluator *evaluator, RvPlan *plan, RvEye eye, GError **error)
+{
+    const gboolean is_swapped = rv_settings_number(plan->settings, rv_parameters()->stereo.swap) != 0;
+    const gboolean is_left = (eye == RV_LEFT) != is_swapped;
+    return rv_export_paint(
+        evaluator, plan, &(RvExport){.layer = is_left ? rv_layers()->stereo_left : rv_layers()->stereo_right},
+        error);
+}
+
+static gboolean export_eyes(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
+                            GError **error)
+{
+    g_autoptr(RvPicture) own_left = make_eye(evaluator, plan, RV_LEFT, error);
+    g_autoptr(RvPicture) own_right = own_left ? make_eye(evaluator, plan, RV_RIGHT, error) : NULL;
+    if (!own_right)
+        return FALSE;
+    g_autoptr(RvPicture) left = rv_picture_for_file(own_left, export->path);
+    g_autoptr(RvPicture) right = rv_picture_for_file(own_right, export->path);
+    g_autofree char *xmp = rv_export_xmp(export, plan);
+    const RvFileOptions options = file_options(export, plan, xmp);
+    switch (find_own_packing(export)->kind) {
+    case RV_FORMAT_JPS:
+        return rv_jps_write(left, right, options, export->path, export->overwrite, error);
+    case RV_FORMAT_MPO:
+        return rv_mpo_write(left, right, options, export->path, export->overwrite, error);
+    default:
+        return rv_spatial_photo_write(left, right, rv_export_focal_length(plan), options, export->path,
+                                      export->overwrite, error);
+    }
 }
 
 static gboolean export_own_packing(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
@@ -156,22 +203,12 @@ static gboolean export_own_packing(const RvEvaluator *evaluator, RvPlan *plan, c
     const RvFormatKind kind = find_own_packing(export)->kind;
     if (kind == RV_FORMAT_MESH)
         return rv_export_mesh(evaluator, plan, export, error);
-    if (kind == RV_FORMAT_WIGGLE) {
-        const RvLayerId id = rv_layers()->stereo_wiggle;
-        g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_WIGGLE_PIXELS), error);
-        return result && rv_gif_write(result->pictures[id.output], RV_WIGGLE_VIEWS, export->path,
-                                      export->overwrite, error);
-    }
-    g_autoptr(RvLayer) left = rv_evaluate_layer(evaluator, plan, rv_layers()->stereo_left, error);
-    g_autoptr(RvLayer) right =
-        left ? rv_evaluate_layer(evaluator, plan, rv_layers()->stereo_right, error) : NULL;
-    if (!right)
-        return FALSE;
-    if (kind == RV_FORMAT_JPS)
-        return rv_jps_write(left->picture, right->picture, jpeg_options(export), export->path,
-                            export->overwrite, error);
-    return rv_mpo_write(left->picture, right->picture, jpeg_options(export), export->path, export->overwrite,
-                        error);
+    if (kind != RV_FORMAT_WIGGLE)
+        return export_eyes(evaluator, plan, export, error);
+    const RvLayerId id = rv_layers()->stereo_wiggle;
+    g_autoptr(RvResult) result = rv_evaluate(evaluator, rv_plan_add(plan, id, RV_WIGGLE_PIXELS), error);
+    return result &&
+           rv_gif_write(result->pictures[id.output], RV_WIGGLE_VIEWS, export->path, export->overwrite, error);
 }
 
 static gboolean export_values(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export,
@@ -210,9 +247,6 @@ gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *e
     }
     g_autoptr(RvPicture) picture = rv_export_paint(evaluator, plan, export, error);
     g_autofree char *xmp = rv_export_xmp(export, plan);
-    RvFileOptions options = jpeg_options(export);
-    options.xmp = xmp;
-    options.dpx_label = rv_export_dpx_label(export, plan);
-    options.timing = rv_export_timing(plan);
-    return picture && rv_picture_write_with(picture, options, export->path, export->overwrite, error);
+    return picture && rv_picture_write_with(picture, file_options(export, plan, xmp), export->path,
+                                            export->overwrite, error);
 }

@@ -15,15 +15,17 @@ typedef struct {
     RvColourMap map;
     int jpeg_quality; /* 1 to 100, or 0 for the default. */
     RvChroma jpeg_chroma;
-    gboolean as_views; /* An EXR gets both eyes and their maps. */
-    double pixels;     /* That a view of a video has at most, or 0. */
+    gboolean as_views;     /* An EXR gets both eyes and their maps. */
+    double pixels;         /* That a view of a video has at most, or 0. */
+    RvScreenFrame screen;  /* For a video. */
+    const char *film_note; /* Optional: a sentence for the notes of a video, not yet translated. */
     /* Optional: the settings before rv_keep_comfortable(). Those after it differ between the parts of a film.
      */
     const RvSettings *unlowered;
 } RvExport;
 
 /* The name's ending picks the kind of file: a picture; the layer's numbers as .exr or .npy; or, for a layer
- * whose stage makes views, .jps, .mpo, a wiggling .gif or a mesh. */
+ * whose stage makes views, .jps, .mpo, .heic, a wiggling .gif or a mesh. */
 gboolean rv_export(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
 /* Fails with RV_ERROR_USAGE if the ending is none of those. */
 gboolean rv_export_check_name(const RvExport *export, GError **error);
@@ -43,5 +45,7 @@ gboolean rv_export_choose_encoding(const RvExport *export, const RvFilmOptions *
                                    const RvSampleFormat *planes, RvEncoding *encoding, GError **error);
 RvExrTiming rv_export_timing(const RvPlan *plan);
 
+/* The files, folders and patterns that the settings name. */
+GStrv rv_list_named_paths(const RvSettings *settings);
 /* Fails if @path is the source or a file that the settings name, which are never replaced. */
 gboolean rv_check_not_input(const RvSettings *settings, const char *source, const char *path, GError **error);

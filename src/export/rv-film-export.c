@@ -72,7 +72,8 @@ static RvLayerStream *start_stream(const RvEvaluator *evaluator, const RvPlan *m
     g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(RvWantedLayer));
     for (guint i = 0; i < sinks->len; i++) {
         const RvExport *export = ((const RvFilmSink *)sinks->pdata[i])->export;
-        const RvWantedLayer layer = {export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE};
+        const RvWantedLayer layer = {export->layer, export->pixels > 0 ? export->pixels : RV_FULL_SIZE,
+                                     .step = export->screen.step};
         g_array_append_val(layers, layer);
     }
     return rv_layer_stream_start(evaluator, model, (gconstpointer)layers->data, (int)layers->len, first, last,

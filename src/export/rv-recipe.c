@@ -52,6 +52,8 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
     const double length = rv_source_time(source, source->extent.frames);
     Recipe recipe = {source->reader->look, source};
     rv_key_add_text(&recipe.key, look);
+    if (export->screen.width > 0)
+        rv_key_add(&recipe.key, &export->screen, sizeof export->screen);
     rv_key_add_number(&recipe.key, source->reader->traits);
     rv_key_add(&recipe.key, &length, sizeof length);
     for (RvSetting setting = {0}; rv_setting_next(rv_settings_pipeline(plan->settings), &setting);)

@@ -49,6 +49,8 @@ char *rv_export_summary(const RvExport *export, const RvFilm *film, const RvPlan
         size.width += encoding.is_even * (size.width / encoding.layout.across % 2) * encoding.layout.across;
         size.height += encoding.is_even * (size.height / encoding.layout.down % 2) * encoding.layout.down;
     }
+    if (export->screen.width > 0)
+        size = (RvExtent){export->screen.width, export->screen.height};
     g_autofree char *title = format ? g_strdup(_(format->title)) : rv_layer_id_full_title(export->layer);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s · %d × %d", title, size.width, size.height);

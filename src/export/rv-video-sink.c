@@ -22,17 +22,20 @@ typedef struct {
     const RvSource *source;
     RvEncoding encoding;
     RvKey key, recipe;
-    int drawn_subtitles;
+    int drawn_subtitles, step;
     char *folder, *partial;
     int lock;
     RvFilmEncoder *encoder;
 } VideoSink;
 
-/* Pieces start at multiples of their length, so that a film made in parts is cut in the same places. */
+/* Pieces start at multiples of their length, so that a film made in parts is cut in the same places. A frame
+ * that is left out goes with the next that is written, or at the end with the last. */
 static RvPiece piece_at(const VideoSink *self, int frame)
 {
-    const int start = frame / RV_PIECE_FRAMES * RV_PIECE_FRAMES, first = MAX(start, self->film->first),
-              last = MIN(start + RV_PIECE_FRAMES - 1, self->film->last);
+    const int step = self->step, last_index = self->film->last / step / RV_PIECE_FRAMES;
+    const int index = MIN(rv_steps_before(frame, step) / RV_PIECE_FRAMES, last_index);
+    const int first = MAX((index * RV_PIECE_FRAMES - 1) * step + 1, self->film->first);
+    const int last = index == last_index ? self->film->last : ((index + 1) * RV_PIECE_FRAMES - 1) * step;
     return (RvPiece){
         g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x-%d-%d.mkv", self->folder, self->key, first, last),
         first, last};
@@ -40,8 +43,15 @@ static RvPiece piece_at(const VideoSink *self, int frame)
 
 static gboolean has(const RvFilmSink *sink, int frame)
 {
-    g_autofree char *path = piece_at((const VideoSink *)sink, frame).path;
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    const VideoSink *self = (const VideoSink *)sink;
+    g_autofree char *path = piece_at(self, frame).path;
+    return frame % self->step != 0 || g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static RvRate rate_of(const VideoSink *self)
+{
+    const RvRate rate = rv_source_rate(self->source);
+    return (RvRate){rate.frames, rate.seconds * self->step};
 }
 
 static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
@@ -56,10 +66,10 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     if (!map && !picture)
         return FALSE;
     if (!self->encoder)
-        self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rv_source_rate(self->source));
+        self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rate_of(self));
     if (!rv_film_encoder_put(self->encoder, picture, map ? map->image : NULL, error))
         return rv_blame(error, self->export.path);
-    if (plan->frame < piece.last)
+    if (plan->frame + self->step <= piece.last)
         return TRUE;
     g_autoptr(RvFilmEncoder) encoder = g_steal_pointer(&self->encoder);
     /* A damaged piece must not count as finished work. */
@@ -69,7 +79,7 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
         return rv_blame(error, self->export.path);
     g_clear_pointer(&encoder, rv_film_encoder_free);
     /* Each encoder leaves holes in the heap, which the next one does not quite fit. */
-    if (plan->frame / RV_PIECE_FRAMES % 3 == 2 && plan->frame < self->film->last)
+    if (plan->frame / self->step / RV_PIECE_FRAMES % 3 == 2 && plan->frame < self->film->last)
         rv_trim_heap();
     return TRUE;
 }
@@ -93,12 +103,12 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
         const RvPiece piece = piece_at(self, frame);
         g_array_append_val(pieces, piece);
     }
-    const RvJoin join = {
-        .source = self->source,
-        .pieces = pieces,
-        .kind = {self->encoding.layout, self->recipe, self->encoding.tagged, self->drawn_subtitles},
-        .progress = progress,
-        .notes = self->film->notes};
+    const RvJoin join = {.source = self->source,
+                         .pieces = pieces,
+                         .kind = {self->encoding.layout, self->recipe, self->encoding.tagged,
+                                  self->drawn_subtitles, self->step},
+                         .progress = progress,
+                         .notes = self->film->notes};
     if (!rv_film_join(&join, self->folder, self->export.path, self->export.overwrite, error))
         return FALSE;
     if (self->export.as_map && self->encoding.codec->halved_chroma)
@@ -158,6 +168,9 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     if (!rv_export_choose_encoding(export, &film->options, plan, planes, &encoding, error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
+    /* A range that lies between two frames of the screen's still gives a film. */
+    const int step = MAX(export->screen.step, 1);
+    const gboolean is_between = rv_steps_before(film->first, step) > film->last / step;
     encoding.is_hasty =
         rv_settings_number(plan->settings, rv_parameters()->working.effort) == RV_EFFORT_DRAFT;
     g_autofree char *choices = g_strdup_printf("%s %s %d %d %d", encoding.codec->id, encoding.pixel_format,
@@ -181,6 +194,7 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
         .encoding = encoding,
         .key = key,
         .recipe = recipe,
+        .step = is_between ? 1 : step,
         .drawn_subtitles =
             is_packed ? (int)rv_settings_number(plan->settings, rv_parameters()->subtitles.track) : 0,
         .folder = g_strdup_printf("%s/.%.230s.unfinished", parent, name),

@@ -102,3 +102,23 @@ RvBox rv_find_box(RvSlice parent, const char *path)
     }
     return (RvBox){0};
 }
+
+void rv_put_number(GString *bytes, int size, guint64 number)
+{
+    while (size-- > 0)
+        g_string_append_c(bytes, (char)(number >> 8 * size));
+}
+
+gsize rv_begin_box(GString *bytes, const char *type)
+{
+    const gsize start = bytes->len;
+    rv_put_number(bytes, 4, 0);
+    g_string_append(bytes, type);
+    return start;
+}
+
+void rv_end_box(GString *bytes, gsize start)
+{
+    const guint32 size = GUINT32_TO_BE((guint32)(bytes->len - start));
+    memcpy(bytes->str + start, &size, sizeof size);
+}

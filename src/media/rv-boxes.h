@@ -38,3 +38,9 @@ gboolean rv_next_jpeg_segment(RvSlice *rest, RvBox *segment);
 
 /* The first box at a @path such as "mdia/minf". */
 RvBox rv_find_box(RvSlice parent, const char *path);
+
+/* Writing. The number is big-endian, of up to 8 bytes. */
+void rv_put_number(GString *bytes, int size, guint64 number);
+/* Returns the box's place, which rv_end_box() takes once its body has been appended. */
+gsize rv_begin_box(GString *bytes, const char *type);
+void rv_end_box(GString *bytes, gsize start);

@@ -54,6 +54,28 @@ static RvReader *open_reader(const char *path, RvSourceOptions options, GError *
     return rv_video_reader_open(path, options, error);
 }
 
+static RvMedium medium_of_type(const char *type)
+{
+    if (g_str_has_prefix(type, "image/") && !strstr(type, "svg"))
+        return RV_MEDIUM_PHOTO;
+    const gboolean is_film = g_str_has_prefix(type, "video/") || g_str_equal(type, "application/mxf") ||
+                             g_str_equal(type, "application/vnd.ms-asf");
+    return is_film ? RV_MEDIUM_FILM : RV_NO_MEDIUM;
+}
+
+RvMedium rv_guess_medium(const char *path)
+{
+    g_autofree char *by_name = g_content_type_guess(path, NULL, 0, NULL);
+    if (medium_of_type(by_name) != RV_NO_MEDIUM)
+        return medium_of_type(by_name);
+    g_autoptr(GBytes) file = rv_map_small_file(path, G_MAXOFFSET, NULL);
+    if (!file)
+        return RV_NO_MEDIUM;
+    g_autofree char *by_content =
+        g_content_type_guess(path, g_bytes_get_data(file, NULL), MIN(g_bytes_get_size(file), 4096), NULL);
+    return rv_still_recognises(path, file) ? RV_MEDIUM_PHOTO : medium_of_type(by_content);
+}
+
 static RvReader *open_as(const char *path, RvSourceOptions options, RvKey *key, GError **error)
 {
     RvReader *reader = NULL;
@@ -222,6 +244,13 @@ gboolean rv_source_check_unchanged(const RvSource *source, GError **error)
     rv_key_add_number(&key, source->options.holds);
     return key == source->file_key ||
            rv_fail(error, RV_ERROR_FAILED, _("The file has changed since it was opened"));
+}
+
+gboolean rv_source_check_frame(const RvSource *source, int frame, GError **error)
+{
+    return (frame >= 0 && frame < source->extent.frames) ||
+           rv_fail(error, RV_ERROR_USAGE, _("There is no frame %d; the frames are 0 to %d"), frame,
+                   source->extent.frames - 1);
 }
 
 gboolean rv_source_check_plain(RvSource *source, GError **error)

@@ -17,6 +17,9 @@ typedef struct {
 /* Goes by the file's content, not its name. Errors name @path. */
 RvSource *rv_source_open(const char *path, GError **error);
 RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **error);
+typedef enum { RV_NO_MEDIUM, RV_MEDIUM_PHOTO, RV_MEDIUM_FILM } RvMedium;
+/* What a regular file seems to be, by its name or else by its start. An animation may pass for a photo. */
+RvMedium rv_guess_medium(const char *path);
 /* Whether there is a file, or a frame of a sequence, at @path. */
 gboolean rv_source_exists(const char *path);
 /* That file, or the sequence's first. */
@@ -44,6 +47,8 @@ int rv_source_quick_frame(const RvSource *source, int number);
 void rv_source_release_frame(RvSource *source, int number);
 /* Seconds since the first frame; one past the last gives the length. */
 double rv_source_time(const RvSource *source, int number);
+/* Fails with RV_ERROR_USAGE unless it has that frame. */
+gboolean rv_source_check_frame(const RvSource *source, int frame, GError **error);
 /* Fails if the file has gone or been changed since it was opened. */
 gboolean rv_source_check_unchanged(const RvSource *source, GError **error);
 /* Fails with RV_ERROR_DOUBTFUL if the frames read so far are damaged, or are stereo already. */

@@ -104,6 +104,7 @@ static gpointer find_parameters(gpointer parameters)
         .stereo.fill = setting("stereo", "fill"),
         .stereo.tone_map = setting("stereo", "tone-map"),
         .stereo.format = setting("stereo", "format"),
+        .stereo.swap = setting("stereo", "swap"),
         .stereo.parallax = setting("stereo", "parallax"),
         .stereo.convergence = setting("stereo", "convergence"),
         .stereo.window_left = setting("stereo", "window-left"),

@@ -75,7 +75,7 @@ typedef struct {
         RvSetting track, file, encoding;
     } subtitles;
     struct {
-        RvSetting format, eyes, fill, tone_map, parallax, convergence, window_left, window_right, shots,
+        RvSetting format, swap, eyes, fill, tone_map, parallax, convergence, window_left, window_right, shots,
             quilt_columns, quilt_rows, quilt_size;
     } stereo;
     struct {

@@ -34,6 +34,8 @@ static void make(RvVisit *visit, gint64 position G_GNUC_UNUSED, int frame, gpoin
     g_autoptr(RvPlan) plan = plan_frame(self, self->model, frame);
     const RvEvaluator evaluator = rv_visit_begin(visit, plan);
     for (const RvWantedLayer *layer = self->layers; layer < self->layers + self->count; layer++) {
+        if (layer->step > 1 && frame % layer->step != 0)
+            continue;
         const RvStep *step = rv_plan_add(plan, layer->id, layer->pixels);
         rv_result_unref(layer->is_enough ? rv_evaluate_output(&evaluator, step, layer->id.output, NULL)
                                          : rv_evaluate(&evaluator, step, NULL));

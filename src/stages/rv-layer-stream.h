@@ -9,6 +9,7 @@ typedef struct {
     RvLayerId id;
     double pixels;      /* As rv_plan_add() takes them. */
     gboolean is_enough; /* Nothing reads the stage's other outputs, so this one may come from the disk. */
+    int step;           /* If it is set, only the frames whose numbers are its multiples are made ahead. */
 } RvWantedLayer;
 
 /* Work on a frame whose layers have been made. It is called ahead of the owner, on several threads at once,

@@ -1,6 +1,8 @@
 #include "rv-driver.h"
 
 #include "rv-application.h"
+#include "rv-choice-row.h"
+#include "rv-preferences.h"
 #include "rv-window.h"
 
 void rv_driver_pump(void)
@@ -38,6 +40,8 @@ static RvWindow *new_window(void)
 static void set_up(RvFixture *f, gconstpointer method)
 {
     f->window = new_window();
+    rv_remember_audience("", FALSE);
+    rv_remember("export-folder", "");
     f->document = rv_window_get_document(f->window);
     f->preview = rv_window_get_preview(f->window);
     f->canvas = rv_viewer_get_canvas(rv_window_get_viewer(f->window));
@@ -330,4 +334,26 @@ void rv_driver_open_lesson(const RvFixture *f, const char *name)
     g_autofree char *address = g_strconcat("resource:///org/relievo/Relievo/lessons/", name, NULL);
     gtk_widget_activate_action(GTK_WIDGET(f->window), "win.open-address", "s", address);
     rv_driver_wait_for_scene(f);
+}
+
+GtkWindow *rv_driver_export_dialog(gpointer window)
+{
+    RV_WAIT_UNTIL(rv_driver_find_dialog(window) && rv_driver_find(rv_driver_find_dialog(window), "go"));
+    return rv_driver_find_dialog(window);
+}
+
+void rv_driver_choose(gpointer dialog, const char *row, const char *id)
+{
+    AdwComboRow *found = ADW_COMBO_ROW(rv_driver_find(dialog, row));
+    rv_choice_row_choose(found, id);
+    g_assert_cmpstr(rv_choice_row_get(found), ==, id);
+    catch_up(dialog);
+}
+
+void rv_driver_export_to(gpointer window, const char *path)
+{
+    g_autoptr(GtkWindow) dialog = g_object_ref(rv_driver_export_dialog(window));
+    rv_driver_click(rv_driver_find(dialog, "go"));
+    RV_WAIT_UNTIL(!gtk_widget_get_mapped(GTK_WIDGET(dialog)));
+    rv_driver_answer_file_dialog(window, path);
 }

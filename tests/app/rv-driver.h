@@ -67,6 +67,13 @@ void rv_driver_wait_for_scene(const RvFixture *f);
 /* A shipped one, by its file's name. */
 void rv_driver_open_lesson(const RvFixture *f, const char *name);
 
+/* Waits for the export dialog, which is opening. */
+GtkWindow *rv_driver_export_dialog(gpointer window);
+/* Chooses the item with that id in the dialog's row of that name. */
+void rv_driver_choose(gpointer dialog, const char *row, const char *id);
+/* Accepts that dialog, and types @path into the file dialog that follows. */
+void rv_driver_export_to(gpointer window, const char *path);
+
 /* Types @path into the file dialog that is opening over @window, and accepts it. */
 void rv_driver_answer_file_dialog(gpointer window, const char *path);
 

@@ -27,35 +27,56 @@ static void test_layer_of_a_frame_not_yet_shown(RvFixture *f, gconstpointer unus
     g_assert_cmpint(abs(grey_of(path) - 160), <=, 1);
 }
 
-static void convert_folder(const RvFixture *f, const char *from, const char *to, const char *outcome)
+static char *export_and_wait(const RvFixture *f, const char *name)
 {
-    rv_driver_act(f->window, "win.queue", NULL);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    GtkWindow *window = rv_driver_find_dialog(f->window);
-    rv_driver_click(rv_driver_find(window, "choose_photos"));
-    rv_driver_answer_file_dialog(window, from);
-    rv_driver_click(rv_driver_find(window, "choose_destination"));
-    rv_driver_answer_file_dialog(window, to);
-    adw_combo_row_set_selected(ADW_COMBO_ROW(rv_driver_find(window, "kind")), 7);
-    rv_driver_click(rv_driver_find(window, "convert"));
-    RV_WAIT_UNTIL(rv_driver_find(window, "outcome"));
-    g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(window, "outcome"))), ==, outcome);
-    gtk_window_destroy(window);
+    char *path = rv_test_path(name);
+    rv_driver_export_to(f->window, path);
+    RV_WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
+    return path;
 }
 
-static void test_folders_with_one_name(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_the_audience_is_remembered(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    g_autofree char *first = rv_test_path("first");
-    g_autofree char *second = rv_test_path("second");
-    g_autofree char *both = rv_test_path("both");
-    g_free(rv_test_command("sh -c 'mkdir %s %s %s; convert rose: %s/a.png; convert rose: -flop %s/a.png'",
-                           first, second, both, first, second));
-    rv_document_set_text(f->document, rv_setting_named("depth.curve"), "0,0.2 1,0.2");
-    convert_folder(f, first, both, "Converted: 1. Already there: 0. Failed: 0.");
-    convert_folder(f, second, both, "Converted: 1. Already there: 0. Failed: 0.");
-    convert_folder(f, second, both, "Converted: 0. Already there: 1. Failed: 0.");
-    g_autofree char *path = g_build_filename(both, "a-2_depth.png", NULL);
-    g_assert_cmpint(grey_of(path), ==, 51);
+    g_autofree char *clip = rv_driver_make_clip("remembered.mkv", 5);
+    rv_driver_open_sample(f);
+    rv_driver_press(f, "ctrl+e");
+    GtkWindow *dialog = rv_driver_export_dialog(f->window);
+    rv_driver_screenshot(f, "export-own");
+    rv_driver_choose(dialog, "audience", "vision-pro");
+    g_assert_null(rv_driver_find(dialog, "content"));
+    rv_driver_click(rv_driver_find(dialog, "swap"));
+    g_autofree char *photo = export_and_wait(f, "spatial.heic");
+    g_free(rv_test_command("grep -q ster '%s'", photo));
+
+    rv_driver_open(f->window, clip);
+    rv_driver_press(f, "ctrl+e");
+    dialog = rv_driver_export_dialog(f->window);
+    rv_driver_screenshot(f, "export");
+    g_assert_nonnull(
+        strstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(dialog, "summary"))), "no spatial video"));
+    g_autofree char *film = export_and_wait(f, "for-headset.mkv");
+    g_autofree char *facts =
+        rv_test_command("ffprobe -v error -show_entries stream=codec_name,width:stream_tags=stereo_mode -of "
+                        "default=nw=1:nk=1 '%s'",
+                        film);
+    g_assert_cmpstr(facts, ==, "hevc\n192\nright_left\n");
+}
+
+static void test_every_content(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *content, *name, *mark;
+    } exports[] = {{"depth", "d.npy", "NUMPY"},
+                   {"wiggle", "w.gif", "GIF89a"},
+                   {"mesh", "m.glb", "glTF"},
+                   {"stereo", "s.mpo", "MPF"},
+                   {"figure", "f.svg", "<svg"}};
+    rv_driver_open_sample(f);
+    for (gsize i = 0; i < G_N_ELEMENTS(exports); i++) {
+        rv_driver_act(f->window, "win.export", exports[i].content);
+        g_autofree char *path = export_and_wait(f, exports[i].name);
+        g_free(rv_test_command("grep -q '%s' '%s'", exports[i].mark, path));
+    }
 }
 
 static void test_closing_during_an_export(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
@@ -72,11 +93,8 @@ static void test_closing_during_an_export(RvFixture *f, gconstpointer unused G_G
     gtk_window_present(GTK_WINDOW(window));
     rv_document_set_method(document, rv_method_find("cues", NULL));
     rv_driver_open(window, clip);
-    rv_driver_act(window, "win.export-stereo", NULL);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(window));
-    GtkWindow *dialog = rv_driver_find_dialog(window);
-    rv_driver_click_label(dialog, "Export…");
-    rv_driver_answer_file_dialog(dialog, path);
+    rv_driver_act(window, "win.export", "");
+    rv_driver_export_to(window, path);
     RV_WAIT_UNTIL(g_file_test(pieces, G_FILE_TEST_EXISTS));
     rv_driver_act(window, "timeline.play", NULL);
     gtk_window_close(GTK_WINDOW(window));
@@ -98,16 +116,11 @@ static void test_the_question_ends_with_the_export(RvFixture *f, gconstpointer u
     g_autofree char *path = rv_test_path("stopped.mp4");
     g_free(rv_test_command("ffmpeg -v error -i '%s' -c copy -metadata lens=fisheye '%s'", plain, clip));
     rv_driver_open(f->window, clip);
-    rv_driver_act(f->window, "win.export-stereo", NULL);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    GtkWindow *dialog = rv_driver_find_dialog(f->window);
-    RV_WAIT_UNTIL(rv_driver_find(dialog, "group"));
-    g_assert_nonnull(
-        strstr(adw_preferences_group_get_description(ADW_PREFERENCES_GROUP(rv_driver_find(dialog, "group"))),
-               "LENS"));
+    rv_driver_act(f->window, "win.export", "");
+    GtkWindow *dialog = rv_driver_export_dialog(f->window);
+    g_assert_nonnull(strstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(dialog, "summary"))), "LENS"));
     rv_driver_screenshot(f, "export-losses");
-    rv_driver_click_label(dialog, "Export…");
-    rv_driver_answer_file_dialog(dialog, path);
+    rv_driver_export_to(f->window, path);
     RV_WAIT_UNTIL(rv_driver_find_type(f->window, RV_TYPE_JOB_BAR) && !rv_driver_find_dialog(f->window));
     RvJobBar *bar = RV_JOB_BAR(rv_driver_find_type(f->window, RV_TYPE_JOB_BAR));
     RV_WAIT_UNTIL(rv_job_bar_is_busy(bar));
@@ -203,7 +216,8 @@ int main(int argc, char **argv)
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/exporting/layer-of-a-frame-not-yet-shown", "ramp",
                        test_layer_of_a_frame_not_yet_shown);
-    rv_driver_add_test("/exporting/folders-with-one-name", "ramp", test_folders_with_one_name);
+    rv_driver_add_test("/exporting/the-audience-is-remembered", "ramp", test_the_audience_is_remembered);
+    rv_driver_add_test("/exporting/every-content", "ramp", test_every_content);
     rv_driver_add_test("/exporting/closing-during-an-export", "ramp", test_closing_during_an_export);
     rv_driver_add_test("/exporting/the-question-ends-with-the-export", "cues",
                        test_the_question_ends_with_the_export);

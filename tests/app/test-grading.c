@@ -127,11 +127,8 @@ static char *export_for_television(const RvFixture *f, const char *name, const c
 {
     char *path = rv_test_path(name);
     rv_driver_press(f, "ctrl+e");
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    g_autoptr(GtkWindow) dialog = g_object_ref(rv_driver_find_dialog(f->window));
-    adw_combo_row_set_selected(ADW_COMBO_ROW(rv_driver_find(dialog, "audience")), 2);
-    rv_driver_click(rv_driver_find(dialog, "go"));
-    rv_driver_answer_file_dialog(dialog, path);
+    rv_driver_choose(rv_driver_export_dialog(f->window), "audience", "television");
+    rv_driver_export_to(f->window, path);
     rv_driver_answer(f->window, "Lower the Strength?", answer);
     RV_WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS) && rv_driver_find(f->window, "outcome"));
     return path;

@@ -26,9 +26,9 @@ static const RvLayer *layer_now(const RvFixture *f, const char *name, RvLayer **
 static char *export_as(const RvFixture *f, const char *kind, const char *name)
 {
     char *path = rv_test_path(name);
-    g_autofree char *action = g_strconcat("win.export-", kind, NULL);
-    rv_driver_act(f->window, action, NULL);
-    rv_driver_answer_file_dialog(f->window, path);
+    rv_driver_click(rv_driver_find(f->window, "export_button"));
+    rv_driver_choose(rv_driver_export_dialog(f->window), "content", kind);
+    rv_driver_export_to(f->window, path);
     RV_WAIT_UNTIL(g_file_test(path, G_FILE_TEST_EXISTS));
     return path;
 }

@@ -125,7 +125,7 @@ static void test_open_and_export(RvFixture *f, gconstpointer unused G_GNUC_UNUSE
 
     rv_driver_point(f->canvas, 0.5, 0.5);
     rv_driver_send("key ctrl+e");
-    rv_driver_answer_file_dialog(f->window, output);
+    rv_driver_export_to(f->window, output);
     RV_WAIT_UNTIL(g_file_test(output, G_FILE_TEST_EXISTS));
     g_autoptr(RvPicture) exported = rv_still_read(output, NULL);
     g_autoptr(RvLayer) expected = rv_test_layer(rv_document_get_source(f->document), 0,
@@ -199,26 +199,6 @@ static void test_library_import(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     gtk_window_destroy(window);
 }
 
-static void test_queue(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
-{
-    g_autofree char *folder = rv_test_path("photos");
-    g_free(rv_test_command(
-        "sh -c 'mkdir %s && cd %s && convert rose: a.png && convert rose: a.jpg && : >bad.jpg'", folder,
-        folder));
-    gtk_widget_activate_action(GTK_WIDGET(f->window), "win.queue", NULL);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    GtkWindow *window = rv_driver_find_dialog(f->window);
-    rv_driver_click(rv_driver_find(window, "choose_photos"));
-    rv_driver_answer_file_dialog(window, folder);
-    rv_driver_click(rv_driver_find(window, "convert"));
-    RV_WAIT_UNTIL(rv_driver_find(window, "outcome"));
-    g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(window, "outcome"))), ==,
-                    "Converted: 2. Already there: 0. Failed: 1.");
-    g_autofree char *names = rv_test_command("ls '%s/3D'", folder);
-    g_assert_cmpstr(names, ==, "a.jpg_anaglyph.jpg\na.png_anaglyph.jpg\n");
-    gtk_window_destroy(window);
-}
-
 static void check_tooltips(GtkWidget *widget, gboolean has_tooltip)
 {
     has_tooltip |= gtk_widget_get_tooltip_text(widget) != NULL;
@@ -253,7 +233,6 @@ int main(int argc, char **argv)
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/window/candidates", "examples", test_candidates);
     rv_driver_add_test("/window/library-import", "cues", test_library_import);
-    rv_driver_add_test("/window/queue", "cues", test_queue);
     rv_driver_add_test("/window/everything-fits-a-small-screen", "cues", test_everything_fits_a_small_screen);
     rv_driver_add_test("/window/sample-in-one-click", NULL, test_sample_in_one_click);
     rv_driver_add_test("/window/canvas", "cues", test_canvas);

@@ -11,7 +11,7 @@ from support import cli, decode, ffmpeg, listing, photo, probe, read, tags, tool
 
 
 @pytest.mark.parametrize("audience, name, codec, width, packing", [
-    ("headset", "in_3D_LRF_Full_SBS.mp4", "hevc", 256, "side by side"), ("television", "in_3D_LR_HSBS.mp4", "h264", 128, "side by side"),
+    ("headset", "in_3D_LRF_Full_SBS.mp4", "hevc", 256, "side by side"), ("television", "in_3D_LR_HSBS.mp4", "h264", 1280, "side by side"),
     ("youtube", "in_3D_LR_HSBS.mp4", "h264", 128, "side by side"), ("looking-glass", "in_qs8x6a2.mp4", "h264", 1024, None)])
 def test_presets(audience: str, name: str, codec: str, width: int, packing: str | None) -> None:
     ffmpeg("-f lavfi -i testsrc2=s=128x64 -frames:v 2 in.mp4")

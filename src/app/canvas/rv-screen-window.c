@@ -31,7 +31,7 @@ static void draw_side(RvScreenWindow *self, RvView view, int side)
     const RvPlan *plan = rv_preview_get_plan(self->preview);
     const RvFormat *format = rv_format_chosen(plan->settings);
     const gboolean is_pair = format->kind == RV_FORMAT_PAIR,
-                   is_squeezed = is_pair && format->layout.first == RV_LEFT;
+                   is_squeezed = is_pair && !g_str_has_prefix(format->id, "cross");
     const int across = 1 + (is_squeezed && format->layout.packing == RV_PACK_BESIDE),
               down = 1 + (is_squeezed && format->layout.packing == RV_PACK_ABOVE);
     RvExtent shape = is_pair ? plan->source->extent : (RvExtent){self->layer->width, self->layer->height};

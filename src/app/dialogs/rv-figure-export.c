@@ -52,11 +52,12 @@ static void write_figure(gpointer data, const char *path)
     cairo_surface_destroy(page);
 }
 
-void rv_export_figure(const RvExporter *exporter)
+void rv_export_figure(const RvExporter *exporter, const char *endings)
 {
     const RvNaming naming = {.title = _("Export a Figure"),
                              .beside = rv_document_get_source(exporter->document)->path,
                              .suffix = "_figure",
-                             .endings = "pdf svg png"};
+                             .endings = endings,
+                             .is_export = TRUE};
     rv_choose_name(exporter->window, &naming, RV_REPLY(write_figure, (gpointer)exporter));
 }

@@ -3,4 +3,4 @@
 
 #include "rv-exporter.h"
 
-void rv_export_figure(const RvExporter *exporter);
+void rv_export_figure(const RvExporter *exporter, const char *endings);

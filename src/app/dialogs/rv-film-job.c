@@ -1,5 +1,6 @@
 #include "rv-film-job.h"
 
+#include "rv-long-work.h"
 #include "rv-questions.h"
 #include "rv-widgets.h"
 
@@ -8,11 +9,13 @@ typedef struct {
     RvPlan *plan;
     RvExport export;
     RvFilm film;
+    RvLongWork long_work;
 } Work;
 
 static void clear_work(gpointer data)
 {
     Work *work = data;
+    rv_long_work_end(&work->long_work);
     rv_plan_unref(work->plan);
     g_free((char *)work->export.path);
     g_ptr_array_unref(work->film.notes);
@@ -57,6 +60,11 @@ static void finished(gpointer window, gpointer data, const GError *error)
     g_string_printf(text, _("Exported %s"), name);
     for (guint i = 0; i < work->film.notes->len; i++)
         g_string_append_printf(text, "\n%s", (const char *)work->film.notes->pdata[i]);
+    rv_long_work_end(&work->long_work);
+    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        rv_long_work_notify(&work->long_work, window,
+                            error ? _("The Export Has Failed") : _("The Export Is Finished"),
+                            error ? error->message : name);
     if (!error) {
         rv_job_bar_say(work->exporter->job_bar, text->str, FALSE);
     } else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
@@ -70,6 +78,7 @@ static void finished(gpointer window, gpointer data, const GError *error)
 static void launch(Work *work)
 {
     static const RvJob job = {.run = run, .finished = finished, .free_data = release};
+    work->long_work = rv_long_work_begin();
     rv_job_bar_start(work->exporter->job_bar, &job, work->exporter->window, work);
 }
 

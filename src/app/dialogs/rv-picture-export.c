@@ -4,7 +4,6 @@
 #include "rv-export.h"
 #include "rv-job.h"
 #include "rv-output-file.h"
-#include "rv-output-names.h"
 #include "rv-picture-file.h"
 #include "rv-questions.h"
 #include "rv-sheet.h"
@@ -124,7 +123,7 @@ static void start(gpointer data, const char *path)
     rv_job_start(&job, export->window, g_rc_box_acquire(export), NULL);
 }
 
-static Export *new_export(const RvExporter *exporter, const RvSettings *settings, RvLayerId layer,
+static Export *new_export(const RvExporter *exporter, const RvSettings *settings, int frame, RvExport model,
                           Manner manner)
 {
     RvDocument *document = exporter->document;
@@ -133,10 +132,16 @@ static Export *new_export(const RvExporter *exporter, const RvSettings *settings
                        .job_bar = exporter->job_bar,
                        .manner = manner,
                        .preview = g_object_ref(exporter->preview),
-                       .plan = rv_plan_new(settings ? settings : rv_document_get_settings(document),
-                                           rv_document_get_source(document), rv_document_get_frame(document)),
-                       .export = {.layer = layer, .overwrite = TRUE}};
+                       .plan = rv_plan_new(settings, rv_document_get_source(document), frame),
+                       .export = model};
     return export;
+}
+
+static Export *export_as_shown(const RvExporter *exporter, RvLayerId layer, Manner manner)
+{
+    RvDocument *document = exporter->document;
+    return new_export(exporter, rv_document_get_settings(document), rv_document_get_frame(document),
+                      (RvExport){.layer = layer, .overwrite = TRUE}, manner);
 }
 
 /* Takes @export. */
@@ -145,50 +150,26 @@ static void ask_where(Export *export, const char *title, const char *own_suffix,
     const RvPlan *plan = export->plan;
     g_autofree char *suffix =
         plan->source->is_video ? g_strdup_printf("_%05d%s", plan->frame, own_suffix) : g_strdup(own_suffix);
-    const RvNaming naming = {
-        .title = title, .beside = plan->source->path, .suffix = suffix, .endings = endings};
+    const RvNaming naming = {.title = title,
+                             .beside = plan->source->path,
+                             .suffix = suffix,
+                             .endings = endings,
+                             .is_export = TRUE};
     rv_choose_name(export->window, &naming,
                    (RvReply){.answered = start, .data = export, .free_data = release});
 }
 
-void rv_export_picture(const RvExporter *exporter, const RvFormat *format)
+void rv_picture_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *model,
+                          int frame)
 {
-    g_autoptr(RvSettings) settings = rv_settings_copy(rv_document_get_settings(exporter->document));
-    const char *endings = RV_PICTURE_ENDINGS " jps mpo gif exr npy";
-    if (!format) {
-        format = rv_format_chosen(settings);
-    } else if (rv_format_is_picture(format)) {
-        rv_settings_set(settings, rv_parameters()->stereo.format, format->id);
-        endings = RV_PICTURE_ENDINGS;
-    } else {
-        endings = format->endings;
-    }
-    const char *title = format->kind == RV_FORMAT_DEPTH   ? _("Export Depth Map")
-                        : format->kind == RV_FORMAT_MATTE ? _("Export Matte")
-                        : format->kind == RV_FORMAT_MESH  ? _("Export Mesh")
-                                                          : _("Export Stereo Picture");
-    Export *export = new_export(exporter, settings, rv_format_layer(format), AS_MADE);
-    export->export.as_map = rv_format_is_map(format);
-    g_autofree char *suffix = rv_output_suffix(format, settings, export->plan->source);
-    ask_where(export, title, suffix, endings);
+    Export *export = new_export(exporter, settings, frame, *model, AS_MADE);
+    start(export, model->path);
+    release(export);
 }
 
-void rv_export_picture_for(const RvExporter *exporter, const RvSettings *settings, const RvAudience *audience)
+void rv_export_layer(const RvExporter *exporter, const char *endings)
 {
-    Export *export = new_export(exporter, settings, rv_layers()->stereo, AS_MADE);
-    const RvFormat *format = rv_audience_format(audience, export->plan->source);
-    export->export.as_views = format->kind == RV_FORMAT_VIEWS;
-    g_autofree char *typical = g_strconcat("*.", audience->picture_ending, NULL);
-    g_autofree char *suffix =
-        rv_format_for_path(typical) ? g_strdup("") : rv_output_suffix(format, settings, export->plan->source);
-    g_autofree char *endings =
-        g_strconcat(audience->picture_ending, export->export.as_views ? NULL : " " RV_PICTURE_ENDINGS, NULL);
-    ask_where(export, _("Export Stereo Picture"), suffix, endings);
-}
-
-static void export_chosen_layer(const RvExporter *exporter, const char *title, const char *endings)
-{
-    Export *export = new_export(exporter, NULL, rv_preview_get_layer(exporter->preview), AS_SEEN);
+    Export *export = export_as_shown(exporter, rv_preview_get_layer(exporter->preview), AS_SEEN);
     export->look = rv_viewer_get_look(exporter->viewer);
     if (rv_viewer_is_view(exporter->viewer, RV_VIEW_DIFFERENCE))
         export->subtracted = rv_compare_bar_get_other(exporter->compare_bar, &export->snapshot);
@@ -196,21 +177,11 @@ static void export_chosen_layer(const RvExporter *exporter, const char *title, c
         rv_layer_ref(export->snapshot.layer);
     g_autofree char *name = rv_layer_id_name(export->export.layer);
     g_autofree char *suffix = g_strconcat("_", name, NULL);
-    ask_where(export, title, suffix, endings);
+    ask_where(export, _("Export Layer"), suffix, endings);
 }
 
-void rv_export_layer(const RvExporter *exporter)
+void rv_export_sheet(const RvExporter *exporter, const char *endings)
 {
-    export_chosen_layer(exporter, _("Export Layer"), RV_PICTURE_ENDINGS " exr npy");
-}
-
-void rv_export_values(const RvExporter *exporter)
-{
-    export_chosen_layer(exporter, _("Export Values as .exr or .npy"), "exr npy");
-}
-
-void rv_export_sheet(const RvExporter *exporter)
-{
-    ask_where(new_export(exporter, NULL, rv_layers()->source, AS_SHEET), _("Export Contact Sheet"), "_stages",
-              RV_PICTURE_ENDINGS);
+    ask_where(export_as_shown(exporter, rv_layers()->source, AS_SHEET), _("Export Contact Sheet"), "_stages",
+              endings);
 }

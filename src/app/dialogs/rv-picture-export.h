@@ -1,18 +1,16 @@
-/* Exporting the present frame: asks where, then writes at full size in the background. */
+/* Exporting one frame, at full size and in the background. */
 #pragma once
 
-#include "rv-audience.h"
+#include "rv-export.h"
 #include "rv-exporter.h"
-#include "rv-formats.h"
 
-/* A NULL @format is the document's, in any kind of file. */
-void rv_export_picture(const RvExporter *exporter, const RvFormat *format);
-/* The chosen layer as it looks, or its numbers. */
-void rv_export_layer(const RvExporter *exporter);
-void rv_export_values(const RvExporter *exporter);
+/* Copies all that it needs. */
+void rv_picture_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *export,
+                          int frame);
+
+/* These two ask where. @endings are as RvNaming has them. */
+
+/* The chosen layer as it looks, or as EXR or NumPy its numbers. */
+void rv_export_layer(const RvExporter *exporter, const char *endings);
 /* Every stage on one sheet. */
-void rv_export_sheet(const RvExporter *exporter);
-
-/* The present frame, under @settings, which have been suited to @audience. */
-void rv_export_picture_for(const RvExporter *exporter, const RvSettings *settings,
-                           const RvAudience *audience);
+void rv_export_sheet(const RvExporter *exporter, const char *endings);

@@ -1,6 +1,7 @@
 #include "rv-questions.h"
 
 #include "rv-output-file.h"
+#include "rv-preferences.h"
 #include "rv-source.h"
 #include "rv-widgets.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     GWeakRef widget;
     RvReply reply;
     char *title;
+    char *beside;  /* NULL unless the folder is remembered. */
     GStrv endings; /* NULL unless a name is asked for. */
 } Question;
 
@@ -26,6 +28,7 @@ static void clear_question(gpointer data)
         question->reply.free_data(question->reply.data);
     g_weak_ref_clear(&question->widget);
     g_free(question->title);
+    g_free(question->beside);
     g_strfreev(question->endings);
 }
 
@@ -143,11 +146,29 @@ static gboolean has_allowed_ending(const Question *question, const char *path)
     return question->endings == NULL;
 }
 
+static void remember_folder(const char *path, const char *beside)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *sources = g_path_get_dirname(beside);
+    g_autofree char *address = g_filename_to_uri(folder, NULL, NULL);
+    rv_remember("export-folder", !address || g_str_equal(folder, sources) ? "" : address);
+}
+
+/* A path in that folder, or NULL. */
+static char *recall_folder(void)
+{
+    g_autofree char *address = rv_recall("export-folder");
+    g_autofree char *folder = g_filename_from_uri(address, NULL, NULL);
+    return folder && g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_build_filename(folder, "file", NULL) : NULL;
+}
+
 static void take_path(GtkWidget *widget, const char *path, Question *question)
 {
     if (!path) {
         rv_toast(widget, _("Only local files can be used"));
     } else if (has_allowed_ending(question, path)) {
+        if (question->beside)
+            remember_folder(path, question->beside);
         question->reply.answered(question->reply.data, path);
     } else {
         g_autofree char *name = g_path_get_basename(path);
@@ -194,5 +215,8 @@ void rv_choose_name(gpointer widget, const RvNaming *naming, RvReply reply)
     question->endings = g_strsplit(naming->endings, " ", -1);
     g_autofree char *stem = rv_source_stem(naming->beside ? naming->beside : "sample");
     g_autofree char *name = g_strconcat(stem, naming->suffix, NULL);
-    propose_name(widget, naming->title, naming->beside, name, question);
+    g_autofree char *remembered = naming->is_export ? recall_folder() : NULL;
+    if (naming->is_export)
+        question->beside = g_strdup(naming->beside ? naming->beside : "");
+    propose_name(widget, naming->title, remembered ? remembered : naming->beside, name, question);
 }

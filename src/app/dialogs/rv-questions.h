@@ -37,6 +37,8 @@ typedef struct {
     const char *beside;  /* The file whose folder and stem are proposed. NULL stands for the sample. */
     const char *suffix;  /* What follows that stem. May be NULL. */
     const char *endings; /* Those that are allowed, parted by spaces. The first is proposed. */
+    gboolean is_export;  /* The folder is proposed to which the last export went, if that was not beside its
+                            source. */
 } RvNaming;
 
 /* Asks for a name to save under. The answer is exactly what the dialog has granted, and may be replaced. A

@@ -1,5 +1,6 @@
 # It is not given GTK, so that it can be tested without a display.
 sources = files(
+  'rv-batch-state.c',
   'rv-course.c',
   'rv-document.c',
   'rv-editor.c',
@@ -8,6 +9,7 @@ sources = files(
   'rv-idle-work.c',
   'rv-live-frame.c',
   'rv-player.c',
+  'rv-preferences.c',
   'rv-preparer.c',
   'rv-preview.c',
   'rv-properties.c',

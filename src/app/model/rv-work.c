@@ -1,5 +1,6 @@
 #include "rv-work.h"
 
+#include "rv-camera-roll.h"
 #include "rv-fingerprint.h"
 #include "rv-model-trial.h"
 #include "rv-numbering.h"
@@ -38,7 +39,7 @@ static gboolean open_source(RvWork *work, const char *path, RvSourceOptions opti
                                  : rv_source_open_as(path, options, error);
     if (!work->source)
         return FALSE;
-    if (!work->project && !work->source->is_video)
+    if (!work->project && !work->source->is_video && !rv_is_camera_photo(path, work->source->reader->account))
         work->sequence = rv_sequence_around(work->source->path);
     work->fingerprint = rv_fingerprint_take(work->source, NULL);
     work->is_other_picture = work->project && !rv_project_check_source(work->project, work->source, NULL);

@@ -1,13 +1,13 @@
 #include "rv-application.h"
 
 #include "config.h"
+#include "rv-batch-window.h"
 #include "rv-litter.h"
-#include "rv-program.h"
+#include "rv-preferences.h"
 #include "rv-recovery-offer.h"
 
 struct _RvApplication {
     AdwApplication parent;
-    GSettings *preferences; /* NULL if the schema has not been installed. */
 };
 
 G_DEFINE_FINAL_TYPE(RvApplication, rv_application, ADW_TYPE_APPLICATION)
@@ -15,7 +15,7 @@ G_DEFINE_FINAL_TYPE(RvApplication, rv_application, ADW_TYPE_APPLICATION)
 static RvWindow *present_window(GApplication *application)
 {
     RvWindow *window = g_object_new(RV_TYPE_WINDOW, "application", application, NULL);
-    GSettings *preferences = RV_APPLICATION(application)->preferences;
+    GSettings *preferences = rv_preferences();
     static const char *const remembered[] = {"default-width", "default-height", "maximized"};
     for (gsize i = 0; preferences && i < G_N_ELEMENTS(remembered); i++)
         g_settings_bind(preferences, remembered[i], window, remembered[i],
@@ -26,7 +26,9 @@ static RvWindow *present_window(GApplication *application)
 
 static void activate(GApplication *application)
 {
-    rv_offer_recovery(present_window(application));
+    RvWindow *window = present_window(application);
+    rv_offer_recovery(window);
+    rv_batch_windows_restore(GTK_APPLICATION(application));
 }
 
 static void open_files(GApplication *application, GFile **files, int count, const char *hint G_GNUC_UNUSED)
@@ -68,26 +70,12 @@ static void apply_style(GSettings *preferences)
                                        schemes[g_settings_get_enum(preferences, "style")]);
 }
 
-static void load_preferences(RvApplication *self)
+static void follow_style(GApplication *application, GSettings *preferences)
 {
-    g_autofree char *folder = rv_program_find("share/glib-2.0/schemas", "data");
-    g_autoptr(GSettingsSchemaSource) source =
-        g_settings_schema_source_new_from_directory(folder, NULL, TRUE, NULL);
-    g_autoptr(GSettingsSchema) schema =
-        source ? g_settings_schema_source_lookup(source, APPLICATION_ID, FALSE) : NULL;
-    if (!schema)
-        return;
-    self->preferences = g_settings_new_full(schema, NULL, NULL);
-    g_autoptr(GAction) style = g_settings_create_action(self->preferences, "style");
-    g_action_map_add_action(G_ACTION_MAP(self), style);
-    g_signal_connect(self->preferences, "changed::style", G_CALLBACK(apply_style), NULL);
-    apply_style(self->preferences);
-}
-
-static void shut_down(GApplication *application)
-{
-    g_clear_object(&RV_APPLICATION(application)->preferences);
-    G_APPLICATION_CLASS(rv_application_parent_class)->shutdown(application);
+    g_autoptr(GAction) style = g_settings_create_action(preferences, "style");
+    g_action_map_add_action(G_ACTION_MAP(application), style);
+    g_signal_connect(preferences, "changed::style", G_CALLBACK(apply_style), NULL);
+    apply_style(preferences);
 }
 
 static void keep_work_and_die(int signal_number)
@@ -107,14 +95,14 @@ static void startup(GApplication *application)
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",
                                           (const char *[]){"<Control>q", NULL});
     gtk_window_set_default_icon_name(APPLICATION_ID);
-    load_preferences(RV_APPLICATION(application));
+    if (rv_preferences())
+        follow_style(application, rv_preferences());
     rv_watch_ending_signals(NULL, keep_work_and_die);
 }
 
 static void rv_application_class_init(RvApplicationClass *class)
 {
     G_APPLICATION_CLASS(class)->startup = startup;
-    G_APPLICATION_CLASS(class)->shutdown = shut_down;
     G_APPLICATION_CLASS(class)->activate = activate;
     G_APPLICATION_CLASS(class)->open = open_files;
 }

@@ -1,6 +1,8 @@
 #include "rv-file-actions.h"
 
+#include "rv-batch-window.h"
 #include "rv-lesson.h"
+#include "rv-listing.h"
 #include "rv-map-choice.h"
 #include "rv-opening.h"
 #include "rv-output-file.h"
@@ -11,6 +13,52 @@
 
 enum { MOST_RECENT = 8 };
 
+static void convert(const RvFileActions *self, const char *const *inputs)
+{
+    rv_commit_typing(self->window);
+    rv_batch_window_present(gtk_window_get_application(self->window), inputs, self->document);
+}
+
+static void convert_folder(gpointer self, const char *path)
+{
+    convert(self, (const char *const[]){path, NULL});
+}
+
+typedef struct {
+    const RvFileActions *actions;
+    char *path;
+    gboolean holds_frames;
+} Folder;
+
+static gboolean examine_folder(gpointer data, const RvProgress *progress G_GNUC_UNUSED,
+                               GError **error G_GNUC_UNUSED)
+{
+    Folder *folder = data;
+    folder->holds_frames = rv_is_folder_of_frames(folder->path);
+    return TRUE;
+}
+
+static void use_folder(gpointer window, gpointer data, const GError *error G_GNUC_UNUSED)
+{
+    const Folder *folder = data;
+    if (folder->holds_frames)
+        rv_open(window, folder->actions->document, folder->path, RV_WORK_FILE, (RvSequel){0});
+    else
+        convert_folder((gpointer)folder->actions, folder->path);
+}
+
+static void free_folder(gpointer folder)
+{
+    g_free(((Folder *)folder)->path);
+    g_free(folder);
+}
+
+static void open_folder(const RvFileActions *self, const char *path)
+{
+    static const RvJob job = {.run = examine_folder, .finished = use_folder, .free_data = free_folder};
+    rv_job_start(&job, self->window, g_memdup2(&(Folder){self, g_strdup(path)}, sizeof(Folder)), NULL);
+}
+
 void rv_file_actions_open(const RvFileActions *self, GFile *file)
 {
     g_autofree char *name = g_file_get_basename(file);
@@ -19,8 +67,32 @@ void rv_file_actions_open(const RvFileActions *self, GFile *file)
         rv_show_error(self->window, _("Only local files can be used"));
     else if (is_shipped || rv_has_ending(name, RV_LESSON_ENDING))
         rv_lesson_bar_open(self->lesson_bar, file);
+    else if (g_file_test(g_file_peek_path(file), G_FILE_TEST_IS_DIR))
+        open_folder(self, g_file_peek_path(file));
     else
         rv_open(self->window, self->document, g_file_peek_path(file), RV_WORK_FILE, (RvSequel){0});
+}
+
+void rv_file_actions_drop(const RvFileActions *self, GdkFileList *list)
+{
+    g_autoptr(GSList) files = gdk_file_list_get_files(list);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(2, NULL, TRUE);
+    for (const GSList *file = files; file; file = file->next) {
+        if (!files->next || !g_file_peek_path(file->data)) {
+            rv_file_actions_open(self, file->data);
+            return;
+        }
+        g_ptr_array_add(paths, (gpointer)g_file_peek_path(file->data));
+    }
+    if (paths->len > 0)
+        convert(self, (const char *const *)paths->pdata);
+}
+
+static void ask_for_folder(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    RvFileActions *self = data;
+    rv_choose_file(self->window, _("Folder of Photos and Clips"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                   RV_REPLY(convert_folder, self));
 }
 
 static void destroy(gpointer window)
@@ -188,6 +260,7 @@ void rv_file_actions_add(RvFileActions *actions)
         {"save-as", save_as},           {"preset", apply_preset, "s"},
         {"save-preset", save_preset},   {"import-map", import_map},
         {"import-truth", import_truth}, {"add-map", add_map},
+        {"batch", ask_for_folder},
     };
     static const char *const need_a_source[] = {"save", "save-as", "import-map", "add-map", "import-truth"};
     GActionMap *map = G_ACTION_MAP(actions->window);

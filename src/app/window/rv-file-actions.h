@@ -17,5 +17,7 @@ typedef struct {
 /* Adds them to the window, and has it ask before it closes. @actions must live as long as that. */
 void rv_file_actions_add(RvFileActions *actions);
 
-/* A source, a project, a preset or a lesson. */
+/* A source, a project, a preset or a lesson. A folder that is no sequence becomes a batch. */
 void rv_file_actions_open(const RvFileActions *self, GFile *file);
+/* Several files become a batch too. */
+void rv_file_actions_drop(const RvFileActions *self, GdkFileList *list);

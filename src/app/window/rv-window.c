@@ -20,7 +20,6 @@
 #include "rv-parameter-row.h"
 #include "rv-preferences-window.h"
 #include "rv-questions.h"
-#include "rv-queue-window.h"
 #include "rv-recovery.h"
 #include "rv-scores-window.h"
 #include "rv-screen-window.h"
@@ -40,7 +39,7 @@ struct _RvWindow {
     GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte, *work;
     RvNoticeBar *notices;
     GtkBox *basics;
-    GMenu *recent_menu, *presets_menu, *lessons_menu, *formats_menu, *screens_menu;
+    GMenu *recent_menu, *presets_menu, *lessons_menu, *screens_menu;
     RvStageList *stages;
     RvViewer *viewer;
     RvBrushBar *brush_bar;
@@ -124,7 +123,7 @@ static void update(RvWindow *self)
 
 static gboolean drop(RvWindow *self, const GValue *value)
 {
-    rv_window_open(self, g_value_get_object(value));
+    rv_file_actions_drop(&self->file_actions, g_value_get_boxed(value));
     return TRUE;
 }
 
@@ -172,11 +171,6 @@ static void show_preferences(GSimpleAction *action G_GNUC_UNUSED, GVariant *valu
                              gpointer self)
 {
     rv_preferences_window_present(self, settled_document(self));
-}
-
-static void show_queue(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
-{
-    rv_queue_window_present(self, settled_document(self));
 }
 
 static void show_scores(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
@@ -292,7 +286,6 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, header);
     gtk_widget_class_bind_template_child(widget, RvWindow, work);
     gtk_widget_class_bind_template_child(widget, RvWindow, inspector_side);
-    gtk_widget_class_bind_template_child(widget, RvWindow, formats_menu);
     gtk_widget_class_bind_template_child(widget, RvWindow, screens_menu);
 }
 
@@ -358,7 +351,6 @@ static void add_own_actions(RvWindow *self)
         {"redo", redo},
         {"library", show_library},
         {"models", show_models},
-        {"queue", show_queue},
         {"presenting", toggle_presenting},
         {"toast", toast, "s"},
         {"preferences", show_preferences},
@@ -404,7 +396,7 @@ static void add_actions(RvWindow *self)
     rv_file_actions_add(&self->file_actions);
     rv_view_actions_add(&self->view_actions);
     rv_eye_tour_attach(&self->eye_tour, self->viewer, G_ACTION_MAP(self));
-    rv_export_actions_add(&self->exporter, self->formats_menu);
+    rv_export_actions_add(&self->exporter);
 }
 
 static void rv_window_init(RvWindow *self)
@@ -423,7 +415,7 @@ static void rv_window_init(RvWindow *self)
     rv_lessons_list(self->lessons_menu);
     add_basics(self);
 
-    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(drop), self);
     gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(target));
 

@@ -129,11 +129,11 @@ static void pack_anaglyph_band(const void *job, int index)
     const Packing *packing = job;
     g_auto(Band) band = start_band(packing);
     for (int y = index * RV_EYE_BAND; y < MIN((index + 1) * RV_EYE_BAND, packing->height); y++) {
-        for (RvEye eye = RV_LEFT; eye <= RV_RIGHT; eye++) {
-            make_row(&band, eye, y, band.views[eye][0]);
-            store_interleaved(packing, band.views[eye][0], band.bytes[eye]);
+        for (int side = 0; side < 2; side++) {
+            make_row(&band, packing->layout->first ^ side, y, band.views[side][0]);
+            store_interleaved(packing, band.views[side][0], band.bytes[side]);
         }
-        rv_anaglyph_row(packing->layout->glasses, band.bytes[RV_LEFT], band.bytes[RV_RIGHT], packing->width,
+        rv_anaglyph_row(packing->layout->glasses, band.bytes[0], band.bytes[1], packing->width,
                         rv_picture_rgba8(packing->out, y));
     }
 }

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     RvPacking packing;
-    RvEye first;     /* The view on the left, on top, in the even rows, or alone. */
+    RvEye first;     /* The view on the left, on top, in the even rows, behind the left glass, or alone. */
     gboolean halved; /* Each view is squeezed to half its width or height, rounded up. */
     RvGlasses glasses;
 } RvLayout;

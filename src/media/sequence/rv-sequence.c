@@ -1,5 +1,6 @@
 #include "rv-sequence.h"
 
+#include "rv-camera-roll.h"
 #include "rv-container.h"
 #include "rv-converter.h"
 #include "rv-numbering.h"
@@ -187,14 +188,8 @@ char *rv_sequence_around(const char *path)
     g_autoptr(RvPattern) pattern = rv_pattern_of_file(path);
     g_autofree char *text = pattern ? rv_pattern_format(pattern) : NULL;
     g_autoptr(GPtrArray) listing = text ? rv_series_list(text) : NULL;
-    /* A camera numbers its photos too. */
-    if (!listing || listing->len != 1 ||
-        g_regex_match_simple("^(IMG_|_?DSC[_FN]?|_MG_|DJI_|GOPR|P\\d*$|PXL_)", pattern->prefix, G_REGEX_RAW,
-                             0))
-        return NULL;
-    const RvSeries *series = listing->pdata[0];
-    const gint64 frames = series->files->len;
-    return frames > 1 && rv_series_span(series) < 2 * frames ? g_steal_pointer(&text) : NULL;
+    return listing && listing->len == 1 && rv_series_is_dense(listing->pdata[0]) ? g_steal_pointer(&text)
+                                                                                 : NULL;
 }
 
 gboolean rv_series_holds(const char *series, const char *path)

@@ -48,7 +48,7 @@ const RvSampleFormat *rv_format_in_file(const RvSampleFormat *format, const char
     /* Few programs read the tags that a video's frame would need as a picture. */
     g_autoptr(GBytes) profile = format->coding.is_video ? NULL : rv_profile_for(format);
     const RvSampleFormat *ordinary = format->type == RV_SAMPLE_BYTE ? &rv_srgb8 : &rv_srgb16;
-    if (rv_is_jpeg_name(path))
+    if (rv_is_jpeg_name(path) || rv_has_ending(path, "heic"))
         return profile && !is_linear ? in_type(format, RV_SAMPLE_BYTE, 0) : &rv_srgb8;
     if (rv_is_tiff_name(path))
         return profile && !format->is_premultiplied ? in_type(format, format->type, 0) : ordinary;
@@ -105,6 +105,10 @@ GBytes *rv_picture_encode_jpeg(const RvPicture *picture, RvFileOptions options, 
 {
     g_autoptr(RvPicture) opaque = rv_picture_on_white(picture);
     g_autoptr(RvVipsImage) image = wrap(opaque, options.xmp);
+    if (*options.taken.time)
+        vips_image_set_string(image, "exif-ifd2-DateTimeOriginal", options.taken.time);
+    if (*options.taken.zone)
+        vips_image_set_string(image, "exif-ifd2-OffsetTimeOriginal", options.taken.zone);
     const gboolean is_bare = picture->format == &rv_srgb8 && !options.xmp;
     void *bytes = NULL;
     gsize size = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-error.h"
+#include "rv-exif.h"
 #include "rv-exr-output.h"
 #include "rv-picture.h"
 
@@ -13,7 +14,8 @@ gboolean rv_picture_check_name(const char *path, GError **error);
 typedef struct {
     int quality; /* 1 to 100. */
     gboolean halves_chroma;
-    const char *xmp;    /* A packet for a PNG, a JPEG or a TIFF. */
+    const char *xmp;    /* A packet for a PNG, a JPEG, a TIFF or a HEIC. */
+    RvDateTaken taken;  /* For the Exif of a JPEG or a HEIC. */
     RvExrTiming timing; /* For an EXR or a DPX. */
     guint16 dpx_label;  /* As rv_dpx_encode() takes it. */
 } RvFileOptions;

@@ -68,6 +68,8 @@ static void list_directory(RvTiff tiff, gsize directory, ExifIfd kind, RvAccount
         g_autofree char *name = known ? g_strdup(known) : g_strdup_printf("%u", tag);
         g_autofree char *text =
             rv_tiff_number(tiff, field + 2, 2) == TYPE_TEXT ? rv_slice_text(bytes_of(tiff, field)) : NULL;
+        if (tag == EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM && !text)
+            text = g_strdup_printf("%u", rv_tiff_number(tiff, field + 8, 2));
         if (!text || *g_strstrip(text))
             rv_account_add(account, is_structural(tag) ? "stored" : "exif", name, _("Exif tags"), text);
     }

@@ -74,6 +74,12 @@ void rv_copy_tags(AVDictionary **to, const AVDictionary *from, RvTagsOf owner)
     for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));)
         if (av_match_name(tag->key, kept_tags[owner]) && !tells_place(tag))
             av_dict_set(to, tag->key, tag->value, 0);
+    /* An iPhone renews the usual tag whenever it hands a film over. */
+    const AVDictionaryEntry *shot = av_dict_get(from, "com.apple.quicktime.creationdate", NULL, 0);
+    g_autoptr(GDateTime) time = shot ? g_date_time_new_from_iso8601(shot->value, NULL) : NULL;
+    g_autofree char *date = time ? g_date_time_format_iso8601(time) : NULL;
+    if (date)
+        av_dict_set(to, "creation_time", date, 0);
 }
 
 static void list_tags(const AVDictionary *tags, const char *kind, const char *title, RvAccount *account)
@@ -263,8 +269,10 @@ void rv_film_mark_carried(RvAccount *account, const RvContainer *container)
     const gboolean is_mp4 = av_match_name(container->muxer, "mp4,mov");
     g_autofree char *film_tags = any_of(kept_tags[RV_TAGS_OF_FILM]);
     mark_tracks(account, container);
-    rv_account_mark(account, RV_KEPT, "tag:%s|video/tag:(title|language)|chapters|timecode|captions%s",
-                    film_tags, is_mp4 ? "|ambisonic/\\d+" : "");
+    rv_account_mark(
+        account, RV_KEPT,
+        "tag:%s|tag:com.apple.quicktime.creationdate|video/tag:(title|language)|chapters|timecode|captions%s",
+        film_tags, is_mp4 ? "|ambisonic/\\d+" : "");
     if (rv_account_has(account, "captions"))
         rv_account_mark(account, RV_KEPT, "frames:.*Closed Captions");
 }

@@ -5,6 +5,7 @@
 #include "rv-container.h"
 #include "rv-converter.h"
 #include "rv-filter-chain.h"
+#include "rv-letterbox.h"
 #include "rv-parallel.h"
 #include "rv-timings.h"
 #include <libavutil/pixdesc.h>
@@ -92,15 +93,31 @@ static RvPicture *bring_to_colours(const RvPicture *picture, const RvEncoding *e
     return rv_picture_ref(picture);
 }
 
+static RvPicture *fit_to_screen(const RvPicture *picture, const RvEncoding *encoding)
+{
+    const RvFilmLayout *layout = &encoding->layout;
+    if (encoding->screen.width == 0)
+        return rv_picture_ref(picture);
+    /* Only planes are enlarged sharply, and these must have chroma of its own for each view. */
+    const gboolean is_even = picture->width % (2 * layout->across * layout->aspect[0]) == 0 &&
+                             picture->height % (2 * layout->down * layout->aspect[1]) == 0;
+    const RvSampleFormat *planes = encoding->planes;
+    if (planes && !is_even)
+        planes = rv_sample_format_with_full_chroma(planes);
+    g_autoptr(RvPicture) coded = rv_picture_repack(picture, planes ? planes : picture->format);
+    return rv_letterbox(coded, layout, &encoding->screen);
+}
+
 /* The stereo stage's planes usually pass through all of this untouched. */
 static AVFrame *frame_of_picture(const RvEncoding *encoding, const RvPicture *picture)
 {
     g_autoptr(RvPicture) coloured = bring_to_colours(picture, encoding);
     g_autoptr(RvPicture) opaque =
         encoding->has_alpha ? rv_picture_ref(coloured) : rv_picture_on_white(coloured);
-    g_autoptr(RvPicture) fitted = encoding->is_even && has_odd_views(opaque, &encoding->layout)
-                                      ? make_even(opaque, &encoding->layout)
-                                      : rv_picture_ref(opaque);
+    g_autoptr(RvPicture) framed = fit_to_screen(opaque, encoding);
+    g_autoptr(RvPicture) fitted = encoding->is_even && has_odd_views(framed, &encoding->layout)
+                                      ? make_even(framed, &encoding->layout)
+                                      : rv_picture_ref(framed);
     if (encoding->has_alpha) {
         g_autoptr(RvPicture) rgba =
             rv_picture_repack(fitted, encoding->format == &rv_srgb8 ? &rv_srgb8 : &rv_srgb16);
@@ -158,6 +175,11 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
         g_string_append(options,
                         is_large ? ":rc-lookahead=0:sync-lookahead=0:sliced-threads=1:bframes=0:ref=1" : "");
     }
+    const gboolean has_level = g_str_equal(codec->id, "h264") && encoding->screen.level > 0;
+    /* Level 4.0 allows 25 Mbit/s. */
+    if (has_level)
+        g_string_append_printf(options, ":level=%d:vbv-maxrate=24000:vbv-bufsize=25000",
+                               encoding->screen.level);
     if (g_str_equal(codec->id, "hevc"))
         describe_mastering(&encoding->format->mastering, options);
     g_string_append(options, is_large && g_str_equal(codec->id, "hevc")
@@ -165,13 +187,13 @@ static char *describe_options(const RvEncoding *encoding, gboolean is_large)
                              : is_large ? " lag-in-frames=0"
                                         : "");
     const float coarseness = rv_mix((float)codec->worst, (float)codec->best, (float)encoding->quality / 100);
+    const gboolean has_qp = encoding->is_hasty && codec->has_hasty_qp && !has_level;
     /* ProRes's is a plain step, which would round two more bits away again. */
     if (g_str_equal(codec->id, "prores"))
         g_string_append_printf(options, " global_quality=%d*QP2LAMBDA",
                                MAX(rv_round(coarseness / (encoding->format == &rv_srgb8 ? 1 : 4)), 1));
     else if (codec->best != codec->worst)
-        g_string_append_printf(options, " %s=%d", encoding->is_hasty && codec->has_hasty_qp ? "qp" : "crf",
-                               rv_round(coarseness));
+        g_string_append_printf(options, " %s=%d", has_qp ? "qp" : "crf", rv_round(coarseness));
     if (encoding->is_hasty && codec->hasty_options)
         g_string_append_printf(options, " %s", codec->hasty_options);
     return g_string_free(options, FALSE);

@@ -62,6 +62,14 @@ typedef struct {
     gboolean untagged; /* Leaves the stereo tags out. */
 } RvFilmOptions;
 
+/* The frame that a kind of screen takes. It is zeroed where any will do. */
+typedef struct {
+    int width, height;
+    int picture_width, picture_height; /* What lies between the bars, as it is shown. */
+    int level;                         /* H.264's, times ten. */
+    int step;                          /* Only the frames whose numbers are multiples of this are written. */
+} RvScreenFrame;
+
 /* All that decides how frames are encoded. */
 typedef struct {
     const RvCodec *codec;
@@ -69,6 +77,7 @@ typedef struct {
     const RvSampleFormat *format; /* What its colours are tagged as. With rv_srgb8, it is ordinary video. */
     const RvSampleFormat *planes; /* What the encoder is given. NULL for RGB, and for lossless maps. */
     const char *pixel_format;
+    RvScreenFrame screen;
     int quality;
     gboolean tagged, is_even, is_hasty, has_alpha;
 } RvEncoding;

@@ -25,9 +25,21 @@ typedef struct {
     int written, delay;
 } Joining;
 
+/* Past the source's end, its last frame's length repeats. */
 static double clock_at(const Joining *j, int frame)
 {
-    return (j->origin ? rv_video_start(j->origin) : 0) + rv_source_time(j->join->source, frame);
+    const RvSource *source = j->join->source;
+    const int end = source->extent.frames;
+    const double beyond =
+        MAX(frame - end, 0) * (rv_source_time(source, end) - rv_source_time(source, end - 1));
+    return (j->origin ? rv_video_start(j->origin) : 0) + rv_source_time(source, MIN(frame, end)) + beyond;
+}
+
+/* How many frames of the film that is written come before that frame of the source. */
+static int count_before(const Joining *j, int frame)
+{
+    const int step = j->join->kind.step;
+    return rv_steps_before(frame, step) - rv_steps_before(j->first, step);
 }
 
 static RvTimeWindow choose_window(const Joining *j)
@@ -50,8 +62,8 @@ static void tag_stereo(const Joining *j)
         /* Matroska's display size is that of one eye, which has every other row of an interleaved frame. */
         j->video->sample_aspect_ratio = j->video->codecpar->sample_aspect_ratio =
             (AVRational){layout->aspect[0], is_rows ? 2 : layout->aspect[1]};
-    } else if (g_str_equal(j->container->muxer, "mp4") && !is_rows &&
-               !g_str_equal(layout->stereo_mode, "right_left")) {
+    } else if (g_str_equal(j->container->muxer, "mp4") &&
+               av_match_name(layout->stereo_mode, "left_right,top_bottom")) {
         rv_stream_tag_stereo(j->video, g_str_equal(layout->stereo_mode, "left_right"));
         j->output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
     }
@@ -79,7 +91,7 @@ static void tag_like_source(const Joining *j)
     if (rv_source_has(source, RV_TRAIT_SPHERE) && j->join->kind.is_tagged && !j->join->kind.layout.is_collage)
         tag_sphere(j);
     const RvTimecode timecode = rv_source_timecode(source, j->first);
-    if (*timecode.text)
+    if (*timecode.text && j->join->kind.step == 1)
         av_dict_set(&j->output->metadata, "timecode", timecode.text, 0);
 }
 
@@ -110,7 +122,8 @@ static gboolean add_video(Joining *j, const AVStream *model, GError **error)
     /* A clock of whole frames could not start the picture between two, where the sound asks for that. */
     if (av_q2d(j->video->time_base) > 0.001)
         j->video->time_base = av_div_q(j->video->time_base, (AVRational){100, 1});
-    j->video->avg_frame_rate = (AVRational){rate.frames, rate.seconds};
+    j->video->avg_frame_rate =
+        av_div_q((AVRational){rate.frames, rate.seconds}, (AVRational){j->join->kind.step, 1});
     j->video->disposition = AV_DISPOSITION_DEFAULT;
     g_autofree char *label = rv_part_label(j->join->source, j->join->kind, j->first, j->last);
     if (j->source_video)
@@ -155,10 +168,13 @@ static gboolean start(Joining *j, const AVStream *model, GError **error)
     const int status = avformat_write_header(j->output, &options);
     av_dict_free(&options);
 
-    j->stamps = g_new0(gint64, j->last - j->first + 2);
-    for (int i = 0; i <= j->last - j->first + 1; i++)
-        j->stamps[i] = MAX(llround((clock_at(j, j->first + i) - j->zero) / av_q2d(j->video->time_base)),
+    const int step = j->join->kind.step, count = count_before(j, j->last + 1);
+    j->stamps = g_new0(gint64, count + 1);
+    for (int i = 0; i <= count; i++) {
+        const int frame = i == 0 ? j->first : (rv_steps_before(j->first, step) + i) * step;
+        j->stamps[i] = MAX(llround((clock_at(j, frame) - j->zero) / av_q2d(j->video->time_base)),
                            i ? j->stamps[i - 1] + 1 : 0);
+    }
     return rv_av_check_written(status, error);
 }
 
@@ -174,9 +190,9 @@ static gboolean check_alike(const AVCodecParameters *a, const AVCodecParameters 
 static int write_frame(Joining *j, const RvPiece *piece, const GArray *times, AVPacket *packet)
 {
     int rank = rv_times_find(times, packet->pts);
-    if (rank < 0 || j->written > piece->last - j->first)
+    if (rank < 0 || j->written >= count_before(j, piece->last + 1))
         return AVERROR_INVALIDDATA;
-    rank += piece->first - j->first;
+    rank += count_before(j, piece->first);
     const int turn = j->written++ - j->delay;
     packet->pts = j->stamps[rank];
     packet->duration = j->stamps[rank + 1] - j->stamps[rank];
@@ -184,7 +200,7 @@ static int write_frame(Joining *j, const RvPiece *piece, const GArray *times, AV
     packet->stream_index = j->video->index;
     if (!rv_stream_has_side_alpha(j->video))
         av_packet_free_side_data(packet);
-    rv_progress_report(j->join->progress, _("Joining"), (double)j->written / (j->last - j->first + 1));
+    rv_progress_report(j->join->progress, _("Joining"), (double)j->written / count_before(j, j->last + 1));
     const int status = advance_tracks(j, (double)packet->dts * av_q2d(j->video->time_base));
     return status < 0 ? status : av_interleaved_write_frame(j->output, packet);
 }
@@ -205,7 +221,7 @@ static gboolean copy_frames(Joining *j, const RvPiece *piece, AVFormatContext *c
         av_packet_unref(packet);
     }
     av_packet_free(&packet);
-    if (status == AVERROR_EOF && j->written != piece->last - j->first + 1)
+    if (status == AVERROR_EOF && j->written != count_before(j, piece->last + 1))
         status = AVERROR_INVALIDDATA;
     return fits && rv_check_not_cancelled(error) &&
            (status == AVERROR_EOF || rv_av_check_written(status, error));
@@ -220,9 +236,10 @@ static gboolean add_piece(Joining *j, const RvPiece *piece, GError **error)
                                           : rv_container_open(piece->path, &video, error);
     if (container && !video)
         rv_fail_av(error, AVERROR_STREAM_NOT_FOUND);
+    const int count = count_before(j, piece->last + 1) - count_before(j, piece->first);
     const gboolean whole =
         container && video && rv_video_index_read(&index, container, video, error) &&
-        (((int)index.times->len == piece->last - piece->first + 1 && !index.truncated) ||
+        (((int)index.times->len == count && !index.truncated) ||
          rv_fail(error, RV_ERROR_FAILED, _("The video is truncated: it ends before its last frame")));
     const gboolean done =
         whole ? copy_frames(j, piece, container, video, index.times, error) : rv_blame(error, piece->path);

@@ -42,15 +42,16 @@ gboolean rv_pieces_check_complete(GArray *pieces, const RvSource *source, GError
 char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last)
 {
     char rate[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *step = kind.step > 1 ? g_strdup_printf(" step %d", kind.step) : g_strdup("");
     return g_strdup_printf("Relievo %s frames %d-%d of %d film " HASH " settings " HASH
-                           " rate %s holds %d subtitles %d tags %d%s",
+                           " rate %s holds %d subtitles %d tags %d%s%s",
                            kind.layout.id, first, last, source->extent.frames, source->reader->content,
                            kind.recipe, g_ascii_dtostr(rate, sizeof rate, source->options.rate),
-                           source->options.holds, kind.drawn_subtitles, kind.is_tagged,
+                           source->options.holds, kind.drawn_subtitles, kind.is_tagged, step,
                            source->options.is_uncorrected ? UNCORRECTED : "");
 }
 
-enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE, RATE, HOLDS, SUBTITLES, TAGS };
+enum { LAYOUT = 1, FIRST, LAST, FRAMES, FILM, RECIPE, RATE, HOLDS, SUBTITLES, TAGS, STEP };
 
 /* Earlier releases wrote fewer of the words. */
 static GStrv split_label(const char *label)
@@ -58,7 +59,8 @@ static GStrv split_label(const char *label)
     return g_regex_split_simple(
         "^Relievo (\\S+) frames (\\d{1,9})-(\\d{1,9}) of (\\d{1,9})"
         "(?: film (\\w+) settings (\\w+)"
-        "(?: rate ([\\d.]+) holds ([0-2]) subtitles (\\d{1,2}) tags ([01])(?:" UNCORRECTED ")?)?)?$",
+        "(?: rate ([\\d.]+) holds ([0-2]) subtitles (\\d{1,2}) tags ([01])(?: step ([2-9]))?(?:" UNCORRECTED
+        ")?)?)?$",
         label, 0, 0);
 }
 
@@ -100,14 +102,17 @@ static gboolean add_part(GArray *pieces, const char *path, const RvSource *sourc
         return rv_fail(error, RV_ERROR_FAILED, _("This is not a part that Relievo has written"));
     const gboolean has_hashes = g_strv_length(words) > RECIPE;
     const gboolean has_options = g_strv_length(words) > TAGS;
-    const RvPartKind own = {.layout.id = g_intern_string(words[LAYOUT]),
+    const gboolean has_step = g_strv_length(words) > STEP && *words[STEP];
+    const RvPartKind own = {.step = has_step ? g_ascii_digit_value(*words[STEP]) : 1,
+                            .layout.id = g_intern_string(words[LAYOUT]),
                             .recipe = has_hashes ? g_ascii_strtoull(words[RECIPE], NULL, 16) : 0,
                             .is_tagged = !has_options || *words[TAGS] == '1',
                             .drawn_subtitles =
                                 has_options ? (int)g_ascii_strtoll(words[SUBTITLES], NULL, 10) : 0};
     if (!kind->layout.id)
         *kind = own;
-    if (g_ascii_strtoll(words[FRAMES], NULL, 10) != source->extent.frames || own.layout.id != kind->layout.id)
+    if (g_ascii_strtoll(words[FRAMES], NULL, 10) != source->extent.frames ||
+        own.layout.id != kind->layout.id || own.step != kind->step)
         return rv_fail(error, RV_ERROR_FAILED, _("This part is of another film or format"));
     if (!force && !has_hashes)
         return rv_fail(error, RV_ERROR_DOUBTFUL,

@@ -19,7 +19,14 @@ typedef struct {
     RvKey recipe;        /* Stands for the settings, and is the same on every machine. */
     gboolean is_tagged;
     int drawn_subtitles; /* The subtitle track, counted from 1, that is in the pictures already. Or 0. */
+    int step;            /* It holds the frames whose numbers are multiples of this. */
 } RvPartKind;
+
+/* How many multiples of @step lie before @frame. */
+static inline int rv_steps_before(int frame, int step)
+{
+    return (frame + step - 1) / step;
+}
 
 /* What a film carries, so that it can later be joined with others. */
 char *rv_part_label(const RvSource *source, RvPartKind kind, int first, int last);

@@ -166,38 +166,30 @@ gboolean rv_mp4_change(const char *path, const GArray *changes, GError **error)
     return g_close(descriptor, done ? error : NULL) && done;
 }
 
-static void append_number(GString *boxes, guint32 number)
-{
-    g_string_append_len(boxes, (const char *)&(guint32){GUINT32_TO_BE(number)}, 4);
-}
-
-static void begin_box(GString *boxes, const char *type, guint32 size)
-{
-    append_number(boxes, size);
-    g_string_append(boxes, type);
-}
-
 GBytes *rv_mp4_sphere_boxes(const gint32 pose[3], const char *stereo_mode)
 {
-    enum { ST3D = 13, SVHD = 13, PRHD = 24, EQUI = 28, PROJ = 8 + PRHD + EQUI, SV3D = 8 + SVHD + PROJ };
     GString *boxes = g_string_new(NULL);
     const gboolean is_above = !g_strcmp0(stereo_mode, "top_bottom");
     if (is_above || !g_strcmp0(stereo_mode, "left_right")) {
-        begin_box(boxes, "st3d", ST3D);
-        append_number(boxes, 0);
-        g_string_append_c(boxes, is_above ? 1 : 2);
+        const gsize stereo = rv_begin_box(boxes, "st3d");
+        rv_put_number(boxes, 5, is_above ? 1 : 2);
+        rv_end_box(boxes, stereo);
     }
-    begin_box(boxes, "sv3d", SV3D);
-    begin_box(boxes, "svhd", SVHD);
-    append_number(boxes, 0);
-    g_string_append_c(boxes, 0);
-    begin_box(boxes, "proj", PROJ);
-    begin_box(boxes, "prhd", PRHD);
-    append_number(boxes, 0);
+    const gsize sphere = rv_begin_box(boxes, "sv3d");
+    const gsize header = rv_begin_box(boxes, "svhd");
+    rv_put_number(boxes, 5, 0);
+    rv_end_box(boxes, header);
+    const gsize projection = rv_begin_box(boxes, "proj");
+    const gsize facing = rv_begin_box(boxes, "prhd");
+    rv_put_number(boxes, 4, 0);
     for (int i = 0; i < 3; i++)
-        append_number(boxes, (guint32)pose[i]);
-    begin_box(boxes, "equi", EQUI);
+        rv_put_number(boxes, 4, (guint32)pose[i]);
+    rv_end_box(boxes, facing);
+    const gsize bounds = rv_begin_box(boxes, "equi");
     for (int i = 0; i < 5; i++)
-        append_number(boxes, 0);
+        rv_put_number(boxes, 4, 0);
+    rv_end_box(boxes, bounds);
+    rv_end_box(boxes, projection);
+    rv_end_box(boxes, sphere);
     return g_string_free_to_bytes(boxes);
 }

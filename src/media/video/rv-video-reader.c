@@ -1,5 +1,6 @@
 #include "rv-video-reader.h"
 
+#include "rv-container.h"
 #include "rv-parallel.h"
 
 #include <unistd.h>
@@ -203,4 +204,18 @@ const RvVideo *rv_video_of_reader(const RvReader *reader)
 {
     reader = reader->whole ? reader->whole : reader;
     return reader->class == &class ? ((const VideoReader *)reader)->first : NULL;
+}
+
+RvExtent rv_video_guess_extent(const char *path)
+{
+    AVStream *video;
+    AVFormatContext *container = rv_container_open(path, &video, NULL);
+    if (!container)
+        return (RvExtent){0};
+    const double rate = av_q2d(av_guess_frame_rate(container, video, NULL));
+    const double frames = (double)container->duration / AV_TIME_BASE * rate;
+    const RvExtent extent = {video->codecpar->width, video->codecpar->height,
+                             frames > 0 ? (int)fmin(frames, G_MAXINT) : 0};
+    avformat_close_input(&container);
+    return extent;
 }

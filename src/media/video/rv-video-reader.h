@@ -11,3 +11,6 @@ RvImage *rv_video_reader_map(RvReader *reader, int number, gboolean is_matte, GE
 
 /* NULL unless @reader reads a video, or a part of one. */
 const RvVideo *rv_video_of_reader(const RvReader *reader);
+
+/* From its header alone, which is quick, but need not be right. Zeroes if that says nothing. */
+RvExtent rv_video_guess_extent(const char *path);

@@ -23,23 +23,28 @@ const RvFormat rv_formats[] = {
     {.id = "sbs",
      .title = N_("Side by side"),
      .layout = {.packing = RV_PACK_BESIDE},
-     .suffix = "_3D_LRF_Full_SBS"},
+     .suffix = "_3D_LRF_Full_SBS",
+     .swapped_suffix = "_3D_RLF_Full_SBS"},
     {.id = "half-sbs",
      .title = N_("Side by side, half width"),
      .layout = {.packing = RV_PACK_BESIDE, .halved = TRUE},
-     .suffix = "_3D_LR_HSBS"},
+     .suffix = "_3D_LR_HSBS",
+     .swapped_suffix = "_3D_RL_HSBS"},
     {.id = "cross",
      .title = N_("Side by side, cross-eyed"),
      .layout = {.packing = RV_PACK_BESIDE, .first = RV_RIGHT},
-     .suffix = "_RLF_cross"},
+     .suffix = "_RLF_cross",
+     .swapped_suffix = "_3D_LRF_Full_SBS"},
     {.id = "tb",
      .title = N_("Top and bottom"),
      .layout = {.packing = RV_PACK_ABOVE},
-     .suffix = "_3D_TBF_Full_TAB"},
+     .suffix = "_3D_TBF_Full_TAB",
+     .swapped_suffix = "_3D_BTF_Full_TAB"},
     {.id = "half-tb",
      .title = N_("Top and bottom, half height"),
      .layout = {.packing = RV_PACK_ABOVE, .halved = TRUE},
-     .suffix = "_3D_TB_HTAB"},
+     .suffix = "_3D_TB_HTAB",
+     .swapped_suffix = "_3D_BT_HTAB"},
     {.id = "interleaved",
      .title = N_("Interleaved rows"),
      .layout = {.packing = RV_PACK_ROWS},
@@ -49,45 +54,26 @@ const RvFormat rv_formats[] = {
      .title = N_("Right eye"),
      .layout = {.packing = RV_PACK_ALONE, .first = RV_RIGHT},
      .suffix = "_right"},
-    {.id = "rgbd",
-     .title = N_("Colour beside depth (RGB-D)"),
-     .kind = RV_FORMAT_RGBD,
-     .suffix = "_RGBD",
-     .menu_label = N_("Colour _beside Depth…")},
-    {.id = "quilt",
-     .title = N_("Looking Glass quilt"),
-     .kind = RV_FORMAT_QUILT,
-     .suffix = "_qs",
-     .menu_label = N_("Looking Glass _Quilt…")},
-    {.id = "jps",
-     .title = N_("JPS"),
-     .kind = RV_FORMAT_JPS,
-     .suffix = "",
-     .endings = "jps mpo",
-     .menu_label = N_("_JPS…")},
-    {.id = "mpo",
-     .title = N_("MPO"),
-     .kind = RV_FORMAT_MPO,
-     .suffix = "",
-     .endings = "mpo jps",
-     .menu_label = N_("_MPO…")},
+    {.id = "rgbd", .title = N_("Colour beside depth (RGB-D)"), .kind = RV_FORMAT_RGBD, .suffix = "_RGBD"},
+    {.id = "quilt", .title = N_("Looking Glass quilt"), .kind = RV_FORMAT_QUILT, .suffix = "_qs"},
+    {.id = "jps", .title = N_("JPS"), .kind = RV_FORMAT_JPS, .suffix = "", .endings = "jps mpo"},
+    {.id = "mpo", .title = N_("MPO"), .kind = RV_FORMAT_MPO, .suffix = "", .endings = "mpo jps"},
+    {.id = "spatial",
+     .title = N_("Spatial photo"),
+     .kind = RV_FORMAT_SPATIAL,
+     .suffix = "_spatial",
+     .endings = "heic"},
     {.id = "wiggle",
      .title = N_("Wiggle animation"),
      .kind = RV_FORMAT_WIGGLE,
      .suffix = "_wiggle",
-     .endings = "gif",
-     .menu_label = N_("_Wiggle Animation…")},
+     .endings = "gif"},
     {.id = "views",
      .title = N_("Both eyes and their maps in one EXR"),
      .kind = RV_FORMAT_VIEWS,
      .suffix = "_stereo",
      .endings = "exr"},
-    {.id = "mesh",
-     .title = N_("Mesh"),
-     .kind = RV_FORMAT_MESH,
-     .suffix = "_mesh",
-     .endings = "glb gltf",
-     .menu_label = N_("M_esh as glTF…")},
+    {.id = "mesh", .title = N_("Mesh"), .kind = RV_FORMAT_MESH, .suffix = "_mesh", .endings = "glb gltf"},
     {.id = "depth",
      .title = N_("Depth map"),
      .kind = RV_FORMAT_DEPTH,
@@ -97,16 +83,38 @@ const RvFormat rv_formats[] = {
      .title = N_("Matte"),
      .kind = RV_FORMAT_MATTE,
      .suffix = "_matte",
-     .endings = "png exr npy",
-     .menu_label = N_("M_atte…")},
+     .endings = "png exr npy"},
     {0},
 };
 
+static gpointer make_twins(gpointer unused G_GNUC_UNUSED)
+{
+    RvFormat *twins = g_memdup2(rv_formats, sizeof rv_formats);
+    for (RvFormat *twin = twins; twin->id; twin++) {
+        twin->id = g_strconcat(twin->id, "-swapped", NULL);
+        twin->layout.first = twin->layout.first == RV_LEFT ? RV_RIGHT : RV_LEFT;
+        twin->suffix =
+            twin->swapped_suffix ? twin->swapped_suffix : g_strconcat(twin->suffix, "_swapped", NULL);
+    }
+    return twins;
+}
+
+const RvFormat *rv_format_swapped(const RvFormat *format)
+{
+    static GOnce once = G_ONCE_INIT;
+    const RvFormat *twins = g_once(&once, make_twins, NULL);
+    const gboolean has_both_eyes = format->kind == RV_FORMAT_PAIR && format->layout.packing != RV_PACK_ALONE;
+    return has_both_eyes ? &twins[format - rv_formats] : format;
+}
+
 const RvFormat *rv_format_find(const char *id)
 {
-    for (const RvFormat *format = rv_formats; format->id; format++)
+    for (const RvFormat *format = rv_formats; format->id; format++) {
         if (g_ascii_strcasecmp(format->id, id) == 0)
             return format;
+        if (g_str_equal(rv_format_swapped(format)->id, id))
+            return rv_format_swapped(format);
+    }
     return NULL;
 }
 
@@ -120,7 +128,9 @@ const RvFormat *rv_format_of_kind(RvFormatKind kind)
 
 const RvFormat *rv_format_chosen(const RvSettings *settings)
 {
-    return &rv_formats[(int)rv_settings_number(settings, rv_parameters()->stereo.format)];
+    const RvFormat *format = &rv_formats[(int)rv_settings_number(settings, rv_parameters()->stereo.format)];
+    return rv_settings_number(settings, rv_parameters()->stereo.swap) != 0 ? rv_format_swapped(format)
+                                                                           : format;
 }
 
 const RvFormat *rv_format_for_path(const char *path)
@@ -166,11 +176,11 @@ RvFilmLayout rv_format_film_layout(const RvFormat *format)
         film.across = layout->halved ? 1 : 2;
         film.aspect[0] = layout->halved ? 2 : 1;
     } else if (layout->packing == RV_PACK_ABOVE) {
-        film.stereo_mode = "top_bottom";
+        film.stereo_mode = layout->first == RV_LEFT ? "top_bottom" : "bottom_top";
         film.down = layout->halved ? 1 : 2;
         film.aspect[1] = layout->halved ? 2 : 1;
     } else if (layout->packing == RV_PACK_ROWS) {
-        film.stereo_mode = "row_interleaved_lr";
+        film.stereo_mode = layout->first == RV_LEFT ? "row_interleaved_lr" : "row_interleaved_rl";
     }
     film.needs_chroma = layout->packing == RV_PACK_ROWS || layout->packing == RV_PACK_ANAGLYPH;
     return film;

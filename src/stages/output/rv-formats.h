@@ -1,4 +1,4 @@
-/* The one table of output formats, for the stereo stage, the command line, the export menu and the queue. */
+/* The one table of output formats, for the stereo stage, the command line and the export dialog. */
 #pragma once
 
 #include "rv-film-format.h"
@@ -14,6 +14,7 @@ typedef enum {
     /* Kinds of file that pack the views in their own way. */
     RV_FORMAT_JPS,
     RV_FORMAT_MPO,
+    RV_FORMAT_SPATIAL, /* Apple's HEIC with two eyes. */
     RV_FORMAT_WIGGLE,
     RV_FORMAT_VIEWS, /* An EXR with both eyes and their maps. */
     RV_FORMAT_MESH,
@@ -25,10 +26,10 @@ typedef enum {
 typedef struct {
     const char *id, *title;
     RvFormatKind kind;
-    RvLayout layout;        /* Of a pair. */
-    const char *suffix;     /* What follows the stem of its file. Players know the layout of a video by it. */
-    const char *endings;    /* Parted by spaces, the proposed one first. NULL for one picture. */
-    const char *menu_label; /* If it has an item of its own in the export menu. */
+    RvLayout layout;     /* Of a pair. */
+    const char *suffix;  /* What follows the stem of its file. Players know the layout of a video by it. */
+    const char *endings; /* Parted by spaces, the proposed one first. NULL for one picture. */
+    const char *swapped_suffix; /* Where players tell the order of the eyes by it. */
 } RvFormat;
 
 #define RV_PICTURE_ENDINGS "png jpg jpeg tif tiff dpx"
@@ -36,11 +37,14 @@ typedef struct {
 /* Ends with an empty entry. The values of stereo.format come first, in order. */
 extern const RvFormat rv_formats[];
 
-/* NULL if there is none. */
+/* NULL if there is none. It finds the twins too. */
 const RvFormat *rv_format_find(const char *id);
 /* The first of that kind. */
 const RvFormat *rv_format_of_kind(RvFormatKind kind);
-/* The one that stereo.format names. */
+/* For one of rv_formats with two views, its twin in which they have changed places. Any other is its own
+ * twin. */
+const RvFormat *rv_format_swapped(const RvFormat *format);
+/* The one that stereo.format names, or with stereo.swap its twin. */
 const RvFormat *rv_format_chosen(const RvSettings *settings);
 /* The kind of file that packs the views in its own way and has the ending of @path, or NULL. */
 const RvFormat *rv_format_for_path(const char *path);

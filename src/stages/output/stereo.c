@@ -14,7 +14,7 @@ typedef struct {
     int format;
     float parallax, convergence;
     int eyes, fill;
-    gboolean tone_map;
+    gboolean swap, tone_map;
     float margin, window[2];
     const char *shots;
     int quilt_columns, quilt_rows, quilt_size;
@@ -36,6 +36,8 @@ static const RvChoice fills[] = {{"plate", N_("Soft outlines and a plate")},
 
 static const RvParameter parameters[] = {
     {"format", N_("Format"), N_("How the two views are put into one picture."), RV_FIELD(CHOICE, format)},
+    {"swap", N_("Swap the eyes"), N_("For a screen or glasses that show the depth inside out."),
+     RV_FIELD(SWITCH, swap)},
     {"parallax", N_("Strength"),
      N_("The parallax: how much further apart the views are for the nearest than for the "
         "farthest. Left automatic it is 2, which the grade lowers for a landscape or for the screen's "
@@ -265,10 +267,10 @@ static RvPicture *pack(const RvRun *run, const Parameters *p, const RvStereoPair
 {
     const RvFormat *format = &rv_formats[p->format];
     if (format->kind == RV_FORMAT_QUILT)
-        return sweep(*pair, quilt_reach, p->quilt_columns, p->quilt_rows,
+        return sweep(*pair, p->swap ? -quilt_reach : quilt_reach, p->quilt_columns, p->quilt_rows,
                      (double)p->quilt_size * p->quilt_size / (p->quilt_columns * p->quilt_rows), p->tone_map);
     if (format->kind == RV_FORMAT_PAIR)
-        return pack_pair(run, p, pair, format->layout);
+        return pack_pair(run, p, pair, (p->swap ? rv_format_swapped(format) : format)->layout);
     g_autoptr(RvPicture) depth = rv_picture_from_image(pair->nearness);
     return rv_picture_beside(run->pictures[PICTURE], depth);
 }

@@ -1,0 +1,96 @@
+#include "rv-camera-roll.h"
+
+#include "rv-converter.h"
+#include "rv-output-file.h"
+#include "rv-picture-file.h"
+#include "rv-resample.h"
+#include "rv-still.h"
+
+enum { SIDE = 16, MOST_PAIRS = 3 };
+
+/* Of brightness, in the mean over a thumbnail. Two photos of different things differ by about twice as much.
+ */
+static const float greatest_change = 0.08f;
+
+static gboolean is_made_for_film(const char *path)
+{
+    return rv_has_ending(path, "exr") || rv_has_ending(path, "dpx");
+}
+
+gboolean rv_is_camera_photo(const char *path, const RvAccount *account)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_regex_match_simple("^(IMG[-_]|_?DSC[_FN]?|_MG_|DJI_|GOPR|PXL_|PICT|P(?=\\d{7}))\\d", name,
+                             G_REGEX_RAW, 0))
+        return !is_made_for_film(path);
+    return account && rv_is_jpeg_name(path) && rv_account_has(account, "exif:DateTimeOriginal");
+}
+
+gboolean rv_series_is_dense(const RvSeries *series)
+{
+    const gint64 count = series->files->len;
+    return count > 1 && rv_series_span(series) < 2 * count;
+}
+
+static char *path_at(const RvSeries *series, guint index)
+{
+    return rv_series_path(series, rv_series_at(series, index)->number);
+}
+
+static gboolean is_from_camera(const RvSeries *series)
+{
+    g_autofree char *path = path_at(series, 0);
+    g_autoptr(RvAccount) account = rv_account_new();
+    if (rv_is_jpeg_name(path) && !rv_is_camera_photo(path, NULL))
+        rv_picture_unref(rv_photo_read(path, &(RvPhotoFacts){.account = account}, NULL));
+    return rv_is_camera_photo(path, account);
+}
+
+static RvPicture *read_at(const RvSeries *series, guint index)
+{
+    g_autofree char *path = path_at(series, index);
+    return rv_still_read(path, NULL);
+}
+
+/* But for their exposure. A damaged one is left for the sequence to name. */
+static gboolean is_like_next(const RvSeries *series, guint index)
+{
+    g_autoptr(RvPicture) first = read_at(series, index);
+    g_autoptr(RvPicture) next = read_at(series, index + 1);
+    if (!first || !next)
+        return TRUE;
+    if (first->width != next->width || first->height != next->height)
+        return FALSE;
+    g_autoptr(RvImage) change = rv_picture_to_luma(first, RV_WHOLE, SIDE, SIDE);
+    g_autoptr(RvImage) after = rv_picture_to_luma(next, RV_WHOLE, SIDE, SIDE);
+    float mean = 0, spread = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        change->data[i] -= after->data[i];
+        mean += change->data[i] / (SIDE * SIDE);
+    }
+    for (int i = 0; i < SIDE * SIDE; i++)
+        spread += fabsf(change->data[i] - mean) / (SIDE * SIDE);
+    return spread < greatest_change;
+}
+
+gboolean rv_series_is_footage(const RvSeries *series)
+{
+    if (!rv_series_is_dense(series) || is_from_camera(series))
+        return FALSE;
+    if (is_made_for_film(rv_series_at(series, 0)->name))
+        return TRUE;
+    const guint steps = series->files->len - 1, pairs = MIN(steps, MOST_PAIRS);
+    guint alike = 0;
+    for (guint i = 0; i < pairs && 2 * alike < pairs; i++)
+        alike += is_like_next(series, (2 * i + 1) * steps / (2 * pairs));
+    return 2 * alike >= pairs;
+}
+
+gboolean rv_check_not_camera_roll(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) listing = g_file_test(path, G_FILE_TEST_IS_DIR) ? rv_series_list(path) : NULL;
+    return !listing || listing->len == 0 || !is_from_camera(listing->pdata[0]) ||
+           rv_fail_on(error, path,
+                      _("These are a camera's photos. Convert them into a folder, ending in /, or for a "
+                        "time-lapse give --rate"));
+}
