@@ -16,7 +16,7 @@ _relievo_cli() {
         choices=$(_relievo_cli_section "$1" Parameters | grep -o '[^ ]*' | sed 's/$/=/')
         compopt -o nospace 2>/dev/null
     elif [[ $before == --for ]]; then
-        choices='headset television youtube looking-glass compositor'
+        choices='headset vision-pro television glasses youtube looking-glass compositor'
     elif [[ $before == --effort ]]; then
         choices='draft standard best'
     elif [[ $before == --depth-is ]]; then

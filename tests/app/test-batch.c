@@ -158,7 +158,7 @@ static void test_pausing_and_a_restart(RvFixture *f, gconstpointer unused G_GNUC
     gtk_window_destroy(batch);
     RV_WAIT_UNTIL(!batch);
     rv_batch_windows_restore(application());
-    batch = wait_for_listing("Photos: 1. Clips: 1. Skipped: 0.");
+    batch = wait_for_listing("Photos: 1. Clips: 1. Skipped: 0. This batch is not finished yet.");
     g_assert_true(has_piece(folder));
     convert(batch, "Converted: 1. Already there: 1. Failed: 0. Skipped: 0.");
     g_autofree char *names = list_results(folder);

@@ -29,16 +29,20 @@ struct _RvBatchWindow {
 
 G_DEFINE_FINAL_TYPE(RvBatchWindow, rv_batch_window, ADW_TYPE_WINDOW)
 
+static gboolean is_paused(const RvBatchWindow *self)
+{
+    return !self->job && self->state->lock >= 0;
+}
+
 static void update(RvBatchWindow *self)
 {
-    const gboolean is_paused = !self->job && self->state->lock >= 0;
     const gboolean is_ready =
         self->listing && self->listing->items->len > 0 && *rv_choice_row_get(self->purpose);
-    gtk_button_set_label(self->go, self->job ? _("_Pause") : is_paused ? _("_Resume") : _("_Convert"));
+    gtk_button_set_label(self->go, self->job ? _("_Pause") : is_paused(self) ? _("_Resume") : _("_Convert"));
     gtk_widget_set_sensitive(GTK_WIDGET(self->go),
                              is_ready && !g_cancellable_is_cancelled(self->cancellable));
-    gtk_widget_set_sensitive(self->choices, !self->job);
-    gtk_widget_set_visible(self->discard, is_paused);
+    gtk_widget_set_visible(self->choices, !self->job);
+    gtk_widget_set_visible(self->discard, is_paused(self));
     gtk_widget_set_visible(GTK_WIDGET(self->progress), self->job != NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->outcome), !self->job);
 }
@@ -93,7 +97,9 @@ static void take_listing(gpointer window, gpointer data, const GError *error)
         g_strdup_printf(_("Photos: %u. Clips: %u. Skipped: %u."), self->listing->items->len - films, films,
                         self->listing->skipped->len);
     g_autofree char *folder = folder_of(self->state);
-    gtk_label_set_text(self->outcome, counts);
+    g_autofree char *text =
+        g_strjoin(" ", counts, is_paused(self) ? _("This batch is not finished yet.") : NULL, NULL);
+    gtk_label_set_text(self->outcome, text);
     rv_batch_list_show(self->list, self->listing, folder);
     update(self);
 }
