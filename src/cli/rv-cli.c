@@ -90,6 +90,11 @@ RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
 /* A source that is no longer where the project says has been moved, and is the one that is given. */
 static gboolean is_own_source(const RvProject *project, const char *path)
 {
+    /* A folder of photos may start with the one that the project was made on. */
+    const gboolean is_of_file = project->source && !rv_path_names_series(project->source) &&
+                                rv_guess_medium(project->source) != RV_NO_MEDIUM;
+    if (is_of_file && g_file_test(path, G_FILE_TEST_IS_DIR))
+        return FALSE;
     if (!rv_source_exists(path) || !project->source || !rv_source_exists(project->source))
         return rv_source_exists(path);
     g_autofree char *own = rv_source_first_file(project->source);

@@ -124,6 +124,14 @@ def test_a_folder_of_maps_is_no_input() -> None:
     assert listing("out") == ["a.png"] and np.abs(read("out/a.png") - read("a.png")).mean() < 0.5
 
 
+def test_the_first_photos_project_serves_the_folder() -> None:
+    shoot("roll/IMG_0001.JPG")
+    shoot("roll/IMG_0002.JPG")
+    cli(f"project roll/IMG_0001.JPG {QUICK} --set stereo.format=sbs -o roll/IMG_0001.relievo")
+    assert "Converted: 2. Already there: 0. Failed: 0. Skipped: 0." in cli("convert roll --project roll/IMG_0001.relievo -o out/").stderr
+    assert read("out/IMG_0002.png").shape == (80, 240, 3)
+
+
 def test_an_empty_folder_is_an_error() -> None:
     os.mkdir("roll")
     assert "no photos or clips" in cli("convert roll -o out/", status=1).stderr

@@ -90,7 +90,8 @@ static GHashTable *add_sequences(const char *folder, GArray *entries)
     g_autoptr(GPtrArray) listing = rv_series_list(folder);
     for (guint i = 0; i < listing->len && rv_check_not_cancelled(NULL); i++) {
         const RvSeries *series = listing->pdata[i];
-        if (!rv_series_is_footage(series))
+        g_autofree char *first = rv_series_path(series, rv_series_at(series, 0)->number);
+        if (rv_is_batch_result(first) || !rv_series_is_footage(series))
             continue;
         g_array_append_vals(entries, &(RvEntry){rv_pattern_format(series->pattern), RV_ENTRY_SEQUENCE}, 1);
         for (guint j = 0; j < series->files->len; j++)
