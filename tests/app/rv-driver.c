@@ -24,9 +24,23 @@ static void catch_up(gpointer widget)
     }
 }
 
+/* The toolkit's warnings about itself: of GTK 4.24's frame clock under X11, and of how libadwaita 1.7
+ * measures a message dialog. */
+static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize count, gpointer data)
+{
+    static const char known[] =
+        "^(gdk_frame_timings_submitted|Trying to measure GtkLabel \\w+ for width of 100,)";
+    for (gsize i = 0; i < count; i++)
+        if (g_str_equal(fields[i].key, "MESSAGE") &&
+            g_regex_match_simple(known, fields[i].value, G_REGEX_RAW, 0))
+            return G_LOG_WRITER_HANDLED;
+    return g_log_writer_default(level, fields, count, data);
+}
+
 static RvWindow *new_window(void)
 {
     if (!g_application_get_default()) {
+        g_log_set_writer_func(write_log, NULL, NULL);
         g_assert_true(g_application_register(G_APPLICATION(rv_application_new()), NULL, NULL));
         g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, "gtk-recent-files-enabled",
                      FALSE, NULL);

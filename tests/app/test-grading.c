@@ -162,9 +162,11 @@ static float measure_error(const RvFixture *f, const char *film, int frame, floa
 {
     g_autofree char *raw = rv_test_path("frame.raw");
     g_autofree char *eyes = NULL;
-    g_free(rv_test_command("ffmpeg -v error -y -i '%s' -vf 'select=eq(n\\,%d)' -frames:v 1 -pix_fmt gray -f "
-                           "rawvideo '%s'",
-                           film, frame, raw));
+    /* FFmpeg 9's program stops where both the container and the frames say that they are stereo. */
+    g_free(rv_test_command("ffmpeg -v error -y -i '%s' -c:v copy '%s.h264'", film, film));
+    g_free(rv_test_command("ffmpeg -v error -y -i '%s.h264' -vf 'select=eq(n\\,%d),scale=%d:%d' -frames:v 1 "
+                           "-pix_fmt gray -f rawvideo '%s'",
+                           film, frame, WIDTH, HEIGHT, raw));
     gsize size;
     g_assert_true(g_file_get_contents(raw, &eyes, &size, NULL) && size == (gsize)WIDTH * HEIGHT);
     g_autoptr(RvLayer) graded = rv_test_layer(rv_document_get_source(f->document), frame,

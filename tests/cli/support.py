@@ -37,8 +37,12 @@ def probe(path: str, *options: str) -> dict:
 def decode(path: str, pixels: str = "rgb24") -> np.ndarray:
     """Every frame, as FFmpeg shows it."""
     video = probe(path, "-select_streams", "v:0")["streams"][0]
-    words = f"ffmpeg -v error -i {path} -map v:0 -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt {pixels} -f rawvideo -"
-    data = subprocess.run(words.split(), check=True, capture_output=True).stdout
+    source, stream = path, None
+    if video["codec_name"] == "h264" and any(data["side_data_type"] == "Stereo 3D" for data in video.get("side_data_list", [])):
+        # FFmpeg 9's program stops where both the container and the frames say that they are stereo.
+        source, stream = "-", subprocess.run(f"ffmpeg -v error -i {path} -map v:0 -c copy -f h264 -".split(), check=True, capture_output=True).stdout
+    words = f"ffmpeg -v error -i {source} -map v:0 -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt {pixels} -f rawvideo -"
+    data = subprocess.run(words.split(), input=stream, check=True, capture_output=True).stdout
     values = np.frombuffer(data, np.uint8 if pixels == "rgb24" else "<u2")
     return values.reshape(int(video["nb_read_frames"]), video["height"], video["width"], -1).astype(float)
 

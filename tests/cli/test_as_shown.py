@@ -33,7 +33,7 @@ def test_a_containers_crop(container: str) -> None:
     assert np.abs(as_seen(f"in.{container}") - whole[:, 4:-12, 10:-6]).max() <= 1
 
 
-@pytest.mark.parametrize("source, codec", [("in.mov", "prores_ks"), ("in.mov", "qtrle"), ("in.webm", "libvpx-vp9"), ("in.apng", "apng -pix_fmt rgba64be")])
+@pytest.mark.parametrize("source, codec", [("in.mov", "prores_ks"), ("in.mov", "qtrle"), ("in.webm", "libvpx-vp9 -pix_fmt yuva420p"), ("in.apng", "apng -pix_fmt rgba64be")])
 def test_a_films_alpha(source: str, codec: str) -> None:
     ffmpeg(f"{CUT_OUT} -c:v {codec} {source}")
     seen = as_seen(source)
@@ -68,7 +68,7 @@ def test_alpha_that_starts_late() -> None:
 @pytest.mark.parametrize("field, name, codec", [("top", "in.mpg", "mpeg2video -q:v 1"), ("bottom", "in.mkv", "libx264 -crf 4 -g 17")])
 def test_hard_telecine_gives_the_films_frames(field: str, name: str, codec: str) -> None:
     ffmpeg(f"-loop 1 -r 24000/1001 -i {SAMPLE} -vf scale=400:300,setsar=1,crop=128:96:4*n:90,format=yuv420p -frames:v 48 -c:v ffv1 film.mkv")
-    ffmpeg(f"-i film.mkv -vf settb=1001/24000,setpts=N,telecine=first_field={field},setfield={field[0]}ff -flags +ildct+ilme -c:v {codec} {name}")
+    ffmpeg(f"-i film.mkv -vf settb=1001/24000,setpts=N,fps=24000/1001,telecine=first_field={field},setfield={field[0]}ff -flags +ildct+ilme -c:v {codec} {name}")
     film, seen = as_seen("film.mkv"), as_seen(name)
     assert [int(np.abs(film - frame).mean(axis=(1, 2, 3)).argmin()) for frame in seen] == list(range(48))
     assert np.abs(film - seen).mean() < 3
@@ -147,7 +147,7 @@ def test_an_exr_of_two_views_gives_the_first_ones_depth() -> None:
 
 
 def test_defaults_that_play() -> None:
-    ffmpeg("-f lavfi -i testsrc2=s=64x48:d=0.12 -pix_fmt yuv420p10le -color_primaries bt2020 -color_trc smpte2084 -c:v ffv1 in.mkv")
+    ffmpeg("-f lavfi -i testsrc2=s=64x48:d=0.12 -pix_fmt yuv420p10le -vf setparams=color_primaries=bt2020:color_trc=smpte2084 -c:v ffv1 in.mkv")
     cli("convert in.mkv --method ramp --format sbs -o hdr.mp4")
     assert probe("hdr.mp4")["streams"][0]["color_transfer"] == "smpte2084"
     for out, pixels in (("a.mp4", "yuv420p"), ("a.mov", "yuv420p"), ("a.webm", "yuv420p"), ("a.mkv", "yuv444p"), ("b.mp4 --chroma 444", "yuv444p")):

@@ -44,7 +44,7 @@ def test_a_deep_film_comes_back_exactly(pixels: str, size: str, more: str) -> No
 def test_a_deep_photo_comes_back_exactly(name: str, kind: str, highest: int) -> None:
     tool(f"oiiotool --pattern noise:type=uniform:min=0:max={highest} 40x30 3 -d {kind} -o {name}")
     # OpenImageIO always signs, dates and places its files. Nothing else may be left out.
-    signature = r"[\w ]+\(((Software|DateTime|capDate|Exif:ImageHistory|oFFs)(, )?)+\)"
+    signature = r"[\w ]+\(((Software|DateTime|capDate|Exif:ImageHistory|37395|oFFs)(, )?)+\)"
     assert re.fullmatch(rf"(\S+ \S+ The following is left out: ({signature}[;.])+\n)?", cli(f"convert {name} {SAME} -o out-{name}").stderr)
     assert np.array_equal(floats(f"out-{name}"), floats(name))
     assert output_of(f"oiiotool --info out-{name}").split(",")[-1] == output_of(f"oiiotool --info {name}").split(",")[-1]

@@ -15,7 +15,7 @@ PICTURES = "-f lavfi -i testsrc2=s=96x64:r=25:d=1"
 TONE = "-f lavfi -i sine=440:r=48000:d=1"
 # Silent but for a click at the time of frame 10.
 CLICK = "-f lavfi -i aevalsrc=if(between(t\\\\,0.4\\\\,0.45)\\\\,sin(6000*t)\\\\,0):s=48000:d=1"
-HDR = "-vf format=yuv420p10le -colorspace bt2020nc -color_primaries bt2020 -color_trc"
+HDR = "-vf format=yuv420p10le,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc="
 
 
 def streams(path: str, kind: str) -> list[dict]:
@@ -40,10 +40,10 @@ def click_time(path: str) -> float:
         ("plain.mp4", f"{TONE}", (96, 64), 25, 1, ""),
         ("turned.mp4", "-metadata:s:v rotate=90", None, 25, 0, ""),
         ("anamorphic.mp4", "-vf setsar=4/3", (128, 64), 25, 0, ""),
-        ("interlaced.mpg", f"{TONE} -c:v mpeg2video -flags +ildct+ilme -top 1 -f vob", (96, 64), 25, 1, ""),
+        ("interlaced.mpg", f"{TONE} -c:v mpeg2video -flags +ildct+ilme -vf setfield=tff -f vob", (96, 64), 25, 1, ""),
         ("deep.mkv", "-pix_fmt yuv420p10le", (96, 64), 25, 0, "10 bits"),
-        ("hlg.mkv", f"{HDR} arib-std-b67", (96, 64), 25, 0, "tone-mapped"),
-        ("pq.mkv", f"{HDR} smpte2084", (96, 64), 25, 0, "tone-mapped"),
+        ("hlg.mkv", f"{HDR}arib-std-b67", (96, 64), 25, 0, "tone-mapped"),
+        ("pq.mkv", f"{HDR}smpte2084", (96, 64), 25, 0, "tone-mapped"),
         ("full-range.mp4", "-pix_fmt yuvj420p", (96, 64), 25, 0, ""),
         ("odd.webm", f"{TONE} -vf scale=97:65,setsar=1 -deadline realtime", (98, 66), 25, 1, ""),
         ("letterbox.mp4", "-vf pad=96:96:0:16", (96, 96), 25, 0, ""),

@@ -119,8 +119,9 @@ def test_a_preset_lowers_only_the_shot_that_passes_its_limits() -> None:
     said = cli("convert film.relievo --for television --format sbs -o out.mp4").stderr
     assert "10 to 19" in said and "0 to 9" not in said
     frames = decode("out.mp4")
-    assert parallax(frames[5], 135, 300) == pytest.approx(0.7, abs=0.04)
-    assert parallax(frames[15], 135, 300) == pytest.approx(0.35 / 0.4, abs=0.04)
+    # Each eye is 640 × 256, between bars of 232 rows.
+    assert parallax(frames[5], 232 + 144, 320) == pytest.approx(0.7, abs=0.04)
+    assert parallax(frames[15], 232 + 144, 320) == pytest.approx(0.35 / 0.4, abs=0.04)
 
 
 def make_dissolve() -> None:

@@ -48,7 +48,7 @@ def test_code_points(kind: str, primaries: int, transfer: int) -> None:
     write_png("a.png", coded, cICP=bytes([primaries, transfer, 0, 1]))
     if kind == "avif":
         write_png("plain.png", coded)
-        ffmpeg(f"-i plain.png -vf scale=out_color_matrix=bt709:out_range=pc,format=yuv444p12le -color_primaries {primaries} -color_trc {transfer} "
+        ffmpeg(f"-i plain.png -vf scale=out_color_matrix=bt709:out_range=pc,format=yuv444p12le,setparams=color_primaries={primaries}:color_trc={transfer} "
                "-colorspace bt709 -color_range pc -c:v libaom-av1 -crf 0 -cpu-used 8 a.avif")
     assert np.abs(as_seen(f"a.{kind}")[0] - patches()).mean() < 1
     assert ("tone-mapped" in cli(f"convert a.{kind} -o out.jpg --method ramp").stderr) == (transfer == 16)

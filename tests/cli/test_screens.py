@@ -54,7 +54,8 @@ def test_a_reduced_rate_keeps_time_across_pieces_and_parts() -> None:
     cli("join in.mkv 0.mp4 1.mp4 2.mp4 -o joined.mp4")
     cli(f"{command} -o whole.mp4")
     for name in ("joined.mp4", "whole.mp4"):
-        ffmpeg(f"-i {name} -vf scale=8:8 -fps_mode passthrough -c:v ffv1 small.mkv")
+        ffmpeg(f"-i {name} -c:v copy plain.h264")
+        ffmpeg("-i plain.h264 -vf scale=8:8 -fps_mode passthrough -c:v ffv1 small.mkv")
         assert decode("small.mkv")[:, 4, 2, 1] == pytest.approx(20 + 4 * (np.arange(0, 315, 3) % 51), abs=3)
         packets = probe(name, "-show_packets", "-select_streams", "v")["packets"]
         times = np.sort([float(packet["pts_time"]) for packet in packets])

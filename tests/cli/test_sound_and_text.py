@@ -37,7 +37,7 @@ def test_every_channel_is_heard(source: str, layout: str, count: int, out: str) 
 def test_ambisonic_sound_keeps_its_mark_and_its_order() -> None:
     make_tones("in.mov", "4.0", 4)
     mark = struct.pack(">BBIBBI4I", 0, 0, 1, 0, 0, 4, 0, 1, 2, 3)
-    add_box("in.mov", b"sowt", b"SA3D", mark)
+    add_box("in.mov", probe("in.mov")["streams"][1]["codec_tag_string"].encode(), b"SA3D", mark)
     for out in ("o.mp4", "o.mov"):
         cli(f"convert in.mov {QUICK} -o {out}")
         assert b"SA3D" + mark in Path(out).read_bytes()

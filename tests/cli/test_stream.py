@@ -17,7 +17,7 @@ BY_COLOUR = "--format half-sbs --method colour --set steady.enabled=true"
 def pan(frames: int = FRAMES, pace: int = 1) -> None:
     """A near box crosses a background that moves more slowly."""
     ffmpeg(f"-loop 1 -i {SAMPLE} -f lavfi -i testsrc2=s=64x64 -filter_complex '[0]scale=640:-2,crop=320:180:mod({pace}*n\\,300):60[back];"
-           f"[back][1]overlay=mod(2*n\\,240):100,format=yuv420p' -frames:v {frames} -g 12 -colorspace bt709 -preset veryfast film.mp4")
+           f"[back][1]overlay=mod(2*n\\,240):100,scale=out_range=tv,format=yuv420p' -frames:v {frames} -g 12 -colorspace bt709 -preset veryfast film.mp4")
 
 
 def count_work(options: str, **environment: str) -> Counter[str]:

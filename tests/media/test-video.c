@@ -13,7 +13,7 @@ static const Clip clips[] = {
     {"open-gop.mkv", "-c:v libx264 -bf 3 -x264-params open-gop=1:keyint=10:scenecut=0"},
     {"hevc.mov", "-c:v libx265 -x265-params log-level=error:keyint=10"},
     {"late-start.ts", "-c:v libx264 -g 10 -output_ts_offset 10"},
-    {"interlaced.mpg", "-c:v mpeg2video -q:v 3 -g 9 -bf 2 -flags +ildct+ilme -top 1"},
+    {"interlaced.mpg", "-c:v mpeg2video -q:v 3 -g 9 -bf 2 -flags +ildct+ilme -vf setfield=tff"},
     {"reordered.avi", "-c:v libx264 -g 12 -bf 2"},
     {"open-gop.vob", "-c:v mpeg2video -q:v 3 -g 15 -bf 2 -f vob"},
     {"b-frames.avi", "-c:v mpeg4 -q:v 3 -g 12 -bf 2"},

@@ -304,8 +304,9 @@ gboolean rv_document_is_modified(RvDocument *self)
 {
     if (!self->source || !self->saved.settings)
         return self->source != NULL;
-    /* Exporting a file that has no project leaves nothing to save. */
-    if (self->project_path && memcmp(&self->saved_export, &self->last_export, sizeof self->last_export) != 0)
+    /* Exporting a photo, or a file that has no project, leaves nothing to save. */
+    if (self->project_path && self->source->is_video &&
+        memcmp(&self->saved_export, &self->last_export, sizeof self->last_export) != 0)
         return TRUE;
     return self->is_scene ? has_own_edits(self) : !rv_states_equal(&self->saved, current(self));
 }

@@ -52,8 +52,8 @@ static RvPicture *read_at(const RvSeries *series, guint index)
     return rv_still_read(path, NULL);
 }
 
-/* But for their exposure. A damaged one is left for the sequence to name. */
-static gboolean is_like_next(const RvSeries *series, guint index)
+/* But for their exposure, or only in size. A damaged one is left for the sequence to name. */
+static gboolean is_like_next(const RvSeries *series, guint index, gboolean only_in_size)
 {
     g_autoptr(RvPicture) first = read_at(series, index);
     g_autoptr(RvPicture) next = read_at(series, index + 1);
@@ -61,6 +61,8 @@ static gboolean is_like_next(const RvSeries *series, guint index)
         return TRUE;
     if (first->width != next->width || first->height != next->height)
         return FALSE;
+    if (only_in_size)
+        return TRUE;
     g_autoptr(RvImage) change = rv_picture_to_luma(first, RV_WHOLE, SIDE, SIDE);
     g_autoptr(RvImage) after = rv_picture_to_luma(next, RV_WHOLE, SIDE, SIDE);
     float mean = 0, spread = 0;
@@ -77,12 +79,15 @@ gboolean rv_series_is_footage(const RvSeries *series)
 {
     if (!rv_series_is_dense(series) || is_from_camera(series))
         return FALSE;
-    if (is_made_for_film(rv_series_at(series, 0)->name))
+    const char *name = rv_series_at(series, 0)->name;
+    if (is_made_for_film(name))
         return TRUE;
+    /* Renderers and scanners pad their numbers, and keep to lossless files. */
+    const gboolean seems_rendered = series->pattern->digits >= 3 && !rv_is_jpeg_name(name);
     const guint steps = series->files->len - 1, pairs = MIN(steps, MOST_PAIRS);
     guint alike = 0;
     for (guint i = 0; i < pairs && 2 * alike < pairs; i++)
-        alike += is_like_next(series, (2 * i + 1) * steps / (2 * pairs));
+        alike += is_like_next(series, (2 * i + 1) * steps / (2 * pairs), seems_rendered);
     return 2 * alike >= pairs;
 }
 

@@ -23,7 +23,7 @@ struct RvClock {
     gboolean may_reset, may_jump;
     GArray *tracks, *entries;
     GArray *shifts; /* Rough ones, from the first packet of each run. */
-    double now;     /* The end of the last packet of picture or sound. */
+    double now;     /* Where the foremost track of picture or sound ends. */
 };
 
 RvClock *rv_clock_new(const AVFormatContext *container)
@@ -90,6 +90,17 @@ static int choose_run(RvClock *clock, const Track *track, double stamp)
     return (int)clock->shifts->len - 1;
 }
 
+/* A muxer may hold back the last sound before a gap until the gap ends. */
+static double find_latest_end(const RvClock *clock)
+{
+    double latest = -INFINITY;
+    for (guint i = 0; i < clock->tracks->len; i++) {
+        const Track *track = &g_array_index(clock->tracks, Track, i);
+        latest = track->has_begun ? fmax(latest, track->end) : latest;
+    }
+    return latest;
+}
+
 int rv_clock_find_run(RvClock *clock, const AVPacket *packet)
 {
     if (!clock->may_reset)
@@ -116,7 +127,7 @@ int rv_clock_find_run(RvClock *clock, const AVPacket *packet)
         track->has_begun && run == track->run ? fmax(track->shown_end, shown + length) : shown + length;
     *track =
         (Track){.run = run, .has_begun = TRUE, .last = time, .end = time + length, .shown_end = shown_end};
-    clock->now = track->end;
+    clock->now = find_latest_end(clock);
     return run;
 }
 
