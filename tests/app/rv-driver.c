@@ -315,7 +315,7 @@ void rv_driver_confirm_replacing(gpointer window)
 {
     GtkWindow *dialog = rv_driver_find_dialog(window);
     press_return(window, dialog);
-    gtk_dialog_response(GTK_DIALOG(rv_driver_find_dialog(dialog)), GTK_RESPONSE_ACCEPT);
+    rv_driver_click_label(rv_driver_find_dialog(dialog), "Replace");
 }
 
 gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance)

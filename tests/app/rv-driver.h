@@ -28,6 +28,9 @@ void rv_driver_open_sample(const RvFixture *f);
 void rv_driver_choose_stage(const RvFixture *f, const char *id);
 /* In the row of one of the chosen stage's parameters. */
 GtkWidget *rv_driver_control(const RvFixture *f, const char *parameter, GType type);
+/* By their codes. By their names, xdotool would add Alt under newer keyboard maps. */
+#define RV_KEY_F11 "95"
+#define RV_KEY_F12 "96"
 /* Presses keys over the canvas, and waits for all that follows. */
 void rv_driver_press(const RvFixture *f, const char *keys);
 /* Between fractions of @widget. */

@@ -165,7 +165,7 @@ static void test_a_screen_of_its_own(RvFixture *f, gconstpointer unused G_GNUC_U
     open_clock_film(f);
     rv_document_set_text(f->document, rv_parameters()->stereo.format, "half-sbs");
     rv_document_set_frame(f->document, 50);
-    rv_driver_press(f, "F12");
+    rv_driver_press(f, RV_KEY_F12);
     RV_WAIT_UNTIL(find_screen() &&
                   rv_driver_screen_shows(find_screen(), 0.25, 0.5, (const guint8[]){140, 140, 140}, 2));
     g_assert_true(rv_driver_screen_shows(find_screen(), 0.53, 0.5, (const guint8[]){140, 140, 140}, 2));

@@ -122,12 +122,7 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
 
     g_autofree char *film = rv_test_path("out.mp4");
     rv_driver_press(f, "ctrl+e");
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    GtkWindow *dialog = rv_driver_find_dialog(f->window);
-    rv_driver_click(rv_driver_find(dialog, "go"));
-    g_object_ref(dialog);
-    rv_driver_answer_file_dialog(dialog, film);
-    g_object_unref(dialog);
+    rv_driver_export_to(f->window, film);
     RV_WAIT_UNTIL(rv_driver_find(f->window, "outcome"));
     g_autofree char *streams =
         rv_test_command("ffprobe -v error -count_frames -select_streams v -show_entries "
@@ -175,7 +170,7 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_drag(f->canvas, 0.5, 0.5, 0.53, 0.55);
     rv_driver_screenshot(f, "teacher-relief");
     g_assert_cmpfloat(rv_canvas_get_arrangement(f->canvas)->relief, >, 0);
-    rv_driver_press(f, "F11");
+    rv_driver_press(f, RV_KEY_F11);
     g_assert_null(rv_driver_find(f->window, "methods"));
     rv_driver_press(f, "Escape Escape");
 

@@ -33,7 +33,8 @@ def test_a_containers_crop(container: str) -> None:
     assert np.abs(as_seen(f"in.{container}") - whole[:, 4:-12, 10:-6]).max() <= 1
 
 
-@pytest.mark.parametrize("source, codec", [("in.mov", "prores_ks"), ("in.mov", "qtrle"), ("in.webm", "libvpx-vp9 -pix_fmt yuva420p"), ("in.apng", "apng -pix_fmt rgba64be")])
+@pytest.mark.parametrize("source, codec", [("in.mov", "prores_ks"), ("in.mov", "qtrle"), ("in.webm", "libvpx-vp9 -pix_fmt yuva420p"),
+                                           ("in.apng", "apng -pix_fmt rgba64be")])
 def test_a_films_alpha(source: str, codec: str) -> None:
     ffmpeg(f"{CUT_OUT} -c:v {codec} {source}")
     seen = as_seen(source)

@@ -76,7 +76,8 @@ def test_swapped_views_change_places(packing: str, axis: int) -> None:
 def test_rows_glasses_and_pairs_can_be_swapped() -> None:
     photo()
     made = {}
-    for name, options in {"left.png": "--format left", "right.png": "--format right", "rows.png": "--format interleaved", "grey.png": "--format grey", "pair.mpo": ""}.items():
+    outputs = {"left.png": "--format left", "right.png": "--format right", "rows.png": "--format interleaved", "grey.png": "--format grey", "pair.mpo": ""}
+    for name, options in outputs.items():
         cli(f"convert photo.png --method ramp --set stereo.parallax=6 --swap-eyes {options} -o {name}")
         made[name[:-4]] = read(name)
     assert np.array_equal(made["rows"][::2], made["right"][::2]) and np.array_equal(made["rows"][1::2], made["left"][1::2])

@@ -202,7 +202,8 @@ int main(int argc, char **argv)
     g_test_add_func("/auto/defocus-is-silent", test_defocus_is_silent_when_all_is_sharp);
     g_test_add_func("/scenes/depth-is-exact", test_rendered_depth_is_exact);
     g_test_add_data_func("/brush/set", &(Painting){"set 0.9 9 0 0.5,0.5", 0.9f}, test_brush);
-    g_test_add_data_func("/brush/nearer", &(Painting){"nearer 0.2 9 0 soft=0 0.4,0.5 0.6,0.5", 0.605f}, test_brush);
+    g_test_add_data_func("/brush/nearer", &(Painting){"nearer 0.2 9 0 soft=0 0.4,0.5 0.6,0.5", 0.605f},
+                         test_brush);
     g_test_add_data_func("/brush/farther", &(Painting){"farther 0.2 9 0 soft=0 0.5,0.5", 0.205f}, test_brush);
     g_test_add_data_func("/brush/flatten", &(Painting){"flatten 1 9 0 0.5,0.5", 0.5f}, test_brush);
     g_test_add_func("/brush/trust", test_trust_brush);
