@@ -24,15 +24,27 @@ static void catch_up(gpointer widget)
     }
 }
 
-/* The toolkit's warnings about itself: of GTK 4.24's frame clock under X11, and of how libadwaita 1.7
- * measures a message dialog. */
+static gboolean has_message_dialog(void)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *window = windows; window; window = window->next)
+        if (ADW_IS_MESSAGE_DIALOG(window->data))
+            return TRUE;
+    return FALSE;
+}
+
+/* GTK 4.24 warns of its own frame clock under X11, and 4.18 of how libadwaita 1.7 measures a message dialog's
+ * heading. */
+static gboolean is_toolkits_own(const char *warning)
+{
+    return g_str_has_prefix(warning, "gdk_frame_timings_submitted") ||
+           (g_str_has_prefix(warning, "Trying to measure GtkLabel") && has_message_dialog());
+}
+
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize count, gpointer data)
 {
-    static const char known[] =
-        "^(gdk_frame_timings_submitted|Trying to measure GtkLabel \\w+ for width of 100,)";
     for (gsize i = 0; i < count; i++)
-        if (g_str_equal(fields[i].key, "MESSAGE") &&
-            g_regex_match_simple(known, fields[i].value, G_REGEX_RAW, 0))
+        if (g_str_equal(fields[i].key, "MESSAGE") && is_toolkits_own(fields[i].value))
             return G_LOG_WRITER_HANDLED;
     return g_log_writer_default(level, fields, count, data);
 }

@@ -22,18 +22,26 @@ int rv_filter_graph_open(RvFilterChain *chain, const char *text)
     return 0;
 }
 
-static void describe_kind(const AVFrame *frame, int kind[5])
+static void describe_kind(const AVFrame *frame, int kind[7])
 {
-    const int facts[] = {frame->width, frame->height, frame->format, frame->colorspace, frame->color_range};
+    const int facts[] = {frame->width,
+                         frame->height,
+                         frame->format,
+                         frame->colorspace,
+                         frame->color_range,
+                         frame->sample_aspect_ratio.num,
+                         frame->sample_aspect_ratio.den};
     memcpy(kind, facts, sizeof facts);
 }
 
 int rv_filter_chain_open(RvFilterChain *chain, const AVFrame *model, const char *description)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    /* FFmpeg 7.1 gives every frame this aspect in place of its own. */
     g_string_printf(text,
-                    "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:frame_rate=1/1:pixel_aspect=1/1",
-                    model->width, model->height, model->format);
+                    "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:frame_rate=1/1:pixel_aspect=%d/%d",
+                    model->width, model->height, model->format, model->sample_aspect_ratio.num,
+                    MAX(model->sample_aspect_ratio.den, 1));
     /* From FFmpeg 7 on, filters settle these two before they see a frame. Earlier ones reject the options. */
 #if LIBAVFILTER_VERSION_INT >= AV_VERSION_INT(9, 16, 100)
     g_string_append_printf(text, ":colorspace=%d:range=%d", model->colorspace, model->color_range);

@@ -8,7 +8,7 @@
 typedef struct {
     AVFilterGraph *graph; /* NULL while closed. */
     AVFilterContext *in, *out;
-    int frame_kind[5]; /* The size, format, matrix and range of the frames that it takes. */
+    int frame_kind[7]; /* The size, format, matrix and range of the frames that it takes. */
 } RvFilterChain;
 
 /* @description is the product's own text, never a user's. */

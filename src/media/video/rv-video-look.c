@@ -52,8 +52,8 @@ gboolean rv_video_look_has_alpha(const RvVideoLook *look, const AVFrame *frame)
 }
 
 /* The shape of a pixel if the container says one that differs from the frames' @own, or 0. */
-static double find_fixed_aspect(const AVFormatContext *container, const AVStream *video, const RvCrop *crop,
-                                const AVFrame *first, AVRational own)
+static double find_fixed_aspect(const AVStream *video, const RvCrop *crop, const AVFrame *first,
+                                AVRational own)
 {
     if (first && !rv_crop_is_empty(crop) && crop->is_of_matroska) {
         /* Matroska's display size is that of the cropped picture, but programs leave the whole one's there.
@@ -62,10 +62,7 @@ static double find_fixed_aspect(const AVFormatContext *container, const AVStream
             (double)video->codecpar->width / video->codecpar->height * (own.num > 0 ? av_q2d(own) : 1);
         return fabs(crop->shape / whole - 1) < 0.01 ? 0 : crop->shape * first->height / first->width;
     }
-    /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame.
-     * MPEG's streams have no other. */
-    if (av_match_name(container->iformat->name, "mpeg,mpegts,mpegvideo"))
-        return 0;
+    /* FFmpeg also copies the codec's aspect to the stream, and that one may change from frame to frame. */
     const AVRational said = video->sample_aspect_ratio;
     return said.num > 0 && av_cmp_q(said, own) != 0 ? av_q2d(said) : 0;
 }
@@ -82,7 +79,7 @@ void rv_video_look_init(RvVideoLook *look, const AVFormatContext *container, con
     /* AVI's 32-bit codecs often leave their fourth byte at 0. */
     const gboolean has_unused_alpha =
         av_match_name("avi", container->iformat->name) && first && has_flat_alpha(first, FALSE);
-    *look = (RvVideoLook){.fixed_aspect = find_fixed_aspect(container, video, crop, first, own_aspect),
+    *look = (RvVideoLook){.fixed_aspect = find_fixed_aspect(video, crop, first, own_aspect),
                           .keeps_alpha = !has_unused_alpha,
                           .mastering = rv_find_mastering(video, first),
                           .idle_filters = g_async_queue_new_full(free_filters)};
