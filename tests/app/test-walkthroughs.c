@@ -102,8 +102,8 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
                            g_getenv("RELIEVO_CLI"), home));
     g_free(
         rv_test_command("ffmpeg -v error -i '%s' -i '%s/street-7.png' -f lavfi -i sine=d=1.6 -filter_complex "
-                        "'[0]loop=19:1,setsar=1[a];[1]loop=19:1,setsar=1[b];[a][b]concat,crop=512:288:4*mod("
-                        "n\\,20):60,setpts=N/25/TB,format=yuv420p' '%s'",
+                        "'[0]loop=19:1,setsar=1[a];[1]loop=24:1,setsar=1[b];[a][b]concat,crop=512:288:4*mod("
+                        "n\\,20):60,setpts=N/25/TB,fps=25,trim=end_frame=40,format=yuv420p' '%s'",
                         photo, home, clip));
     rv_document_set_text(f->document, rv_setting_named("features.patches"),
                          g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
