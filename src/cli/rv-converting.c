@@ -203,8 +203,8 @@ RvExit rv_cli_convert(RvCli *cli, const RvProduct *products, int n_products)
         return rv_cli_report(error);
     }
     RvBatchCounts counts;
-    if (!rv_batch_run(&self.order, listing, &cli->evaluator, &(RvBatchHooks){open_item, tell_outcome, &self},
-                      &counts, &error))
+    if (!rv_batch_run(&self.order, listing, &cli->evaluator.progress,
+                      &(RvBatchHooks){open_item, tell_outcome, &self}, &counts, &error))
         return rv_cli_report(error);
     g_autofree char *summary = rv_batch_describe(&counts);
     if (has_found(listing) || counts.skipped > 0)

@@ -182,8 +182,6 @@ gboolean rv_batch_state_run(const RvBatchState *state, const RvListing *listing,
                            .clash = RV_CLASH_NUMBERS,
                            .has_several = TRUE,
                            .is_delivery = TRUE};
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(state->settings));
-    rv_pipeline_use_disk(cache);
     rv_models_try_new();
-    return rv_batch_run(&order, listing, &(RvEvaluator){cache, *progress}, hooks, counts, error);
+    return rv_batch_run(&order, listing, progress, hooks, counts, error);
 }

@@ -62,15 +62,19 @@ static void clear_outcome(RvOutcome *outcome)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvOutcome, clear_outcome)
 
-static RvOutcome convert(const RvConversions *conversions, const RvEvaluator *evaluator,
-                         const RvListing *listing, guint index, const RvBatchHooks *hooks)
+static RvOutcome convert(const RvConversions *conversions, RvProgress progress, const RvListing *listing,
+                         guint index, const RvBatchHooks *hooks)
 {
     const RvListed *item = rv_listing_item(listing, index);
     RvOutcome outcome = {.notes = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(RvSource) source = hooks->open(index, hooks->data, &outcome.error);
     if (!source)
         return outcome;
-    outcome.path = rv_convert(conversions, evaluator, item, source, outcome.notes, &outcome.error);
+    /* No other source has any use for this one's results. */
+    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(conversions->order->settings));
+    rv_pipeline_use_disk(cache);
+    outcome.path =
+        rv_convert(conversions, &(RvEvaluator){cache, progress}, item, source, outcome.notes, &outcome.error);
     if (!outcome.path)
         rv_blame(&outcome.error, item->path);
     return outcome;
@@ -88,12 +92,12 @@ static gboolean pass_over(const RvOrder *order, RvKey recipe, guint index, const
     return outcome.path != NULL;
 }
 
-gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvEvaluator *evaluator,
+gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvProgress *progress,
                       const RvBatchHooks *hooks, RvBatchCounts *counts, GError **error)
 {
     g_auto(RvConversions) conversions = rv_conversions_new(order, listing);
     const RvKey order_key = rv_order_key(order);
-    Clock clock = {.progress = listing->items->len > 1 ? &evaluator->progress : NULL};
+    Clock clock = {.progress = listing->items->len > 1 ? progress : NULL};
     g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(guint));
     *counts = (RvBatchCounts){.skipped = listing->skipped->len};
     for (guint i = 0; i < listing->items->len; i++) {
@@ -106,9 +110,7 @@ gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvEv
             clock.paces[item->is_film].guessed += item->seconds;
         }
     }
-    RvEvaluator followed = *evaluator;
-    if (clock.progress)
-        followed.progress = (RvProgress){follow_item, &clock};
+    const RvProgress of_item = clock.progress ? (RvProgress){follow_item, &clock} : *progress;
     for (guint i = 0; i < left->len; i++) {
         const guint index = g_array_index(left, guint, i);
         const RvListed *item = clock.item = rv_listing_item(listing, index);
@@ -116,7 +118,7 @@ gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvEv
         const gint64 start = g_get_monotonic_time();
         clock.share = 0;
         report(&clock);
-        g_auto(RvOutcome) outcome = convert(&conversions, &followed, listing, index, hooks);
+        g_auto(RvOutcome) outcome = convert(&conversions, of_item, listing, index, hooks);
         if (outcome.path && recipe)
             rv_receipt_write(recipe, outcome.path);
         if (!outcome.path && !rv_check_not_cancelled(error))

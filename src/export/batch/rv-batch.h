@@ -24,7 +24,7 @@ typedef struct {
 
 /* What was found in a folder is passed over if its result is there already. Fails only if it is cancelled,
  * after which the same call goes on where this one stopped. */
-gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvEvaluator *evaluator,
+gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvProgress *progress,
                       const RvBatchHooks *hooks, RvBatchCounts *counts, GError **error);
 
 char *rv_batch_describe(const RvBatchCounts *counts);

@@ -104,9 +104,10 @@ static int open_encoder(AVCodecContext *encoder, int quality)
      * that few devices decode. */
     g_autofree char *parameters =
         g_strdup_printf("log-level=none:info=0:open-gop=0:bframes=0:rc-lookahead=0:ipratio=1:qp=%d",
-                        16 + (100 - quality) * 2 / 5);
+                        14 + (100 - quality) * 2 / 5);
     AVDictionary *options = NULL;
-    av_dict_set(&options, "preset", "superfast", 0);
+    /* The next preset takes three times as long, for files that are a fifth smaller. */
+    av_dict_set(&options, "preset", "ultrafast", 0);
     av_dict_set(&options, "forced-idr", "1", 0);
     av_dict_set(&options, "x265-params", parameters, 0);
     const int status = avcodec_open2(encoder, NULL, &options);
