@@ -132,6 +132,32 @@ static void test_a_folder_of_frames_opens(RvFixture *f, gconstpointer unused G_G
     g_assert_null(find_batch());
 }
 
+static void drop(const RvFixture *f, GFile **files, gsize count)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(rv_driver_find(f->window, "toasts"));
+    g_autoptr(GtkDropTarget) target = g_list_model_get_item(controllers, 0);
+    g_auto(GValue) value = G_VALUE_INIT;
+    g_value_take_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array(files, count));
+    gboolean is_taken;
+    g_signal_emit_by_name(target, "drop", &value, 0.0, 0.0, &is_taken);
+    g_assert_true(is_taken);
+}
+
+static void test_dropping(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *path = make_folder("dropped", "for name in a b c; do convert rose: $name.png; done");
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    g_autoptr(GFile) first = g_file_get_child(folder, "a.png");
+    g_autoptr(GFile) second = g_file_get_child(folder, "b.png");
+    drop(f, &folder, 1);
+    gtk_window_destroy(wait_for_listing("Photos: 3. Clips: 0. Skipped: 0."));
+    drop(f, (GFile *[]){first, second}, 2);
+    gtk_window_destroy(wait_for_listing("Photos: 2. Clips: 0. Skipped: 0."));
+    drop(f, &first, 1);
+    RV_WAIT_UNTIL(rv_document_get_source(f->document));
+    g_assert_null(find_batch());
+}
+
 static gboolean has_piece(const char *folder)
 {
     g_autofree char *found =
@@ -172,6 +198,7 @@ int main(int argc, char **argv)
     rv_driver_add_test("/batch/a-mixed-folder", "ramp", test_a_mixed_folder);
     rv_driver_add_test("/batch/folders-with-one-name", "ramp", test_folders_with_one_name);
     rv_driver_add_test("/batch/a-folder-of-frames-opens", "ramp", test_a_folder_of_frames_opens);
+    rv_driver_add_test("/batch/dropping", "ramp", test_dropping);
     rv_driver_add_test("/batch/pausing-and-a-restart", "ramp", test_pausing_and_a_restart);
     return g_test_run();
 }

@@ -115,6 +115,13 @@ def test_photos_stay_photos_and_clips_clips(options: str, names: str) -> None:
     assert listing("out") == names.split()
 
 
+def test_an_animation_and_a_clip_of_one_name() -> None:
+    film("roll/a.gif", 2)
+    film("roll/a.mp4", 3)
+    cli(f"convert roll {QUICK} --overwrite -o out/")
+    assert [probe(f"out/{name}")["streams"][0]["nb_read_frames"] for name in listing("out")] == ["2", "3"]
+
+
 def test_a_folder_of_maps_is_no_input() -> None:
     photo("a.png")
     os.makedirs("roll/maps")

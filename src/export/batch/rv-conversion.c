@@ -81,7 +81,11 @@ static gboolean write_all(const RvConversions *batch, const RvEvaluator *evaluat
         rv_export_add_notes(&exports[i], NULL, plan, film->notes);
     }
     g_autofree char *shown = g_filename_display_name(input);
-    return n_films == 0 || rv_export_film(evaluator, plan, films, n_films, film, shown, error);
+    if (n_films > 0 && !rv_export_film(evaluator, plan, films, n_films, film, shown, error))
+        return FALSE;
+    for (int i = 0; i < n_films; i++)
+        take(batch, films[i].path, _("This command has already written that file"));
+    return TRUE;
 }
 
 /* Two inputs of one name, or two films, would otherwise get the same maps from a folder. */

@@ -121,7 +121,9 @@ static void name_items(const RvListing *listing, const GArray *places, gboolean 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < places->len; i++) {
         RvListed *item = &g_array_index(listing->items, RvListed, g_array_index(places, guint, i));
-        if (item->is_film != are_films)
+        /* An animation passes for a photo until it is opened. */
+        const gboolean may_move = rv_has_ending(item->path, "gif");
+        if ((item->is_film || may_move) != are_films)
             continue;
         g_ptr_array_add(items, item);
         g_strv_builder_add(builder, item->path);
