@@ -135,7 +135,7 @@ static void test_a_folder_of_frames_opens(RvFixture *f, gconstpointer unused G_G
 static void drop(const RvFixture *f, GFile **files, gsize count)
 {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(rv_driver_find(f->window, "toasts"));
-    g_autoptr(GtkDropTarget) target = g_list_model_get_item(controllers, 0);
+    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
     g_auto(GValue) value = G_VALUE_INIT;
     g_value_take_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array(files, count));
     gboolean is_taken;
@@ -180,9 +180,10 @@ static void test_pausing_and_a_restart(RvFixture *f, gconstpointer unused G_GNUC
     RV_WAIT_UNTIL(says(batch, "Paused") && inhibitions == 0);
 
     rv_remember_audience("", FALSE);
-    g_object_add_weak_pointer(G_OBJECT(batch), (gpointer *)&batch);
+    gpointer *living = (gpointer *)&batch;
+    g_object_add_weak_pointer(G_OBJECT(batch), living);
     gtk_window_destroy(batch);
-    RV_WAIT_UNTIL(!batch);
+    RV_WAIT_UNTIL(!*living);
     rv_batch_windows_restore(application());
     batch = wait_for_listing("Photos: 1. Clips: 1. Skipped: 0. This batch is not finished yet.");
     g_assert_true(has_piece(folder));

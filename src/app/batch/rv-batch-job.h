@@ -15,8 +15,8 @@ typedef struct {
 
 RvBatchJob *rv_batch_job_new(RvBatchState *state, const RvListing *listing);
 /* These two are for an RvJob. */
-gboolean rv_batch_job_run(gpointer job, const RvProgress *progress, GError **error);
-void rv_batch_job_free(gpointer job);
+gboolean rv_batch_job_run(gpointer data, const RvProgress *progress, GError **error);
+void rv_batch_job_free(gpointer data);
 
 /* Shows what has happened since the last call. */
 void rv_batch_job_show(const RvBatchJob *job, RvBatchList *list);

@@ -5,7 +5,7 @@
 #include "rv-exporter.h"
 
 /* Copies all that it needs. */
-void rv_picture_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *export,
+void rv_picture_job_start(const RvExporter *exporter, const RvSettings *settings, const RvExport *model,
                           int frame);
 
 /* These two ask where. @endings are as RvNaming has them. */

@@ -110,7 +110,7 @@ gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvPr
             clock.paces[item->is_film].guessed += item->seconds;
         }
     }
-    const RvProgress of_item = clock.progress ? (RvProgress){follow_item, &clock} : *progress;
+    const RvProgress of_item = listing->items->len > 1 ? (RvProgress){follow_item, &clock} : *progress;
     for (guint i = 0; i < left->len; i++) {
         const guint index = g_array_index(left, guint, i);
         const RvListed *item = clock.item = rv_listing_item(listing, index);

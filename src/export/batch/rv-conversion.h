@@ -14,7 +14,7 @@ RvConversions rv_conversions_new(const RvOrder *order, const RvListing *listing)
 void rv_conversions_clear(RvConversions *conversions);
 
 /* @notes receives what should be known of the source and its result. Returns the first product's path. */
-char *rv_convert(const RvConversions *conversions, const RvEvaluator *evaluator, const RvListed *item,
+char *rv_convert(const RvConversions *batch, const RvEvaluator *evaluator, const RvListed *item,
                  RvSource *source, GPtrArray *notes, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvConversions, rv_conversions_clear)
