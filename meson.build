@@ -1,7 +1,7 @@
 project(
   'relievo',
   ['c', 'cpp'],
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'GPL-3.0-or-later',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=3', 'werror=true'],

@@ -6,9 +6,15 @@ install_data('icons' / application_id + '.svg', install_dir: share / 'icons/hico
 install_data('icons' / application_id + '-symbolic.svg', install_dir: share / 'icons/hicolor/symbolic/apps')
 install_data(application_id + '.mime.xml', install_dir: share / 'mime/packages', rename: application_id + '.xml')
 install_data('relievo-cli.bash', install_dir: share / 'bash-completion/completions', rename: 'relievo-cli')
-install_data('../README.md', '../COPYING', 'models/README.md', install_dir: share / 'doc/relievo', rename: ['README.md', 'COPYING', 'data/models/README.md'])
+install_data('../COPYING', install_dir: share / 'doc/relievo')
 install_subdir('lessons', install_dir: share / 'relievo')
-install_subdir('../docs', install_dir: share / 'doc/relievo')
+custom_target(
+  output: 'manual.html',
+  depfile: 'manual.d',
+  command: [find_program('../scripts/make-manual'), '@OUTPUT@', '@DEPFILE@'],
+  install: true,
+  install_dir: share / 'doc/relievo',
+)
 install_man('relievo.1', 'relievo-cli.1')
 
 foreach ending, kind : {'.desktop': ['desktop', 'applications'], '.metainfo.xml': ['xml', 'metainfo']}

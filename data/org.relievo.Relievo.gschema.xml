@@ -24,6 +24,14 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
+    <key name="watching" type="s">
+      <default>'wiggle'</default>
+      <summary>How the result was last watched: “wiggle” or “stereo”</summary>
+    </key>
+    <key name="stereo-format" type="s">
+      <default>''</default>
+      <summary>The format that was last chosen for watching in stereo</summary>
+    </key>
     <key name="export-audience" type="s">
       <default>''</default>
       <summary>What the last export was for, such as “headset”</summary>
@@ -35,6 +43,10 @@
     <key name="export-folder" type="s">
       <default>''</default>
       <summary>The address of the folder that it went to, unless that was its source's</summary>
+    </key>
+    <key name="bench" type="s">
+      <default>''</default>
+      <summary>The folders on which models were last scored</summary>
     </key>
   </schema>
 </schemalist>

@@ -13,7 +13,7 @@ _relievo_cli() {
     elif [[ $before == --format ]]; then
         choices=$(_relievo_cli_section "$1" Formats | awk '{print $1}')
     elif [[ $before == --set ]]; then
-        choices=$(_relievo_cli_section "$1" Parameters | grep -o '[^ ]*' | sed 's/$/=/')
+        choices=$("$1" parameters | sed -n 's/^- .\([^=]*=\).*/\1/p')
         compopt -o nospace 2>/dev/null
     elif [[ $before == --for ]]; then
         choices='headset vision-pro television glasses youtube looking-glass compositor'

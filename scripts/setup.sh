@@ -3,7 +3,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-    build-essential meson ninja-build pkgconf gettext libxml2-utils
+    build-essential meson ninja-build pkgconf gettext libxml2-utils python3-markdown
     libgtk-4-dev libadwaita-1-dev libepoxy-dev libvips-dev libheif-dev libraw-dev libpng-dev liblcms2-dev
     libopenexr-dev libxxhash-dev libavcodec-dev libavfilter-dev libavformat-dev libzimg-dev
     libcurl4-openssl-dev libjson-glib-dev libmatio-dev libsqlite3-dev libwebp-dev libexempi-dev libass-dev

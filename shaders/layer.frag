@@ -14,6 +14,8 @@ uniform vec4 picture; // Its left, top, width and height in the viewport.
 uniform vec4 region;  // The layer's, in fractions of the picture.
 uniform float viewport_height;
 uniform float opacity;
+uniform int views;       // A colour layer may hold several, one above the other, with the rightmost on top.
+uniform float viewpoint; // Among those, from -1, the leftmost, to 1.
 uniform vec3 background;
 
 out vec4 pixel;
@@ -44,10 +46,18 @@ float level_of(float value)
     return is_signed ? 0.5 + 0.5 * level : level;
 }
 
+vec4 blend_views(vec2 place)
+{
+    float count = float(views), half_row = 0.5 * count / float(textureSize(layer, 0).y);
+    float position = (0.5 - 0.5 * viewpoint) * (count - 1.0), first = min(floor(position), count - 2.0);
+    float y = first + clamp(place.y, half_row, 1.0 - half_row);
+    return mix(textureLod(layer, vec2(place.x, y / count), 0.0), textureLod(layer, vec2(place.x, (y + 1.0) / count), 0.0), position - first);
+}
+
 vec4 layer_colour(vec2 place)
 {
     if (form == COLOUR)
-        return textureLod(layer, place, 0.0);
+        return views > 1 ? blend_views(place) : textureLod(layer, place, 0.0);
     float value = value_at(place, 0);
     // By its bits, because a driver may assume that isnan() is never true.
     if ((floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u)

@@ -21,9 +21,10 @@ support = declare_dependency(
   include_directories: 'support',
   dependencies: project_dep,
 )
+source_root = declare_dependency(compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
 driver = declare_dependency(
-  link_with: static_library('driver', 'app/rv-driver.c', dependencies: [support, app_dep]),
-  dependencies: [support, app_dep],
+  link_with: static_library('driver', 'app/rv-driver.c', dependencies: [support, app_dep, source_root]),
+  dependencies: [support, app_dep, source_root],
 )
 tsan_shim = declare_dependency(sources: get_option('b_sanitize') == 'thread' ? files('support/tsan-glib.c') : [])
 pretended_scale = declare_dependency(link_args: '-Wl,--wrap=rv_device_scale')
@@ -32,7 +33,6 @@ pretended_card = declare_dependency(
   link_args: '-Wl,--wrap=rv_device_card_use,--wrap=rv_card_net_load,--wrap=rv_card_net_run,--wrap=rv_card_net_free',
 )
 
-source_root = declare_dependency(compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
 manuals_example = declare_dependency(
   sources: custom_target(
     input: meson.project_source_root() / 'docs/architecture.md',
@@ -66,6 +66,7 @@ foreach path, needs : {
   'networks/placement': [pretended_card],
   'networks/sam': [],
   'networks/tensors': [],
+  'project/bench': [],
   'project/lessons': [source_root],
   'stages/auto': [],
   'stages/cancelling': [],
@@ -82,7 +83,20 @@ foreach path, needs : {
   test(name, program, kwargs: common)
 endforeach
 
-foreach name, needs : {'batch': [pretended_session], 'exporting': [pretended_scale], 'grading': [], 'keeping-work': [], 'picking': [], 'random-input': [], 'playing': [], 'teaching': [], 'walkthroughs': [], 'window': []}
+foreach name, needs : {
+  'batch': [pretended_session],
+  'bench-window': [],
+  'exporting': [pretended_scale],
+  'first-minute': [],
+  'grading': [],
+  'keeping-work': [],
+  'picking': [],
+  'playing': [],
+  'random-input': [],
+  'teaching': [],
+  'walkthroughs': [],
+  'window': [],
+}
   program = executable('test-' + name, 'app/test-' + name + '.c', dependencies: [driver, needs])
   test(name, find_program('under-xvfb'), args: program, priority: name in slow ? 1 : 0, kwargs: common)
 endforeach
@@ -118,6 +132,7 @@ foreach name : [
   'projects',
   'repair',
   'resuming',
+  'scores',
   'screens',
   'sequences',
   'shaping',

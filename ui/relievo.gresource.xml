@@ -8,7 +8,10 @@
     <file preprocess="xml-stripblanks">dialogs/models-window.ui</file>
     <file preprocess="xml-stripblanks">dialogs/preferences-window.ui</file>
     <file preprocess="xml-stripblanks">batch/batch-window.ui</file>
-    <file preprocess="xml-stripblanks">dialogs/scores-window.ui</file>
+    <file preprocess="xml-stripblanks">bench/bench-form.ui</file>
+    <file preprocess="xml-stripblanks">bench/bench-model.ui</file>
+    <file preprocess="xml-stripblanks">bench/bench-view.ui</file>
+    <file preprocess="xml-stripblanks">bench/bench-window.ui</file>
     <file preprocess="xml-stripblanks">edits/brush-bar.ui</file>
     <file preprocess="xml-stripblanks">edits/edit-list.ui</file>
     <file preprocess="xml-stripblanks">edits/object-bar.ui</file>
@@ -25,6 +28,10 @@
     <file preprocess="xml-stripblanks">window/notice-bar.ui</file>
     <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">window/shortcuts.ui</file>
     <file preprocess="xml-stripblanks">window/stage-list.ui</file>
+    <file preprocess="xml-stripblanks">window/step-words.ui</file>
+    <file preprocess="xml-stripblanks">window/method-chooser.ui</file>
+    <file preprocess="xml-stripblanks">window/start-page.ui</file>
+    <file preprocess="xml-stripblanks">window/basic-bar.ui</file>
     <file preprocess="xml-stripblanks">window/window.ui</file>
     <file>style.css</file>
     <file>sample.jpg</file>
@@ -37,10 +44,15 @@
     <file>lessons/3d-texture.lesson</file>
     <file>lessons/3e-haze.lesson</file>
     <file>lessons/3f-shading.lesson</file>
+    <file>lessons/3g-disparity.lesson</file>
+    <file>lessons/3h-illusions.lesson</file>
     <file>lessons/4-reliability.lesson</file>
     <file>lessons/4a-conflict.lesson</file>
     <file>lessons/5-examples.lesson</file>
     <file>lessons/6-comfort.lesson</file>
+    <file>lessons/photos/cat.jpg</file>
+    <file>lessons/photos/rocket.jpg</file>
+    <file>lessons/photos/temple.jpg</file>
     <file alias="icons/scalable/apps/org.relievo.Relievo.svg">icons/org.relievo.Relievo.svg</file>
   </gresource>
 </gresources>

@@ -27,7 +27,7 @@ PHOTO_PIXELS = 640 * 480
 PORTRAITS_EACH, SCENES, SCENE_TEXTURES = 5, 300, 60
 SAMPLES, HELD_SAMPLES = 10000, 700
 HELD_EVERY = 20  # One room and one photo in so many are kept apart, because the error must be learnt on pictures that are new to the head.
-STEPS, DOUBT_STEPS = 24000, 1500
+STEPS, UNCERTAINTY_STEPS = 24000, 1500
 
 Item = TypeVar("Item")
 
@@ -113,7 +113,7 @@ def main() -> None:
 
     head = start_from(work / "teachers/head.onnx")
     fit(head, Round(work / "samples", work / "depth.pt", STEPS, rate=6e-4))
-    fit(head, Round(work / "held", work / "doubt.pt", DOUBT_STEPS, rate=1e-3, doubt_only=True))
+    fit(head, Round(work / "held", work / "doubt.pt", UNCERTAINTY_STEPS, rate=1e-3, doubt_only=True))
     export(head, sources.ROOT / "data/models/head.onnx")
 
 

@@ -9,7 +9,6 @@ sources = files(
   'rv-image.c',
   'rv-key.c',
   'rv-layer.c',
-  'rv-litter.c',
   'rv-output-file.c',
   'rv-parallel.c',
   'rv-paths.c',
@@ -22,6 +21,7 @@ sources = files(
   'rv-sample-format.c',
   'rv-srgb.c',
   'rv-statistics.c',
+  'rv-temporary-files.c',
   'rv-text-file.c',
   'rv-timings.c',
 )

@@ -77,8 +77,8 @@ RvConverter *rv_converter_new(const RvSampleFormat *from, const RvSampleFormat *
     *self = (RvConverter){
         .from = from, .to = to, .width = width, .stride = ((gsize)width / ALIGNMENT + 1) * ALIGNMENT};
     /* zimg's quick HLG is another curve than its exact one, and a picture must look the same at any bits. */
-    const gboolean wants_light = to == &rv_linear_floats,
-                   is_exact = to != &rv_srgb8 && from->transfer != RV_TRANSFER_HLG;
+    const gboolean wants_light = to == &rv_linear_floats;
+    const gboolean is_exact = to != &rv_srgb8 && from->transfer != RV_TRANSFER_HLG;
     if (rv_sample_format_has_srgb_colours(from) && !wants_light)
         return self;
     const int curve = from->coding.is_video && from->transfer != RV_TRANSFER_SRGB && !wants_light
@@ -145,10 +145,12 @@ RV_VECTORISED static void convert_planes(const RvConverter *self, float *rgba)
 {
     const gsize stride = self->stride;
     const int width = self->width;
-    float *planes = g_aligned_alloc0(6 * stride, sizeof(float), ALIGNMENT), *coded = planes,
-          *light = planes + 3 * stride;
+    float *planes = g_aligned_alloc0(6 * stride, sizeof(float), ALIGNMENT);
+    float *coded = planes;
+    float *light = planes + 3 * stride;
     const gboolean is_bounded = self->from->type != RV_SAMPLE_FLOAT && !self->profile_to_light;
-    const float low = is_bounded ? 0 : -1e30f, high = is_bounded ? 1 : 1e30f;
+    const float low = is_bounded ? 0 : -1e30f;
+    const float high = is_bounded ? 1 : 1e30f;
     for (gsize c = 0; c < 3; c++)
         for (int x = 0; x < width; x++)
             (self->to_light ? coded : light)[c * stride + x] = rv_clamp(rgba[4 * x + c], low, high);

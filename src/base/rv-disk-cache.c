@@ -14,7 +14,7 @@
 
 #define OFF " off"
 
-enum { SHELVES = 256, BLOCK = 4096, DEFAULT_GIGABYTES = 10 };
+enum { SHARDS = 256, BLOCK = 4096, DEFAULT_GIGABYTES = 10 };
 
 /* The user's own files must still fit on the disk. */
 static const double least_free_bytes = RV_GIGABYTE;
@@ -106,7 +106,7 @@ static char *own_folder(void)
 static char *path_of(RvKey key)
 {
     g_autofree char *folder = own_folder();
-    return folder ? g_strdup_printf("%s/%02x/%016" G_GINT64_MODIFIER "x", folder, (guint)(key % SHELVES), key)
+    return folder ? g_strdup_printf("%s/%02x/%016" G_GINT64_MODIFIER "x", folder, (guint)(key % SHARDS), key)
                   : NULL;
 }
 
@@ -125,12 +125,12 @@ static GArray *list_entries(const char *folder, guint64 *total)
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, clear_entry);
     *total = 0;
-    for (int shelf = 0; folder && shelf < SHELVES; shelf++) {
-        g_autofree char *shelf_path = g_strdup_printf("%s/%02x", folder, shelf);
-        g_autoptr(GDir) dir = g_dir_open(shelf_path, 0, NULL);
+    for (int shard = 0; folder && shard < SHARDS; shard++) {
+        g_autofree char *shard_path = g_strdup_printf("%s/%02x", folder, shard);
+        g_autoptr(GDir) dir = g_dir_open(shard_path, 0, NULL);
         for (const char *name; dir && (name = g_dir_read_name(dir));) {
             GStatBuf status = {0};
-            Entry entry = {.path = g_build_filename(shelf_path, name, NULL)};
+            Entry entry = {.path = g_build_filename(shard_path, name, NULL)};
             g_lstat(entry.path, &status);
             entry.last_use = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
             *total += entry.bytes = in_blocks(status.st_size);
@@ -275,8 +275,8 @@ void rv_disk_cache_write(RvDiskPlace place, GBytes *bytes, RvDiskUse *use)
     /* It stays locked until the file has grown, or two writers would count on the same room. */
     Tally tally = open_tally(folder);
     if (tally.file >= 0 && make_room(folder, budget, path, rv_record_size(bytes), use, &tally)) {
-        g_autofree char *shelf = g_path_get_dirname(path);
-        g_mkdir(shelf, 0700);
+        g_autofree char *shard = g_path_get_dirname(path);
+        g_mkdir(shard, 0700);
         rv_record_file_append(path, place.key, bytes);
     }
     close_tally(tally);

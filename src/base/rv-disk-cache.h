@@ -31,7 +31,7 @@ typedef struct {
     RvKey file, key;
 } RvDiskPlace;
 
-/* One pass through a film. If it pushed out what it has used itself, a film that is larger than the budget
+/* One pass through a video. If it pushed out what it has used itself, a video that is larger than the budget
  * would lose each entry just before the next pass needs it. */
 typedef struct {
     gint64 since; /* As g_get_real_time() gives it. */

@@ -13,8 +13,9 @@ char *rv_estimator_describe(RvEstimator *estimator, const char *activity, double
     if (spent < 2 || fraction <= estimator->first_fraction)
         return g_strdup_printf(_("%s: %.0f %%"), activity, 100 * fraction);
     const double left = spent * (1 - fraction) / (fraction - estimator->first_fraction);
-    return left < 100 ? g_strdup_printf(_("%s: %.0f %%, %.0f s left"), activity, 100 * fraction, ceil(left))
-           : left < 6000
-               ? g_strdup_printf(_("%s: %.0f %%, %.0f min left"), activity, 100 * fraction, left / 60)
-               : g_strdup_printf(_("%s: %.0f %%, %.1f h left"), activity, 100 * fraction, left / 3600);
+    if (left < 100)
+        return g_strdup_printf(_("%s: %.0f %%, %.0f s left"), activity, 100 * fraction, ceil(left));
+    if (left < 6000)
+        return g_strdup_printf(_("%s: %.0f %%, %.0f min left"), activity, 100 * fraction, left / 60);
+    return g_strdup_printf(_("%s: %.0f %%, %.1f h left"), activity, 100 * fraction, left / 3600);
 }

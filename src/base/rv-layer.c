@@ -63,9 +63,12 @@ RvLayer *rv_layer_new(RvKind kind, const RvImage *image, const RvPicture *pictur
     RvLayer *layer = g_atomic_rc_box_new(RvLayer);
     *layer = (RvLayer){.kind = kind, .region = region, .high = 1};
     if (kind == RV_KIND_COLOUR || kind == RV_KIND_FEATURES) {
-        layer->picture = picture                  ? rv_picture_as_seen(picture)
-                         : kind == RV_KIND_COLOUR ? rv_picture_from_image(image)
-                                                  : principal_colours(image);
+        if (picture)
+            layer->picture = rv_picture_as_seen(picture);
+        else if (kind == RV_KIND_COLOUR)
+            layer->picture = rv_picture_from_image(image);
+        else
+            layer->picture = principal_colours(image);
         layer->width = layer->picture->width;
         layer->height = layer->picture->height;
         return layer;
@@ -181,8 +184,8 @@ RvLayer *rv_layer_difference(const RvLayer *layer, const RvLayer *other)
     /* At the coarser one's size, so that its pixels do not show as a difference. */
     const RvLayer *coarser =
         (double)layer->width * layer->height < (double)other->width * other->height ? layer : other;
-    const int width = rv_round((float)coarser->width / (coarser->region.right - coarser->region.left)),
-              height = rv_round((float)coarser->height / (coarser->region.bottom - coarser->region.top));
+    const int width = rv_round((float)coarser->width / (coarser->region.right - coarser->region.left));
+    const int height = rv_round((float)coarser->height / (coarser->region.bottom - coarser->region.top));
     g_autoptr(RvImage) difference = rv_layer_flatten(layer, width, height);
     g_autoptr(RvImage) subtracted = rv_layer_flatten(other, width, height);
     for (gsize i = 0; i < rv_image_area(difference); i++)

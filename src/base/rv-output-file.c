@@ -1,7 +1,7 @@
 #include "rv-output-file.h"
 
-#include "rv-litter.h"
 #include "rv-paths.h"
+#include "rv-temporary-files.h"
 
 #include <errno.h>
 #include <fcntl.h>

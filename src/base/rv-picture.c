@@ -2,7 +2,6 @@
 
 #include "rv-buffer.h"
 #include "rv-error.h"
-#include "rv-planes.h"
 
 /* Encoders read planes with vector instructions, and a little past their ends. */
 enum { ALIGNMENT = RV_BUFFER_ALIGNMENT };
@@ -149,16 +148,6 @@ RvPicture *rv_picture_on_white(const RvPicture *picture)
         rv_samples_pack(picture->format, row, picture->width, rv_picture_at(opaque, 0, y));
     }
     return opaque;
-}
-
-void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4])
-{
-    const RvPicture *own = rv_picture_own(picture);
-    rv_picture_read_pixel(own, x, y, rgba);
-    for (int c = 0; c < 3 && rv_picture_is_planar(own); c++)
-        rgba[c] = rv_clamp(rgba[c], 0, 1);
-    for (int c = 0; c < 4 && own->format->type != RV_SAMPLE_FLOAT; c++)
-        rgba[c] = (float)rv_round(rgba[c] * (float)((1 << own->format->bits) - 1));
 }
 
 gsize rv_picture_bytes(const RvPicture *picture)

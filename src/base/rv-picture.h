@@ -80,9 +80,6 @@ RvPicture *rv_picture_cut(const RvPicture *picture, int left, int top, int width
 /* Copies all of @part, which must fit, to that place. */
 void rv_picture_paste(RvPicture *picture, const RvPicture *part, int left, int top);
 
-/* A pixel of its own samples as other programs tell it: whole numbers at the file's bits, or floats. */
-void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4]);
-
 /* The size of its samples. */
 gsize rv_picture_bytes(const RvPicture *picture);
 /* Adds those to @key. */

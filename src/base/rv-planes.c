@@ -288,3 +288,13 @@ RV_VECTORISED void rv_image_decode(RvImage *image, const RvSampleFormat *format)
     for (gsize i = 0; image->channels > RV_ALPHA && i < area; i++)
         rv_image_plane(image, RV_ALPHA)[i] /= c.largest;
 }
+
+void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4])
+{
+    const RvPicture *own = rv_picture_own(picture);
+    rv_picture_read_pixel(own, x, y, rgba);
+    for (int c = 0; c < 3 && rv_picture_is_planar(own); c++)
+        rgba[c] = rv_clamp(rgba[c], 0, 1);
+    for (int c = 0; c < 4 && own->format->type != RV_SAMPLE_FLOAT; c++)
+        rgba[c] = (float)rv_round(rgba[c] * (float)((1 << own->format->bits) - 1));
+}

@@ -8,6 +8,9 @@
 void rv_picture_read_row(const RvPicture *picture, int y, float *rgba);
 /* One pixel of it. Its chroma is that of the nearest sample. */
 void rv_picture_read_pixel(const RvPicture *picture, int x, int y, float rgba[4]);
+/* A pixel of the picture's own samples as other programs tell it: whole numbers at the file's bits, or
+ * floats. */
+void rv_picture_read_own(const RvPicture *picture, int x, int y, float rgba[4]);
 
 /* Stores @count pixels, from column @x on, in row @y and the next. The second is NULL at the picture's end.
  * Where chroma is halved, @x and @y must be even. */
@@ -49,8 +52,8 @@ static inline void rv_planes_pixel(const RvDecoding *decoding, const RvPicture *
                                    float rgb[3])
 {
     const RvPlane *planes = picture->planes;
-    const int column = x >> picture->format->coding.chroma_shift[0],
-              row = y >> picture->format->coding.chroma_shift[1];
+    const int column = x >> picture->format->coding.chroma_shift[0];
+    const int row = y >> picture->format->coding.chroma_shift[1];
     rv_decode(decoding, rv_plane_code(&planes[RV_LUMA], x, y), rv_plane_code(&planes[RV_CB], column, row),
               rv_plane_code(&planes[RV_CR], column, row), &rgb[0], &rgb[1], &rgb[2]);
 }

@@ -57,11 +57,13 @@ GBytes *rv_profile_for(const RvSampleFormat *format)
     if (format->profile)
         return g_bytes_ref(format->profile);
     const gboolean is_linear = format->transfer == RV_TRANSFER_LINEAR;
-    const RvChromaticities *points = format->primaries == RV_PRIMARIES_BT2020 ? &bt2020
-                                     : format->primaries == RV_PRIMARIES_P3   ? &p3
-                                     : !rv_sample_format_has_other_primaries(format)
-                                         ? &rv_bt709_chromaticities
-                                         : NULL;
+    const RvChromaticities *points = NULL;
+    if (format->primaries == RV_PRIMARIES_BT2020)
+        points = &bt2020;
+    else if (format->primaries == RV_PRIMARIES_P3)
+        points = &p3;
+    else if (!rv_sample_format_has_other_primaries(format))
+        points = &rv_bt709_chromaticities;
     return points && (is_linear || !rv_sample_format_has_other_curve(format))
                ? rv_profile_new(points, is_linear)
                : NULL;

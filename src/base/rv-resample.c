@@ -181,8 +181,9 @@ static inline void blend_bytes(const Resize *resize, const guint8 *first, const 
 static inline void blend_rows(const Resize *resize, int y, const Rows *rows)
 {
     const RvPlane *plane = &resize->plane;
-    const int width = resize->part.width, taps = resize->down.taps,
-              top = resize->part.y + resize->down.first[y];
+    const int width = resize->part.width;
+    const int taps = resize->down.taps;
+    const int top = resize->part.y + resize->down.first[y];
     const float *weights = resize->down.weights + (gsize)y * resize->down.stride;
     if (plane->type == RV_SAMPLE_BYTE) {
         blend_bytes(resize, plane->data + top * plane->stride + resize->part.x, weights, rows->blend);

@@ -23,7 +23,11 @@ const RvSampleFormat rv_linear_floats = {.type = RV_SAMPLE_FLOAT,
 
 static float largest_of(RvSampleType type)
 {
-    return type == RV_SAMPLE_BYTE ? G_MAXUINT8 : type == RV_SAMPLE_SHORT ? G_MAXUINT16 : 1;
+    if (type == RV_SAMPLE_BYTE)
+        return G_MAXUINT8;
+    if (type == RV_SAMPLE_SHORT)
+        return G_MAXUINT16;
+    return 1;
 }
 
 static RvKey key_of(const RvSampleFormat *format)
@@ -73,7 +77,7 @@ const RvSampleFormat *rv_sample_format_new(RvSampleFormat description)
     return g_hash_table_lookup(known, &key);
 }
 
-/* Standard definition's primaries are so near BT.709's that players leave them, and films are graded so. */
+/* Standard definition's primaries are so near BT.709's that players leave them, and videos are graded so. */
 gboolean rv_sample_format_has_other_primaries(const RvSampleFormat *format)
 {
     return format->primaries == ZIMG_PRIMARIES_BT470_M ||

@@ -15,7 +15,7 @@ typedef struct {
     float points[4][2];
 } RvChromaticities;
 
-/* What an HDR film says of the screen that it was graded on, and of its own light, in nits. 0 is unsaid. */
+/* What an HDR video says of the screen that it was graded on, and of its own light, in nits. 0 is unsaid. */
 typedef struct {
     RvChromaticities screen;
     float darkest, brightest;

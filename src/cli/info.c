@@ -1,5 +1,5 @@
 #include "rv-cli.h"
-#include "rv-export-account.h"
+#include "rv-export-inventory.h"
 #include "rv-formats.h"
 
 static void print_item(const RvItem *item)
@@ -12,7 +12,7 @@ static void print_item(const RvItem *item)
             item->value ? " = " : "", item->value ? item->value : "");
 }
 
-static gboolean print_account(const RvCli *cli, const char *input, const char *type, GError **error)
+static gboolean print_inventory(const RvCli *cli, const char *input, const char *type, GError **error)
 {
     g_autoptr(RvSource) source = rv_cli_open(cli, input, error);
     if (!source)
@@ -25,12 +25,12 @@ static gboolean print_account(const RvCli *cli, const char *input, const char *t
     g_autoptr(RvSettings) settings = rv_method_settings(rv_methods);
     rv_settings_set(settings, rv_parameters()->stereo.format, "sbs");
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 0);
-    g_autoptr(RvAccount) account =
-        rv_export_account(&export, &(RvFilmOptions){.quality = RV_QUALITY_UNSAID}, plan);
+    g_autoptr(RvInventory) inventory =
+        rv_export_inventory(&export, &(RvVideoOptions){.quality = RV_QUALITY_UNSAID}, plan);
     g_autofree char *shown = g_filename_display_name(input);
     g_print(_("%s: %d × %d pixels, %d bits, frames: %d. Side by side as %s:\n"), shown, source->extent.width,
             source->extent.height, source->reader->format->bits, source->extent.frames, path + 1);
-    const GPtrArray *items = rv_account_items(account);
+    const GPtrArray *items = rv_inventory_items(inventory);
     for (guint i = 0; i < items->len; i++)
         print_item(items->pdata[i]);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -52,7 +52,7 @@ static RvExit run(RvCli *cli, char **words)
         return rv_cli_report(error);
     RvExit status = RV_EXIT_DONE;
     for (char **input = cli->arguments; *input; input++) {
-        if (!print_account(cli, *input, type, &error))
+        if (!print_inventory(cli, *input, type, &error))
             status = rv_cli_report(error);
         g_clear_error(&error);
     }

@@ -1,9 +1,9 @@
 #include "rv-cli.h"
-#include "rv-export-account.h"
+#include "rv-export-inventory.h"
 #include "rv-export.h"
-#include "rv-film-join.h"
 #include "rv-formats.h"
 #include "rv-output-file.h"
+#include "rv-video-join.h"
 
 static gboolean gather_parts(const RvCli *cli, const RvSource *source, GArray *pieces, RvPartKind *kind,
                              GError **error)
@@ -32,8 +32,8 @@ static gboolean take_source_of_project(RvCli *cli, GError **error)
 static gboolean join(RvCli *cli, gboolean untagged, GError **error)
 {
     RvEncoding unused;
-    if (!rv_encoding_choose(&unused, cli->output, &(RvFilmOptions){0}, rv_format_film_layout(NULL), &rv_srgb8,
-                            error) ||
+    if (!rv_encoding_choose(&unused, cli->output, &(RvVideoOptions){0}, rv_format_video_layout(NULL),
+                            &rv_srgb8, error) ||
         !rv_check_differs(cli->arguments[0], cli->output, error))
         return FALSE;
     rv_part_read_options(cli->arguments[1], &cli->source_options);
@@ -46,18 +46,18 @@ static gboolean join(RvCli *cli, gboolean untagged, GError **error)
         if (!source->is_video)
             rv_cli_fail_usage(cli, error);
         else if (pieces->len == 0 && !g_error_matches(*error, RV_ERROR, RV_ERROR_DOUBTFUL))
-            g_prefix_error(error, _("The first input must be the film that the parts were made from. "));
+            g_prefix_error(error, _("The first input must be the video that the parts were made from. "));
         return FALSE;
     }
     kind.is_tagged &= !untagged;
-    kind.layout = rv_format_film_layout(rv_format_find(kind.layout.id));
+    kind.layout = rv_format_video_layout(rv_format_find(kind.layout.id));
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    if (!rv_film_join(&(RvJoin){.source = source,
-                                .pieces = pieces,
-                                .kind = kind,
-                                .progress = &cli->evaluator.progress,
-                                .notes = notes},
-                      NULL, cli->output, cli->overwrite, error))
+    if (!rv_video_join(&(RvJoin){.source = source,
+                                 .pieces = pieces,
+                                 .kind = kind,
+                                 .progress = &cli->evaluator.progress,
+                                 .notes = notes},
+                       NULL, cli->output, cli->overwrite, error))
         return FALSE;
     rv_join_add_notes(source, cli->output, notes);
     rv_source_add_notes(source, notes);

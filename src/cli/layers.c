@@ -16,7 +16,7 @@ static gboolean write_output(RvCli *cli, RvPlan *plan, RvLayerId id, int positio
     for (; id.channel < count; id.channel++) {
         g_autofree char *name = rv_layer_id_name(id);
         g_autofree char *file =
-            g_strdup_printf("%02d-%s.%s", position, name, cli->film.type ? cli->film.type : "png");
+            g_strdup_printf("%02d-%s.%s", position, name, cli->video.type ? cli->video.type : "png");
         g_autofree char *path = g_build_filename(cli->output, file, NULL);
         if (!rv_export(&cli->evaluator, plan,
                        &(RvExport){.layer = id, .as_map = FALSE, .path = path, .overwrite = cli->overwrite},
@@ -57,7 +57,7 @@ static RvExit run(RvCli *cli, char **words)
     int frame = 0;
     const GOptionEntry options[] = {
         {"frame", 0, 0, G_OPTION_ARG_INT, &frame, N_("The video's frame, counted from 0"), "N"},
-        {"type", 0, 0, G_OPTION_ARG_STRING, &cli->film.type,
+        {"type", 0, 0, G_OPTION_ARG_STRING, &cli->video.type,
          N_("png shows each layer; exr and npy keep its numbers"), N_("ENDING")},
         {0}};
     g_autoptr(GError) error = NULL;

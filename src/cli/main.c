@@ -1,9 +1,9 @@
 #include "config.h"
 #include "rv-cli.h"
-#include "rv-litter.h"
 #include "rv-placement.h"
 #include "rv-program.h"
 #include "rv-still.h"
+#include "rv-temporary-files.h"
 
 static const RvCommand *const commands[] = {
     &rv_depth_command,   &rv_convert_command,  &rv_matte_command,     &rv_split_command,
@@ -32,7 +32,7 @@ static gpointer run_context(gpointer context)
 static void tidy_up_when_interrupted(void)
 {
     GMainContext *context = g_main_context_new();
-    rv_watch_ending_signals(context, rv_litter_remove_and_die);
+    rv_watch_ending_signals(context, rv_temporary_files_remove_and_die);
     g_thread_unref(g_thread_new("relievo-signals", run_context, context));
 }
 
@@ -62,7 +62,7 @@ int main(int argc, char **argv)
     }
     g_autofree char *help = describe_commands();
     if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, name)) {
-        g_autofree char *choices = rv_cli_describe_choices();
+        g_autofree char *choices = rv_cli_describe_choices(TRUE);
         g_print("%s\n%s", help, choices);
         return RV_EXIT_DONE;
     }

@@ -12,10 +12,11 @@ sources = files(
   'project.c',
   'render.c',
   'report.c',
-  'rv-converting.c',
+  'rv-bench-printing.c',
   'rv-cli.c',
-  'rv-film-choices.c',
+  'rv-converting.c',
   'rv-object-options.c',
+  'rv-video-choices.c',
   'split.c',
 )
 cli = executable(

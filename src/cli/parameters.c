@@ -29,6 +29,8 @@ static void print_stage(const RvSettings *settings, const RvStage *stage)
         g_print(" %s", _(stage->class->weakness));
     if (stage->class->equation)
         g_print("\n\n    %s", stage->class->equation);
+    if (stage->class->symbols)
+        g_print("\n\n%s", _(stage->class->symbols));
     g_print("\n\n%s", _("Layers:"));
     for (const RvOutput *output = stage->outputs; output->id; output++)
         if (!is_of_numbered_cue(stage, output))

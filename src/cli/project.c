@@ -12,7 +12,8 @@ static gboolean save(RvCli *cli, const char *frames, GError **error)
         return FALSE;
     if (frames && !source->is_video)
         return rv_fail(error, RV_ERROR_USAGE, _("--frames applies only to a video"));
-    g_autofree char *fingerprint = project.fingerprint = rv_fingerprint_take(source, NULL);
+    g_autofree char *fingerprint = rv_fingerprint_take(source, NULL);
+    project.fingerprint = fingerprint;
     project.source = source->path;
     project.options = source->options;
     project.method = cli->method_used;

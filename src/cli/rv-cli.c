@@ -64,9 +64,11 @@ static gboolean assign(const RvCli *cli, RvSettings *settings, GError **error)
 
 RvSettings *rv_cli_settings_for(RvCli *cli, const char *name, GError **error)
 {
-    const RvMethod *method = name           ? rv_method_find(name, error)
-                             : cli->project ? cli->project->method
-                                            : rv_methods;
+    const RvMethod *method = rv_methods;
+    if (name)
+        method = rv_method_find(name, error);
+    else if (cli->project)
+        method = cli->project->method;
     if (!method)
         return NULL;
     cli->method_used = method;
@@ -192,12 +194,12 @@ static void add_common_options(RvCli *cli, GOptionContext *context)
     if (cli->command->takes & RV_TAKES_OUTPUT)
         g_option_context_add_main_entries(context, output, NULL);
     if (cli->command->takes & RV_TAKES_SETTINGS) {
-        g_autofree char *choices = rv_cli_describe_choices();
+        g_autofree char *choices = rv_cli_describe_choices(g_str_equal(cli->command->name, "convert"));
         g_option_context_add_main_entries(context, settings, NULL);
         g_option_context_set_description(context, choices);
     }
     if (cli->command->takes & RV_TAKES_FRAMES)
-        rv_film_choices_add_options(&cli->film, context);
+        rv_video_choices_add_options(&cli->video, context);
     g_option_context_add_main_entries(context, always, NULL);
 }
 
@@ -247,7 +249,7 @@ gboolean rv_cli_parse(RvCli *cli, char **words, const GOptionEntry *own, guint l
         return rv_fail(error, RV_ERROR_USAGE, _("--library cannot apply to a method that uses no examples"));
     if (command->takes & (RV_TAKES_SOURCES | RV_TAKES_METHODS))
         rv_models_try_new();
-    cli->evaluator = (RvEvaluator){.cache = rv_cache_new(rv_film_cache_budget(cli->settings)),
+    cli->evaluator = (RvEvaluator){.cache = rv_cache_new(rv_video_cache_budget(cli->settings)),
                                    .progress = {print_progress, cli}};
     /* Scores come with times, which the disk would flatter. */
     if (!(command->takes & RV_TAKES_METHODS))
@@ -289,7 +291,7 @@ void rv_cli_clear(RvCli *cli)
     g_free(cli->depth_file);
     g_free(cli->depth_is);
     g_free(cli->rate);
-    rv_film_choices_clear(&cli->film);
+    rv_video_choices_clear(&cli->video);
     g_clear_pointer(&cli->project, rv_project_free);
     g_clear_pointer(&cli->settings, rv_settings_free);
     g_clear_pointer(&cli->evaluator.cache, rv_cache_free);
@@ -297,9 +299,12 @@ void rv_cli_clear(RvCli *cli)
 
 gboolean rv_cli_read_depth_is(const char *text, RvDepthIs *depth_is, GError **error)
 {
-    *depth_is = !g_strcmp0(text, "distance")   ? RV_DEPTH_DISTANCE
-                : !g_strcmp0(text, "nearness") ? RV_DEPTH_NEARNESS
-                                               : RV_DEPTH_UNSAID;
+    if (!g_strcmp0(text, "distance"))
+        *depth_is = RV_DEPTH_DISTANCE;
+    else if (!g_strcmp0(text, "nearness"))
+        *depth_is = RV_DEPTH_NEARNESS;
+    else
+        *depth_is = RV_DEPTH_UNSAID;
     return !text || *depth_is != RV_DEPTH_UNSAID ||
            rv_fail(error, RV_ERROR_USAGE, _("--depth-is takes distance or nearness"));
 }
@@ -320,8 +325,8 @@ gboolean rv_cli_is_projects_source(const RvCli *cli, const char *path)
 
 RvSource *rv_cli_open(const RvCli *cli, const char *path, GError **error)
 {
-    const gboolean is_meant_as_film = cli->source_options.rate > 0 || rv_cli_is_projects_source(cli, path);
-    if (!is_meant_as_film && !rv_check_not_camera_roll(path, error))
+    const gboolean is_meant_as_video = cli->source_options.rate > 0 || rv_cli_is_projects_source(cli, path);
+    if (!is_meant_as_video && !rv_check_not_camera_roll(path, error))
         return NULL;
     g_autoptr(RvSource) source = cli->project
                                      ? rv_project_open_source(cli->project, path, cli->source_options, error)
@@ -359,10 +364,11 @@ RvExit rv_cli_report(const GError *error)
 {
     const gboolean usage =
         error->domain == G_OPTION_ERROR || g_error_matches(error, RV_ERROR, RV_ERROR_USAGE);
-    const char *hint = g_error_matches(error, RV_ERROR, RV_ERROR_EXISTS) ? _("; --overwrite replaces it")
-                       : g_error_matches(error, RV_ERROR, RV_ERROR_DOUBTFUL)
-                           ? _("; --force goes on all the same")
-                           : "";
+    const char *hint = "";
+    if (g_error_matches(error, RV_ERROR, RV_ERROR_EXISTS))
+        hint = _("; --overwrite replaces it");
+    else if (g_error_matches(error, RV_ERROR, RV_ERROR_DOUBTFUL))
+        hint = _("; --force goes on all the same");
     g_autofree char *message = g_utf8_make_valid(error->message, -1);
     g_printerr("relievo-cli: %s%s\n", message, hint);
     return usage ? RV_EXIT_USAGE : RV_EXIT_FAILED;
@@ -389,18 +395,16 @@ RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame)
     return plan;
 }
 
-char *rv_cli_describe_choices(void)
+char *rv_cli_describe_choices(gboolean with_formats)
 {
     GString *text = g_string_new(_("Methods (the first is the default):\n"));
     for (const RvMethod *method = rv_methods; method->id; method++)
         g_string_append_printf(text, "  %-15s %s\n", method->id, _(method->summary));
-    g_string_append(text, _("\nFormats (the first is the default):\n"));
-    for (const RvChoice *format = rv_parameters()->stereo.format.parameter->choices; format->id; format++)
-        g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
-    g_string_append(text, _("\nParameters (“relievo-cli parameters” explains each):"));
-    for (RvSetting setting = {0}; rv_setting_next(rv_pipeline(), &setting);)
-        g_string_append_printf(text, "%s %s.%s", setting.parameter == setting.stage->parameters ? "\n " : "",
-                               setting.stage->id, setting.parameter->id);
-    g_string_append_c(text, '\n');
+    if (with_formats) {
+        g_string_append(text, _("\nFormats (the first is the default):\n"));
+        for (const RvChoice *format = rv_parameters()->stereo.format.parameter->choices; format->id; format++)
+            g_string_append_printf(text, "  %-15s %s\n", format->id, _(format->label));
+    }
+    g_string_append(text, _("\n“relievo-cli parameters” lists the parameters for --set.\n"));
     return g_string_free(text, FALSE);
 }

@@ -3,9 +3,9 @@
 
 #include "rv-estimator.h"
 #include "rv-evaluate.h"
-#include "rv-film-choices.h"
 #include "rv-pairs.h"
 #include "rv-project.h"
+#include "rv-video-choices.h"
 
 typedef enum { RV_EXIT_DONE, RV_EXIT_FAILED, RV_EXIT_USAGE } RvExit;
 
@@ -22,7 +22,7 @@ typedef struct {
     char *rate;
     char **assignments, **boxes, **mattes;
 
-    RvFilmChoices film;
+    RvVideoChoices video;
 
     RvSourceOptions source_options;
     RvProject *project;
@@ -37,7 +37,7 @@ typedef struct {
 typedef enum {
     RV_TAKES_OUTPUT = 1,
     RV_TAKES_SETTINGS = 2,
-    RV_TAKES_METHODS = 4, /* Several, parted by commas. */
+    RV_TAKES_METHODS = 4, /* Several, separated by commas. */
     RV_TAKES_SOURCES = 8, /* Its arguments are photos or videos, which a project may stand in for. */
     RV_TAKES_FRAMES = 16,
 } RvCommonOptions;
@@ -112,4 +112,4 @@ void rv_cli_tell_of_missing(RvCli *cli, RvPlan *plan);
 RvPlan *rv_cli_plan(RvCli *cli, const RvSource *source, int frame);
 
 /* The methods and formats, for the help. */
-char *rv_cli_describe_choices(void);
+char *rv_cli_describe_choices(gboolean with_formats);

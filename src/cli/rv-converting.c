@@ -12,27 +12,27 @@ typedef struct {
     RvExit status;
 } Converting;
 
-/* Among several inputs, these options may be meant for the films. */
+/* Among several inputs, these options may be meant for the videos. */
 static gboolean check_options_suit(const Converting *self, const RvListed *item, const RvSource *source,
                                    GError **error)
 {
     const RvCli *cli = self->cli;
     if (source->is_video || self->order.has_several || item->was_found)
         return TRUE;
-    if (cli->film.container)
+    if (cli->video.container)
         return rv_fail(error, RV_ERROR_USAGE, _("A photo is written as a picture, not as a video"));
-    return !cli->film.frames || rv_fail(error, RV_ERROR_USAGE, _("--frames applies only to a video"));
+    return !cli->video.frames || rv_fail(error, RV_ERROR_USAGE, _("--frames applies only to a video"));
 }
 
 static char *describe_unused_range(const RvCli *cli, const RvSource *source)
 {
     const RvProject *project = cli->project;
     const int end = source->extent.frames - 1;
-    if (!project || cli->film.frames || (project->in == 0 && project->out >= end) || project->in > end)
+    if (!project || cli->video.frames || (project->in == 0 && project->out >= end) || project->in > end)
         return NULL;
     return g_strdup_printf(
-        _("The whole film is written. --frames %d-%d keeps to the project's in and out points."), project->in,
-        MIN(project->out, end));
+        _("The whole video is written. --frames %d-%d keeps to the project's in and out points."),
+        project->in, MIN(project->out, end));
 }
 
 static RvSource *open_item(guint index, gpointer data, GError **error)
@@ -79,7 +79,7 @@ static gboolean check_format(const RvFormat *asked, const char *path, GError **e
         return TRUE;
     const gboolean asks_for_pair =
         asked->layout.packing == RV_PACK_BESIDE && !asked->layout.halved && asked->kind == RV_FORMAT_PAIR;
-    return (asks_for_pair && own->kind < RV_FORMAT_WIGGLE) ||
+    return (asks_for_pair && rv_format_is_pair_file(own)) ||
            rv_fail(error, RV_ERROR_USAGE,
                    _("--format %s cannot apply to this kind of file, which packs the views in its own way"),
                    asked->id);
@@ -105,7 +105,7 @@ static gboolean check_name(const RvOrder *order, const RvProduct *product, const
         return rv_fail(error, RV_ERROR_USAGE, _("Several inputs need a folder to go to, ending in /"));
     if (rv_container_for(path) && !export.as_views) {
         names->has_video = TRUE;
-        return rv_encoding_choose(&(RvEncoding){0}, path, &order->film.options, rv_format_film_layout(NULL),
+        return rv_encoding_choose(&(RvEncoding){0}, path, &order->run.options, rv_format_video_layout(NULL),
                                   product->as_map ? NULL : &rv_srgb8, error);
     }
     g_free(names->picture);
@@ -146,7 +146,8 @@ static gboolean check_usage(const Converting *self, GError **error)
     g_autofree char *picture = names.picture;
     if (are_right && order->type && !names.type_applies)
         return rv_fail(error, RV_ERROR_USAGE, _("--type applies only to a folder, ending in /"));
-    return are_right && (names.has_video || rv_film_choices_check_picture(&self->cli->film, picture, error));
+    return are_right &&
+           (names.has_video || rv_video_choices_check_picture(&self->cli->video, picture, error));
 }
 
 static RvListing *list_inputs(const RvCli *cli, const RvOrder *order)
@@ -158,10 +159,10 @@ static RvListing *list_inputs(const RvCli *cli, const RvOrder *order)
         goes_to_folders &= rv_product_goes_to_folder(&order->products[i]);
         g_strv_builder_add(builder, order->products[i].out);
     }
-    /* With a rate, or as a project's source, even a camera's photos are a film. */
+    /* With a rate, or as a project's source, even a camera's photos are a video. */
     g_autoptr(GPtrArray) series = cli->rate ? rv_series_list(first) : NULL;
-    const gboolean is_one_film = rv_cli_is_projects_source(cli, first) || (series && series->len == 1);
-    if (!goes_to_folders || (!order->has_several && is_one_film))
+    const gboolean is_one_video = rv_cli_is_projects_source(cli, first) || (series && series->len == 1);
+    if (!goes_to_folders || (!order->has_several && is_one_video))
         return rv_listing_new_for_source(first);
     g_auto(GStrv) maps = rv_list_named_paths(cli->settings);
     g_strv_builder_addv(builder, (const char **)maps);
@@ -187,19 +188,19 @@ RvExit rv_cli_convert(RvCli *cli, const RvProduct *products, int n_products)
                                  .settings = cli->settings,
                                  .assignments = (const char *const *)cli->assignments,
                                  .has_own_format = cli->project != NULL,
-                                 .type = cli->film.type,
+                                 .type = cli->video.type,
                                  .clash = cli->overwrite ? RV_CLASH_REPLACES : RV_CLASH_FAILS,
                                  .has_several = cli->arguments[1] != NULL}};
-    if (!rv_film_choices_read(&cli->film, &self.order.film, &error))
+    if (!rv_video_choices_read(&cli->video, &self.order.run, &error))
         return rv_cli_report(error);
-    self.order.film.force = cli->force;
+    self.order.run.force = cli->force;
     g_autoptr(RvListing) listing = list_inputs(cli, &self.order);
     self.listing = listing;
     if (!check_usage(&self, &error))
         return rv_cli_report(error);
     tell_of_skipped(listing);
     if (listing->items->len == 0) {
-        rv_fail_on(&error, cli->arguments[0], _("There are no photos or clips here"));
+        rv_fail_on(&error, cli->arguments[0], _("There are no photos or videos here"));
         return rv_cli_report(error);
     }
     RvBatchCounts counts;

@@ -1,7 +1,7 @@
 #include "rv-object-options.h"
 
-#include "rv-cli.h"
 #include "rv-object-list.h"
+#include "rv-pipeline.h"
 
 static GArray *objects_of(const RvSettings *settings)
 {

@@ -1,6 +1,6 @@
 #include "rv-cli.h"
-#include "rv-film-export.h"
 #include "rv-shots.h"
+#include "rv-video-export.h"
 
 enum { MOST_PARTS = 10000 };
 
@@ -14,9 +14,11 @@ static int choose_start(const GArray *shots, double ideal, double length)
         if (fabs(cut - ideal) < (best < 0 ? length / 2 : fabs(best - ideal)))
             best = cut;
     }
-    return best >= 0                  ? best
-           : length < RV_PIECE_FRAMES ? (int)lround(ideal)
-                                      : (int)lround(ideal / RV_PIECE_FRAMES) * RV_PIECE_FRAMES;
+    if (best >= 0)
+        return best;
+    if (length < RV_PIECE_FRAMES)
+        return (int)lround(ideal);
+    return (int)lround(ideal / RV_PIECE_FRAMES) * RV_PIECE_FRAMES;
 }
 
 static gboolean split(RvCli *cli, int parts, GError **error)
@@ -31,8 +33,8 @@ static gboolean split(RvCli *cli, int parts, GError **error)
         plan ? rv_list_shots(&cli->evaluator, plan, (RvSpan){0, source->extent.frames - 1}, error) : NULL;
     if (!shots)
         return FALSE;
-    const int frames = source->extent.frames,
-              offset = source->reader->first_number >= frames ? source->reader->first_number : 0;
+    const int frames = source->extent.frames;
+    const int offset = source->reader->first_number >= frames ? source->reader->first_number : 0;
     const double length = (double)frames / parts;
     for (int part = 1, first = 0; part <= parts; part++) {
         const int next = part == parts ? frames : MIN(choose_start(shots, part * length, length), frames);

@@ -4,7 +4,7 @@
 
 enum { END = -1, FEWEST_LEGS_REPORTED = 3 };
 
-/* Legs are numbered from the film's start, so that different walks share them. */
+/* Legs are numbered from the video's start, so that different walks share them. */
 typedef struct {
     RvWalk *walk;
     RvKey key;

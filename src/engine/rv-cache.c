@@ -7,13 +7,13 @@
 
 enum { FRAMES_IN_A_FILE = 32 };
 
-typedef enum { BRIEF, PASSING, KEPT, CHECKPOINTS, N_SHELVES } Shelf;
+typedef enum { BRIEF, PASSING, KEPT, CHECKPOINTS, N_TIERS } Tier;
 
 typedef struct {
     RvKey key;
     RvResult *result;
     gsize bytes;
-    Shelf shelf;
+    Tier tier;
     GArray *aliases; /* Of RvKey. Some may since have been given to another entry. */
     GList place;
 } Entry;
@@ -22,8 +22,8 @@ struct RvCache {
     GMutex lock;
     GHashTable *entries, *aliases; /* Both lead to entries, which the first owns. */
     gsize budget;
-    GQueue by_use[N_SHELVES]; /* The oldest is first. */
-    gsize bytes[N_SHELVES];
+    GQueue by_use[N_TIERS]; /* The oldest is first. */
+    gsize bytes[N_TIERS];
     GHashTable *claimed;
     GCond released;
     RvKey (*name_machine)(void); /* NULL without a disk. */
@@ -67,14 +67,14 @@ static Entry *look_up(const RvCache *cache, RvKey key)
 
 static void join_queue(RvCache *cache, Entry *entry)
 {
-    g_queue_push_tail_link(&cache->by_use[entry->shelf], &entry->place);
-    cache->bytes[entry->shelf] += entry->bytes;
+    g_queue_push_tail_link(&cache->by_use[entry->tier], &entry->place);
+    cache->bytes[entry->tier] += entry->bytes;
 }
 
 static void leave_queue(RvCache *cache, Entry *entry)
 {
-    g_queue_unlink(&cache->by_use[entry->shelf], &entry->place);
-    cache->bytes[entry->shelf] -= entry->bytes;
+    g_queue_unlink(&cache->by_use[entry->tier], &entry->place);
+    cache->bytes[entry->tier] -= entry->bytes;
 }
 
 RvResult *rv_cache_find(RvCache *cache, RvKey key)
@@ -118,7 +118,7 @@ static gsize count_bytes(const RvCache *cache)
     return cache->bytes[BRIEF] + cache->bytes[PASSING] + cache->bytes[KEPT] + cache->bytes[CHECKPOINTS];
 }
 
-static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf)
+static void store(RvCache *cache, RvKey key, const RvResult *result, Tier tier)
 {
     const gsize bytes = rv_result_bytes(result);
     if (bytes > cache->budget / 4)
@@ -127,13 +127,12 @@ static void store(RvCache *cache, RvKey key, const RvResult *result, Shelf shelf
     Entry *entry = vacate(cache, key);
     entry->result = rv_result_ref(result);
     entry->bytes = bytes;
-    entry->shelf = shelf = MAX(entry->shelf, shelf);
-    const gsize room[N_SHELVES] = {cache->budget / 16, cache->budget, cache->budget / 3 * 2,
-                                   cache->budget / 6};
-    GQueue *own = &cache->by_use[shelf];
-    while (own->head && cache->bytes[shelf] + bytes > room[shelf])
+    entry->tier = tier = MAX(entry->tier, tier);
+    const gsize room[N_TIERS] = {cache->budget / 16, cache->budget, cache->budget / 3 * 2, cache->budget / 6};
+    GQueue *own = &cache->by_use[tier];
+    while (own->head && cache->bytes[tier] + bytes > room[tier])
         drop(cache, own->head->data);
-    for (Shelf other = BRIEF; other < N_SHELVES; other++)
+    for (Tier other = BRIEF; other < N_TIERS; other++)
         while (cache->by_use[other].head && count_bytes(cache) + bytes > cache->budget)
             drop(cache, cache->by_use[other].head->data);
     join_queue(cache, entry);

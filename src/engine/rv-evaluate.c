@@ -1,3 +1,5 @@
+#include "rv-evaluate.h"
+
 #include "rv-evaluation.h"
 
 #include "rv-packed-result.h"

@@ -1,18 +1,7 @@
 /* Carrying out a plan: each step comes from the cache or is run, inputs first. */
 #pragma once
 
-#include "rv-cache.h"
-#include "rv-plan.h"
-
-typedef struct {
-    RvCache *cache;      /* Where results are looked for, and left. */
-    RvProgress progress; /* Optional. */
-    /* Optional. Called just before a step is run; FALSE gives up with G_IO_ERROR_CANCELLED. */
-    gboolean (*may_run)(const RvStep *step, gpointer data);
-    gpointer data;
-    struct RvVisit *visit;       /* Set where it is part of a stream. */
-    gboolean stores_only_target; /* What it makes on the way is not worth its room on the disk. */
-} RvEvaluator;
+#include "rv-evaluator.h"
 
 /* Stops when the calling thread's current GCancellable fires. Only finished runs are cached. */
 RvResult *rv_evaluate(const RvEvaluator *evaluator, const RvStep *step, GError **error);

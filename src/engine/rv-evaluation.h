@@ -21,7 +21,8 @@ struct RvEvaluation {
 
 typedef struct {
     gboolean is_known; /* Otherwise something has to run first. */
-    gboolean is_idle;  /* No edit reaches it, or an input that it needs. Readers that can do without it do. */
+    gboolean is_idle;  /* No edit reaches it, or an input that it needs. A stage for which it is optional then
+                          runs without it. */
     RvKey key;
 } RvExactKey;
 

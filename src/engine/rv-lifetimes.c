@@ -51,8 +51,8 @@ static void add_reader(GHashTable *by_step, const RvStep *reader, int input, int
 RvLifetimes *rv_lifetimes_new(const RvPlan *plan, int direction)
 {
     RvLifetimes *lifetimes = g_new(RvLifetimes, 1);
-    GHashTable *by_step = lifetimes->by_step =
-        g_hash_table_new_full(hash_step, steps_are_alike, NULL, g_free);
+    GHashTable *by_step = g_hash_table_new_full(hash_step, steps_are_alike, NULL, g_free);
+    lifetimes->by_step = by_step;
     g_autoptr(GPtrArray) steps = g_ptr_array_copy(plan->steps, NULL, NULL);
     g_ptr_array_set_free_func(steps, NULL);
     /* What was planned for a step that then turned out to be absent. */

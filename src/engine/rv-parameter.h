@@ -37,7 +37,7 @@ typedef struct {
     gboolean curved;           /* The slider gives more room to small values. */
     gboolean of_source;        /* It describes one source, and is dropped when another is opened. */
     gboolean hidden;           /* The window edits it by other means than a row. */
-    gboolean is_list;          /* A text of items parted by semicolons. */
+    gboolean is_list;          /* A text of items separated by semicolons. */
     gboolean may_be_automatic; /* A number that is then NaN, and is written as RV_AUTOMATIC. */
     /* Only part of it bears on any one frame. The stage adds that part to the key, and the engine nothing. */
     gboolean keyed_by_stage;

@@ -1,10 +1,11 @@
 /* A plan: the runs that some layers need, worked out without computing anything. */
 #pragma once
 
-#include "rv-run.h"
 #include "rv-settings.h"
 
 typedef struct RvPlan RvPlan;
+typedef struct RvStep RvStep;
+typedef struct RvEvaluation RvEvaluation;
 
 /* One run of one stage. It lives as long as its plan, and never changes. */
 struct RvStep {
@@ -20,8 +21,8 @@ struct RvStep {
     GError *absence;        /* Why it cannot run, or NULL. */
     GError *missing;        /* It runs, but without something upstream that the user could install. */
     RvKey own_key;          /* Of all that it depends on beside its inputs. */
-    /* Of that, its inputs at this frame, and the whole film's edits. It tells steps apart before anything has
-     * run, and is an alias in the cache for the exact key that evaluation finds. */
+    /* Of that, its inputs at this frame, and the whole video's edits. It tells steps apart before anything
+     * has run, and is an alias in the cache for the exact key that evaluation finds. */
     RvKey key;
 };
 
@@ -34,6 +35,45 @@ struct RvPlan {
     gboolean *is_off;  /* By stage: the cues' switches, which hundreds of inputs ask at each frame. */
     /* Optional: quicker plans for the same frame, which live as long as this one. */
     RvPlan *sketch, *without_plate;
+};
+
+/* A step while it is being planned. */
+struct RvPlanning {
+    const RvStage *stage;
+    const void *parameters; /* The class's own struct. */
+    const RvSettings
+        *settings; /* For the few values that stages share. What a run reads must go into the key. */
+    const RvSource *source;
+    int frame;
+    int output;                  /* The one that is wanted of a stage that makes one at a time, or -1. */
+    const RvStep *const *inputs; /* By input. NULL where it is absent or not read. */
+    const GError
+        *absence;    /* Why an optional input is absent, or NULL. What could be installed comes first. */
+    gboolean *omits; /* By output. To be set for those that these parameters leave out. */
+    RvFrameWindow *windows; /* By input. They start as declared. */
+    RvKey key;              /* To be given whatever else the run will read: the source, a file, a model. */
+};
+
+/* The plan() of a stage that reads its frame from the source. */
+gboolean rv_plan_reading_frame(RvPlanning *planning, GError **error);
+
+/* A step while it runs. */
+struct RvRun {
+    const RvStage *stage;
+    const void *parameters; /* The class's own struct. */
+    RvSource *source;       /* Its frames are only for a stage whose plan() adds it to the key. */
+    int frame;
+    int output, width, height;  /* As its step has them. */
+    const RvResult **inputs;    /* By input. NULL where it is absent, not read, or read at any frame. */
+    const RvImage **images;     /* The output that each of those names: an image, */
+    const RvPicture **pictures; /* or a picture. */
+    const RvProgress *progress;
+    RvResult *result; /* To be filled in. */
+
+    /* The engine's own. */
+    const RvStep *step;
+    RvEvaluation *evaluation;
+    GArray *fetches;
 };
 
 #define RV_FULL_SIZE ((double)INFINITY)

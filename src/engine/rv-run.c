@@ -1,3 +1,6 @@
+#include "rv-run.h"
+
+#include "rv-evaluate.h"
 #include "rv-evaluation.h"
 
 RvKey rv_fetched_key(const RvStep *step, int output)

@@ -1,48 +1,7 @@
-/* What the engine gives a stage's functions, and what they may ask of it. */
+/* What a running stage may ask of the engine. */
 #pragma once
 
-#include "rv-stage.h"
-
-typedef struct RvStep RvStep;
-typedef struct RvEvaluation RvEvaluation;
-
-/* A step while it is being planned. */
-struct RvPlanning {
-    const RvStage *stage;
-    const void *parameters; /* The class's own struct. */
-    const RvSettings
-        *settings; /* For the few values that stages share. What a run reads must go into the key. */
-    const RvSource *source;
-    int frame;
-    int output;                  /* The one that is wanted of a stage that makes one at a time, or -1. */
-    const RvStep *const *inputs; /* By input. NULL where it is absent or not read. */
-    const GError
-        *absence;    /* Why an optional input is absent, or NULL. What could be installed comes first. */
-    gboolean *omits; /* By output. To be set for those that these parameters leave out. */
-    RvFrameWindow *windows; /* By input. They start as declared. */
-    RvKey key;              /* To be given whatever else the run will read: the source, a file, a model. */
-};
-
-/* The plan() of a stage that reads its frame from the source. */
-gboolean rv_plan_reading_frame(RvPlanning *planning, GError **error);
-
-struct RvRun {
-    const RvStage *stage;
-    const void *parameters; /* The class's own struct. */
-    RvSource *source;       /* Its frames are only for a stage whose plan() adds it to the key. */
-    int frame;
-    int output, width, height;  /* As its step has them. */
-    const RvResult **inputs;    /* By input. NULL where it is absent, not read, or read at any frame. */
-    const RvImage **images;     /* The output that each of those names: an image, */
-    const RvPicture **pictures; /* or a picture. */
-    const RvProgress *progress;
-    RvResult *result; /* To be filled in. */
-
-    /* The engine's own. */
-    const RvStep *step;
-    RvEvaluation *evaluation;
-    GArray *fetches;
-};
+#include "rv-plan.h"
 
 /* For a full-size stage: the width of its pixels over their height, which is 1 unless a view is squeezed. */
 static inline float rv_run_pixel_aspect(const RvRun *run)
@@ -50,7 +9,11 @@ static inline float rv_run_pixel_aspect(const RvRun *run)
     const RvExtent extent = run->source->extent;
     const float aspect =
         (float)extent.width * (float)run->height / ((float)extent.height * (float)run->width);
-    return aspect > 1.5f ? 2 : aspect < 0.75f ? 0.5f : 1;
+    if (aspect > 1.5f)
+        return 2;
+    if (aspect < 0.75f)
+        return 0.5f;
+    return 1;
 }
 
 /* Whether an optional input that is read at any frame can be had. */

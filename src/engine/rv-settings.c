@@ -235,9 +235,11 @@ gboolean rv_settings_parse(RvSettings *settings, RvSetting setting, const char *
     const gboolean is_automatic = parameter->may_be_automatic && g_ascii_strcasecmp(bare, RV_AUTOMATIC) == 0;
     if (isnan(value) && !is_automatic) {
         g_autofree char *range = rv_parameter_describe_range(parameter);
-        const char *hint = parameter->type == RV_PARAMETER_COUNT ? _(", in whole numbers")
-                           : strchr(bare, ',')                   ? _(", with a decimal point")
-                                                                 : "";
+        const char *hint = "";
+        if (parameter->type == RV_PARAMETER_COUNT)
+            hint = _(", in whole numbers");
+        else if (strchr(bare, ','))
+            hint = _(", with a decimal point");
         return rv_fail(error, RV_ERROR_USAGE, _("%s.%s cannot be “%s”; it takes %s%s"), setting.stage->id,
                        parameter->id, bare, range, hint);
     }

@@ -59,6 +59,7 @@ typedef struct {
     const char *cue_title;  /* What it is called as a cue, if that is not its title. */
     const char *summary;    /* What it does, in a sentence. */
     const char *equation;   /* For teaching, or NULL. It is not translated. */
+    const char *symbols;    /* What the letters of that stand for, or NULL. */
     const char *weakness;   /* When it fails, or NULL. */
     const char *reference;  /* Its place in the papers, or NULL. */
     const RvInput *inputs;

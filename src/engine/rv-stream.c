@@ -208,3 +208,9 @@ RvVisit *rv_stream_lead(RvStream *stream, gint64 position)
     rv_visit_move(stream->own_visit, position, stream->job.frame_at(position, stream->job.data));
     return stream->own_visit;
 }
+
+RvEvaluator rv_visit_begin(RvVisit *visit, const RvPlan *plan)
+{
+    rv_visit_set_plan(visit, plan);
+    return (RvEvaluator){.cache = visit->cache, .visit = visit};
+}

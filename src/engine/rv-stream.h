@@ -1,4 +1,4 @@
-/* The one scheduler, for export, playback and idle work: threads that make a film's frames a little before
+/* The one scheduler, for export, playback and idle work: threads that make a video's frames a little before
  * they are wanted. So decoding, depth, stereo and encoding overlap, and what one processor must do alone
  * leaves none idle.
  *
@@ -10,8 +10,6 @@
 
 typedef struct RvStream RvStream;
 
-/* One thread's work at one position. */
-typedef struct RvVisit RvVisit;
 typedef void (*RvVisitFunc)(RvVisit *visit, gint64 position, int frame, gpointer data);
 
 typedef struct {

@@ -39,14 +39,13 @@ void rv_visit_move(RvVisit *visit, gint64 position, int frame)
     visit->elsewhere_since = position;
 }
 
-RvEvaluator rv_visit_begin(RvVisit *visit, const RvPlan *plan)
+void rv_visit_set_plan(RvVisit *visit, const RvPlan *plan)
 {
-    if (plan != visit->plan) {
-        forget_plan(visit);
-        visit->plan = rv_plan_ref(plan);
-        visit->lifetimes = rv_lifetimes_new(plan, visit->stride > 0 ? 1 : -1);
-    }
-    return (RvEvaluator){.cache = visit->cache, .visit = visit};
+    if (plan == visit->plan)
+        return;
+    forget_plan(visit);
+    visit->plan = rv_plan_ref(plan);
+    visit->lifetimes = rv_lifetimes_new(plan, visit->stride > 0 ? 1 : -1);
 }
 
 void rv_visit_keep(const RvVisit *visit, const RvStep *step, RvKey key, const RvResult *result, int least_lag)

@@ -1,9 +1,9 @@
 /* What an evaluation needs of the stream that it is part of. Only this folder includes it. */
 #pragma once
 
+#include "rv-evaluator.h"
 #include "rv-lifetimes.h"
 #include "rv-result-ring.h"
-#include "rv-stream.h"
 
 /* The steps that runs have fetched, and the exact keys that have been worked out for them. */
 typedef struct {
@@ -28,6 +28,7 @@ struct RvVisit {
 RvVisit *rv_visit_new(RvCache *cache, RvResultRing *ring, RvDiskUse *disk_use, int stride);
 void rv_visit_free(RvVisit *visit);
 void rv_visit_move(RvVisit *visit, gint64 position, int frame);
+void rv_visit_set_plan(RvVisit *visit, const RvPlan *plan);
 
 /* Keeps @result, which is all or part of @step's, until its last reader has had it, and for at least
  * @least_lag frames past its own. */

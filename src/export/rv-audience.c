@@ -1,6 +1,7 @@
 #include "rv-audience.h"
 
 #include "rv-depth-script.h"
+#include "rv-source-timing.h"
 
 const RvAudience rv_audiences[] = {
     {.id = "headset",
@@ -9,7 +10,7 @@ const RvAudience rv_audiences[] = {
      .screen = "headset",
      .codec = "hevc",
      .hdr_codec = "hevc",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "jpg",
      .widest = 8192,
      .highest = 4096,
@@ -20,12 +21,12 @@ const RvAudience rv_audiences[] = {
      .screen = "headset",
      .codec = "hevc",
      .hdr_codec = "hevc",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "heic",
      .widest = 8192,
      .highest = 4096,
      .shows_spheres = TRUE,
-     .film_note =
+     .video_note =
          N_("This is no spatial video. It is side by side, and a Vision Pro needs a player for that.")},
     {.id = "television",
      .title = N_("A 3D television"),
@@ -33,7 +34,7 @@ const RvAudience rv_audiences[] = {
      .screen = "television",
      .codec = "h264",
      .hdr_codec = "h264",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "mpo",
      .widest = 1920,
      .highest = 1080,
@@ -44,7 +45,7 @@ const RvAudience rv_audiences[] = {
      .screen = "monitor",
      .codec = "h264",
      .hdr_codec = "h264",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "jpg"},
     {.id = "youtube",
      .title = N_("YouTube"),
@@ -52,7 +53,7 @@ const RvAudience rv_audiences[] = {
      .screen = "monitor",
      .codec = "h264",
      .hdr_codec = "hevc",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "jpg",
      .shows_spheres = TRUE},
     {.id = "looking-glass",
@@ -61,12 +62,12 @@ const RvAudience rv_audiences[] = {
      .screen = "monitor",
      .codec = "h264",
      .hdr_codec = "h264",
-     .film_ending = "mp4",
+     .video_ending = "mp4",
      .picture_ending = "jpg"},
     {.id = "compositor",
      .title = N_("A compositor"),
      .format = "views",
-     .film_ending = "exr",
+     .video_ending = "exr",
      .picture_ending = "exr"},
     {0},
 };
@@ -114,16 +115,36 @@ static char *describe_lowering(const RvSource *source, RvSpan shot, float before
         shot.first, shot.last, before, after);
 }
 
+/* The frames around @frame that share its grade by hand, or that have none. */
+static RvSpan find_frames_graded_alike(const GArray *keys, int frame, int frame_count)
+{
+    RvSpan span = {0, frame_count - 1};
+    for (guint i = 0; i < keys->len; i++) {
+        const RvShotKey *key = &g_array_index(keys, RvShotKey, i);
+        if (key->last < frame)
+            span.first = MAX(span.first, key->last + 1);
+        else if (key->first > frame)
+            span.last = MIN(span.last, key->first - 1);
+        else
+            return (RvSpan){key->first, MIN(key->last, span.last)};
+    }
+    return span;
+}
+
 gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *source, RvSpan frames,
                              RvSettings *settings, GPtrArray *notes, GError **error)
 {
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, frames.first);
     if (!rv_may_pass_limits(plan, frames))
         return TRUE;
-    g_autoptr(GArray) shots = rv_list_shots(evaluator, plan, frames, error);
+    g_autoptr(GArray) keys =
+        rv_shot_keys_parse(rv_settings_text(settings, rv_parameters()->stereo.shots), 0, G_MAXINT, NULL);
     g_autoptr(GArray) script = rv_script_new(source->extent.frames);
-    for (guint i = 0; shots && i < shots->len; i++) {
-        const RvSpan shot = g_array_index(shots, RvSpan, i);
+    for (int frame = frames.first; frame <= frames.last;) {
+        RvSpan shot = find_frames_graded_alike(keys, frame, source->extent.frames);
+        if (!rv_find_shot_within(evaluator, plan, frame, &shot, error))
+            return FALSE;
+        frame = shot.last + 1;
         if (rv_may_pass_limits(plan, shot) && !rv_script_measure(script, evaluator, plan, shot, error))
             return FALSE;
         const float before = rv_script_parallax(script, plan->settings, shot).framing.strength;
@@ -132,14 +153,18 @@ gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *sourc
                             describe_lowering(source, shot, before,
                                               rv_script_parallax(script, settings, shot).framing.strength));
     }
-    return shots != NULL;
+    return TRUE;
 }
 
-const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_film)
+const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_video)
 {
     /* A spatial photo cannot be a sphere. */
     const gboolean is_sphere = source && audience->shows_spheres && rv_source_has(source, RV_TRAIT_SPHERE);
-    return is_film ? audience->film_ending : is_sphere ? "jpg" : audience->picture_ending;
+    if (is_video)
+        return audience->video_ending;
+    if (is_sphere)
+        return "jpg";
+    return audience->picture_ending;
 }
 
 const char *rv_audience_codec(const RvAudience *audience, const RvSource *source)
@@ -148,7 +173,7 @@ const char *rv_audience_codec(const RvAudience *audience, const RvSource *source
 }
 
 /* By how much the source's frames may grow for their views to fit. */
-static double find_scale(const RvSource *source, const RvFilmLayout *layout, int width, int height)
+static double find_scale(const RvSource *source, const RvVideoLayout *layout, int width, int height)
 {
     return fmin((double)width / (source->extent.width * layout->across),
                 (double)height / (source->extent.height * layout->down));
@@ -161,7 +186,7 @@ static int find_step(double rate, double highest)
 }
 
 /* H.264's level 4.0, which DVB's 3D sets decode, holds 30 large frames a second, or 60 small ones. */
-static RvScreenFrame choose_frame(const RvSource *source, const RvFilmLayout *layout)
+static RvScreenFrame choose_frame(const RvSource *source, const RvVideoLayout *layout)
 {
     const RvRate exact = rv_source_rate(source);
     const double rate = (double)exact.frames / exact.seconds;
@@ -177,7 +202,7 @@ static RvScreenFrame choose_frame(const RvSource *source, const RvFilmLayout *la
 }
 
 void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *export,
-                      RvFilmOptions *options)
+                      RvVideoOptions *options)
 {
     const RvSource *source = plan->source;
     const RvContainer *container = rv_container_for(export->path);
@@ -187,7 +212,7 @@ void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *
         if (g_strcmp0(codec->id, rv_audience_codec(audience, source)) == 0 &&
             rv_container_takes(container, codec))
             options->codec = codec->id;
-    const RvFilmLayout layout = rv_format_film_layout(rv_format_chosen(plan->settings));
+    const RvVideoLayout layout = rv_format_video_layout(rv_format_chosen(plan->settings));
     int widest = audience->widest, highest = audience->highest;
     if (audience->has_fixed_frame && !layout.is_collage) {
         export->screen = choose_frame(source, &layout);
@@ -197,5 +222,5 @@ void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *
     const double scale = find_scale(source, &layout, widest, highest);
     if (widest > 0 && scale < 1)
         export->pixels = scale * scale * source->extent.width * source->extent.height;
-    export->film_note = audience->film_note;
+    export->video_note = audience->video_note;
 }

@@ -10,11 +10,11 @@ typedef struct {
     const char *format;            /* Its id. */
     const char *screen;            /* A value of comfort.screen, or NULL to leave that alone. */
     const char *codec, *hdr_codec; /* NULL for numbered pictures. */
-    const char *film_ending, *picture_ending;
+    const char *video_ending, *picture_ending;
     int widest, highest; /* Of a video's frame, or 0. */
     gboolean shows_spheres;
     gboolean has_fixed_frame; /* It takes only 1920 × 1080 and 1280 × 720, at the rates of broadcasts. */
-    const char *film_note;
+    const char *video_note;
 } RvAudience;
 
 /* Ends with an empty entry. */
@@ -31,13 +31,13 @@ void rv_audience_apply(const RvAudience *audience, const RvSource *source, RvSet
  */
 gboolean rv_keep_comfortable(const RvEvaluator *evaluator, const RvSource *source, RvSpan frames,
                              RvSettings *settings, GPtrArray *notes, GError **error);
-/* Of the file that a film or one picture becomes. @source may be NULL. */
-const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_film);
-/* The codec of a film, which is NULL for numbered pictures. */
+/* Of the file that a video or one picture becomes. @source may be NULL. */
+const char *rv_audience_ending(const RvAudience *audience, const RvSource *source, gboolean is_video);
+/* The codec of a video, which is NULL for numbered pictures. */
 const char *rv_audience_codec(const RvAudience *audience, const RvSource *source);
 /* Fills in the size and the rate of @export, and what @options leave unsaid, if it is a video. */
 void rv_audience_suit(const RvAudience *audience, const RvPlan *plan, RvExport *export,
-                      RvFilmOptions *options);
+                      RvVideoOptions *options);
 
 /* A sphere is top and bottom unless something else is asked for. */
 #define RV_SPHERE_FORMAT "tb"

@@ -34,15 +34,15 @@ gboolean rv_export_takes_xmp(const RvExport *export)
 {
     const char *path = export->path;
     const RvFormat *own = rv_format_for_path(path);
-    const gboolean holds_both_eyes = own && own->kind < RV_FORMAT_WIGGLE;
+    const gboolean holds_both_eyes = own && rv_format_is_pair_file(own);
     return rv_export_shows_source(export) &&
            (holds_both_eyes || rv_is_jpeg_name(path) || rv_is_tiff_name(path) || rv_has_ending(path, "png"));
 }
 
-static const char *find_credit(const RvAccount *account, gsize credit)
+static const char *find_credit(const RvInventory *inventory, gsize credit)
 {
     for (const char *const *id = credits[credit].ids; *id; id++) {
-        const char *value = rv_account_value(account, *id);
+        const char *value = rv_inventory_value(inventory, *id);
         if (value && *value && !rv_text_has_coordinates(value))
             return value;
     }
@@ -64,16 +64,16 @@ static gboolean is_sphere(const RvExport *export, const RvPlan *plan)
 {
     return rv_source_has(plan->source, RV_TRAIT_SPHERE) && !rv_format_for_path(export->path) &&
            rv_layer_id_equal(export->layer, rv_layers()->stereo) &&
-           !rv_format_film_layout(rv_format_chosen(plan->settings)).is_collage;
+           !rv_format_video_layout(rv_format_chosen(plan->settings)).is_collage;
 }
 
 /* Photo viewers read Google's GPano. It has no word for stereo, which is borrowed from their tags for video.
  */
 static void append_sphere(GString *attributes, const RvPlan *plan)
 {
-    const RvFilmLayout layout = rv_format_film_layout(rv_format_chosen(plan->settings));
-    const int width = plan->source->extent.width / layout.aspect[0],
-              height = plan->source->extent.height / layout.aspect[1];
+    const RvVideoLayout layout = rv_format_video_layout(rv_format_chosen(plan->settings));
+    const int width = plan->source->extent.width / layout.aspect[0];
+    const int height = plan->source->extent.height / layout.aspect[1];
     const gboolean is_tagged =
         !g_strcmp0(layout.stereo_mode, "top_bottom") || !g_strcmp0(layout.stereo_mode, "left_right");
     g_autofree char *mode = g_strdelimit(g_strdup(is_tagged ? layout.stereo_mode : "mono"), "_", '-');
@@ -88,7 +88,7 @@ static void append_sphere(GString *attributes, const RvPlan *plan)
         width, height, width, height, mode);
     for (gsize i = 0; i < G_N_ELEMENTS(poses); i++) {
         g_autofree char *id = g_strconcat("xmp:", poses[i], NULL);
-        const char *value = rv_account_value(plan->source->reader->account, id);
+        const char *value = rv_inventory_value(plan->source->reader->inventory, id);
         g_autofree char *text = value ? g_markup_escape_text(value, -1) : NULL;
         if (text)
             g_string_append_printf(attributes, " GPano:%s='%s'", poses[i], text);
@@ -104,7 +104,7 @@ char *rv_export_xmp(const RvExport *export, const RvPlan *plan)
     if (is_sphere(export, plan))
         append_sphere(attributes, plan);
     for (gsize i = 0; i < G_N_ELEMENTS(credits); i++) {
-        const char *value = find_credit(plan->source->reader->account, i);
+        const char *value = find_credit(plan->source->reader->inventory, i);
         if (value)
             append_credit(elements, i, value);
     }
@@ -118,38 +118,38 @@ char *rv_export_xmp(const RvExport *export, const RvPlan *plan)
         attributes->str, elements->str);
 }
 
-void rv_export_mark_xmp(RvAccount *account, const RvExport *export, const RvPlan *plan)
+void rv_export_mark_xmp(RvInventory *inventory, const RvExport *export, const RvPlan *plan)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(credits); i++) {
-        const char *written = find_credit(account, i);
+        const char *written = find_credit(inventory, i);
         for (const char *const *id = credits[i].ids; written && *id; id++)
-            if (g_strcmp0(rv_account_value(account, *id), written) == 0)
-                rv_account_mark(account, RV_KEPT, "%s", *id);
+            if (g_strcmp0(rv_inventory_value(inventory, *id), written) == 0)
+                rv_inventory_mark(inventory, RV_KEPT, "%s", *id);
     }
     if (*rv_export_date(export, plan).zone && !rv_is_tiff_name(export->path) &&
         !rv_has_ending(export->path, "png"))
-        rv_account_mark(account, RV_KEPT, "exif:OffsetTimeOriginal");
+        rv_inventory_mark(inventory, RV_KEPT, "exif:OffsetTimeOriginal");
     if (!is_sphere(export, plan))
         return;
-    rv_account_mark(account, RV_KEPT,
-                    "sphere|xmp:(ProjectionType|UsePanoramaViewer|FullPano.*|CroppedArea.*)");
+    rv_inventory_mark(inventory, RV_KEPT,
+                      "sphere|xmp:(ProjectionType|UsePanoramaViewer|FullPano.*|CroppedArea.*)");
     for (gsize i = 0; i < G_N_ELEMENTS(poses); i++)
-        rv_account_mark(account, RV_KEPT, "xmp:%s", poses[i]);
+        rv_inventory_mark(inventory, RV_KEPT, "xmp:%s", poses[i]);
 }
 
 RvDateTaken rv_export_date(const RvExport *export, const RvPlan *plan)
 {
-    const RvAccount *account = plan->source->reader->account;
-    const char *date = rv_export_takes_xmp(export) ? find_credit(account, DATE_TAKEN) : NULL;
-    return date ? rv_date_taken_parse(date, rv_account_value(account, "exif:OffsetTimeOriginal"))
+    const RvInventory *inventory = plan->source->reader->inventory;
+    const char *date = rv_export_takes_xmp(export) ? find_credit(inventory, DATE_TAKEN) : NULL;
+    return date ? rv_date_taken_parse(date, rv_inventory_value(inventory, "exif:OffsetTimeOriginal"))
                 : (RvDateTaken){0};
 }
 
 double rv_export_focal_length(const RvPlan *plan)
 {
-    /* In millimetres, for 35 mm film: that of a phone's main camera, and the frame's diagonal. */
+    /* In millimetres, for 35 mm video: that of a phone's main camera, and the frame's diagonal. */
     const double usual = 26, diagonal = 43.27;
-    const char *text = rv_account_value(plan->source->reader->account, "exif:FocalLengthIn35mmFilm");
+    const char *text = rv_inventory_value(plan->source->reader->inventory, "exif:FocalLengthIn35mmFilm");
     const double said = text ? g_ascii_strtod(text, NULL) : 0;
     const RvExtent size = plan->source->extent;
     return (said > 0 ? said : usual) / diagonal * hypot(size.width, size.height) / size.width;
@@ -157,6 +157,6 @@ double rv_export_focal_length(const RvPlan *plan)
 
 guint16 rv_export_dpx_label(const RvExport *export, const RvPlan *plan)
 {
-    const char *label = rv_account_value(plan->source->reader->account, "dpx-label");
+    const char *label = rv_inventory_value(plan->source->reader->inventory, "dpx-label");
     return label && rv_export_shows_source(export) ? (guint16)g_ascii_strtoull(label, NULL, 16) : 0;
 }

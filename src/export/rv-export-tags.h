@@ -3,14 +3,14 @@
 #pragma once
 
 #include "rv-exif.h"
-#include "rv-export.h"
+#include "rv-export-spec.h"
 
 /* Whether its kind of file holds XMP. */
 gboolean rv_export_takes_xmp(const RvExport *export);
 /* A packet with the credits, the date taken, and a sphere's projection and pose. NULL if there are none. */
 char *rv_export_xmp(const RvExport *export, const RvPlan *plan);
 /* Marks what that holds as kept. */
-void rv_export_mark_xmp(RvAccount *account, const RvExport *export, const RvPlan *plan);
+void rv_export_mark_xmp(RvInventory *inventory, const RvExport *export, const RvPlan *plan);
 
 /* Galleries sort by Exif's date, so the kinds of file that cameras write get it there too. */
 RvDateTaken rv_export_date(const RvExport *export, const RvPlan *plan);

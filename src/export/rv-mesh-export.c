@@ -103,8 +103,8 @@ static gboolean write_gltf(const RvMesh *mesh, GBytes *texture, gboolean has_alp
 gboolean rv_export_mesh(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error)
 {
     const RvExtent size = plan->source->extent;
-    const double scale = fmin((double)LONGEST_TEXTURE / MAX(size.width, size.height), 1),
-                 pixels = scale * scale * size.width * size.height;
+    const double scale = fmin((double)LONGEST_TEXTURE / MAX(size.width, size.height), 1);
+    const double pixels = scale * scale * size.width * size.height;
     g_autoptr(RvResult) depth = rv_evaluate(evaluator, rv_plan_add(plan, rv_layers()->depth, pixels), error);
     g_autoptr(RvResult) source =
         depth ? rv_evaluate(evaluator, rv_plan_add(plan, rv_layers()->source, pixels), error) : NULL;

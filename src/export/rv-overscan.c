@@ -9,7 +9,7 @@ gboolean rv_export_keeps_overscan(const RvExport *export, const RvPlan *plan)
     const RvReader *reader = plan->source->reader;
     const RvFormat *format = rv_format_chosen(plan->settings);
     const gboolean is_one_eye = format->kind == RV_FORMAT_PAIR && format->layout.packing == RV_PACK_ALONE;
-    return rv_account_has(reader->account, "overscan") && rv_has_ending(export->path, "exr") &&
+    return rv_inventory_has(reader->inventory, "overscan") && rv_has_ending(export->path, "exr") &&
            rv_layer_id_equal(export->layer, rv_layers()->stereo) && (export->as_views || is_one_eye) &&
            rv_export_samples(export, plan) == reader->format && reader->stretch == 1 && !reader->whole;
 }
@@ -48,8 +48,8 @@ gboolean rv_overscan_write(const RvExrContents *contents, const RvStereoPair *pa
     static const char colours[] = "RGBA";
     g_autofree char *path = rv_source_frame_file(plan->source, plan->frame);
     Overscan overscan = {pair};
-    g_autoptr(RvImage) whole = overscan.whole =
-        rv_exr_read_with_overscan(path, &overscan.left, &overscan.top, error);
+    g_autoptr(RvImage) whole = rv_exr_read_with_overscan(path, &overscan.left, &overscan.top, error);
+    overscan.whole = whole;
     if (!whole)
         return FALSE;
     g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);

@@ -2,7 +2,7 @@
  * nearest pixel, and so move with its border. */
 #pragma once
 
-#include "rv-export.h"
+#include "rv-export-spec.h"
 #include "rv-eye.h"
 
 /* Whether the source has overscan, and the export is an EXR of whole views in the source's colours. */

@@ -2,7 +2,7 @@
 
 #include "config.h"
 #include "rv-handles.h"
-#include "rv-map-film.h"
+#include "rv-map-frames.h"
 #include "rv-numbering.h"
 
 typedef struct {
@@ -45,13 +45,13 @@ RvKey rv_recipe_of_settings(RvPlan *plan, const RvExport *export)
 {
     const RvStep *step = rv_plan_add(plan, export->layer, RV_FULL_SIZE);
     g_autofree char *name = rv_layer_id_name(export->layer);
-    g_autofree char *look = g_strdup_printf(
+    g_autofree char *display = g_strdup_printf(
         "%s %s %d %d %.0f %d %d %d", VERSION, name, export->as_map, export->as_views, export->pixels,
         export->has_map ? (int)export->map : -1, export->jpeg_quality, export->jpeg_chroma);
     const RvSource *source = plan->source;
     const double length = rv_source_time(source, source->extent.frames);
-    Recipe recipe = {source->reader->look, source};
-    rv_key_add_text(&recipe.key, look);
+    Recipe recipe = {source->reader->display_key, source};
+    rv_key_add_text(&recipe.key, display);
     if (export->screen.width > 0)
         rv_key_add(&recipe.key, &export->screen, sizeof export->screen);
     rv_key_add_number(&recipe.key, source->reader->traits);

@@ -1,47 +1,48 @@
 /* A video is encoded in pieces, in a hidden folder beside it, and joined when all are there. */
 #include "rv-buffer.h"
-#include "rv-film-sink.h"
+#include "rv-frame-sink.h"
 
 #include "rv-effort.h"
-#include "rv-film-encoder.h"
-#include "rv-film-join.h"
 #include "rv-formats.h"
-#include "rv-litter.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-recipe.h"
+#include "rv-source-timing.h"
+#include "rv-temporary-files.h"
+#include "rv-video-encoder.h"
+#include "rv-video-join.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
 
 typedef struct {
-    RvFilmSink sink;
+    RvFrameSink sink;
     RvExport export;
-    const RvFilm *film;
+    const RvFrameRun *run;
     const RvSource *source;
     RvEncoding encoding;
     RvKey key, recipe;
     int drawn_subtitles, step;
     char *folder, *partial;
     int lock;
-    RvFilmEncoder *encoder;
+    RvVideoEncoder *encoder;
 } VideoSink;
 
-/* Pieces start at multiples of their length, so that a film made in parts is cut in the same places. A frame
+/* Pieces start at multiples of their length, so that a video made in parts is cut in the same places. A frame
  * that is left out goes with the next that is written, or at the end with the last. */
 static RvPiece piece_at(const VideoSink *self, int frame)
 {
-    const int step = self->step, last_index = self->film->last / step / RV_PIECE_FRAMES;
+    const int step = self->step, last_index = self->run->last / step / RV_PIECE_FRAMES;
     const int index = MIN(rv_steps_before(frame, step) / RV_PIECE_FRAMES, last_index);
-    const int first = MAX((index * RV_PIECE_FRAMES - 1) * step + 1, self->film->first);
-    const int last = index == last_index ? self->film->last : ((index + 1) * RV_PIECE_FRAMES - 1) * step;
+    const int first = MAX((index * RV_PIECE_FRAMES - 1) * step + 1, self->run->first);
+    const int last = index == last_index ? self->run->last : ((index + 1) * RV_PIECE_FRAMES - 1) * step;
     return (RvPiece){
         g_strdup_printf("%s/%016" G_GINT64_MODIFIER "x-%d-%d.mkv", self->folder, self->key, first, last),
         first, last};
 }
 
-static gboolean has(const RvFilmSink *sink, int frame)
+static gboolean has(const RvFrameSink *sink, int frame)
 {
     const VideoSink *self = (const VideoSink *)sink;
     g_autofree char *path = piece_at(self, frame).path;
@@ -54,7 +55,7 @@ static RvRate rate_of(const VideoSink *self)
     return (RvRate){rate.frames, rate.seconds * self->step};
 }
 
-static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
+static gboolean put(RvFrameSink *sink, const RvEvaluator *evaluator, RvPlan *plan, GError **error)
 {
     VideoSink *self = (VideoSink *)sink;
     const RvPiece piece = piece_at(self, plan->frame);
@@ -66,20 +67,20 @@ static gboolean put(RvFilmSink *sink, const RvEvaluator *evaluator, RvPlan *plan
     if (!map && !picture)
         return FALSE;
     if (!self->encoder)
-        self->encoder = rv_film_encoder_new(&self->encoding, self->partial, rate_of(self));
-    if (!rv_film_encoder_put(self->encoder, picture, map ? map->image : NULL, error))
+        self->encoder = rv_video_encoder_new(&self->encoding, self->partial, rate_of(self));
+    if (!rv_video_encoder_put(self->encoder, picture, map ? map->image : NULL, error))
         return rv_blame(error, self->export.path);
     if (plan->frame + self->step <= piece.last)
         return TRUE;
-    g_autoptr(RvFilmEncoder) encoder = g_steal_pointer(&self->encoder);
+    g_autoptr(RvVideoEncoder) encoder = g_steal_pointer(&self->encoder);
     /* A damaged piece must not count as finished work. */
-    if (!rv_film_check_source(self->film, plan->source, error))
+    if (!rv_frame_run_check_source(self->run, plan->source, error))
         return FALSE;
-    if (!rv_film_encoder_finish(encoder, error) || !rv_publish_file(self->partial, path, TRUE, error))
+    if (!rv_video_encoder_finish(encoder, error) || !rv_publish_file(self->partial, path, TRUE, error))
         return rv_blame(error, self->export.path);
-    g_clear_pointer(&encoder, rv_film_encoder_free);
+    g_clear_pointer(&encoder, rv_video_encoder_free);
     /* Each encoder leaves holes in the heap, which the next one does not quite fit. */
-    if (plan->frame / self->step / RV_PIECE_FRAMES % 3 == 2 && plan->frame < self->film->last)
+    if (plan->frame / self->step / RV_PIECE_FRAMES % 3 == 2 && plan->frame < self->run->last)
         rv_trim_heap();
     return TRUE;
 }
@@ -94,11 +95,11 @@ static void delete_files(const char *folder, const char *pattern)
     }
 }
 
-static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **error)
+static gboolean finish(RvFrameSink *sink, const RvProgress *progress, GError **error)
 {
     const VideoSink *self = (VideoSink *)sink;
     g_autoptr(GArray) pieces = rv_pieces_new();
-    for (int frame = self->film->first; frame <= self->film->last;
+    for (int frame = self->run->first; frame <= self->run->last;
          frame = g_array_index(pieces, RvPiece, pieces->len - 1).last + 1) {
         const RvPiece piece = piece_at(self, frame);
         g_array_append_val(pieces, piece);
@@ -108,33 +109,33 @@ static gboolean finish(RvFilmSink *sink, const RvProgress *progress, GError **er
                          .kind = {self->encoding.layout, self->recipe, self->encoding.tagged,
                                   self->drawn_subtitles, self->step},
                          .progress = progress,
-                         .notes = self->film->notes};
-    if (!rv_film_join(&join, self->folder, self->export.path, self->export.overwrite, error))
+                         .notes = self->run->notes};
+    if (!rv_video_join(&join, self->folder, self->export.path, self->export.overwrite, error))
         return FALSE;
     if (self->export.as_map && self->encoding.codec->halved_chroma)
         g_ptr_array_add(
-            self->film->notes,
+            self->run->notes,
             g_strdup(_("This codec keeps depth only roughly. FFV1, in a .mkv file, keeps all 16 bits.")));
-    else if (self->film->options.chroma == RV_CHROMA_SUITED && self->encoding.codec->halved_chroma &&
+    else if (self->run->options.chroma == RV_CHROMA_SUITED && self->encoding.codec->halved_chroma &&
              !self->encoding.planes->coding.chroma_shift[0])
         g_ptr_array_add(
-            self->film->notes,
+            self->run->notes,
             g_strdup(_("Colour is kept at 4:4:4, against ghosting. Televisions and phones may need 4:2:0.")));
-    if (self->film->options.chroma == RV_CHROMA_HALVED && g_str_equal(self->encoding.codec->id, "prores"))
-        g_ptr_array_add(self->film->notes, g_strdup(_("ProRes has no 4:2:0, so colour is kept at 4:2:2.")));
+    if (self->run->options.chroma == RV_CHROMA_HALVED && g_str_equal(self->encoding.codec->id, "prores"))
+        g_ptr_array_add(self->run->notes, g_strdup(_("ProRes has no 4:2:0, so colour is kept at 4:2:2.")));
     delete_files(self->folder, "*-*-*.mkv");
     return TRUE;
 }
 
-static void free_sink(RvFilmSink *sink)
+static void free_sink(RvFrameSink *sink)
 {
     VideoSink *self = (VideoSink *)sink;
-    g_clear_pointer(&self->encoder, rv_film_encoder_free);
+    g_clear_pointer(&self->encoder, rv_video_encoder_free);
     if (self->lock >= 0) {
         delete_files(self->folder, ".relievo-*");
         g_rmdir(self->folder); /* It stays while it holds finished pieces. */
-        rv_litter_forget(self->partial);
-        rv_litter_forget(self->folder);
+        rv_temporary_file_forget(self->partial);
+        rv_temporary_file_forget(self->folder);
         g_close(self->lock, NULL);
     }
     g_free(self->folder);
@@ -153,24 +154,24 @@ static gboolean take_folder(VideoSink *self, GError **error)
         return rv_fail(error, RV_ERROR_FAILED, _("Another export is writing this file"));
     }
     self->lock = lock;
-    rv_litter_note(self->folder);
-    rv_litter_note(self->partial);
+    rv_temporary_file_add(self->folder);
+    rv_temporary_file_add(self->partial);
     delete_files(self->folder, ".relievo-*");
     return TRUE;
 }
 
-RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan *plan, RvKey key,
-                              GError **error)
+RvFrameSink *rv_video_sink_new(const RvExport *export, const RvFrameRun *run, RvPlan *plan, RvKey key,
+                               GError **error)
 {
     const gboolean is_packed = rv_layer_id_equal(export->layer, rv_layers()->stereo);
     const RvSampleFormat *planes = rv_export_planes(export, plan);
     RvEncoding encoding;
-    if (!rv_export_choose_encoding(export, &film->options, plan, planes, &encoding, error) ||
+    if (!rv_export_choose_encoding(export, &run->options, plan, planes, &encoding, error) ||
         !rv_export_check_path(export, plan, error))
         return NULL;
-    /* A range that lies between two frames of the screen's still gives a film. */
+    /* A range that lies between two frames of the screen's still gives a video. */
     const int step = MAX(export->screen.step, 1);
-    const gboolean is_between = rv_steps_before(film->first, step) > film->last / step;
+    const gboolean is_between = rv_steps_before(run->first, step) > run->last / step;
     encoding.is_hasty =
         rv_settings_number(plan->settings, rv_parameters()->working.effort) == RV_EFFORT_DRAFT;
     g_autofree char *choices = g_strdup_printf("%s %s %d %d %d", encoding.codec->id, encoding.pixel_format,
@@ -181,7 +182,7 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     rv_key_add_text(&recipe, choices);
     rv_key_add_number(&key, recipe);
     /* Another FFmpeg may write other headers, and its pieces could not be joined. */
-    rv_key_add_text(&key, rv_film_encoder_version());
+    rv_key_add_text(&key, rv_video_encoder_version());
     g_autofree char *target = rv_follow_links(export->path);
     g_autofree char *parent = g_path_get_dirname(target);
     g_autofree char *name = g_path_get_basename(target);
@@ -189,7 +190,7 @@ RvFilmSink *rv_video_sink_new(const RvExport *export, const RvFilm *film, RvPlan
     *self = (VideoSink){
         .sink = {has, put, finish, free_sink},
         .export = *export,
-        .film = film,
+        .run = run,
         .source = plan->source,
         .encoding = encoding,
         .key = key,

@@ -2,7 +2,7 @@
  * mattes. */
 #pragma once
 
-#include "rv-export.h"
+#include "rv-export-spec.h"
 
 gboolean rv_export_views(const RvEvaluator *evaluator, RvPlan *plan, const RvExport *export, GError **error);
 /* For an export of one eye that keeps its source's overscan. */

@@ -37,7 +37,10 @@ static gboolean store(RvLibrary *library, const RvExample *example, RvImport *im
     gboolean is_new;
     GError *failure = NULL;
     if (rv_check_not_cancelled(&failure) && rv_library_add(library, example, &is_new, &failure)) {
-        ++*(is_new ? &import->added : &import->known);
+        if (is_new)
+            import->added++;
+        else
+            import->known++;
         return TRUE;
     }
     if (g_error_matches(failure, RV_ERROR, RV_ERROR_ABSENT))
@@ -54,9 +57,9 @@ static gboolean read_pair(const RvPair *pair, const RvImport *import, RvExample 
         return rv_fail_on(error, pair->picture, _("This picture has no depth map"));
     if (!(example->picture = rv_still_read(pair->picture, error)))
         return rv_blame(error, pair->picture);
-    const RvImage *map = example->nearness = pair->depth
-                                                 ? rv_depth_file_read(pair->depth, import->depth_is, error)
-                                                 : import->label(example->picture, import->data, error);
+    example->nearness = pair->depth ? rv_depth_file_read(pair->depth, import->depth_is, NULL, error)
+                                    : import->label(example->picture, import->data, error);
+    const RvImage *map = example->nearness;
     return map && (!pair->depth || rv_pair_check_shape(pair, map, example->picture->width,
                                                        example->picture->height, 1, error));
 }

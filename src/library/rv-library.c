@@ -118,8 +118,9 @@ static gboolean check_format(RvLibrary *library, gboolean create, GError **error
                 0, 0);
     if (!next_row(facts))
         return fail_sqlite(library, error);
-    const int application = sqlite3_column_int(facts, 0), version = sqlite3_column_int(facts, 1),
-              objects = sqlite3_column_int(facts, 2);
+    const int application = sqlite3_column_int(facts, 0);
+    const int version = sqlite3_column_int(facts, 1);
+    const int objects = sqlite3_column_int(facts, 2);
     sqlite3_reset(facts);
     if (objects == 0 && create)
         return create_tables(library, error);
@@ -312,8 +313,9 @@ gboolean rv_library_read_descriptor(RvLibrary *library, RvDescriptor kind, RvExa
         prepare(library, "SELECT width, height, vectors FROM %s WHERE id = ?1", kind, id);
     if (!next_row(row))
         return ended(library, error);
-    const gint64 width = sqlite3_column_int(row, 0), height = sqlite3_column_int(row, 1),
-                 size = sqlite3_column_bytes(row, 2);
+    const gint64 width = sqlite3_column_int(row, 0);
+    const gint64 height = sqlite3_column_int(row, 1);
+    const gint64 size = sqlite3_column_bytes(row, 2);
     if (width < 1 || height < 1 || size < 1 || size % (width * height) != 0)
         return fail_damaged(library, error);
     *field = rv_field_new((int)width, (int)height, (int)(size / (width * height)));

@@ -107,8 +107,10 @@ RvNyu *rv_nyu_open(const char *path, int *count, GError **error)
     nyu->path = g_strdup(path);
     if (!(nyu->file = open_file(path, error)))
         return NULL;
-    const matvar_t *images = nyu->images = Mat_VarReadInfo(nyu->file, "images");
-    const matvar_t *depths = nyu->depths = Mat_VarReadInfo(nyu->file, "depths");
+    nyu->images = Mat_VarReadInfo(nyu->file, "images");
+    const matvar_t *images = nyu->images;
+    nyu->depths = Mat_VarReadInfo(nyu->file, "depths");
+    const matvar_t *depths = nyu->depths;
     if (!holds_pictures(images) || !holds_pictures(depths) || images->class_type != MAT_C_UINT8 ||
         axis(images, 2) != 3 || axis(images, 0) != axis(depths, 0) || axis(images, 1) != axis(depths, 1) ||
         axis(images, 3) != axis(depths, 2)) {

@@ -3,8 +3,8 @@
 #include "rv-mat.h"
 #include "rv-output-file.h"
 
-static const char *const picture_endings[] = {"jpg",  "jpeg", "png",  "tif", "tiff", "webp",
-                                              "heic", "heif", "avif", "bmp", "ppm",  NULL};
+static const char *const picture_endings[] = {"jpg",  "jpeg", "png", "tif", "tiff", "webp", "heic", "heif",
+                                              "avif", "bmp",  "ppm", "mpo", "jps",  "pns",  NULL};
 static const char *const map_endings[] = {"png", "exr", "pfm", "npy", "mat", NULL};
 static const char *const colour_folders[] = {"rgb",   "colour", "color", "colours", "colors",
                                              "image", "images", "img",   NULL};
@@ -122,11 +122,8 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
     return pairs;
 }
 
-static void add_frames(GPtrArray *pairs, const char *video)
+static void add_frames_from(GPtrArray *pairs, const char *video, const char *depth_folder)
 {
-    g_autofree char *folder = g_path_get_dirname(video);
-    g_autofree char *stem = rv_file_stem(video);
-    g_autofree char *depth_folder = g_strconcat(folder, "/", stem, "_depth", NULL);
     g_autoptr(GPtrArray) maps = list_folder(depth_folder, NULL);
     for (guint i = 0; maps && i < maps->len; i++) {
         g_autofree char *number = rv_file_stem(maps->pdata[i]);
@@ -142,15 +139,26 @@ static void add_frames(GPtrArray *pairs, const char *video)
     }
 }
 
-GPtrArray *rv_pairs_find_frames(const char *path, GError **error)
+static void add_frames(GPtrArray *pairs, const char *video)
+{
+    g_autofree char *folder = g_path_get_dirname(video);
+    g_autofree char *stem = rv_file_stem(video);
+    g_autofree char *depth_folder = g_strconcat(folder, "/", stem, "_depth", NULL);
+    add_frames_from(pairs, video, depth_folder);
+}
+
+GPtrArray *rv_pairs_find_frames(const char *path, const char *depth_folder, GError **error)
 {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(rv_pair_free);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        add_frames(pairs, path);
+        if (depth_folder)
+            add_frames_from(pairs, path, depth_folder);
+        else
+            add_frames(pairs, path);
         return g_steal_pointer(&pairs);
     }
     g_autoptr(GPtrArray) names = list_folder(path, error);
-    for (guint i = 0; names && i < names->len; i++) {
+    for (guint i = 0; names && !depth_folder && i < names->len; i++) {
         g_autofree char *video = g_build_filename(path, names->pdata[i], NULL);
         add_frames(pairs, video);
     }
@@ -183,13 +191,15 @@ gboolean rv_pair_check_shape(const RvPair *pair, const RvImage *map, int width, 
            rv_blame(error, pair->depth);
 }
 
-RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, GError **error)
+RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, float *white, GError **error)
 {
-    RvStoredMap stored = {0};
+    RvStoredMap stored = {.white = 1};
     if (is_mat(path))
         stored.values = rv_make3d_read(path, error);
     else
         rv_map_read(path, &stored, error);
+    if (white)
+        *white = stored.white;
     RvImage *map = stored.values;
     if (map && (is_mat(path) || depth_is == RV_DEPTH_DISTANCE))
         rv_distance_to_nearness(map, FALSE);

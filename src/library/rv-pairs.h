@@ -17,8 +17,9 @@ void rv_pair_free(gpointer data);
  * beside a depth folder, or alone. With @depth_folder, the maps are there instead. */
 GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **error);
 
-/* RvPairs for a video NAME.ext, or all in a folder, whose frames' maps are NAME_depth/00000.png onwards. */
-GPtrArray *rv_pairs_find_frames(const char *path, GError **error);
+/* RvPairs for a video NAME.ext, or all in a folder, whose frames' maps are NAME_depth/00000.png onwards.
+ * Those of a single video may be in @depth_folder instead. */
+GPtrArray *rv_pairs_find_frames(const char *path, const char *depth_folder, GError **error);
 
 /* Whether the pair's depth file leaves open if white is near or far. */
 gboolean rv_pair_is_ambiguous(const RvPair *pair);
@@ -29,5 +30,6 @@ gboolean rv_pair_check_shape(const RvPair *pair, const RvImage *map, int width, 
 /* Fails with RV_ERROR_USAGE, asking which it is. */
 gboolean rv_fail_ambiguous(const char *path, GError **error);
 
-/* Nearness in any unit. A distance of 0 is unknown and becomes NaN; a nearness of 0 is the farthest. */
-RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, GError **error);
+/* Nearness in any unit. A distance of 0 is unknown and becomes NaN; a nearness of 0 is the farthest. @white
+ * is optional, and as in RvStoredMap. */
+RvImage *rv_depth_file_read(const char *path, RvDepthIs depth_is, float *white, GError **error);

@@ -63,7 +63,11 @@ static gboolean take(RvSlice *rest, RvBox *box, Layout layout)
 gboolean rv_next_box(RvSlice *rest, RvBox *box)
 {
     const guint64 said = rv_slice_number(*rest, 0, 4), head = said == 1 ? 16 : 8;
-    const guint64 size = said == 1 ? rv_slice_number(*rest, 8, 8) : said == 0 ? rest->size : said;
+    guint64 size = said;
+    if (said == 1)
+        size = rv_slice_number(*rest, 8, 8);
+    else if (said == 0)
+        size = rest->size;
     /* QuickTime ends some lists with zeroes. */
     return size >= head && rv_slice_number(*rest, 4, 4) != 0 &&
            take(rest, box, (Layout){4, 4, head, size - head});

@@ -1,4 +1,4 @@
-/* The frames that a film's reader has lately decoded. It is the one place that holds them. The oldest make
+/* The frames that a video's reader has lately decoded. It is the one place that holds them. The oldest make
  * room, unless they have been released before. Any thread may call these. */
 #pragma once
 
@@ -31,7 +31,7 @@ RvRingFrame *rv_frame_ring_find(RvFrameRing *ring, int number);
 /* The same, but adds the frame if it is not there. Takes @decoded either way, which may be NULL. */
 RvRingFrame *rv_frame_ring_add(RvFrameRing *ring, int number, gsize bytes, gpointer decoded,
                                GDestroyNotify free_decoded);
-/* With the older ones that are not due soon, which a look elsewhere in the film has left behind. */
+/* With the older ones that are not due soon, which a look elsewhere in the video has left behind. */
 void rv_frame_ring_release(RvFrameRing *ring, int number);
 
 /* Takes NULL too. */

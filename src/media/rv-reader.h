@@ -11,7 +11,12 @@ typedef struct {
 
 enum { RV_HIGHEST_RATE = 240 };
 
-typedef enum { RV_HOLDS_WHAT_IT_SAYS, RV_HOLDS_RGBD, RV_HOLDS_SPHERE } RvHolds;
+typedef enum {
+    RV_HOLDS_WHAT_IT_SAYS,
+    RV_HOLDS_RGBD,
+    RV_HOLDS_SPHERE,
+    RV_HOLDS_PAIR, /* A photo with both eyes side by side, of which the left is read. */
+} RvHolds;
 
 /* What the user says of a source, where its file cannot. Zeroes say nothing. */
 typedef struct {
@@ -47,13 +52,13 @@ struct RvReader {
     const RvSampleFormat *format; /* Of the first frame's own samples, were they interleaved. */
     const RvSampleFormat *planes; /* Of its planes, or NULL if it has none. */
     RvFrameRing *ring;            /* NULL for a photo. */
-    RvAccount *account;           /* Its own, or NULL. It grows as frames are read. */
+    RvInventory *inventory;       /* Its own, or NULL. It grows as frames are read. */
     RvTraits traits;
-    gboolean is_film;
+    gboolean is_video;
     double stretch;      /* How much wider the displayed picture is than the stored one. */
-    int handy_frame;     /* One from the film's body that is quick to reach. */
-    guint64 content;     /* For a film: a hash that every copy of its file shares. */
-    guint64 look;        /* The same for what its tags make of the frames. */
+    int handy_frame;     /* One from the video's body that is quick to reach. */
+    guint64 content;     /* For a video: a hash that every copy of its file shares. */
+    guint64 display_key; /* The same for what its tags make of the frames. */
     int first_number;    /* In the name of a sequence's first file. */
     RvTimecode timecode; /* Of the first frame. */
     RvReader *whole;     /* The reader of which this one shows a part, or NULL. */

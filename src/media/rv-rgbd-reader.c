@@ -2,6 +2,7 @@
 
 #include "rv-converter.h"
 #include "rv-planes.h"
+#include "rv-still.h"
 
 static RvPicture *frame(RvReader *reader, int number, GError **error)
 {
@@ -9,10 +10,7 @@ static RvPicture *frame(RvReader *reader, int number, GError **error)
     if (!stored)
         return NULL;
     g_autoptr(RvPicture) both = rv_picture_as_seen(stored);
-    g_autoptr(RvPicture) own = rv_picture_own_as_rgb(both);
-    RvPicture *colour = rv_picture_cut(both, 0, 0, reader->extent.width, both->height);
-    colour->own = own != both ? rv_picture_cut(own, 0, 0, colour->width, colour->height) : NULL;
-    return colour;
+    return rv_pair_cut_eye(both, 0);
 }
 
 static RvImage *depth(RvReader *reader, int number, GError **error)

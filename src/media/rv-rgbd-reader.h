@@ -1,4 +1,4 @@
-/* A photo or a film whose left half is colour, and whose right half is depth, white near. */
+/* A photo or a video whose left half is colour, and whose right half is depth, white near. */
 #pragma once
 
 #include "rv-reader.h"

@@ -9,18 +9,18 @@
 #include "rv-sequence.h"
 #include "rv-still.h"
 #include "rv-video-reader.h"
-#include "rv-webp-film.h"
+#include "rv-webp-video.h"
 
 static RvSource *new_source(RvReader *reader)
 {
     RvSource *source = g_atomic_rc_box_new0(RvSource);
     source->reader = reader;
     source->extent = reader->extent;
-    source->is_video = reader->is_film;
+    source->is_video = reader->is_video;
     return source;
 }
 
-/* Only its frames tell whether such a file is a film. */
+/* Only its frames tell whether such a file is a video. */
 static RvReader *open_animation(const char *path, RvSourceOptions options, GError **error)
 {
     RvReader *reader = rv_video_reader_open(path, options, error);
@@ -46,7 +46,7 @@ static RvReader *open_reader(const char *path, RvSourceOptions options, GError *
     if (!file)
         return NULL;
     if (rv_webp_is_animated(file))
-        return rv_webp_film_open(path, error);
+        return rv_webp_video_open(path, error);
     if (rv_bytes_have(file, 0, "GIF8") || rv_photo_is_sequence(file))
         return open_animation(path, options, error);
     if (rv_still_recognises(path, file) || is_of_type(path, file, "image/"))
@@ -58,9 +58,9 @@ static RvMedium medium_of_type(const char *type)
 {
     if (g_str_has_prefix(type, "image/") && !strstr(type, "svg"))
         return RV_MEDIUM_PHOTO;
-    const gboolean is_film = g_str_has_prefix(type, "video/") || g_str_equal(type, "application/mxf") ||
-                             g_str_equal(type, "application/vnd.ms-asf");
-    return is_film ? RV_MEDIUM_FILM : RV_NO_MEDIUM;
+    const gboolean is_video = g_str_has_prefix(type, "video/") || g_str_equal(type, "application/mxf") ||
+                              g_str_equal(type, "application/vnd.ms-asf");
+    return is_video ? RV_MEDIUM_VIDEO : RV_NO_MEDIUM;
 }
 
 RvMedium rv_guess_medium(const char *path)
@@ -84,6 +84,11 @@ static RvReader *open_as(const char *path, RvSourceOptions options, RvKey *key, 
     else if (rv_key_add_file(key, path, error))
         reader = open_reader(path, options, error);
     rv_key_add_number(key, options.holds);
+    if (reader && reader->is_video && options.holds == RV_HOLDS_PAIR) {
+        reader->class->free(reader);
+        rv_fail(error, RV_ERROR_FAILED, _("Only a photo can be opened as a side-by-side pair"));
+        return NULL;
+    }
     if (reader && options.holds == RV_HOLDS_SPHERE)
         reader->traits = (reader->traits & ~RV_TRAIT_OTHER_PROJECTION) | RV_TRAIT_SPHERE;
     return reader && options.holds == RV_HOLDS_RGBD ? rv_rgbd_reader_new(reader, error) : reader;
@@ -107,7 +112,7 @@ RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **
     /* Another file can take this one's place with its size and its date. A video's packets have all been
      * hashed. */
     rv_key_add_number(&source->key, reader->content);
-    rv_key_add_number(&source->key, reader->look);
+    rv_key_add_number(&source->key, reader->display_key);
     rv_key_add_number(&source->key, options.is_uncorrected);
     if (!rv_video_of_reader(reader) && !rv_source_has(source, RV_TRAIT_SEQUENCE))
         rv_key_add_revision(&source->key, source->path, NULL);

@@ -1,4 +1,4 @@
-/* What is being converted: a photo or a film. Any thread may use one. */
+/* What is being converted: a photo or a video. Any thread may use one. */
 #pragma once
 
 #include "rv-key.h"
@@ -17,7 +17,7 @@ typedef struct {
 /* Goes by the file's content, not its name. Errors name @path. */
 RvSource *rv_source_open(const char *path, GError **error);
 RvSource *rv_source_open_as(const char *path, RvSourceOptions options, GError **error);
-typedef enum { RV_NO_MEDIUM, RV_MEDIUM_PHOTO, RV_MEDIUM_FILM } RvMedium;
+typedef enum { RV_NO_MEDIUM, RV_MEDIUM_PHOTO, RV_MEDIUM_VIDEO } RvMedium;
 /* What a regular file seems to be, by its name or else by its start. An animation may pass for a photo. */
 RvMedium rv_guess_medium(const char *path);
 /* Whether there is a file, or a frame of a sequence, at @path. */
@@ -55,6 +55,12 @@ gboolean rv_source_check_unchanged(const RvSource *source, GError **error);
 gboolean rv_source_check_plain(RvSource *source, GError **error);
 /* Adds a sentence for each of the reader's traits. */
 void rv_source_add_notes(const RvSource *source, GPtrArray *notes);
+
+/* A video of one frame has not. */
+static inline gboolean rv_source_has_motion(const RvSource *source)
+{
+    return source->extent.frames > 1;
+}
 
 /* Whether it has any of them. */
 static inline gboolean rv_source_has(const RvSource *source, RvTraits traits)

@@ -34,11 +34,29 @@ static gboolean blame(const RvDepthModel *model, GError **error)
     return model->graph.path && rv_blame(error, model->graph.path);
 }
 
+gboolean rv_names_uncertainty(const char *name)
+{
+    return g_regex_match_simple(
+        "uncert|sigma|deviation|varian|logvar|confid|(^|[^a-z])(std|stddev|var|conf)($|[^a-z])", name,
+        G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+static const char *find_second_output(const RvNet *net)
+{
+    g_auto(GStrv) names = rv_net_list_outputs(net);
+    const guint count = g_strv_length(names);
+    for (guint i = 1; i < count; i++)
+        if (rv_names_uncertainty(names[i]))
+            return g_intern_string(names[i]);
+    return count > 1 && *names[1] ? g_intern_string(names[1]) : NULL;
+}
+
 gboolean rv_depth_model_read_sides(RvDepthModel *model, GError **error)
 {
     g_autoptr(RvNetSlot) slot = rv_graph_take(&(RvGraphCall){&model->graph}, RV_ON_PROCESSOR, error);
     if (!slot || !rv_net_picture_size(slot->net, &model->width, &model->height, error))
         return blame(model, error);
+    model->second_output = find_second_output(slot->net);
     if (MAX(model->width, model->height) <= LONGEST_SIDE)
         return TRUE;
     rv_fail(error, RV_ERROR_FAILED, _("The model wants a picture of over %d pixels a side"), LONGEST_SIDE);
@@ -79,16 +97,31 @@ static RvImage *take_map(const RvTensor *output, GError **error)
     return NULL;
 }
 
-RvImage *rv_depth_model_run(const RvDepthModel *model, const RvImage *colour, GError **error)
+static RvImage *take_uncertainty(const RvTensor *output, GError **error)
+{
+    RvImage *map = take_map(output, NULL);
+    if (!map)
+        rv_fail(error, RV_ERROR_FAILED, _("The model's output “%s” is not one map of 32-bit floats"),
+                output->name);
+    return map;
+}
+
+RvImage *rv_depth_model_run(const RvDepthModel *model, const RvImage *colour, RvImage **uncertainty,
+                            GError **error)
 {
     g_autoptr(RvImage) pixels = rv_model_input(colour, colour->width, colour->height, model->input);
     const RvTensor input = rv_tensor_of_image(NULL, pixels);
-    g_auto(RvTensor) output = {0};
-    const gboolean done =
-        model->stays_on_processor
-            ? rv_graph_run_at(&(RvGraphCall){&model->graph, &input, 1}, RV_ON_PROCESSOR, &output, 1, error)
-            : rv_graph_run(&model->graph, &input, 1, &output, 1, error);
-    RvImage *map = done ? take_map(&output, error) : NULL;
+    RvTensor outputs[] = {{0}, {.name = model->second_output}};
+    const int count = uncertainty ? 2 : 1;
+    const gboolean done = model->stays_on_processor
+                              ? rv_graph_run_at(&(RvGraphCall){&model->graph, &input, 1}, RV_ON_PROCESSOR,
+                                                outputs, count, error)
+                              : rv_graph_run(&model->graph, &input, 1, outputs, count, error);
+    RvImage *map = done ? take_map(&outputs[0], error) : NULL;
+    if (map && uncertainty && !(*uncertainty = take_uncertainty(&outputs[1], error)))
+        g_clear_pointer(&map, rv_image_unref);
+    rv_tensor_clear(&outputs[0]);
+    rv_tensor_clear(&outputs[1]);
     if (!map)
         blame(model, error);
     return map;

@@ -7,9 +7,10 @@
 typedef struct {
     RvGraph graph;
     RvModelInput input;
-    int cell;          /* Its sides are multiples of this many pixels. */
-    int width, height; /* Each is 0 unless the graph fixes it. */
-    int own_side;      /* The shorter side of the pictures that it was made for. */
+    int cell;                  /* Its sides are multiples of this many pixels. */
+    int width, height;         /* Each is 0 unless the graph fixes it. */
+    int own_side;              /* The shorter side of the pictures that it was made for. */
+    const char *second_output; /* Interned: the name of the one most like an uncertainty, or NULL. */
     gboolean stays_on_processor;
 } RvDepthModel;
 
@@ -17,8 +18,12 @@ typedef struct {
  * model's id, or else a path, and only then does @input count. */
 RvDepthModel rv_depth_model_describe(const char *name, RvModelInput input);
 
-/* Loads it, and fills in the sides that it fixes. Fails if it does not take a picture. */
+/* Loads it, and fills in the sides that it fixes and its second output. Fails if it does not take a picture.
+ */
 gboolean rv_depth_model_read_sides(RvDepthModel *model, GError **error);
+
+/* Whether an output of that name seems to be an uncertainty. */
+gboolean rv_names_uncertainty(const char *name);
 
 /* Frees the memory that it takes on the processor. */
 void rv_depth_model_unload(const RvDepthModel *model);
@@ -27,5 +32,7 @@ void rv_depth_model_unload(const RvDepthModel *model);
  * @patches, or with 0 of those the model's own size. */
 void rv_depth_model_fit(const RvDepthModel *model, int patches, int *width, int *height);
 
-/* @colour has a size that rv_depth_model_fit() gave. The map comes at the model's own size and scale. */
-RvImage *rv_depth_model_run(const RvDepthModel *model, const RvImage *colour, GError **error);
+/* @colour has a size that rv_depth_model_fit() gave. The map comes at the model's own size and scale. With
+ * @uncertainty, that receives the second output, which must be a map too. */
+RvImage *rv_depth_model_run(const RvDepthModel *model, const RvImage *colour, RvImage **uncertainty,
+                            GError **error);

@@ -1,9 +1,9 @@
 #include "rv-graphs.h"
 
 #include "rv-device.h"
-#include "rv-litter.h"
 #include "rv-model-resources.h"
 #include "rv-output-file.h"
+#include "rv-temporary-files.h"
 
 #include <glib/gstdio.h>
 
@@ -46,14 +46,14 @@ static gboolean load_from_copy(const Loading *loading, const char *weights, GByt
     g_autofree char *path = g_build_filename(folder, "graph.onnx", NULL);
     const char *const made[] = {folder, copy, path};
     for (gsize i = 0; i < G_N_ELEMENTS(made); i++)
-        rv_litter_note(made[i]);
+        rv_temporary_file_add(made[i]);
     g_autoptr(GFile) from = g_file_new_for_path(weights);
     g_autoptr(GFile) to = g_file_new_for_path(copy);
     const gboolean is_loaded = g_file_copy(from, to, 0, NULL, NULL, NULL, error) &&
                                place_graph(path, graph, error) && load_file(loading, path, error);
     for (gsize i = G_N_ELEMENTS(made); i-- > 0;) {
         g_remove(made[i]);
-        rv_litter_forget(made[i]);
+        rv_temporary_file_forget(made[i]);
     }
     return is_loaded;
 }

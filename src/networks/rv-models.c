@@ -19,7 +19,7 @@ const RvModel rv_models[RV_N_MODELS] = {
      .sha256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"},
     {.id = "depth-anything",
      .title = "Depth Anything V2 Small",
-     .purpose = N_("Recommended: a larger depth network, which leads where it is installed"),
+     .purpose = N_("Recommended: a larger depth network, which takes the place of the built-in one"),
      .licence = "Apache-2.0",
      .repository = "onnx-community/depth-anything-v2-small",
      .revision = "4472b7362082ad9968fee890ca0f1e5aca36b93d",
@@ -39,7 +39,7 @@ const RvModel rv_models[RV_N_MODELS] = {
      .sha256 = "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"},
     {.id = "dpt",
      .title = "DPT-Large",
-     .purpose = N_("Optional: a large and slow depth network, which can be chosen to lead"),
+     .purpose = N_("Optional: a large and slow depth network, which can be chosen under the stage Network"),
      .licence = "Apache-2.0",
      .repository = "Intel/dpt-large",
      .revision = "bc15f29aa3a80d532f2ed650b5e16ac48d8958f9",
@@ -123,7 +123,11 @@ gboolean rv_model_is_tried(const RvModel *model)
 
 void rv_model_note_trial(const RvModel *model, const char *fault, gboolean may_pass)
 {
-    (may_pass ? rv_verdict_keep_for_now : rv_verdict_keep)(key_of_verdict(model), fault ? fault : "");
+    const char *verdict = fault ? fault : "";
+    if (may_pass)
+        rv_verdict_keep_for_now(key_of_verdict(model), verdict);
+    else
+        rv_verdict_keep(key_of_verdict(model), verdict);
 }
 
 gboolean rv_model_check_usable(const RvModel *model, GError **error)

@@ -180,6 +180,23 @@ gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError *
                            _("A depth model must take one picture, as 1×3×height×width 32-bit floats"));
 }
 
+GStrv rv_net_list_outputs(const RvNet *net)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    size_t count = 0;
+    ov_compiled_model_outputs_size(net->compiled, &count);
+    for (size_t i = 0; i < count; i++) {
+        ov_output_const_port_t *port = NULL;
+        char *name = NULL;
+        const gboolean is_named = ov_compiled_model_output_by_index(net->compiled, i, &port) == OK &&
+                                  ov_port_get_any_name(port, &name) == OK;
+        g_strv_builder_add(names, is_named ? name : "");
+        g_clear_pointer(&name, ov_free);
+        g_clear_pointer(&port, ov_output_const_port_free);
+    }
+    return g_strv_builder_end(names);
+}
+
 static gboolean set_input(RvNet *net, const RvTensor *input)
 {
     int64_t axes[RV_MOST_AXES];

@@ -32,6 +32,9 @@ RvNet *rv_net_restore(RvKey key, RvNetOptions options);
 /* Fails unless the graph takes one picture as 1×3×H×W floats. Each side is 0 if the graph leaves it free. */
 gboolean rv_net_picture_size(const RvNet *net, int *width, int *height, GError **error);
 
+/* The names of its outputs, in order. */
+GStrv rv_net_list_outputs(const RvNet *net);
+
 /* Runs it on @inputs, and fills in each of @outputs, which has only its name. A NULL name stands for the
  * graph's first input or output. A run that has begun cannot be cancelled. */
 gboolean rv_net_run(RvNet *net, const RvTensor *inputs, int n_inputs, RvTensor *outputs, int n_outputs,

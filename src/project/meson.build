@@ -1,12 +1,14 @@
 sources = files(
-  'rv-contest.c',
-  'rv-lesson-append.c',
+  'rv-bench-sample.c',
+  'rv-bench-summary.c',
+  'rv-bench.c',
+  'rv-lesson-edit.c',
   'rv-lesson-scene.c',
+  'rv-lesson-text.c',
   'rv-lesson.c',
   'rv-migration.c',
   'rv-project.c',
   'rv-retired.c',
-  'rv-standings.c',
 )
 project_dep = declare_dependency(
   link_with: static_library(

@@ -2,10 +2,10 @@
 #include "rv-lesson.h"
 
 #include "config.h"
-#include "rv-film-encoder.h"
 #include "rv-formats.h"
 #include "rv-output-file.h"
 #include "rv-picture-file.h"
+#include "rv-video-encoder.h"
 
 enum { WIDTH = 600, HEIGHT = 400, VIDEO_FRAMES = 3 };
 
@@ -58,15 +58,15 @@ static RvPicture *shoot_frame(const Shoot *shoot, int frame, GError **error)
 static gboolean write_video(const char *path, const void *shoot, GError **error)
 {
     RvEncoding encoding;
-    rv_encoding_choose(&encoding, ".mkv", &(RvFilmOptions){"ffv1", RV_QUALITY_UNSAID},
-                       rv_format_film_layout(NULL), &rv_srgb8, NULL);
-    g_autoptr(RvFilmEncoder) encoder = rv_film_encoder_new(&encoding, path, (RvRate){VIDEO_FRAMES, 1});
+    rv_encoding_choose(&encoding, ".mkv", &(RvVideoOptions){"ffv1", RV_QUALITY_UNSAID},
+                       rv_format_video_layout(NULL), &rv_srgb8, NULL);
+    g_autoptr(RvVideoEncoder) encoder = rv_video_encoder_new(&encoding, path, (RvRate){VIDEO_FRAMES, 1});
     for (int frame = 0; frame < VIDEO_FRAMES; frame++) {
         g_autoptr(RvPicture) picture = shoot_frame(shoot, frame, error);
-        if (!picture || !rv_film_encoder_put(encoder, picture, NULL, error))
+        if (!picture || !rv_video_encoder_put(encoder, picture, NULL, error))
             return FALSE;
     }
-    return rv_film_encoder_finish(encoder, error);
+    return rv_video_encoder_finish(encoder, error);
 }
 
 static gboolean write_scene(const Shoot *shoot, const char *path, GError **error)

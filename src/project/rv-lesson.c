@@ -6,20 +6,30 @@
 
 enum { LARGEST_FILE = 1 << 20 };
 
-#define SCENE_FIELD(member) .offset = offsetof(RvLessonScene, member)
+#define SCENE_FIELD(member, stride, least, most)                                                             \
+    .offset = offsetof(RvLessonScene, member), .default_value = (stride), .low = (least), .high = (most)
 
 const RvParameter rv_scene_numbers[] = {
-    {"travel", N_("Camera's travel"), SCENE_FIELD(travel), .default_value = 0.02, .low = -2, .high = 2},
-    {"turn", N_("Camera's turn"), SCENE_FIELD(turn), .default_value = 0.2, .low = -10, .high = 10},
-    {"blur", N_("Lens blur"), SCENE_FIELD(blur), .default_value = 0.5, .low = 0, .high = 5},
-    {"focus", N_("Distance in focus"), SCENE_FIELD(staging.focus), .default_value = 0.5, .low = -2,
-     .high = 4},
-    {"haze", N_("Haze in the air"), SCENE_FIELD(staging.haze), .default_value = 0.05, .low = -0.25,
-     .high = 1},
-    {"light", N_("Direction of the light"), SCENE_FIELD(staging.light), .default_value = 15, .low = -180,
-     .high = 180},
-    {"height", N_("Camera's height"), SCENE_FIELD(staging.height), .default_value = 0.25, .low = -1,
-     .high = 8},
+    {"travel", N_("Camera's travel"), N_("How far it steps to the right in each frame."),
+     SCENE_FIELD(travel, 0.02, -2, 2), .unit = N_("metres")},
+    {"turn", N_("Camera's turn"), N_("How far it turns to the right in each frame."),
+     SCENE_FIELD(turn, 0.2, -10, 10), .unit = N_("degrees")},
+    {"blur", N_("Lens blur"), N_("The radius of the blur of what is infinitely far."),
+     SCENE_FIELD(blur, 0.5, 0, 5), .unit = N_("% of size")},
+    {"focus", N_("Distance in focus"), N_("At 1 it is twice as far, and at −1 half as far."),
+     SCENE_FIELD(staging.focus, 0.5, -2, 4), .unit = N_("doublings")},
+    {"haze", N_("Added haze"), N_("What is added up to the distance in focus. Below 0 the air clears."),
+     SCENE_FIELD(staging.haze, 0.05, -0.25, 1), .unit = N_("optical depth")},
+    {"light", N_("Direction of the light"), N_("It goes clockwise round the camera's axis."),
+     SCENE_FIELD(staging.light, 15, -180, 180), .unit = N_("degrees")},
+    {"height", N_("Rise and look down"), N_("The camera rises, and tilts to keep its aim."),
+     SCENE_FIELD(staging.height, 0.25, -1, 8), .unit = N_("metres")},
+    {"rise", N_("Camera's rise"), N_("The camera rises without tilting."),
+     SCENE_FIELD(staging.rise, 0.25, -1.25, 1.75), .unit = N_("metres")},
+    {"tilt", N_("Camera's tilt"), N_("Above 0 it looks up."), SCENE_FIELD(staging.tilt, 2.5, -15, 15),
+     .unit = N_("degrees")},
+    {"orbit", N_("Walk round it"), N_("The camera goes round what it looks at."),
+     SCENE_FIELD(staging.orbit, 10, -80, 80), .unit = N_("degrees")},
     {0},
 };
 
@@ -34,6 +44,8 @@ const RvParameter *rv_scene_number_find(const char *key)
 void rv_lesson_step_copy(RvLessonStep *copy, const RvLessonStep *step)
 {
     *copy = *step;
+    copy->title = g_strdup(step->title);
+    copy->question = g_strdup(step->question);
     copy->text = g_strdup(step->text);
     copy->picture = g_strdup(step->picture);
     copy->settings = rv_settings_copy(step->settings);
@@ -44,6 +56,8 @@ void rv_lesson_step_copy(RvLessonStep *copy, const RvLessonStep *step)
 void rv_lesson_step_clear(gpointer data)
 {
     RvLessonStep *step = data;
+    g_free(step->title);
+    g_free(step->question);
     g_free(step->text);
     g_free(step->picture);
     g_free(step->panel);
@@ -111,21 +125,61 @@ static gboolean read_layer(const char *value, RvLayerId *layer)
     return layer->stage != NULL;
 }
 
+static gboolean read_words(const char *value, char **words)
+{
+    GString *text = g_string_new(value);
+    g_string_replace(text, "\\n", "\n", 0);
+    *words = g_string_free(text, FALSE);
+    return *value != '\0';
+}
+
+static gboolean read_score(const char *value, RvLessonStep *step)
+{
+    step->scores_order = g_ascii_strcasecmp(value, "order") == 0;
+    step->shows_score = step->scores_order;
+    return step->scores_order || read_switch(value, &step->shows_score);
+}
+
+/* Exactly @count of them, separated by spaces. */
+static gboolean read_numbers(const char *value, int count, float low, float high, float *numbers)
+{
+    for (int i = 0; i < count; i++) {
+        value += strspn(value, " \t");
+        if (!rv_read_number(&value, " \t", low, high, &numbers[i]))
+            return FALSE;
+    }
+    return *value == '\0';
+}
+
+static gboolean read_view_field(const char *key, const char *value, RvLessonView *view)
+{
+    static const char *const modes[] = {"wipe",   "flip",   "difference", "grid",
+                                        "relief", "wiggle", "eyes",       NULL};
+    if (g_str_equal(key, "view") && g_strv_contains(modes, value)) {
+        view->mode = g_intern_string(value);
+        return TRUE;
+    }
+    return (g_str_equal(key, "wipe") && read_numbers(value, 1, 0, 1, &view->wipe)) ||
+           (g_str_equal(key, "zoom") && read_numbers(value, 1, 0.005f, 128, &view->zoom)) ||
+           (g_str_equal(key, "centre") && read_numbers(value, 2, 0, 1, view->centre)) ||
+           (g_str_equal(key, "angles") && read_numbers(value, 2, -90, 90, view->angles));
+}
+
 /* Returns whether @key is known and @value suits it. */
 static gboolean read_field(const char *key, const char *value, const char *const *panels, RvLessonStep *step)
 {
-    if (g_str_equal(key, "text")) {
-        GString *text = g_string_new(value);
-        g_string_replace(text, "\\n", "\n", 0);
-        step->text = g_string_free(text, FALSE);
-        return *value != '\0';
-    }
+    if (g_str_equal(key, "title"))
+        return read_words(value, &step->title);
+    if (g_str_equal(key, "question"))
+        return read_words(value, &step->question);
+    if (g_str_equal(key, "text"))
+        return read_words(value, &step->text);
     if (g_str_equal(key, "panel"))
         return g_strv_contains(panels, step->panel = g_strdup(value));
     if (g_str_equal(key, "upside-down"))
         return read_switch(value, &step->scene.upside_down);
     if (g_str_equal(key, "score"))
-        return read_switch(value, &step->shows_score);
+        return read_score(value, step);
     if (g_str_equal(key, "layer") || g_str_equal(key, "beside"))
         return read_layer(value, *key == 'l' ? &step->layer : &step->beside);
     const RvParameter *number = rv_scene_number_find(key);
@@ -138,6 +192,7 @@ static gboolean read_field(const char *key, const char *value, const char *const
         return TRUE;
     }
     return g_str_equal(key, "method") || g_str_equal(key, "picture") ||
+           read_view_field(key, value, &step->view) ||
            (g_str_equal(key, "scene") && read_scene(value, &step->scene)) ||
            (g_str_equal(key, "sliders") && read_sliders(value, step));
 }
@@ -217,6 +272,7 @@ static gboolean read_step(GKeyFile *file, const char *group, const char *folder,
         return FALSE;
     step->settings = rv_lesson_settings(step->method);
     step->layer = rv_layers()->stereo;
+    step->view = RV_PLAIN_LESSON_VIEW;
     g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **key = keys; *key; key++) {
         g_autofree char *value = rv_key_file_value(file, group, *key);
@@ -224,6 +280,13 @@ static gboolean read_step(GKeyFile *file, const char *group, const char *folder,
                               : !read_field(*key, value, panels, step) && !refuse(*key, value, error))
             return FALSE;
     }
+    if (g_strcmp0(step->view.mode, "wiggle") == 0) {
+        step->layer = rv_layers()->stereo_wiggle;
+        step->beside = (RvLayerId){0};
+        step->view.mode = NULL;
+    }
+    if (!step->title && !g_regex_match_simple("^(Step )?[0-9]+$", group, 0, 0))
+        step->title = g_strdup(group);
     return TRUE;
 }
 
@@ -253,10 +316,10 @@ static RvLesson *take_lesson(GKeyFile *file, const char *folder, const char *con
     return g_steal_pointer(&lesson);
 }
 
-RvLesson *rv_lesson_parse(GBytes *bytes, const char *const *panels, GError **error)
+RvLesson *rv_lesson_parse(GBytes *bytes, const char *folder, const char *const *panels, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_parse(bytes, error);
-    return file ? take_lesson(file, NULL, panels, error) : NULL;
+    return file ? take_lesson(file, folder, panels, error) : NULL;
 }
 
 RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **error)

@@ -28,16 +28,31 @@ static inline float *rv_scene_number(RvLessonScene *scene, const RvParameter *nu
     return &G_STRUCT_MEMBER(float, scene, number->offset);
 }
 
+/* How the canvas looks at a step's layers. */
 typedef struct {
+    const char *mode; /* Interned. NULL shows the layer alone, or beside the second. */
+    float wipe;       /* From 0 to 1. */
+    float zoom;       /* Screen pixels for each of the picture's. 0 fits it. */
+    float centre[2];  /* In fractions of the picture. */
+    float angles[2];  /* The relief's yaw and pitch, in degrees. */
+} RvLessonView;
+
+#define RV_PLAIN_LESSON_VIEW ((RvLessonView){.wipe = 0.5f, .centre = {0.5f, 0.5f}, .angles = {23, 7}})
+
+typedef struct {
+    char *title;    /* May be NULL. */
+    char *question; /* If it is not NULL, the step first asks this over the plain picture. */
     char *text;
     RvLessonScene scene;
-    char *picture; /* The teacher's own picture or clip, in place of the scene, or NULL. */
+    char *picture; /* The teacher's own picture or video, in place of the scene, or NULL. */
     int frame;
     const RvMethod *method;
     RvSettings *settings;
     RvLayerId layer, beside; /* The second's stage may be NULL. */
     char *panel;             /* May be NULL. */
     gboolean shows_score;    /* C against the truth, under the text. */
+    gboolean scores_order;   /* In place of C, the share of the outlines with the right side in front. */
+    RvLessonView view;
     char **sliders; /* Keys of the scene and names of parameters. NULL asks for the whole inspector. */
 } RvLessonStep;
 
@@ -48,13 +63,9 @@ typedef struct {
 
 /* @panels are the names that a step's panel may have. Errors name @path. */
 RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **error);
-/* The same from a file's contents. It can name no files. */
-RvLesson *rv_lesson_parse(GBytes *bytes, const char *const *panels, GError **error);
+/* The same from a file's contents. It can name only files within @folder, which may be NULL. */
+RvLesson *rv_lesson_parse(GBytes *bytes, const char *folder, const char *const *panels, GError **error);
 void rv_lesson_free(RvLesson *lesson);
-/* Adds @step to the end of the lesson at @path, which is made if it is not there. Files from outside its
- * folder are copied into it. */
-gboolean rv_lesson_append(const char *path, const RvLessonStep *step, const char *const *panels,
-                          GError **error);
 /* Whether the file @path lies in or below @folder, once links are followed. */
 gboolean rv_lesson_can_reach(const char *folder, const char *path);
 

@@ -27,20 +27,21 @@ static void leave_out_pictorial_cues(RvSettings *settings)
                                    0);
 }
 
-/* Up to version 3 the network was one cue. Its further looks and models count as it does, and only in a
+/* Up to version 3 the network was one cue. Its extra passes and models count as it does, and only in a
  * calibrated fusion, where they leave the other cues their share. */
 static void weigh_family_as_in_version_3(RvSettings *settings)
 {
-    const RvStage *network = rv_layers()->network.stage, *fusion = rv_layers()->fusion.stage,
-                  *calibration = rv_layers()->calibration.stage;
+    const RvStage *network = rv_layers()->network.stage;
+    const RvStage *fusion = rv_layers()->fusion.stage;
+    const RvStage *calibration = rv_layers()->calibration.stage;
     const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
     for (RvPipeline cue = rv_cues(); *cue; cue++) {
         if (*cue == network || g_strcmp0((*cue)->class->family, network->class->family) != 0)
             continue;
         for (int i = 0; i < 2; i++) {
             const RvStage *stage = i ? fusion : calibration;
-            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)},
-                            first = {stage, rv_stage_find_parameter(stage, network->id)};
+            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)};
+            const RvSetting first = {stage, rv_stage_find_parameter(stage, network->id)};
             rv_settings_set_number(settings, own,
                                    rv_settings_number(settings, own) * rv_settings_number(settings, first));
         }
@@ -83,21 +84,19 @@ static void keep_pushes_flat(RvSettings *settings)
         rv_settings_set(settings, rv_parameters()->brush.strokes, text);
 }
 
-void rv_project_migrate(RvProject *project, int version)
+void rv_project_migrate(RvSettings *settings, gboolean has_source, int version)
 {
-    /* It has no fingerprint to tell by. */
-    project->options.is_uncorrected = version == 1 && project->source;
     if (version == 1)
-        keep_maps_as_in_version_1(project->settings);
-    if (version <= 4 && project->source)
-        leave_out_pictorial_cues(project->settings);
+        keep_maps_as_in_version_1(settings);
+    if (version <= 4 && has_source)
+        leave_out_pictorial_cues(settings);
     if (version <= 3)
-        weigh_family_as_in_version_3(project->settings);
+        weigh_family_as_in_version_3(settings);
     /* Its strokes were painted on an estimate. */
-    if (version <= 4 && project->source)
-        rv_cue_set_on(project->settings, project->settings, rv_layers()->embedded.stage, FALSE);
+    if (version <= 4 && has_source)
+        rv_cue_set_on(settings, settings, rv_layers()->embedded.stage, FALSE);
     if (version <= 6)
-        leave_ungraded(project->settings);
+        leave_ungraded(settings);
     if (version <= 7)
-        keep_pushes_flat(project->settings);
+        keep_pushes_flat(settings);
 }

@@ -1,7 +1,7 @@
 /* Keeping what a project of an earlier format version meant. */
 #pragma once
 
-#include "rv-project.h"
+#include "rv-pipeline.h"
 
-/* For a @project that has just been read. */
-void rv_project_migrate(RvProject *project, int version);
+/* For the @settings of a project that has just been read. A preset has no source. */
+void rv_project_migrate(RvSettings *settings, gboolean has_source, int version);

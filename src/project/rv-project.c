@@ -11,10 +11,10 @@
 #define HEAD "project"
 #define EXPORT "export"
 
-enum { FORMAT_VERSION = 8, LARGEST_FILE = 64 << 20 };
+enum { FORMAT_VERSION = 9, LARGEST_FILE = 64 << 20 };
 
 /* By RvHolds. */
-static const char *const holds_names[] = {"", "rgbd", "sphere"};
+static const char *const holds_names[] = {"", "rgbd", "sphere", "pair"};
 
 /* clang-format off */
 #define CHOICE(name) {#name, offsetof(RvExportChoices, name)}
@@ -175,7 +175,7 @@ static gboolean read_source_options(GKeyFile *file, RvSourceOptions *options, GE
     g_autofree char *holds = rv_key_file_value(file, HEAD, "holds");
     while (holds && !g_str_equal(holds, holds_names[options->holds]))
         if (++options->holds == G_N_ELEMENTS(holds_names))
-            return rv_fail(error, RV_ERROR_FAILED, _("“holds” must be rgbd or sphere"));
+            return rv_fail(error, RV_ERROR_FAILED, _("“holds” must be rgbd, sphere or pair"));
     return !rate || rv_rate_parse(rate, &options->rate, error);
 }
 
@@ -271,7 +271,9 @@ static gboolean parse(const char *path, RvProject *project, GError **error)
             return FALSE;
     if (had_retired_votes)
         rv_let_network_stand_in(project->settings, method_values);
-    rv_project_migrate(project, (int)version);
+    /* Version 1 has no fingerprint to tell by. */
+    project->options.is_uncorrected = version == 1 && project->source;
+    rv_project_migrate(project->settings, project->source != NULL, (int)version);
     return read_export_choices(file, &project->last_export, error);
 }
 

@@ -1,4 +1,4 @@
-/* Stored projects and lessons may name looks, models and parameters that there no longer are. Those were all
+/* Stored projects and lessons may name passes, models and parameters that there no longer are. Those were all
  * of the network's family, so the cue "network" takes their place. */
 #pragma once
 
@@ -17,5 +17,5 @@ char *rv_follow_retired_strokes(const char *strokes);
 /* Takes all that is retired out of a project's @file. Returns whether any such cue was switched on. */
 gboolean rv_project_drop_retired(GKeyFile *file);
 
-/* Switches the network on where only its retired looks had a vote. */
+/* Switches the network on where only its retired passes had a vote. */
 void rv_let_network_stand_in(RvSettings *settings, const RvSettings *method_values);

@@ -1,5 +1,6 @@
 sources = files(
   'rv-exhibits.c',
+  'rv-illusions.c',
   'rv-material.c',
   'rv-props.c',
   'rv-render.c',

@@ -17,8 +17,7 @@ static RvMaterial glowing(RvVec colour)
     return (RvMaterial){.colour = colour, .period = 100, .glow = 0.9f};
 }
 
-/* The camera stands at the origin and looks along z, in the dark. */
-static void begin(RvBuilder *b)
+void rv_exhibit_begin(RvBuilder *b)
 {
     RvWorld *world = b->world;
     world->camera = (RvCamera){.focal_length = 1.2f, .focus = 4};
@@ -50,7 +49,7 @@ static RvVec dye(int number)
 
 void rv_exhibit_cards(RvBuilder *b)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     add_backdrop(b, 10, glowing((RvVec){0.06f, 0.07f, 0.08f}));
     for (int card = 0; card < 5; card++) {
         const float distance = 1 / (0.16f + 0.06f * (float)card);
@@ -65,7 +64,7 @@ void rv_exhibit_cards(RvBuilder *b)
 
 void rv_exhibit_windows(RvBuilder *b)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     const RvMaterial wall = glowing((RvVec){0.06f, 0.07f, 0.08f});
     for (int column = -2; column <= 2; column++)
         rv_builder_add(b, RV_SOLID_BOX, (RvVec){0.9f * (float)column + 0.45f, 0, 3},
@@ -84,7 +83,7 @@ void rv_exhibit_windows(RvBuilder *b)
 /* Giants are the largest in the picture, and the farthest. */
 static void add_balls(RvBuilder *b, gboolean are_giants)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     add_backdrop(b, 15, glowing((RvVec){0.5f, 0.6f, 0.7f}));
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
@@ -112,7 +111,7 @@ void rv_exhibit_giants(RvBuilder *b)
 
 void rv_exhibit_tunnel(RvBuilder *b)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     light(b, 0.3f, 0.7f);
     b->world->light_position = (RvVec){0, 0.5f, 4};
     const float shift = rv_draw(b, -0.5f, 0.5f);
@@ -129,7 +128,7 @@ void rv_exhibit_tunnel(RvBuilder *b)
 void rv_exhibit_pyramid(RvBuilder *b)
 {
     enum { RIBS = 28, BEADS = 150 };
-    begin(b);
+    rv_exhibit_begin(b);
     const float turn = rv_draw(b, 0, 1);
     for (int step = 0; step < BEADS; step++) {
         const float out = (float)(step + 1) / BEADS, distance = 3 + 5 * out, radius = 5.2f * out;
@@ -146,7 +145,7 @@ void rv_exhibit_pyramid(RvBuilder *b)
 
 static void look_down_on_ground(RvBuilder *b)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     light(b, 0.5f, 0.6f);
     b->world->camera.pitch = -0.45f;
 }
@@ -174,7 +173,7 @@ void rv_exhibit_scree(RvBuilder *b)
 
 static void add_ridges(RvBuilder *b, RvVec nearest, RvVec farthest)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     light(b, 0.5f, 0.6f);
     for (int ridge = 0; ridge < 5; ridge++) {
         const float distance = 100 * powf(1.7f, (float)ridge);
@@ -208,7 +207,7 @@ void rv_exhibit_snow(RvBuilder *b)
 
 void rv_exhibit_domes(RvBuilder *b)
 {
-    begin(b);
+    rv_exhibit_begin(b);
     light(b, 0.75f, 0.05f);
     b->world->light_position = (RvVec){0, 5000, -2800};
     const RvMaterial plaster = paint((RvVec){0.7f, 0.65f, 0.6f});

@@ -4,6 +4,9 @@
 
 #include "rv-props.h"
 
+/* The camera stands at the origin and looks along z, in the dark. */
+void rv_exhibit_begin(RvBuilder *b);
+
 void rv_exhibit_cards(RvBuilder *b);
 void rv_exhibit_windows(RvBuilder *b);
 void rv_exhibit_balls(RvBuilder *b);

@@ -232,7 +232,8 @@ void rv_prop_car(RvBuilder *b)
     add_box(b, (RvVec){0, 1.1f, -0.3f}, (RvVec){0.74f, 0.25f, cabin}, dark);
     rv_builder_add(b, RV_SOLID_BALL, (RvVec){0, 1.35f, -0.3f}, (RvVec){0.85f, 0.12f, cabin * 1.2f}, paint);
     for (int i = 0; i < 4; i++) {
-        const float x = i & 1 ? -1 : 1, z = i & 2 ? -1.3f : 1.3f;
+        const float x = i & 1 ? -1 : 1;
+        const float z = i & 2 ? -1.3f : 1.3f;
         add_rod(b, (RvVec){0.65f * x, 0.32f, z}, (RvVec){0.9f * x, 0.32f, z}, 0.32f, dark);
     }
 }

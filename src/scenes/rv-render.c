@@ -30,8 +30,10 @@ static RvVec sky_colour(const RvWorld *world, RvVec direction)
 
 static RvVec surface_colour(const RvHit *hit, RvVec point, float footprint)
 {
-    const RvVec p = rv_axes_to_local(&hit->solid->axes, rv_vec_sub(point, hit->solid->centre)),
-                n = hit->normal;
+    if (hit->solid->form >= RV_N_SOLIDS)
+        return hit->colour;
+    const RvVec p = rv_axes_to_local(&hit->solid->axes, rv_vec_sub(point, hit->solid->centre));
+    const RvVec n = hit->normal;
     const RvMaterial *material = &hit->solid->material;
     if (fabsf(n.y) > fabsf(n.x) && fabsf(n.y) > fabsf(n.z))
         return rv_material_colour(material, p.x, p.z, footprint);
@@ -94,8 +96,8 @@ static RvVec take_sample(const Render *render, int x, int y, int sample)
 {
     const float along = ((float)sample + 0.5f) / (float)render->samples;
     const float golden = fmodf(0.125f + 0.618034f * (float)sample, 1), spin = rv_cell_random(x, y);
-    const float angle = 2 * RV_PI * (0.381966f * (float)sample + spin),
-                radius = render->lens_radius * sqrtf(along);
+    const float angle = 2 * RV_PI * (0.381966f * (float)sample + spin);
+    const float radius = render->lens_radius * sqrtf(along);
     const RvVec on_lens =
         rv_axes_to_world(&render->axes, (RvVec){radius * cosf(angle), radius * sinf(angle), 0});
     const RvVec in_focus =

@@ -2,10 +2,12 @@
 #include "rv-scene.h"
 
 #include "rv-exhibits.h"
+#include "rv-illusions.h"
 
 const char *const rv_scene_kind_names[] = {"room",  "corridor", "street", "landscape", "figure", "objects",
                                            "cards", "windows",  "balls",  "giants",    "tunnel", "pyramid",
-                                           "plain", "scree",    "hills",  "snow",      "domes",  NULL};
+                                           "plain", "scree",    "hills",  "snow",      "domes",  "ponzo",
+                                           "ames",  "mask",     NULL};
 
 RvSceneKind rv_scene_kind_for_seed(guint32 seed)
 {
@@ -255,11 +257,16 @@ static void build_figure(RvBuilder *b)
     rv_builder_place(b, (RvVec){pose.x * distance, 0, distance}, pose.y,
                      person ? 1 : rv_min(1.2f, 0.45f * distance));
     const float head = person ? 1.6f : b->scale;
-    (person ? rv_prop_person : rv_draw_chance(b, 0.6f) ? rv_prop_animal : rv_prop_object)(b);
+    if (person)
+        rv_prop_person(b);
+    else if (rv_draw_chance(b, 0.6f))
+        rv_prop_animal(b);
+    else
+        rv_prop_object(b);
     scatter(b, rv_prop_person, -3, 3, (RvVec){-2, 0, distance + 0.4f}, (RvVec){2, 0, distance + 4}, 1);
 
-    const float eye = head * rv_draw(b, 0.7f, 1.2f),
-                pitch = atanf((head - 0.17f * distance - eye) / distance);
+    const float eye = head * rv_draw(b, 0.7f, 1.2f);
+    const float pitch = atanf((head - 0.17f * distance - eye) / distance);
     aim_camera(b, (RvVec){0, eye, 0}, (RvVec){-0.05f, pitch - 0.05f, 1.1f},
                (RvVec){0.05f, pitch + 0.05f, 1.9f}, distance);
 }
@@ -287,16 +294,25 @@ static void build_objects(RvBuilder *b)
 RvWorld *rv_world_new(RvSceneKind kind, guint32 seed, const GPtrArray *photos)
 {
     static void (*const build[RV_N_SCENE_KINDS])(RvBuilder *) = {
-        build_room,        build_corridor,     build_street,       build_landscape,  build_figure,
-        build_objects,     rv_exhibit_cards,   rv_exhibit_windows, rv_exhibit_balls, rv_exhibit_giants,
-        rv_exhibit_tunnel, rv_exhibit_pyramid, rv_exhibit_plain,   rv_exhibit_scree, rv_exhibit_hills,
-        rv_exhibit_snow,   rv_exhibit_domes};
+        build_room,       build_corridor,    build_street,          build_landscape,
+        build_figure,     build_objects,     rv_exhibit_cards,      rv_exhibit_windows,
+        rv_exhibit_balls, rv_exhibit_giants, rv_exhibit_tunnel,     rv_exhibit_pyramid,
+        rv_exhibit_plain, rv_exhibit_scree,  rv_exhibit_hills,      rv_exhibit_snow,
+        rv_exhibit_domes, rv_illusion_ponzo, rv_illusion_ames_room, rv_illusion_hollow_mask};
     RvWorld *world = g_new0(RvWorld, 1);
     world->solids = g_array_new(FALSE, FALSE, sizeof(RvSolid));
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     RvBuilder builder = {.world = world, .random = random, .photos = photos};
     build[kind](&builder);
     return world;
+}
+
+static void orbit(RvCamera *camera, float angle)
+{
+    const RvVec before = rv_axes_new(camera->yaw, camera->pitch, 0).ahead;
+    camera->yaw -= angle;
+    const RvVec after = rv_axes_new(camera->yaw, camera->pitch, 0).ahead;
+    camera->position = rv_vec_add(camera->position, rv_vec_scale(rv_vec_sub(before, after), camera->focus));
 }
 
 void rv_world_stage(RvWorld *world, RvStaging staging)
@@ -309,7 +325,9 @@ void rv_world_stage(RvWorld *world, RvStaging staging)
         world->light_position = rv_vec_add(
             camera->position, rv_axes_to_world(&turned, rv_vec_sub(world->light_position, camera->position)));
     }
-    camera->position.y += staging.height;
+    orbit(camera, staging.orbit * RV_PI / 180);
+    camera->position.y += staging.height + staging.rise;
+    camera->pitch += staging.tilt * RV_PI / 180;
     camera->pitch -= atanf(staging.height / camera->focus);
     camera->focus *= exp2f(staging.focus);
 }

@@ -11,8 +11,8 @@ typedef enum {
     RV_SCENE_FIGURE,
     RV_SCENE_OBJECTS,
     RV_N_EVERYDAY_SCENES,
-    /* The rest are those of rv-exhibits.h. */
-    RV_N_SCENE_KINDS = RV_N_EVERYDAY_SCENES + 11
+    /* The rest are those of rv-exhibits.h and rv-illusions.h. */
+    RV_N_SCENE_KINDS = RV_N_EVERYDAY_SCENES + 14
 } RvSceneKind;
 
 extern const char *const rv_scene_kind_names[RV_N_SCENE_KINDS + 1];
@@ -30,6 +30,9 @@ typedef struct {
     float light;  /* Degrees by which the light goes clockwise round the camera's axis. */
     float focus;  /* Doublings of the distance that is sharp. */
     float height; /* Metres by which the camera rises. It goes on looking at what is in focus. */
+    float rise;   /* The same, but it goes on looking in the same direction. */
+    float tilt;   /* Degrees by which it looks up. */
+    float orbit;  /* Degrees by which it goes to the right, round what is in focus. */
 } RvStaging;
 
 void rv_world_stage(RvWorld *world, RvStaging staging);

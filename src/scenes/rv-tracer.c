@@ -39,8 +39,21 @@ static RvVec highest(RvVec a, RvVec b)
     return (RvVec){rv_max(a.x, b.x), rv_max(a.y, b.y), rv_max(a.z, b.z)};
 }
 
+static Node leaf_of_triangle(const RvSolid *solid)
+{
+    const RvVec margin = {1e-4f, 1e-4f, 1e-4f};
+    const RvVec a = solid->corners[0].position;
+    const RvVec b = solid->corners[1].position;
+    const RvVec c = solid->corners[2].position;
+    return (Node){.low = rv_vec_sub(lowest(lowest(a, b), c), margin),
+                  .high = rv_vec_add(highest(highest(a, b), c), margin),
+                  .solid = solid};
+}
+
 static Node leaf_of(const RvSolid *solid)
 {
+    if (solid->form >= RV_N_SOLIDS)
+        return leaf_of_triangle(solid);
     const RvAxes spread = {absolute(solid->axes.right), absolute(solid->axes.up),
                            absolute(solid->axes.ahead)};
     const RvVec reach = rv_axes_to_world(&spread, solid->half_size);
@@ -144,8 +157,8 @@ void rv_tracer_free(RvTracer *tracer)
 static inline gboolean cross_box(RvVec low, RvVec high, RvVec origin, RvVec slowness, float reach,
                                  float *entry)
 {
-    const RvVec a = rv_vec_mul(rv_vec_sub(low, origin), slowness),
-                b = rv_vec_mul(rv_vec_sub(high, origin), slowness);
+    const RvVec a = rv_vec_mul(rv_vec_sub(low, origin), slowness);
+    const RvVec b = rv_vec_mul(rv_vec_sub(high, origin), slowness);
     const RvVec in = lowest(a, b), out = highest(a, b);
     *entry = rv_max(rv_max(in.x, in.y), in.z);
     return rv_max(*entry, 0) <= rv_min(rv_min(out.x, out.y), rv_min(out.z, reach));
@@ -157,9 +170,12 @@ static float enter_box(RvVec origin, RvVec direction, RvVec *normal)
     if (!cross_box((RvVec){-1, -1, -1}, (RvVec){1, 1, 1}, origin, reciprocal(direction), INFINITY, &entry))
         return -1;
     const RvVec p = rv_vec_add(origin, rv_vec_scale(direction, entry)), size = absolute(p);
-    *normal = size.x > size.y && size.x > size.z ? (RvVec){p.x, 0, 0}
-              : size.y > size.z                  ? (RvVec){0, p.y, 0}
-                                                 : (RvVec){0, 0, p.z};
+    if (size.x > size.y && size.x > size.z)
+        *normal = (RvVec){p.x, 0, 0};
+    else if (size.y > size.z)
+        *normal = (RvVec){0, p.y, 0};
+    else
+        *normal = (RvVec){0, 0, p.z};
     return entry;
 }
 
@@ -190,8 +206,40 @@ static float enter_round(RvSolidForm form, RvVec o, RvVec d, RvVec *normal)
     return fabsf(p.y) <= 1.0001f ? t : -1;
 }
 
+static RvVec blend(RvVec a, RvVec b, RvVec c, float u, float v)
+{
+    return rv_vec_add(rv_vec_scale(a, 1 - u - v), rv_vec_add(rv_vec_scale(b, u), rv_vec_scale(c, v)));
+}
+
+/* After Möller and Trumbore, 1997. */
+static void try_triangle(const RvSolid *solid, RvVec origin, RvVec direction, RvHit *nearest)
+{
+    /* So that no ray slips between two neighbours. */
+    const float overlap = 1e-4f;
+    const RvVertex *c = solid->corners;
+    const RvVec first = rv_vec_sub(c[1].position, c[0].position);
+    const RvVec second = rv_vec_sub(c[2].position, c[0].position);
+    const RvVec from_corner = rv_vec_sub(origin, c[0].position);
+    const RvVec p = rv_vec_cross(direction, second), q = rv_vec_cross(from_corner, first);
+    const float determinant = rv_vec_dot(first, p);
+    const float u = rv_vec_dot(from_corner, p) / determinant;
+    const float v = rv_vec_dot(direction, q) / determinant;
+    const float t = rv_vec_dot(second, q) / determinant;
+    if (!(u >= -overlap && v >= -overlap && u + v <= 1 + overlap && t > 0 && t < nearest->distance))
+        return;
+    const RvVec normal = rv_vec_unit(blend(c[0].normal, c[1].normal, c[2].normal, u, v));
+    const gboolean is_back = rv_vec_dot(normal, direction) > 0;
+    if (!is_back || solid->form == RV_SOLID_SHEET)
+        *nearest = (RvHit){solid, t, rv_vec_scale(normal, is_back ? -1 : 1),
+                           blend(c[0].colour, c[1].colour, c[2].colour, u, v)};
+}
+
 static void try_solid(const RvSolid *solid, RvVec origin, RvVec direction, RvHit *nearest)
 {
+    if (solid->form >= RV_N_SOLIDS) {
+        try_triangle(solid, origin, direction, nearest);
+        return;
+    }
     const RvVec shrink = reciprocal(solid->half_size);
     const RvVec o = rv_vec_mul(rv_axes_to_local(&solid->axes, rv_vec_sub(origin, solid->centre)), shrink);
     const RvVec d = rv_vec_mul(rv_axes_to_local(&solid->axes, direction), shrink);

@@ -9,6 +9,7 @@ typedef struct {
     const RvSolid *solid;
     float distance; /* In lengths of the ray's direction. */
     RvVec normal;   /* Unit, in the solid's own axes. */
+    RvVec colour;   /* Of a triangle. */
 } RvHit;
 
 /* @solids must outlive the tracer. */

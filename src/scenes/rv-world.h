@@ -102,13 +102,28 @@ float rv_noise(float u, float v, float footprint);
 float rv_cell_random(int i, int j);
 
 /* Each fills the cube from -1 to 1. Cylinders and cones stand along y. */
-typedef enum { RV_SOLID_BOX, RV_SOLID_BALL, RV_SOLID_CYLINDER, RV_SOLID_CONE, RV_N_SOLIDS } RvSolidForm;
+typedef enum {
+    RV_SOLID_BOX,
+    RV_SOLID_BALL,
+    RV_SOLID_CYLINDER,
+    RV_SOLID_CONE,
+    RV_N_SOLIDS,
+    /* These two are triangles, which have corners in place of a size. */
+    RV_SOLID_WALL = RV_N_SOLIDS, /* It is seen only from the side of its normals. */
+    RV_SOLID_SHEET,
+} RvSolidForm;
+
+/* In the world's axes. */
+typedef struct {
+    RvVec position, normal, colour;
+} RvVertex;
 
 typedef struct {
     RvSolidForm form;
     RvVec centre, half_size;
     RvAxes axes;
     RvMaterial material;
+    RvVertex corners[3];
 } RvSolid;
 
 typedef struct {

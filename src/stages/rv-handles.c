@@ -1,4 +1,4 @@
-#include "rv-pipeline.h"
+#include "rv-handles.h"
 
 static RvLayerId layer(const char *name)
 {

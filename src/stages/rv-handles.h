@@ -3,6 +3,9 @@
 
 #include "rv-settings.h"
 
+/* The one pipeline, which is assembled from rv-stage-specs.c on the first call. */
+RvPipeline rv_pipeline(void);
+
 /* Each is called "stage" for that stage's first output, or "stage_output". */
 typedef struct {
     RvLayerId source, shots, shots_marks, working, features;

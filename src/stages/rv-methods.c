@@ -2,8 +2,9 @@
 
 const RvMethod rv_methods[] = {
     {.id = "auto",
+     .heading = N_("For converting"),
      .title = N_("Automatic"),
-     .summary = N_("Every cue at hand, fused by calibrated reliability"),
+     .summary = N_("The best depth: a network, with other cues where they help"),
      .values =
          "bars.detect=true features.photo-factor=1.6 flow.backward=true "
          "motion.measure=parallax defocus.measure=edge-width height.style=regions "
@@ -11,7 +12,7 @@ const RvMethod rv_methods[] = {
          "calibration.motion=1.25 fusion.rule=calibrated fusion.spare-cues=true "
          "fusion.network=1 fusion.motion=1 fusion.defocus=1 fusion.height=1 fusion.examples=1 "
          "fusion.turned=1 fusion.closer=1 fusion.embedded=1 "
-         "fusion.occlusion=1 fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
+         "fusion.size=1 fusion.perspective=1 fusion.texture=1 fusion.haze=1 "
          "fusion.shading=1 "
          "occlusion.stands-in=true size.stands-in=true size.objects=false perspective.stands-in=true "
          "texture.stands-in=true haze.stands-in=true shading.stands-in=true "
@@ -19,32 +20,19 @@ const RvMethod rv_methods[] = {
          "edges.sigma-colour=15 edges.ramp=60 edges.steepening=1.5 grade.when=estimated fill.stretch=75"},
     {.id = "network",
      .title = N_("Network"),
-     .summary = N_("The depth network alone"),
+     .summary = N_("One pass of the depth network, and nothing else"),
      .values = "bars.detect=true features.photo-factor=1.6 fusion.rule=equal fusion.network=1"},
+    {.id = "cues",
+     .heading = N_("The two papers"),
+     .title = N_("Cue fusion"),
+     .summary = N_("Li et al. as published: motion, defocus and height, fused by reliability"),
+     .values = "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
     {.id = "examples",
      .title = N_("Depth by example"),
      .summary = N_("Jeong et al. as published: depth from similar pictures in a library"),
      .values = "fusion.rule=equal fusion.examples=1"},
-    {.id = "median",
-     .title = N_("Median of examples"),
-     .summary = N_("Konrad et al.: the median of the examples that HOG finds"),
-     .values =
-         "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
-         "guidance.iterations=0 "
-         "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
-    {.id = "transfer",
-     .title = N_("Depth Transfer"),
-     .summary = N_("Karsch et al.: GIST, SIFT flow and one global optimisation"),
-     .values = "retrieval.descriptor=gist retrieval.count=7 fusion.rule=equal fusion.transfer=1"},
-    {.id = "cues",
-     .title = N_("Cue fusion"),
-     .summary = N_("Li et al. as published: motion, defocus and height, fused by reliability"),
-     .values = "fusion.motion=1 fusion.defocus=1 fusion.height=1"},
-    {.id = "linear",
-     .title = N_("Equal weights"),
-     .summary = N_("The plain average of motion, defocus and height"),
-     .values = "fusion.rule=equal fusion.motion=1 fusion.defocus=1 fusion.height=1"},
     {.id = "motion",
+     .heading = N_("One cue alone"),
      .title = N_("Motion alone"),
      .summary = N_("What moves fast is near; needs a video"),
      .values = "fusion.rule=equal fusion.motion=1"},
@@ -66,7 +54,7 @@ const RvMethod rv_methods[] = {
      .values = "fusion.rule=equal fusion.occlusion=1"},
     {.id = "size",
      .title = N_("Size alone"),
-     .summary = N_("Of like things, the larger is near"),
+     .summary = N_("Of similar things, the larger is near"),
      .values = "fusion.rule=equal fusion.size=1"},
     {.id = "perspective",
      .title = N_("Perspective alone"),
@@ -84,6 +72,22 @@ const RvMethod rv_methods[] = {
      .title = N_("Shading alone"),
      .summary = N_("Relief from light and shade"),
      .values = "fusion.rule=equal fusion.shading=1"},
+    {.id = "linear",
+     .heading = N_("Baselines"),
+     .title = N_("Equal weights"),
+     .summary = N_("The plain average of motion, defocus and height"),
+     .values = "fusion.rule=equal fusion.motion=1 fusion.defocus=1 fusion.height=1"},
+    {.id = "median",
+     .title = N_("Median of examples"),
+     .summary = N_("Konrad et al.: the median of the examples that HOG finds"),
+     .values =
+         "retrieval.descriptor=hog matching.descriptor=none regression.rule=per-pixel regression.patch=1 "
+         "guidance.iterations=0 "
+         "examples.filter=bilateral fusion.rule=equal fusion.examples=1"},
+    {.id = "transfer",
+     .title = N_("Depth Transfer"),
+     .summary = N_("Karsch et al.: GIST, SIFT flow and one global optimisation"),
+     .values = "retrieval.descriptor=gist retrieval.count=7 fusion.rule=equal fusion.transfer=1"},
     {.id = "ramp",
      .title = N_("Ramp"),
      .summary = N_("The bottom is near, whatever the picture shows: the baseline to beat"),

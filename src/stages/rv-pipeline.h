@@ -6,10 +6,7 @@
 
 enum { RV_MOST_IMPORTED_MAPS = 64 };
 
-/* It is made on the first call. */
-RvPipeline rv_pipeline(void);
-
-/* Its stages that are cues. */
+/* The pipeline's stages that are cues. */
 RvPipeline rv_cues(void);
 
 /* Translated. */
@@ -27,8 +24,8 @@ const char *rv_network_model(const char *setting);
 /* Likewise for retrieval.library: a folder, or the starter library. */
 const char *rv_chosen_library(const char *setting);
 
-/* In bytes: enough for the key frames that one frame of a film leans on. */
-gsize rv_film_cache_budget(const RvSettings *settings);
+/* In bytes: enough for the key frames that one frame of a video leans on. */
+gsize rv_video_cache_budget(const RvSettings *settings);
 /* The most that a stream keeps beside that. The usual windows need about half of it. */
 gsize rv_stream_budget(const RvSettings *settings);
 
@@ -38,7 +35,8 @@ void rv_pipeline_use_disk(RvCache *cache);
 
 typedef struct {
     const char *id, *title, *summary;
-    const char *values; /* Assignments, parted by spaces. */
+    const char *heading; /* Only the first method of a group has one. */
+    const char *values;  /* Assignments, separated by spaces. */
 } RvMethod;
 
 /* Ends with an empty entry. The first is the default. */

@@ -1,17 +1,12 @@
 #include "rv-readiness.h"
 
 #include "rv-lifetimes.h"
+#include "rv-output-details.h"
 #include "rv-shots.h"
 
 RvLayerId rv_find_slow_part(RvPlan *plan)
 {
-    const RvLayers *layers = rv_layers();
-    const RvLayerId candidates[] = {layers->edges, layers->steady, layers->fusion};
-    const RvStep *depth = rv_plan_add_at(plan, layers->depth, plan->frame);
-    for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++)
-        if (rv_step_needs_stage(depth, candidates[i].stage))
-            return candidates[i];
-    return (RvLayerId){0};
+    return rv_depth_find_estimate(rv_plan_add_at(plan, rv_layers()->depth, plan->frame));
 }
 
 gboolean rv_depth_is_ready(const RvEvaluator *evaluator, RvPlan *plan, int frame)

@@ -1,4 +1,4 @@
-/* Making a film's depth ahead of its use, and telling whether it has been made. */
+/* Making a video's depth ahead of its use, and telling whether it has been made. */
 #pragma once
 
 #include "rv-pipeline.h"

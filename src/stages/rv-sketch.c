@@ -2,7 +2,7 @@
 
 #include "rv-cues.h"
 #include "rv-evaluate.h"
-#include "rv-warp.h"
+#include "rv-limits.h"
 
 /* A regular key frame stands for the frames around it. */
 static gboolean is_key_frame_made(const RvPlan *model, int key_frame, RvCache *cache)
@@ -14,42 +14,28 @@ static gboolean is_key_frame_made(const RvPlan *model, int key_frame, RvCache *c
 
 static gboolean is_steady_quick(const RvPlan *plan, RvCache *cache)
 {
-    const int interval = (int)rv_settings_number(plan->settings, rv_parameters()->shots.interval),
-              before = plan->frame / interval * interval;
+    const int interval = (int)rv_settings_number(plan->settings, rv_parameters()->shots.interval);
+    const int before = plan->frame / interval * interval;
     return is_key_frame_made(plan, before, cache) &&
            (before == plan->frame || is_key_frame_made(plan, before + interval, cache));
 }
 
-static RvSettings *copy_without_plate(const RvSettings *settings)
-{
-    RvSettings *copy = rv_settings_copy(settings);
-    if (rv_settings_number(copy, rv_parameters()->stereo.fill) == RV_FILL_PLATE)
-        rv_settings_set_number(copy, rv_parameters()->stereo.fill, RV_FILL_BLEND);
-    return copy;
-}
-
 /* A video gets the network at a glance. A photo does without, because loading it is what takes the time. */
-static RvPlan *make_sketch(RvPlan *plan, gboolean is_film)
+static RvPlan *make_sketch(RvPlan *plan, gboolean is_video)
 {
-    g_autoptr(RvSettings) settings = copy_without_plate(plan->settings);
-    const RvParameters *p = rv_parameters();
+    g_autoptr(RvSettings) settings = rv_settings_copy(plan->settings);
     const RvLayers *layers = rv_layers();
-    rv_settings_set_number(settings, p->working.megapixels, 0.06);
-    rv_settings_set(settings, p->working.effort, "standard");
-    if (is_film) {
-        rv_settings_set_number(settings, p->steady.enabled, FALSE);
+    rv_settings_set(settings, rv_parameters()->working.effort, "standard");
+    rv_settings_limit(settings, is_video ? RV_LIMITS_VIDEO_SKETCH : RV_LIMITS_PHOTO_SKETCH);
+    if (is_video)
         rv_cue_set_on(settings, settings, layers->turned.stage, FALSE);
-        rv_settings_set_number(settings, p->features.patches, 96);
-        rv_settings_set_number(settings, p->edges.radius, 0);
-        rv_settings_set_number(settings, p->grade.smoothing, 0);
-    } else {
-        rv_settings_set(settings, p->network.model, "none");
-    }
+    else
+        rv_settings_set(settings, rv_parameters()->network.model, "none");
     const gboolean has_network =
         rv_step_needs_stage(rv_plan_add_at(plan, layers->fusion, plan->frame), layers->network.stage);
     if (has_network)
         rv_cue_set_on(settings, settings, layers->examples.stage, FALSE);
-    if (has_network && is_film) {
+    if (has_network && is_video) {
         rv_cue_set_on(settings, settings, layers->motion.stage, FALSE);
         rv_cue_set_on(settings, settings, layers->defocus.stage, FALSE);
     }
@@ -61,13 +47,13 @@ const RvStep *rv_sketch_step(RvPlan *plan, const RvStep *step, RvLayerId layer, 
     if (!step->stage->class->full_size || step->absence || rv_cache_has(cache, step->key))
         return NULL;
     const RvLayerId features = rv_layers()->features;
-    const gboolean is_film = rv_step_needs_stage(step, rv_layers()->steady.stage);
-    if (is_film ? is_steady_quick(plan, cache)
-                : plan->source->is_video || !rv_step_needs_stage(step, features.stage) ||
-                      rv_cache_has(cache, rv_plan_add_at(plan, features, plan->frame)->key))
+    const gboolean is_video = rv_step_needs_stage(step, rv_layers()->steady.stage);
+    if (is_video ? is_steady_quick(plan, cache)
+                 : plan->source->is_video || !rv_step_needs_stage(step, features.stage) ||
+                       rv_cache_has(cache, rv_plan_add_at(plan, features, plan->frame)->key))
         return NULL;
     if (!plan->sketch)
-        plan->sketch = make_sketch(plan, is_film);
+        plan->sketch = make_sketch(plan, is_video);
     const RvStep *sketch = rv_plan_add(plan->sketch, layer, pixels);
     return rv_step_makes(sketch, layer.output) ? sketch : NULL;
 }
@@ -79,7 +65,8 @@ const RvStep *rv_step_without_plate(RvPlan *plan, const RvStep *step, RvLayerId 
         rv_cache_has(cache, step->key) || rv_cache_has(cache, rv_step_find_stage(step, fill.stage)->key))
         return step;
     if (!plan->without_plate) {
-        g_autoptr(RvSettings) settings = copy_without_plate(plan->settings);
+        g_autoptr(RvSettings) settings = rv_settings_copy(plan->settings);
+        rv_settings_limit(settings, RV_LIMITS_NO_PLATE);
         plan->without_plate = rv_plan_new(settings, plan->source, plan->frame);
     }
     return rv_plan_add_sized(plan->without_plate, layer, plan->frame, step->width, step->height);

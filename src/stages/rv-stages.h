@@ -37,7 +37,8 @@ extern const RvStageClass rv_energy_class, rv_shots_class, rv_flow_class, rv_lum
 extern const RvStageClass rv_edges_class, rv_depth_class, rv_convergence_class, rv_subject_class,
     rv_grade_class, rv_subtitles_class, rv_stereo_class;
 extern const RvStageClass rv_glimpse_class, rv_fill_class, rv_plate_class;
-extern const RvStageClass rv_flicker_class, rv_risk_class, rv_comfort_class, rv_truth_class, rv_errors_class;
+extern const RvStageClass rv_flicker_class, rv_risk_class, rv_comfort_class, rv_truth_class, rv_errors_class,
+    rv_stereogram_class;
 
 /* The stages of the product's pipeline, in order. */
 extern const RvStageSpec rv_stage_specs[];

@@ -152,9 +152,8 @@ static void draw_flat(RvRenderer *renderer, const RvLayer *layer, GLuint texture
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, RV_MAP_SIZE, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  rv_colour_map(view->map));
 
-    glUniform1i(glGetUniformLocation(program, "form"), layer->picture                  ? FORM_COLOUR
-                                                       : layer->kind == RV_KIND_VECTOR ? FORM_VECTOR
-                                                                                       : FORM_SCALAR);
+    const int float_form = layer->kind == RV_KIND_VECTOR ? FORM_VECTOR : FORM_SCALAR;
+    glUniform1i(glGetUniformLocation(program, "form"), layer->picture ? FORM_COLOUR : float_form);
     glUniform1i(glGetUniformLocation(program, "blocky"), blocky);
     glUniform1i(glGetUniformLocation(program, "logarithmic"), layer->logarithmic);
     glUniform1i(glGetUniformLocation(program, "is_signed"), layer->kind == RV_KIND_SIGNED);
@@ -164,6 +163,8 @@ static void draw_flat(RvRenderer *renderer, const RvLayer *layer, GLuint texture
                 region.bottom - region.top);
     glUniform1f(glGetUniformLocation(program, "viewport_height"), (float)view->height);
     glUniform1f(glGetUniformLocation(program, "opacity"), photo ? view->opacity : 1);
+    glUniform1i(glGetUniformLocation(program, "views"), view->views);
+    glUniform1f(glGetUniformLocation(program, "viewpoint"), view->viewpoint);
     glUniform3fv(glGetUniformLocation(program, "background"), 1, view->background);
     finish(renderer, 1);
 }

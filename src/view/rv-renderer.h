@@ -15,6 +15,8 @@ typedef struct {
     float opacity; /* Below 1 the photo shows through. */
     float background[3];
     RvRect clip; /* Only this part is drawn, unless it is empty. */
+    int views;   /* If above 1, the layer holds that many, one above the other, with the rightmost on top. */
+    float viewpoint; /* Among those, from -1, the leftmost, to 1. */
 } RvView;
 
 /* From where a relief is seen. */

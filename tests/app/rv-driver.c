@@ -49,7 +49,7 @@ static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields,
     return g_log_writer_default(level, fields, count, data);
 }
 
-static RvWindow *new_window(void)
+RvWindow *rv_driver_new_window(void)
 {
     if (!g_application_get_default()) {
         g_log_set_writer_func(write_log, NULL, NULL);
@@ -65,7 +65,9 @@ static RvWindow *new_window(void)
 
 static void set_up(RvFixture *f, gconstpointer method)
 {
-    f->window = new_window();
+    rv_remember("watching", "stereo");
+    rv_remember("stereo-format", "");
+    f->window = rv_driver_new_window();
     rv_remember_audience("", FALSE);
     rv_remember("export-folder", "");
     f->document = rv_window_get_document(f->window);
@@ -98,6 +100,11 @@ void rv_driver_open_sample(const RvFixture *f)
 {
     rv_driver_click(rv_driver_find(f->window, "sample_button"));
     rv_driver_settle(f->window);
+}
+
+void rv_driver_open_cup(const RvFixture *f)
+{
+    rv_driver_open(f->window, RV_CUP);
 }
 
 static void scroll_to(GtkWidget *row)
@@ -158,13 +165,74 @@ void rv_driver_click_label(gpointer root, const char *label)
     rv_driver_click(find_label(root, label));
 }
 
+static void check_fits(const RvFixture *f, int width, int height)
+{
+    int least;
+    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+    g_assert_cmpint(least, <=, width);
+    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, width, &least, NULL, NULL, NULL);
+    g_assert_cmpint(least, <=, height);
+}
+
 void rv_driver_check_fits_small_screen(const RvFixture *f)
 {
-    int width, height;
-    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-    g_assert_cmpint(width, <=, 1024);
-    gtk_widget_measure(GTK_WIDGET(f->window), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
-    g_assert_cmpint(height, <=, 640);
+    check_fits(f, 960, 600);
+    check_fits(f, 683, 700);
+}
+
+static gboolean shows_words(GtkWidget *widget)
+{
+    if (GTK_IS_LABEL(widget))
+        return *gtk_label_get_text(GTK_LABEL(widget)) != '\0';
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (shows_words(child))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean has_name(GtkWidget *widget)
+{
+    GtkAccessible *accessible = GTK_ACCESSIBLE(widget);
+    const gboolean is_named_by_label = GTK_IS_BUTTON(widget) || GTK_IS_MENU_BUTTON(widget) ||
+                                       GTK_IS_CHECK_BUTTON(widget) || ADW_IS_SPLIT_BUTTON(widget);
+    return (is_named_by_label && shows_words(widget)) ||
+           gtk_test_accessible_has_property(accessible, GTK_ACCESSIBLE_PROPERTY_LABEL) ||
+           gtk_test_accessible_has_relation(accessible, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+}
+
+static gboolean is_control(GtkWidget *widget)
+{
+    return GTK_IS_BUTTON(widget) || GTK_IS_MENU_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) ||
+           GTK_IS_SCALE(widget) || GTK_IS_SWITCH(widget) || GTK_IS_ENTRY(widget) ||
+           GTK_IS_SPIN_BUTTON(widget) || GTK_IS_DROP_DOWN(widget) || GTK_IS_TEXT_VIEW(widget) ||
+           GTK_IS_DRAWING_AREA(widget) || GTK_IS_GL_AREA(widget) || ADW_IS_SPLIT_BUTTON(widget);
+}
+
+static void check_names(GtkWidget *widget)
+{
+    if (!gtk_widget_get_visible(widget) || GTK_IS_WINDOW_CONTROLS(widget) || GTK_IS_POPOVER_MENU(widget))
+        return;
+    if (is_control(widget) && !has_name(widget)) {
+        const char *id = gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget));
+        g_test_fail_printf("%s (%s) in a %s has no accessible name", gtk_widget_get_name(widget),
+                           id ? id : "", G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)));
+    }
+    /* A control's parts are GTK's own. */
+    if (is_control(widget))
+        return;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        check_names(child);
+}
+
+/* Of Relievo's own windows, wherever a test has got to. */
+static void check_accessible_names(void)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *window = windows; window; window = window->next)
+        if (g_str_has_prefix(G_OBJECT_TYPE_NAME(window->data), "Rv"))
+            check_names(window->data);
 }
 
 void rv_driver_screenshot(const RvFixture *f, const char *name)
@@ -181,6 +249,7 @@ void rv_driver_settle(RvWindow *window)
         RV_WAIT_UNTIL(rv_preview_is_settled(rv_window_get_preview(window)));
         catch_up(window);
     } while (!rv_preview_is_settled(rv_window_get_preview(window)));
+    check_accessible_names();
 }
 
 void rv_driver_open(RvWindow *window, const char *path)
@@ -292,6 +361,7 @@ void rv_driver_point(gpointer widget, double x, double y)
 void rv_driver_click(gpointer widget)
 {
     rv_driver_point(widget, 0.5, 0.5);
+    check_accessible_names();
     rv_driver_send("click 1");
 }
 
@@ -382,4 +452,13 @@ void rv_driver_export_to(gpointer window, const char *path)
     rv_driver_click(rv_driver_find(dialog, "go"));
     RV_WAIT_UNTIL(!gtk_widget_get_mapped(GTK_WIDGET(dialog)));
     rv_driver_answer_file_dialog(window, path);
+}
+
+void rv_driver_reveal(const RvFixture *f, int answers)
+{
+    while (answers > 0) {
+        rv_driver_press(f, "Next");
+        rv_driver_wait_for_scene(f);
+        answers -= rv_lesson_bar_is_revealed(rv_driver_lesson_bar(f));
+    }
 }

@@ -24,7 +24,12 @@ typedef struct {
 void rv_driver_add_test(const char *path, const char *method,
                         void (*test)(RvFixture *f, gconstpointer method));
 double rv_driver_number(const RvFixture *f, const char *name);
+/* Another one, as the user's preferences have it. */
+RvWindow *rv_driver_new_window(void);
 void rv_driver_open_sample(const RvFixture *f);
+/* A smaller photo, with one plain subject. */
+#define RV_CUP SOURCE_ROOT "/tests/data/cup.jpg"
+void rv_driver_open_cup(const RvFixture *f);
 void rv_driver_choose_stage(const RvFixture *f, const char *id);
 /* In the row of one of the chosen stage's parameters. */
 GtkWidget *rv_driver_control(const RvFixture *f, const char *parameter, GType type);
@@ -40,7 +45,8 @@ void rv_driver_click_label(gpointer root, const char *label);
 /* Saves the screen as NAME.png in the folder RELIEVO_SCREENSHOTS, if that is set. */
 void rv_driver_screenshot(const RvFixture *f, const char *name);
 
-/* Opens @path and waits for all its layers. */
+/* Opens @path and waits for all its layers. Settling and clicking also check that every control has an
+ * accessible name. */
 void rv_driver_open(RvWindow *window, const char *path);
 void rv_driver_settle(RvWindow *window);
 
@@ -67,8 +73,10 @@ void rv_driver_click(gpointer widget);
 
 RvLessonBar *rv_driver_lesson_bar(const RvFixture *f);
 void rv_driver_wait_for_scene(const RvFixture *f);
-/* A shipped one, by its file's name. */
+/* A shipped one, by its file's name. It then asks its first question. */
 void rv_driver_open_lesson(const RvFixture *f, const char *name);
+/* Presses Page Down until that many more answers have been shown. */
+void rv_driver_reveal(const RvFixture *f, int answers);
 
 /* Waits for the export dialog, which is opening. */
 GtkWindow *rv_driver_export_dialog(gpointer window);
@@ -87,5 +95,5 @@ void rv_driver_confirm_replacing(gpointer window);
 /* Whether the screen shows @rgb, give or take @tolerance, at these fractions of @widget. */
 gboolean rv_driver_screen_shows(gpointer widget, double x, double y, const guint8 *rgb, int tolerance);
 
-/* That the window could be made 1024 × 640 as it is now. */
+/* That the window could be made 960 × 600 as it is now, or fill half of a laptop's screen. */
 void rv_driver_check_fits_small_screen(const RvFixture *f);

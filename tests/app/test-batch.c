@@ -1,4 +1,4 @@
-/* A folder of photos and clips, through the real window. */
+/* A folder of photos and videos, through the real window. */
 #include "rv-batch-window.h"
 #include "rv-driver.h"
 #include "rv-preferences.h"
@@ -78,7 +78,7 @@ static void test_a_mixed_folder(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
         "testsrc2=s=96x64 -frames:v 3 beach/b.mp4");
     rv_driver_click(rv_driver_find(f->window, "batch_button"));
     rv_driver_answer_file_dialog(f->window, folder);
-    GtkWindow *batch = wait_for_listing("Photos: 4. Clips: 1. Skipped: 1.");
+    GtkWindow *batch = wait_for_listing("Photos: 4. Videos: 1. Skipped: 1.");
     g_assert_false(gtk_widget_get_sensitive(rv_driver_find(batch, "go")));
     rv_driver_choose(batch, "purpose", "headset");
     convert(batch, "Converted: 4. Already there: 0. Failed: 1. Skipped: 1.");
@@ -99,10 +99,10 @@ static void test_a_mixed_folder(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
 static void make_depth_maps(const RvFixture *f, const char *from, const char *to, const char *outcome)
 {
     rv_driver_open(f->window, from);
-    GtkWindow *batch = wait_for_listing("Photos: 1. Clips: 0. Skipped: 0.");
+    GtkWindow *batch = wait_for_listing("Photos: 1. Videos: 0. Skipped: 0.");
     rv_driver_click(rv_driver_find(batch, "choose_destination"));
     rv_driver_answer_file_dialog(batch, to);
-    wait_for_listing("Photos: 1. Clips: 0. Skipped: 0.");
+    wait_for_listing("Photos: 1. Videos: 0. Skipped: 0.");
     rv_driver_choose(batch, "purpose", "depth");
     convert(batch, outcome);
     gtk_window_destroy(batch);
@@ -150,9 +150,9 @@ static void test_dropping(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_autoptr(GFile) first = g_file_get_child(folder, "a.png");
     g_autoptr(GFile) second = g_file_get_child(folder, "b.png");
     drop(f, &folder, 1);
-    gtk_window_destroy(wait_for_listing("Photos: 3. Clips: 0. Skipped: 0."));
+    gtk_window_destroy(wait_for_listing("Photos: 3. Videos: 0. Skipped: 0."));
     drop(f, (GFile *[]){first, second}, 2);
-    gtk_window_destroy(wait_for_listing("Photos: 2. Clips: 0. Skipped: 0."));
+    gtk_window_destroy(wait_for_listing("Photos: 2. Videos: 0. Skipped: 0."));
     drop(f, &first, 1);
     RV_WAIT_UNTIL(rv_document_get_source(f->document));
     g_assert_null(find_batch());
@@ -171,7 +171,7 @@ static void test_pausing_and_a_restart(RvFixture *f, gconstpointer unused G_GNUC
                                                   "testsrc2=s=96x64 -frames:v 3000 -preset ultrafast b.mp4");
     rv_remember_audience("youtube", TRUE);
     rv_driver_open(f->window, folder);
-    GtkWindow *batch = wait_for_listing("Photos: 1. Clips: 1. Skipped: 0.");
+    GtkWindow *batch = wait_for_listing("Photos: 1. Videos: 1. Skipped: 0.");
     GtkWidget *go = rv_driver_find(batch, "go");
     rv_driver_click(go);
     RV_WAIT_UNTIL(has_piece(folder));
@@ -185,7 +185,7 @@ static void test_pausing_and_a_restart(RvFixture *f, gconstpointer unused G_GNUC
     gtk_window_destroy(batch);
     RV_WAIT_UNTIL(!*living);
     rv_batch_windows_restore(application());
-    batch = wait_for_listing("Photos: 1. Clips: 1. Skipped: 0. This batch is not finished yet.");
+    batch = wait_for_listing("Photos: 1. Videos: 1. Skipped: 0. This batch is not finished yet.");
     g_assert_true(has_piece(folder));
     convert(batch, "Converted: 1. Already there: 1. Failed: 0. Skipped: 0.");
     g_autofree char *names = list_results(folder);

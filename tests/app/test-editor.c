@@ -13,7 +13,7 @@ static const RvPrompt box = {RV_PROMPT_BOX, 0, {0.1f, 0.25f}, {0.4f, 0.75f}};
 /* A red square that moves to the right over a dim pattern. */
 static void set_up(Fixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    g_autofree char *path = rv_test_path("film.mkv");
+    g_autofree char *path = rv_test_path("video.mkv");
     g_free(rv_test_command(
         "ffmpeg -v error -y -f lavfi -i gradients=s=160x96:c0=teal:c1=navy:seed=1:speed=0.00001 -f lavfi -i "
         "color=red:s=44x44 "

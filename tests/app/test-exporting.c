@@ -38,7 +38,7 @@ static char *export_and_wait(const RvFixture *f, const char *name)
 static void test_the_audience_is_remembered(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *clip = rv_driver_make_clip("remembered.mkv", 5);
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_driver_press(f, "ctrl+e");
     GtkWindow *dialog = rv_driver_export_dialog(f->window);
     rv_driver_screenshot(f, "export-own");
@@ -54,11 +54,11 @@ static void test_the_audience_is_remembered(RvFixture *f, gconstpointer unused G
     rv_driver_screenshot(f, "export");
     g_assert_nonnull(
         strstr(gtk_label_get_text(GTK_LABEL(rv_driver_find(dialog, "summary"))), "no spatial video"));
-    g_autofree char *film = export_and_wait(f, "for-headset.mkv");
+    g_autofree char *video = export_and_wait(f, "for-headset.mkv");
     g_autofree char *facts =
         rv_test_command("ffprobe -v error -show_entries stream=codec_name,width:stream_tags=stereo_mode -of "
                         "default=nw=1:nk=1 '%s'",
-                        film);
+                        video);
     g_assert_cmpstr(facts, ==, "hevc\n192\nright_left\n");
 }
 
@@ -71,7 +71,7 @@ static void test_every_content(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
                    {"mesh", "m.glb", "glTF"},
                    {"stereo", "s.mpo", "MPF"},
                    {"figure", "f.svg", "<svg"}};
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     for (gsize i = 0; i < G_N_ELEMENTS(exports); i++) {
         rv_driver_act(f->window, "win.export", exports[i].content);
         g_autofree char *path = export_and_wait(f, exports[i].name);
@@ -145,19 +145,26 @@ static void test_notices(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
                            g_getenv("RELIEVO_CLI"), path, path));
     rv_driver_open(f->window, path);
     g_assert_nonnull(strstr(notice_of(f), "stereo already"));
+    rv_driver_click(rv_driver_find(f->window, "dismiss_notice"));
+    rv_document_set_text(f->document, rv_setting_named("stereo.parallax"), "8");
+    g_assert_cmpstr(notice_of(f), ==, "");
+    rv_document_undo(f->document);
     rv_driver_act(f->window, "win.sample", NULL);
     g_assert_cmpstr(notice_of(f), ==, "");
     rv_document_set_text(f->document, rv_setting_named("stereo.parallax"), "8");
-    g_assert_nonnull(strstr(notice_of(f), "limits of comfort"));
+    rv_driver_settle(f->window);
+    g_assert_nonnull(strstr(gtk_widget_get_tooltip_text(rv_driver_find(f->window, "comfort_warning")),
+                            "limits of comfort"));
     rv_document_set_text(f->document, rv_setting_named("depth.curve"), "0,0.45 1,0.55");
-    g_assert_cmpstr(notice_of(f), ==, "");
+    rv_driver_settle(f->window);
+    g_assert_null(rv_driver_find(f->window, "comfort_warning"));
 }
 
 static void test_importing_asks_what_white_means(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *path = rv_test_path("distances.png");
     g_free(rv_test_command("convert -size 60x40 gradient:gray20-white '%s'", path));
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_driver_act(f->window, "win.import-map", NULL);
     rv_driver_answer_file_dialog(f->window, path);
     rv_driver_answer(f->window, "Is White Far or Near?", "White Is Far");

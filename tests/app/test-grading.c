@@ -1,4 +1,5 @@
-/* "Grade a film" of docs/artist.md, in the real window. The grade is then measured from the exported eyes. */
+/* "Grade a video" of docs/artist.md, in the real window. The grade is then measured from the exported eyes.
+ */
 #include "rv-driver.h"
 #include "rv-statistics.h"
 
@@ -7,11 +8,11 @@
 /* Five shots of 20 frames. The third dissolves into the fourth over its last eight. */
 enum { WIDTH = 640, HEIGHT = 360, FRAMES = 92, PATCH = 20, MOST_SHIFT = 12 };
 
-static char *make_film(void)
+static char *make_video(void)
 {
     static const char *const kinds[] = {"street", "room", "objects", "corridor"};
     g_autofree char *home = rv_test_path("");
-    g_autofree char *photo = rv_test_path("cup.jpg");
+    g_autofree char *photo = rv_test_path("sample.jpg");
     g_autoptr(GBytes) sample = g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
     g_file_set_contents(photo, g_bytes_get_data(sample, NULL), (gssize)g_bytes_get_size(sample), NULL);
     g_autoptr(GString) inputs = g_string_new(NULL);
@@ -27,11 +28,11 @@ static char *make_film(void)
                                "[%d]scale=720:480,setsar=1,format=yuv420p,loop=19:1,crop=%d:%d:2*n:60,"
                                "settb=1/25,setpts=N,fps=25[s%d];",
                                i, WIDTH, HEIGHT, i);
-    char *film = rv_test_path("five.mp4");
+    char *video = rv_test_path("five.mp4");
     g_free(rv_test_command("ffmpeg -nostdin -v error %s -filter_complex '%s[s2][s3]xfade=fade:0.32:0.48[d];"
                            "[s0][s1][d][s4]concat=4,settb=1/25,setpts=N' -r 25 -pix_fmt yuv420p -crf 12 '%s'",
-                           inputs->str, pans->str, film));
-    return film;
+                           inputs->str, pans->str, video));
+    return video;
 }
 
 static const char *text_of(const RvFixture *f, const char *name)
@@ -52,9 +53,9 @@ static void go_to(const RvFixture *f, int frame)
 
 static void wait_for_script(const RvFixture *f)
 {
-    RvFilmScript *script = rv_preview_get_script(f->preview);
-    RV_WAIT_UNTIL(rv_film_script_find_shot(script, FRAMES - 1, &(RvSpan){0}) &&
-                  rv_film_script_sum(script, (RvSpan){0, FRAMES - 1}).frames == FRAMES);
+    RvMeasuredScript *script = rv_preview_get_script(f->preview);
+    RV_WAIT_UNTIL(rv_measured_script_find_shot(script, FRAMES - 1, &(RvSpan){0}) &&
+                  rv_measured_script_sum(script, (RvSpan){0, FRAMES - 1}).frames == FRAMES);
 }
 
 static void drag_in_time(const RvFixture *f, const char *lane, double from, double to)
@@ -65,7 +66,7 @@ static void drag_in_time(const RvFixture *f, const char *lane, double from, doub
 
 static void correct_the_cuts(const RvFixture *f)
 {
-    const GArray *shots = rv_film_script_get_shots(rv_preview_get_script(f->preview));
+    const GArray *shots = rv_measured_script_get_shots(rv_preview_get_script(f->preview));
     g_assert_cmpuint(shots->len, ==, 5);
     g_assert_cmpint(ABS(g_array_index(shots, RvSpan, 3).first - 56), <=, 1);
     go_to(f, 8);
@@ -158,15 +159,16 @@ static float match_patch(const guint8 *left)
 }
 
 /* The median distance between the parallax in the eyes and that which the grade calls for. */
-static float measure_error(const RvFixture *f, const char *film, int frame, float strength, float convergence)
+static float measure_error(const RvFixture *f, const char *video, int frame, float strength,
+                           float convergence)
 {
     g_autofree char *raw = rv_test_path("frame.raw");
     g_autofree char *eyes = NULL;
     /* FFmpeg 9's program stops where both the container and the frames say that they are stereo. */
-    g_free(rv_test_command("ffmpeg -v error -y -i '%s' -c:v copy '%s.h264'", film, film));
+    g_free(rv_test_command("ffmpeg -v error -y -i '%s' -c:v copy '%s.h264'", video, video));
     g_free(rv_test_command("ffmpeg -v error -y -i '%s.h264' -vf 'select=eq(n\\,%d),scale=%d:%d' -frames:v 1 "
                            "-pix_fmt gray -f rawvideo '%s'",
-                           film, frame, WIDTH, HEIGHT, raw));
+                           video, frame, WIDTH, HEIGHT, raw));
     gsize size;
     g_assert_true(g_file_get_contents(raw, &eyes, &size, NULL) && size == (gsize)WIDTH * HEIGHT);
     g_autoptr(RvLayer) graded = rv_test_layer(rv_document_get_source(f->document), frame,
@@ -189,10 +191,10 @@ static float measure_error(const RvFixture *f, const char *film, int frame, floa
 
 static void test_grading(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    g_autofree char *film = make_film();
+    g_autofree char *video = make_video();
     rv_document_set_text(f->document, rv_setting_named("features.patches"),
                          g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
-    rv_driver_open(f->window, film);
+    rv_driver_open(f->window, video);
     wait_for_script(f);
     correct_the_cuts(f);
     grade_the_shots(f);

@@ -50,9 +50,9 @@ static void test_only_changes_are_announced(Model *model, gconstpointer unused G
     g_string_truncate(names, 0);
     rv_document_set_text(model->document, rv_parameters()->depth.curve, "0,0 1,0.6");
     rv_document_set_frame(model->document, 3);
-    g_object_set(model->document, "method", 0, NULL);
+    rv_document_set_method(model->document, &rv_methods[0]);
     rv_document_undo(model->document);
-    g_assert_cmpstr(names->str, ==, "frame method can-redo method ");
+    g_assert_cmpstr(names->str, ==, "frame can-redo ");
     g_signal_handlers_disconnect_by_data(model->document, names);
 }
 
@@ -90,6 +90,7 @@ static const char *shown(const Model *model)
 
 static void test_tools_and_views(Model *model, gconstpointer unused G_GNUC_UNUSED)
 {
+    rv_view_state_choose_result(model->view, rv_layers()->stereo);
     rv_view_state_set_tool(model->view, RV_CANVAS_SCREEN);
     g_assert_cmpstr(shown(model), ==, "stereo");
     rv_document_set_text(model->document, rv_parameters()->stereo.format, "sbs");

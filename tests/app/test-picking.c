@@ -18,7 +18,6 @@ static void type_number(const RvFixture *f, const char *row, const char *number)
     gtk_widget_grab_focus(text);
     rv_driver_send("key ctrl+a type %s", number);
     rv_driver_send("key Return");
-    gtk_widget_grab_focus(GTK_WIDGET(f->canvas));
 }
 
 /* Between places in the picture. */
@@ -38,17 +37,14 @@ static float shown_at(const RvFixture *f, float x, float y)
     return rv_layer_value_at(rv_canvas_get_layer(f->canvas), 0, x, y);
 }
 
-/* A pan across the sample, in which the cup goes from the right to the left. */
-static char *make_film(void)
+/* A pan across the photo, in which the cup goes from the right to the left. */
+static char *make_video(void)
 {
-    g_autoptr(GBytes) sample = g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
-    g_autofree char *photo = rv_test_path("cup.jpg");
-    char *film = rv_test_path("cup.mkv");
-    g_file_set_contents(photo, g_bytes_get_data(sample, NULL), (gssize)g_bytes_get_size(sample), NULL);
+    char *video = rv_test_path("cup.mkv");
     g_free(rv_test_command(
         "ffmpeg -v error -y -loop 1 -i '%s' -vf scale=600:400,crop=500:400:6*n:0 -frames:v 16 -c:v ffv1 '%s'",
-        photo, film));
-    return film;
+        RV_CUP, video));
+    return video;
 }
 
 static void paint_beside_the_cup(const RvFixture *f)
@@ -77,10 +73,9 @@ static void paint_beside_the_cup(const RvFixture *f)
 
 static void test_finishing_a_shot(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    g_autofree char *film = make_film();
-    rv_document_set_text(f->document, rv_setting_named("features.patches"),
-                         g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
-    rv_driver_open(f->window, film);
+    g_autofree char *video = make_video();
+    rv_document_set_text(f->document, rv_setting_named("features.patches"), "48");
+    rv_driver_open(f->window, video);
     rv_driver_press(f, "a");
     drag(f, (graphene_point_t){0.33f, 0.03f}, (graphene_point_t){0.83f, 0.77f});
     click(f, "name");
@@ -92,7 +87,6 @@ static void test_finishing_a_shot(RvFixture *f, gconstpointer unused G_GNUC_UNUS
     type_number(f, "behind", "0.5");
     RV_WAIT_UNTIL(strstr(rv_driver_text(f, "shaping.keys"), "1 0 smooth; 1 15 smooth behind=0.5"));
     g_assert_cmpfloat(shown_at(f, 0.95f, 0.95f), <=, 0.5);
-    rv_driver_screenshot(f, "artist-objects");
     click(f, "show_matte");
     g_assert_true(shown_at(f, 0.4f, 0.3f) > 0.99f && shown_at(f, 0.75f, 0.3f) < 0.01f);
     click(f, "show_depth");
@@ -125,7 +119,6 @@ static void visit_risky_places(const RvFixture *f)
     g_assert_cmpfloat(rv_canvas_get_zoom(f->canvas), ==, 1);
     g_assert_cmpint(rv_canvas_get_layer(f->canvas)->width, ==,
                     rv_document_get_source(f->document)->extent.width);
-    rv_driver_screenshot(f, "artist-risk");
     rv_driver_press(f, "h h shift+h");
     RV_WAIT_UNTIL(g_str_has_prefix(title_shown(f), "Risky place 2 of "));
     rv_driver_press(f, "Escape ctrl+0");
@@ -134,13 +127,16 @@ static void visit_risky_places(const RvFixture *f)
 
 static void test_repairing_an_edge(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     visit_risky_places(f);
     rv_driver_press(f, "b");
     GtkDropDown *tools = GTK_DROP_DOWN(rv_driver_find(rv_driver_find(f->window, "brush_bar"), "tools"));
     g_assert_cmpuint(g_list_model_get_n_items(gtk_drop_down_get_model(tools)), ==, RV_TOOL_INCLUDE);
     rv_driver_press(f, "a");
     drag(f, (graphene_point_t){0.27f, 0.03f}, (graphene_point_t){0.7f, 0.77f});
+    g_assert_null(rv_driver_find(f->window, "feather"));
+    rv_driver_click_label(rv_driver_find(f->window, "edit_list"), "Edge");
+    RV_WAIT_UNTIL(rv_driver_find(f->window, "feather"));
     type_number(f, "feather", "0.2");
     RV_WAIT_UNTIL(strstr(rv_driver_text(f, "shaping.keys"), "1 * feather=0.2"));
 
@@ -166,7 +162,7 @@ static void test_without_the_model(RvFixture *f, gconstpointer unused G_GNUC_UNU
 {
     g_autofree char *link = rv_test_path("sam2.1-hiera-tiny");
     g_assert_no_errno(unlink(link));
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_driver_press(f, "a");
     drag(f, (graphene_point_t){0.5f, 0.4f}, (graphene_point_t){0.5f, 0.4f});
     g_assert_cmpstr(rv_driver_text(f, "objects.list"), ==, "");

@@ -10,7 +10,7 @@ enum { RATE = 25, FRAMES = 100, SECONDS_AT_FULL_SCALE = 10 };
 
 /* A frame is as grey as twice its number. The first track's samples are a tenth of their time, and the
  * second's the opposite. */
-static char *make_clock_film(void)
+static char *make_clock_video(void)
 {
     char *path = rv_test_path("clock.mkv");
     g_free(rv_test_command(
@@ -62,7 +62,8 @@ static void start_watching(const RvFixture *f, Watch *watch, float scale)
     RV_WAIT_UNTIL(watch->count > 0);
 }
 
-/* Returns the lead of the prompter frames. A busy machine makes most frames late, but shifts no clock. */
+/* Returns how far the sound's clock is from the picture's. A busy machine can only make a frame later, never
+ * earlier, so the promptest frames tell that, where the median would measure the machine. */
 static float stop_watching(const RvFixture *f, Watch *watch)
 {
     if (rv_preview_is_live(f->preview))
@@ -73,16 +74,16 @@ static float stop_watching(const RvFixture *f, Watch *watch)
     return leads->len > 0 ? rv_quantile((const float *)(gconstpointer)leads->data, leads->len, 0.15f) : NAN;
 }
 
-static void open_clock_film(const RvFixture *f)
+static void open_clock_video(const RvFixture *f)
 {
-    g_autofree char *path = make_clock_film();
+    g_autofree char *path = make_clock_video();
     g_object_set(rv_viewer_get_state(rv_window_get_viewer(f->window)), "inspecting", FALSE, NULL);
     rv_driver_open(f->window, path);
 }
 
 static void test_sound_is_the_clock(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_clock_film(f);
+    open_clock_video(f);
     Watch watch;
     rv_document_set_frame(f->document, 60);
     start_watching(f, &watch, SECONDS_AT_FULL_SCALE);
@@ -105,7 +106,7 @@ static void test_sound_is_the_clock(RvFixture *f, gconstpointer unused G_GNUC_UN
 
 static void test_without_a_device(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_clock_film(f);
+    open_clock_video(f);
     g_autofree char *recording = g_strdup(g_getenv("SDL_DISKAUDIOFILE"));
     g_unlink(recording);
     g_assert_no_errno(g_mkdir(recording, 0700));
@@ -132,7 +133,7 @@ static void test_an_idle_window_finishes_the_depth(RvFixture *f, gconstpointer u
 {
     rv_document_set_text(f->document, rv_parameters()->network.model, "none");
     g_assert_true(rv_disk_cache_set_budget(0, NULL));
-    open_clock_film(f);
+    open_clock_video(f);
     Watch watch;
     start_watching(f, &watch, 0);
     RV_WAIT_UNTIL(watch.drafts > 0);
@@ -159,10 +160,10 @@ static GtkWidget *find_screen(void)
     return NULL;
 }
 
-/* The film is narrower than the screen, so each eye has bars at both of its sides. */
+/* The video is narrower than the screen, so each eye has bars at both of its sides. */
 static void test_a_screen_of_its_own(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    open_clock_film(f);
+    open_clock_video(f);
     rv_document_set_text(f->document, rv_parameters()->stereo.format, "half-sbs");
     rv_document_set_frame(f->document, 50);
     rv_driver_press(f, RV_KEY_F12);

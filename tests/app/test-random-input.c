@@ -45,11 +45,11 @@ static void run_steps(const RvFixture *f, guint32 seed)
 
 static void test_photo(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     run_steps(f, 1);
 }
 
-static void test_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_video(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     g_autofree char *clip = rv_driver_make_clip("greys.mkv", 30);
     rv_driver_open(f->window, clip);
@@ -60,7 +60,7 @@ static void test_next_file_starts_afresh(RvFixture *f, gconstpointer unused G_GN
 {
     const double usual = rv_driver_number(f, "stereo.parallax");
     g_autofree char *clip = rv_driver_make_clip("next.mkv", 2);
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_document_set_text(f->document, rv_setting_named("stereo.parallax"), "7");
     g_autoptr(RvWork) work = rv_work_read(clip, NULL, (RvSourceOptions){0}, NULL);
     rv_document_take_work(f->document, work);
@@ -95,7 +95,7 @@ static gboolean is_last_toast(GtkWidget *widget)
 
 static void test_toasts_come_one_at_a_time(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_driver_act(f->window, "win.toast", "First");
     rv_driver_act(f->window, "win.toast", "Second");
     rv_driver_act(f->window, "win.toast", "<Last>");
@@ -112,6 +112,6 @@ int main(int argc, char **argv)
     rv_driver_add_test("/random-input/next-file-starts-afresh", "ramp", test_next_file_starts_afresh);
     rv_driver_add_test("/random-input/toasts-come-one-at-a-time", "ramp", test_toasts_come_one_at_a_time);
     rv_driver_add_test("/random-input/photo", "cues", test_photo);
-    rv_driver_add_test("/random-input/film", "ramp", test_film);
+    rv_driver_add_test("/random-input/video", "ramp", test_video);
     return g_test_run();
 }

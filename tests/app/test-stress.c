@@ -1,10 +1,10 @@
 /* A thousand quick changes, seeks and reopenings against the worker, then an export and a playback. It needs
  * no display, and no network runs, so that it also suits ThreadSanitizer. */
-#include "rv-film-export.h"
 #include "rv-parallel.h"
 #include "rv-player.h"
 #include "rv-test-document.h"
 #include "rv-test.h"
+#include "rv-video-export.h"
 
 #include <glib/gstdio.h>
 
@@ -102,18 +102,18 @@ static void test_fidgeting(void)
 }
 
 /* Returns a hash of its frames. */
-static char *export_film(const RvSource *source, const RvSettings *settings, const char *path, int threads)
+static char *export_video(const RvSource *source, const RvSettings *settings, const char *path, int threads)
 {
     rv_parallel_set_threads(threads);
     g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 0);
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(settings));
+    g_autoptr(RvCache) cache = rv_cache_new(rv_video_cache_budget(settings));
     if (threads > 1)
         rv_pipeline_use_disk(cache);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    const RvFilm film = {0, source->extent.frames - 1, {"ffv1", RV_QUALITY_UNSAID}, .notes = notes};
+    const RvFrameRun video = {0, source->extent.frames - 1, {"ffv1", RV_QUALITY_UNSAID}, .notes = notes};
     const RvExport export = {rv_layer_named("stereo"), .path = path, .overwrite = TRUE};
     g_autoptr(GError) error = NULL;
-    rv_export_film(&(RvEvaluator){cache}, plan, &export, 1, &film, "", &error);
+    rv_export_video(&(RvEvaluator){cache}, plan, &export, 1, &video, "", &error);
     g_assert_no_error(error);
     rv_parallel_set_threads(0);
     return rv_test_command("ffmpeg -v error -i '%s' -f md5 -", path);
@@ -127,9 +127,9 @@ static void test_exporting(void)
     g_autoptr(RvSettings) settings =
         rv_test_settings("auto", "network.model=none", "stereo.format=half-sbs", NULL);
     g_autofree char *path = rv_test_path("out.mkv");
-    g_autofree char *alone = export_film(source, settings, path, 1);
+    g_autofree char *alone = export_video(source, settings, path, 1);
     for (int i = 0; i < 2; i++) {
-        g_autofree char *shared = export_film(source, settings, path, 8);
+        g_autofree char *shared = export_video(source, settings, path, 8);
         g_assert_cmpstr(shared, ==, alone);
     }
 }

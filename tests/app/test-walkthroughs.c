@@ -1,12 +1,12 @@
 /* The three walk-throughs of docs/, step by step in the real window. scripts/screenshots takes their
  * pictures. */
+#include "rv-cue-layers.h"
 #include "rv-driver.h"
 #include "rv-lesson-bar.h"
 #include "rv-panel.h"
 #include "rv-starter.h"
 #include "rv-statistics.h"
 #include "rv-test.h"
-#include "rv-trails.h"
 #include "rv-window.h"
 
 static void click(const RvFixture *f, const char *name)
@@ -33,13 +33,13 @@ static char *export_as(const RvFixture *f, const char *kind, const char *name)
     return path;
 }
 
-static void correct_the_depth(const RvFixture *f)
+static void test_correcting_the_depth(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
+    rv_driver_open_cup(f);
     g_autoptr(RvLayer) held = NULL;
     const float before = rv_layer_value_at(layer_now(f, "depth", &held), 0, 0.5f, 0.36f);
     click(f, "brush_button");
     rv_driver_drag(f->canvas, 0.47, 0.36, 0.53, 0.36);
-    rv_driver_screenshot(f, "artist-brush");
     g_assert_cmpfloat_with_epsilon(rv_layer_value_at(rv_canvas_get_layer(f->canvas), 0, 0.5f, 0.36f), 0.8,
                                    0.02);
     rv_driver_press(f, "Escape ctrl+z");
@@ -53,11 +53,35 @@ static void correct_the_depth(const RvFixture *f)
     rv_driver_press(f, "ctrl+z 8");
 }
 
+static void pick_the_raccoon(const RvFixture *f)
+{
+    click(f, "objects_button");
+    rv_driver_drag(f->canvas, 0.42, 0.03, 0.88, 0.66);
+    rv_driver_settle(f->window);
+    rv_document_set_text(f->document, rv_setting_named("shaping.keys"), "1 * round=0.4 behind=0.3");
+    rv_driver_screenshot(f, "artist-objects");
+    click(f, "photo");
+    const guint8 *map = rv_colour_map(RV_MAP_MAGMA);
+    const graphene_point_t middle = rv_canvas_get_centre(f->canvas);
+    const int level =
+        rv_round(255 * rv_layer_value_at(rv_canvas_get_layer(f->canvas), 0, middle.x, middle.y));
+    g_assert_true(rv_driver_screen_shows(f->canvas, 0.5, 0.5, &map[4L * level], 4));
+    rv_driver_press(f, "Escape e h");
+    rv_driver_screenshot(f, "artist-risk");
+    rv_driver_press(f, "Escape ctrl+0 ctrl+z ctrl+z");
+    g_assert_cmpstr(rv_driver_text(f, "objects.list"), ==, "");
+}
+
 static void test_artist(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     rv_driver_open_sample(f);
+    click(f, "show_wiggle");
     rv_driver_screenshot(f, "artist-start");
-    correct_the_depth(f);
+    pick_the_raccoon(f);
+    click(f, "brush_button");
+    rv_driver_drag(f->canvas, 0.66, 0.82, 0.78, 0.7);
+    rv_driver_screenshot(f, "artist-brush");
+    rv_driver_press(f, "Escape ctrl+z");
     g_autoptr(RvLayer) held = NULL;
     click(f, "show_stereo");
     click(f, "screen_button");
@@ -80,35 +104,35 @@ static void test_artist(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     g_assert_true(rv_preview_get_layer(rv_window_get_preview(f->window)).stage ==
                   rv_layer_named("stereo").stage);
 
-    g_autofree char *project = rv_test_path("cup.relievo");
+    g_autofree char *project = rv_test_path("raccoon.relievo");
     rv_driver_press(f, "ctrl+s");
     rv_driver_answer_file_dialog(f->window, project);
-    g_autofree char *exported = export_as(f, "stereo", "cup.png");
+    g_autofree char *exported = export_as(f, "stereo", "raccoon.png");
     g_free(rv_test_command("'%s' convert --project '%s' -o '%s.png'", g_getenv("RELIEVO_CLI"), project,
                            project));
     g_free(rv_test_command("cmp '%s' '%s.png'", exported, project));
     g_assert_false(rv_document_is_modified(f->document));
 }
 
-static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+static void test_artist_on_video(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     /* Two shots of 20 frames: pans across the sample, and across a rendered street. */
     g_autofree char *home = rv_test_path("");
-    g_autofree char *clip = rv_test_path("film.mp4");
+    g_autofree char *clip = rv_test_path("video.mp4");
     g_autoptr(GBytes) sample = g_resources_lookup_data("/org/relievo/Relievo/sample.jpg", 0, NULL);
-    g_autofree char *photo = rv_test_path("cup.jpg");
+    g_autofree char *photo = rv_test_path("raccoon.jpg");
     g_file_set_contents(photo, g_bytes_get_data(sample, NULL), (gssize)g_bytes_get_size(sample), NULL);
     g_free(rv_test_command("'%s' render -o '%s' --kind street --seed 7 --width 600 --height 400",
                            g_getenv("RELIEVO_CLI"), home));
-    g_free(
-        rv_test_command("ffmpeg -v error -i '%s' -i '%s/street-7.png' -f lavfi -i sine=d=1.6 -filter_complex "
-                        "'[0]loop=19:1,setsar=1[a];[1]loop=24:1,setsar=1[b];[a][b]concat,crop=512:288:4*mod("
-                        "n\\,20):60,setpts=N/25/TB,fps=25,trim=end_frame=40,format=yuv420p' '%s'",
-                        photo, home, clip));
+    g_free(rv_test_command(
+        "ffmpeg -v error -i '%s' -i '%s/street-7.png' -f lavfi -i sine=d=1.6 -filter_complex "
+        "'[0]scale=600:400,loop=19:1,setsar=1[a];[1]loop=24:1,setsar=1[b];[a][b]concat,crop=512:288:4*mod("
+        "n\\,20):60,setpts=N/25/TB,fps=25,trim=end_frame=40,format=yuv420p' '%s'",
+        photo, home, clip));
     rv_document_set_text(f->document, rv_setting_named("features.patches"),
                          g_getenv("RELIEVO_SCREENSHOTS") ? "588" : "48");
     rv_driver_open(f->window, clip);
-    RV_WAIT_UNTIL(rv_film_script_find_shot(rv_preview_get_script(f->preview), 39, &(RvSpan){0}));
+    RV_WAIT_UNTIL(rv_measured_script_find_shot(rv_preview_get_script(f->preview), 39, &(RvSpan){0}));
     rv_driver_press(f, "bracketright");
     g_assert_cmpint(rv_document_get_frame(f->document), ==, 20);
     click(f, "own_stereo");
@@ -118,16 +142,16 @@ static void test_artist_on_film(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
     rv_driver_press(f, "--repeat 6 comma");
     rv_driver_press(f, "i space");
     RV_WAIT_UNTIL(rv_document_get_frame(f->document) == 39);
-    rv_driver_screenshot(f, "artist-film");
+    rv_driver_screenshot(f, "artist-video");
 
-    g_autofree char *film = rv_test_path("out.mp4");
+    g_autofree char *video = rv_test_path("out.mp4");
     rv_driver_press(f, "ctrl+e");
-    rv_driver_export_to(f->window, film);
+    rv_driver_export_to(f->window, video);
     RV_WAIT_UNTIL(rv_driver_find(f->window, "outcome"));
     g_autofree char *streams =
         rv_test_command("ffprobe -v error -count_frames -select_streams v -show_entries "
                         "stream=nb_read_frames:format=nb_streams -of csv=p=0 '%s'",
-                        film);
+                        video);
     g_assert_cmpstr(streams, ==, "26\n2\n");
 }
 
@@ -135,8 +159,7 @@ static gboolean next_step(const RvFixture *f)
 {
     if (!gtk_widget_get_sensitive(rv_driver_find(f->window, "next")))
         return FALSE;
-    rv_driver_press(f, "Next");
-    rv_driver_wait_for_scene(f);
+    rv_driver_reveal(f, 1);
     return TRUE;
 }
 
@@ -151,15 +174,15 @@ static double correlation_with_truth(const RvFixture *f)
 static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     rv_driver_open_lesson(f, "3-height.lesson");
-    next_step(f);
+    rv_driver_reveal(f, 2);
     rv_driver_drag(f->canvas, 0.24, 0.2, 0.24, 0.85);
     rv_driver_screenshot(f, "teacher-lesson");
     g_assert_true(rv_driver_screen_shows(f->canvas, 0.1, 0.97, (const guint8[]){36, 36, 36}, 2));
-    g_assert_cmpfloat(correlation_with_truth(f), >, 0.6);
+    g_assert_cmpfloat(correlation_with_truth(f), >, 0.7);
     next_step(f);
     g_assert_cmpfloat(correlation_with_truth(f), <, 0);
 
-    rv_driver_press(f, "Prior");
+    rv_driver_press(f, "Prior Prior");
     rv_driver_wait_for_scene(f);
     rv_driver_press(f, "s 6");
     rv_driver_drag(rv_driver_find(f->window, "plot"), 0.05, 0.18, 0.05, 0.18);
@@ -173,17 +196,6 @@ static void test_teacher(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     rv_driver_press(f, RV_KEY_F11);
     g_assert_null(rv_driver_find(f->window, "methods"));
     rv_driver_press(f, "Escape Escape");
-
-    g_autofree char *copy = rv_test_path("mine.lesson");
-    rv_driver_click(rv_driver_find(f->window, "copy_lesson"));
-    rv_driver_answer_file_dialog(f->window, copy);
-    g_free(rv_test_command("sed -i 's/^title=.*/title=<b>Mine/' '%s'", copy));
-    g_autoptr(GFile) file = g_file_new_for_path(copy);
-    rv_window_open(f->window, file);
-    rv_driver_wait_for_scene(f);
-    g_assert_cmpstr(
-        gtk_label_get_text(GTK_LABEL(rv_driver_find(rv_driver_find(f->window, "lesson_bar"), "title"))), ==,
-        "<b>Mine");
 }
 
 /* What their texts claim is checked without a window. Here every kind of step must get onto the screen. */
@@ -192,6 +204,7 @@ static void test_lessons_are_shown(RvFixture *f, gconstpointer unused G_GNUC_UNU
     static const char *const names[] = {"4-reliability.lesson", "6-comfort.lesson"};
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
         rv_driver_open_lesson(f, names[i]);
+        rv_driver_reveal(f, 1);
         int steps = 0;
         do {
             g_assert_nonnull(rv_canvas_get_layer(f->canvas));
@@ -282,7 +295,8 @@ int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/walkthroughs/artist", NULL, test_artist);
-    rv_driver_add_test("/walkthroughs/artist-on-film", NULL, test_artist_on_film);
+    rv_driver_add_test("/walkthroughs/correcting-the-depth", NULL, test_correcting_the_depth);
+    rv_driver_add_test("/walkthroughs/artist-on-video", NULL, test_artist_on_video);
     rv_driver_add_test("/walkthroughs/teacher", NULL, test_teacher);
     rv_driver_add_test("/walkthroughs/lessons-are-shown", NULL, test_lessons_are_shown);
     rv_driver_add_test("/walkthroughs/debugger", "cues", test_debugger);

@@ -15,12 +15,14 @@ static void open_horizon(const RvFixture *f)
 
 static void test_sample_in_one_click(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
+    g_assert_null(rv_driver_find(f->window, "export_button"));
     rv_driver_open_sample(f);
+    rv_driver_press(f, "ctrl+1");
     const RvLayer *shown = rv_canvas_get_layer(f->canvas);
     g_autoptr(RvLayer) expected = rv_test_layer(rv_document_get_source(f->document), 0,
                                                 rv_document_get_settings(f->document), "stereo.picture");
     g_assert_cmpmem(shown->picture->rgba8, shown->width * shown->height * 4, expected->picture->rgba8,
-                    600 * 400 * 4);
+                    expected->width * expected->height * 4);
 }
 
 static void test_canvas(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
@@ -59,7 +61,7 @@ static void note_work(GString *stages, const RvStage *stage)
 
 static void test_slider(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     g_autoptr(GString) rerun = g_string_new(NULL);
     g_signal_connect_swapped(f->preview, "working", G_CALLBACK(note_work), rerun);
     GtkWidget *slider = rv_driver_control(f, "convergence", GTK_TYPE_SCALE);
@@ -82,7 +84,6 @@ static void test_slider(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
     RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 3.5);
     rv_driver_click(rv_driver_find(rv_driver_control(f, "parallax", GTK_TYPE_BOX), "reset"));
     RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 2);
-    gtk_window_set_focus(GTK_WINDOW(f->window), NULL);
     rv_driver_send("key ctrl+z");
     RV_WAIT_UNTIL(rv_driver_number(f, "stereo.parallax") == 3.5);
 }
@@ -156,7 +157,7 @@ static void test_candidates(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     rv_document_set_text(f->document, rv_setting_named("retrieval.library"), rv_test_library());
     rv_document_set_text(f->document, rv_setting_named("retrieval.count"), "2");
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     const RvCandidates before = *rv_votes_candidates(
         rv_votes_of(rv_preview_get_kept_result(f->preview, rv_layer_named("regression"))));
     const RvExampleId best = before.examples[0]->id, second = before.examples[1]->id;
@@ -184,7 +185,7 @@ static void test_library_import(RvFixture *f, gconstpointer unused G_GNUC_UNUSED
                            pairs));
     g_autoptr(RvLibrary) library = rv_library_open(folder, TRUE, NULL);
     rv_document_set_text(f->document, rv_setting_named("retrieval.library"), folder);
-    rv_driver_open_sample(f);
+    rv_driver_open_cup(f);
     rv_driver_press(f, "ctrl+l");
     RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
     GtkWindow *window = rv_driver_find_dialog(f->window);

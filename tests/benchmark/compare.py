@@ -4,7 +4,7 @@ usage: compare.py JOBS CLI [SECTION...]
 
 Needs python3-opencv. RELIEVO_BENCHMARK_CLIP names real footage, without which the headline is left out and the rest
 runs on a pan across the sample. RELIEVO_BENCHMARK_OBJECT is a box in it as for --object. RELIEVO_BENCHMARK_EARLIER
-names another build's relievo-cli, which is then run in turn. RELIEVO_BENCHMARK_SUBJECTS is a folder for thin_parts.py.
+names another build's relievo-cli, which is then run in turn.
 """
 import itertools
 import os
@@ -18,14 +18,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import thin_parts
 
 JOBS, CLI = (str(Path(word).resolve()) for word in sys.argv[1:3])
-SAMPLE = Path(__file__).resolve().parents[2] / "data" / "sample.jpg"
+SAMPLE = Path(__file__).resolve().parents[2] / "tests" / "data" / "cup.jpg"
 CLIP = os.environ.get("RELIEVO_BENCHMARK_CLIP") and os.path.abspath(os.environ["RELIEVO_BENCHMARK_CLIP"])
 BOX = os.environ.get("RELIEVO_BENCHMARK_OBJECT", "0:0.22,0,0.74,0.9")
-
-SUBJECTS = os.environ.get("RELIEVO_BENCHMARK_SUBJECTS") and Path(os.environ["RELIEVO_BENCHMARK_SUBJECTS"]).resolve()
 EARLIER = os.environ.get("RELIEVO_BENCHMARK_EARLIER")
 ENCODER = "-c:v libx264 -preset faster -crf 17 -x264-params stitchable=1:cpu-independent=1"
 # Milliseconds for a 720p frame, which together make real time on two cores, and the rows of --timings. The last takes all that is left.
@@ -202,15 +199,10 @@ def memory() -> None:
         print("| {} | {:.1f} s | {:.0f} MB |".format(work, *run(f"{CLI} convert {arguments}")), flush=True)
 
 
-def thin() -> None:
-    if SUBJECTS:
-        thin_parts.main(CLI, SUBJECTS, [])
-
-
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ.update(XDG_CACHE_HOME=folder, RELIEVO_CACHE_BUDGET="0")
     print("| work | Relievo | peer | ratio |\n|---|---|---|---|")
-    for section in (headline, filters, flow, films, stills, sliders, steps, memory, thin):
+    for section in (headline, filters, flow, films, stills, sliders, steps, memory):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()

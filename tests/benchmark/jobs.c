@@ -116,14 +116,14 @@ static void time_pipeline(char **words)
         g_assert_true(rv_settings_assign(settings, *assignment, NULL));
     const int count = source->is_video ? source->extent.frames - 1 : REPEATS;
     g_autofree float *seconds = g_new(float, count);
-    g_autoptr(RvCache) film_cache = rv_cache_new(rv_film_cache_budget(settings));
+    g_autoptr(RvCache) video_cache = rv_cache_new(rv_video_cache_budget(settings));
     for (int i = 0; i < count; i++) {
-        g_autoptr(RvCache) fresh = rv_cache_new(rv_film_cache_budget(settings));
+        g_autoptr(RvCache) fresh = rv_cache_new(rv_video_cache_budget(settings));
         const int frame = source->is_video ? i : 0;
         rv_picture_unref(rv_source_frame(source, frame + source->is_video, NULL));
-        evaluate(source->is_video ? film_cache : fresh, settings, source, frame, words[4]);
+        evaluate(source->is_video ? video_cache : fresh, settings, source, frame, words[4]);
         const double start = now();
-        evaluate(source->is_video ? film_cache : fresh, settings, source, frame, words[3]);
+        evaluate(source->is_video ? video_cache : fresh, settings, source, frame, words[3]);
         seconds[i] = (float)(now() - start);
     }
     print(rv_quantile(seconds, count, 0.5f));

@@ -1,31 +1,19 @@
-"""How much the thin parts of a subject come and go in a film's depth.
+"""How much the thin parts of a subject come and go in a video's depth.
 
 usage: thin_parts.py CLI FOLDER [OPTION...]
 
-FOLDER holds clips NAME.mp4, and their subjects' true masks as NAME_mask/NNNNN.png. Needs python3-opencv.
+FOLDER holds videos NAME.mp4, and their subjects' true masks as NAME_mask/NNNNN.png. Needs python3-opencv.
 """
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import cv2
 import numpy as np
+from masks import continued, disc, make_frames, read_masks
 
 # As shares of the width: a part is thin if no disc of this diameter fits into it, and is judged in pieces of this side.
 THIN, PIECE = 0.05, 0.04
 LEAST_STEP, FEWEST_PIXELS = 0.1, 30
-
-
-def disc(diameter: float) -> np.ndarray:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(diameter) | 1,) * 2)
-
-
-def continued(depth: np.ndarray, known: np.ndarray, reach: float) -> np.ndarray:
-    """The known depth, carried smoothly to the pixels around."""
-    weights = known.astype(np.float32)
-    blurs = [cv2.GaussianBlur(part, (0, 0), reach) + 0.01 * cv2.blur(part, (int(10 * reach),) * 2) for part in (depth * weights, weights)]
-    return blurs[0] / (blurs[1] + 1e-9)
 
 
 def presence(depth: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -60,22 +48,16 @@ def measure_changes(masks: list[np.ndarray], shares: list[np.ndarray]) -> np.nda
     return every[np.isfinite(every)]
 
 
-def find_presence(cli: str, clip: Path, masks: dict[str, np.ndarray], options: list[str]) -> list[np.ndarray]:
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([cli, "depth", clip, "-o", f"{folder}/", "--set", "network.model=builtin", *options], check=True, capture_output=True)
-        return [presence(cv2.imread(f"{folder}/{name}", cv2.IMREAD_UNCHANGED).astype(np.float32) / 65535, mask) for name, mask in masks.items()]
+def find_presence(cli: str, video: Path, masks: dict[str, np.ndarray], options: list[str]) -> list[np.ndarray]:
+    depths = make_frames(cli, "depth", video, list(masks), options)
+    return [presence(depth, mask) for depth, mask in zip(depths, masks.values())]
 
 
-def read_masks(clip: Path) -> dict[str, np.ndarray]:
-    paths = sorted(clip.with_name(clip.stem + "_mask").glob("*.png"))
-    return {path.name: np.uint8(255) * (cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) > 127) for path in paths}
-
-
-def measure(cli: str, clip: Path, options: list[str]) -> np.ndarray:
-    """The thin pixels that the network finds when it sees every frame, those that the film has lost, and the changes' count and sum."""
-    masks = read_masks(clip)
-    found = np.array(find_presence(cli, clip, masks, ["--set", "steady.enabled=false"])) > 2 / 3
-    shares = find_presence(cli, clip, masks, options)
+def measure(cli: str, video: Path, options: list[str]) -> np.ndarray:
+    """The thin pixels that the network finds when it sees every frame, those that the video has lost, and the changes' count and sum."""
+    masks = read_masks(video)
+    found = np.array(find_presence(cli, video, masks, ["--set", "steady.enabled=false"])) > 2 / 3
+    shares = find_presence(cli, video, masks, options)
     changes = measure_changes(list(masks.values()), shares)
     return np.array([found.sum(), (found & (np.array(shares) < 1 / 3)).sum(), len(changes), changes.sum()])
 
@@ -87,9 +69,9 @@ def print_row(name: str, found: float, lost: float, count: float, change: float)
 def main(cli: str, folder: Path, options: list[str]) -> None:
     print("\n| thin parts | lost | change |\n|---|---|---|")
     rows = []
-    for clip in sorted(folder.glob("*.mp4")):
-        rows.append(measure(cli, clip, options))
-        print_row(clip.stem, *rows[-1])
+    for video in sorted(folder.glob("*.mp4")):
+        rows.append(measure(cli, video, options))
+        print_row(video.stem, *rows[-1])
     print_row("all", *np.sum(rows, axis=0))
 
 

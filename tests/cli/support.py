@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLE = ROOT / "data" / "sample.jpg"
+SAMPLE = ROOT / "tests" / "data" / "cup.jpg"
 
 
 def cli(command: str, *more: str | Path, status: int = 0, **environment: str) -> subprocess.CompletedProcess[str]:

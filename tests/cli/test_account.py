@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from support import add_box, cli, ffmpeg, output_of, photo, probe, tags, tool
 
-FILM_TAGS = ["title", "artist", "album", "genre", "copyright", "description", "comment", "composer", "synopsis", "keywords", "mood"]
+VIDEO_TAGS = ["title", "artist", "album", "genre", "copyright", "description", "comment", "composer", "synopsis", "keywords", "mood"]
 PHOTO_TAGS = ["EXIF:Artist", "EXIF:Copyright", "EXIF:ImageDescription", "EXIF:Make", "EXIF:Model", "EXIF:LensModel", "EXIF:Software",
               "XMP-dc:Creator", "XMP-dc:Title", "XMP-dc:Rights", "XMP-xmp:Label", "XMP-photoshop:City"]
 LANGUAGES = ["ger", "fin", "hun", "fre", "jpn", "swa"]
 QUICK = "--method ramp --format sbs"
 
 
-def make_film(rng: random.Random) -> str:
+def make_video(rng: random.Random) -> str:
     name = f"in.{rng.choice(['mkv', 'mp4', 'mov'])}"
     Path("s.srt").write_text("1\n00:00:00,000 --> 00:00:00,150\nWords\n")
     Path("meta").write_text(";FFMETADATA1\n" + "[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=200\ntitle=One\n" * rng.randint(0, 1))
@@ -24,28 +24,28 @@ def make_film(rng: random.Random) -> str:
         sound, text = rng.choice(["aac", "ac3", "alac"]), "subrip" if name == "in.mkv" else "mov_text"
         track, codec = rng.choice([(1, sound), (2, text), (0, "mpeg4")])
         words.append(f"-map {track} -c:{number} {codec} -metadata:s:{number} language={language} -disposition:{number} 0")
-    words += [f"-metadata {tag}=my-{tag}" for tag in rng.sample(FILM_TAGS, 5)]
+    words += [f"-metadata {tag}=my-{tag}" for tag in rng.sample(VIDEO_TAGS, 5)]
     words += ["-timecode 01:02:03:04"] * rng.randint(0, 1)
     ffmpeg(f"-f lavfi -i testsrc2=s=64x48:d=0.2 -f lavfi -i sine=d=0.2:r=48000 -i s.srt -i meta -disposition:0 default {' '.join(words)} {name}")
     return name
 
 
-def film_tags(film: dict) -> dict[str, str]:
-    found = {key.lower(): value for stream in film["streams"] for key, value in stream.get("tags", {}).items() if key == "timecode"}
-    return found | {key.lower(): value for key, value in film["format"].get("tags", {}).items()}
+def video_tags(video: dict) -> dict[str, str]:
+    found = {key.lower(): value for stream in video["streams"] for key, value in stream.get("tags", {}).items() if key == "timecode"}
+    return found | {key.lower(): value for key, value in video["format"].get("tags", {}).items()}
 
 
 @pytest.mark.parametrize("seed", range(16))
-def test_a_film_loses_nothing_in_silence(seed: int) -> None:
+def test_a_video_loses_nothing_in_silence(seed: int) -> None:
     rng = random.Random(seed)
-    source = make_film(rng)
+    source = make_video(rng)
     out = ["o.mp4", "o.mkv", "o.mov", "o.webm", "o/"][seed % 5]
     notes = cli(f"convert {source} -o {out} {QUICK}").stderr
     left_out = "".join(re.findall("The following is left out: .*", notes))
     before, after = probe(source), probe("o/00000.png" if out == "o/" else out)
-    written = Path(after["format"]["filename"]).read_bytes().decode("latin-1") + str(film_tags(after))
-    for key, value in film_tags(before).items():
-        if key in FILM_TAGS or key == "timecode":
+    written = Path(after["format"]["filename"]).read_bytes().decode("latin-1") + str(video_tags(after))
+    for key, value in video_tags(before).items():
+        if key in VIDEO_TAGS or key == "timecode":
             assert (value in written) != bool(re.search(rf"\b{key}\b", left_out, re.I)), (key, notes)
     languages = {stream.get("tags", {}).get("language") for stream in after["streams"]}
     for stream in before["streams"][1:]:

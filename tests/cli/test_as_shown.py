@@ -35,7 +35,7 @@ def test_a_containers_crop(container: str) -> None:
 
 @pytest.mark.parametrize("source, codec", [("in.mov", "prores_ks"), ("in.mov", "qtrle"), ("in.webm", "libvpx-vp9 -pix_fmt yuva420p"),
                                            ("in.apng", "apng -pix_fmt rgba64be")])
-def test_a_films_alpha(source: str, codec: str) -> None:
+def test_a_videos_alpha(source: str, codec: str) -> None:
     ffmpeg(f"{CUT_OUT} -c:v {codec} {source}")
     seen = as_seen(source)
     assert (seen[:, :, :28, 3] > 250).all() and (seen[:, :, 36:, 3] < 5).all() and np.abs(seen[:, :, :28, 0] - 200).max() < 8
@@ -67,12 +67,12 @@ def test_alpha_that_starts_late() -> None:
 
 
 @pytest.mark.parametrize("field, name, codec", [("top", "in.mpg", "mpeg2video -q:v 1"), ("bottom", "in.mkv", "libx264 -crf 4 -g 17")])
-def test_hard_telecine_gives_the_films_frames(field: str, name: str, codec: str) -> None:
-    ffmpeg(f"-loop 1 -r 24000/1001 -i {SAMPLE} -vf scale=400:300,setsar=1,crop=128:96:4*n:90,format=yuv420p -frames:v 48 -c:v ffv1 film.mkv")
-    ffmpeg(f"-i film.mkv -vf settb=1001/24000,setpts=N,fps=24000/1001,telecine=first_field={field},setfield={field[0]}ff -flags +ildct+ilme -c:v {codec} {name}")
-    film, seen = as_seen("film.mkv"), as_seen(name)
-    assert [int(np.abs(film - frame).mean(axis=(1, 2, 3)).argmin()) for frame in seen] == list(range(48))
-    assert np.abs(film - seen).mean() < 3
+def test_hard_telecine_gives_the_videos_frames(field: str, name: str, codec: str) -> None:
+    ffmpeg(f"-loop 1 -r 24000/1001 -i {SAMPLE} -vf scale=400:300,setsar=1,crop=128:96:4*n:90,format=yuv420p -frames:v 48 -c:v ffv1 video.mkv")
+    ffmpeg(f"-i video.mkv -vf settb=1001/24000,setpts=N,fps=24000/1001,telecine=first_field={field},setfield={field[0]}ff -flags +ildct+ilme -c:v {codec} {name}")
+    video, seen = as_seen("video.mkv"), as_seen(name)
+    assert [int(np.abs(video - frame).mean(axis=(1, 2, 3)).argmin()) for frame in seen] == list(range(48))
+    assert np.abs(video - seen).mean() < 3
     assert np.array_equal(as_seen(name, "--frames", "37-41"), seen[37:42])
     cli(f"convert {name} {SAME} -o o.mp4")
     assert probe("o.mp4")["streams"][0]["r_frame_rate"] == "24000/1001"
@@ -193,6 +193,6 @@ def test_interleaved_rows_keep_the_pictures_shape() -> None:
     assert shown and int(shown[1]) == 2 * int(shown[2])
 
 
-def test_an_encrypted_film_is_called_so() -> None:
+def test_an_encrypted_video_is_called_so() -> None:
     ffmpeg(f"-f lavfi -i testsrc2=s=64x48:d=0.12 -encryption_scheme cenc-aes-ctr -encryption_key {'1' * 32} -encryption_kid {'2' * 32} in.mp4")
     assert "encrypted" in cli(f"convert in.mp4 {SAME} -o o.mp4", status=1).stderr

@@ -1,4 +1,4 @@
-"""Folders of photos and clips."""
+"""Folders of photos and videos."""
 import os
 import shutil
 from pathlib import Path
@@ -20,7 +20,7 @@ def shoot(path: str, is_tagged: bool = True) -> None:
         tool(f"exiftool -q -overwrite_original -Make=Maker '-DateTimeOriginal={DATE}' -OffsetTimeOriginal=+02:00 -GPSLatitude=48.8577 -GPSLatitudeRef=N '{path}'")
 
 
-def film(path: str, frames: int = 2, options: str = "") -> None:
+def video(path: str, frames: int = 2, options: str = "") -> None:
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     ffmpeg(f"-f lavfi -i testsrc2=s=128x64 -frames:v {frames} {options} '{path}'")
 
@@ -28,9 +28,9 @@ def film(path: str, frames: int = 2, options: str = "") -> None:
 def test_a_camera_roll_keeps_its_layout() -> None:
     for name in ("IMG_0001.JPG", "IMG_0002.JPG", "day 2/IMG_0001.JPG", "day 2/deep/a&b.jpg", "day 2/deep/a&b.png"):
         shoot(f"roll/{name}")
-    film("roll/IMG_0002.MOV", options="-metadata creation_time=2024-07-01T10:00:00Z -metadata location=+48.85+002.29/")
-    film("roll/render/f%03d.png", 3)
-    film("roll/day 2/shot.%04d.png", 3)
+    video("roll/IMG_0002.MOV", options="-metadata creation_time=2024-07-01T10:00:00Z -metadata location=+48.85+002.29/")
+    video("roll/render/f%03d.png", 3)
+    video("roll/day 2/shot.%04d.png", 3)
     sidecars = ("IMG_0001.xmp", "IMG_0001.AAE", "IMG_0002.JPG.json", "IMG_0002.THM", "._IMG_0001.JPG", "Thumbs.db", "IMG_0001_depth.png")
     for name in (*sidecars, "notes.txt", "day 2/tickets.pdf", "IMG_0001.CR2", "broken.jpg"):
         Path("roll", name).write_text("something")
@@ -38,9 +38,9 @@ def test_a_camera_roll_keeps_its_layout() -> None:
     os.mkfifo("roll/pipe")
     said = cli(f"convert roll {QUICK} --for headset -o roll/3D/", status=1).stderr
     photos = ["IMG_0001", "IMG_0002", "day 2/IMG_0001", "day 2/deep/a&b.jpg", "day 2/deep/a&b.png"]
-    films = {"IMG_0002": 2, "render": 3, "day 2/shot": 3}
-    assert listing("roll/3D") == sorted([f"{name}{SBS}.jpg" for name in photos] + [f"{name}{SBS}.mp4" for name in films])
-    assert {name: int(probe(f"roll/3D/{name}{SBS}.mp4")["streams"][0]["nb_read_frames"]) for name in films} == films
+    videos = {"IMG_0002": 2, "render": 3, "day 2/shot": 3}
+    assert listing("roll/3D") == sorted([f"{name}{SBS}.jpg" for name in photos] + [f"{name}{SBS}.mp4" for name in videos])
+    assert {name: int(probe(f"roll/3D/{name}{SBS}.mp4")["streams"][0]["nb_read_frames"]) for name in videos} == videos
     skipped = sorted(line.split(": ")[1] for line in said.splitlines() if ": Skipped. " in line)
     assert skipped == ["roll/IMG_0001.CR2", "roll/day 2/tickets.pdf", "roll/day 2/up", "roll/notes.txt", "roll/pipe"]
     assert "roll/broken.jpg" in said and "Converted: 8. Already there: 0. Failed: 1. Skipped: 5." in said
@@ -66,7 +66,7 @@ def test_a_second_run_converts_only_what_is_new() -> None:
 
 def test_a_killed_batch_goes_on() -> None:
     shoot("roll/a.jpg")
-    film("roll/b.mp4", 1500)
+    video("roll/b.mp4", 1500)
     command = f"convert roll {QUICK} --for youtube --effort draft --threads 1 -o out/"
     stop_when(command, "out/.*unfinished/*-0-99.mkv")
     assert "Converted: 1. Already there: 1." in cli(command).stderr
@@ -110,14 +110,14 @@ def test_a_wildcard_passes_over_sidecars() -> None:
 @pytest.mark.parametrize("options, names", [("", "a.png b_anaglyph.mp4"), ("--type jpg --codec hevc", "a.jpg b_anaglyph.mp4"), ("--type mkv", "a.png b_anaglyph.mkv")])
 def test_photos_stay_photos_and_clips_clips(options: str, names: str) -> None:
     shoot("roll/a.jpg")
-    film("roll/b.mp4")
+    video("roll/b.mp4")
     cli(f"convert roll {QUICK} {options} -o out/")
     assert listing("out") == names.split()
 
 
 def test_an_animation_and_a_clip_of_one_name() -> None:
-    film("roll/a.gif", 2)
-    film("roll/a.mp4", 3)
+    video("roll/a.gif", 2)
+    video("roll/a.mp4", 3)
     cli(f"convert roll {QUICK} --overwrite -o out/")
     assert [probe(f"out/{name}")["streams"][0]["nb_read_frames"] for name in listing("out")] == ["2", "3"]
 
@@ -141,7 +141,7 @@ def test_the_first_photos_project_serves_the_folder() -> None:
 
 def test_an_empty_folder_is_an_error() -> None:
     os.mkdir("roll")
-    assert "no photos or clips" in cli("convert roll -o out/", status=1).stderr
+    assert "no photos or videos" in cli("convert roll -o out/", status=1).stderr
 
 
 @pytest.mark.parametrize("ending", ["jpg", "mpo", "jps", "heic"])
@@ -155,7 +155,7 @@ def test_the_date_stays_and_the_place_goes(ending: str) -> None:
 
 
 def test_an_iphones_own_date_goes_first() -> None:
-    film("in.mov", options="-movflags use_metadata_tags -metadata creation_time=2025-01-01T00:00:00Z "
-         "-metadata com.apple.quicktime.creationdate=2024-07-01T12:00:00+0200")
+    video("in.mov", options="-movflags use_metadata_tags -metadata creation_time=2025-01-01T00:00:00Z "
+          "-metadata com.apple.quicktime.creationdate=2024-07-01T12:00:00+0200")
     cli(f"convert in.mov {QUICK} -o out.mp4")
     assert probe("out.mp4")["format"]["tags"]["creation_time"].startswith("2024-07-01T10:00:00")

@@ -1,4 +1,4 @@
-"""The cache on disk, the draft effort, what networks run on, and films made in parts."""
+"""The cache on disk, the draft effort, what networks run on, and videos made in parts."""
 import os
 import random
 import shutil
@@ -13,7 +13,7 @@ from support import SAMPLE, cli, decode, ffmpeg, listing, photo, probe, read
 SMALL = "--set features.patches=60 --set shots.interval=4 --set settled.window=2"
 
 
-def film(name: str = "film.mkv", frames: int = 10, more: str = "") -> None:
+def video(name: str = "video.mkv", frames: int = 10, more: str = "") -> None:
     ffmpeg(f"-loop 1 -i {SAMPLE} -vf scale=160:-2,crop=96:64:2*n:20{more} -frames:v {frames} -c:v ffv1 {name}")
 
 
@@ -30,7 +30,7 @@ def record_sizes(path: Path) -> list[int]:
     return sizes
 
 
-def depth(options: str = "", source: str = "film.mkv", **environment: str) -> np.ndarray:
+def depth(options: str = "", source: str = "video.mkv", **environment: str) -> np.ndarray:
     cli(f"depth {source} -o depth.mkv --overwrite {SMALL} {options}", **environment)
     return decode("depth.mkv", "gray16le")
 
@@ -51,14 +51,14 @@ def test_depth_is_never_computed_twice(dinov2: Path) -> None:
     own = Path(os.environ["RELIEVO_MODELS"], "dinov2-small")
     own.unlink()
     shutil.copytree(dinov2, own)
-    film()
+    video()
     fresh = depth("--no-cache")
     assert not entries()
     assert np.array_equal(depth(), fresh)
     spoil_weights()
     stored = entries()
     assert np.array_equal(depth(), fresh)
-    cli(f"convert film.mkv -o stereo.mkv --set stereo.parallax=1 {SMALL}")
+    cli(f"convert video.mkv -o stereo.mkv --set stereo.parallax=1 {SMALL}")
     assert entries() == stored
     softer = depth("--set edges.radius=2")
     assert 0 < abs(softer - fresh).mean() < 0.02 * 65535
@@ -66,7 +66,7 @@ def test_depth_is_never_computed_twice(dinov2: Path) -> None:
 
 
 def test_damage_costs_only_time() -> None:
-    film()
+    video()
     fresh, dice = depth(), random.Random(1)
     paths = entries()
     for path in paths:
@@ -81,8 +81,8 @@ def test_damage_costs_only_time() -> None:
 
 
 def test_two_processes_at_once() -> None:
-    film()
-    commands = [[os.environ["RELIEVO_CLI"], "depth", "film.mkv", "-o", f"{name}.mkv", *SMALL.split()] for name in "ab"]
+    video()
+    commands = [[os.environ["RELIEVO_CLI"], "depth", "video.mkv", "-o", f"{name}.mkv", *SMALL.split()] for name in "ab"]
     assert [process.wait() for process in [subprocess.Popen(command) for command in commands]] == [0, 0]
     fresh = depth("--no-cache")
     assert all(np.array_equal(made, fresh) for made in (decode("a.mkv", "gray16le"), decode("b.mkv", "gray16le"), depth()))
@@ -103,14 +103,14 @@ def test_another_file_with_the_same_size_and_date() -> None:
 
 def test_it_is_private_and_holds_no_picture() -> None:
     """Noise cannot be packed, so what has less room than it took cannot hold it."""
-    ffmpeg("-f lavfi -i 'nullsrc=s=640x480,format=gbrp,geq=random(0)*255:random(0)*255:random(0)*255' -frames:v 6 -c:v ffv1 film.mkv")
-    cli("convert film.mkv -o out.mkv --set network.model=none --set working.megapixels=0.01")
+    ffmpeg("-f lavfi -i 'nullsrc=s=640x480,format=gbrp,geq=random(0)*255:random(0)*255:random(0)*255' -frames:v 6 -c:v ffv1 video.mkv")
+    cli("convert video.mkv -o out.mkv --set network.model=none --set working.megapixels=0.01")
     assert entries() and all(path.stat().st_mode & 0o077 == 0 for path in (*entries(), entries()[0].parents[1]))
     assert max(size for path in entries() for size in record_sizes(path)) < 2 * 0.01e6
 
 
 def test_the_budget_and_the_command() -> None:
-    film(frames=30)
+    video(frames=30)
     assert "of 10.0" in cli("cache").stdout
     cli("cache budget 0.0003")
     fresh = depth("--set network.model=none")
@@ -131,10 +131,10 @@ def test_the_budget_and_the_command() -> None:
 
 
 def test_a_draft_is_like_the_standard() -> None:
-    film()
+    video()
     assert np.corrcoef(depth("--effort draft").ravel(), depth().ravel())[0, 1] > 0.9
     for effort in ("draft", "standard"):
-        cli(f"convert film.mkv -o {effort}.mp4 --format half-sbs --effort {effort} {SMALL}")
+        cli(f"convert video.mkv -o {effort}.mp4 --format half-sbs --effort {effort} {SMALL}")
     assert abs(decode("draft.mp4") - decode("standard.mp4")).mean() < 4
     assert [probe(f"{effort}.mp4")["streams"][0]["has_b_frames"] > 0 for effort in ("draft", "standard")] == [False, True]
 
@@ -152,18 +152,18 @@ def test_where_the_network_runs(environment: dict[str, str], place: str) -> None
 
 
 def test_parts_start_at_cuts_and_join_into_a_single_run() -> None:
-    film("a.mkv", 14)
-    film("b.mkv", 22, ",vflip,negate")
-    ffmpeg("-i a.mkv -i b.mkv -filter_complex concat -c:v ffv1 film.mkv")
-    assert cli("split film.mkv --parts 1").stdout == "0-35\n"
-    assert cli("split film.mkv --parts 2").stdout == "0-13\n14-35\n"
-    assert len(cli("split film.mkv --parts 99").stdout.split()) == 36
-    cli("split film.mkv", status=2)
-    parts = cli("split film.mkv --parts 3").stdout.split()
+    video("a.mkv", 14)
+    video("b.mkv", 22, ",vflip,negate")
+    ffmpeg("-i a.mkv -i b.mkv -filter_complex concat -c:v ffv1 video.mkv")
+    assert cli("split video.mkv --parts 1").stdout == "0-35\n"
+    assert cli("split video.mkv --parts 2").stdout == "0-13\n14-35\n"
+    assert len(cli("split video.mkv --parts 99").stdout.split()) == 36
+    cli("split video.mkv", status=2)
+    parts = cli("split video.mkv --parts 3").stdout.split()
     assert parts == ["0-13", "14-23", "24-35"]
-    cli(f"project film.mkv -o film.relievo --object 16:0.3,0.2,0.7,0.8 {SMALL}")
+    cli(f"project video.mkv -o video.relievo --object 16:0.3,0.2,0.7,0.8 {SMALL}")
     for frames in parts:
-        cli(f"convert film.relievo --codec ffv1 --no-cache --frames {frames} -o part-{frames}.mkv")
-    cli("join film.relievo -o joined.mkv", *(name for name in listing() if name.startswith("part-")))
-    cli("convert film.relievo --codec ffv1 --no-cache -o whole.mkv")
+        cli(f"convert video.relievo --codec ffv1 --no-cache --frames {frames} -o part-{frames}.mkv")
+    cli("join video.relievo -o joined.mkv", *(name for name in listing() if name.startswith("part-")))
+    cli("convert video.relievo --codec ffv1 --no-cache -o whole.mkv")
     assert np.array_equal(decode("joined.mkv"), decode("whole.mkv"))

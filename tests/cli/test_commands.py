@@ -148,7 +148,9 @@ def test_motion_of_a_still_is_refused() -> None:
 
 def test_help_lists_methods_formats_and_parameters() -> None:
     for command in ("--help", "convert --help"):
-        assert all(word in cli(command).stdout for word in ("linear", "half-tb", "height.sigma"))
+        assert all(word in cli(command).stdout for word in ("linear", "half-tb", "relievo-cli parameters"))
+    for command in ("", "convert", "depth", "evaluate", "matte", "report"):
+        assert len(cli(f"{command} --help").stdout.splitlines()) <= 80
 
 
 def test_the_reference_in_docs_is_current() -> None:

@@ -23,7 +23,7 @@ def samples(path: str) -> bytes:
     return subprocess.run(["ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-"], check=True, capture_output=True).stdout
 
 
-def hdr_film(path: str, transfer: str) -> None:
+def hdr_video(path: str, transfer: str) -> None:
     photo(size=(128, 96))
     ffmpeg(f"-loop 1 -i photo.png -frames:v 3 -vf format=gbrp,zscale=pin=bt709:tin=bt709:p=bt2020:t={transfer}:m=bt2020nc:r=tv:npl=203,format=yuv420p10le "
            f"-c:v libx265 -crf 8 -x265-params log-level=none:{MASTERING} -colorspace bt2020nc -color_primaries bt2020 -color_trc {transfer} {path}")
@@ -32,7 +32,7 @@ def hdr_film(path: str, transfer: str) -> None:
 @pytest.mark.parametrize("pixels, size, more", [
     ("yuv420p10le", "64x48", ""), ("yuv420p10le", "63x47", "-color_range pc"), ("yuv422p10le", "64x48", "-colorspace bt709"),
     ("yuv444p12le", "64x48", "-color_trc smpte2084"), ("yuv420p16le", "64x48", ""), ("gbrp10le", "64x48", ""), ("gbrp16le", "64x48", "")])
-def test_a_deep_film_comes_back_exactly(pixels: str, size: str, more: str) -> None:
+def test_a_deep_video_comes_back_exactly(pixels: str, size: str, more: str) -> None:
     noise("in.mkv", pixels, size, f"-c:v ffv1 {more}")
     cli(f"convert in.mkv {SAME} --codec ffv1 -o out.mkv")
     assert probe("out.mkv")["streams"][0]["pix_fmt"] == pixels
@@ -75,7 +75,7 @@ def test_a_photo_keeps_its_profile(out: str) -> None:
 @pytest.mark.parametrize("codec, out, transfer", [("hevc", "o.mp4", "smpte2084"), ("hevc", "o.mov", "arib-std-b67"), ("av1", "o.mkv", "smpte2084"),
                                                   ("vp9", "o.webm", "arib-std-b67"), ("prores", "o.mov", "smpte2084"), ("ffv1", "o.mkv", "smpte2084")])
 def test_hdr_stays_hdr(codec: str, out: str, transfer: str) -> None:
-    hdr_film("in.mp4", transfer)
+    hdr_video("in.mp4", transfer)
     assert not cli(f"convert in.mp4 {SAME} --codec {codec} --set stereo.format=left -o {out}").stderr
     video = probe(out)["streams"][0]
     assert [video[f"color_{tag}"] for tag in ("transfer", "primaries", "space")] == [transfer, "bt2020", "bt2020nc"]
@@ -89,12 +89,12 @@ def test_hdr_stays_hdr(codec: str, out: str, transfer: str) -> None:
 @pytest.mark.parametrize("options", ["--format sbs --codec h264 -o o.mp4", "--codec hevc -o o.mp4", "--format sbs --codec hevc --tone-map -o o.mp4",
                                      "--format sbs --type jpg -o o/"])
 def test_tone_mapping_says_so(options: str) -> None:
-    hdr_film("in.mp4", "arib-std-b67")
+    hdr_video("in.mp4", "arib-std-b67")
     assert cli(f"convert in.mp4 --method ramp {options}").stderr.count("tone-mapped") == 1
     assert not Path("o.mp4").exists() or probe("o.mp4")["streams"][0]["color_transfer"] == "bt709"
 
 
-def test_a_turned_hdr_film_is_upright() -> None:
+def test_a_turned_hdr_video_is_upright() -> None:
     noise("in.mov", "yuv420p10le", options="-c:v libx265 -x265-params log-level=none -color_trc arib-std-b67")
     tool("exiftool -q -overwrite_original -Rotation=90 in.mov")
     cli(f"convert in.mov {SAME} --codec ffv1 -o out.mkv")

@@ -33,8 +33,8 @@ def test_it_takes_the_turned_and_the_closer_look() -> None:
     assert np.abs(layers["closer.nearness"] - layers["network.nearness"]).max() > 0.02
 
 
-def test_it_leads_a_film() -> None:
+def test_it_leads_a_video() -> None:
     cli("render -o frames --kind room --seed 11 --width 256 --height 192 --frames 14 --travel 0.01")
-    ffmpeg("-pattern_type glob -i frames/*[0-9].png -c:v ffv1 film.mkv")
-    cli(f"depth film.mkv -o out/ {LEADS}")
+    ffmpeg("-pattern_type glob -i frames/*[0-9].png -c:v ffv1 video.mkv")
+    cli(f"depth video.mkv -o out/ {LEADS}")
     assert correlation(read("out/00006.png"), 1 / read(str(sorted(Path("frames").glob("*_depth.png"))[6]))) > 0.85

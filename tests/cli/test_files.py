@@ -125,7 +125,7 @@ def test_files_without_a_picture() -> None:
     os.mkdir("bare")
     ffmpeg("-f lavfi -i sine=d=0.1 sound.mp4")
     ffmpeg("-f lavfi -i sine=d=0.1 sound.mp3")
-    causes = {"empty.jpg": "empty", "notes.txt": "not a picture", "pipe.png": "regular", "sound.mp4": "no video", "sound.mp3": "no video", "bare": "no photos or clips"}
+    causes = {"empty.jpg": "empty", "notes.txt": "not a picture", "pipe.png": "regular", "sound.mp4": "no video", "sound.mp3": "no video", "bare": "no photos or videos"}
     for name, cause in causes.items():
         assert cause in cli(f"depth {name} -o out/", status=1).stderr
 

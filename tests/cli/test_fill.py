@@ -115,7 +115,7 @@ def test_a_clean_plate_is_used_with_its_exposure_matched() -> None:
     assert "square.png" in cli(f"convert left.png --depth near.png -o bad.png {RIGHT} --set fill.clean-plate=square.png", status=1).stderr
 
 
-def write_film(grounds: list[np.ndarray], places: list[int]) -> list[np.ndarray]:
+def write_video(grounds: list[np.ndarray], places: list[int]) -> list[np.ndarray]:
     """Returns the true right views."""
     Path("left").mkdir()
     Path("near").mkdir()
@@ -128,11 +128,11 @@ def write_film(grounds: list[np.ndarray], places: list[int]) -> list[np.ndarray]
     return truths
 
 
-def test_a_film_borrows_through_parallax_and_a_change_of_exposure() -> None:
+def test_a_video_borrows_through_parallax_and_a_change_of_exposure() -> None:
     wide = mottled(1, [0.4, 0.5, 0.3], 0.1, 2.5, WIDTH + 100)
     speeds = np.where(Y < HEIGHT / 2, 1, 3)
     places = [150 + 5 * frame for frame in range(17)]
-    truths = write_film([wide[Y, X + speeds * frame] * (1 - 0.01 * frame) for frame in range(17)], places)
+    truths = write_video([wide[Y, X + speeds * frame] * (1 - 0.01 * frame) for frame in range(17)], places)
     hole = hole_of(disc(places[8])) & (abs(Y - HEIGHT / 2) > 16)
     errors = []
     for window in (8, 0):
@@ -143,16 +143,16 @@ def test_a_film_borrows_through_parallax_and_a_change_of_exposure() -> None:
     assert np.array_equal(read("all/00008.png"), read("right8/00008.png"))
 
 
-def test_a_films_edge_comes_from_the_frames_that_show_it() -> None:
+def test_a_videos_edge_comes_from_the_frames_that_show_it() -> None:
     wide = mottled(1, [0.4, 0.5, 0.3], 0.1, 2.5, WIDTH + 100)
-    write_film([wide[:, 3 * frame:3 * frame + WIDTH] for frame in range(12)], [200] * 12)
+    write_video([wide[:, 3 * frame:3 * frame + WIDTH] for frame in range(12)], [200] * 12)
     cli(f"convert left.mkv --depth near -o right/ --frames 2-2 {RIGHT} --set stereo.eyes=left --format left --set stereo.parallax=1 --set stereo.convergence=1")
     assert abs(read("right/00002.png")[:, -4:] - 255 * wide[:, WIDTH + 6:WIDTH + 10]).mean() < 3
 
 
 def test_what_no_frame_shows_holds_still_and_nothing_crosses_a_cut() -> None:
     grounds = [mottled(1, [0.3, 0.6, 0.3], 0.1, 4)] * 6 + [mottled(2, [0.2, 0.2, 0.7], 0.1, 4)] * 6
-    truths = write_film(grounds, [200] * 6 + [80] * 6)
+    truths = write_video(grounds, [200] * 6 + [80] * 6)
     cli(f"convert left.mkv --depth near -o right/ {RIGHT}")
     frames, hole = [read(f"right/{frame:05}.png") for frame in range(6)], hole_of(disc(200))
     assert all(np.array_equal(frame, frames[0]) for frame in frames)

@@ -92,17 +92,17 @@ def test_auto_is_graded_but_its_depth_map_is_not() -> None:
     assert np.array_equal(read("graded.png"), read("plain.png"))
 
 
-def make_film() -> None:
+def make_video() -> None:
     make_scene()
-    ffmpeg("-loop 1 -i scene.png -frames:v 20 -c:v ffv1 film.mkv")
+    ffmpeg("-loop 1 -i scene.png -frames:v 20 -c:v ffv1 video.mkv")
     Path("maps").mkdir()
     for frame in range(20):
         shutil.copy("map.png", f"maps/{frame:05}.png")
 
 
 def test_keys_are_eased_and_the_report_says_what_is_rendered() -> None:
-    make_film()
-    options = "film.mkv --depth maps --set shots.cuts=10 --set 'stereo.shots=10-19 at=12 parallax=1; 10-19 at=18 parallax=4'"
+    make_video()
+    options = "video.mkv --depth maps --set shots.cuts=10 --set 'stereo.shots=10-19 at=12 parallax=1; 10-19 at=18 parallax=4'"
     cli(f"convert {options} --format sbs -o out.mkv --codec ffv1")
     frames, rows = decode("out.mkv"), report(f"{options} --plot script.png")
     assert [row["shot_start"] for row in rows] == ["0"] * 10 + ["10"] * 10
@@ -114,9 +114,9 @@ def test_keys_are_eased_and_the_report_says_what_is_rendered() -> None:
 
 
 def test_a_preset_lowers_only_the_shot_that_passes_its_limits() -> None:
-    make_film()
-    cli("project film.mkv --depth maps --set shots.cuts=10 --set 'stereo.shots=10-19 parallax=5' -o film.relievo")
-    said = cli("convert film.relievo --for television --format sbs -o out.mp4").stderr
+    make_video()
+    cli("project video.mkv --depth maps --set shots.cuts=10 --set 'stereo.shots=10-19 parallax=5' -o video.relievo")
+    said = cli("convert video.relievo --for television --format sbs -o out.mp4").stderr
     assert "10 to 19" in said and "0 to 9" not in said
     frames = decode("out.mp4")
     # Each eye is 640 × 256, between bars of 232 rows.
@@ -128,33 +128,38 @@ def make_dissolve() -> None:
     """Frames 21 to 31 mix two pans."""
     cli("render -o . --kind street --seed 7 --width 420 --height 280")
     pan = "scale=420:280,setsar=1,format=yuv420p,loop=31:1,crop=320:180:2*n:50,settb=1/25,setpts=N,fps=25"
-    ffmpeg(f"-i {SAMPLE} -i street-7.png -lavfi [0]{pan}[a];[1]{pan}[b];[a][b]xfade=fade:0.48:0.8 -frames:v 52 -crf 10 film.mp4")
+    ffmpeg(f"-i {SAMPLE} -i street-7.png -lavfi [0]{pan}[a];[1]{pan}[b];[a][b]xfade=fade:0.48:0.8 -frames:v 52 -crf 10 video.mp4")
 
 
 def test_a_dissolve_blends_the_depth_and_the_grades() -> None:
     make_dissolve()
-    cli("depth film.mp4 -o maps/")
+    cli("depth video.mp4 -o maps/")
     maps = [read(f"maps/{frame:05}.png") / 65535 for frame in (18, 26, 34)]
     assert all(np.ptp(np.percentile(side, [1, 99])) > 0.75 for side in maps[::2])
     blend = (np.roll(maps[0], -16, 1) + np.roll(maps[2], 16, 1)) / 2
     assert np.abs(maps[1] - blend)[:, 20:-20].mean() < 0.05
-    rows = report("film.mp4 --set 'stereo.shots=0-25 parallax=1; 26-51 parallax=2.2'")
+    rows = report("video.mp4 --set 'stereo.shots=0-25 parallax=1; 26-51 parallax=2.2'")
     assert int(rows[-1]["shot_start"]) == pytest.approx(26, abs=1) and len({row["shot_start"] for row in rows}) == 2
     assert [float(rows[frame]["strength"]) for frame in (19, 26, 33)] == pytest.approx([1, 1.6, 2.2], abs=0.11)
 
 
+def test_a_whirl_of_the_camera_is_no_cut() -> None:
+    ffmpeg(f"-loop 1 -i {SAMPLE} -vf 'rotate=1.8*(1+tanh((n-10)/3)),crop=280:200' -frames:v 20 video.mkv")
+    assert {row["shot_start"] for row in report("video.mkv --method ramp")} == {"0"}
+
+
 def test_a_cut_can_be_removed() -> None:
-    ffmpeg("-f lavfi -i testsrc2=s=160x90:d=0.4 -f lavfi -i mandelbrot=s=160x90 -lavfi concat -frames:v 20 film.mkv")
-    assert report("film.mkv --method ramp")[-1]["shot_start"] == "10"
-    assert report("film.mkv --method ramp --set 'shots.cuts=not 10; 4'")[-1]["shot_start"] == "4"
-    assert "cut" in cli("report film.mkv -o other.csv --set shots.cuts=soon", status=2).stderr
+    ffmpeg("-f lavfi -i testsrc2=s=160x90:d=0.4 -f lavfi -i mandelbrot=s=160x90 -lavfi concat -frames:v 20 video.mkv")
+    assert report("video.mkv --method ramp")[-1]["shot_start"] == "10"
+    assert report("video.mkv --method ramp --set 'shots.cuts=not 10; 4'")[-1]["shot_start"] == "4"
+    assert "cut" in cli("report video.mkv -o other.csv --set shots.cuts=soon", status=2).stderr
 
 
 @pytest.mark.parametrize("ground, ink", [("black", "white"), ("white", "black")])
 def test_rolling_credits_lie_on_the_screen(ground: str, ink: str) -> None:
     Path("names.txt").write_text("\n\n".join(["Camera and second unit", "Sound and music", "Costumes and make-up"] * 4))
-    ffmpeg(f"-f lavfi -i color={ground}:s=480x270:d=0.6,drawtext=textfile=names.txt:fontcolor={ink}:fontsize=18:x=130:y=40-3*n film.mp4")
-    assert all(abs(float(row[name])) < 0.01 for row in report("film.mp4") for name in ("nearest", "farthest"))
+    ffmpeg(f"-f lavfi -i color={ground}:s=480x270:d=0.6,drawtext=textfile=names.txt:fontcolor={ink}:fontsize=18:x=130:y=40-3*n video.mp4")
+    assert all(abs(float(row[name])) < 0.01 for row in report("video.mp4") for name in ("nearest", "farthest"))
 
 
 @pytest.mark.parametrize("colour", ["white", "0x2060c0"])
@@ -167,7 +172,8 @@ def test_a_plain_border_lies_on_the_screen(colour: str) -> None:
 
 
 def test_files_of_format_7_still_open() -> None:
-    make_film()
+    make_video()
+    shutil.move("video.mkv", "film.mkv")
     shutil.copy(ROOT / "tests" / "stored" / "version-7.relievo", ".")
     rows = report("version-7.relievo")
     assert [float(rows[frame]["strength"]) for frame in (0, 12, 15, 18)] == [1.5, 1, 2, 3] and rows[-1]["shot_start"] == "10"

@@ -15,7 +15,7 @@ def test_an_installed_copy_needs_no_checkout(dinov2: Path, monkeypatch: pytest.M
     (program,) = Path("root").resolve().glob("**/bin/relievo-cli")
     prefix = program.parents[1]
     expected = {"bin/relievo", "share/applications/org.relievo.Relievo.desktop", "share/man/man1/relievo-cli.1",
-                "share/relievo/lessons/3-height.lesson", "share/locale/zh_CN/LC_MESSAGES/relievo.mo", "share/doc/relievo/docs/formats.md"}
+                "share/relievo/lessons/3-height.lesson", "share/locale/zh_CN/LC_MESSAGES/relievo.mo", "share/doc/relievo/manual.html"}
     assert expected <= set(listing(str(prefix)))
     assert str(BUILD.parent / ".deps") not in subprocess.run(["ldd", program], capture_output=True, text=True, check=True).stdout
     photo()

@@ -11,7 +11,7 @@ from PIL import Image
 from support import cli, ffmpeg, photo, read
 from test_looks import correlation, depth_of, layers_of, render
 from test_stream import count_work
-from toy_models import write_constant_model, write_model
+from toy_models import write_constant_model, write_model, write_model_with_two_outputs
 
 RED = helper.make_node("Gather", ["pixel_values", "first"], ["red"], axis=1)
 FIRST = {"first": np.array(0)}
@@ -24,8 +24,8 @@ def write_red_model(shape: tuple[int, ...] = (0, 0, 0)) -> None:
     write_model("toy.onnx", [RED, helper.make_node("Reshape", ["red", "shape"], ["predicted_depth"])], FIRST | {"shape": np.array(shape)})
 
 
-def write_film(filters: str = "null") -> None:
-    ffmpeg(f"-f lavfi -i testsrc2=s=320x180:r=24,{filters} -frames:v 26 -qp 0 film.mp4")
+def write_video(filters: str = "null") -> None:
+    ffmpeg(f"-f lavfi -i testsrc2=s=320x180:r=24,{filters} -frames:v 26 -qp 0 video.mp4")
 
 
 def work_of(options: str) -> Counter[str]:
@@ -35,11 +35,11 @@ def work_of(options: str) -> Counter[str]:
 @pytest.mark.parametrize("effort, sides", [("draft", (154, 280)), ("standard", (252, 448)), ("best", (518, 924))])
 def test_the_effort_sets_the_size_of_a_key_frame(effort: str, sides: tuple[int, int]) -> None:
     """The first two have about 220 and 588 patches of 14 pixels."""
-    write_film()
+    write_video()
     write_red_model((1, *sides))
-    cli(f"depth film.mp4 -o out/ --frames 0-0 --effort {effort} --set fusion.closer=0 {LEADS}")
+    cli(f"depth video.mp4 -o out/ --frames 0-0 --effort {effort} --set fusion.closer=0 {LEADS}")
     write_red_model((1, sides[0], sides[1] + 14))
-    assert "failed on a picture" in cli(f"depth film.mp4 -o other/ --frames 0-0 --effort {effort} {LEADS}", status=1).stderr
+    assert "failed on a picture" in cli(f"depth video.mp4 -o other/ --frames 0-0 --effort {effort} {LEADS}", status=1).stderr
 
 
 def test_the_model_sees_more_than_the_working_picture() -> None:
@@ -51,8 +51,8 @@ def test_the_model_sees_more_than_the_working_picture() -> None:
     assert depth[:, :450].min() > 0.7 and depth[:, 600:].max() < 0.1
 
 
-def test_in_a_film_it_runs_alone_and_once() -> None:
-    write_film()
+def test_in_a_video_it_runs_alone_and_once() -> None:
+    write_video()
     write_red_model()
     work = work_of("")
     assert work["features"] == 0 and work["turned"] == 0 and work["(networks)"] >= work["network"] > 0
@@ -60,19 +60,19 @@ def test_in_a_film_it_runs_alone_and_once() -> None:
     assert again["network"] > 0 and again["(networks)"] == 0
 
 
-def test_a_films_uncertainty_is_where_its_key_frames_disagree() -> None:
-    """A still film, whose left half slowly gets redder at the same luma."""
-    write_film("format=yuv444p,geq=lum='120+50*sin(X/3)*sin(Y/4)':cb=128:cr=128+Y/6+N*(1-sgn(X-100))/2")
+def test_a_videos_uncertainty_is_where_its_key_frames_disagree() -> None:
+    """A still video, whose left half slowly gets redder at the same luma."""
+    write_video("format=yuv444p,geq=lum='120+50*sin(X/3)*sin(Y/4)':cb=128:cr=128+Y/6+N*(1-sgn(X-100))/2")
     write_red_model()
-    cli(f"depth film.mp4 -o d/ --uncertainty u/ --frames 12-12 {LEADS}")
+    cli(f"depth video.mp4 -o d/ --uncertainty u/ --frames 12-12 {LEADS}")
     doubt = read("u/00012.png")
     assert doubt[:, :80].mean() > 1.1 * doubt[:, 140:].mean()
 
 
-def test_a_film_may_be_led_by_distances() -> None:
-    write_film()
+def test_a_video_may_be_led_by_distances() -> None:
+    write_video()
     write_constant_model("far.onnx", np.tile(np.linspace(9, 1, 36)[:, None], 64))
-    cli("depth film.mp4 -o d/ --frames 0-0 --set network.model=far.onnx")
+    cli("depth video.mp4 -o d/ --frames 0-0 --set network.model=far.onnx")
     assert correlation(read("d/00000.png"), np.tile(1 / np.linspace(9, 1, 180)[:, None], 320)) > 0.99
 
 
@@ -95,6 +95,17 @@ def test_the_looks_are_the_leaders() -> None:
     for look in ("turned", "closer"):
         assert correlation(layers[f"{look}.nearness"], read("scene.png")[..., 0]) > 0.95
     assert not np.array_equal(depth_of(f"--effort best {LEADS}"), depth_of(LEADS))
+
+
+@pytest.mark.parametrize("name, option, is_used",
+                         [("log_var", "named", True), ("output_2", "log-variance", True), ("features", "named", False), ("log_var", "none", False)])
+def test_a_models_own_uncertainty_is_its_variance(name: str, option: str, is_used: bool) -> None:
+    photo()
+    nearness = np.tile(np.linspace(0.1, 0.5, 80)[:, None], 120)
+    deviation = np.tile(np.linspace(0.004, 0.04, 120), (80, 1))
+    write_model_with_two_outputs("toy.onnx", 1 / nearness, name, 2 * np.log(deviation / nearness ** 2))
+    cli(f"depth photo.png -o out.png --uncertainty doubt.png --method network {LEADS} --set network.gives=distance --set network.uncertainty-is={option}")
+    assert np.allclose(read("doubt.png") / 65535, 2 * deviation / 0.4, atol=0.01) == is_used
 
 
 def test_nothing_spoils_a_strong_model() -> None:

@@ -134,13 +134,15 @@ def test_evaluate_agrees_with_numpy() -> None:
     [row] = json.loads(cli("evaluate set --depth-is distance --method cues --json").stdout)
     figures = []
     for truth_path in Path("set").glob("*_depth.png"):
-        cli("depth --method cues --overwrite -o out.png --uncertainty doubt.png", str(truth_path).replace("_depth", ""))
+        cli("depth --method cues --overwrite -o out.png --uncertainty sigma.npy", str(truth_path).replace("_depth", ""))
         truth, guess = 1 / read(truth_path), read("out.png")
         slope, offset = np.polyfit(guess.ravel(), truth.ravel(), 1)
         fitted = np.maximum(slope * guess + offset if slope > 0 else 0 * guess + truth.mean(), truth.min())
         steps = [np.r_[(m[2:] - m[:-2]).ravel(), (m[:, 2:] - m[:, :-2]).ravel()] for m in (truth, guess)]
         error = np.abs(fitted - truth).ravel()
-        untied = read("doubt.png").ravel() + np.random.default_rng(1).uniform(0, 0.5, error.size)
+        # A third of these pixels lie at the variance's floor but for rounding, so it matters what counts as a tie.
+        sigma = np.load("sigma.npy").ravel()
+        untied = np.round(512 * np.log2(sigma / sigma.mean())) + np.random.default_rng(1).uniform(0, 0.5, error.size)
         kept = [(np.cumsum(error[np.argsort(key)]) / np.arange(1, error.size + 1))[600:].mean() for key in (untied, error)]
         figures.append([np.corrcoef(guess.ravel(), truth.ravel())[0, 1], np.abs(truth / fitted - 1).mean(),
                         (np.maximum(truth / fitted, fitted / truth) < 1.25).mean(), np.corrcoef(*steps)[0, 1],

@@ -1,4 +1,4 @@
-"""The network's further looks, as cues, on rendered scenes with known depth."""
+"""The network's extra passes, as cues, on rendered scenes with known depth."""
 import shutil
 from pathlib import Path
 
@@ -40,7 +40,7 @@ def test_a_rolled_picture_is_looked_at_level(degrees: int) -> None:
     Image.open("scene.png").rotate(degrees, Image.BICUBIC).crop(box).save("scene.png")
     layers = layers_of("")
     truth = np.asarray(Image.fromarray(truth.astype(np.float32)).rotate(degrees).crop(box))
-    assert layers["fusion.turned-weight"].mean() > 0.1 and correlation(layers["turned.nearness"], truth) > 0.8
+    assert layers["fusion.turned-weight"].mean() > 0.2 and correlation(layers["turned.nearness"], truth) > 0.85
     assert correlation(layers["depth.nearness"], truth) > max(0.9, correlation(layers["network.nearness"], truth) - 0.01)
 
 

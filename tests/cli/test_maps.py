@@ -94,7 +94,7 @@ def test_distances_are_inverted_and_holes_filled(how: str) -> None:
     assert np.abs(depth_from(f"{how} --depth-is distance") - NEARNESS).max() < 0.03
 
 
-def test_a_film_of_distances_has_one_range() -> None:
+def test_a_video_of_distances_has_one_range() -> None:
     ffmpeg("-f lavfi -i testsrc2=s=120x80 -frames:v 3 in.mp4")
     os.mkdir("maps")
     for frame, nearest in enumerate((2, 1, 0.5)):
@@ -117,7 +117,7 @@ def test_each_picture_gets_its_own_map() -> None:
     assert "earlier input" in cli("depth a.jpg other/a.jpg -o twice/ --depth maps", status=1).stderr
 
 
-def test_each_film_gets_its_own_maps() -> None:
+def test_each_video_gets_its_own_maps() -> None:
     for name in ("a", "b"):
         ffmpeg(f"-f lavfi -i {'testsrc2' if name == 'a' else 'smptebars'}=s=96x64 -frames:v 2 {name}.mp4")
     cli("depth a.mp4 b.mp4 -o maps/ --method colour")

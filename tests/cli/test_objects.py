@@ -22,9 +22,9 @@ def scene(centre: float, wall: np.ndarray | None = None) -> np.ndarray:
     return (picture if wall is None else np.where(wall[..., None], 60 + 12 * np.sin(Y / 3)[..., None], picture)).astype(np.uint8)
 
 
-def write_film(frames: list[np.ndarray]) -> None:
+def write_video(frames: list[np.ndarray]) -> None:
     np.array(frames).tofile("frames.raw")
-    ffmpeg(f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -i frames.raw -c:v ffv1 film.mkv")
+    ffmpeg(f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -i frames.raw -c:v ffv1 video.mkv")
 
 
 def box(frame: int, centre: float) -> str:
@@ -32,7 +32,7 @@ def box(frame: int, centre: float) -> str:
 
 
 def mattes(options: str) -> np.ndarray:
-    cli(f"matte film.mkv -o out.mkv --overwrite {options}")
+    cli(f"matte video.mkv -o out.mkv --overwrite {options}")
     return decode("out.mkv", "gray16le")[..., 0] / 65535
 
 
@@ -42,18 +42,18 @@ def overlap(matte: np.ndarray, mask: np.ndarray) -> float:
 
 def test_it_is_followed_both_ways_to_the_ends_of_its_shot() -> None:
     other_shot = np.asarray(Image.open(SAMPLE).resize((WIDTH, HEIGHT)))
-    write_film([other_shot] * 3 + [scene(60 + 7 * step) for step in range(27)] + [other_shot] * 3)
+    write_video([other_shot] * 3 + [scene(60 + 7 * step) for step in range(27)] + [other_shot] * 3)
     found = mattes(f"--object {box(12, 123)}")
     assert min(overlap(found[3 + step], ball(60 + 7 * step)) for step in range(27)) > 0.88
     assert not found[:3].any() and not found[30:].any()
-    cli(f"matte film.mkv -o sought.png --frames 25-25 --object {box(12, 123)}")
+    cli(f"matte video.mkv -o sought.png --frames 25-25 --object {box(12, 123)}")
     assert np.array_equal(read("sought.png") / 65535, found[25])
 
 
 def test_it_is_found_again_behind_a_wall_and_from_outside_the_frame() -> None:
     wall = np.abs(X - 170) < 45
     centres = [*range(60, 380, 16), *range(380, 260, -16)]
-    write_film([scene(centre, wall) for centre in centres])
+    write_video([scene(centre, wall) for centre in centres])
     found = mattes(f"--object {box(0, 60)}")
     assert found[centres.index(172)].mean() < 0.002 and found[centres.index(380)].mean() < 0.002
     assert overlap(found[centres.index(252)], ball(252)) > 0.85 and overlap(found[-1], ball(centres[-1])) > 0.85
@@ -61,7 +61,7 @@ def test_it_is_found_again_behind_a_wall_and_from_outside_the_frame() -> None:
 
 def test_a_correction_changes_only_the_frames_that_are_nearer_to_it() -> None:
     second = ball(260, 60)
-    write_film([np.where(second[..., None], np.uint8([250, 240, 90]), scene(60 + 3 * step)) for step in range(12)])
+    write_video([np.where(second[..., None], np.uint8([250, 240, 90]), scene(60 + 3 * step)) for step in range(12)])
     plain = mattes(f"--object {box(0, 60)}")
     added = mattes(f"--set 'objects.list=1 box:{box(0, 60)} add:10:{260 / WIDTH},{60 / HEIGHT:.3f}'")
     assert np.array_equal(added[:6], plain[:6]) and plain[10][second].mean() < 0.01
@@ -78,7 +78,7 @@ def test_boxes_and_clicks_on_a_photo() -> None:
 
 
 def test_the_sliders_of_the_track_and_the_matte() -> None:
-    write_film([scene(60 + 2 * step + 25 * (step % 4 == 2)) for step in range(5)])
+    write_video([scene(60 + 2 * step + 25 * (step % 4 == 2)) for step in range(5)])
     scores = [overlap(mattes(f"--object {box(0, 60)} {options}")[2], ball(89))
               for options in ("--set objects.agreement=1", "--set objects.closest=16 --set matting.belief=0 --set matting.reach=8")]
     assert scores[0] > 0.9 and scores[0] > scores[1]

@@ -40,8 +40,8 @@ def test_mpo_has_the_left_eye_first(views: list[np.ndarray]) -> None:
 def test_a_wiggle_swings_there_and_back(views: list[np.ndarray]) -> None:
     cli(f"convert photo.png -o out.gif {STRONG}")
     frames = [np.asarray(frame.convert("RGB")).astype(float) for frame in ImageSequence.Iterator(Image.open("out.gif"))]
-    assert len(frames) == 10 and np.array_equal(frames[1], frames[9]) and Image.open("out.gif").info["loop"] == 0
-    assert np.abs(frames[4] - views[0]).mean() < 0.5 * np.abs(frames[4] - views[1]).mean()
+    assert len(frames) == 20 and np.array_equal(frames[1], frames[19]) and Image.open("out.gif").info["loop"] == 0
+    assert np.abs(frames[8] - views[0]).mean() < 0.5 * np.abs(frames[8] - views[1]).mean()
 
 
 def test_a_quilt_runs_from_the_bottom_left() -> None:
@@ -97,7 +97,7 @@ def test_errors_against_the_truth() -> None:
     write_map("truth.png", truth)
     cli("layers photo.png -o out --type npy --method ramp --set truth.file=truth.png --set truth.holds=nearness")
     errors = {name.split(".")[1]: np.load(f"out/{name}") for name in listing("out") if "errors" in name}
-    assert errors.keys() == {"result", "overconfidence", "height"}
+    assert errors.keys() == {"result", "overconfidence", "height", "height-overconfidence"}
     assert errors["result"][35, 55] == pytest.approx(-0.2 * 255, abs=2) and np.abs(errors["result"][60:]).max() < 2
     deviation = np.sqrt(np.load(next(Path("out").glob("*fusion.variance.npy"))))
     assert errors["overconfidence"][35, 55] == pytest.approx(0.2 * 255 / deviation[35, 55], rel=0.05)

@@ -189,7 +189,7 @@ def test_half_a_qoi_is_refused() -> None:
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.webp", "a.gif"])
-def test_an_animation_is_a_film(name: str) -> None:
+def test_an_animation_is_a_video(name: str) -> None:
     colours, lengths = [(200, 0, 0), (0, 200, 0), (0, 0, 200), (90, 90, 90)], [100, 300, 50, 200]
     first, *rest = (Image.new("RGB", (64, 48), colour) for colour in colours)
     first.save(name, save_all=True, append_images=rest, duration=lengths, lossless=True)

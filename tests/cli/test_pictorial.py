@@ -70,8 +70,8 @@ def test_what_gets_covered_is_behind(front_moves: bool) -> None:
         front, back = (np.roll(noise, 4 * frame * moves, 1) for moves in (front_moves, not front_moves))
         edge = 150 + 4 * frame * front_moves
         Image.fromarray(np.uint8(np.hstack([front[:, 20:20 + edge] + 150, back[:, 320 + edge:640] + 20]))).save(f"{frame}.png")
-    ffmpeg("-i %d.png -c:v ffv1 film.mkv")
-    rank = layer("film.mkv", "occlusion", "occlusion.measurement", "--frame 1 --set occlusion.bulge=0 --set occlusion.junctions=0 --set occlusion.coarseness=3000")
+    ffmpeg("-i %d.png -c:v ffv1 video.mkv")
+    rank = layer("video.mkv", "occlusion", "occlusion.measurement", "--frame 1 --set occlusion.bulge=0 --set occlusion.junctions=0 --set occlusion.coarseness=3000")
     assert rank[:, 130:145].mean() > rank[:, 165:180].mean() + 0.3
 
 

@@ -1,4 +1,4 @@
-"""Where a film was shot reaches no output. Words that are meant to be read do."""
+"""Where a video was shot reaches no output. Words that are meant to be read do."""
 from pathlib import Path
 
 import pytest
@@ -35,7 +35,7 @@ def test_a_log_is_left_out_and_dialogue_stays(log: str, source: str, codec: str)
     assert b"47.3769" not in Path("out.mkv").read_bytes() and b"our latitude" in Path("out.mkv").read_bytes()
 
 
-def test_depth_films_and_joined_films_too() -> None:
+def test_depth_videos_and_joined_videos_too() -> None:
     write_subtitles("log.srt", LOGS[:1])
     ffmpeg(f"{PICTURES} -i log.srt -c:s mov_text in.mp4")
     assert "tells where" in cli("depth in.mp4 -o depth.mkv --method ramp").stderr

@@ -68,13 +68,13 @@ def test_a_matte_is_painted_and_erased() -> None:
 def test_repairs_follow_the_shot() -> None:
     """The camera pans by three pixels a frame, and the matte's file misses a part of the subject."""
     texture = ndimage.gaussian_filter(np.random.default_rng(1).normal(size=(200, 300, 3)), (2, 2, 0))
-    for folder in ("film", "mattes"):
+    for folder in ("video", "mattes"):
         Path(folder).mkdir()
     for frame in range(9):
-        Image.fromarray(np.roll(128 + 400 * texture, 3 * frame, 1).clip(0, 255).astype(np.uint8)).save(f"film/{frame:05}.png")
+        Image.fromarray(np.roll(128 + 400 * texture, 3 * frame, 1).clip(0, 255).astype(np.uint8)).save(f"video/{frame:05}.png")
         write_map(f"mattes/{frame:05}.png", np.roll(DISC, 3 * frame, 1))
-    ffmpeg("-i film/%05d.png -c:v ffv1 film.mkv")
-    cli("matte film.mkv -o out/ --matte mattes --set 'brush.strokes=include 1 4 0 object=1 0.1,0.2' --set 'shaping.keys=1 0 linear; 1 8 grow=2'")
+    ffmpeg("-i video/%05d.png -c:v ffv1 video.mkv")
+    cli("matte video.mkv -o out/ --matte mattes --set 'brush.strokes=include 1 4 0 object=1 0.1,0.2' --set 'shaping.keys=1 0 linear; 1 8 grow=2'")
     for frame in (0, 4, 8):
         alpha = read(f"out/{frame:05}.png") / 65535
         dab = alpha * (X < 80) * (Y < 70)
@@ -133,7 +133,7 @@ def test_a_push_makes_room(tool: str, low: float, high: float) -> None:
 
 def test_a_push_of_format_7_keeps_its_plateau() -> None:
     cli("project photo.png -o new.relievo --depth map.png --set 'brush.strokes=nearer 0.2 5 0 0.5,0.5'")
-    Path("old.relievo").write_text(Path("new.relievo").read_text().replace("version=8", "version=7"))
+    Path("old.relievo").write_text(Path("new.relievo").read_text().replace("version=9", "version=7"))
     cli("depth old.relievo -o old.npy")
     assert np.load("old.npy")[100, 150:163] == pytest.approx(0.8, abs=1e-3)
 

@@ -58,7 +58,7 @@ def test_join_knows_its_own_parts() -> None:
     os.mkdir("elsewhere")
     shutil.copy("in.mp4", "elsewhere/copy.mp4")
     cli("convert in.mp4 --method ramp --frames 0-4 -o first.mkv")
-    for making, cause in (("other.mp4", "another film"), ("in.mp4 --set stereo.parallax=1", "other settings"), ("in.mp4 --method colour", "other settings")):
+    for making, cause in (("other.mp4", "another video"), ("in.mp4 --set stereo.parallax=1", "other settings"), ("in.mp4 --method colour", "other settings")):
         cli(f"convert --method ramp --frames 5-9 -o second.mkv --overwrite {making}")
         assert cause in cli("join in.mp4 first.mkv second.mkv -o out.mkv", status=1).stderr
     cli("join in.mp4 first.mkv second.mkv -o forced.mkv --force")

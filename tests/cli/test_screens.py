@@ -87,7 +87,7 @@ def test_rows_glasses_and_pairs_can_be_swapped() -> None:
 
 
 @pytest.mark.parametrize("packing, name, mode", [("half-sbs", "RL_HSBS", "right_left"), ("half-tb", "BT_HTAB", "bottom_top")])
-def test_a_swapped_film_says_so(packing: str, name: str, mode: str) -> None:
+def test_a_swapped_video_says_so(packing: str, name: str, mode: str) -> None:
     ffmpeg("-f lavfi -i testsrc2=s=128x64 -frames:v 2 in.mp4")
     cli(f"convert in.mp4 --method ramp --format {packing} --swap-eyes --type mkv -o out/")
     assert listing("out") == [f"in_3D_{name}.mkv"]

@@ -28,12 +28,12 @@ def depth(keys: str = "", strokes: str = "", matte: str = "--matte matte.png") -
     return np.load("out.npy")
 
 
-def film(frames: int) -> None:
-    ffmpeg(f"-loop 1 -i photo.png -frames:v {frames} -c:v ffv1 film.mkv")
+def video(frames: int) -> None:
+    ffmpeg(f"-loop 1 -i photo.png -frames:v {frames} -c:v ffv1 video.mkv")
 
 
-def film_depth(options: str) -> np.ndarray:
-    cli(f"depth film.mkv -o out/ --type npy --overwrite --depth map.png {options}")
+def video_depth(options: str) -> np.ndarray:
+    cli(f"depth video.mkv -o out/ --type npy --overwrite --depth map.png {options}")
     return np.array([np.load(path) for path in sorted(Path("out").iterdir())])
 
 
@@ -74,27 +74,27 @@ def test_an_object_at_the_front_keeps_its_relief() -> None:
 
 @pytest.mark.parametrize("easing, share", [("smooth", 0.15625), ("linear", 0.25), ("hold", 0)])
 def test_keys_are_eased(easing: str, share: float) -> None:
-    film(8)
-    moved = (film_depth(f"--matte matte.png --set 'shaping.keys=1 2 {easing}; 1 6 shift=0.2'") - BUMPY)[:, CORE].mean(1)
+    video(8)
+    moved = (video_depth(f"--matte matte.png --set 'shaping.keys=1 2 {easing}; 1 6 shift=0.2'") - BUMPY)[:, CORE].mean(1)
     assert moved[[0, 2, 3, 6, 7]] == pytest.approx([0, 0, 0.2 * share, 0.2, 0.2], abs=1e-3)
 
 
 def test_the_convergence_stays_on_it_even_while_it_is_hidden() -> None:
-    film(5)
+    video(5)
     for frame in range(5):
         os.makedirs("mattes", exist_ok=True)
         write_map(f"mattes/shot_{1001 + frame}.png", DISC * (frame != 2))
     options = "--depth map.png --matte mattes --set 'shaping.keys=1 0 linear depth=0.5 converge=1; 1 4 depth=0.9 converge=1'"
     for frame in (1, 2, 4):
-        cli(f"layers film.mkv -o {frame} --frame {frame} --type npy --method ramp {options}")
+        cli(f"layers video.mkv -o {frame} --frame {frame} --type npy --method ramp {options}")
         parallax = np.load(next(Path(str(frame)).glob("*stereo.parallax.npy")))
         assert parallax[5, 5] == pytest.approx(2 * (GROUND[5, 5] - 0.5 - 0.1 * frame), abs=0.02)
 
 
 def test_hiding_and_limiting() -> None:
-    film(4)
+    video(4)
     options = "--set 'objects.list=1 frames=1-2 file=matte.png; 2 hidden file=matte.png' --set 'shaping.keys=1 * shift=0.2; 2 * shift=-0.5'"
-    moved = film_depth(f"{options} --set 'brush.strokes=paint 1 5 0 frames=3- 0.1,0.5; paint 0 5 0 hidden 0.1,0.5'") - read("map.png") / 65535
+    moved = video_depth(f"{options} --set 'brush.strokes=paint 1 5 0 frames=3- 0.1,0.5; paint 0 5 0 hidden 0.1,0.5'") - read("map.png") / 65535
     assert moved[:, 100, 150] == pytest.approx([0, 0.2, 0.2, 0], abs=1e-3) and moved[:, 100, 30] == pytest.approx([0, 0, 0, 0.75], abs=1e-3)
 
 
@@ -131,9 +131,9 @@ def test_each_stroke_has_its_own_spread() -> None:
     ("a.mov", "-loop 1 -i photo.png -loop 1 -i matte.png -lavfi alphamerge -frames:v 3 -c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le"),
 ])
 def test_mattes_as_other_programs_write_them(name: str, how: str) -> None:
-    film(3)
+    video(3)
     ffmpeg(f"{how} {name}")
-    cli(f"matte film.mkv --matte {name} -o out/", RELIEVO_MODELS="none")
+    cli(f"matte video.mkv --matte {name} -o out/", RELIEVO_MODELS="none")
     assert np.abs(read("out/00002.png") / 65535 - DISC).mean() < 0.003
 
 

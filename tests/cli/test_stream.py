@@ -1,4 +1,4 @@
-"""A film is one stream: how much work each exported frame takes, what comes through it unchanged, and its memory."""
+"""A video is one stream: how much work each exported frame takes, what comes through it unchanged, and its memory."""
 import os
 import shlex
 import subprocess
@@ -17,11 +17,11 @@ BY_COLOUR = "--format half-sbs --method colour --set steady.enabled=true"
 def pan(frames: int = FRAMES, pace: int = 1) -> None:
     """A near box crosses a background that moves more slowly."""
     ffmpeg(f"-loop 1 -i {SAMPLE} -f lavfi -i testsrc2=s=64x64 -filter_complex '[0]scale=640:-2,crop=320:180:mod({pace}*n\\,300):60[back];"
-           f"[back][1]overlay=mod(2*n\\,240):100,scale=out_range=tv,format=yuv420p' -frames:v {frames} -g 12 -colorspace bt709 -preset veryfast film.mp4")
+           f"[back][1]overlay=mod(2*n\\,240):100,scale=out_range=tv,format=yuv420p' -frames:v {frames} -g 12 -colorspace bt709 -preset veryfast video.mp4")
 
 
 def count_work(options: str, **environment: str) -> Counter[str]:
-    lines = cli(f"convert film.mp4 -o out.mp4 --overwrite --timings {options}", **environment).stderr.splitlines()
+    lines = cli(f"convert video.mp4 -o out.mp4 --overwrite --timings {options}", **environment).stderr.splitlines()
     rows = [line.split() for line in lines]
     return Counter({name: int(count) for name, count, _ in rows[rows.index(["work", "count", "ms"]) + 1:]})
 
@@ -64,9 +64,9 @@ def test_weak_cues_are_spared_beside_a_network() -> None:
 def test_no_parallax_returns_the_planes(pixels: str, size: str) -> None:
     """Noise in every code, also below black and outside the gamut."""
     noise = ":".join(f"random(0)*{1024 if '10' in pixels else 256}" for _ in range(3))
-    ffmpeg(f"-f lavfi -i 'nullsrc=s={size},format={pixels},geq={noise}' -frames:v 3 -colorspace bt709 -c:v ffv1 film.mkv")
-    cli("convert film.mkv -o out.mkv --codec ffv1 --format left --method ramp --set stereo.parallax=0")
-    assert planes("out.mkv", pixels) == planes("film.mkv", pixels)
+    ffmpeg(f"-f lavfi -i 'nullsrc=s={size},format={pixels},geq={noise}' -frames:v 3 -colorspace bt709 -c:v ffv1 video.mkv")
+    cli("convert video.mkv -o out.mkv --codec ffv1 --format left --method ramp --set stereo.parallax=0")
+    assert planes("out.mkv", pixels) == planes("video.mkv", pixels)
 
 
 @pytest.mark.parametrize("name, whole, squeeze", [("half-sbs", "sbs", "iw/2:ih"), ("half-tb", "tb", "iw:ih/2")])
@@ -74,15 +74,15 @@ def test_squeezed_views_agree_with_whole_ones(name: str, whole: str, squeeze: st
     """A round stroke must stay round, and shift by as much."""
     pan(4)
     for form in (name, whole):
-        cli(f"convert film.mp4 -o {form}.mkv --codec ffv1 --format {form} --method ramp --set stereo.parallax=6 --set 'brush.strokes=set 1 14 0 0.5,0.3'")
-    cli(f"convert film.mp4 -o unpainted.mkv --codec ffv1 --format {name} --method ramp --set stereo.parallax=6")
+        cli(f"convert video.mp4 -o {form}.mkv --codec ffv1 --format {form} --method ramp --set stereo.parallax=6 --set 'brush.strokes=set 1 14 0 0.5,0.3'")
+    cli(f"convert video.mp4 -o unpainted.mkv --codec ffv1 --format {name} --method ramp --set stereo.parallax=6")
     ffmpeg(f"-i {whole}.mkv -vf scale={squeeze}:flags=bicubic+accurate_rnd -c:v ffv1 expected.mkv")
     expected = decode("expected.mkv")[0]
     error, stroke = (np.square(decode(path)[0] - expected).mean() for path in (f"{name}.mkv", "unpainted.mkv"))
     assert error < stroke / 5
 
 
-def test_a_film_larger_than_the_cache_still_gains() -> None:
+def test_a_video_larger_than_the_cache_still_gains() -> None:
     pan(200)
     count_work(BY_COLOUR)
     needed = sum(path.stat().st_size for path in Path(os.environ["XDG_CACHE_HOME"], "relievo", "results").glob("??/*"))
@@ -94,7 +94,7 @@ def test_a_film_larger_than_the_cache_still_gains() -> None:
 
 def peak_megabytes(frames: int) -> float:
     pan(frames)
-    words = [os.environ["RELIEVO_CLI"], *shlex.split(f"convert film.mp4 -o out.mp4 --overwrite {BY_COLOUR}")]
+    words = [os.environ["RELIEVO_CLI"], *shlex.split(f"convert video.mp4 -o out.mp4 --overwrite {BY_COLOUR}")]
     # AddressSanitizer would hold on to what has been freed.
     process = subprocess.Popen(words, env=os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=0:malloc_context_size=0"})
     _, status, usage = os.wait4(process.pid, 0)

@@ -59,10 +59,10 @@ def test_a_gap_in_the_sound_alone_is_no_jump() -> None:
 
 
 def test_soft_pulldown() -> None:
-    """A film at 23.976 whose header says 29.97, with every other frame flagged to repeat a field."""
-    flashing("film.mkv", "-c:v mpeg2video -bf 0 -c:a ac3", seconds=8, rate="24000/1001")
-    ffmpeg("-i film.mkv -c:v copy -an film.m2v")
-    stream, pictures = bytearray(Path("film.m2v").read_bytes()), 0
+    """A video at 23.976 whose header says 29.97, with every other frame flagged to repeat a field."""
+    flashing("video.mkv", "-c:v mpeg2video -bf 0 -c:a ac3", seconds=8, rate="24000/1001")
+    ffmpeg("-i video.mkv -c:v copy -an video.m2v")
+    stream, pictures = bytearray(Path("video.m2v").read_bytes()), 0
     for found in re.finditer(b"\0\0\1[\xb3\xb5]", bytes(stream)):
         at = found.end()
         if stream[at - 1] == 0xB3:
@@ -72,8 +72,8 @@ def test_soft_pulldown() -> None:
         elif stream[at] >> 4 == 8:
             stream[at + 3] = stream[at + 3] & 0x7D | (0x82, 0, 2, 0x80)[pictures % 4]
             pictures += 1
-    Path("film.m2v").write_bytes(stream)
-    ffmpeg("-fflags +genpts -i film.m2v -i film.mkv -map 0:v -map 1:a -c copy -f vob in.vob")
+    Path("video.m2v").write_bytes(stream)
+    ffmpeg("-fflags +genpts -i video.m2v -i video.mkv -map 0:v -map 1:a -c copy -f vob in.vob")
     cli(f"convert in.vob -o out.mkv {QUICK}")
     assert lags("out.mkv") == pytest.approx(lags("in.vob"), abs=0.03) and len(lags("out.mkv")) == 8
     assert eval_rate(probe("out.mkv")["streams"][0]["avg_frame_rate"]) == pytest.approx(24, abs=0.03)
@@ -114,7 +114,7 @@ def test_the_bitstream_says_the_true_rate(rate: str, name: str) -> None:
 
 
 @pytest.mark.parametrize("name, options", [("a.mkv", ""), ("a.mp4", "-movflags +faststart"), ("a.avi", "-c:v mpeg4"), ("a.gif", "-an"), ("a.webm", "-deadline realtime")])
-def test_force_delivers_the_whole_frames_of_a_truncated_film(name: str, options: str) -> None:
+def test_force_delivers_the_whole_frames_of_a_truncated_video(name: str, options: str) -> None:
     ffmpeg(f"-f lavfi -i testsrc2=s=160x120:d=2 -f lavfi -i sine=d=2 -bf 0 {options} {name}")
     whole = as_seen(name)
     Path(name).write_bytes(Path(name).read_bytes()[: Path(name).stat().st_size * 3 // 4])

@@ -57,7 +57,7 @@ def test_a_spheres_depth_has_no_seam() -> None:
 
 
 @pytest.mark.parametrize("out", ["out.mp4", "out.mkv"])
-def test_a_spherical_film_keeps_its_projection(out: str) -> None:
+def test_a_spherical_video_keeps_its_projection(out: str) -> None:
     ffmpeg("-f lavfi -i testsrc2=s=128x64 -frames:v 2 in.mp4")
     tool("exiftool -q -overwrite_original -XMP-GSpherical:Spherical=true -XMP-GSpherical:Stitched=true -XMP-GSpherical:StitchingSoftware=a "
          "-XMP-GSpherical:ProjectionType=equirectangular in.mp4")

@@ -1,6 +1,7 @@
 /* Keys, the cache, cancellation and the worker, on a pipeline of two toy stages. */
 #include "rv-assembly.h"
 #include "rv-packed-result.h"
+#include "rv-run.h"
 #include "rv-test.h"
 #include "rv-worker.h"
 

@@ -2,6 +2,7 @@
  * enough. */
 #include "rv-assembly.h"
 #include "rv-parallel.h"
+#include "rv-run.h"
 #include "rv-stream.h"
 #include "rv-test.h"
 

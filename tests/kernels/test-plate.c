@@ -1,4 +1,5 @@
 /* The plate's kernels and the layered warp, against closed forms and plain twins. */
+#include "rv-hairs.h"
 #include "rv-layered-warp.h"
 #include "rv-morphology.h"
 #include "rv-test.h"
@@ -59,7 +60,7 @@ static RvImage *map_scene(const Scene *scene, int enlargement)
 
 /* As the stage does. With an @uncertainty of 0 the depth is taken as it is. */
 static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, float uncertainty,
-                          gboolean is_film)
+                          gboolean is_video)
 {
     RvPlate plate;
     g_autoptr(RvImage) doubt =
@@ -72,7 +73,7 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
                         .greatest_stretch = doubt ? 0.3f : 0,
                         .band = 6,
                         .reach = 16,
-                        .is_film = is_film};
+                        .is_video = is_video};
     rv_plate_find_cells(&work, 0);
     if (doubt)
         rv_plate_ease(&work);
@@ -84,11 +85,11 @@ static RvPlate make_plate(const RvPicture *picture, const RvImage *nearness, flo
     return plate;
 }
 
-static RvPlate make_scenes_plate(const Scene *scene, float uncertainty, gboolean is_film)
+static RvPlate make_scenes_plate(const Scene *scene, float uncertainty, gboolean is_video)
 {
     g_autoptr(RvPicture) picture = paint_scene(scene, 1);
     g_autoptr(RvImage) nearness = map_scene(scene, 1);
-    return make_plate(picture, nearness, uncertainty, is_film);
+    return make_plate(picture, nearness, uncertainty, is_video);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvPlate, rv_plate_clear)
@@ -166,7 +167,7 @@ static void test_plate_is_the_wall_at_every_size(void)
     }
 }
 
-static void test_a_films_blur_leaves_the_plate(void)
+static void test_a_videos_blur_leaves_the_plate(void)
 {
     const Scene scene = {2, 1, 0};
     g_auto(RvPlate) plate = make_scenes_plate(&scene, 0, TRUE);
@@ -188,12 +189,12 @@ static void test_lines_are_told_apart(void)
     }
     for (int passes = 0; passes < 2; passes++) {
         g_autoptr(RvPicture) picture = paint_scene(&(Scene){.scale = 0.3f, .hair = passes ? 50 : 20}, 1);
-        g_autofree guint8 *lines = rv_find_wisps(picture, distances, 6, 30);
+        g_autofree guint8 *lines = rv_find_hairs(picture, distances, 6, 30);
         int count = 0;
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             count += lines[i] != RV_NO_LINE;
         for (int x = WIDTH / 2 + RADIUS + 5; x < WIDTH / 2 + RADIUS + 19; x++)
-            g_assert_cmpint(lines[HEIGHT / 2 * WIDTH + x], ==, passes ? RV_PASSING_LINE : RV_WISP);
+            g_assert_cmpint(lines[HEIGHT / 2 * WIDTH + x], ==, passes ? RV_PASSING_LINE : RV_HAIR);
         g_assert_cmpint(count, <=, passes ? 28 : 18);
     }
 }
@@ -315,7 +316,7 @@ int main(int argc, char **argv)
     g_test_add_func("/plate/cells-lie-around-the-outline", test_cells_lie_around_the_outline);
     g_test_add_func("/plate/blur-and-matte-are-found", test_blur_and_matte_are_found);
     g_test_add_func("/plate/is-the-wall-at-every-size", test_plate_is_the_wall_at_every_size);
-    g_test_add_func("/plate/a-films-blur-leaves-it", test_a_films_blur_leaves_the_plate);
+    g_test_add_func("/plate/a-videos-blur-leaves-it", test_a_videos_blur_leaves_the_plate);
     g_test_add_func("/plate/lines-are-told-apart", test_lines_are_told_apart);
     g_test_add_func("/plate/an-unsure-step-is-eased", test_an_unsure_step_is_eased);
     g_test_add_func("/plate/layers-have-possible-colours", test_layers_have_possible_colours);

@@ -21,18 +21,25 @@ static void warp_bytes(const RvWarp *warp, const guint8 *bytes, const float *nea
     rv_samples_pack(&rv_srgb8, (const float *)view, width, out);
 }
 
+/* In floats, since bytes would add up to 1.4 levels of rounding. What is left is the filter, which keeps
+ * grain by raising a wave of this length by 0.8 %, and its 128 phases, which are worth 0.12 levels. */
 static void test_sub_pixel_shift(void)
 {
-    guint8 pixels[WIDTH][4], out[WIDTH][4];
+    RvRgba padded[WIDTH + 2 * RV_ROW_MARGIN], view[WIDTH];
+    RvRgba *pixels = padded + RV_ROW_MARGIN;
     float nearness[WIDTH];
     for (int x = 0; x < WIDTH; x++) {
-        memset(pixels[x], rv_round(128 + 100 * sinf(0.3f * (float)x)), 4);
+        pixels[x] = (RvRgba){0} + (128 + 100 * sinf(0.3f * (float)x)) / 255;
         nearness[x] = 0.5f + 0.004f * (float)x;
     }
-    warp_bytes(&(RvWarp){10, 0.27f, 1, RV_FILL_BLEND}, pixels[0], nearness, WIDTH, out[0], NULL);
+    rv_row_extend(pixels, WIDTH);
+    g_autoptr(RvWarper) warper = rv_warper_new(WIDTH);
+    rv_warp_row(warper, &(RvWarp){10, 0.27f, 1, RV_FILL_BLEND},
+                &(RvSourceRow){.pixels = pixels, .nearness = nearness, .width = WIDTH},
+                &(RvViewRow){.pixels = view});
     /* A source pixel x lands at x + 10 × (0.23 + 0.004 x). */
     for (int x = 5; x < WIDTH; x++)
-        g_assert_cmpfloat_with_epsilon(out[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 2);
+        g_assert_cmpfloat_with_epsilon(255 * view[x][0], 128 + 100 * sin(0.3 * (x - 2.3) / 1.04), 1);
 }
 
 static float sample_plainly(const RvPicture *row, float place, int channel)

@@ -2,7 +2,7 @@
  * then work. RELIEVO_FUZZ_ROUNDS makes the run longer. */
 #include "rv-curve.h"
 #include "rv-lesson.h"
-#include "rv-map-film.h"
+#include "rv-map-frames.h"
 #include "rv-test.h"
 
 #include <unistd.h>
@@ -127,7 +127,8 @@ static const Target targets[] = {
      "0.5\n"},
     {"lesson", try_lesson,
      "[lesson]\ntitle=T\n[a]\ntext=x\nscene=room "
-     "1\nmethod=cues\nblur=1\nturn=2\nlayer=matching.weight.2\npanel=why\nheight.sigma=9\n"},
+     "1\nmethod=cues\nblur=1\nturn=2\nlayer=matching.weight.2\nview=wipe\ncentre=0.2 "
+     "0.4\nquestion=y\npanel=why\nheight.sigma=9\n"},
     {"pfm", try_map, "Pf\n2 2\n-1.0\nabcdefghijklmnop0123"},
 };
 

@@ -10,36 +10,68 @@ static const float reference[] = {-3.2578f, -0.1839f, 1.8222f, 2.0978f,  -0.2579
                                   -1.9002f, -1.4350f, 1.8089f, -0.3847f, -0.9747f, 1.7347f,
                                   2.9956f,  -2.5512f, 1.4714f, -1.5887f};
 
-/* A process keeps its first arithmetic, so each has one of its own. */
-static void test_dinov2(gconstpointer arithmetic)
+enum { COLUMNS = 8, ROWS = 6, PATCHES = COLUMNS * ROWS, CHANNELS = 1536 };
+
+static void write_features(const char *path)
 {
-    if (!g_test_subprocess()) {
-        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
-        g_test_trap_assert_passed();
-        return;
-    }
-    g_setenv("RELIEVO_ARITHMETIC", arithmetic, TRUE);
-    g_autoptr(RvImage) colour = rv_image_new(8 * 14, 6 * 14, 3);
+    g_autoptr(RvImage) colour = rv_image_new(COLUMNS * 14, ROWS * 14, 3);
     for (int c = 0; c < 3; c++)
         for (int y = 0; y < colour->height; y++)
             for (int x = 0; x < colour->width; x++)
                 rv_image_row(colour, c, y)[x] =
                     (float)(0.5 + 0.4 * sin(0.11 * x + c) * cos(0.002 * y * y + 2 * c));
     g_autoptr(GError) error = NULL;
-    g_autoptr(RvImage) features = rv_features(colour, 48, FALSE, &error);
+    g_autoptr(RvImage) features = rv_features(colour, PATCHES, FALSE, &error);
     g_assert_no_error(error);
-    g_assert_true(features->width == 8 && features->height == 6 && features->channels == 1536);
-    const RvArithmetic used = rv_device_arithmetic();
-    double squared_error = 0, energy = 0;
-    for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++) {
-        const float value = rv_image_plane(features, 97 * i)[5 * i % 48];
-        if (!used.integers)
-            g_assert_cmpfloat_with_epsilon(value, reference[i], used.bfloat16 ? 0.15 : 3e-3);
-        squared_error += rv_square(value - reference[i]);
-        energy += rv_square(reference[i]);
+    g_assert_true(features->width == COLUMNS && features->height == ROWS && features->channels == CHANNELS);
+    g_assert_true(
+        g_file_set_contents(path, (const char *)features->data, sizeof(float) * PATCHES * CHANNELS, NULL));
+}
+
+/* A process keeps its first arithmetic, so each has one of its own. */
+static float *run_features_in(const char *arithmetic)
+{
+    g_autofree char *path = rv_test_path(arithmetic);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_free(rv_test_command("'%s' --features %s '%s'", program, arithmetic, path));
+    char *features = NULL;
+    g_assert_true(g_file_get_contents(path, &features, NULL, NULL));
+    return (gpointer)features;
+}
+
+/* Of @count values that lie @stride apart, as a share of the exact ones' root mean square. */
+static double relative_error(const float *values, const float *exact, gsize count, gsize stride)
+{
+    double squared_error = 0;
+    double energy = 0;
+    for (gsize i = 0; i < count * stride; i += stride) {
+        squared_error += rv_square(values[i] - exact[i]);
+        energy += rv_square(exact[i]);
     }
-    /* Integers add noise, which any change of rounding draws anew, so only its strength can be bounded. */
-    g_assert_cmpfloat(sqrt(squared_error / energy), <, 0.25);
+    return sqrt(squared_error / energy);
+}
+
+static void test_dinov2(void)
+{
+    g_autofree float *exact = run_features_in("f32");
+    g_autofree float *short_floats = run_features_in("bf16");
+    for (int i = 0; i < (int)G_N_ELEMENTS(reference); i++) {
+        const int place = 97 * i * PATCHES + 5 * i % PATCHES;
+        g_assert_cmpfloat_with_epsilon(exact[place], reference[i], 3e-3);
+        g_assert_cmpfloat_with_epsilon(short_floats[place], reference[i], 0.15);
+    }
+
+    /* Integers add a noise of about 0.13, which any change of rounding draws anew, so only its strength can
+     * be bounded. What is lost has an error of 1. So have a few channels that are nearly 0 in this picture.
+     */
+    g_autofree float *integers = run_features_in("int8");
+    g_assert_cmpfloat(relative_error(integers, exact, (gsize)PATCHES * CHANNELS, 1), <, 0.17);
+    for (int patch = 0; patch < PATCHES; patch++)
+        g_assert_cmpfloat(relative_error(integers + patch, exact + patch, CHANNELS, PATCHES), <, 0.22);
+    int lost_channels = 0;
+    for (int first = 0; first < PATCHES * CHANNELS; first += PATCHES)
+        lost_channels += relative_error(integers + first, exact + first, PATCHES, 1) > 0.95;
+    g_assert_cmpint(lost_channels, <, CHANNELS / 50);
 }
 
 static gpointer cancel_soon(gpointer cancellable)
@@ -80,7 +112,7 @@ static void test_a_panorama_costs_no_more(void)
 static void test_auto_on_rendered_scenes(void)
 {
     g_autoptr(RvSettings) settings = rv_test_settings("auto", NULL);
-    RvScore mean = {0};
+    double c = 0, skill = 0;
     for (int kind = 0; kind < RV_N_EVERYDAY_SCENES; kind++) {
         g_autoptr(RvWorld) world = rv_world_new(kind, 7, NULL);
         g_autoptr(RvImage) truth = NULL;
@@ -90,21 +122,26 @@ static void test_auto_on_rendered_scenes(void)
         g_autoptr(RvSource) source = rv_source_new_for_picture(picture);
         g_autoptr(RvLayer) depth = rv_test_layer(source, 0, settings, "depth.nearness");
         g_autoptr(RvLayer) uncertainty = rv_test_layer(source, 0, settings, "depth.uncertainty");
-        RvScore score;
-        g_assert_true(rv_score(truth, depth->image, uncertainty->image, &score));
-        mean.c += score.c / RV_N_EVERYDAY_SCENES;
-        mean.skill += score.skill / RV_N_EVERYDAY_SCENES;
+        g_auto(RvComparison) comparison =
+            rv_compare(&(RvTruth){truth, RV_TRUE_DISTANCE},
+                       &(RvPrediction){.values = depth->image, .uncertainty = uncertainty->image}, 0);
+        const RvScore score = rv_score(&comparison);
+        c += score.figures[RV_MEASURE_C] / RV_N_EVERYDAY_SCENES;
+        skill += score.figures[RV_MEASURE_SKILL] / RV_N_EVERYDAY_SCENES;
     }
-    g_assert_cmpfloat(mean.c, >, 0.9);
-    g_assert_cmpfloat(mean.skill, >, 0.3);
+    g_assert_cmpfloat(c, >, 0.9);
+    g_assert_cmpfloat(skill, >, 0.3);
 }
 
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
-    g_test_add_data_func("/networks/dinov2/f32", "f32", test_dinov2);
-    g_test_add_data_func("/networks/dinov2/int8", "int8", test_dinov2);
-    g_test_add_data_func("/networks/dinov2/bf16", "bf16", test_dinov2);
+    if (argc == 4 && g_str_equal(argv[1], "--features")) {
+        g_setenv("RELIEVO_ARITHMETIC", argv[2], TRUE);
+        write_features(argv[3]);
+        return 0;
+    }
+    g_test_add_func("/networks/dinov2", test_dinov2);
     g_test_add_func("/networks/cancelling-leaves-no-trace", test_cancelling_leaves_no_trace);
     g_test_add_func("/networks/a-panorama-costs-no-more", test_a_panorama_costs_no_more);
     g_test_add_func("/networks/auto-on-rendered-scenes", test_auto_on_rendered_scenes);

@@ -42,9 +42,9 @@ static void test_scoring_survives_nan(void)
 {
     g_autoptr(RvImage) truth = rv_test_noise(40, 30, 1, 3);
     g_autoptr(RvImage) uncertainty = rv_image_new_filled(40, 30, NAN);
-    RvScore score;
-    g_assert_true(rv_score(truth, truth, uncertainty, &score));
-    g_assert_cmpfloat_with_epsilon(score.c, 1, 1e-6);
+    g_auto(RvComparison) comparison = rv_compare(
+        &(RvTruth){truth, RV_TRUE_NEARNESS}, &(RvPrediction){.values = truth, .uncertainty = uncertainty}, 0);
+    g_assert_cmpfloat_with_epsilon(rv_score(&comparison).figures[RV_MEASURE_C], 1, 1e-6);
 }
 
 static void test_edge_width_ignores_contrast(void)

@@ -148,7 +148,7 @@ static void test_a_cue_that_is_off_is_not_needed(void)
         for (RvPipeline cue = rv_cues(); *cue; cue++) {
             g_autoptr(RvSettings) settings = rv_method_settings(method);
             rv_cue_set_on(settings, settings, *cue, FALSE);
-            /* The further looks are fitted to the first, even while that has no vote. */
+            /* The extra passes are fitted to the first, even while that has no vote. */
             if (*cue == rv_layers()->network.stage)
                 assign(settings, "fusion", "network", "0");
             g_autoptr(RvPlan) plan = rv_plan_new(settings, source, 1);

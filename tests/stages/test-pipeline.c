@@ -179,24 +179,21 @@ static double highest_value(const RvParameter *parameter)
                                                     : parameter->high;
 }
 
-/* These act only on a user's own maps, objects, model or library, on a photo, on a larger film, on writing,
- * or on further looks. The command line's tests bring those.
+/* These act only on a user's own maps, objects, model or library, on a photo, on a larger video, on writing,
+ * or on extra passes. The command line's tests bring those.
  */
 static gboolean needs_other_inputs(RvSetting setting)
 {
-    static const char *const names[] = {"features.photo-factor", "network.input",
-                                        "network.gives",         "network.doubt",
-                                        "retrieval.use-starter", "calibration.imported",
-                                        "fusion.imported",       "depth.holds",
-                                        "depth.stretch",         "fill.stretch",
-                                        "working.effort",        "luma.megapixels",
-                                        "fusion.spare-cues",     "overlays.lead",
-                                        "network.dissent",       "network.least-roll",
-                                        "perspective.ceiling",   "calibration.transfer",
-                                        "fusion.transfer",       "haze.deviation",
-                                        "shading.deviation",     "texture.deviation",
-                                        "occlusion.covering",    "fill.softness",
-                                        "fill.window",           NULL};
+    static const char *const names[] = {
+        "features.photo-factor",  "network.input",      "network.gives",
+        "network.uncertainty-is", "network.doubt",      "retrieval.use-starter",
+        "calibration.imported",   "fusion.imported",    "depth.holds",
+        "depth.stretch",          "fill.stretch",       "working.effort",
+        "luma.megapixels",        "fusion.spare-cues",  "overlays.lead",
+        "network.dissent",        "network.least-roll", "perspective.ceiling",
+        "calibration.transfer",   "fusion.transfer",    "haze.deviation",
+        "shading.deviation",      "texture.deviation",  "occlusion.covering",
+        "fill.softness",          "fill.window",        NULL};
     const RvStage *cue = rv_pipeline_find_stage(rv_cues(), setting.parameter->id);
     if (cue && cue->class->family && !g_str_equal(cue->id, "network"))
         return TRUE;
@@ -226,9 +223,9 @@ static RvSettings *circumstances(int number)
 static RvKey pixels_with(RvCache *cache, const RvSource *source, int number, RvSetting setting, double value)
 {
     g_autoptr(RvSettings) settings = circumstances(number);
-    const gboolean is_further_look =
+    const gboolean is_extra_pass =
         setting.stage->class->family && setting.stage != rv_layers()->network.stage;
-    if (is_further_look || setting.parameter == rv_setting_named("calibration.discord").parameter) {
+    if (is_extra_pass || setting.parameter == rv_setting_named("calibration.discord").parameter) {
         rv_settings_set(settings, rv_setting_named("network.least-roll"), "0");
         rv_settings_set(settings, rv_parameters()->working.effort, "best");
     }
@@ -258,7 +255,7 @@ static void test_extremes(gconstpointer data)
     g_autoptr(RvCache) cache = rv_cache_new(1 << 28);
     for (int i = 0; i < stage->n_parameters; i++) {
         const RvSetting setting = rv_setting_at(stage, i);
-        /* A track that the film lacks is an error. */
+        /* A track that the video lacks is an error. */
         if (rv_parameter_is_text(setting.parameter) || stage == rv_layers()->subtitles.stage)
             continue;
         gboolean has_effect = FALSE;

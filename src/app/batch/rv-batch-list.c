@@ -12,7 +12,7 @@ struct _RvBatchEntry {
     GObject parent;
     char *path; /* NULL if it is skipped. */
     char *name, *status;
-    gboolean is_film, is_error, wants_thumbnail;
+    gboolean is_video, is_error, wants_thumbnail;
     RvPicture *thumbnail;
     GtkWidget *row; /* That shows it now, or NULL. */
 };
@@ -59,9 +59,8 @@ static void show_entry(const RvBatchEntry *entry)
         return;
     GtkWidget *status = part_of(entry->row, "status");
     gtk_label_set_text(part_of(entry->row, "name"), entry->name);
-    gtk_label_set_text(GTK_LABEL(status), entry->status    ? entry->status
-                                          : entry->is_film ? _("Clip")
-                                                           : _("Photo"));
+    const char *kind = entry->is_video ? _("Video") : _("Photo");
+    gtk_label_set_text(GTK_LABEL(status), entry->status ? entry->status : kind);
     gtk_widget_set_css_classes(status,
                                (const char *[]){"caption", entry->is_error ? "error" : "dim-label", NULL});
     gtk_widget_set_tooltip_text(entry->row, entry->status);
@@ -172,7 +171,7 @@ void rv_batch_list_show(RvBatchList *self, const RvListing *listing, const char 
         const RvListed *item = rv_listing_item(listing, i);
         RvBatchEntry *entry = new_entry(item->path, folder);
         entry->path = g_strdup(item->path);
-        entry->is_film = item->is_film;
+        entry->is_video = item->is_video;
         entry->wants_thumbnail = TRUE;
         g_ptr_array_add(entries, entry);
     }
@@ -240,7 +239,7 @@ static void rv_batch_list_init(RvBatchList *self)
     GtkWidget *list =
         gtk_list_view_new(GTK_SELECTION_MODEL(gtk_no_selection_new(G_LIST_MODEL(self->entries))), factory);
     gtk_list_view_set_single_click_activate(GTK_LIST_VIEW(list), TRUE);
-    rv_set_accessible_name(list, _("Photos and clips"));
+    rv_set_accessible_name(list, _("Photos and videos"));
     rv_follow(list, "activate", open_entry, self);
     GtkScrolledWindow *scrolled = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "has-frame", TRUE,
                                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL);

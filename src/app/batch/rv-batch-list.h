@@ -1,4 +1,4 @@
-/* A batch's photos and clips, each with its thumbnail and what has become of it, and after them what is
+/* A batch's photos and videos, each with its thumbnail and what has become of it, and after them what is
  * skipped. A click opens one in the main window. */
 #pragma once
 

@@ -38,7 +38,8 @@ static void update(RvBatchWindow *self)
 {
     const gboolean is_ready =
         self->listing && self->listing->items->len > 0 && *rv_choice_row_get(self->purpose);
-    gtk_button_set_label(self->go, self->job ? _("_Pause") : is_paused(self) ? _("_Resume") : _("_Convert"));
+    const char *start = is_paused(self) ? _("_Resume") : _("_Convert");
+    gtk_button_set_label(self->go, self->job ? _("_Pause") : start);
     gtk_widget_set_sensitive(GTK_WIDGET(self->go),
                              is_ready && !g_cancellable_is_cancelled(self->cancellable));
     gtk_widget_set_visible(self->choices, !self->job);
@@ -90,11 +91,11 @@ static void take_listing(gpointer window, gpointer data, const GError *error)
     if (error)
         return;
     self->listing = g_steal_pointer(&((Search *)data)->listing);
-    guint films = 0;
+    guint videos = 0;
     for (guint i = 0; i < self->listing->items->len; i++)
-        films += rv_listing_item(self->listing, i)->is_film;
+        videos += rv_listing_item(self->listing, i)->is_video;
     g_autofree char *counts =
-        g_strdup_printf(_("Photos: %u. Clips: %u. Skipped: %u."), self->listing->items->len - films, films,
+        g_strdup_printf(_("Photos: %u. Videos: %u. Skipped: %u."), self->listing->items->len - videos, videos,
                         self->listing->skipped->len);
     g_autofree char *folder = folder_of(self->state);
     g_autofree char *text =
@@ -113,7 +114,7 @@ static void list_inputs(RvBatchWindow *self)
     g_autofree char *markup = g_markup_escape_text(shown, -1);
     adw_action_row_set_subtitle(self->destination, markup);
     g_clear_pointer(&self->listing, rv_listing_unref);
-    gtk_label_set_text(self->outcome, _("Looking for photos and clips…"));
+    gtk_label_set_text(self->outcome, _("Looking for photos and videos…"));
     rv_job_start(&job, self, g_memdup2(&model, sizeof model), renew_cancellable(self));
     update(self);
 }

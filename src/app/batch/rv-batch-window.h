@@ -1,4 +1,4 @@
-/* Converts a folder of photos and clips. It is a window of its own, so that work in the others can go on. */
+/* Converts a folder of photos and videos. It is a window of its own, so that work in the others can go on. */
 #pragma once
 
 #include "rv-document.h"

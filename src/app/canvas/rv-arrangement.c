@@ -20,6 +20,7 @@ void rv_arrangement_clear(RvArrangement *arrangement)
     for (int i = 0; i < arrangement->count; i++)
         rv_layer_replace(&arrangement->panes[i].layer, NULL);
     rv_layer_replace(&arrangement->warping.nearness, NULL);
+    rv_layer_replace(&arrangement->wiggle, NULL);
 }
 
 int rv_arrangement_count_rows(const RvArrangement *arrangement)

@@ -24,6 +24,7 @@ typedef struct {
     float wipe;        /* Where they meet, from 0 to 1. */
     float relief;      /* If above 0, the first pane raises the photo by this much of its width. */
     RvWarping warping; /* If it has a nearness, the GPU makes the first pane's picture stereo. */
+    RvLayer *wiggle;   /* If there is one, the canvas draws its views in place of the first pane's layer. */
 } RvArrangement;
 
 /* The layer to draw for the stereo picture of @live. Fills in @warping, whose nearness stays NULL unless the

@@ -96,8 +96,8 @@ static void pinch(Input *input, double scale)
 /* Arrows move a pointer, finely with Shift, and with Control they pan. Return presses, and then releases. */
 static gboolean press_key(Input *input, guint key, guint code G_GNUC_UNUSED, GdkModifierType modifiers)
 {
-    const int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
-              down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+    const int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+    const int down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
     if ((modifiers & GDK_ALT_MASK) || (!across && !down && key != GDK_KEY_Return))
         return FALSE;
     if ((modifiers & GDK_CONTROL_MASK) || rv_canvas_get_arrangement(input->canvas)->relief > 0) {
@@ -115,9 +115,11 @@ static gboolean press_key(Input *input, guint key, guint code G_GNUC_UNUSED, Gdk
     if (key == GDK_KEY_Return && !input->key_is_down)
         input->start = place;
     if (key == GDK_KEY_Return || input->key_is_down) {
-        const RvDragPhase phase = key != GDK_KEY_Return ? RV_DRAG_MOVE
-                                  : input->key_is_down  ? RV_DRAG_END
-                                                        : RV_DRAG_BEGIN;
+        RvDragPhase phase = RV_DRAG_BEGIN;
+        if (key != GDK_KEY_Return)
+            phase = RV_DRAG_MOVE;
+        else if (input->key_is_down)
+            phase = RV_DRAG_END;
         input->key_is_down =
             rv_canvas_use_tool(input->canvas,
                                (RvDrag){.phase = phase, .start = input->start, .place = place}) &&

@@ -1,6 +1,7 @@
 #include "rv-canvas.h"
 
 #include "rv-device-pixels.h"
+#include "rv-output-details.h"
 #include "rv-paint.h"
 #include "rv-renderer.h"
 
@@ -15,7 +16,7 @@ struct _RvCanvas {
     gboolean has_gpu;
     RvArrangement shown;
     RvLayer *photo;
-    float opacity;
+    float opacity, viewpoint;
     double zoom;             /* 0 fits the picture. */
     graphene_point_t centre; /* The part of the picture in the middle, in fractions. */
     RvOrbit orbit;
@@ -27,12 +28,31 @@ struct _RvCanvas {
 
 G_DEFINE_FINAL_TYPE(RvCanvas, rv_canvas, GTK_TYPE_GL_AREA)
 
+/* Two panes stand one above the other where that makes them clearly larger. */
+static gboolean is_stacked(RvCanvas *self)
+{
+    if (self->shown.count != 2 || self->shown.columns != 2)
+        return FALSE;
+    const double across = gtk_widget_get_width(GTK_WIDGET(self)) / self->shown.width;
+    const double down = gtk_widget_get_height(GTK_WIDGET(self)) / self->shown.height;
+    return MIN(across, down / 2) > 1.15 * MIN(across / 2, down);
+}
+
+static int count_columns(RvCanvas *self)
+{
+    return is_stacked(self) ? 1 : self->shown.columns;
+}
+
+static int count_rows(RvCanvas *self)
+{
+    return is_stacked(self) ? 2 : rv_arrangement_count_rows(&self->shown);
+}
+
 static RvRect cell_of(RvCanvas *self, int pane)
 {
-    const int columns = self->shown.columns, index = self->shown.wipes ? 0 : pane;
-    const int width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) / columns, 1),
-              height =
-                  MAX(gtk_widget_get_height(GTK_WIDGET(self)) / rv_arrangement_count_rows(&self->shown), 1);
+    const int columns = count_columns(self), index = self->shown.wipes ? 0 : pane;
+    const int width = MAX(gtk_widget_get_width(GTK_WIDGET(self)) / columns, 1);
+    const int height = MAX(gtk_widget_get_height(GTK_WIDGET(self)) / count_rows(self), 1);
     return (RvRect){index % columns * width, index / columns * height, width, height};
 }
 
@@ -40,8 +60,8 @@ static RvRect cell_of(RvCanvas *self, int pane)
 static RvRect clip_of(RvCanvas *self, int pane)
 {
     const RvRect cell = cell_of(self, pane);
-    const int border = CLAMP(rv_round(self->shown.wipe * (float)cell.width), 1, MAX(cell.width - 1, 1)),
-              gap = self->shown.count > 1 ? 2 : 0;
+    const int border = CLAMP(rv_round(self->shown.wipe * (float)cell.width), 1, MAX(cell.width - 1, 1));
+    const int gap = self->shown.count > 1 ? 2 : 0;
     if (self->shown.wipes)
         return pane == 0 ? (RvRect){0, 0, border, cell.height}
                          : (RvRect){border + 1, 0, MAX(cell.width - border - 1, 1), cell.height};
@@ -69,8 +89,8 @@ graphene_rect_t rv_canvas_get_picture_bounds(RvCanvas *self)
 {
     const RvRect cell = cell_of(self, 0);
     const float scale = (float)rv_device_scale(GTK_WIDGET(self));
-    const float width = (float)(self->shown.width * rv_canvas_get_zoom(self)) / scale,
-                height = (float)(self->shown.height * rv_canvas_get_zoom(self)) / scale;
+    const float width = (float)(self->shown.width * rv_canvas_get_zoom(self)) / scale;
+    const float height = (float)(self->shown.height * rv_canvas_get_zoom(self)) / scale;
     return (graphene_rect_t){{place_along((float)cell.width, width, self->centre.x, scale),
                               place_along((float)cell.height, height, self->centre.y, scale)},
                              {width, height}};
@@ -95,8 +115,8 @@ graphene_point_t rv_canvas_to_picture(RvCanvas *self, double x, double y)
 {
     const RvRect cell = cell_of(self, 0);
     const graphene_rect_t bounds = rv_canvas_get_picture_bounds(self);
-    x -= cell.width * rv_clamp_index((int)x / cell.width, self->shown.columns);
-    y -= cell.height * rv_clamp_index((int)y / cell.height, rv_arrangement_count_rows(&self->shown));
+    x -= cell.width * rv_clamp_index((int)x / cell.width, count_columns(self));
+    y -= cell.height * rv_clamp_index((int)y / cell.height, count_rows(self));
     return (graphene_point_t){((float)x - bounds.origin.x) / bounds.size.width,
                               ((float)y - bounds.origin.y) / bounds.size.height};
 }
@@ -183,12 +203,20 @@ void rv_canvas_look_at(RvCanvas *self, graphene_point_t place, double zoom)
     announce_zoom(self);
 }
 
+RvCanvasPose rv_canvas_get_pose(RvCanvas *self)
+{
+    return (RvCanvasPose){self->zoom, rv_canvas_get_centre(self), self->orbit.yaw, self->orbit.pitch};
+}
+
+void rv_canvas_set_pose(RvCanvas *self, RvCanvasPose pose)
+{
+    self->orbit = (RvOrbit){pose.yaw, pose.pitch};
+    rv_canvas_look_at(self, pose.centre, pose.zoom);
+}
+
 void rv_canvas_fit(RvCanvas *self)
 {
-    self->zoom = 0;
-    self->centre = (graphene_point_t){0.5f, 0.5f};
-    self->orbit = (RvOrbit){0.4f, 0.12f};
-    announce_zoom(self);
+    rv_canvas_set_pose(self, (RvCanvasPose){0, {0.5f, 0.5f}, 0.4f, 0.12f});
 }
 
 void rv_canvas_push(RvCanvas *self, double dx, double dy)
@@ -242,6 +270,12 @@ void rv_canvas_set_opacity(RvCanvas *self, float opacity)
     gtk_gl_area_queue_render(GTK_GL_AREA(self));
 }
 
+void rv_canvas_set_viewpoint(RvCanvas *self, float viewpoint)
+{
+    self->viewpoint = viewpoint;
+    gtk_gl_area_queue_render(GTK_GL_AREA(self));
+}
+
 static RvRect to_device(RvRect rect, float scale)
 {
     const int left = rv_round((float)rect.x * scale), top = rv_round((float)rect.y * scale);
@@ -259,6 +293,8 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
     RvView view = {.width = gtk_widget_get_width(GTK_WIDGET(self)) * whole_scale,
                    .height = gtk_widget_get_height(GTK_WIDGET(self)) * whole_scale,
                    .opacity = self->opacity,
+                   .views = self->shown.wiggle ? RV_WIGGLE_VIEWS : 1,
+                   .viewpoint = self->viewpoint,
                    .background = {0.14f, 0.14f, 0.14f}};
     if (self->shown.count > 1 || scale != (float)whole_scale)
         rv_renderer_draw(self->renderer, NULL, NULL, &view);
@@ -276,6 +312,8 @@ static gboolean render(GtkGLArea *area, GdkGLContext *context G_GNUC_UNUSED)
             rv_renderer_draw_relief(self->renderer, pane->layer, self->photo, &view, self->orbit);
         else if (self->shown.warping.nearness)
             rv_renderer_draw_stereo(self->renderer, pane->layer, &self->shown.warping, &view);
+        else if (self->shown.wiggle)
+            rv_renderer_draw(self->renderer, self->shown.wiggle, self->photo, &view);
         else
             rv_renderer_draw(self->renderer, pane->layer, self->photo, &view);
     }

@@ -32,12 +32,23 @@ gboolean rv_canvas_has_gpu(RvCanvas *self);
 
 void rv_canvas_set_photo(RvCanvas *self, const RvLayer *photo);
 void rv_canvas_set_opacity(RvCanvas *self, float opacity);
+/* Among the views of a wiggle, from -1, the leftmost, to 1. */
+void rv_canvas_set_viewpoint(RvCanvas *self, float viewpoint);
 
 /* Screen pixels for each pixel of the picture. */
 double rv_canvas_get_zoom(RvCanvas *self);
 void rv_canvas_set_zoom(RvCanvas *self, double zoom);
 /* Puts @place, in fractions of the picture, in the middle. */
 void rv_canvas_look_at(RvCanvas *self, graphene_point_t place, double zoom);
+
+typedef struct {
+    double zoom; /* 0 fits the picture. */
+    graphene_point_t centre;
+    float yaw, pitch; /* Of a relief, in radians. */
+} RvCanvasPose;
+
+RvCanvasPose rv_canvas_get_pose(RvCanvas *self);
+void rv_canvas_set_pose(RvCanvas *self, RvCanvasPose pose);
 void rv_canvas_fit(RvCanvas *self);
 /* Pans by this many of the widget's pixels, or turns a relief. */
 void rv_canvas_push(RvCanvas *self, double dx, double dy);

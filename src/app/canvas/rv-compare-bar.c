@@ -147,10 +147,12 @@ static void arrange(RvCompareBar *self, RvArrangement *arrangement)
     rv_arrangement_set(arrangement, 1, other.layer, other.output, other.title);
     arrangement->wipes = !rv_viewer_is_view(self->viewer, RV_VIEW_BESIDE);
     arrangement->columns = arrangement->wipes ? 1 : 2;
-    arrangement->wipe = self->flipped ? 0
-                        : rv_viewer_is_view(self->viewer, RV_VIEW_WIPE)
-                            ? (float)gtk_adjustment_get_value(self->wipe)
-                            : 1;
+    if (self->flipped)
+        arrangement->wipe = 0;
+    else if (rv_viewer_is_view(self->viewer, RV_VIEW_WIPE))
+        arrangement->wipe = (float)gtk_adjustment_get_value(self->wipe);
+    else
+        arrangement->wipe = 1;
 }
 
 static void rearrange(RvCompareBar *self)
@@ -162,6 +164,11 @@ RvLayerId rv_compare_bar_get_other(RvCompareBar *self, RvPane *snapshot)
 {
     *snapshot = compared(self).stage ? (RvPane){0} : self->snapshot;
     return compared(self);
+}
+
+GtkAdjustment *rv_compare_bar_get_wipe(RvCompareBar *self)
+{
+    return self->wipe;
 }
 
 static void choose_listed(RvCompareBar *self)

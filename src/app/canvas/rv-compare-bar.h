@@ -12,3 +12,6 @@ void rv_compare_bar_take_snapshot(RvCompareBar *self);
 
 /* The second layer: a live one, or if that has no stage the snapshot, which @snapshot then receives. */
 RvLayerId rv_compare_bar_get_other(RvCompareBar *self, RvPane *snapshot);
+
+/* Where the wipe stands, from 0 to 1. */
+GtkAdjustment *rv_compare_bar_get_wipe(RvCompareBar *self);

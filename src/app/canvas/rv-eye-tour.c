@@ -53,7 +53,8 @@ static void plan(RvEyeTour *tour)
 /* Before the first lies the last. */
 static void take_steps(RvEyeTour *tour, const GArray *places)
 {
-    const int count = tour->count = (int)places->len;
+    const int count = (int)places->len;
+    tour->count = count;
     const int from = tour->number == 0 && tour->steps < 0 ? 0 : tour->number - 1;
     const int index = count > 0 ? ((from + tour->steps) % count + count) % count : -1;
     tour->steps = 0;

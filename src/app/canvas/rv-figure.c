@@ -39,8 +39,8 @@ double rv_figure_draw_panes(cairo_t *cairo, const RvArrangement *arrangement, do
                             double most_height, RvMarkFunc mark, gpointer data)
 {
     /* Paper cannot wipe, so those two stand side by side. */
-    const int columns = arrangement->wipes ? arrangement->count : arrangement->columns,
-              rows = (arrangement->count + columns - 1) / columns;
+    const int columns = arrangement->wipes ? arrangement->count : arrangement->columns;
+    const int rows = (arrangement->count + columns - 1) / columns;
     const double room = (most_height - RV_LEGEND_HEIGHT - GAP) / rows - TITLE - GAP;
     const double scale =
         MIN(((width + GAP) / columns - GAP) / arrangement->width, MAX(room, 1) / arrangement->height);

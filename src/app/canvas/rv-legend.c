@@ -1,6 +1,7 @@
 #include "rv-legend.h"
 
 #include "rv-paint.h"
+#include "rv-planes.h"
 
 enum { WIDEST_BAR = 260, MOST_SCALES = 4, GAP = 16 };
 
@@ -74,8 +75,8 @@ static void draw_wheel(const RvPane *pane, cairo_t *cairo, gpointer widget)
 {
     for (int y = 0; y < RV_LEGEND_HEIGHT; y++) {
         for (int x = 0; x < RV_LEGEND_HEIGHT; x++) {
-            const float u = (2 * (float)x + 1) / RV_LEGEND_HEIGHT - 1,
-                        v = (2 * (float)y + 1) / RV_LEGEND_HEIGHT - 1;
+            const float u = (2 * (float)x + 1) / RV_LEGEND_HEIGHT - 1;
+            const float v = (2 * (float)y + 1) / RV_LEGEND_HEIGHT - 1;
             guint8 rgb[3];
             rv_vector_colour(u, v, rgb);
             if (hypotf(u, v) <= 1)
@@ -93,7 +94,8 @@ static void draw_bar(const RvPane *pane, cairo_t *cairo, gpointer widget, int wi
     for (int x = 0; x < width; x++)
         fill_rectangle(cairo, rv_colour_map(pane->map) + 4 * (x * RV_MAP_SIZE / width), x, 2, 1, 11);
     const gboolean is_nearness = layer->kind == RV_KIND_NEARNESS;
-    g_autofree char *low = g_strdup_printf(is_nearness ? _("%.3g, far") : "%.3g", layer->low);
+    g_autofree char *low =
+        g_strdup_printf(is_nearness ? _("%.3g, far") : rv_number_format(layer->low), layer->low);
     g_autofree char *high = is_nearness ? g_strdup_printf(_("%.3g, near"), layer->high)
                                         : describe_number(layer->high, pane->output);
     const int taken = draw_text(widget, cairo, pane->has_own_range ? _("sure") : low, 0, 15, 0) +

@@ -2,6 +2,7 @@
 
 #include "rv-legend.h"
 #include "rv-paint.h"
+#include "rv-planes.h"
 
 /* The width of a pixel on screen from which its numbers fit. */
 enum { READABLE = 52, LINE = 13, MARGIN = 5 };
@@ -30,7 +31,11 @@ static void write_tag(RvCanvas *canvas, cairo_t *cairo, const char *text, double
 static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer, int column, int row,
                            double x, double y)
 {
-    const int channels = layer->picture ? 3 : layer->kind == RV_KIND_VECTOR ? 2 : 1;
+    int channels = 1;
+    if (layer->picture)
+        channels = 3;
+    else if (layer->kind == RV_KIND_VECTOR)
+        channels = 2;
     float rgba[4] = {0};
     if (layer->picture)
         rv_picture_read_own(layer->picture, column, row, rgba);
@@ -44,8 +49,8 @@ static void write_on_pixel(RvCanvas *canvas, cairo_t *cairo, const RvLayer *laye
 static void write_numbers(RvCanvas *canvas, cairo_t *cairo, const RvLayer *layer, graphene_rect_t visible)
 {
     const graphene_rect_t bounds = rv_canvas_get_bounds_of(canvas, layer->region);
-    const float across = bounds.size.width / (float)layer->width,
-                down = bounds.size.height / (float)layer->height;
+    const float across = bounds.size.width / (float)layer->width;
+    const float down = bounds.size.height / (float)layer->height;
     if (across < READABLE || !graphene_rect_intersection(&bounds, &visible, &visible))
         return;
     graphene_rect_offset(&visible, -bounds.origin.x, -bounds.origin.y);

@@ -30,16 +30,16 @@ static void draw_side(RvScreenWindow *self, RvView view, int side)
 {
     const RvPlan *plan = rv_preview_get_plan(self->preview);
     const RvFormat *format = rv_format_chosen(plan->settings);
-    const gboolean is_pair = format->kind == RV_FORMAT_PAIR,
-                   is_squeezed = is_pair && !g_str_has_prefix(format->id, "cross");
-    const int across = 1 + (is_squeezed && format->layout.packing == RV_PACK_BESIDE),
-              down = 1 + (is_squeezed && format->layout.packing == RV_PACK_ABOVE);
+    const gboolean is_pair = format->kind == RV_FORMAT_PAIR;
+    const gboolean is_squeezed = is_pair && !g_str_has_prefix(format->id, "cross");
+    const int across = 1 + (is_squeezed && format->layout.packing == RV_PACK_BESIDE);
+    const int down = 1 + (is_squeezed && format->layout.packing == RV_PACK_ABOVE);
     RvExtent shape = is_pair ? plan->source->extent : (RvExtent){self->layer->width, self->layer->height};
     if (is_pair && !is_squeezed)
         rv_layout_pack_size(&format->layout, &shape.width, &shape.height);
     const double scale = MIN((double)view.width / shape.width, (double)view.height / shape.height);
-    const int width = MAX((int)lround(scale * shape.width) / across, 1),
-              height = MAX((int)lround(scale * shape.height) / down, 1);
+    const int width = MAX((int)lround(scale * shape.width) / across, 1);
+    const int height = MAX((int)lround(scale * shape.height) / down, 1);
     const int column = side * (across - 1), row = side * (down - 1);
     view.clip = (RvRect){column * view.width / 2 + (view.width / across - width) / 2,
                          row * view.height / 2 + (view.height / down - height) / 4 * 2, width, height};
@@ -146,6 +146,7 @@ static void rv_screen_window_class_init(RvScreenWindowClass *class)
 static void rv_screen_window_init(RvScreenWindow *self)
 {
     self->area = GTK_GL_AREA(gtk_gl_area_new());
+    rv_set_accessible_name(self->area, _("Stereo picture"));
     gtk_window_set_child(GTK_WINDOW(self), GTK_WIDGET(self->area));
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "none");
     g_signal_connect_swapped(self->area, "render", G_CALLBACK(render), self);

@@ -2,10 +2,13 @@
 
 #include "rv-canvas-input.h"
 #include "rv-legend.h"
+#include "rv-output-details.h"
 #include "rv-pane-marks.h"
 #include "rv-widgets.h"
 
 enum { ARRANGING, SHOWN, N_SIGNALS };
+/* Quicker work needs no word. */
+enum { PATIENCE_MS = 500 };
 
 static guint signals[N_SIGNALS];
 
@@ -15,7 +18,11 @@ struct _RvViewer {
     RvLegend *legend;
     GtkLabel *readout, *problem, *activity;
     GtkLabel *sketch_tag;
-    GtkWidget *progress_box;
+    GtkWidget *progress_box, *busy_tag;
+    GtkLabel *busy_stage;
+    GtkBox *status;
+    GtkMenuButton *panels_button;
+    GMenuModel *stereo_panels_menu, *cue_panels_menu;
     GtkProgressBar *progress;
     GtkButton *zoom_button;
     GtkDropDown *maps;
@@ -29,6 +36,7 @@ struct _RvViewer {
     float low, high;
     gboolean logarithmic, awaits_first_layer;
     RvKey source_key;
+    guint patience; /* Runs while the canvas waits for its layer. */
 };
 
 G_DEFINE_FINAL_TYPE(RvViewer, rv_viewer, GTK_TYPE_BOX)
@@ -45,11 +53,12 @@ static void update_readout(RvViewer *self)
                                 ? g_strdup_printf("%s\nx %d  y %d", value, (int)(place.x * shown->width),
                                                   (int)(place.y * shown->height))
                                 : NULL;
-    gtk_label_set_text(self->readout, text ? text : value ? value : "");
+    const char *reading = text ? text : value;
+    gtk_label_set_text(self->readout, reading ? reading : "");
 }
 
 /* Layers of the first one's kind share its colours, so that they can be compared. */
-static void apply_look(RvViewer *self, RvArrangement *arrangement)
+static void apply_style(RvViewer *self, RvArrangement *arrangement)
 {
     const RvLayer *first = self->plain;
     const guint map = gtk_drop_down_get_selected(self->maps);
@@ -72,13 +81,16 @@ void rv_viewer_rearrange(RvViewer *self)
         self->chosen.panes[0].layer ? rv_layer_ref(self->chosen.panes[0].layer) : NULL;
     arrangement.warping.nearness =
         self->chosen.warping.nearness ? rv_layer_ref(self->chosen.warping.nearness) : NULL;
+    arrangement.wiggle = self->chosen.wiggle ? rv_layer_ref(self->chosen.wiggle) : NULL;
     g_signal_emit(self, signals[ARRANGING], 0, &arrangement);
-    if (arrangement.count > 1 || arrangement.panes[0].layer != self->chosen.panes[0].layer)
+    if (arrangement.count > 1 || arrangement.panes[0].layer != self->chosen.panes[0].layer) {
         rv_layer_replace(&arrangement.warping.nearness, NULL);
+        rv_layer_replace(&arrangement.wiggle, NULL);
+    }
     if (arrangement.count == 1 && arrangement.panes[0].output == self->chosen.panes[0].output)
         arrangement.panes[0].title = NULL;
     rv_layer_replace(&self->plain, arrangement.panes[0].layer);
-    apply_look(self, &arrangement);
+    apply_style(self, &arrangement);
     rv_canvas_arrange(self->canvas, &arrangement);
     rv_canvas_set_opacity(
         self->canvas, arrangement.lies_over_photo ? (float)gtk_adjustment_get_value(self->opacity) / 100 : 1);
@@ -89,7 +101,7 @@ void rv_viewer_rearrange(RvViewer *self)
     g_signal_emit(self, signals[SHOWN], 0);
 }
 
-static void update_look(RvViewer *self)
+static void update_style(RvViewer *self)
 {
     rv_viewer_rearrange(self);
     rv_preview_set_wants_photo(self->preview, gtk_adjustment_get_value(self->opacity) < 100);
@@ -144,6 +156,23 @@ static void show_tag(RvViewer *self, const char *text)
         gtk_label_set_text(self->sketch_tag, text);
 }
 
+static RvLayer *cut_middle_view(const RvLayer *wiggle)
+{
+    const int height = wiggle->height / RV_WIGGLE_VIEWS;
+    g_autoptr(RvPicture) view =
+        rv_picture_cut(wiggle->picture, 0, RV_WIGGLE_VIEWS / 2 * height, wiggle->width, height);
+    return rv_layer_new(RV_KIND_COLOUR, NULL, view, RV_WHOLE);
+}
+
+/* Readouts, comparisons and figures get a wiggle's middle view. */
+static void show_wiggle(RvViewer *self, const RvLayer *wiggle)
+{
+    g_autoptr(RvLayer) middle = cut_middle_view(wiggle);
+    const RvExtent size = {middle->width, middle->height};
+    rv_layer_replace(&self->chosen.wiggle, wiggle);
+    choose_layer(self, rv_layers()->stereo_wiggle, middle, size, size);
+}
+
 static void show_layer(RvViewer *self, const RvDelivery *delivery)
 {
     const RvLayer *layer = delivery->layer;
@@ -151,9 +180,45 @@ static void show_layer(RvViewer *self, const RvDelivery *delivery)
     gtk_label_set_text(self->problem, layer ? "" : delivery->error->message);
     show_tag(self, step->plan != delivery->plan ? _("Quick preview") : NULL);
     rv_layer_replace(&self->chosen.warping.nearness, NULL);
+    rv_layer_replace(&self->chosen.wiggle, NULL);
+    if (layer && rv_layer_id_equal(delivery->target.id, rv_layers()->stereo_wiggle)) {
+        show_wiggle(self, layer);
+        return;
+    }
     choose_layer(self, delivery->target.id, layer,
                  layer ? (RvExtent){layer->width, layer->height} : (RvExtent){0},
                  (RvExtent){step->width, step->height});
+}
+
+static void stop_waiting(RvViewer *self)
+{
+    g_clear_handle_id(&self->patience, g_source_remove);
+    gtk_widget_set_visible(self->busy_tag, FALSE);
+}
+
+static void show_busy(gpointer data)
+{
+    RvViewer *self = data;
+    self->patience = 0;
+    gtk_widget_set_visible(self->busy_tag, TRUE);
+}
+
+static void start_waiting(RvViewer *self)
+{
+    if (rv_preview_is_live(self->preview) || rv_document_is_dragging(rv_viewer_get_document(self)))
+        stop_waiting(self);
+    else if (!self->patience && gtk_widget_get_realized(GTK_WIDGET(self)))
+        self->patience = g_timeout_add_once(PATIENCE_MS, show_busy, self);
+}
+
+static const RvLayer *live_layer(RvViewer *self, const RvLiveFrame *live)
+{
+    const RvLayerId id = rv_preview_get_layer(self->preview);
+    if (id.stage == rv_layers()->depth.stage)
+        return live->nearness;
+    if (live->wiggle)
+        return live->wiggle;
+    return rv_live_frame_stereo(live, rv_preview_get_plan(self->preview)->settings, &self->chosen.warping);
 }
 
 static void show_live(RvViewer *self, const RvLiveFrame *live)
@@ -161,10 +226,8 @@ static void show_live(RvViewer *self, const RvLiveFrame *live)
     const RvLayerId id = rv_preview_get_layer(self->preview);
     RvWarping *warping = &self->chosen.warping;
     rv_layer_replace(&warping->nearness, NULL);
-    const RvLayer *layer =
-        id.stage == rv_layers()->depth.stage
-            ? live->nearness
-            : rv_live_frame_stereo(live, rv_preview_get_plan(self->preview)->settings, warping);
+    rv_layer_replace(&self->chosen.wiggle, NULL);
+    const RvLayer *layer = live_layer(self, live);
     RvExtent made = {layer->width, layer->height};
     if (warping->nearness)
         rv_layout_pack_size(&warping->layout, &made.width, &made.height);
@@ -184,15 +247,18 @@ static void receive(RvViewer *self, const RvDelivery *delivery)
     } else if (delivery->target.purpose == RV_FOR_CANVAS &&
                rv_layer_id_equal(delivery->target.id, rv_preview_get_layer(self->preview))) {
         self->awaits_first_layer = FALSE;
+        if (delivery->target.step->plan == rv_preview_get_plan(self->preview))
+            stop_waiting(self);
         show_layer(self, delivery);
     } else if (delivery->target.purpose == RV_FOR_KEEPING && !rv_viewer_is_view(self, RV_VIEW_SINGLE)) {
         rv_viewer_rearrange(self);
     }
 }
 
-static void show_work(RvViewer *self, const RvStage *stage G_GNUC_UNUSED, const char *activity,
-                      double fraction)
+static void show_work(RvViewer *self, const RvStage *stage, const char *activity, double fraction)
 {
+    if (stage)
+        gtk_label_set_text(self->busy_stage, _(stage->title));
     gtk_widget_set_visible(self->progress_box, activity && fraction < 1);
     gtk_label_set_text(self->activity, activity ? activity : "");
     gtk_progress_bar_set_fraction(self->progress, fraction);
@@ -213,7 +279,6 @@ static void start_anew(RvViewer *self, RvDocument *document)
                                    .lies_over_photo = TRUE};
     rv_canvas_arrange(self->canvas, &self->chosen);
     rv_canvas_fit(self->canvas);
-    /* So that the space bar plays, instead of pressing whichever button was used last. */
     gtk_root_set_focus(gtk_widget_get_root(GTK_WIDGET(self)), GTK_WIDGET(self->canvas));
 }
 
@@ -228,13 +293,27 @@ static void follow_tool(RvViewer *self)
     rv_canvas_set_tool(self->canvas, rv_view_state_get_tool(self->state));
 }
 
-/* The photo shows through while the artist paints or picks. */
-static void follow_painting(RvViewer *self)
+static void follow_photo(RvViewer *self)
 {
     const RvCanvasTool tool = rv_view_state_get_tool(self->state);
-    gtk_adjustment_set_value(self->opacity, tool == RV_CANVAS_BRUSH     ? 75
-                                            : tool == RV_CANVAS_OBJECTS ? 45
-                                                                        : 100);
+    double opacity = 100;
+    if (rv_view_state_shows_photo(self->state))
+        opacity = tool == RV_CANVAS_BRUSH ? 75 : 45;
+    gtk_adjustment_set_value(self->opacity, opacity);
+}
+
+/* Those that the job at hand needs come first, and the others are in a submenu. */
+static void offer_panels(RvViewer *self)
+{
+    gboolean is_converting;
+    g_object_get(self->state, "shows-basics", &is_converting, NULL);
+    rv_menu_button_update(self->panels_button,
+                          is_converting ? self->stereo_panels_menu : self->cue_panels_menu);
+}
+
+void rv_viewer_add_status(RvViewer *self, GtkWidget *widget)
+{
+    gtk_box_prepend(self->status, widget);
 }
 
 void rv_viewer_bind(RvViewer *self, RvViewState *state)
@@ -246,13 +325,15 @@ void rv_viewer_bind(RvViewer *self, RvViewState *state)
     rv_follow(state, "notify::compared", rv_viewer_rearrange, self);
     rv_follow(state, "notify::presenting", rv_viewer_rearrange, self);
     rv_follow(state, "notify::tool", follow_tool, self);
-    rv_follow(state, "notify::painting", follow_painting, self);
-    rv_follow(state, "notify::picking", follow_painting, self);
+    rv_follow(state, "notify::shows-photo", follow_photo, self);
+    rv_follow(preview, "planned", start_waiting, self);
     rv_follow(state, "notify::panel", rv_canvas_redraw_marks, self->canvas);
     rv_follow(preview, "delivered", receive, self);
     rv_follow(preview, "working", show_work, self);
     rv_follow(preview, "live", show_live, self);
     rv_follow(rv_preview_get_document(preview), "opened", start_anew, self);
+    rv_follow(state, "notify::shows-basics", offer_panels, self);
+    offer_panels(self);
 }
 
 RvCanvas *rv_viewer_get_canvas(RvViewer *self)
@@ -288,14 +369,14 @@ void rv_viewer_set_range(RvViewer *self, float low, float high, gboolean logarit
     rv_viewer_rearrange(self);
 }
 
-RvLook rv_viewer_get_look(RvViewer *self)
+RvLayerStyle rv_viewer_get_style(RvViewer *self)
 {
     const guint map = gtk_drop_down_get_selected(self->maps);
-    RvLook look = {.low = NAN, .high = NAN, .map = map > 0 ? map - 1 : RV_N_MAPS};
+    RvLayerStyle style = {.low = NAN, .high = NAN, .map = map > 0 ? map - 1 : RV_N_MAPS};
     if (rv_layer_id_equal(self->id, rv_preview_get_layer(self->preview)))
-        look =
-            (RvLook){.low = self->low, .high = self->high, .logarithmic = self->logarithmic, .map = look.map};
-    return look;
+        style = (RvLayerStyle){
+            .low = self->low, .high = self->high, .logarithmic = self->logarithmic, .map = style.map};
+    return style;
 }
 
 const RvLayer *rv_viewer_get_plain_layer(RvViewer *self)
@@ -326,11 +407,17 @@ static void rv_viewer_class_init(RvViewerClass *class)
     gtk_widget_class_bind_template_child(widget, RvViewer, activity);
     gtk_widget_class_bind_template_child(widget, RvViewer, progress_box);
     gtk_widget_class_bind_template_child(widget, RvViewer, sketch_tag);
+    gtk_widget_class_bind_template_child(widget, RvViewer, busy_tag);
+    gtk_widget_class_bind_template_child(widget, RvViewer, busy_stage);
+    gtk_widget_class_bind_template_child(widget, RvViewer, status);
+    gtk_widget_class_bind_template_child(widget, RvViewer, cue_panels_menu);
+    gtk_widget_class_bind_template_child(widget, RvViewer, stereo_panels_menu);
+    gtk_widget_class_bind_template_child(widget, RvViewer, panels_button);
     gtk_widget_class_bind_template_child(widget, RvViewer, progress);
     gtk_widget_class_bind_template_child(widget, RvViewer, zoom_button);
     gtk_widget_class_bind_template_child(widget, RvViewer, maps);
     gtk_widget_class_bind_template_child(widget, RvViewer, opacity);
-    gtk_widget_class_bind_template_callback(widget, update_look);
+    gtk_widget_class_bind_template_callback(widget, update_style);
     gtk_widget_class_bind_template_callback(widget, update_readout);
     gtk_widget_class_bind_template_callback(widget, update_zoom);
 }
@@ -341,5 +428,6 @@ static void rv_viewer_init(RvViewer *self)
     forget_range(self);
     gtk_widget_init_template(GTK_WIDGET(self));
     rv_canvas_input_attach(self->canvas);
+    g_signal_connect(self, "unrealize", G_CALLBACK(stop_waiting), NULL);
     g_signal_connect(self->canvas, "draw-pane", G_CALLBACK(rv_pane_draw_marks), NULL);
 }

@@ -17,6 +17,9 @@ RvCanvas *rv_viewer_get_canvas(RvViewer *self);
 RvPreview *rv_viewer_get_preview(RvViewer *self);
 RvDocument *rv_viewer_get_document(RvViewer *self);
 
+/* Puts @widget at the start of the bar under the canvas. */
+void rv_viewer_add_status(RvViewer *self, GtkWidget *widget);
+
 /* The handlers of "arranging" act on the way of looking. */
 gboolean rv_viewer_is_view(RvViewer *self, RvViewMode view);
 /* Puts the canvas's panes together again. */
@@ -32,7 +35,7 @@ typedef struct {
     float low, high;
     gboolean logarithmic;
     RvColourMap map;
-} RvLook;
+} RvLayerStyle;
 
 /* Of the chosen layer. */
-RvLook rv_viewer_get_look(RvViewer *self);
+RvLayerStyle rv_viewer_get_style(RvViewer *self);

@@ -33,7 +33,7 @@ static gboolean measure(gpointer data, const RvProgress *progress, GError **erro
     const RvSource *model = question->source;
     g_autoptr(RvSource) source =
         model->is_video ? rv_source_open_as(model->path, model->options, error) : rv_source_ref(model);
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(question->lowered));
+    g_autoptr(RvCache) cache = rv_cache_new(rv_video_cache_budget(question->lowered));
     rv_pipeline_use_disk(cache);
     return source && (!model->path || rv_source_check_unchanged(model, error)) &&
            rv_keep_comfortable(&(RvEvaluator){cache, *progress}, source, question->frames, question->lowered,

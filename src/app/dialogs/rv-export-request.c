@@ -1,12 +1,12 @@
 #include "rv-export-request.h"
 
 #include "rv-comfort-question.h"
-#include "rv-export-account.h"
+#include "rv-export-inventory.h"
 #include "rv-figure-export.h"
-#include "rv-film-job.h"
 #include "rv-output-names.h"
 #include "rv-picture-export.h"
 #include "rv-summary.h"
+#include "rv-video-job.h"
 
 #define ENDINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -47,36 +47,36 @@ static const RvFormat *format_of(const RvExportRequest *request)
     return own ? own : rv_format_chosen(request->settings);
 }
 
-static RvFilm choose_film(const RvExportRequest *request, const RvExportChoices *choices)
+static RvFrameRun choose_video(const RvExportRequest *request, const RvExportChoices *choices)
 {
     RvDocument *document = request->exporter->document;
-    RvFilm film = {.last = source_of(request)->extent.frames - 1,
-                   .options = {.quality = RV_QUALITY_UNSAID},
-                   .picture_ending = request->ending};
-    if (!request->is_film)
-        film.first = film.last = rv_document_get_frame(document);
+    RvFrameRun video = {.last = source_of(request)->extent.frames - 1,
+                        .options = {.quality = RV_QUALITY_UNSAID},
+                        .picture_ending = request->ending};
+    if (!request->is_video)
+        video.first = video.last = rv_document_get_frame(document);
     else if (!g_str_equal(choices->range, "false"))
-        rv_document_get_range(document, &film.first, &film.last);
+        rv_document_get_range(document, &video.first, &video.last);
     if (!rv_container_for(request->export.path))
-        return film;
+        return video;
     const gboolean is_lossy = request->audience || !g_str_equal(choices->codec, "ffv1");
     if (is_lossy)
-        film.options.quality = (int)g_ascii_strtoll(choices->quality, NULL, 10);
+        video.options.quality = (int)g_ascii_strtoll(choices->quality, NULL, 10);
     if (request->audience)
-        return film;
-    film.options.codec = g_intern_string(choices->codec);
-    film.options.untagged = g_str_equal(choices->tags, "false");
+        return video;
+    video.options.codec = g_intern_string(choices->codec);
+    video.options.untagged = g_str_equal(choices->tags, "false");
     if (is_lossy && !g_str_equal(choices->chroma, "suited"))
-        film.options.chroma = g_str_equal(choices->chroma, "420") ? RV_CHROMA_HALVED : RV_CHROMA_FULL;
-    return film;
+        video.options.chroma = g_str_equal(choices->chroma, "420") ? RV_CHROMA_HALVED : RV_CHROMA_FULL;
+    return video;
 }
 
 static const char *choose_ending(const RvExportRequest *request, const RvExportChoices *choices)
 {
     if (request->audience)
-        return rv_audience_ending(request->audience, source_of(request), request->is_film);
-    const gboolean is_video = request->is_film && !g_str_equal(choices->kind, "numbered");
-    return g_intern_string(is_video ? choices->kind : choices->codec);
+        return rv_audience_ending(request->audience, source_of(request), request->is_video);
+    const gboolean is_encoded = request->is_video && !g_str_equal(choices->kind, "numbered");
+    return g_intern_string(is_encoded ? choices->kind : choices->codec);
 }
 
 RvExportRequest *rv_export_request_new(const RvExporter *exporter, const RvExportChoices *choices,
@@ -86,7 +86,7 @@ RvExportRequest *rv_export_request_new(const RvExporter *exporter, const RvExpor
     *request = (RvExportRequest){.exporter = exporter,
                                  .audience = rv_audience_find(choices->audience, NULL),
                                  .content = rv_content_find(choices->content),
-                                 .is_film = !g_str_equal(choices->kind, "frame"),
+                                 .is_video = !g_str_equal(choices->kind, "frame"),
                                  .settings = rv_settings_copy(rv_document_get_settings(exporter->document))};
     request->ending = choose_ending(request, choices);
     if (request->content == RV_CONTENT_STEREO) {
@@ -102,11 +102,11 @@ RvExportRequest *rv_export_request_new(const RvExporter *exporter, const RvExpor
     export->as_map = format && rv_format_is_map(format);
     export->as_views = format && format->kind == RV_FORMAT_VIEWS;
     /* The file dialog has asked, but a folder's dialog does not. */
-    export->overwrite = !request->is_film || rv_container_for(export->path);
-    request->film = choose_film(request, choices);
+    export->overwrite = !request->is_video || rv_container_for(export->path);
+    request->video = choose_video(request, choices);
     g_autoptr(RvPlan) plan = rv_plan_new(request->settings, source_of(request), 0);
     if (request->audience)
-        rv_audience_suit(request->audience, plan, export, &request->film.options);
+        rv_audience_suit(request->audience, plan, export, &request->video.options);
     return request;
 }
 
@@ -133,8 +133,8 @@ char *rv_export_request_describe(const RvExportRequest *request)
         return g_strdup("");
     g_autoptr(RvPlan) plan = rv_plan_new(request->settings, source_of(request), 0);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(4, g_free, TRUE);
-    g_ptr_array_add(lines, rv_export_summary(&request->export, &request->film, plan));
-    rv_export_add_notes(&request->export, &request->film.options, plan, lines);
+    g_ptr_array_add(lines, rv_export_summary(&request->export, &request->video, plan));
+    rv_export_add_notes(&request->export, &request->video.options, plan, lines);
     return g_strjoinv("\n", (char **)lines->pdata);
 }
 
@@ -146,21 +146,21 @@ static RvReply reply_to(void (*answered)(gpointer data, const char *answer), RvE
 static void write_result(gpointer data, const char *answer G_GNUC_UNUSED)
 {
     const RvExportRequest *request = data;
-    if (request->is_film)
-        rv_film_job_start(request->exporter, request->settings, &request->export, &request->film);
+    if (request->is_video)
+        rv_video_job_start(request->exporter, request->settings, &request->export, &request->video);
     else
-        rv_picture_job_start(request->exporter, request->settings, &request->export, request->film.first);
+        rv_picture_job_start(request->exporter, request->settings, &request->export, request->video.first);
 }
 
 static void take_path(gpointer data, const char *path)
 {
     RvExportRequest *request = data;
-    const gboolean is_numbered = request->is_film && !rv_container_for(request->export.path);
+    const gboolean is_numbered = request->is_video && !rv_container_for(request->export.path);
     g_free((char *)request->export.path);
     request->export.path = g_strconcat(path, is_numbered ? "/" : "", NULL);
     if (request->audience && request->audience->screen)
         rv_ask_about_comfort(request->exporter, request->settings,
-                             (RvSpan){request->film.first, request->film.last},
+                             (RvSpan){request->video.first, request->video.last},
                              reply_to(write_result, request));
     else
         write_result(request, NULL);
@@ -170,7 +170,7 @@ static void take_path(gpointer data, const char *path)
 static char *list_endings(const RvExportRequest *request)
 {
     GString *endings = g_string_new(request->ending);
-    const char *codec = request->film.options.codec;
+    const char *codec = request->video.options.codec;
     for (const RvContainer *container = rv_containers; codec && container->ending; container++)
         if (strstr(container->codecs, codec))
             g_string_append_printf(endings, " %s", container->ending);
@@ -189,8 +189,8 @@ static void ask_for_name(RvExportRequest *request)
     const RvFormat *format = format_of(request);
     g_autofree char *own_suffix = format ? rv_output_suffix(format, request->settings, source)
                                          : g_strconcat("_", request->export.layer.stage->id, NULL);
-    g_autofree char *suffix = source->is_video && !request->is_film
-                                  ? g_strdup_printf("_%05d%s", request->film.first, own_suffix)
+    g_autofree char *suffix = source->is_video && !request->is_video
+                                  ? g_strdup_printf("_%05d%s", request->video.first, own_suffix)
                                   : g_strdup(own_suffix);
     g_autofree char *endings = list_endings(request);
     const RvNaming naming = {.title = _("Export"),
@@ -209,9 +209,9 @@ void rv_export_request_start(RvExportRequest *request)
         rv_export_figure(exporter, endings);
     else if (request->content == RV_CONTENT_SHEET)
         rv_export_sheet(exporter, endings);
-    else if (!request->is_film && !format_of(request))
+    else if (!request->is_video && !format_of(request))
         rv_export_layer(exporter, endings);
-    else if (request->is_film && !rv_container_for(request->export.path))
+    else if (request->is_video && !rv_container_for(request->export.path))
         rv_choose_file(exporter->window, _("Folder for the Pictures"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                        reply_to(take_path, request));
     else

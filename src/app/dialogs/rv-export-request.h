@@ -3,13 +3,13 @@
 
 #include "rv-audience.h"
 #include "rv-exporter.h"
-#include "rv-film-export.h"
+#include "rv-video-export.h"
 
 typedef enum {
     RV_CONTENT_STEREO,
     RV_CONTENT_DEPTH,
     RV_CONTENT_MATTE,
-    RV_CONTENT_LAYER, /* Up to here they can be films. */
+    RV_CONTENT_LAYER, /* Up to here they can be videos. */
     RV_CONTENT_VALUES,
     RV_CONTENT_WIGGLE,
     RV_CONTENT_MESH,
@@ -34,10 +34,10 @@ typedef struct {
     const RvAudience *audience; /* Or NULL. */
     RvContent content;
     const char *ending;
-    gboolean is_film;
+    gboolean is_video;
     RvSettings *settings;
     RvExport export; /* Its path is only a name with the ending. */
-    RvFilm film;
+    RvFrameRun video;
 } RvExportRequest;
 
 /* In @choices, the kind is a container's ending, "numbered" or "frame", and the codec for the last two a

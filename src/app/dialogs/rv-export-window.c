@@ -80,7 +80,7 @@ static void update(RvExportWindow *self)
         return;
     g_autoptr(RvExportRequest) request = make_request(self);
     const gboolean is_free = !request->audience, is_stereo = request->content == RV_CONTENT_STEREO;
-    const gboolean is_lossy = request->film.options.quality != RV_QUALITY_UNSAID;
+    const gboolean is_lossy = request->video.options.quality != RV_QUALITY_UNSAID;
     int first, last;
     rv_document_get_range(self->exporter->document, &first, &last);
     gtk_widget_set_visible(GTK_WIDGET(self->content), is_free);
@@ -93,7 +93,7 @@ static void update(RvExportWindow *self)
     gtk_widget_set_visible(GTK_WIDGET(self->chroma), is_free && is_lossy);
     gtk_widget_set_visible(self->tags_row, is_free && is_stereo && container_of(self));
     gtk_widget_set_visible(self->range_row,
-                           request->is_film && last - first + 1 < source_of(self)->extent.frames);
+                           request->is_video && last - first + 1 < source_of(self)->extent.frames);
     adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->codec),
                                   container_of(self) ? _("Codec") : _("File type"));
     g_autofree char *summary = rv_export_request_describe(request);
@@ -148,11 +148,11 @@ static void list_kinds(RvExportWindow *self)
 {
     if (!self->exporter || self->is_filling)
         return;
-    const gboolean may_be_film = source_of(self)->is_video && content_of(self) <= RV_CONTENT_LAYER;
+    const gboolean may_be_video = source_of(self)->is_video && content_of(self) <= RV_CONTENT_LAYER;
     g_autoptr(GArray) choices = rv_choices_new();
-    if (may_be_film && audience_of(self)) {
-        rv_choices_add(choices, audience_of(self)->film_ending, _("A film"));
-    } else if (may_be_film) {
+    if (may_be_video && audience_of(self)) {
+        rv_choices_add(choices, audience_of(self)->video_ending, _("A video"));
+    } else if (may_be_video) {
         for (gsize i = 0; i < G_N_ELEMENTS(container_titles); i++)
             rv_choices_add(choices, rv_containers[i].ending, _(container_titles[i]));
         rv_choices_add(choices, "numbered", _("Numbered pictures"));
@@ -176,7 +176,7 @@ static void start(RvExportWindow *self)
 {
     const RvExportChoices choices = read_choices(self);
     g_autoptr(RvExportRequest) request = make_request(self);
-    const gboolean needs_job_bar = request->is_film || request->audience;
+    const gboolean needs_job_bar = request->is_video || request->audience;
     if (needs_job_bar && rv_job_bar_is_busy(self->exporter->job_bar)) {
         gtk_label_set_text(self->summary, _("This window is still exporting"));
         return;
@@ -221,7 +221,8 @@ static void recall_choices(RvExportWindow *self, const char *content)
     g_autofree char *usual = rv_recall_audience(&was_swapped);
     const gboolean has_last = *last->content && (!*content || g_str_equal(last->content, content));
     rv_choice_row_choose(self->content, has_last ? last->content : content);
-    rv_choice_row_choose(self->audience, has_last ? last->audience : *content ? "" : usual);
+    const char *first_choice = *content ? "" : usual;
+    rv_choice_row_choose(self->audience, has_last ? last->audience : first_choice);
     if (was_swapped && *usual && g_str_equal(rv_choice_row_get(self->audience), usual))
         gtk_switch_set_active(self->swap, TRUE);
     if (!has_last)

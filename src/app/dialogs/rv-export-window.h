@@ -1,4 +1,4 @@
-/* The one dialog for exporting a photo or a film. */
+/* The one dialog for exporting a photo or a video. */
 #pragma once
 
 #include "rv-exporter.h"

@@ -1,4 +1,4 @@
-/* Exporting what the canvas and the open instrument show, as one figure. */
+/* Exporting what the canvas and the open panel show, as one figure. */
 #pragma once
 
 #include "rv-exporter.h"

@@ -39,7 +39,7 @@ static void use_map(gpointer data, const char *holds)
         choice->chosen(choice->data);
 }
 
-/* A film's maps are numbered, and any one of them stands for them all. */
+/* A video's maps are numbered, and any one of them stands for them all. */
 static void ask_what_it_holds(gpointer data, const char *path)
 {
     Choice *choice = g_memdup2(data, sizeof(Choice));

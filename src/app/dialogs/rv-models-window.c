@@ -26,9 +26,8 @@ static void update(RvModelsWindow *self)
     for (int i = 0; i < RV_N_MODELS; i++) {
         const gboolean is_usable = rv_model_check_usable(&rv_models[i], NULL);
         const gboolean has_failed = !is_usable && rv_model_check_installed(&rv_models[i], NULL);
-        gtk_button_set_label(self->buttons[i], is_usable    ? _("Installed")
-                                               : has_failed ? _("Try Again")
-                                                            : _("Download"));
+        const char *offer = has_failed ? _("Try Again") : _("Download");
+        gtk_button_set_label(self->buttons[i], is_usable ? _("Installed") : offer);
         gtk_widget_set_sensitive(GTK_WIDGET(self->buttons[i]),
                                  !is_usable && !rv_job_bar_is_busy(self->job_bar));
     }

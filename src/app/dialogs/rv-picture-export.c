@@ -1,6 +1,6 @@
 #include "rv-picture-export.h"
 
-#include "rv-export-account.h"
+#include "rv-export-inventory.h"
 #include "rv-export.h"
 #include "rv-job.h"
 #include "rv-output-file.h"
@@ -22,7 +22,7 @@ typedef struct {
     RvPlan *plan;
     RvExport export;
     char *path;
-    RvLook look;
+    RvLayerStyle style;
     RvLayerId subtracted; /* In the difference view: this layer, or the snapshot. */
     RvPane snapshot;
 } Export;
@@ -57,15 +57,16 @@ static RvPicture *paint_as_seen(const Export *export, const RvEvaluator *evaluat
     if (layer->picture)
         return rv_layer_paint(layer, RV_MAP_GREY, size.width, size.height);
     output.kind = layer->kind;
-    const RvLook look =
-        layer->kind == RV_KIND_LABEL ? (RvLook){.low = NAN, .high = NAN, .map = RV_N_MAPS} : export->look;
+    const RvLayerStyle style = layer->kind == RV_KIND_LABEL
+                                   ? (RvLayerStyle){.low = NAN, .high = NAN, .map = RV_N_MAPS}
+                                   : export->style;
     g_autoptr(RvLayer) styled =
-        rv_layer_restyle(layer, isnan(look.low) ? layer->low : look.low,
-                         isnan(look.high) ? layer->high : look.high, look.logarithmic);
+        rv_layer_restyle(layer, isnan(style.low) ? layer->low : style.low,
+                         isnan(style.high) ? layer->high : style.high, style.logarithmic);
     g_autofree char *title = title_of(export);
     const RvPane pane = {.layer = styled,
                          .output = &output,
-                         .map = look.map == RV_N_MAPS ? rv_layer_default_map(layer) : look.map,
+                         .map = style.map == RV_N_MAPS ? rv_layer_default_map(layer) : style.map,
                          .title = title};
     return rv_sheet_of_pane(&pane, size.width, size.height);
 }
@@ -170,7 +171,7 @@ void rv_picture_job_start(const RvExporter *exporter, const RvSettings *settings
 void rv_export_layer(const RvExporter *exporter, const char *endings)
 {
     Export *export = export_as_shown(exporter, rv_preview_get_layer(exporter->preview), AS_SEEN);
-    export->look = rv_viewer_get_look(exporter->viewer);
+    export->style = rv_viewer_get_style(exporter->viewer);
     if (rv_viewer_is_view(exporter->viewer, RV_VIEW_DIFFERENCE))
         export->subtracted = rv_compare_bar_get_other(exporter->compare_bar, &export->snapshot);
     if (export->snapshot.layer)

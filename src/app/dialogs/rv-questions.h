@@ -36,7 +36,7 @@ typedef struct {
     const char *title;
     const char *beside;  /* The file whose folder and stem are proposed. NULL stands for the sample. */
     const char *suffix;  /* What follows that stem. May be NULL. */
-    const char *endings; /* Those that are allowed, parted by spaces. The first is proposed. */
+    const char *endings; /* Those that are allowed, separated by spaces. The first is proposed. */
     gboolean is_export;  /* The folder is proposed to which the last export went, if that was not beside its
                             source. */
 } RvNaming;

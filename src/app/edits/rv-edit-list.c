@@ -49,8 +49,8 @@ static void add_title(GPtrArray *titles, char *title, const RvScope *scope)
 
 static void list_edits(RvEditList *self)
 {
-    const GArray *objects = rv_editor_get_objects(self->editor),
-                 *strokes = rv_editor_get_strokes(self->editor);
+    const GArray *objects = rv_editor_get_objects(self->editor);
+    const GArray *strokes = rv_editor_get_strokes(self->editor);
     g_autoptr(GPtrArray) titles = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (guint i = 0; i < objects->len; i++)
         add_title(titles, rv_object_title(&g_array_index(objects, RvObject, i)),
@@ -110,8 +110,8 @@ static void rename_edit(RvEditList *self)
     RvScope scope;
     if (!get_scope(self, &scope))
         return;
-    g_autofree char *name = scope.name =
-        g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->name))));
+    g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(GTK_EDITABLE(self->name))));
+    scope.name = name;
     rv_editor_set_scope(self->editor, &scope);
 }
 
@@ -173,7 +173,7 @@ void rv_edit_list_bind(RvEditList *self, RvEditor *editor, RvViewState *view)
     self->view = view;
     rv_object_form_bind(self->object_form, editor);
     rv_stroke_form_bind(self->stroke_form, editor);
-    g_object_bind_property(rv_editor_get_document(editor), "is-film", self->range, "visible",
+    g_object_bind_property(rv_editor_get_document(editor), "is-video", self->range, "visible",
                            G_BINDING_SYNC_CREATE);
     rv_follow(editor, "changed", update, self);
 }

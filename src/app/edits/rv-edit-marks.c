@@ -1,7 +1,7 @@
 #include "rv-edit-marks.h"
 
-#include "rv-figures.h"
 #include "rv-handles.h"
+#include "rv-instances.h"
 #include "rv-marks.h"
 #include "rv-paint.h"
 
@@ -45,14 +45,14 @@ static void receive(const RvEditMarks *marks, const RvDelivery *delivery)
 static void trace_outline(cairo_t *cairo, const RvImage *mask, graphene_rect_t bounds)
 {
     static const int corners[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
-    const float across = bounds.size.width / (float)mask->width,
-                down = bounds.size.height / (float)mask->height;
+    const float across = bounds.size.width / (float)mask->width;
+    const float down = bounds.size.height / (float)mask->height;
     for (int y = 0; y + 1 < mask->height; y++) {
         for (int x = 0; x + 1 < mask->width; x++) {
             for (int side = 0, crossings = 0; side < 4; side++) {
                 const int *from = corners[side], *to = corners[side + 1];
-                const float a = rv_image_row(mask, 0, y + from[1])[x + from[0]] - 0.5f,
-                            b = rv_image_row(mask, 0, y + to[1])[x + to[0]] - 0.5f;
+                const float a = rv_image_row(mask, 0, y + from[1])[x + from[0]] - 0.5f;
+                const float b = rv_image_row(mask, 0, y + to[1])[x + to[0]] - 0.5f;
                 if ((a > 0) == (b > 0))
                     continue;
                 const float column = (float)x + 0.5f + rv_mix((float)from[0], (float)to[0], a / (a - b));
@@ -87,10 +87,10 @@ static void draw_objects(const RvEditMarks *marks, RvCanvas *canvas, cairo_t *ca
 {
     const RvResult *objects =
         rv_preview_get_kept_result(rv_viewer_get_preview(marks->viewer), rv_layers()->objects);
-    const GArray *figures = rv_figures_of(objects);
+    const GArray *instances = rv_instances_of(objects);
     const RvObject *selected = rv_editor_get_object(marks->editor);
-    for (int i = 0; figures && i < (int)figures->len; i++) {
-        const gboolean is_selected = selected && selected->id == g_array_index(figures, RvFigure, i).id;
+    for (int i = 0; instances && i < (int)instances->len; i++) {
+        const gboolean is_selected = selected && selected->id == g_array_index(instances, RvInstance, i).id;
         const RvImage mask = rv_image_view(objects->images[0], i);
         if (is_selected || is_picking(marks)) {
             trace_outline(cairo, &mask, rv_canvas_get_picture_bounds(canvas));
@@ -106,8 +106,8 @@ static void draw_objects(const RvEditMarks *marks, RvCanvas *canvas, cairo_t *ca
 static void draw_stroke(const RvResult *brush, const RvMark *mark, RvCanvas *canvas, cairo_t *cairo)
 {
     const graphene_rect_t whole = rv_canvas_get_bounds_of(canvas, brush->region);
-    const float across = whole.size.width / (float)brush->images[0]->width,
-                down = whole.size.height / (float)brush->images[0]->height;
+    const float across = whole.size.width / (float)brush->images[0]->width;
+    const float down = whole.size.height / (float)brush->images[0]->height;
     if (mark->mask)
         trace_outline(cairo, mark->mask,
                       GRAPHENE_RECT_INIT(whole.origin.x + across * (float)mark->box.x,

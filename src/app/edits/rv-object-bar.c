@@ -47,7 +47,7 @@ static char *advise(RvObjectBar *self)
         return g_strdup(_("Click a thing, or draw a box around it."));
     g_autofree char *title = rv_object_title(object_of(self));
     return g_strdup_printf(gtk_toggle_button_get_active(self->add_mode)
-                               ? _("Click what %s lacks. Ctrl takes away, and Shift starts another.")
+                               ? _("Click what %s lacks. Ctrl subtracts, and Shift starts another.")
                                : _("Click what is no part of %s."),
                            title);
 }
@@ -98,11 +98,11 @@ static void drag(RvObjectBar *self, const RvDrag *drag)
         return;
     const graphene_point_t a = drag->start, b = drag->place;
     const int frame = rv_document_get_frame(rv_editor_get_document(self->editor));
-    const RvPrompt box = self->box =
-        (RvPrompt){RV_PROMPT_BOX,
-                   frame,
-                   {rv_clamp(rv_min(a.x, b.x), 0, 1), rv_clamp(rv_min(a.y, b.y), 0, 1)},
-                   {rv_clamp(rv_max(a.x, b.x), 0, 1), rv_clamp(rv_max(a.y, b.y), 0, 1)}};
+    const RvPrompt box = (RvPrompt){RV_PROMPT_BOX,
+                                    frame,
+                                    {rv_clamp(rv_min(a.x, b.x), 0, 1), rv_clamp(rv_min(a.y, b.y), 0, 1)},
+                                    {rv_clamp(rv_max(a.x, b.x), 0, 1), rv_clamp(rv_max(a.y, b.y), 0, 1)}};
+    self->box = box;
     self->is_dragging = drag->phase != RV_DRAG_END;
     rv_canvas_redraw_marks(self->canvas);
     if (self->is_dragging)
@@ -136,7 +136,7 @@ void rv_object_bar_bind(RvObjectBar *self, RvViewer *viewer, RvEditor *editor)
     self->preview = rv_viewer_get_preview(viewer);
     self->canvas = rv_viewer_get_canvas(viewer);
     self->editor = editor;
-    g_object_bind_property(rv_editor_get_document(editor), "is-film", self->forget, "visible",
+    g_object_bind_property(rv_editor_get_document(editor), "is-video", self->forget, "visible",
                            G_BINDING_SYNC_CREATE);
     rv_follow(self->preview, "planning", plan, self);
     rv_follow(self->preview, "planned", update, self);

@@ -1,17 +1,9 @@
 #include "rv-handout.h"
 
-#include "rv-evaluate.h"
 #include "rv-figure.h"
-#include "rv-lesson-score.h"
+#include "rv-step-print.h"
 
-enum {
-    PAGE_WIDTH = 595,
-    PAGE_HEIGHT = 842,
-    MARGIN = 42,
-    WIDTH = PAGE_WIDTH - 2 * MARGIN,
-    PICTURES_HEIGHT = 240,
-    LARGEST_PIXELS = 1000000
-};
+enum { PAGE_WIDTH = 595, PAGE_HEIGHT = 842, MARGIN = 42, WIDTH = PAGE_WIDTH - 2 * MARGIN, GAP = 12 };
 
 static void release_surface(gpointer surface)
 {
@@ -19,60 +11,23 @@ static void release_surface(gpointer surface)
         cairo_surface_destroy(surface);
 }
 
-/* @score stays NULL unless the step shows one. */
-static gboolean arrange(const RvLessonStep *step, RvArrangement *arrangement, char **score, GError **error)
-{
-    g_autoptr(RvProject) project = rv_lesson_step_prepare(step, NULL, error);
-    g_autoptr(RvSource) source = project ? rv_source_open(project->source, error) : NULL;
-    if (!source)
-        return FALSE;
-    g_autoptr(RvPlan) plan =
-        rv_plan_new(project->settings, source, MIN(project->frame, source->extent.frames - 1));
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(project->settings));
-    const RvLayerId ids[] = {step->layer, step->beside};
-    for (int i = 0; i < (step->beside.stage ? 2 : 1); i++) {
-        g_autoptr(RvResult) result =
-            rv_evaluate(&(RvEvaluator){.cache = cache}, rv_plan_add(plan, ids[i], LARGEST_PIXELS), error);
-        g_autoptr(RvLayer) layer = result ? rv_result_layer(result, ids[i], error) : NULL;
-        if (!layer)
-            return FALSE;
-        g_autofree char *title = rv_layer_id_full_title(ids[i]);
-        rv_arrangement_set(arrangement, i, layer, rv_layer_id_output(ids[i]), title);
-    }
-    g_autoptr(RvResult) errors =
-        step->shows_score ? rv_evaluate(&(RvEvaluator){.cache = cache},
-                                        rv_plan_add(plan, rv_layers()->errors, LARGEST_PIXELS), NULL)
-                          : NULL;
-    *score = errors ? rv_lesson_score_describe(errors) : NULL;
-    const gboolean has_own_shape = rv_layer_id_output(step->layer)->own_shape;
-    arrangement->columns = arrangement->count;
-    arrangement->width = has_own_shape ? arrangement->panes[0].layer->width : source->extent.width;
-    arrangement->height = has_own_shape ? arrangement->panes[0].layer->height : source->extent.height;
-    return TRUE;
-}
-
-static double add_words(cairo_t *cairo, const char *text, const char *font)
-{
-    const double height = rv_figure_draw_words(cairo, text, font, WIDTH);
-    cairo_translate(cairo, 0, height);
-    return height;
-}
-
-/* Returns its height. */
-static double draw_step(cairo_surface_t *block, const RvLesson *lesson, guint index,
-                        const RvArrangement *arrangement, const char *score)
+static gboolean draw_step(cairo_surface_t *block, const RvLesson *lesson, guint index, gboolean has_answer,
+                          double *height, GError **error)
 {
     const RvLessonStep *step = &g_array_index(lesson->steps, RvLessonStep, index);
-    const char *equation = step->layer.stage->class->equation;
-    g_autofree char *text = g_strdup_printf("%u.  %s", index + 1, _(step->text));
+    RvProject *project = rv_lesson_step_prepare(step, NULL, error);
+    g_autoptr(RvWork) work = project ? rv_work_read_scene(project, error) : NULL;
+    if (!work)
+        return FALSE;
     cairo_t *cairo = cairo_create(block);
-    double height = index == 0 ? add_words(cairo, _(lesson->title), "Sans Bold 14") : 0;
-    height += add_words(cairo, text, "Sans 8");
-    height += score ? add_words(cairo, score, "Sans Bold 8") : 0;
-    height += equation ? add_words(cairo, equation, "Serif 8") : 0;
-    height += rv_figure_draw_panes(cairo, arrangement, WIDTH, PICTURES_HEIGHT, NULL, NULL);
+    const double heading =
+        index == 0 ? rv_figure_draw_words(cairo, _(lesson->title), "Sans Bold 14", WIDTH) : 0;
+    cairo_translate(cairo, 0, heading);
+    const gboolean done =
+        rv_step_print(&(RvStepPrint){step, work, index + 1, has_answer, WIDTH}, cairo, height, error);
     cairo_destroy(cairo);
-    return height + 12;
+    *height += heading + GAP;
+    return done;
 }
 
 /* Starts a page if @height does not fit below @top, and shrinks what fits on none. */
@@ -92,22 +47,19 @@ static void place(GPtrArray *pages, cairo_surface_t *block, double height, doubl
     *top += height;
 }
 
-gboolean rv_handout_write(const RvLesson *lesson, const char *path, const RvProgress *progress,
-                          GError **error)
+gboolean rv_handout_write(const RvLesson *lesson, gboolean has_answers, const char *path,
+                          const RvProgress *progress, GError **error)
 {
     g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(release_surface);
     double top = 0;
     for (guint i = 0; i < lesson->steps->len; i++) {
         rv_progress_report(progress, _("Rendering"), (double)i / lesson->steps->len);
-        RvArrangement arrangement = {0};
-        g_autofree char *score = NULL;
-        const gboolean is_made =
-            arrange(&g_array_index(lesson->steps, RvLessonStep, i), &arrangement, &score, error);
         cairo_surface_t *block = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, NULL);
+        double height = 0;
+        const gboolean is_made = draw_step(block, lesson, i, has_answers, &height, error);
         if (is_made)
-            place(pages, block, draw_step(block, lesson, i, &arrangement, score), &top);
+            place(pages, block, height, &top);
         cairo_surface_destroy(block);
-        rv_arrangement_clear(&arrangement);
         if (!is_made)
             return FALSE;
     }

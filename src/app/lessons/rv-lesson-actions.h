@@ -1,15 +1,16 @@
-/* A window's commands that write: a step from the present view, and the open lesson as a handout. */
+/* The window's actions that write lessons and handouts. */
 #pragma once
 
 #include "rv-job-bar.h"
 #include "rv-lesson-bar.h"
 
 typedef struct {
-    GtkWindow *window; /* It is the action map too, and keeps the name of the lesson that is being written. */
-    RvViewState *view;
+    GtkWindow *window;
+    RvViewer *viewer;
+    RvCompareBar *compare_bar;
     RvLessonBar *lesson_bar;
     RvJobBar *job_bar;
 } RvLessonActions;
 
-/* @actions must live as long as the window. */
+/* @actions must live as long as its window. */
 void rv_lesson_actions_add(RvLessonActions *actions);

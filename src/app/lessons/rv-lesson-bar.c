@@ -1,24 +1,23 @@
 #include "rv-lesson-bar.h"
 
-#include "rv-dock.h"
 #include "rv-job.h"
 #include "rv-lesson-score.h"
-#include "rv-lesson.h"
-#include "rv-output-file.h"
 #include "rv-parameter-row.h"
 #include "rv-questions.h"
 #include "rv-saving.h"
 #include "rv-scene-slider.h"
+#include "rv-step-view.h"
 #include "rv-widgets.h"
-
-#define SHIPPED "/org/relievo/Relievo/lessons/"
 
 struct _RvLessonBar {
     GtkBox parent;
-    GtkLabel *title, *place, *text, *score, *equation;
+    GtkLabel *title, *place, *step_title, *question, *text, *score, *equation;
     GtkBox *sliders;
+    GtkOrientable *heading, *columns;
     GtkScrolledWindow *page;
-    GtkWidget *back, *next, *spinner;
+    GtkWidget *back, *next, *reveal, *spinner;
+    RvViewer *viewer;
+    RvCompareBar *compare_bar;
     RvViewState *view;
     RvDocument *document;
     GFile *file;
@@ -26,11 +25,13 @@ struct _RvLessonBar {
     int step, shown_step; /* The second is -1 until a scene has been taken. */
     RvLessonStep taken;   /* The step that the document holds, even once the lesson is closed. Else zeroed. */
     GCancellable *preparing;
-    gboolean is_taking;
+    gboolean is_taking, is_revealed;
     gboolean is_restaging, has_moved; /* A scene's slider, since its rendering began. */
 };
 
 G_DEFINE_FINAL_TYPE(RvLessonBar, rv_lesson_bar, GTK_TYPE_BOX)
+
+static guint moved_signal;
 
 typedef struct {
     RvLessonStep step;
@@ -40,26 +41,6 @@ typedef struct {
 static RvLessonStep *step_of(RvLessonBar *self)
 {
     return &g_array_index(self->lesson->steps, RvLessonStep, self->step);
-}
-
-RvLesson *rv_lesson_load(GFile *file, GError **error)
-{
-    if (g_file_peek_path(file))
-        return rv_lesson_read(g_file_peek_path(file), rv_dock_panel_names(), error);
-    g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, error);
-    return bytes ? rv_lesson_parse(bytes, rv_dock_panel_names(), error) : NULL;
-}
-
-void rv_lessons_list(GMenu *menu)
-{
-    g_auto(GStrv) names = g_resources_enumerate_children(SHIPPED, 0, NULL);
-    qsort(names, g_strv_length(names), sizeof *names, rv_compare_texts);
-    for (char **name = names; *name; name++) {
-        g_autofree char *address = g_strconcat("resource://" SHIPPED, *name, NULL);
-        g_autoptr(GFile) file = g_file_new_for_uri(address);
-        g_autoptr(RvLesson) lesson = rv_lesson_load(file, NULL);
-        rv_menu_add_file(menu, _(lesson->title), "win.open-address", address);
-    }
 }
 
 static gboolean prepare(gpointer data, const RvProgress *progress, GError **error)
@@ -105,6 +86,7 @@ static void close_lesson(RvLessonBar *self)
     forget_lesson(self);
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
     g_object_set(self->view, "teaching", FALSE, NULL);
+    g_signal_emit(self, moved_signal, 0);
 }
 
 static void start_preparing(RvLessonBar *self, gboolean is_restaging);
@@ -122,31 +104,58 @@ static void show_sliders(RvLessonBar *self)
 {
     RvLessonStep *step = step_of(self);
     rv_box_clear(self->sliders);
-    for (char **name = step->sliders; name && *name; name++) {
+    for (char **name = rv_lesson_bar_is_revealed(self) ? step->sliders : NULL; name && *name; name++) {
         const RvParameter *number = rv_scene_number_find(*name);
         if (number && step->picture)
             continue;
         GtkWidget *row =
             number ? rv_scene_slider_new(number, &step->scene, restage, self)
                    : rv_parameter_row_new(self->document, rv_setting_find(rv_pipeline(), *name, NULL));
-        gtk_widget_set_hexpand(row, TRUE);
         gtk_box_append(self->sliders, row);
     }
+    gtk_widget_set_visible(GTK_WIDGET(self->sliders),
+                           gtk_widget_get_first_child(GTK_WIDGET(self->sliders)) != NULL);
+}
+
+/* NULL hides it. */
+static void show_text(GtkLabel *label, const char *text)
+{
+    gtk_label_set_text(label, text ? _(text) : "");
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
 }
 
 static void show_words(RvLessonBar *self)
 {
+    const RvLessonStep *step = step_of(self);
+    const RvStageClass *class = step->layer.stage->class;
+    const gboolean is_revealed = rv_lesson_bar_is_revealed(self);
+    gboolean is_presenting;
+    g_object_get(self->view, "presenting", &is_presenting, NULL);
     g_autofree char *place = g_strdup_printf(_("%d of %u"), self->step + 1, self->lesson->steps->len);
-    const gboolean is_column =
-        gtk_orientable_get_orientation(GTK_ORIENTABLE(self)) == GTK_ORIENTATION_VERTICAL;
     gtk_label_set_text(self->title, _(self->lesson->title));
     gtk_label_set_text(self->place, place);
-    gtk_label_set_text(self->text, _(step_of(self)->text));
-    rv_show_equation(self->equation, is_column && step_of(self)->sliders
-                                         ? step_of(self)->layer.stage->class->equation
-                                         : NULL);
-    gtk_widget_set_sensitive(self->back, self->step > 0);
-    gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len);
+    show_text(self->step_title, step->title);
+    show_text(self->question, step->question);
+    show_text(self->text, is_revealed ? step->text : NULL);
+    gtk_widget_set_visible(self->reveal, !is_revealed);
+    /* The inspector has the equation too. */
+    const gboolean has_equation = is_revealed && !is_presenting && step->sliders && class->symbols;
+    rv_show_equation(self->equation, has_equation ? class->equation : NULL, class->symbols);
+    gtk_widget_set_sensitive(self->back, self->step > 0 || (is_revealed && step->question));
+    gtk_widget_set_sensitive(self->next, self->step + 1 < (int)self->lesson->steps->len || !is_revealed);
+}
+
+static void show_view(RvLessonBar *self)
+{
+    const RvLessonStep *step = step_of(self);
+    const gboolean is_revealed = rv_lesson_bar_is_revealed(self);
+    rv_lesson_score_set_by_order(self->score, step->scores_order);
+    gtk_widget_set_visible(GTK_WIDGET(self->score), is_revealed && step->shows_score);
+    show_sliders(self);
+    g_object_set(self->view, "teaching", TRUE, "editing", FALSE, "inspecting", is_revealed && !step->sliders,
+                 NULL);
+    rv_step_show(step, is_revealed, self->viewer, self->compare_bar);
+    g_signal_emit(self, moved_signal, 0);
 }
 
 /* A scene that is ready, and waits for the question about unsaved work. */
@@ -169,12 +178,8 @@ static void take_scene(gpointer data)
     self->is_taking = FALSE;
     forget_taken_step(self);
     rv_lesson_step_copy(&self->taken, step);
-    if (self->is_restaging)
-        return;
-    gtk_widget_set_visible(GTK_WIDGET(self->score), step->shows_score);
-    show_sliders(self);
-    g_object_set(self->view, "teaching", TRUE, "editing", FALSE, "inspecting", step->sliders == NULL, NULL);
-    rv_view_state_set_scene(self->view, step->layer, step->beside, step->panel);
+    if (!self->is_restaging)
+        show_view(self);
 }
 
 /* If the scene has not been taken, the words go back to the one that is shown. */
@@ -235,13 +240,40 @@ static void start_preparing(RvLessonBar *self, gboolean is_restaging)
     rv_job_start(&job, self, scene, self->preparing);
 }
 
+gboolean rv_lesson_bar_is_revealed(RvLessonBar *self)
+{
+    return !self->lesson || self->is_revealed || !step_of(self)->question;
+}
+
+static void go_to(RvLessonBar *self, int step, gboolean is_revealed)
+{
+    const gboolean has_scene =
+        step == self->step && step == self->shown_step && (!self->preparing || self->is_restaging);
+    const gboolean awaits_scene = step == self->step && self->preparing;
+    self->step = step;
+    self->is_revealed = is_revealed;
+    show_words(self);
+    if (has_scene)
+        show_view(self);
+    else if (!awaits_scene)
+        start_preparing(self, FALSE);
+}
+
 void rv_lesson_bar_step(RvLessonBar *self, int steps)
 {
-    if (!self->lesson || self->step + steps < 0 || self->step + steps >= (int)self->lesson->steps->len)
+    if (!self->lesson)
         return;
-    self->step += steps;
-    show_words(self);
-    start_preparing(self, FALSE);
+    const gboolean is_forwards = steps > 0;
+    if (step_of(self)->question && self->is_revealed != is_forwards)
+        go_to(self, self->step, is_forwards);
+    else if (self->step + steps >= 0 && self->step + steps < (int)self->lesson->steps->len)
+        go_to(self, self->step + steps, !is_forwards);
+}
+
+const RvLesson *rv_lesson_bar_get_lesson(RvLessonBar *self, guint *index)
+{
+    *index = (guint)self->step;
+    return self->lesson;
 }
 
 GFile *rv_lesson_bar_get_file(RvLessonBar *self)
@@ -260,15 +292,21 @@ char *rv_lesson_bar_suggest_name(RvLessonBar *self)
     return path ? g_strdup(path) : g_strconcat(_(self->lesson->title), "." RV_LESSON_ENDING, NULL);
 }
 
+gboolean rv_lesson_bar_shows_pair(RvLessonBar *self)
+{
+    if (!self->lesson)
+        return FALSE;
+    const RvLessonStep *step = step_of(self);
+    return step->beside.stage && !step->view.mode && !step->panel && step->sliders;
+}
+
 void rv_lesson_bar_set_wide(RvLessonBar *self, gboolean is_wide)
 {
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->sliders),
-                                   is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self),
-                                   is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
-    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->title)), !is_wide);
+    const GtkOrientation orientation = is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL;
+    gtk_orientable_set_orientation(self->heading, orientation);
+    gtk_orientable_set_orientation(self->columns, orientation);
     gtk_widget_set_vexpand(GTK_WIDGET(self), !is_wide);
-    gtk_widget_set_size_request(GTK_WIDGET(self->page), -1, is_wide ? 176 : -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->page), -1, is_wide ? 170 : -1);
     if (self->lesson)
         show_words(self);
 }
@@ -282,18 +320,21 @@ static void leave_for_other_work(RvLessonBar *self)
     g_autofree char *text = g_strdup_printf(_("The lesson “%s” has been closed"), _(self->lesson->title));
     rv_toast(self, text);
     close_lesson(self);
-    rv_view_state_set_scene(self->view, rv_layers()->stereo, (RvLayerId){0}, NULL);
+    rv_view_state_set_scene(self->view, rv_view_state_get_result(self->view), (RvLayerId){0}, NULL);
 }
 
-void rv_lesson_bar_bind(RvLessonBar *self, RvViewState *view)
+void rv_lesson_bar_bind(RvLessonBar *self, RvViewer *viewer, RvCompareBar *compare_bar)
 {
+    RvViewState *view = rv_viewer_get_state(viewer);
+    self->viewer = viewer;
+    self->compare_bar = compare_bar;
     self->view = view;
     self->document = rv_preview_get_document(rv_view_state_get_preview(view));
     rv_lesson_score_bind(self->score, rv_view_state_get_preview(view));
     rv_follow(self->document, "opened", leave_for_other_work, self);
 }
 
-void rv_lesson_bar_open(RvLessonBar *self, GFile *file)
+void rv_lesson_bar_open(RvLessonBar *self, GFile *file, guint index)
 {
     g_autoptr(GError) error = NULL;
     RvLesson *lesson = rv_lesson_load(file, &error);
@@ -301,33 +342,18 @@ void rv_lesson_bar_open(RvLessonBar *self, GFile *file)
         rv_show_error(self, error->message);
         return;
     }
+    g_object_ref(file);
     close_lesson(self);
-    self->file = g_object_ref(file);
+    self->file = file;
     self->lesson = lesson;
-    self->step = 0;
     self->shown_step = -1;
     gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
-    rv_lesson_bar_step(self, 0);
+    go_to(self, (int)MIN(index, lesson->steps->len - 1), FALSE);
 }
 
 gboolean rv_lesson_bar_is_busy(RvLessonBar *self)
 {
     return self->preparing != NULL;
-}
-
-static void write_copy(gpointer bar, const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = g_file_load_bytes(RV_LESSON_BAR(bar)->file, NULL, NULL, &error);
-    if (!bytes || !rv_write_bytes(path, TRUE, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
-        rv_show_error(bar, error->message);
-}
-
-static void save_copy(RvLessonBar *self)
-{
-    g_autofree char *name = rv_lesson_bar_suggest_name(self);
-    const RvNaming naming = {.title = _("Save a Copy to Edit"), .beside = name, .endings = RV_LESSON_ENDING};
-    rv_choose_name(self, &naming, RV_REPLY(write_copy, self));
 }
 
 static void dispose(GObject *object)
@@ -343,17 +369,22 @@ static void rv_lesson_bar_class_init(RvLessonBarClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/lesson-bar"));
     gtk_widget_class_bind_template_child(widget, RvLessonBar, title);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, step_title);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, question);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, reveal);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, text);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, score);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, place);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, equation);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, sliders);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, heading);
+    gtk_widget_class_bind_template_child(widget, RvLessonBar, columns);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, page);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, back);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, next);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, spinner);
     gtk_widget_class_bind_template_callback(widget, close_lesson);
-    gtk_widget_class_bind_template_callback(widget, save_copy);
+    moved_signal = rv_signal_new(class, "moved", FALSE);
 }
 
 static void rv_lesson_bar_init(RvLessonBar *self)

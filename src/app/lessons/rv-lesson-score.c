@@ -3,11 +3,23 @@
 #include "rv-report.h"
 #include "rv-widgets.h"
 
-char *rv_lesson_score_describe(const RvResult *errors)
+char *rv_lesson_score_describe(const RvResult *errors, gboolean by_order)
 {
     const RvReport *report = rv_report_of(errors);
-    g_autofree char *figure = report ? g_strdup_printf("%.2f", report->entries[0].score.c) : g_strdup("…");
-    return g_strdup_printf(_("Match with the truth: C = %s"), figure);
+    if (!report)
+        return g_strdup("…");
+    const double *figures = report->entries[0].score.figures;
+    if (by_order)
+        return g_strdup_printf(_("Outlines with the right side in front: %.0f %%. Chance is 50 %%."),
+                               100 * figures[RV_MEASURE_ORDER]);
+    return g_strdup_printf(
+        _("Correlation with the truth: C = %.2f. It is 1 if perfect, 0 by chance, and −1 if backwards."),
+        figures[RV_MEASURE_C]);
+}
+
+void rv_lesson_score_set_by_order(GtkLabel *label, gboolean by_order)
+{
+    g_object_set_data(G_OBJECT(label), "by-order", GINT_TO_POINTER(by_order));
 }
 
 static void plan(GtkWidget *label, RvPreview *preview)
@@ -18,8 +30,8 @@ static void plan(GtkWidget *label, RvPreview *preview)
 
 static void update(GtkLabel *label, RvPreview *preview)
 {
-    g_autofree char *text =
-        rv_lesson_score_describe(rv_preview_get_kept_result(preview, rv_layers()->errors));
+    g_autofree char *text = rv_lesson_score_describe(rv_preview_get_kept_result(preview, rv_layers()->errors),
+                                                     g_object_get_data(G_OBJECT(label), "by-order") != NULL);
     const GError *failure = rv_preview_get_kept_error(preview, rv_layers()->errors);
     gtk_label_set_text(label, failure ? failure->message : text);
 }

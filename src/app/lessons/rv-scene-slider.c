@@ -1,43 +1,66 @@
 #include "rv-scene-slider.h"
 
-#include "rv-widgets.h"
+#include "rv-parameter-row.h"
+#include "rv-signals.h"
 
-typedef struct {
-    const RvParameter *number;
+/* The store behind the row. */
+G_DECLARE_FINAL_TYPE(RvSceneNumber, rv_scene_store, RV, SCENE_NUMBER, GObject)
+
+struct _RvSceneNumber {
+    GObject parent;
+    RvParameter number; /* Its default is the step's own value. */
+    double stride, value;
     RvLessonScene *scene;
     void (*moved)(gpointer data);
     gpointer data;
-} Slider;
+};
 
-/* Every value is rendered and kept, so there must be few. */
-static void move(GtkRange *range, const Slider *slider)
+G_DEFINE_FINAL_TYPE(RvSceneNumber, rv_scene_store, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void rv_scene_store_class_init(RvSceneNumberClass *class)
 {
-    const double stride = slider->number->default_value;
-    const float value = (float)(stride * round(gtk_range_get_value(range) / stride)) + 0.0f;
-    if (value == *rv_scene_number(slider->scene, slider->number))
+    changed_signal = rv_signal_new(class, "changed", FALSE);
+}
+
+static void rv_scene_store_init(RvSceneNumber *self G_GNUC_UNUSED)
+{
+}
+
+static double get(gpointer store, const RvParameter *number G_GNUC_UNUSED)
+{
+    return RV_SCENE_NUMBER(store)->value;
+}
+
+/* Every value of the scene is rendered and kept, so there must be few. */
+static void set(gpointer store, const RvParameter *number, double value)
+{
+    RvSceneNumber *self = store;
+    const double rounded =
+        value == number->default_value ? value : self->stride * round(value / self->stride);
+    const float staged = (float)CLAMP(rounded, number->low, number->high) + 0.0f;
+    self->value = value;
+    g_signal_emit(self, changed_signal, 0);
+    if (staged == *rv_scene_number(self->scene, number))
         return;
-    *rv_scene_number(slider->scene, slider->number) = value;
-    slider->moved(slider->data);
+    *rv_scene_number(self->scene, number) = staged;
+    self->moved(self->data);
 }
 
 GtkWidget *rv_scene_slider_new(const RvParameter *number, RvLessonScene *scene, void (*moved)(gpointer data),
                                gpointer data)
 {
-    GtkWidget *scale = gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, number->low, number->high,
-                                                number->default_value);
+    RvSceneNumber *store = g_object_new(rv_scene_store_get_type(), NULL);
+    store->number = *number;
+    store->stride = number->default_value;
+    store->value = store->number.default_value = *rv_scene_number(scene, number);
+    store->scene = scene;
+    store->moved = moved;
+    store->data = data;
+    GtkWidget *row = rv_number_row_new((RvNumberStore){store, get, set}, &store->number);
     g_autofree char *name = g_strconcat("scene-", number->id, NULL);
-    g_object_set(scale, "name", name, "has-origin", FALSE, "round-digits", -1, "tooltip-text",
-                 _("Changes the scene itself"), NULL);
-    gtk_scale_add_mark(GTK_SCALE(scale), 0, GTK_POS_BOTTOM, NULL);
-    gtk_range_set_value(GTK_RANGE(scale), *rv_scene_number(scene, number));
-    rv_set_accessible_name(scale, _(number->label));
-    Slider *slider = g_memdup2(&(Slider){number, scene, moved, data}, sizeof(Slider));
-    g_object_set_data_full(G_OBJECT(scale), "slider", slider, g_free);
-    g_signal_connect(scale, "value-changed", G_CALLBACK(move), slider);
-
-    GtkBox *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
-                               (const char *[]){"parameter", NULL}, NULL);
-    gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", _(number->label), "xalign", 0.0, NULL));
-    gtk_box_append(box, scale);
-    return GTK_WIDGET(box);
+    gtk_widget_set_name(row, name);
+    g_object_set_data_full(G_OBJECT(row), "store", store, g_object_unref);
+    return row;
 }

@@ -1,10 +1,10 @@
-/* A slider for one number of a lesson's scene. */
+/* The control for one number of a lesson's scene. */
 #pragma once
 
 #include "rv-lesson.h"
 
 #include <gtk/gtk.h>
 
-/* It moves in the number's steps. After each, it sets that number in @scene and calls @moved with @data. */
+/* It changes @scene, which must outlive it, and then calls @moved. */
 GtkWidget *rv_scene_slider_new(const RvParameter *number, RvLessonScene *scene, void (*moved)(gpointer data),
                                gpointer data);

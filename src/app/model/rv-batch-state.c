@@ -178,7 +178,7 @@ gboolean rv_batch_state_run(const RvBatchState *state, const RvListing *listing,
                            .n_products = 1,
                            .settings = state->settings,
                            .type = product.audience || is_depth ? NULL : "jpg",
-                           .film = {.last = G_MAXINT, .options.quality = RV_QUALITY_UNSAID},
+                           .run = {.last = G_MAXINT, .options.quality = RV_QUALITY_UNSAID},
                            .clash = RV_CLASH_NUMBERS,
                            .has_several = TRUE,
                            .is_delivery = TRUE};

@@ -15,15 +15,17 @@ int rv_course_frame(const RvCourse *course, gint64 step)
 {
     const gint64 place = place_of(course, step);
     const int within = (int)(place % count_frames(course));
-    return !course->loops && place >= count_frames(course) ? -1
-           : course->speed > 0                             ? course->first + within
-                                                           : course->last - within;
+    if (!course->loops && place >= count_frames(course))
+        return -1;
+    if (course->speed > 0)
+        return course->first + within;
+    return course->last - within;
 }
 
 static double seconds_to(const RvCourse *course, gint64 place)
 {
-    const double start = rv_source_time(course->source, course->first),
-                 end = rv_source_time(course->source, course->last + 1);
+    const double start = rv_source_time(course->source, course->first);
+    const double end = rv_source_time(course->source, course->last + 1);
     const gint64 laps = place / count_frames(course);
     const int within = (int)(place % count_frames(course));
     return (double)laps * fmax(end - start, 1e-3) +

@@ -1,14 +1,14 @@
 #include "rv-document.h"
 
 #include "rv-audience.h"
-#include "rv-effort.h"
 #include "rv-grade-edits.h"
 #include "rv-history.h"
+#include "rv-preferences.h"
 #include "rv-properties.h"
 #include "rv-signals.h"
 
 enum { OPENED, CHANGED, RESOLVED, FAILED, N_SIGNALS };
-enum { HAS_SOURCE = 1, IS_FILM, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, METHOD, EFFORT, N_PROPERTIES };
+enum { HAS_SOURCE = 1, IS_VIDEO, OPENING, MODIFIED, CAN_UNDO, CAN_REDO, FRAME, N_PROPERTIES };
 enum { DRAG_PAUSE_MS = 200, SERIES_PAUSE_US = 800000 };
 
 static guint signals[N_SIGNALS];
@@ -154,6 +154,9 @@ static RvState first_state(RvDocument *self, const RvWork *work)
                            .first = 0,
                            .last = frames - 1};
     rv_settings_forget_source(state.settings);
+    g_autofree char *format = rv_recall("stereo-format");
+    if (*format && !self->preset.settings)
+        rv_settings_parse(state.settings, rv_parameters()->stereo.format, format, NULL);
     if (rv_source_has(work->source, RV_TRAIT_SPHERE))
         rv_settings_set(state.settings, rv_parameters()->stereo.format, RV_SPHERE_FORMAT);
     return state;
@@ -538,8 +541,8 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case HAS_SOURCE:
         g_value_set_boolean(value, self->source != NULL);
         break;
-    case IS_FILM:
-        g_value_set_boolean(value, self->source && self->source->extent.frames > 1);
+    case IS_VIDEO:
+        g_value_set_boolean(value, self->source && rv_source_has_motion(self->source));
         break;
     case OPENING:
         g_value_set_boolean(value, rv_document_is_opening(self));
@@ -556,28 +559,9 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case FRAME:
         g_value_set_uint(value, self->frame);
         break;
-    case METHOD:
-        g_value_set_uint(value, (guint)(current(self)->method - rv_methods));
-        break;
-    case EFFORT:
-        g_value_set_uint(value,
-                         (guint)rv_settings_number(current(self)->settings, rv_parameters()->working.effort));
-        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    const RvSetting effort = rv_parameters()->working.effort;
-    if (id == METHOD)
-        rv_document_set_method(RV_DOCUMENT(object), &rv_methods[g_value_get_uint(value)]);
-    else if (id == EFFORT)
-        rv_document_set_text(RV_DOCUMENT(object), effort,
-                             effort.parameter->choices[g_value_get_uint(value)].id);
-    else
-        G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
 }
 
 static void finalize(GObject *object)
@@ -599,21 +583,13 @@ static void rv_document_class_init(RvDocumentClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
     G_OBJECT_CLASS(class)->get_property = get_property;
-    G_OBJECT_CLASS(class)->set_property = set_property;
-    guint last_method = 0;
-    while (rv_methods[last_method + 1].id)
-        last_method++;
     properties[HAS_SOURCE] = rv_flag_spec("has-source");
-    properties[IS_FILM] = rv_flag_spec("is-film");
+    properties[IS_VIDEO] = rv_flag_spec("is-video");
     properties[OPENING] = rv_flag_spec("opening");
     properties[MODIFIED] = rv_flag_spec("modified");
     properties[CAN_UNDO] = rv_flag_spec("can-undo");
     properties[CAN_REDO] = rv_flag_spec("can-redo");
     properties[FRAME] = rv_number_spec("frame");
-    properties[METHOD] = g_param_spec_uint("method", NULL, NULL, 0, last_method, 0,
-                                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
-    properties[EFFORT] = g_param_spec_uint("effort", NULL, NULL, 0, RV_EFFORT_BEST, RV_EFFORT_STANDARD,
-                                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY);
     g_object_class_install_properties(G_OBJECT_CLASS(class), N_PROPERTIES, properties);
     signals[OPENED] = rv_signal_new(class, "opened", FALSE);
     signals[CHANGED] = rv_signal_new(class, "changed", FALSE);

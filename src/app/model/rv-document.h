@@ -1,7 +1,7 @@
 /* What one window works on: a source, its settings with their history, and a frame. It needs no display.
  *
- * Properties: "has-source", "is-film", "opening", "modified", "can-undo", "can-redo" and "frame", which are
- * read-only, "method", its place in rv_methods, and "effort", the value of that parameter.
+ * Properties: "has-source", "is-video", "opening", "modified", "can-undo", "can-redo" and "frame", which are
+ * read-only.
  *
  * Signals: "opened" after it has taken a source, "changed" after any change, "resolved" when the automatic
  * values have changed, and "failed" (const char *message). */

@@ -34,7 +34,11 @@ static const struct {
 static RvSetting setting_of(int list)
 {
     const RvParameters *p = rv_parameters();
-    return list == OBJECTS ? p->objects.list : list == KEYS ? p->shaping.keys : p->brush.strokes;
+    if (list == OBJECTS)
+        return p->objects.list;
+    if (list == KEYS)
+        return p->shaping.keys;
+    return p->brush.strokes;
 }
 
 static const char *text_of(RvEditor *self, int list)
@@ -114,7 +118,11 @@ const RvScope *rv_editor_get_scope(RvEditor *self)
 {
     const RvObject *object = rv_editor_get_object(self);
     const RvStroke *stroke = rv_editor_get_stroke(self);
-    return object ? &object->scope : stroke ? &stroke->scope : NULL;
+    if (object)
+        return &object->scope;
+    if (stroke)
+        return &stroke->scope;
+    return NULL;
 }
 
 int rv_editor_get_selected(RvEditor *self)
@@ -337,8 +345,8 @@ int rv_editor_move_key(RvEditor *self, int object, int from, int to)
     RvShapeKey *key = rv_shape_keys_find(keys, object, from, -1);
     if (!key || key->frame != from)
         return from;
-    const RvShapeKey *before = rv_shape_keys_find(keys, object, from - 1, -1),
-                     *after = rv_shape_keys_find(keys, object, from, 1);
+    const RvShapeKey *before = rv_shape_keys_find(keys, object, from - 1, -1);
+    const RvShapeKey *after = rv_shape_keys_find(keys, object, from, 1);
     key->frame = CLAMP(to, before ? before->frame + 1 : 0, after ? after->frame - 1 : G_MAXINT);
     store(self, KEYS, keys, &self->lists[KEYS]);
     return key->frame;

@@ -49,7 +49,7 @@ static void give_way(RvIdleWork *self)
     rv_preparer_pause(self->preparer);
     self->is_resumed = FALSE;
     g_clear_handle_id(&self->timer, g_source_remove);
-    if (plan && plan->source->extent.frames > 1)
+    if (plan && rv_source_has_motion(plan->source))
         self->timer = g_timeout_add(TICK_MS, tick, self);
 }
 

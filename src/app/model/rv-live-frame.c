@@ -1,9 +1,12 @@
 #include "rv-live-frame.h"
 
 #include "rv-formats.h"
+#include "rv-hand-grades.h"
+#include "rv-limits.h"
+#include "rv-output-details.h"
 #include "rv-parallel.h"
 
-/* What one processor can give a plate at a film's rate. */
+/* What one processor can give a plate at a video's rate. */
 static const double plate_pixels_for_each_thread = 5e5;
 
 typedef enum { DRAFT, FINISHED_DEPTH, FINISHED } Finish;
@@ -12,17 +15,15 @@ static RvPlan *plan_frame(const RvSource *source, const RvLiveOrder *order, int 
 {
     const RvParameters *p = rv_parameters();
     g_autoptr(RvSettings) settings = rv_settings_copy(order->settings);
-    if (finish != FINISHED && rv_settings_number(settings, p->stereo.fill) == RV_FILL_PLATE)
-        rv_settings_set_number(settings, p->stereo.fill, RV_FILL_BLEND);
+    if (finish != FINISHED)
+        rv_settings_limit(settings, RV_LIMITS_NO_PLATE);
     if (order->lacks_objects) {
         rv_settings_set(settings, p->objects.list, "");
         rv_settings_set(settings, p->shaping.keys, "");
     }
     if (finish == DRAFT) {
-        /* Fast action must cost no more than any other, and the first frame must come soon. */
         rv_settings_set(settings, p->working.effort, "draft");
-        rv_settings_set_number(settings, p->shots.failure, 100);
-        rv_settings_set_number(settings, p->settled.window, 1);
+        rv_settings_limit(settings, RV_LIMITS_PLAYBACK);
     }
     return rv_plan_new(settings, source, frame);
 }
@@ -58,6 +59,24 @@ static gboolean suits_gpu(RvPlan *plan, const RvLiveOrder *order)
            step_for(plan, order, rv_layers()->subtitles)->absence;
 }
 
+float rv_sway_at(double seconds)
+{
+    static const double period = 3.5;
+    return (float)sin(2 * G_PI * seconds / period);
+}
+
+static RvLayer *make_wiggle(const RvLiveFrame *live, const RvPlan *plan)
+{
+    const RvFraming framing = rv_framing_at(plan->settings, live->frame, &live->advice);
+    const RvStereoPair pair = {
+        .picture = live->picture->picture,
+        .nearness = live->rendered->image,
+        .rig = rv_stereo_rig_for(plan->settings, framing, live->rendered->image, &live->place)};
+    g_autoptr(RvPicture) view =
+        rv_stereo_wiggle_view(pair, rv_sway_at(rv_source_time(plan->source, live->frame)));
+    return rv_layer_new(RV_KIND_COLOUR, NULL, view, RV_WHOLE);
+}
+
 RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame)
 {
     const RvLayers *layers = rv_layers();
@@ -90,6 +109,7 @@ RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const Rv
     live->rendered =
         is_graded && advised ? rv_result_layer(advised, advisor, NULL) : rv_layer_ref(live->nearness);
     live->advice = is_graded ? rv_advice_of(advised, NULL) : rv_advice_of(NULL, advised);
+    live->wiggle = order->wants_wiggle ? make_wiggle(live, plan) : NULL;
     return live;
 }
 
@@ -99,6 +119,7 @@ void rv_live_frame_free(RvLiveFrame *live)
     rv_layer_unref(live->nearness);
     rv_layer_unref(live->rendered);
     rv_layer_unref(live->stereo);
+    rv_layer_unref(live->wiggle);
     g_free(live);
 }
 

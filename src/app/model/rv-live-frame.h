@@ -8,7 +8,7 @@
 typedef struct {
     const RvSettings *settings;
     int width, height;
-    gboolean wants_stereo;
+    gboolean wants_stereo, wants_wiggle; /* At most one of them. */
     gboolean has_gpu;       /* Which can then make the eyes of a plain picture that gets no plate. */
     gboolean lacks_objects; /* They have not been followed yet, and are left out. */
 } RvLiveOrder;
@@ -18,10 +18,14 @@ typedef struct {
     gboolean is_draft;
     RvLayer *picture, *nearness; /* NULL if the frame cannot be made. */
     RvLayer *stereo;             /* NULL if it is not wanted, or left to the GPU. */
+    RvLayer *wiggle; /* One view, from where the viewpoint has swayed to. NULL if it is not wanted. */
     RvRect place;
     RvLayer *rendered; /* These two, only for the GPU. */
     RvAdvice advice;
 } RvLiveFrame;
+
+/* The viewpoint of a wiggle that moves by itself, from -1 to 1. */
+float rv_sway_at(double seconds);
 
 RvLiveFrame *rv_live_frame_make(RvVisit *visit, const RvSource *source, const RvLiveOrder *order, int frame);
 void rv_live_frame_free(RvLiveFrame *live);

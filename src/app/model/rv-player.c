@@ -96,8 +96,8 @@ static gboolean tick(gpointer data)
     if (is_off_course(self))
         set_out(self);
     const gboolean is_ready = !self->reel || rv_reel_is_primed(self->reel);
-    const double heard = rv_speaker_get_position(self->speaker),
-                 position = heard > 0 ? heard + drawing_delay : 0;
+    const double heard = rv_speaker_get_position(self->speaker);
+    const double position = heard > 0 ? heard + drawing_delay : 0;
     /* Only once the clock has been read, so that the first frame is never dropped. */
     if (is_ready)
         rv_speaker_start(self->speaker);

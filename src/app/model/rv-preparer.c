@@ -25,7 +25,7 @@ struct RvPreparer {
     GCond wake;
     Request waiting;
     gboolean is_busy, quitting;
-    RvKey film; /* The source's key. */
+    RvKey video; /* The source's key. */
     GByteArray *blocks;
 
     /* The main thread's: those of the newest request, and the key that they are read under. */
@@ -53,7 +53,7 @@ static int first_block(const Request *request)
     return CLAMP(request->plan->frame / RV_BLOCK_FRAMES - 1, request->first, request->last);
 }
 
-/* By two of each block's frames, which is quick enough for a whole film. */
+/* By two of each block's frames, which is quick enough for a whole video. */
 static void survey(RvPreparer *preparer, const Request *request, int count)
 {
     for (int index = 0; index < count && rv_check_not_cancelled(NULL); index++) {
@@ -75,8 +75,8 @@ static void prepare(RvPreparer *preparer, const Request *request, RvPlan *model,
 {
     const RvWantedLayer layer = {RV_SCRIPT_LAYER, RV_SCRIPT_PIXELS};
     const RvEvaluator owner = {.cache = preparer->cache};
-    const int start = first * RV_BLOCK_FRAMES,
-              end = MIN((last + 1) * RV_BLOCK_FRAMES, model->source->extent.frames);
+    const int start = first * RV_BLOCK_FRAMES;
+    const int end = MIN((last + 1) * RV_BLOCK_FRAMES, model->source->extent.frames);
     g_autoptr(RvLayerStream) stream =
         rv_layer_stream_start(&owner, model, &layer, 1, start, end - 1, (RvFrameWork){0});
     gboolean is_whole = TRUE;
@@ -115,7 +115,7 @@ static void prepare_missing(RvPreparer *preparer, const Request *request, RvPlan
     }
 }
 
-/* A long film would push its own start out of the cache, and all other films with it. */
+/* A long video would push its own start out of the cache, and all other videos with it. */
 static int count_blocks_allowed(const Request *request)
 {
     const RvExtent extent = request->plan->source->extent;
@@ -135,7 +135,7 @@ static void fill(RvPreparer *preparer, const Request *request, RvPlan *model)
     prepare_missing(preparer, request, model, first - (allowed - ahead), first - 1);
 }
 
-static gboolean open_film(RvPreparer *preparer, const RvSource *source, int count)
+static gboolean open_video(RvPreparer *preparer, const RvSource *source, int count)
 {
     if (preparer->source && preparer->source->key == source->key)
         return TRUE;
@@ -144,7 +144,7 @@ static gboolean open_film(RvPreparer *preparer, const RvSource *source, int coun
     if (preparer->source && preparer->source->key != source->key)
         g_clear_pointer(&preparer->source, rv_source_unref);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
-    preparer->film = source->key;
+    preparer->video = source->key;
     memset(g_byte_array_set_size(preparer->blocks, count)->data, 0, count);
     return preparer->source != NULL;
 }
@@ -152,9 +152,10 @@ static gboolean open_film(RvPreparer *preparer, const RvSource *source, int coun
 static void serve(RvPreparer *preparer, Request *request)
 {
     const int count = (request->plan->source->extent.frames + RV_BLOCK_FRAMES - 1) / RV_BLOCK_FRAMES;
-    if (!open_film(preparer, request->plan->source, count))
+    if (!open_video(preparer, request->plan->source, count))
         return;
-    g_autoptr(RvCache) cache = preparer->cache = rv_cache_new(rv_film_cache_budget(request->plan->settings));
+    g_autoptr(RvCache) cache = rv_cache_new(rv_video_cache_budget(request->plan->settings));
+    preparer->cache = cache;
     rv_pipeline_use_disk(cache);
     survey(preparer, request, count);
     g_autoptr(RvPlan) plan = rv_plan_new(request->plan->settings, preparer->source, 0);
@@ -227,11 +228,12 @@ void rv_preparer_free(RvPreparer *preparer)
     g_free(preparer);
 }
 
-void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvFilmScript *script, int first, int last)
+void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvMeasuredScript *script, int first,
+                        int last)
 {
     g_clear_pointer(&preparer->readings, g_array_unref);
-    preparer->readings = rv_film_script_copy_readings(script);
-    preparer->key = rv_film_script_get_key(script);
+    preparer->readings = rv_measured_script_copy_readings(script);
+    preparer->key = rv_measured_script_get_key(script);
     const Request request = {.plan = rv_plan_ref(plan),
                              .first = first / RV_BLOCK_FRAMES,
                              .last = last / RV_BLOCK_FRAMES,
@@ -239,12 +241,12 @@ void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvFilmScript *
     replace_request(preparer, request, FALSE);
 }
 
-void rv_preparer_hand_over(RvPreparer *preparer, RvFilmScript *script)
+void rv_preparer_hand_over(RvPreparer *preparer, RvMeasuredScript *script)
 {
     g_mutex_lock(&preparer->lock);
     g_autoptr(GArray) copy = g_array_copy(preparer->readings);
     g_mutex_unlock(&preparer->lock);
-    rv_film_script_note(script, preparer->key, 0, (gconstpointer)copy->data, (int)copy->len);
+    rv_measured_script_note(script, preparer->key, 0, (gconstpointer)copy->data, (int)copy->len);
 }
 
 void rv_preparer_pause(RvPreparer *preparer)
@@ -261,5 +263,5 @@ gboolean rv_preparer_is_busy(RvPreparer *preparer)
 GBytes *rv_preparer_copy_blocks(RvPreparer *preparer, const RvSource *source)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&preparer->lock);
-    return g_bytes_new(preparer->blocks->data, preparer->film == source->key ? preparer->blocks->len : 0);
+    return g_bytes_new(preparer->blocks->data, preparer->video == source->key ? preparer->blocks->len : 0);
 }

@@ -1,8 +1,8 @@
-/* Fills the disk cache with a film's finished depth while the window is idle, from the shown frame on,
+/* Fills the disk cache with a video's finished depth while the window is idle, from the shown frame on,
  * knows which frames have theirs, and reads them for the depth script. Only the main thread calls these. */
 #pragma once
 
-#include "rv-film-script.h"
+#include "rv-measured-script.h"
 #include "rv-readiness.h"
 
 typedef struct RvPreparer RvPreparer;
@@ -14,10 +14,11 @@ RvPreparer *rv_preparer_new(void);
 /* Waits for the thread to notice. */
 void rv_preparer_free(RvPreparer *preparer);
 
-/* Goes on with the frames of @plan's film from @first to @last. It reads those that @script lacks. */
-void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvFilmScript *script, int first, int last);
+/* Goes on with the frames of @plan's video from @first to @last. It reads those that @script lacks. */
+void rv_preparer_resume(RvPreparer *preparer, const RvPlan *plan, RvMeasuredScript *script, int first,
+                        int last);
 /* Gives @script what has been read since then. */
-void rv_preparer_hand_over(RvPreparer *preparer, RvFilmScript *script);
+void rv_preparer_hand_over(RvPreparer *preparer, RvMeasuredScript *script);
 /* Gives way at once. What it has made is kept. */
 void rv_preparer_pause(RvPreparer *preparer);
 gboolean rv_preparer_is_busy(RvPreparer *preparer);

@@ -25,7 +25,7 @@ typedef struct {
 struct _RvPreview {
     GObject parent;
     RvDocument *document;
-    RvFilmScript *script;
+    RvMeasuredScript *script;
     RvWorker *worker;
     RvTracking *tracking;
     int pending_objects;
@@ -37,6 +37,7 @@ struct _RvPreview {
     double pixels;
     GArray *kept, *layers;
     gboolean is_closed, is_playing, is_live, has_gpu;
+    gboolean has_shown_depth; /* Of the present source, and more than a sketch. */
     int screen_width, screen_height;
     int *stack_sizes; /* By output of the chosen stage; only a result can tell. */
     guint undelivered;
@@ -138,15 +139,23 @@ static RvTarget find_stand_in(RvPreview *self, RvTarget target, double pixels)
 {
     RvCache *cache = rv_worker_cache(self->worker);
     const RvStep *plain = rv_step_without_plate(self->plan, target.step, target.id, cache);
+    /* A photo's sketch is worse than the depth that the canvas still shows. */
+    const gboolean may_sketch = self->plan->source->is_video || !self->has_shown_depth;
     const RvStep *sketch =
-        rv_sketch_step(self->plan, target.step, target.id, MIN(pixels, sketch_pixels), cache);
+        may_sketch ? rv_sketch_step(self->plan, target.step, target.id, MIN(pixels, sketch_pixels), cache)
+                   : NULL;
     const RvLayerId slow_part = sketch ? rv_find_slow_part(self->plan) : (RvLayerId){0};
     if (slow_part.stage) {
         target.better = plain;
         target.condition = rv_plan_add_at(self->plan, slow_part, self->plan->frame);
         target.condition_output = slow_part.output;
     }
-    target.step = sketch ? sketch : plain != target.step ? plain : NULL;
+    if (sketch)
+        target.step = sketch;
+    else if (plain != target.step)
+        target.step = plain;
+    else
+        target.step = NULL;
     return target;
 }
 
@@ -218,6 +227,7 @@ static gboolean can_be_live(RvPreview *self)
 {
     return self->is_playing && self->kept->len == 0 &&
            (rv_layer_id_equal(self->layer, rv_layers()->stereo) ||
+            rv_layer_id_equal(self->layer, rv_layers()->stereo_wiggle) ||
             rv_layer_id_equal(self->layer, rv_layers()->depth));
 }
 
@@ -226,8 +236,10 @@ void rv_preview_refresh(RvPreview *self)
     const RvSource *source = rv_document_get_source(self->document);
     if (!source || self->is_closed)
         return;
-    if (self->plan && self->plan->source != source)
+    if (self->plan && self->plan->source != source) {
         g_array_set_size(self->kept, 0);
+        self->has_shown_depth = FALSE;
+    }
     rv_plan_unref(self->plan);
     self->plan = make_plan(self, source);
     list_layers(self);
@@ -235,7 +247,8 @@ void rv_preview_refresh(RvPreview *self)
     const gboolean draft = rv_document_is_dragging(self->document);
     const double sharp_pixels = self->share_of_pixels * source->extent.width * source->extent.height;
     self->pixels = draft ? MIN(sharp_pixels, draft_pixels) : sharp_pixels;
-    g_autoptr(GArray) targets = self->targets = g_array_new(FALSE, FALSE, sizeof(RvTarget));
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(RvTarget));
+    self->targets = targets;
     add_target(self, rv_layers()->source, RV_FOR_PHOTO,
                self->wants_photo ? self->pixels : MIN(self->pixels, draft_pixels));
     add_target(self, self->layer, RV_FOR_CANVAS, self->pixels);
@@ -270,10 +283,10 @@ static void note_reading(RvPreview *self, const RvDelivery *delivery)
         return;
     const RvDepthReading *reading = rv_stereo_reading_of(delivery->result);
     if (target->step->plan == self->plan->sketch || self->pending_objects > 0)
-        rv_film_script_note_sketch(self->script, reading);
+        rv_measured_script_note_sketch(self->script, reading);
     else
-        rv_film_script_note(self->script, rv_film_script_get_key(self->script), self->plan->frame, reading,
-                            1);
+        rv_measured_script_note(self->script, rv_measured_script_get_key(self->script), self->plan->frame,
+                                reading, 1);
 }
 
 static void delivered(const RvDelivery *delivery, gpointer data)
@@ -291,6 +304,10 @@ static void delivered(const RvDelivery *delivery, gpointer data)
                                 : (Kept){.id = id, .error = g_error_copy(delivery->error)};
     }
     note_reading(self, delivery);
+    const RvStep *step = delivery->target.step;
+    if (delivery->layer && step->plan != delivery->plan->sketch &&
+        rv_step_needs_stage(step, rv_layers()->depth.stage))
+        self->has_shown_depth = TRUE;
     self->undelivered -= delivery->plan == self->plan;
     g_signal_emit(self, signals[DELIVERED], 0, delivery);
     if (delivery->result && id.stage == self->layer.stage && rv_layer_id_output(id)->stacked &&
@@ -316,7 +333,7 @@ static void tracked(gpointer data)
     g_signal_emit(self, signals[TRACKED], 0);
 }
 
-RvFilmScript *rv_preview_get_script(RvPreview *self)
+RvMeasuredScript *rv_preview_get_script(RvPreview *self)
 {
     return self->script;
 }
@@ -413,11 +430,14 @@ RvLiveOrder rv_preview_get_live_order(RvPreview *self)
                               self->has_gpu ? gpu_pixels : draft_pixels);
     const RvStep *step = self->screen_width > 0 ? plan_for_screen(self, rv_layers()->source)
                                                 : rv_plan_add(self->plan, rv_layers()->source, pixels);
+    const gboolean wants_stereo =
+        self->screen_width > 0 || rv_layer_id_equal(self->layer, rv_layers()->stereo);
+    const gboolean shows_wiggle = rv_layer_id_equal(self->layer, rv_layers()->stereo_wiggle);
     return (RvLiveOrder){.settings = rv_document_get_settings(self->document),
                          .width = step->width,
                          .height = step->height,
-                         .wants_stereo =
-                             self->screen_width > 0 || self->layer.stage == rv_layers()->stereo.stage,
+                         .wants_stereo = wants_stereo,
+                         .wants_wiggle = shows_wiggle && !wants_stereo,
                          .has_gpu = self->has_gpu,
                          .lacks_objects = !rv_tracking_is_complete(self->tracking)};
 }
@@ -483,7 +503,7 @@ RvPreview *rv_preview_new(RvDocument *document)
 {
     RvPreview *self = g_object_new(RV_TYPE_PREVIEW, NULL);
     self->document = g_object_ref(document);
-    self->script = rv_film_script_new(document);
+    self->script = rv_measured_script_new(document);
     rv_follow(document, "changed", rv_preview_refresh, self);
     return self;
 }

@@ -6,8 +6,8 @@
  * An object is left out of a frame until it has been followed there. */
 #pragma once
 
-#include "rv-film-script.h"
 #include "rv-live-frame.h"
+#include "rv-measured-script.h"
 #include "rv-tracking.h"
 #include "rv-worker.h"
 
@@ -32,7 +32,7 @@ RvDocument *rv_preview_get_document(RvPreview *self);
 RvCache *rv_preview_get_cache(RvPreview *self);
 
 /* It is told of each frame that is shown in stereo. */
-RvFilmScript *rv_preview_get_script(RvPreview *self);
+RvMeasuredScript *rv_preview_get_script(RvPreview *self);
 
 RvTracking *rv_preview_get_tracking(RvPreview *self);
 /* Whether the newest request leaves out such an object. */

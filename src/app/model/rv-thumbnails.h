@@ -1,4 +1,4 @@
-/* Small pictures of the frames of a document's film, made one at a time as they are asked for.
+/* Small pictures of the frames of a document's video, made one at a time as they are asked for.
  *
  * Signal: "ready", when it is worth asking again. */
 #pragma once

@@ -1,8 +1,8 @@
 #include "rv-tracking.h"
 
 #include "rv-evaluate.h"
-#include "rv-figures.h"
 #include "rv-handles.h"
+#include "rv-instances.h"
 #include "rv-object-list.h"
 #include "rv-pipeline.h"
 #include "rv-silhouette.h"
@@ -89,9 +89,9 @@ static RvFrameState track_frame(RvCache *cache, const Track *track, int frame)
     g_autoptr(RvPlan) plan = rv_plan_new(track->settings, track->source, frame);
     g_autoptr(RvResult) result =
         rv_evaluate(&(RvEvaluator){.cache = cache}, rv_plan_add_at(plan, rv_layers()->objects, frame), NULL);
-    if (rv_figures_find(result, track->object) < 0)
+    if (rv_instances_find(result, track->object) < 0)
         return RV_NOT_TRACKED;
-    if (g_array_index(rv_figures_of(result), RvFigure, 0).doubt > RV_UNSURE)
+    if (g_array_index(rv_instances_of(result), RvInstance, 0).uncertainty > RV_UNSURE)
         return RV_TRACKED_UNSURELY;
     return rv_silhouette_bounds(result->images[0], 0.5f, 0).width > 0 ? RV_TRACKED : RV_OUT_OF_SIGHT;
 }
@@ -223,17 +223,19 @@ void rv_tracking_update(RvTracking *tracking, const RvSettings *settings, const 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracking->lock);
     GPtrArray *tracks = g_ptr_array_new_with_free_func(release);
     gboolean has_work = FALSE;
-    for (guint i = 0; i < objects->len && source->is_video; i++) {
-        const RvObject *object = &g_array_index(objects, RvObject, i);
-        if (object->file)
-            continue;
-        const RvKey key = key_of_track(object, settings, source);
-        Track *track = find_track(tracking, object->id);
-        track = track && track->key == key ? g_atomic_rc_box_acquire(track)
-                                           : new_track(key, object, settings, source);
-        track->scope.is_hidden = object->scope.is_hidden;
-        has_work |= is_at_work(track);
-        g_ptr_array_add(tracks, track);
+    if (source->is_video) {
+        for (guint i = 0; i < objects->len; i++) {
+            const RvObject *object = &g_array_index(objects, RvObject, i);
+            if (object->file)
+                continue;
+            const RvKey key = key_of_track(object, settings, source);
+            Track *track = find_track(tracking, object->id);
+            track = track && track->key == key ? g_atomic_rc_box_acquire(track)
+                                               : new_track(key, object, settings, source);
+            track->scope.is_hidden = object->scope.is_hidden;
+            has_work |= is_at_work(track);
+            g_ptr_array_add(tracks, track);
+        }
     }
     if (tracking->busy &&
         (!g_ptr_array_find(tracks, tracking->busy, NULL) || tracking->busy->scope.is_hidden))

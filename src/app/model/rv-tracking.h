@@ -1,4 +1,4 @@
-/* Follows a film's objects through their shots in a thread of its own, nearest to the shown frame first. The
+/* Follows a video's objects through their shots in a thread of its own, nearest to the shown frame first. The
  * tracks go into a cache, where the preview's worker finds them. Only the main thread calls these. */
 #pragma once
 

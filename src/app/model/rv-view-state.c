@@ -1,6 +1,7 @@
 #include "rv-view-state.h"
 
 #include "rv-formats.h"
+#include "rv-preferences.h"
 #include "rv-properties.h"
 
 enum {
@@ -15,6 +16,7 @@ enum {
     PICKING,
     SHOWS_STAGES,
     SHOWS_BASICS,
+    SHOWS_PHOTO,
     COMPARED,
     N_PROPERTIES
 };
@@ -27,8 +29,8 @@ struct _RvViewState {
     RvCanvasTool tool;
     RvViewMode view;
     const char *panel; /* Interned. */
-    gboolean inspecting, editing, presenting, teaching;
-    RvLayerId compared;
+    gboolean inspecting, editing, presenting, teaching, shows_photo;
+    RvLayerId compared, result;
 };
 
 G_DEFINE_FINAL_TYPE(RvViewState, rv_view_state, G_TYPE_OBJECT)
@@ -45,7 +47,7 @@ G_DEFINE_ENUM_TYPE(RvViewMode, rv_view_mode, G_DEFINE_ENUM_VALUE(RV_VIEW_SINGLE,
                    G_DEFINE_ENUM_VALUE(RV_VIEW_FLIP, "flip"),
                    G_DEFINE_ENUM_VALUE(RV_VIEW_DIFFERENCE, "difference"),
                    G_DEFINE_ENUM_VALUE(RV_VIEW_GRID, "grid"), G_DEFINE_ENUM_VALUE(RV_VIEW_RELIEF, "relief"),
-                   G_DEFINE_ENUM_VALUE(RV_VIEW_WIGGLE, "wiggle"), G_DEFINE_ENUM_VALUE(RV_VIEW_EYES, "eyes"))
+                   G_DEFINE_ENUM_VALUE(RV_VIEW_EYES, "eyes"))
 
 static void notify(RvViewState *self, int property)
 {
@@ -59,9 +61,11 @@ static gboolean is_showing(RvViewState *self, RvLayerId layer)
 
 static gboolean stereo_has_photos_shape(RvViewState *self)
 {
+    if (rv_layer_id_equal(rv_preview_get_layer(self->preview), rv_layers()->stereo_wiggle))
+        return TRUE;
     const RvFormat *format =
         rv_format_chosen(rv_document_get_settings(rv_preview_get_document(self->preview)));
-    const RvFilmLayout layout = rv_format_film_layout(format);
+    const RvVideoLayout layout = rv_format_video_layout(format);
     return format->kind == RV_FORMAT_PAIR && layout.across == 1 && layout.down == 1;
 }
 
@@ -81,7 +85,7 @@ static void fold_away(RvViewState *self)
     notify(self, SHOWS_BASICS);
     if (!self->inspecting && !self->teaching && !is_showing(self, rv_layers()->depth) &&
         !is_showing(self, rv_layers()->matte))
-        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+        rv_preview_set_layer(self->preview, self->result);
 }
 
 static void set_teaching(RvViewState *self, gboolean teaching)
@@ -121,6 +125,37 @@ gboolean rv_view_state_is_editing(RvViewState *self)
     return self->editing;
 }
 
+static gboolean is_editing_tool(RvCanvasTool tool)
+{
+    return tool == RV_CANVAS_BRUSH || tool == RV_CANVAS_OBJECTS;
+}
+
+static void set_shows_photo(RvViewState *self, gboolean shows_photo)
+{
+    self->shows_photo = shows_photo;
+    notify(self, SHOWS_PHOTO);
+}
+
+gboolean rv_view_state_shows_photo(RvViewState *self)
+{
+    return self->shows_photo;
+}
+
+RvLayerId rv_view_state_get_result(RvViewState *self)
+{
+    return self->result;
+}
+
+void rv_view_state_choose_result(RvViewState *self, RvLayerId layer)
+{
+    /* In a lesson the class's way of watching is only borrowed. */
+    if (!self->teaching) {
+        self->result = layer;
+        rv_remember("watching", rv_layer_id_equal(layer, rv_layers()->stereo) ? "stereo" : "wiggle");
+    }
+    rv_view_state_show(self, layer);
+}
+
 void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool)
 {
     const RvCanvasTool before = self->tool;
@@ -132,7 +167,9 @@ void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool)
         notify(self, PICKING);
     if (tool == RV_CANVAS_OBJECTS && !self->inspecting)
         set_editing(self, TRUE);
-    const gboolean edits = tool == RV_CANVAS_BRUSH || tool == RV_CANVAS_OBJECTS;
+    const gboolean edits = is_editing_tool(tool);
+    if (tool != before && (edits || is_editing_tool(before)))
+        set_shows_photo(self, edits);
     if ((edits || (tool != RV_CANVAS_PAN && !stereo_has_photos_shape(self))) &&
         is_showing(self, rv_layers()->stereo))
         rv_preview_set_layer(self->preview, rv_layers()->depth);
@@ -176,7 +213,7 @@ void rv_view_state_set_panel(RvViewState *self, const char *panel)
     /* The overlay's switch goes away with its panel. */
     const gboolean closes_comfort = g_str_equal(self->panel, "comfort") && !g_str_equal(panel, self->panel);
     if (closes_comfort && is_showing(self, rv_layers()->comfort))
-        rv_preview_set_layer(self->preview, rv_layers()->stereo);
+        rv_preview_set_layer(self->preview, self->result);
     self->panel = g_intern_string(panel);
     notify(self, PANEL);
     rv_preview_refresh(self->preview);
@@ -267,6 +304,9 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     case SHOWS_BASICS:
         g_value_set_boolean(value, !self->inspecting && !self->teaching);
         break;
+    case SHOWS_PHOTO:
+        g_value_set_boolean(value, self->shows_photo);
+        break;
     case COMPARED:
         g_value_set_pointer(value, &self->compared);
         break;
@@ -300,6 +340,9 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     case PRESENTING:
         set_presenting(self, g_value_get_boolean(value));
         break;
+    case SHOWS_PHOTO:
+        set_shows_photo(self, g_value_get_boolean(value));
+        break;
     default:
         G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
     }
@@ -325,6 +368,7 @@ static void rv_view_state_class_init(RvViewStateClass *class)
     properties[PRESENTING] = g_param_spec_boolean("presenting", NULL, NULL, FALSE, flags);
     properties[EDITING] = g_param_spec_boolean("editing", NULL, NULL, FALSE, flags);
     properties[TEACHING] = g_param_spec_boolean("teaching", NULL, NULL, FALSE, flags);
+    properties[SHOWS_PHOTO] = g_param_spec_boolean("shows-photo", NULL, NULL, FALSE, flags);
     properties[SHOWS_BASICS] = rv_flag_spec("shows-basics");
     properties[PAINTING] = rv_flag_spec("painting");
     properties[PICKING] = rv_flag_spec("picking");
@@ -342,6 +386,9 @@ static void rv_view_state_init(RvViewState *self)
 RvViewState *rv_view_state_new(RvPreview *preview)
 {
     RvViewState *self = g_object_new(RV_TYPE_VIEW_STATE, NULL);
+    g_autofree char *watching = rv_recall("watching");
     self->preview = g_object_ref(preview);
+    self->result = g_str_equal(watching, "stereo") ? rv_layers()->stereo : rv_layers()->stereo_wiggle;
+    rv_preview_set_layer(preview, self->result);
     return self;
 }

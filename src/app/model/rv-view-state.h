@@ -1,7 +1,8 @@
 /* How a window looks at its document, and the rules by which one choice brings another with it.
  *
  * Properties: "tool", "view", "panel" (an id, or empty), "inspecting", "editing", "teaching" and
- * "presenting"; and read-only "painting", "picking", "shows-stages", "shows-basics" and "compared". */
+ * "presenting" and "shows-photo"; and read-only "painting", "picking", "shows-stages", "shows-basics" and
+ * "compared". */
 #pragma once
 
 #include "rv-preview.h"
@@ -23,9 +24,8 @@ typedef enum {
     RV_VIEW_WIPE,
     RV_VIEW_FLIP,
     RV_VIEW_DIFFERENCE,
-    RV_VIEW_GRID, /* These four show something other than the chosen layer. */
+    RV_VIEW_GRID, /* These three show something other than the chosen layer. */
     RV_VIEW_RELIEF,
-    RV_VIEW_WIGGLE,
     RV_VIEW_EYES,
 } RvViewMode;
 
@@ -45,6 +45,14 @@ RvCanvasTool rv_view_state_get_tool(RvViewState *self);
 void rv_view_state_set_tool(RvViewState *self, RvCanvasTool tool);
 /* For a panel that opens or closes. RV_CANVAS_PAN puts away only another panel's tool. */
 void rv_view_state_take_panel_tool(RvViewState *self, RvCanvasTool tool);
+
+/* Whether the photo shows through the layer. Taking the brush or the picker switches that on. */
+gboolean rv_view_state_shows_photo(RvViewState *self);
+
+/* The layer in which this user watches the result: the wiggle, until the stereo picture is chosen. */
+RvLayerId rv_view_state_get_result(RvViewState *self);
+/* Shows one of those two, and remembers it for later windows. */
+void rv_view_state_choose_result(RvViewState *self, RvLayerId layer);
 
 /* Whether the edit list is shown. It takes the inspector's place. */
 gboolean rv_view_state_is_editing(RvViewState *self);

@@ -39,7 +39,8 @@ static gboolean open_source(RvWork *work, const char *path, RvSourceOptions opti
                                  : rv_source_open_as(path, options, error);
     if (!work->source)
         return FALSE;
-    if (!work->project && !work->source->is_video && !rv_is_camera_photo(path, work->source->reader->account))
+    if (!work->project && !work->source->is_video &&
+        !rv_is_camera_photo(path, work->source->reader->inventory))
         work->sequence = rv_sequence_around(work->source->path);
     work->fingerprint = rv_fingerprint_take(work->source, NULL);
     work->is_other_picture = work->project && !rv_project_check_source(work->project, work->source, NULL);
@@ -93,7 +94,8 @@ RvWork *rv_work_new_sample(void)
 
 char *rv_sample_ensure_file(GError **error)
 {
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "relievo", "sample.jpg", NULL);
+    /* Projects point at this file, so another sample needs another name. */
+    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "relievo", "raccoon.jpg", NULL);
     g_autoptr(GBytes) sample = sample_bytes();
     const gboolean is_there =
         g_file_test(path, G_FILE_TEST_EXISTS) ||

@@ -13,7 +13,7 @@ static const RvLayer *parallax_of(const RvPanel *panel)
     return rv_preview_get_kept(panel->preview, rv_layers()->stereo_parallax);
 }
 
-static RvFilmScript *script_of(const RvPanel *panel)
+static RvMeasuredScript *script_of(const RvPanel *panel)
 {
     return rv_preview_get_script(panel->preview);
 }
@@ -21,8 +21,8 @@ static RvFilmScript *script_of(const RvPanel *panel)
 static RvParallax measure_shot(const RvPanel *panel)
 {
     RvSpan shot;
-    rv_film_script_find_shot(script_of(panel), rv_document_get_frame(panel->document), &shot);
-    return rv_film_script_sum(script_of(panel), shot);
+    rv_measured_script_find_shot(script_of(panel), rv_document_get_frame(panel->document), &shot);
+    return rv_measured_script_sum(script_of(panel), shot);
 }
 
 static void plan(RvPanel *panel)
@@ -37,7 +37,7 @@ static void update(RvPanel *panel)
     gtk_check_button_set_active(state->overlay,
                                 rv_preview_get_layer(panel->preview).stage == rv_layers()->comfort.stage);
     state->showing = FALSE;
-    if (!state->is_measuring && rv_document_get_source(panel->document)->extent.frames > 1)
+    if (!state->is_measuring && rv_source_has_motion(rv_document_get_source(panel->document)))
         rv_panel_say(panel, "%s",
                      _("The bars are this frame. The figures and the buttons are for its whole shot."));
 }
@@ -59,13 +59,14 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     const RvHistogram histogram = rv_histogram_of(axis);
     guint8 colours[RV_MAP_SIZE][4];
     for (int i = 0; i < RV_MAP_SIZE; i++) {
-        const float value = rv_layer_value_of(axis, (float)(i + 1) / RV_MAP_SIZE),
-                    slack = (plot.right - plot.left) / RV_BINS;
-        memcpy(colours[i],
-               rv_colour_map(RV_MAP_LABELS) + 4 * (value < -limits.behind - slack ? 1
-                                                   : value > limits.front + slack ? 2
-                                                                                  : 0),
-               4);
+        const float value = rv_layer_value_of(axis, (float)(i + 1) / RV_MAP_SIZE);
+        const float slack = (plot.right - plot.left) / RV_BINS;
+        gsize label = 0;
+        if (value < -limits.behind - slack)
+            label = 1;
+        else if (value > limits.front + slack)
+            label = 2;
+        memcpy(colours[i], rv_colour_map(RV_MAP_LABELS) + 4 * label, 4);
     }
     rv_plot_histogram(&plot, &histogram, colours[0]);
     rv_plot_rule(&plot, -limits.behind, is_narrow ? "" : _("limit"));
@@ -103,7 +104,7 @@ static void free_remedy(gpointer data)
 static gboolean measure(gpointer data, const RvProgress *progress, GError **error)
 {
     const Remedy *remedy = data;
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(remedy->plan->settings));
+    g_autoptr(RvCache) cache = rv_cache_new(rv_video_cache_budget(remedy->plan->settings));
     rv_pipeline_use_disk(cache);
     return rv_script_measure(remedy->readings, &(RvEvaluator){cache, *progress}, remedy->plan, remedy->shot,
                              error);
@@ -122,12 +123,12 @@ static void apply_remedy(gpointer widget, gpointer data, const GError *error)
     update(panel);
     if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         rv_show_error(widget, error->message);
-    if (error || remedy->key != rv_film_script_get_key(script_of(panel)))
+    if (error || remedy->key != rv_measured_script_get_key(script_of(panel)))
         return;
-    rv_film_script_note(script_of(panel), remedy->key, 0, (gconstpointer)remedy->readings->data,
-                        (int)remedy->readings->len);
+    rv_measured_script_note(script_of(panel), remedy->key, 0, (gconstpointer)remedy->readings->data,
+                            (int)remedy->readings->len);
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(panel->document));
-    remedy->apply(remedy, settings, rv_film_script_is_graded_alone(script_of(panel), remedy->shot));
+    remedy->apply(remedy, settings, rv_measured_script_is_graded_alone(script_of(panel), remedy->shot));
     rv_document_take_settings(panel->document, NULL, settings);
 }
 
@@ -140,7 +141,7 @@ static void start_remedy(RvPanel *panel,
     RvSpan shot;
     if (state->is_measuring)
         return;
-    if (!rv_film_script_find_shot(script_of(panel), rv_document_get_frame(panel->document), &shot)) {
+    if (!rv_measured_script_find_shot(script_of(panel), rv_document_get_frame(panel->document), &shot)) {
         rv_toast(panel->widget, _("The search for cuts has not got this far yet"));
         return;
     }
@@ -150,8 +151,8 @@ static void start_remedy(RvPanel *panel,
                        .plan = rv_plan_new(rv_document_get_settings(panel->document),
                                            rv_document_get_source(panel->document), shot.first),
                        .shot = shot,
-                       .readings = rv_film_script_copy_readings(script_of(panel)),
-                       .key = rv_film_script_get_key(script_of(panel))};
+                       .readings = rv_measured_script_copy_readings(script_of(panel)),
+                       .key = rv_measured_script_get_key(script_of(panel))};
     state->is_measuring = TRUE;
     /* Its thread must not outlast the window. */
     g_autoptr(GCancellable) cancellable = g_cancellable_new();

@@ -13,8 +13,8 @@ typedef struct {
  * scale. */
 static RvLayer *make_axis(const RvPanel *panel)
 {
-    const RvLayer *shown = rv_canvas_get_layer(panel->canvas),
-                  *plain = rv_viewer_get_plain_layer(panel->viewer);
+    const RvLayer *shown = rv_canvas_get_layer(panel->canvas);
+    const RvLayer *plain = rv_viewer_get_plain_layer(panel->viewer);
     return shown && plain
                ? rv_layer_restyle(shown, rv_min(shown->low, plain->low),
                                   shown->picture ? 255 : rv_max(shown->high, plain->high), shown->logarithmic)
@@ -71,6 +71,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     }
     plot.left = axis->low;
     plot.right = axis->high;
+    plot.is_logarithmic = axis->logarithmic;
     rv_plot_axes(&plot, pane->output->unit ? _(pane->output->unit) : NULL, NULL);
 }
 

@@ -20,8 +20,8 @@ static void drag(RvPanel *panel, const RvDrag *drag)
 
 static void mark(RvPanel *panel, cairo_t *cairo)
 {
-    const graphene_point_t from = rv_canvas_from_picture(panel->canvas, line_of(panel).from),
-                           to = rv_canvas_from_picture(panel->canvas, line_of(panel).to);
+    const graphene_point_t from = rv_canvas_from_picture(panel->canvas, line_of(panel).from);
+    const graphene_point_t to = rv_canvas_from_picture(panel->canvas, line_of(panel).to);
     cairo_arc(cairo, from.x, from.y, 3, 0, 2 * G_PI);
     cairo_move_to(cairo, from.x, from.y);
     cairo_line_to(cairo, to.x, to.y);
@@ -49,30 +49,42 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     RvPlot plot = rv_plot_within(cairo, panel->plot, room);
     plot.right = rv_max(1, hypotf((line.to.x - line.from.x) * (float)shown->width,
                                   (line.to.y - line.from.y) * (float)shown->height));
-    plot.top = first->picture                 ? 255
-               : first->kind == RV_KIND_LABEL ? (float)rv_layers()->fusion.stage->n_cues + 2
-                                              : first->high;
+    if (first->picture)
+        plot.top = 255;
+    else if (first->kind == RV_KIND_LABEL)
+        plot.top = (float)rv_layers()->fusion.stage->n_cues + 2;
+    else
+        plot.top = first->high;
     plot.bottom = first->kind == RV_KIND_VECTOR ? -plot.top : first->low;
+    const char *unit = shown->panes[0].output->unit;
+    const char *quantity = first->kind == RV_KIND_NEARNESS ? _("Nearness") : "";
     rv_plot_axes(&plot, _("pixels along the line; drag on the picture to draw another"),
-                 shown->panes[0].output->unit ? _(shown->panes[0].output->unit) : "");
-    cairo_set_line_width(cairo, 1.5);
+                 unit ? _(unit) : quantity);
+    RvLineStyle styles[2] = {0};
+    int n_styles = 0;
     for (int i = 0; i < (shown->count == 2 ? 2 : 1); i++) {
         const RvLayer *layer = shown->panes[i].layer;
-        const int channels = !layer || layer->kind != first->kind ? 0
-                             : layer->picture                     ? 3
-                             : layer->kind == RV_KIND_VECTOR      ? 2
-                                                                  : 1;
-        cairo_set_dash(cairo, (const double[]){4}, i, 0);
+        int channels = 1;
+        if (!layer || layer->kind != first->kind)
+            channels = 0;
+        else if (layer->picture)
+            channels = 3;
+        else if (layer->kind == RV_KIND_VECTOR)
+            channels = 2;
         for (int c = 0; c < channels; c++) {
             const char *title =
                 shown->panes[i].title ? shown->panes[i].title : _(shown->panes[i].output->title);
             g_autofree char *name = g_strdup_printf(channels > 1 ? "%s %d" : "%s", title, c + 1);
             rv_plot_name_series(&plot, name);
             trace(&plot, &line, layer, c);
-            rv_paint_use_colour(cairo, channel_colours[channels > 1 ? c : 2 - 2 * i], 1);
+            const RvLineStyle style = {title, channel_colours[channels > 1 ? c : 2 - 2 * i], i > 0};
+            rv_plot_use_line(&plot, &style);
             cairo_stroke(cairo);
+            if (channels == 1)
+                styles[n_styles++] = style;
         }
     }
+    rv_plot_legend(&plot, styles, n_styles, RV_TOP_LEFT);
 }
 
 const RvPanelKind rv_profile_panel = {.id = "profile",

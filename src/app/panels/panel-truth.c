@@ -1,15 +1,16 @@
 /* How the result and each cue compare with true depth, and how well each knows its own error. */
 #include "rv-panel.h"
 #include "rv-report.h"
+#include "rv-score-plots.h"
+#include "rv-stages.h"
 
-enum {
-    ROW = 18,
-    NAMES_START = 20,
-    COLUMN = 46,
-    LEAST_PLOT_WIDTH = 136,
-    LEAST_TABLE_WIDTH = 200,
-    FULL_TABLE_WIDTH = 276
-};
+enum { LEAST_PLOT_WIDTH = 170, LEAST_TABLE_WIDTH = 210, FULL_TABLE_WIDTH = 350 };
+
+typedef struct {
+    int cue; /* The one that the buttons judge, or -1 for the result. */
+    gboolean is_chosen, is_listing;
+    GtkDropDown *list;
+} State;
 
 static const RvReport *report_of(const RvPanel *panel)
 {
@@ -22,122 +23,74 @@ static void plan(RvPanel *panel)
     rv_preview_want(panel->preview, rv_layers()->errors);
 }
 
-static void update(RvPanel *panel)
-{
-    const RvReport *report = report_of(panel);
-    const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
-    rv_panel_set_least_size(panel, LEAST_TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
-                            MAX(120, report ? ROW * (report->count + 1) + 4 : 0));
-    rv_panel_say(panel, "%s", failure && !report ? failure->message : "");
-    g_autofree char *summary =
-        report ? g_strdup_printf(_("The result has C = %.3f, and its variance a skill of %.2f."),
-                                 report->entries[0].score.c, report->entries[0].score.skill)
-               : NULL;
-    gtk_accessible_update_property(GTK_ACCESSIBLE(panel->plot), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   summary ? summary : "", -1);
-}
-
-static void use_colour_of(const RvPanel *panel, cairo_t *cairo, int cue)
-{
-    cairo_set_line_width(cairo, cue >= 0 ? 1.3 : 2.4);
-    if (cue >= 0)
-        rv_paint_use_colour(cairo, rv_cue_colour(rv_cues()[cue]), 1);
-    else
-        rv_paint_use_ink(cairo, panel->plot, 1);
-}
-
 static const char *name_of(const RvPanel *panel, int cue)
 {
     return cue >= 0 ? rv_panel_name_cue(panel, rv_cues()[cue]) : _("Result");
 }
 
-static void draw_table(const RvPanel *panel, cairo_t *cairo, const RvReport *report, int width)
+/* Until the user chooses, an imported map is what they have come to judge. */
+static int find_judged(const RvPanel *panel, const RvReport *report)
 {
-    const char *const heads[] = {"C", _("Skill"), _("Edges")};
-    const int columns = width < FULL_TABLE_WIDTH ? 2 : 3, names_end = width - 8 - COLUMN * columns;
-    for (int i = -1; i < report->count; i++) {
-        const RvScore *score = &report->entries[MAX(i, 0)].score;
-        const double figures[] = {score->c, score->skill, score->edges}, top = 2 + ROW * (i + 1);
-        rv_paint_use_ink(cairo, panel->plot, i < 0 ? 0.65 : 1);
-        for (int column = 0; column < columns; column++) {
-            if (i < 0)
-                rv_paint_text(cairo, panel->plot, names_end + COLUMN * (column + 1), top, 1, "%s",
-                              heads[column]);
-            else
-                rv_paint_text(cairo, panel->plot, names_end + COLUMN * (column + 1), top, 1, "%.3f",
-                              figures[column]);
-        }
-        if (i < 0)
-            continue;
-        cairo_save(cairo);
-        cairo_rectangle(cairo, NAMES_START, top, names_end - NAMES_START, ROW);
-        cairo_clip(cairo);
-        rv_paint_text(cairo, panel->plot, NAMES_START, top, 0, "%s", name_of(panel, report->entries[i].cue));
-        cairo_restore(cairo);
-        use_colour_of(panel, cairo, report->entries[i].cue);
-        cairo_rectangle(cairo, 6, top + 3, 9, 9);
-        cairo_fill(cairo);
+    const State *state = panel->state;
+    for (int i = 1; i < report->count; i++) {
+        const int cue = report->entries[i].cue;
+        if (state->is_chosen ? cue == state->cue : rv_cues()[cue]->class == &rv_imported_class)
+            return i;
     }
+    return 0;
 }
 
-/* Each curve is a share of its own mean error, so a variance that knows nothing gives a level line at 1. */
-static void draw_sparsification(const RvPanel *panel, RvPlot plot, const RvReport *report)
+static void list_entries(RvPanel *panel, const RvReport *report)
 {
-    plot.right = 100;
-    plot.top = 1.5f;
-    rv_plot_axes(&plot, _("% most trusted"), _("Error; dashed is ideal"));
-    for (int i = report->count - 1; i >= -1; i--) {
-        const RvScore *score = &report->entries[MAX(i, 0)].score;
-        rv_plot_name_series(&plot, i < 0 ? _("Ideal") : name_of(panel, report->entries[i].cue));
-        for (int step = 0; step < RV_SCORE_STEPS; step++)
-            rv_plot_line_to(&plot, 100 * (float)(step + 1) / RV_SCORE_STEPS,
-                            (i < 0 ? score->oracle : score->kept)[step] / score->kept[RV_SCORE_STEPS - 1]);
-        use_colour_of(panel, plot.cairo, report->entries[MAX(i, 0)].cue);
-        cairo_set_dash(plot.cairo, (const double[]){3}, i < 0, 0);
-        cairo_stroke(plot.cairo);
-    }
-    cairo_set_dash(plot.cairo, NULL, 0, 0);
+    State *state = panel->state;
+    g_autofree const char **names = g_new0(const char *, report->count + 1);
+    for (int i = 0; i < report->count; i++)
+        names[i] = name_of(panel, report->entries[i].cue);
+    state->is_listing = TRUE;
+    rv_string_list_update(GTK_STRING_LIST(gtk_drop_down_get_model(state->list)), names);
+    gtk_drop_down_set_selected(state->list, find_judged(panel, report));
+    state->is_listing = FALSE;
 }
 
-static void draw_calibration(const RvPanel *panel, RvPlot plot, const RvReport *report)
+static void update(RvPanel *panel)
 {
-    const RvScore *result = &report->entries[0].score;
-    float largest = 0;
-    for (int step = 0; step < RV_SCORE_STEPS; step++)
-        largest = rv_max(largest, rv_max(result->predicted[step], result->found[step]));
-    plot.right = plot.top = rv_clamp(10 * ceilf(0.15f * RV_LEVELS * largest), 10, 250);
-    rv_plot_axes(&plot, _("predicted"), _("Real error, in levels"));
-    rv_plot_line_to(&plot, 0, 0);
-    rv_plot_line_to(&plot, plot.right, plot.top);
-    rv_paint_use_ink(plot.cairo, panel->plot, 0.25);
-    cairo_stroke(plot.cairo);
-    for (int i = report->count; i-- > 0;) {
-        rv_plot_name_series(&plot, name_of(panel, report->entries[i].cue));
-        for (int step = 0; step < RV_SCORE_STEPS; step++)
-            rv_plot_line_to(&plot, RV_LEVELS * report->entries[i].score.predicted[step],
-                            RV_LEVELS * report->entries[i].score.found[step]);
-        use_colour_of(panel, plot.cairo, report->entries[i].cue);
-        cairo_stroke(plot.cairo);
-    }
+    const RvReport *report = report_of(panel);
+    const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
+    rv_panel_set_least_size(panel, LEAST_TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
+                            MAX(150, report ? RV_SCORE_ROW * (report->count + 1) + 4 : 0));
+    if (report)
+        list_entries(panel, report);
+    rv_panel_say(panel, "%s", failure && !report ? failure->message : "");
+    g_autofree char *summary =
+        report ? g_strdup_printf(_("The result has C = %.3f, and its variance a skill of %.2f."),
+                                 report->entries[0].score.figures[RV_MEASURE_C],
+                                 report->entries[0].score.figures[RV_MEASURE_SKILL])
+               : NULL;
+    gtk_accessible_update_property(GTK_ACCESSIBLE(panel->plot), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   summary ? summary : "", -1);
 }
 
 static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 {
+    static const RvMeasure measures[] = {RV_MEASURE_C, RV_MEASURE_SKILL, RV_MEASURE_EDGES, RV_MEASURE_COVER68,
+                                         RV_N_MEASURES};
     const RvReport *report = report_of(panel);
     if (!report)
         return;
-    const float table = room.size.width < FULL_TABLE_WIDTH + 2.3f * LEAST_PLOT_WIDTH ? LEAST_TABLE_WIDTH
-                                                                                     : FULL_TABLE_WIDTH,
-                width = (room.size.width - table) / 2;
-    draw_table(panel, cairo, report, (int)table);
-    draw_sparsification(
-        panel,
-        rv_plot_within(cairo, panel->plot, GRAPHENE_RECT_INIT(table - 14, 0, width + 14, room.size.height)),
-        report);
-    draw_calibration(panel,
-                     rv_plot_within(cairo, panel->plot,
-                                    GRAPHENE_RECT_INIT(table + width - 10, 0, width + 10, room.size.height)),
-                     report);
+    g_autofree RvScoreSeries *series = g_new(RvScoreSeries, report->count);
+    for (int i = 0; i < report->count; i++) {
+        const int cue = report->entries[i].cue;
+        series[i] = (RvScoreSeries){{name_of(panel, cue), cue >= 0 ? rv_cue_colour(rv_cues()[cue]) : NULL},
+                                    &report->entries[i].score};
+    }
+    const RvScoreChart chart = {series, report->count, find_judged(panel, report)};
+    const float table =
+        rv_clamp(room.size.width - 2.6f * LEAST_PLOT_WIDTH, LEAST_TABLE_WIDTH, FULL_TABLE_WIDTH);
+    rv_draw_score_table(cairo, panel->plot, GRAPHENE_RECT_INIT(0, 0, table, room.size.height), &chart,
+                        measures);
+    rv_draw_score_plots(cairo, panel->plot,
+                        GRAPHENE_RECT_INIT(table, 0, room.size.width - table, room.size.height), &chart,
+                        FALSE);
 }
 
 static void load(RvPanel *panel)
@@ -145,27 +98,54 @@ static void load(RvPanel *panel)
     gtk_widget_activate_action(panel->widget, "win.import-truth", NULL);
 }
 
+static void show_layer(RvPanel *panel, gboolean in_deviations)
+{
+    const RvReport *report = report_of(panel);
+    const int cue = report ? report->entries[find_judged(panel, report)].cue : -1;
+    rv_view_state_show(rv_viewer_get_state(panel->viewer), rv_report_layer(cue, in_deviations));
+}
+
 static void show_errors(RvPanel *panel)
 {
-    rv_preview_set_layer(panel->preview, rv_layers()->errors);
+    show_layer(panel, FALSE);
 }
 
 static void show_overconfidence(RvPanel *panel)
 {
-    rv_preview_set_layer(panel->preview, rv_stage_find_layer(rv_layers()->errors.stage, "overconfidence"));
+    show_layer(panel, TRUE);
+}
+
+static void choose(RvPanel *panel)
+{
+    State *state = panel->state;
+    const RvReport *report = report_of(panel);
+    const guint row = gtk_drop_down_get_selected(state->list);
+    if (state->is_listing || !report || row >= (guint)report->count)
+        return;
+    state->cue = report->entries[row].cue;
+    state->is_chosen = TRUE;
+    const RvLayerId shown = rv_preview_get_layer(panel->preview);
+    if (shown.stage == rv_layers()->errors.stage)
+        show_layer(panel, rv_layer_id_output(shown)->kind != RV_KIND_SIGNED);
+    gtk_widget_queue_draw(panel->plot);
 }
 
 static void build(RvPanel *panel)
 {
     gtk_widget_set_size_request(GTK_WIDGET(panel->controls), 110, -1);
     rv_panel_add_button(panel, "load-truth", _("Load…"), _("Choose a file of true depth"), load);
-    rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where the result is wrong"), show_errors);
-    rv_panel_add_button(panel, "show-overconfidence", _("Too Sure"),
+    State *state = panel->state;
+    state->list = rv_panel_add(panel, gtk_drop_down_new_from_strings((const char *[]){NULL}), "judged",
+                               _("Whose errors are shown"), "notify::selected", choose);
+    rv_drop_down_let_shrink(state->list);
+    rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where it is wrong"), show_errors);
+    rv_panel_add_button(panel, "show-overconfidence", _("Overconfidence"),
                         _("Show the errors as multiples of the predicted error"), show_overconfidence);
 }
 
 const RvPanelKind rv_truth_panel = {.id = "truth",
                                     .title = N_("Against the Truth"),
+                                    .state_size = sizeof(State),
                                     .build = build,
                                     .plan = plan,
                                     .update = update,

@@ -1,7 +1,7 @@
 /* One pixel's way through every cue to the fused depth. */
+#include "rv-cue-layers.h"
 #include "rv-panel.h"
 #include "rv-stages.h"
-#include "rv-trails.h"
 
 enum { ROW = 24, HEAD = 20, GAP = 8, LEAST_CURVE = 56, WIDEST = 900 };
 
@@ -40,21 +40,20 @@ static int measure_labels(const RvPanel *panel, RvLayerId id)
 }
 
 /* Columns are as wide as their words in the user's language, and share @spare with the curve. */
-static Table lay_out(const RvPanel *panel, const RvTrail *trails, int count, float spare)
+static Table lay_out(const RvPanel *panel, const RvCueLayers *cues, int count, float spare)
 {
     const gboolean calibrated =
-        count > 0 && trails[0].layers[RV_TERM_VOTE].stage == rv_layers()->calibration.stage;
+        count > 0 && cues[0].layers[RV_TERM_VOTE].stage == rv_layers()->calibration.stage;
     Table table = {.curve = LEAST_CURVE + 0.6f * spare};
     for (int cue = 0; cue < count; cue++)
-        table.width =
-            rv_max(table.width,
-                   (float)(6 + rv_paint_measure(panel->plot, rv_panel_name_cue(panel, trails[cue].cue))));
+        table.width = rv_max(
+            table.width, (float)(6 + rv_paint_measure(panel->plot, rv_panel_name_cue(panel, cues[cue].cue))));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
         table.heads[i] = _(calibrated ? columns[i].calibrated_head : columns[i].head);
         int width = MAX(rv_paint_measure(panel->plot, table.heads[i]),
                         rv_paint_measure(panel->plot, columns[i].widest));
         for (int cue = 0; cue < count; cue++)
-            width = MAX(width, measure_labels(panel, trails[cue].layers[columns[i].term]));
+            width = MAX(width, measure_labels(panel, cues[cue].layers[columns[i].term]));
         table.width +=
             (float)(GAP + width) + 0.4f * spare / G_N_ELEMENTS(columns) + (i == 1 ? GAP + table.curve : 0);
         table.edges[i] = table.width;
@@ -84,13 +83,13 @@ static void mark(RvPanel *panel, cairo_t *cairo)
 static void plan(RvPanel *panel)
 {
     int count;
-    g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(panel->preview), &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layerss(rv_preview_get_plan(panel->preview), &count);
     for (int i = 0; i < count * RV_N_TERMS; i++)
-        if (trails[i / RV_N_TERMS].layers[i % RV_N_TERMS].stage)
-            rv_preview_want(panel->preview, trails[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
+        if (cues[i / RV_N_TERMS].layers[i % RV_N_TERMS].stage)
+            rv_preview_want(panel->preview, cues[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
     rv_preview_want(panel->preview, rv_layers()->fusion);
     rv_preview_want(panel->preview, rv_layers()->depth);
-    rv_panel_set_least_size(panel, (int)lay_out(panel, trails, count, 0).width, HEAD + ROW * count + 44);
+    rv_panel_set_least_size(panel, (int)lay_out(panel, cues, count, 0).width, HEAD + ROW * count + 44);
 }
 
 /* Depths are in levels here, as the variances are. */
@@ -111,11 +110,11 @@ static char *format_level(float value)
 static char *describe_sum(const RvPanel *panel)
 {
     int count;
-    g_autofree RvTrail *trails = rv_find_trails(rv_preview_get_plan(panel->preview), &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layerss(rv_preview_get_plan(panel->preview), &count);
     GString *sum = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
-        const float weight = value_of(panel, trails[i].layers[RV_TERM_WEIGHT]);
-        g_autofree char *vote = format_level(value_of(panel, trails[i].layers[RV_TERM_VOTE]));
+        const float weight = value_of(panel, cues[i].layers[RV_TERM_WEIGHT]);
+        g_autofree char *vote = format_level(value_of(panel, cues[i].layers[RV_TERM_VOTE]));
         if (weight >= least_shown_weight)
             g_string_append_printf(sum, "%s%.3f × %s", sum->len ? " + " : "", weight, vote);
     }
@@ -131,13 +130,13 @@ static void update(RvPanel *panel)
     gtk_accessible_update_property(GTK_ACCESSIBLE(panel->plot), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, sum, -1);
 }
 
-static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, graphene_rect_t box)
+static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvCueLayers *cue_layers, graphene_rect_t box)
 {
-    const RvResult *result = rv_preview_get_kept_result(panel->preview, trail->layers[RV_TERM_ESTIMATE]);
+    const RvResult *result = rv_preview_get_kept_result(panel->preview, cue_layers->layers[RV_TERM_ESTIMATE]);
     if (!result)
         return;
     float probability[256];
-    rv_cue_posterior(rv_preview_get_plan(panel->preview)->settings, trail->cue, result, pin_of(panel).x,
+    rv_cue_posterior(rv_preview_get_plan(panel->preview)->settings, cue_layers->cue, result, pin_of(panel).x,
                      pin_of(panel).y, probability);
     RvPlot plot = {.cairo = cairo,
                    .widget = panel->plot,
@@ -149,31 +148,42 @@ static void draw_posterior(RvPanel *panel, cairo_t *cairo, const RvTrail *trail,
     for (int level = 0; level < 256; level++)
         plot.top = rv_max(plot.top, probability[level]);
     rv_plot_line_to(&plot, 0, 0);
-    rv_plot_name_series(&plot, rv_panel_name_cue(panel, trail->cue));
+    rv_plot_name_series(&plot, rv_panel_name_cue(panel, cue_layers->cue));
     for (int level = 0; level < 256; level++)
         rv_plot_line_to(&plot, (float)level, probability[level]);
     rv_plot_name_series(&plot, NULL);
     rv_plot_line_to(&plot, RV_LEVELS, 0);
-    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.45);
+    rv_paint_use_colour(cairo, rv_cue_colour(cue_layers->cue), 0.45);
     cairo_fill_preserve(cairo);
-    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 1);
+    rv_paint_use_colour(cairo, rv_cue_colour(cue_layers->cue), 1);
     cairo_set_line_width(cairo, 1.2);
     cairo_stroke(cairo);
-    rv_plot_rule(&plot, value_of(panel, trail->layers[RV_TERM_ESTIMATE]), "");
+    rv_plot_rule(&plot, value_of(panel, cue_layers->layers[RV_TERM_ESTIMATE]), "");
 }
 
-static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const Table *table, float top)
+static const char *format_for(RvTerm term, float value)
 {
-    rv_paint_use_colour(cairo, rv_cue_colour(trail->cue), 0.22);
+    if (term == RV_TERM_WEIGHT)
+        return "%.3f";
+    if (term == RV_TERM_MEASUREMENT)
+        return "%.3g";
+    return value < 1000 ? "%.1f" : "%.0f";
+}
+
+static void draw_row(RvPanel *panel, cairo_t *cairo, const RvCueLayers *cue_layers, const Table *table,
+                     float top)
+{
+    rv_paint_use_colour(cairo, rv_cue_colour(cue_layers->cue), 0.22);
     cairo_rectangle(cairo, 0, top + 1,
-                    table->width * rv_clamp(value_of(panel, trail->layers[RV_TERM_WEIGHT]), 0, 1), ROW - 2);
+                    table->width * rv_clamp(value_of(panel, cue_layers->layers[RV_TERM_WEIGHT]), 0, 1),
+                    ROW - 2);
     cairo_fill(cairo);
-    draw_posterior(panel, cairo, trail,
+    draw_posterior(panel, cairo, cue_layers,
                    GRAPHENE_RECT_INIT(table->edges[0] + GAP, top + 3, table->curve, ROW - 6));
     rv_paint_use_ink(cairo, panel->plot, 1);
-    rv_paint_text(cairo, panel->plot, 6, top + 4, 0, "%s", rv_panel_name_cue(panel, trail->cue));
+    rv_paint_text(cairo, panel->plot, 6, top + 4, 0, "%s", rv_panel_name_cue(panel, cue_layers->cue));
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
-        const RvLayerId id = trail->layers[columns[i].term];
+        const RvLayerId id = cue_layers->layers[columns[i].term];
         const float value = value_of(panel, id), x = table->edges[i];
         if (isnan(value))
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "–");
@@ -183,12 +193,7 @@ static void draw_row(RvPanel *panel, cairo_t *cairo, const RvTrail *trail, const
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "%s",
                           _(rv_layer_id_output(id)->labels[(int)value]));
         else
-            rv_paint_text(cairo, panel->plot, x, top + 4, 1,
-                          columns[i].term == RV_TERM_WEIGHT        ? "%.3f"
-                          : columns[i].term == RV_TERM_MEASUREMENT ? "%.3g"
-                          : value < 1000                           ? "%.1f"
-                                                                   : "%.0f",
-                          value);
+            rv_paint_text(cairo, panel->plot, x, top + 4, 1, format_for(columns[i].term, value), value);
     }
 }
 
@@ -196,10 +201,10 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 {
     RvPlan *now = rv_preview_get_plan(panel->preview);
     int count;
-    g_autofree RvTrail *trails = rv_find_trails(now, &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layerss(now, &count);
     const Table table =
-        lay_out(panel, trails, count,
-                rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, trails, count, 0).width, 0));
+        lay_out(panel, cues, count,
+                rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, cues, count, 0).width, 0));
     g_autofree char *finished = format_level(value_of(panel, rv_layers()->depth));
     const char *long_head = _("Posterior, far to near");
     rv_paint_use_ink(cairo, panel->plot, 0.65);
@@ -209,7 +214,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
         rv_paint_text(cairo, panel->plot, table.edges[i], 2, 1, "%s", table.heads[i]);
     for (int i = 0; i < count; i++)
-        draw_row(panel, cairo, &trails[i], &table, (float)(HEAD + ROW * i));
+        draw_row(panel, cairo, &cues[i], &table, (float)(HEAD + ROW * i));
     rv_paint_use_ink(cairo, panel->plot, 1);
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
     rv_paint_use_ink(cairo, panel->plot, 0.65);

@@ -43,8 +43,8 @@ static void trace_patch(RvCandidateStrip *self, cairo_t *cairo, int candidate, g
                      (candidate < 0 ? 0 : (double)rv_image_at(m->dx, candidate, self->column, self->row));
     const double y = self->row * m->step + corner +
                      (candidate < 0 ? 0 : (double)rv_image_at(m->dy, candidate, self->column, self->row));
-    const double across = frame.size.width / (double)m->nearness->width,
-                 down = frame.size.height / (double)m->nearness->height;
+    const double across = frame.size.width / (double)m->nearness->width;
+    const double down = frame.size.height / (double)m->nearness->height;
     cairo_rectangle(cairo, frame.origin.x + x * across, frame.origin.y + y * down, side * across,
                     side * down);
     rv_paint_mark(cairo, rv_mark_colour);
@@ -214,8 +214,8 @@ static void add_card(RvCandidateStrip *self, Card *card)
         g_object_new(GTK_TYPE_LABEL, "name", "caption", "xalign", 0.0, "hexpand", TRUE, "width-chars", 11,
                      "css-classes", (const char *[]){"caption", "numeric", NULL}, NULL);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(card->drawing), draw_card, card, NULL);
-    GtkBox *foot = g_object_new(GTK_TYPE_BOX, "hexpand", FALSE, NULL),
-           *buttons = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    GtkBox *foot = g_object_new(GTK_TYPE_BOX, "hexpand", FALSE, NULL);
+    GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
     card->pin = add_button(card, buttons, GTK_TYPE_TOGGLE_BUTTON, "pin", "view-pin-symbolic",
                            _("Always use this example"), G_CALLBACK(pin));
     add_button(card, buttons, GTK_TYPE_BUTTON, "exclude", "window-close-symbolic", _("Exclude this example"),

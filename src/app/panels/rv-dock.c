@@ -5,7 +5,7 @@
 
 static const RvPanelKind *const kinds[] = {&rv_histogram_panel, &rv_profile_panel, &rv_why_panel,
                                            &rv_truth_panel,     &rv_cues_panel,    &rv_diagram_panel,
-                                           &rv_comfort_panel,   &rv_curve_panel};
+                                           &rv_comfort_panel,   &rv_curve_panel,   &rv_eyes_panel};
 
 struct _RvDock {
     GtkBox parent;
@@ -23,6 +23,14 @@ const char *const *rv_dock_panel_names(void)
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         names[i] = kinds[i]->id;
     return names;
+}
+
+const RvPanelKind *rv_dock_find_kind(const char *id)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_strcmp0(kinds[i]->id, id) == 0)
+            return kinds[i];
+    return NULL;
 }
 
 RvPanel *rv_dock_get_drawn_panel(RvDock *self)
@@ -56,9 +64,7 @@ static void show_panel(RvDock *self)
 {
     RvViewState *state = rv_viewer_get_state(self->viewer);
     const char *panel = rv_view_state_get_panel(state);
-    const RvPanelKind *kind = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-        kind = g_str_equal(kinds[i]->id, panel) ? kinds[i] : kind;
+    const RvPanelKind *kind = rv_dock_find_kind(panel);
     gtk_widget_set_visible(GTK_WIDGET(self), kind != NULL);
     if (kind) {
         if (!gtk_stack_get_child_by_name(self->pages, panel))

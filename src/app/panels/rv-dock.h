@@ -1,4 +1,4 @@
-/* The space below the canvas that shows one instrument at a time. */
+/* The space below the canvas that shows one panel at a time. */
 #pragma once
 
 #include "rv-panel.h"
@@ -8,8 +8,10 @@
 G_DECLARE_FINAL_TYPE(RvDock, rv_dock, RV, DOCK, GtkBox)
 
 /* It shows the panel that the viewer's state names. Any other name closes it. */
+void rv_dock_bind(RvDock *self, RvViewer *viewer);
 /* The one that is open, if it has a drawing, or NULL. */
 RvPanel *rv_dock_get_drawn_panel(RvDock *self);
-void rv_dock_bind(RvDock *self, RvViewer *viewer);
+/* NULL if there is none of that name. */
+const RvPanelKind *rv_dock_find_kind(const char *id);
 /* NULL-terminated. */
 const char *const *rv_dock_panel_names(void);

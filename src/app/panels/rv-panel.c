@@ -8,7 +8,8 @@ static const float least_scale = 0.75f;
 static RvPanel *panel_on_screen(GtkWidget *widget)
 {
     RvPanel *panel = g_object_get_data(G_OBJECT(widget), "panel");
-    return gtk_widget_get_mapped(widget) && rv_preview_get_plan(panel->preview) ? panel : NULL;
+    return (panel->is_printed || gtk_widget_get_mapped(widget)) && rv_preview_get_plan(panel->preview) ? panel
+                                                                                                       : NULL;
 }
 
 void rv_panel_refresh(RvPanel *panel)

@@ -1,4 +1,4 @@
-/* One instrument of the dock: a plot beside a column of controls. A kind's functions are all optional, and
+/* One panel of the dock: a plot beside a column of controls. A kind's functions are all optional, and
  * are called only while its panel is on screen. */
 #pragma once
 
@@ -31,11 +31,12 @@ struct RvPanel {
     GtkWidget *widget, *plot;
     GtkBox *controls;
     GtkLabel *words;
+    gboolean is_printed;        /* It works without being on screen. */
     graphene_size_t least_size; /* Of the drawing, which is scaled down if it has less room. */
 };
 
 extern const RvPanelKind rv_histogram_panel, rv_profile_panel, rv_why_panel, rv_truth_panel, rv_cues_panel,
-    rv_diagram_panel, rv_comfort_panel, rv_curve_panel;
+    rv_diagram_panel, rv_comfort_panel, rv_curve_panel, rv_eyes_panel;
 
 /* It lives as long as its widget. */
 RvPanel *rv_panel_new(const RvPanelKind *kind, RvViewer *viewer);

@@ -2,7 +2,13 @@
 
 #include "rv-csv.h"
 
-enum { LINE = 16, NUMBERS_WIDTH = 44, SAMPLES = 60000 };
+enum { LINE = 16, NUMBERS_WIDTH = 44, TICK = 3, SAMPLES = 60000 };
+/* The least room between ticks. */
+enum { TICKS_ACROSS = 44, TICKS_UP = 22 };
+/* From this height on, the upright axis has its title along it. */
+enum { TALL = 190 };
+/* In a legend. */
+enum { SAMPLE = 16, INSET = 6 };
 
 typedef struct {
     GString *csv;
@@ -50,15 +56,17 @@ static void write_fitted(const RvPlot *plot, double x, double y, double align, d
 
 RvPlot rv_plot_within(cairo_t *cairo, gpointer widget, graphene_rect_t room)
 {
+    const gboolean is_tall = room.size.height >= TALL;
+    const float left = NUMBERS_WIDTH + (is_tall ? LINE : 0);
+    const float top = LINE + (is_tall ? 6 : 2);
     return (RvPlot){.cairo = cairo,
                     .widget = widget,
-                    .box = GRAPHENE_RECT_INIT(room.origin.x + NUMBERS_WIDTH, room.origin.y + LINE + 2,
-                                              room.size.width - NUMBERS_WIDTH - 12,
-                                              room.size.height - 2 * LINE - 6),
-                    .left = 0,
+                    .box = GRAPHENE_RECT_INIT(room.origin.x + left, room.origin.y + top,
+                                              room.size.width - left - 14,
+                                              room.size.height - top - 2 * LINE - 6),
                     .right = 1,
-                    .bottom = 0,
-                    .top = 1};
+                    .top = 1,
+                    .is_tall = is_tall};
 }
 
 graphene_point_t rv_plot_place(const RvPlot *plot, float x, float y)
@@ -75,32 +83,132 @@ graphene_point_t rv_plot_value(const RvPlot *plot, double x, double y)
         rv_mix(plot->top, plot->bottom, ((float)y - plot->box.origin.y) / plot->box.size.height)};
 }
 
+/* 1, 2 or 5 times a power of ten: the smallest of which @span holds no more than @most. */
+static double choose_tick_step(double span, double most)
+{
+    const double least = span / MAX(most, 2), decade = pow(10, floor(log10(least)));
+    for (const int *factor = (const int[]){1, 2, 5, 0}; *factor; factor++)
+        if (*factor * decade >= 0.999 * least)
+            return *factor * decade;
+    return 10 * decade;
+}
+
+static void draw_tick(const RvPlot *plot, gboolean is_upright, double value)
+{
+    const graphene_point_t at = is_upright ? rv_plot_place(plot, plot->left, (float)value)
+                                           : rv_plot_place(plot, (float)value, plot->bottom);
+    const double x = floorf(at.x) + 0.5, y = floorf(at.y) + 0.5;
+    cairo_move_to(plot->cairo, x, y);
+    cairo_rel_line_to(plot->cairo, is_upright ? -TICK : 0, is_upright ? 0 : TICK);
+    cairo_stroke(plot->cairo);
+    if (is_upright)
+        rv_paint_text(plot->cairo, plot->widget, x - TICK - 2, y - LINE / 2.0, 1, "%.5g", value);
+    else
+        rv_paint_text(plot->cairo, plot->widget, x, y + TICK, 0.5, "%.5g", value);
+}
+
+static void draw_ticks(const RvPlot *plot, gboolean is_upright)
+{
+    const double low = is_upright ? plot->bottom : plot->left;
+    const double high = is_upright ? plot->top : plot->right;
+    if (!(high > low && isfinite(high - low)))
+        return;
+    if (plot->is_logarithmic && !is_upright) {
+        draw_tick(plot, FALSE, low);
+        draw_tick(plot, FALSE, high);
+        return;
+    }
+    const double step = choose_tick_step(high - low, is_upright ? plot->box.size.height / TICKS_UP
+                                                                : plot->box.size.width / TICKS_ACROSS);
+    const double first = ceil(low / step - 1e-4);
+    const int count = (int)(floor(high / step + 1e-4) - first) + 1;
+    for (int i = 0; i < count; i++)
+        draw_tick(plot, is_upright, (first + i) * step);
+}
+
+static void draw_upright_title(const RvPlot *plot, const char *title)
+{
+    const graphene_rect_t box = plot->box;
+    if (!plot->is_tall) {
+        write_fitted(plot, box.origin.x, box.origin.y - LINE, 0, box.size.width, title);
+        return;
+    }
+    cairo_save(plot->cairo);
+    cairo_translate(plot->cairo, box.origin.x - NUMBERS_WIDTH - LINE / 2.0,
+                    box.origin.y + box.size.height / 2);
+    cairo_rotate(plot->cairo, -G_PI_2);
+    write_fitted(plot, 0, 0, 0.5, box.size.height + 2 * LINE, title);
+    cairo_restore(plot->cairo);
+}
+
 void rv_plot_axes(const RvPlot *plot, const char *across, const char *up)
 {
-    const graphene_point_t low = rv_plot_place(plot, plot->left, plot->bottom),
-                           high = rv_plot_place(plot, plot->right, plot->top);
+    const graphene_rect_t box = plot->box;
     Record *record = cairo_get_user_data(plot->cairo, &record_key);
     if (record)
         *record = (Record){record->csv, g_intern_string(across), g_intern_string(up)};
-    rv_paint_use_ink(plot->cairo, plot->widget, 0.25);
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.4);
     cairo_set_line_width(plot->cairo, 1);
-    cairo_rectangle(plot->cairo, floorf(low.x) + 0.5, floorf(high.y) + 0.5, floorf(plot->box.size.width),
-                    floorf(plot->box.size.height));
+    cairo_rectangle(plot->cairo, floorf(box.origin.x) + 0.5, floorf(box.origin.y) + 0.5,
+                    floorf(box.size.width), floorf(box.size.height));
     cairo_stroke(plot->cairo);
-    rv_paint_use_ink(plot->cairo, plot->widget, 0.8);
-    const int first = rv_paint_text(plot->cairo, plot->widget, low.x, low.y + 2, 0,
-                                    rv_number_format(plot->left), plot->left);
-    const int last = rv_paint_text(plot->cairo, plot->widget, high.x, low.y + 2, 1,
-                                   rv_number_format(plot->right), plot->right);
-    write_fitted(plot, (low.x + high.x + (float)(first - last)) / 2, low.y + 2, 0.5,
-                 (double)plot->box.size.width - first - last - 12, across ? across : "");
+    rv_paint_use_ink(plot->cairo, plot->widget, 0.85);
+    draw_ticks(plot, FALSE);
+    write_fitted(plot, box.origin.x + box.size.width / 2, box.origin.y + box.size.height + TICK + LINE, 0.5,
+                 box.size.width + 24, across ? across : "");
     if (!up)
         return;
-    write_fitted(plot, low.x, high.y - LINE, 0, plot->box.size.width, up);
-    rv_paint_text(plot->cairo, plot->widget, low.x - 4, high.y - 2, 1, rv_number_format(plot->top),
-                  plot->top);
-    rv_paint_text(plot->cairo, plot->widget, low.x - 4, low.y - LINE + 3, 1, rv_number_format(plot->bottom),
-                  plot->bottom);
+    draw_ticks(plot, TRUE);
+    draw_upright_title(plot, up);
+}
+
+void rv_plot_use_line(const RvPlot *plot, const RvLineStyle *style)
+{
+    if (style->colour)
+        rv_paint_use_colour(plot->cairo, style->colour, 1);
+    else
+        rv_paint_use_ink(plot->cairo, plot->widget, 1);
+    cairo_set_line_width(plot->cairo, style->is_dashed ? 1 : 1.6);
+    cairo_set_dash(plot->cairo, (const double[]){3}, style->is_dashed, 0);
+}
+
+static void draw_key(const RvPlot *plot, const RvLineStyle *style, double x, double y, double text_width)
+{
+    rv_plot_use_line(plot, style);
+    cairo_move_to(plot->cairo, x, y + LINE / 2.0);
+    cairo_rel_line_to(plot->cairo, SAMPLE, 0);
+    cairo_stroke(plot->cairo);
+    cairo_set_dash(plot->cairo, NULL, 0, 0);
+    rv_paint_use_ink(plot->cairo, plot->widget, 1);
+    write_fitted(plot, x + SAMPLE + INSET, y, 0, text_width, style->name);
+}
+
+void rv_plot_legend_above(const RvPlot *plot, const RvLineStyle *styles, int count)
+{
+    enum { AROUND = SAMPLE + 3 * INSET };
+    double wanted = 1, x = plot->box.origin.x - INSET;
+    for (int i = 0; i < count; i++)
+        wanted += rv_paint_measure(plot->widget, styles[i].name);
+    const double squeeze = MIN((plot->box.size.width + 2.0 * INSET - (double)count * AROUND) / wanted, 1);
+    for (int i = 0; i < count; i++) {
+        const double width = squeeze * rv_paint_measure(plot->widget, styles[i].name);
+        draw_key(plot, &styles[i], x + INSET, plot->box.origin.y - LINE - 4, width);
+        x += width + AROUND;
+    }
+}
+
+void rv_plot_legend(const RvPlot *plot, const RvLineStyle *styles, int count, RvCorner corner)
+{
+    const graphene_rect_t box = plot->box;
+    double width = 0;
+    for (int i = 0; i < count; i++)
+        width = MAX(width, MIN(rv_paint_measure(plot->widget, styles[i].name), box.size.width / 2));
+    const double x = corner != RV_TOP_LEFT ? box.origin.x + box.size.width - width - SAMPLE - 2 * INSET
+                                           : box.origin.x + INSET;
+    const double top = corner == RV_BOTTOM_RIGHT ? box.origin.y + box.size.height - (float)(count * LINE) - 2
+                                                 : box.origin.y + 2;
+    for (int i = 0; i < count; i++)
+        draw_key(plot, &styles[i], x, top + LINE * i, width);
 }
 
 void rv_plot_line_to(const RvPlot *plot, float x, float y)
@@ -165,8 +273,8 @@ void rv_plot_histogram(const RvPlot *plot, const RvHistogram *histogram, const g
     const graphene_rect_t box = plot->box;
     for (int bin = 0; bin < RV_BINS; bin++) {
         record_point(plot, histogram->values[bin], histogram->shares[bin]);
-        const double left = floorf(box.origin.x + box.size.width * (float)bin / RV_BINS),
-                     right = floorf(box.origin.x + box.size.width * (float)(bin + 1) / RV_BINS);
+        const double left = floorf(box.origin.x + box.size.width * (float)bin / RV_BINS);
+        const double right = floorf(box.origin.x + box.size.width * (float)(bin + 1) / RV_BINS);
         if (colours)
             rv_paint_use_colour(plot->cairo, colours + 4 * (bin * RV_MAP_SIZE / RV_BINS), 1);
         cairo_rectangle(plot->cairo, left, box.origin.y + box.size.height, right - left,

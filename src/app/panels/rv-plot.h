@@ -8,6 +8,8 @@ typedef struct {
     gpointer widget;
     graphene_rect_t box;
     float left, right, bottom, top; /* The values at the box's sides. */
+    gboolean is_logarithmic;        /* Across. Only its ends then have ticks. */
+    gboolean is_tall;
 } RvPlot;
 
 /* A plot within @room that leaves space for the numbers and one line of words along its axes. */
@@ -15,9 +17,22 @@ RvPlot rv_plot_within(cairo_t *cairo, gpointer widget, graphene_rect_t room);
 graphene_point_t rv_plot_place(const RvPlot *plot, float x, float y);
 /* The way back. */
 graphene_point_t rv_plot_value(const RvPlot *plot, double x, double y);
-/* The frame, the values at its corners, and @across below it. With @up, also that above it and the numbers on
- * the left. */
+/* The frame, with ticks and the title @across. With @up, the upright axis has them too. */
 void rv_plot_axes(const RvPlot *plot, const char *across, const char *up);
+
+typedef struct {
+    const char *name;
+    const guint8 *colour; /* NULL for the ink. */
+    gboolean is_dashed;
+} RvLineStyle;
+
+void rv_plot_use_line(const RvPlot *plot, const RvLineStyle *style);
+
+typedef enum { RV_TOP_LEFT, RV_TOP_RIGHT, RV_BOTTOM_RIGHT } RvCorner;
+
+void rv_plot_legend(const RvPlot *plot, const RvLineStyle *styles, int count, RvCorner corner);
+/* In one line above a tall plot, where it covers no curve. */
+void rv_plot_legend_above(const RvPlot *plot, const RvLineStyle *styles, int count);
 /* From now on, the points and bins that are plotted in @cairo are also added to @csv. */
 void rv_plot_record(cairo_t *cairo, GString *csv);
 /* Names those that follow in such a record. */

@@ -10,7 +10,7 @@ enum { KEY_ROW = 7 };
 struct _RvScriptLane {
     GtkDrawingArea parent;
     RvDocument *document;
-    RvFilmScript *script;
+    RvMeasuredScript *script;
     RvTimeAxis axis;
     int dragged_key; /* Its frame, or RV_EVERY_FRAME. */
     gboolean has_moved;
@@ -28,7 +28,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gp
 {
     RvScriptLane *self = RV_SCRIPT_LANE(area);
     g_autoptr(RvHandGrades) grades = read_shown_grades(self);
-    const RvScriptPlot plot = {.frames = rv_film_script_get_parallaxes(self->script),
+    const RvScriptPlot plot = {.frames = rv_measured_script_get_parallaxes(self->script),
                                .first = gtk_adjustment_get_value(self->axis.view),
                                .span = gtk_adjustment_get_page_size(self->axis.view),
                                .limits = grades->limits,

@@ -1,4 +1,4 @@
-/* The depth script along a film's timeline, with the keys of the shots' grades, which can be dragged. */
+/* The depth script along a video's timeline, with the keys of the shots' grades, which can be dragged. */
 #pragma once
 
 #include "rv-preview.h"

@@ -5,7 +5,7 @@
 
 static gboolean find_shot(const RvShotActions *self, int frame, RvSpan *shot)
 {
-    if (rv_film_script_find_shot(self->script, frame, shot))
+    if (rv_measured_script_find_shot(self->script, frame, shot))
         return TRUE;
     rv_toast(self->widget, _("The search for cuts has not got this far yet"));
     return FALSE;
@@ -31,13 +31,13 @@ static void go_to_next_shot(GSimpleAction *action G_GNUC_UNUSED, GVariant *value
 static void go_to_trouble(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     const RvShotActions *self = data;
-    const int frame = rv_film_script_find_trouble(self->script, rv_document_get_frame(self->document));
+    const int frame = rv_measured_script_find_trouble(self->script, rv_document_get_frame(self->document));
     if (frame < 0) {
         rv_toast(self->widget, _("No frame that has been measured has trouble"));
         return;
     }
     g_autofree char *trouble =
-        rv_describe_trouble(rv_film_script_get_parallaxes(self->script)[frame].trouble);
+        rv_describe_trouble(rv_measured_script_get_parallaxes(self->script)[frame].trouble);
     rv_document_set_frame(self->document, frame);
     rv_toast(self->widget, trouble);
 }
@@ -75,7 +75,7 @@ static void change_key(const RvShotActions *self G_GNUC_UNUSED, RvSettings *sett
 static void change_cut(const RvShotActions *self, RvSettings *settings, int frame, RvSpan shot G_GNUC_UNUSED)
 {
     if (frame > 0)
-        rv_film_script_toggle_cut(self->script, settings, frame);
+        rv_measured_script_toggle_cut(self->script, settings, frame);
 }
 
 static void toggle_own_grade(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,

@@ -8,7 +8,7 @@
 typedef struct {
     GtkWidget *widget; /* For messages. */
     RvDocument *document;
-    RvFilmScript *script;
+    RvMeasuredScript *script;
 } RvShotActions;
 
 /* @actions must outlive @map. */

@@ -9,7 +9,7 @@ enum { PICTURE_WIDTH = 96, PICTURE_HEIGHT = 54, NOTHING_COPIED = -1 };
 struct _RvShotList {
     AdwBin parent;
     RvDocument *document;
-    RvFilmScript *script;
+    RvMeasuredScript *script;
     RvThumbnails *thumbnails;
     GtkStringList *rows; /* An empty text for each shot. The rows ask the script themselves. */
     int copied;          /* A frame of the shot whose grade was copied. */
@@ -26,7 +26,7 @@ static RvShotList *list_of(gpointer part)
 static gboolean find_shot(gpointer part, RvSpan *shot)
 {
     const guint place = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(gtk_widget_get_parent(part)), "place"));
-    const GArray *shots = rv_film_script_get_shots(list_of(part)->script);
+    const GArray *shots = rv_measured_script_get_shots(list_of(part)->script);
     if (place < shots->len)
         *shot = g_array_index(shots, RvSpan, place);
     return place < shots->len;
@@ -53,7 +53,7 @@ static void describe(GtkLabel *label)
     RvSpan shot;
     if (!gtk_widget_get_mapped(GTK_WIDGET(label)) || !find_shot(label, &shot))
         return;
-    const RvParallax parallax = rv_film_script_sum(self->script, shot);
+    const RvParallax parallax = rv_measured_script_sum(self->script, shot);
     const gboolean is_own = rv_has_own_grade(rv_document_get_settings(self->document), shot.first);
     g_autofree char *frames = g_strdup_printf(_("Frames %d to %d"), shot.first, shot.last);
     g_autofree char *grade = parallax.frames == 0
@@ -78,10 +78,10 @@ static void copy(GtkButton *button)
 static void paste(GtkWidget *list, const char *action G_GNUC_UNUSED, GVariant *place)
 {
     RvShotList *self = RV_SHOT_LIST(list);
-    const GArray *shots = rv_film_script_get_shots(self->script);
+    const GArray *shots = rv_measured_script_get_shots(self->script);
     RvSpan from;
     if (g_variant_get_uint32(place) >= shots->len ||
-        !rv_film_script_find_shot(self->script, self->copied, &from))
+        !rv_measured_script_find_shot(self->script, self->copied, &from))
         return;
     const RvSpan to = g_array_index(shots, RvSpan, g_variant_get_uint32(place));
     RvSettings *settings = rv_settings_copy(rv_document_get_settings(self->document));
@@ -140,7 +140,7 @@ static void fill_row(RvShotList *self G_GNUC_UNUSED, GtkListItem *item)
 
 static void go_to_shot(RvShotList *self, guint place)
 {
-    const RvSpan shot = g_array_index(rv_film_script_get_shots(self->script), RvSpan, place);
+    const RvSpan shot = g_array_index(rv_measured_script_get_shots(self->script), RvSpan, place);
     rv_document_set_frame(self->document, (shot.first + shot.last) / 2);
 }
 
@@ -148,8 +148,8 @@ static void count_rows(RvShotList *self)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    const guint shots = rv_film_script_get_shots(self->script)->len,
-                rows = g_list_model_get_n_items(G_LIST_MODEL(self->rows));
+    const guint shots = rv_measured_script_get_shots(self->script)->len;
+    const guint rows = g_list_model_get_n_items(G_LIST_MODEL(self->rows));
     if (rows > shots)
         gtk_string_list_splice(self->rows, shots, rows - shots, NULL);
     for (guint i = rows; i < shots; i++)

@@ -1,4 +1,4 @@
-/* A film's shots, each with its picture, its grade and its trouble. A click goes to one, and grades are
+/* A video's shots, each with its picture, its grade and its trouble. A click goes to one, and grades are
  * copied between them. */
 #pragma once
 

@@ -25,7 +25,7 @@ gboolean rv_time_axis_is_near(RvTimeAxis axis, double x, double frame)
     return fabs(rv_time_axis_x(axis, frame) - x) <= GRAB_RADIUS;
 }
 
-/* Cairo's coordinates overflow in a long film that is zoomed in on. */
+/* Cairo's coordinates overflow in a long video that is zoomed in on. */
 static double clip(RvTimeAxis axis, double x)
 {
     return CLAMP(x, -2 * KEY_RADIUS, gtk_widget_get_width(axis.lane) + 2 * KEY_RADIUS);

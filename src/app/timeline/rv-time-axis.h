@@ -15,7 +15,7 @@ RvTimeAxis rv_time_axis_new(GtkAdjustment *view, gpointer lane);
 
 /* Of the frame's left side. Its middle is half a frame on. */
 double rv_time_axis_x(RvTimeAxis axis, double frame);
-/* Always one of the film's. */
+/* Always one of the video's. */
 int rv_time_axis_frame(RvTimeAxis axis, double x);
 /* Whether the pointer at @x can take hold of what is drawn at @frame. */
 gboolean rv_time_axis_is_near(RvTimeAxis axis, double x, double frame);

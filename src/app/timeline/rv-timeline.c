@@ -1,7 +1,7 @@
 #include "rv-timeline.h"
 
-#include "rv-film-scan.h"
-#include "rv-film-strip.h"
+#include "rv-cut-search.h"
+#include "rv-filmstrip.h"
 #include "rv-grade-edits.h"
 #include "rv-player.h"
 #include "rv-script-lane.h"
@@ -14,7 +14,7 @@
 
 struct _RvTimeline {
     GtkBox parent;
-    RvFilmStrip *strip;
+    RvFilmstrip *strip;
     RvScriptLane *script_lane;
     RvShotList *shot_list;
     GtkAdjustment *frame, *view;
@@ -34,7 +34,7 @@ struct _RvTimeline {
     GSimpleActionGroup *actions;
     RvShotActions shot_actions;
     RvThumbnails *thumbnails;
-    RvFilmScan *scan;
+    RvCutSearch *scan;
     double scanned_threshold;
     int shown_frame;
 };
@@ -50,7 +50,8 @@ static void show_cut(RvTimeline *self)
 {
     const int frame = rv_document_get_frame(self->document);
     RvSpan shot;
-    const gboolean is_known = rv_film_script_find_shot(rv_preview_get_script(self->preview), frame, &shot);
+    const gboolean is_known =
+        rv_measured_script_find_shot(rv_preview_get_script(self->preview), frame, &shot);
     g_object_set(self->cut, "active", is_known && frame > 0 && shot.first == frame, NULL);
 }
 
@@ -59,8 +60,8 @@ static void update(RvTimeline *self)
     const RvSource *source = rv_document_get_source(self->document);
     if (!source)
         return;
-    const int frame = rv_document_get_frame(self->document),
-              hundredths = (int)lround(100 * rv_source_time(source, frame));
+    const int frame = rv_document_get_frame(self->document);
+    const int hundredths = (int)lround(100 * rv_source_time(source, frame));
     g_autofree char *time = g_strdup_printf("%d:%05.2f", hundredths / 6000, (hundredths % 6000) / 100.0);
     gtk_adjustment_configure(self->frame, frame, 0, source->extent.frames - 1, 1, 25, 0);
     gtk_label_set_text(self->time, time);
@@ -122,11 +123,11 @@ static void zoom(GSimpleAction *action G_GNUC_UNUSED, GVariant *direction, gpoin
     rv_time_view_zoom(self->view, exp2(g_variant_get_int32(direction)), position_of(self).frame + 0.5);
 }
 
-static void show_whole_film(RvTimeline *self)
+static void show_whole_video(RvTimeline *self)
 {
     const int frames = rv_document_get_source(self->document)->extent.frames;
     gtk_adjustment_configure(self->view, 0, 0, frames, 1, frames, frames);
-    g_clear_pointer(&self->scan, rv_film_scan_stop);
+    g_clear_pointer(&self->scan, rv_cut_search_stop);
 }
 
 static void show_scrollbar(RvTimeline *self)
@@ -140,16 +141,16 @@ static void renew_scan(RvTimeline *self)
     const RvPlan *plan = rv_preview_get_plan(self->preview);
     const double threshold = rv_settings_number(plan->settings, rv_parameters()->shots.cut);
     if (threshold != self->scanned_threshold)
-        g_clear_pointer(&self->scan, rv_film_scan_stop);
-    if (!self->scan && plan->source->extent.frames > 1)
-        self->scan = rv_film_scan_start(plan, rv_preview_get_script(self->preview), GTK_WIDGET(self));
+        g_clear_pointer(&self->scan, rv_cut_search_stop);
+    if (!self->scan && rv_source_has_motion(plan->source))
+        self->scan = rv_cut_search_start(plan, rv_preview_get_script(self->preview), GTK_WIDGET(self));
     self->scanned_threshold = threshold;
 }
 
 static void give_way(RvTimeline *self, const RvStage *running)
 {
     if (self->scan)
-        rv_film_scan_set_paused(self->scan, running || rv_preview_is_live(self->preview));
+        rv_cut_search_set_paused(self->scan, running || rv_preview_is_live(self->preview));
 }
 
 static void go_to_unsure(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
@@ -161,14 +162,14 @@ static void go_to_unsure(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
 static void show_tracking(RvTimeline *self)
 {
     RvTracking *tracking = rv_preview_get_tracking(self->preview);
-    const gboolean is_stopped = rv_tracking_is_stopped(tracking),
-                   is_complete = rv_tracking_is_complete(tracking);
+    const gboolean is_stopped = rv_tracking_is_stopped(tracking);
+    const gboolean is_complete = rv_tracking_is_complete(tracking);
     const char *status = is_stopped ? _("Following is stopped") : _("Following the objects");
-    gtk_label_set_text(self->tracking_status, rv_preview_lacks_objects(self->preview)
-                                                  ? _("Objects have not reached this frame")
-                                              : is_complete ? ""
-                                                            : status);
-    gtk_button_set_label(self->tracking_button, is_stopped ? _("Go On") : _("Stop"));
+    if (rv_preview_lacks_objects(self->preview))
+        gtk_label_set_text(self->tracking_status, _("Objects have not reached this frame"));
+    else
+        gtk_label_set_text(self->tracking_status, is_complete ? "" : status);
+    gtk_button_set_label(self->tracking_button, is_stopped ? _("Resume") : _("Stop"));
     gtk_widget_set_visible(GTK_WIDGET(self->tracking_button), !is_complete);
 }
 
@@ -249,11 +250,11 @@ void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, Rv
     self->player = rv_player_new(preview);
     add_actions(self);
     self->thumbnails = rv_thumbnails_new(preview);
-    rv_film_strip_bind(self->strip, preview, idle_work, self->thumbnails, self->view);
+    rv_filmstrip_bind(self->strip, preview, idle_work, self->thumbnails, self->view);
     rv_script_lane_bind(self->script_lane, preview, self->view);
     rv_shot_list_bind(self->shot_list, preview, self->thumbnails);
     rv_follow(self->view, "changed", show_scrollbar, self);
-    rv_follow(self->document, "opened", show_whole_film, self);
+    rv_follow(self->document, "opened", show_whole_video, self);
     rv_follow(rv_preview_get_script(preview), "changed", show_cut, self);
     rv_follow(preview, "planned", renew_scan, self);
     rv_follow(preview, "working", give_way, self);
@@ -264,7 +265,7 @@ void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, Rv
     rv_follow(preview, "planned", show_tracking, self);
     rv_follow(preview, "tracked", show_tracking, self);
     g_signal_connect(self, "notify::visible", G_CALLBACK(offer_actions), NULL);
-    g_object_bind_property(self->document, "is-film", self, "visible", G_BINDING_SYNC_CREATE);
+    g_object_bind_property(self->document, "is-video", self, "visible", G_BINDING_SYNC_CREATE);
     g_object_bind_property_full(self->player, "playing", self->play, "icon-name", G_BINDING_SYNC_CREATE,
                                 choose_play_icon, NULL, NULL, NULL);
     rv_follow(self->document, "changed", update, self);
@@ -273,7 +274,7 @@ void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, Rv
 
 static void finalize(GObject *object)
 {
-    g_clear_pointer(&RV_TIMELINE(object)->scan, rv_film_scan_stop);
+    g_clear_pointer(&RV_TIMELINE(object)->scan, rv_cut_search_stop);
     g_clear_object(&RV_TIMELINE(object)->thumbnails);
     g_clear_object(&RV_TIMELINE(object)->actions);
     g_clear_object(&RV_TIMELINE(object)->player);
@@ -284,7 +285,7 @@ static void rv_timeline_class_init(RvTimelineClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = finalize;
-    g_type_ensure(RV_TYPE_FILM_STRIP);
+    g_type_ensure(RV_TYPE_FILMSTRIP);
     g_type_ensure(RV_TYPE_TRACK_LANE);
     g_type_ensure(RV_TYPE_SCRIPT_LANE);
     g_type_ensure(RV_TYPE_SHOT_LIST);

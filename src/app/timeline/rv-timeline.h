@@ -9,5 +9,5 @@
 #define RV_TYPE_TIMELINE (rv_timeline_get_type())
 G_DECLARE_FINAL_TYPE(RvTimeline, rv_timeline, RV, TIMELINE, GtkBox)
 
-/* While a film is open, its window has the timeline's actions, under the prefix "timeline". */
+/* While a video is open, its window has the timeline's actions, under the prefix "timeline". */
 void rv_timeline_bind(RvTimeline *self, RvPreview *preview, RvEditor *editor, RvIdleWork *idle_work);

@@ -1,4 +1,4 @@
-/* The objects along a film's timeline: how far they have been followed, where that is unsure, and their
+/* The objects along a video's timeline: how far they have been followed, where that is unsure, and their
  * prompts and keys, of which the keys can be dragged. It shows the selected object, or else all of them, and
  * hides itself while there are none.
  */

@@ -71,9 +71,24 @@ const guint8 *rv_cue_colour(const RvStage *cue)
     return rv_colour_map(RV_MAP_LABELS) + 4 * cue->n_cues;
 }
 
+static PangoLayout *lay_out(gpointer widget, cairo_t *cairo, const char *text)
+{
+    if (widget)
+        return gtk_widget_create_pango_layout(widget, text);
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans 9");
+    if (cairo)
+        pango_cairo_update_context(cairo, context);
+    PangoLayout *layout = pango_layout_new(context);
+    g_object_unref(context);
+    pango_layout_set_font_description(layout, font);
+    pango_layout_set_text(layout, text, -1);
+    return layout;
+}
+
 int rv_paint_measure(gpointer widget, const char *text)
 {
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+    g_autoptr(PangoLayout) layout = lay_out(widget, NULL, text);
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
     return width;
@@ -85,13 +100,7 @@ int rv_paint_text(cairo_t *cairo, gpointer widget, double x, double y, double al
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autoptr(PangoLayout) layout =
-        widget ? gtk_widget_create_pango_layout(widget, text) : pango_cairo_create_layout(cairo);
-    if (!widget) {
-        g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans 9");
-        pango_layout_set_font_description(layout, font);
-        pango_layout_set_text(layout, text, -1);
-    }
+    g_autoptr(PangoLayout) layout = lay_out(widget, cairo, text);
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
     cairo_move_to(cairo, x - align * width, y);

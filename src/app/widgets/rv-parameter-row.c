@@ -69,7 +69,8 @@ static void show_value(RvParameterRow *self)
     const double value = is_text ? 0 : get_number(self);
     gtk_widget_set_sensitive(self->reset, !is_reset(self));
     const gboolean is_automatic = self->document && rv_document_is_automatic(self->document, self->setting);
-    gtk_label_set_text(self->unit, is_automatic ? _("auto") : parameter->unit ? _(parameter->unit) : "");
+    const char *unit = parameter->unit ? _(parameter->unit) : "";
+    gtk_label_set_text(self->unit, is_automatic ? _("auto") : unit);
     /* Showing the same value again would wipe out what is being typed. */
     g_autofree char *state = g_strdup_printf("%s %a", text, value);
     if (g_strcmp0(state, self->shown) == 0)

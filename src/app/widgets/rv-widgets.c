@@ -35,9 +35,6 @@ static void set_up_label(gpointer shrinks, GtkListItem *item)
 {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
                                     shrinks ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, NULL);
-    /* So that its neighbours keep still when the text changes. */
-    if (shrinks)
-        gtk_label_set_max_width_chars(GTK_LABEL(label), 1);
     gtk_list_item_set_child(item, label);
 }
 
@@ -78,6 +75,12 @@ void rv_menu_add_file(GMenu *menu, const char *name, const char *action, const c
     g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
     g_menu_item_set_action_and_target(item, action, "s", address);
     g_menu_append_item(menu, item);
+}
+
+void rv_menu_button_update(GtkMenuButton *button, GMenuModel *menu)
+{
+    if (gtk_menu_button_get_menu_model(button) != menu)
+        gtk_menu_button_set_menu_model(button, menu);
 }
 
 void rv_action_enable_with(GActionMap *map, const char *name, gpointer object, const char *flag)
@@ -129,10 +132,14 @@ void rv_box_clear(GtkBox *box)
         gtk_box_remove(box, child);
 }
 
-void rv_show_equation(GtkLabel *label, const char *equation)
+void rv_show_equation(GtkLabel *label, const char *equation, const char *symbols)
 {
     g_autoptr(GString) lines = g_string_new(equation);
     g_string_replace(lines, ";  ", "\n", 0);
-    gtk_label_set_text(label, lines->str);
+    g_autofree char *markup =
+        symbols ? g_markup_printf_escaped("%s\n<span font_family='sans' size='85%%'>%s</span>", lines->str,
+                                          _(symbols))
+                : g_markup_escape_text(lines->str, -1);
+    gtk_label_set_markup(label, markup);
     gtk_widget_set_visible(GTK_WIDGET(label), equation != NULL);
 }

@@ -26,6 +26,8 @@ void rv_string_list_update(GtkStringList *list, const char *const *texts);
 void rv_drop_down_let_shrink(GtkDropDown *drop_down);
 /* An item that activates @action with @address. @name is shown as it is. */
 void rv_menu_add_file(GMenu *menu, const char *name, const char *action, const char *address);
+/* Gives it @menu, and leaves it open if it has that already. */
+void rv_menu_button_update(GtkMenuButton *button, GMenuModel *menu);
 /* Keeps the action of that name enabled while the @flag property of @object is set. */
 void rv_action_enable_with(GActionMap *map, const char *name, gpointer object, const char *flag);
 
@@ -33,8 +35,9 @@ void rv_action_enable_with(GActionMap *map, const char *name, gpointer object, c
 void rv_action_add_toggle(GActionMap *map, const char *name, gpointer object, const char *flag);
 
 void rv_box_clear(GtkBox *box);
-/* Shows a stage's equation with each part on a line of its own. NULL hides @label. */
-void rv_show_equation(GtkLabel *label, const char *equation);
+/* Shows an equation with each part on a line of its own, over its translated @symbols, which may be NULL.
+ * Without an equation, it hides @label. */
+void rv_show_equation(GtkLabel *label, const char *equation, const char *symbols);
 /* For sorting an array of texts. */
 int rv_compare_texts(const void *a, const void *b);
 

@@ -2,9 +2,10 @@
 
 #include "config.h"
 #include "rv-batch-window.h"
-#include "rv-litter.h"
 #include "rv-preferences.h"
+#include "rv-program.h"
 #include "rv-recovery-offer.h"
+#include "rv-temporary-files.h"
 
 struct _RvApplication {
     AdwApplication parent;
@@ -49,9 +50,21 @@ static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter 
         "application-name", "Relievo", "application-icon", APPLICATION_ID, "version", VERSION, "license-type",
         GTK_LICENSE_GPL_3_0, "comments", _("Turns photos and videos into stereo 3D, and shows its work."),
         "translator-credits", _("translator-credits"), NULL);
-    adw_about_window_add_legal_section(about, _("Sample photo"), "Rachel Michetti", GTK_LICENSE_CUSTOM,
-                                       "CC0 1.0");
+    adw_about_window_add_legal_section(about, _("Sample photo"), NULL, GTK_LICENSE_CUSTOM,
+                                       "Judy Weggelaar, public domain");
+    adw_about_window_add_legal_section(
+        about, _("The lessons' photos"), NULL, GTK_LICENSE_CUSTOM,
+        "Stefan van der Walt, CC0 1.0\nSpaceX, public domain\ndanielbuechele, CC BY 2.0");
     gtk_window_present(GTK_WINDOW(about));
+}
+
+static void show_manual(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                        gpointer application)
+{
+    g_autofree char *path = rv_program_find("share/doc/relievo/manual.html", "data/manual.html");
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autofree char *address = g_file_get_uri(file);
+    gtk_show_uri(gtk_application_get_active_window(application), address, GDK_CURRENT_TIME);
 }
 
 static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer application)
@@ -84,12 +97,12 @@ static void keep_work_and_die(int signal_number)
          window; window = window->next)
         if (RV_IS_WINDOW(window->data))
             rv_window_keep_work(window->data);
-    rv_litter_remove_and_die(signal_number);
+    rv_temporary_files_remove_and_die(signal_number);
 }
 
 static void startup(GApplication *application)
 {
-    static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
+    static const GActionEntry actions[] = {{"about", show_about}, {"help", show_manual}, {"quit", quit}};
     G_APPLICATION_CLASS(rv_application_parent_class)->startup(application);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
     gtk_application_set_accels_for_action(GTK_APPLICATION(application), "app.quit",

@@ -8,7 +8,7 @@
 #include "rv-output-file.h"
 #include "rv-presets.h"
 #include "rv-questions.h"
-#include "rv-source-actions.h"
+#include "rv-recent.h"
 #include "rv-widgets.h"
 
 enum { MOST_RECENT = 8 };
@@ -66,7 +66,7 @@ void rv_file_actions_open(const RvFileActions *self, GFile *file)
     if (!g_file_peek_path(file) && !is_shipped)
         rv_show_error(self->window, _("Only local files can be used"));
     else if (is_shipped || rv_has_ending(name, RV_LESSON_ENDING))
-        rv_lesson_bar_open(self->lesson_bar, file);
+        rv_lesson_bar_open(self->lesson_bar, file, 0);
     else if (g_file_test(g_file_peek_path(file), G_FILE_TEST_IS_DIR))
         open_folder(self, g_file_peek_path(file));
     else
@@ -91,7 +91,7 @@ void rv_file_actions_drop(const RvFileActions *self, GdkFileList *list)
 static void ask_for_folder(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     RvFileActions *self = data;
-    rv_choose_file(self->window, _("Folder of Photos and Clips"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+    rv_choose_file(self->window, _("Folder of Photos and Videos"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                    RV_REPLY(convert_folder, self));
 }
 
@@ -183,19 +183,6 @@ static void save_preset(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_G
     rv_preset_save(self->window, self->document, self->presets_menu);
 }
 
-static void show_imported(gpointer view)
-{
-    g_object_set(view, "inspecting", TRUE, NULL);
-    rv_view_state_show(view, rv_layers()->imported);
-}
-
-static void import_map(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
-{
-    const RvFileActions *self = data;
-    rv_choose_map(GTK_WIDGET(self->window), self->document, rv_parameters()->maps[RV_IMPORTED_MAP].file,
-                  _("Import a Depth Map"), show_imported, self->view);
-}
-
 static void show_truth(gpointer view)
 {
     rv_view_state_set_panel(view, "truth");
@@ -209,19 +196,25 @@ static const RvStage *first_vacancy(const RvFileActions *self)
     return *cue;
 }
 
-static void show_grid(gpointer view)
+static void show_imported(gpointer data)
 {
-    rv_view_state_set_view(view, RV_VIEW_GRID);
+    const RvFileActions *self = data;
+    const RvStage *last = rv_layers()->imported.stage;
+    for (RvPipeline cue = rv_cues(); *cue; cue++)
+        if ((*cue)->class == last->class && !rv_cue_is_vacant(rv_document_get_settings(self->document), *cue))
+            last = *cue;
+    g_object_set(self->view, "inspecting", TRUE, NULL);
+    rv_view_state_show(self->view, (RvLayerId){last});
 }
 
-static void add_map(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+static void import_map(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     const RvFileActions *self = data;
     const RvStage *cue = first_vacancy(self);
     if (cue)
         rv_choose_map(GTK_WIDGET(self->window), self->document,
                       (RvSetting){cue, rv_stage_find_parameter(cue, "file")}, _("Import a Depth Map"),
-                      show_grid, self->view);
+                      show_imported, data);
     else
         rv_show_error(self->window, _("Every place for an imported map is taken"));
 }
@@ -233,23 +226,13 @@ static void import_truth(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_
                   _("Load True Depth"), show_truth, self->view);
 }
 
-static int newest_first(gconstpointer a, gconstpointer b)
-{
-    return g_date_time_compare(gtk_recent_info_get_modified((GtkRecentInfo *)b),
-                               gtk_recent_info_get_modified((GtkRecentInfo *)a));
-}
-
 static void list_recent(GMenu *menu)
 {
-    GList *all = g_list_sort(gtk_recent_manager_get_items(gtk_recent_manager_get_default()), newest_first);
+    g_autoptr(GPtrArray) files = rv_recent_files(MOST_RECENT);
     g_menu_remove_all(menu);
-    for (const GList *item = all; item && g_menu_model_get_n_items(G_MENU_MODEL(menu)) < MOST_RECENT;
-         item = item->next)
-        if (gtk_recent_info_has_application(item->data, g_get_application_name()) &&
-            gtk_recent_info_exists(item->data))
-            rv_menu_add_file(menu, gtk_recent_info_get_display_name(item->data), "win.open-address",
-                             gtk_recent_info_get_uri(item->data));
-    g_list_free_full(all, (GDestroyNotify)gtk_recent_info_unref);
+    for (guint i = 0; i < files->len; i++)
+        rv_menu_add_file(menu, gtk_recent_info_get_display_name(files->pdata[i]), "win.open-address",
+                         gtk_recent_info_get_uri(files->pdata[i]));
 }
 
 void rv_file_actions_add(RvFileActions *actions)
@@ -259,10 +242,9 @@ void rv_file_actions_add(RvFileActions *actions)
         {"sample", open_sample},        {"save", save},
         {"save-as", save_as},           {"preset", apply_preset, "s"},
         {"save-preset", save_preset},   {"import-map", import_map},
-        {"import-truth", import_truth}, {"add-map", add_map},
-        {"batch", ask_for_folder},
+        {"import-truth", import_truth}, {"batch", ask_for_folder},
     };
-    static const char *const need_a_source[] = {"save", "save-as", "import-map", "add-map", "import-truth"};
+    static const char *const need_a_source[] = {"save", "save-as", "import-map", "import-truth"};
     GActionMap *map = G_ACTION_MAP(actions->window);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), actions);
     for (gsize i = 0; i < G_N_ELEMENTS(need_a_source); i++)
@@ -270,6 +252,5 @@ void rv_file_actions_add(RvFileActions *actions)
     g_signal_connect_swapped(actions->window, "close-request", G_CALLBACK(hold_closing), actions);
     rv_follow(gtk_recent_manager_get_default(), "changed", list_recent, actions->recent_menu);
     list_recent(actions->recent_menu);
-    rv_source_actions_add(actions);
     rv_presets_list(actions->presets_menu);
 }

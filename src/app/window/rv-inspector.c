@@ -72,7 +72,7 @@ static void show_stage(RvInspector *self, const RvStage *stage)
     self->stage = stage;
     gtk_label_set_text(self->title, _(stage->title));
     gtk_label_set_text(self->summary, _(stage->class->summary));
-    rv_show_equation(self->equation, stage->class->equation);
+    rv_show_equation(self->equation, stage->class->equation, stage->class->symbols);
     show_text(self->weakness, stage->class->weakness ? _(stage->class->weakness) : NULL);
     show_text(self->reference, stage->class->reference);
     rv_box_clear(self->parameters);
@@ -105,12 +105,22 @@ static void update(RvInspector *self)
     update_tiles(self);
 }
 
+static void show_thumbnail(RvInspector *self, RvLayerId id, const RvPicture *thumbnail)
+{
+    const int index = find_tile(self, id);
+    if (index >= 0)
+        rv_show_picture(g_array_index(self->tiles, Tile, index).picture, thumbnail);
+}
+
+/* The wiggle's own picture is a tall strip of views, so the left view stands for it. */
 static void receive(RvInspector *self, const RvDelivery *delivery)
 {
-    const int index =
-        delivery->target.purpose == RV_FOR_LAYER_GRID ? find_tile(self, delivery->target.id) : -1;
-    if (index >= 0)
-        rv_show_picture(g_array_index(self->tiles, Tile, index).picture, delivery->thumbnail);
+    const RvLayerId id = delivery->target.id;
+    if (delivery->target.purpose != RV_FOR_LAYER_GRID || rv_layer_id_equal(id, rv_layers()->stereo_wiggle))
+        return;
+    show_thumbnail(self, id, delivery->thumbnail);
+    if (rv_layer_id_equal(id, rv_layers()->stereo_left))
+        show_thumbnail(self, rv_layers()->stereo_wiggle, delivery->thumbnail);
 }
 
 static void choose_index(RvInspector *self, int index)

@@ -10,7 +10,8 @@ struct _RvNoticeBar {
     GtkLabel *notice_text;
     GtkWidget *models_button, *sequence_button;
     RvPreview *preview;
-    char *dismissed; /* The text that the user has closed. */
+    GPtrArray *notes;      /* Those that are shown. */
+    GHashTable *dismissed; /* Those that the user has closed, for this source. */
 };
 
 G_DEFINE_FINAL_TYPE(RvNoticeBar, rv_notice_bar, GTK_TYPE_BOX)
@@ -36,39 +37,16 @@ static char *describe_models(RvPreview *preview)
             : _("The built-in network needs DINOv2, which is not installed. Depth is rough without it."));
 }
 
-static RvSpan find_shot(RvNoticeBar *self)
-{
-    RvSpan shot;
-    rv_film_script_find_shot(rv_preview_get_script(self->preview), rv_preview_get_plan(self->preview)->frame,
-                             &shot);
-    return shot;
-}
-
-static char *describe_comfort(RvNoticeBar *self)
-{
-    const RvPlan *plan = rv_preview_get_plan(self->preview);
-    if (rv_source_has(plan->source, RV_TRAIT_SPHERE))
-        return NULL;
-    return rv_comfort_note(plan->settings,
-                           rv_film_script_sum(rv_preview_get_script(self->preview), find_shot(self)));
-}
-
-/* A photo is read whatever is shown. A film's frames are read while the window is idle. */
-static void want_depth(RvNoticeBar *self)
-{
-    const RvPlan *plan = rv_preview_get_plan(self->preview);
-    if (plan->source->extent.frames == 1 && rv_may_pass_limits(plan, (RvSpan){0, 0}))
-        rv_preview_want(self->preview, RV_SCRIPT_LAYER);
-}
-
 static void update(RvNoticeBar *self)
 {
-    /* It must not come between the pointer and the canvas under a drag. */
+    /* The canvas must not move under a drag. */
     if (rv_document_is_dragging(rv_preview_get_document(self->preview)))
         return;
     RvPlan *plan = rv_preview_get_plan(self->preview);
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_null_terminated(4, g_free, TRUE);
-    char *models = describe_models(self->preview), *comfort = describe_comfort(self);
+    GPtrArray *notes = self->notes;
+    g_ptr_array_set_size(notes, 0);
+    char *models = describe_models(self->preview);
+    gtk_widget_set_visible(self->models_button, models && !g_hash_table_contains(self->dismissed, models));
     if (models)
         g_ptr_array_add(notes, models);
     rv_source_add_notes(plan->source, notes);
@@ -80,45 +58,37 @@ static void update(RvNoticeBar *self)
         g_ptr_array_add(notes, g_strdup(_("This source is HDR. It is shown tone-mapped, and exported as it "
                                           "is where the file can hold that.")));
     rv_add_edit_notes(plan, notes);
-    if (comfort)
-        g_ptr_array_add(notes, comfort);
+    for (guint i = notes->len; i-- > 0;)
+        if (g_hash_table_contains(self->dismissed, notes->pdata[i]))
+            g_ptr_array_remove_index(notes, i);
     g_autofree char *text = g_strjoinv(" ", (char **)notes->pdata);
     gtk_label_set_text(self->notice_text, text);
-    gtk_widget_set_visible(self->models_button, models != NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0 && g_strcmp0(text, self->dismissed) != 0);
+    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0);
 }
 
 static void dismiss(RvNoticeBar *self)
 {
-    g_free(self->dismissed);
-    self->dismissed = g_strdup(gtk_label_get_text(self->notice_text));
+    for (guint i = 0; i < self->notes->len; i++)
+        g_hash_table_add(self->dismissed, g_strdup(self->notes->pdata[i]));
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
 static void forget_dismissal(RvNoticeBar *self)
 {
-    g_clear_pointer(&self->dismissed, g_free);
-}
-
-static void follow_script(RvNoticeBar *self)
-{
-    const RvPlan *plan = rv_preview_get_plan(self->preview);
-    if (plan && plan->source == rv_document_get_source(rv_preview_get_document(self->preview)))
-        update(self);
+    g_hash_table_remove_all(self->dismissed);
 }
 
 void rv_notice_bar_bind(RvNoticeBar *self, RvPreview *preview)
 {
     self->preview = preview;
-    rv_follow(preview, "planning", want_depth, self);
     rv_follow(preview, "planned", update, self);
-    rv_follow(rv_preview_get_script(preview), "changed", follow_script, self);
     rv_follow(rv_preview_get_document(preview), "opened", forget_dismissal, self);
 }
 
 static void finalize(GObject *object)
 {
-    forget_dismissal(RV_NOTICE_BAR(object));
+    g_ptr_array_unref(RV_NOTICE_BAR(object)->notes);
+    g_hash_table_unref(RV_NOTICE_BAR(object)->dismissed);
     G_OBJECT_CLASS(rv_notice_bar_parent_class)->finalize(object);
 }
 
@@ -135,5 +105,7 @@ static void rv_notice_bar_class_init(RvNoticeBarClass *class)
 
 static void rv_notice_bar_init(RvNoticeBar *self)
 {
+    self->notes = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    self->dismissed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 }

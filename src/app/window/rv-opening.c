@@ -1,6 +1,7 @@
 #include "rv-opening.h"
 
 #include "rv-questions.h"
+#include "rv-recent.h"
 #include "rv-widgets.h"
 
 typedef struct {
@@ -141,10 +142,12 @@ static void start(GtkWindow *window, RvDocument *document, Opening model)
 
 void rv_open(GtkWindow *window, RvDocument *document, const char *path, RvWorkKind kind, RvSequel sequel)
 {
-    start(window, document, (Opening){.path = g_strdup(path), .kind = kind, .sequel = sequel});
+    rv_open_as(window, document, path, (RvSourceOptions){0}, kind, sequel);
 }
 
-void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options)
+void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options,
+                RvWorkKind kind, RvSequel sequel)
 {
-    start(window, document, (Opening){.path = g_strdup(path), .kind = RV_WORK_FILE, .options = options});
+    start(window, document,
+          (Opening){.path = g_strdup(path), .kind = kind, .options = options, .sequel = sequel});
 }

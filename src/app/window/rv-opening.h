@@ -8,4 +8,5 @@
 void rv_open(GtkWindow *window, RvDocument *document, const char *path, RvWorkKind kind, RvSequel sequel);
 
 /* Opens a source as something that its file does not say it is. */
-void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options);
+void rv_open_as(GtkWindow *window, RvDocument *document, const char *path, RvSourceOptions options,
+                RvWorkKind kind, RvSequel sequel);

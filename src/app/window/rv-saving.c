@@ -1,6 +1,7 @@
 #include "rv-saving.h"
 
 #include "rv-questions.h"
+#include "rv-recent.h"
 #include "rv-widgets.h"
 
 typedef struct {
@@ -41,13 +42,6 @@ static void go_on(const Saving *saving)
 {
     if (saving->sequel.go_on)
         saving->sequel.go_on(saving->sequel.data);
-}
-
-void rv_remember_file(const char *path)
-{
-    g_autofree char *address = path ? g_filename_to_uri(path, NULL, NULL) : NULL;
-    if (address)
-        gtk_recent_manager_add_item(gtk_recent_manager_get_default(), address);
 }
 
 static void save_to(gpointer data, const char *path)

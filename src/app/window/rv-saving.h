@@ -16,6 +16,3 @@ void rv_save(GtkWindow *window, RvDocument *document);
 void rv_save_as(GtkWindow *window, RvDocument *document);
 /* Goes on once there is no unsaved work, or the user has given it up. */
 void rv_when_saved(GtkWindow *window, RvDocument *document, RvSequel sequel);
-
-/* Adds a file, which may be NULL, to the recent ones. */
-void rv_remember_file(const char *path);

@@ -10,7 +10,8 @@ static void open_at_rate(gpointer data, const char *rate)
     RvSourceOptions options = {0};
     if (rv_document_get_sequence(self->document) &&
         rv_rate_parse(g_str_equal(rate, "save") ? "24" : rate, &options.rate, NULL))
-        rv_open_as(self->window, self->document, rv_document_get_sequence(self->document), options);
+        rv_open_as(self->window, self->document, rv_document_get_sequence(self->document), options,
+                   RV_WORK_FILE, (RvSequel){0});
 }
 
 static void open_sequence(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
@@ -26,7 +27,8 @@ static void open_again(GSimpleAction *action G_GNUC_UNUSED, GVariant *holds, gpo
     const RvFileActions *self = data;
     const RvSource *source = rv_document_get_source(self->document);
     rv_open_as(self->window, self->document, source->path,
-               (RvSourceOptions){.rate = source->options.rate, .holds = g_variant_get_int32(holds)});
+               (RvSourceOptions){.rate = source->options.rate, .holds = g_variant_get_int32(holds)},
+               RV_WORK_FILE, (RvSequel){0});
 }
 
 static void set_subtitles(RvDocument *document, int track, const char *file)
@@ -66,6 +68,6 @@ void rv_source_actions_add(RvFileActions *actions)
     GActionMap *map = G_ACTION_MAP(actions->window);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), actions);
     rv_action_enable_with(map, "open-again", actions->document, "has-source");
-    rv_action_enable_with(map, "subtitle-track", actions->document, "is-film");
-    rv_action_enable_with(map, "subtitle-file", actions->document, "is-film");
+    rv_action_enable_with(map, "subtitle-track", actions->document, "is-video");
+    rv_action_enable_with(map, "subtitle-file", actions->document, "is-video");
 }

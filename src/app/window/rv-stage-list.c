@@ -6,7 +6,8 @@ typedef struct {
     const RvStage *stage;
     GtkWidget *row, *mark;
     GtkPicture *picture;
-    GtkLabel *name, *status;
+    GtkInscription *name;
+    GtkLabel *status;
     RvKey shown, wanted;
 } Row;
 
@@ -85,11 +86,11 @@ static void update_rows(RvStageList *self)
         if (!is_listed)
             continue;
         const RvStep *step = rv_preview_get_step(self->preview, row->stage);
-        const gboolean used = rv_preview_uses(self->preview, row->stage),
-                       made = !step->absence && (used || rv_preview_makes(self->preview, row->stage));
-        gtk_label_set_text(row->name, row->stage->class->is_artists && row->stage->is_on
-                                          ? rv_cue_name(settings, row->stage)
-                                          : _(row->stage->title));
+        const gboolean used = rv_preview_uses(self->preview, row->stage);
+        const gboolean made = !step->absence && (used || rv_preview_makes(self->preview, row->stage));
+        gtk_inscription_set_text(row->name, row->stage->class->is_artists && row->stage->is_on
+                                                ? rv_cue_name(settings, row->stage)
+                                                : _(row->stage->title));
         gtk_widget_set_opacity(gtk_widget_get_first_child(row->row), used ? 1 : 0.55);
         gtk_widget_set_tooltip_text(row->row,
                                     step->absence ? step->absence->message : _(row->stage->class->summary));
@@ -99,9 +100,8 @@ static void update_rows(RvStageList *self)
         if (!made) {
             row->shown = 0;
             rv_show_picture(row->picture, NULL);
-            gtk_label_set_text(row->status, step->absence                      ? _("Not available")
-                                            : row->stage->class->is_diagnostic ? _("On request")
-                                                                               : _("Not used"));
+            const char *idle = row->stage->class->is_diagnostic ? _("On request") : _("Not used");
+            gtk_label_set_text(row->status, step->absence ? _("Not available") : idle);
         }
         update_mark(row);
     }
@@ -170,12 +170,14 @@ static void add_row(RvStageList *self, const RvStage *stage)
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8));
     GtkBox *texts = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
                                  GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
-    row.status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "css-classes",
-                              (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
+    row.status =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1,
+                     "css-classes", (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL);
     row.mark = g_object_new(ADW_TYPE_BIN, "valign", GTK_ALIGN_CENTER, "css-classes",
                             (const char *[]){"stale-mark", NULL}, NULL);
-    row.name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                            "max-width-chars", 1, NULL);
+    /* It has one natural width whatever it says, and gives way in a narrow window. */
+    row.name = g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 0, "nat-chars", 14, "text-overflow",
+                            GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
     gtk_box_append(texts, GTK_WIDGET(row.name));
     gtk_box_append(texts, GTK_WIDGET(row.status));
     gtk_box_append(box, rv_thumbnail_new(60, 40, &row.picture));

@@ -49,24 +49,37 @@ static void choose_panel(GSimpleAction *action G_GNUC_UNUSED, GVariant *id, gpoi
                             g_str_equal(panel, rv_view_state_get_panel(self->state)) ? "" : panel);
 }
 
-/* One row of buttons chooses among layers and views. */
+/* One row of buttons chooses among layers and the relief. */
 static void show(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer data)
 {
     const RvViewActions *self = data;
-    const int view = value_of_nick(rv_view_mode_get_type(), name);
-    if (view >= 0)
-        rv_view_state_set_view(self->state, view);
+    const RvLayerId layer = rv_pipeline_find_layer(rv_pipeline(), g_variant_get_string(name, NULL));
+    if (!layer.stage)
+        rv_view_state_set_view(self->state, RV_VIEW_RELIEF);
+    else if (layer.stage == rv_layers()->stereo.stage)
+        rv_view_state_choose_result(self->state, layer);
     else
-        rv_view_state_show(self->state,
-                           rv_pipeline_find_layer(rv_pipeline(), g_variant_get_string(name, NULL)));
+        rv_view_state_show(self->state, layer);
 }
 
-static void swap_depth_and_stereo(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED,
-                                  gpointer data)
+static gboolean is_shown(const RvViewActions *self, RvLayerId layer)
+{
+    return rv_layer_id_equal(rv_preview_get_layer(preview_of(self)), layer);
+}
+
+static void toggle_depth(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
     const RvViewActions *self = data;
-    const gboolean shows_depth = rv_preview_get_layer(preview_of(self)).stage == rv_layers()->depth.stage;
-    rv_view_state_show(self->state, shows_depth ? rv_layers()->stereo : rv_layers()->depth);
+    const RvLayerId depth = rv_layers()->depth;
+    rv_view_state_show(self->state, is_shown(self, depth) ? rv_view_state_get_result(self->state) : depth);
+}
+
+static void toggle_wiggle(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
+{
+    const RvViewActions *self = data;
+    const RvLayerId wiggle = rv_layers()->stereo_wiggle;
+    const gboolean is_moving = is_shown(self, wiggle) && rv_view_state_get_view(self->state) < RV_VIEW_GRID;
+    rv_view_state_choose_result(self->state, is_moving ? rv_layers()->stereo : wiggle);
 }
 
 /* No steps at all fit the picture. */
@@ -133,11 +146,12 @@ static void follow_plan(const RvViewActions *self)
     const RvCanvasTool tool = rv_view_state_get_tool(self->state);
     const RvViewMode view = rv_view_state_get_view(self->state);
     const char *view_nick = nick_of_value(rv_view_mode_get_type(), (int)view);
-    const gboolean has_own_button = view == RV_VIEW_RELIEF || view == RV_VIEW_WIGGLE;
+    const RvLayerId layer = rv_preview_get_layer(preview_of(self));
+    const char *layer_name = is_shown(self, rv_layers()->stereo_wiggle) ? "stereo.wiggle" : layer.stage->id;
     set_state(self, "tool", nick_of_value(rv_canvas_tool_get_type(), (int)tool));
     set_state(self, "view", view_nick);
     set_state(self, "panel", rv_view_state_get_panel(self->state));
-    set_state(self, "show", has_own_button ? view_nick : rv_preview_get_layer(preview_of(self)).stage->id);
+    set_state(self, "show", view == RV_VIEW_RELIEF ? view_nick : layer_name);
     if (tool == RV_CANVAS_SCREEN)
         rv_preview_want(preview_of(self), rv_rendered_depth(rv_preview_get_plan(preview_of(self))));
 }
@@ -160,7 +174,8 @@ void rv_view_actions_add(RvViewActions *actions)
 {
     static const GActionEntry entries[] = {
         {"show", show, "s", "'stereo'"},
-        {"swap-depth", swap_depth_and_stereo},
+        {"toggle-depth", toggle_depth},
+        {"toggle-wiggle", toggle_wiggle},
         {"tool", choose_tool, "s", "'pan'"},
         {"panel", choose_panel, "s", "''"},
         {"view", choose_view, "s", "'single'"},
@@ -177,6 +192,7 @@ void rv_view_actions_add(RvViewActions *actions)
     g_action_map_add_action_entries(actions->map, entries, G_N_ELEMENTS(entries), actions);
     for (gsize i = 0; i < G_N_ELEMENTS(entries); i++)
         rv_action_enable_with(actions->map, entries[i].name, document_of(actions), "has-source");
+    rv_action_add_toggle(actions->map, "shows-photo", actions->state, "shows-photo");
     g_signal_connect_swapped(preview_of(actions), "planning", G_CALLBACK(follow_plan), actions);
     g_signal_connect_swapped(actions->canvas, "dragged", G_CALLBACK(put_on_screen), actions);
 }

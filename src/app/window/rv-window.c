@@ -1,7 +1,10 @@
 #include "rv-window.h"
 
+#include "rv-basic-bar.h"
+#include "rv-bench-window.h"
 #include "rv-brush-bar.h"
 #include "rv-candidate-strip.h"
+#include "rv-comfort-warning.h"
 #include "rv-compare-bar.h"
 #include "rv-dock.h"
 #include "rv-edit-list.h"
@@ -9,25 +12,31 @@
 #include "rv-export-actions.h"
 #include "rv-eye-tour.h"
 #include "rv-file-actions.h"
+#include "rv-format-chooser.h"
 #include "rv-inspector.h"
+#include "rv-keys.h"
 #include "rv-lesson-actions.h"
 #include "rv-lesson-bar.h"
+#include "rv-lesson-file.h"
 #include "rv-library-window.h"
+#include "rv-method-chooser.h"
 #include "rv-models-window.h"
 #include "rv-notice-bar.h"
 #include "rv-object-bar.h"
 #include "rv-other-views.h"
-#include "rv-parameter-row.h"
 #include "rv-preferences-window.h"
 #include "rv-questions.h"
 #include "rv-recovery.h"
-#include "rv-scores-window.h"
 #include "rv-screen-window.h"
+#include "rv-source-actions.h"
 #include "rv-stage-list.h"
+#include "rv-start-page.h"
+#include "rv-sway.h"
 #include "rv-timeline.h"
 #include "rv-toaster.h"
 #include "rv-view-actions.h"
 #include "rv-widgets.h"
+#include "rv-wrap-box.h"
 
 struct _RvWindow {
     AdwApplicationWindow parent;
@@ -35,11 +44,15 @@ struct _RvWindow {
     AdwToastOverlay *toasts, *picture_toasts;
     RvToaster *toaster; /* NULL before the first toast. */
     GtkStack *pages;
-    GtkDropDown *methods, *efforts;
-    GtkWidget *header, *stage_side, *inspector_side, *edit_side, *show_matte, *work;
-    RvNoticeBar *notices;
-    GtkBox *basics;
+    GtkMenuButton *menu_button;
+    GtkWidget *header, *source_controls, *work_controls, *editing_tools;
+    GtkWidget *work, *side, *stage_side, *inspector_side, *edit_side;
+    GMenuModel *start_menu, *main_menu;
     GMenu *recent_menu, *presets_menu, *lessons_menu, *screens_menu;
+    RvStartPage *start_page;
+    RvMethodChooser *methods;
+    RvNoticeBar *notices;
+    RvBasicBar *basics;
     RvStageList *stages;
     RvViewer *viewer;
     RvBrushBar *brush_bar;
@@ -60,7 +73,6 @@ struct _RvWindow {
     RvEditor *editor;
     RvIdleWork *idle_work;
     RvEditMarks edit_marks;
-    RvOtherViews other_views;
     RvEyeTour eye_tour;
     RvFileActions file_actions;
     RvViewActions view_actions;
@@ -111,14 +123,21 @@ static void update_title(RvWindow *self, const RvSource *source)
 static void update(RvWindow *self)
 {
     const RvSource *source = rv_document_get_source(self->document);
-    const RvMethod *method = rv_document_get_method(self->document);
-    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening"
-                                                  : source                               ? "work"
-                                                                                         : "empty");
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods), _(method->summary));
-    gtk_widget_set_sensitive(self->show_matte, rv_editor_get_objects(self->editor)->len > 0);
+    const char *page = source ? "work" : "empty";
+    gtk_stack_set_visible_child_name(self->pages, rv_document_is_opening(self->document) ? "opening" : page);
+    gtk_widget_set_visible(self->source_controls, source != NULL);
+    gtk_widget_set_visible(self->work_controls, source != NULL);
+    rv_menu_button_update(self->menu_button, source ? self->main_menu : self->start_menu);
     if (source)
         update_title(self, source);
+}
+
+/* A class needs no brush. */
+static void offer_tools(RvWindow *self)
+{
+    gboolean is_inspecting, is_teaching;
+    g_object_get(self->view, "inspecting", &is_inspecting, "teaching", &is_teaching, NULL);
+    gtk_widget_set_visible(self->editing_tools, is_inspecting || !is_teaching);
 }
 
 static gboolean drop(RvWindow *self, const GValue *value)
@@ -176,7 +195,7 @@ static void show_preferences(GSimpleAction *action G_GNUC_UNUSED, GVariant *valu
 static void show_scores(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
 {
     rv_commit_typing(self);
-    rv_scores_window_ask(self, RV_WINDOW(self)->view);
+    rv_bench_window_present(self, RV_WINDOW(self)->view);
 }
 
 static gboolean is_presenting(RvWindow *self)
@@ -197,14 +216,22 @@ static void give_way_to_job(RvWindow *self)
     rv_idle_work_set_held(self->idle_work, rv_job_bar_is_busy(self->job_bar));
 }
 
+/* A lesson stands beside the canvas, unless that needs the window's whole width. */
+static void place_lesson(RvWindow *self)
+{
+    gboolean shows_stages;
+    g_object_get(self->view, "shows-stages", &shows_stages, NULL);
+    const gboolean is_below =
+        is_presenting(self) || (!shows_stages && rv_lesson_bar_shows_pair(self->lesson_bar));
+    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->work),
+                                   is_below ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+    gtk_widget_set_vexpand(self->side, !is_below);
+    rv_lesson_bar_set_wide(self->lesson_bar, is_below);
+}
+
 static void follow_presenting(RvWindow *self)
 {
     g_object_set(self, "fullscreened", is_presenting(self), NULL);
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self->work), is_presenting(self)
-                                                                   ? GTK_ORIENTATION_VERTICAL
-                                                                   : GTK_ORIENTATION_HORIZONTAL);
-    gtk_widget_set_vexpand(gtk_widget_get_last_child(self->work), !is_presenting(self));
-    rv_lesson_bar_set_wide(self->lesson_bar, is_presenting(self));
     if (is_presenting(self)) {
         gtk_widget_add_css_class(GTK_WIDGET(self), "presenting");
         show_toast(self, _("F11 or Escape ends the presentation"));
@@ -235,6 +262,7 @@ static void dispose(GObject *object)
     /* These hold the model, and GTK keeps a window's actions for as long as anything watches them. */
     g_action_map_remove_action(G_ACTION_MAP(self), "inspecting");
     g_action_map_remove_action(G_ACTION_MAP(self), "editing");
+    g_action_map_remove_action(G_ACTION_MAP(self), "shows-photo");
     gtk_widget_insert_action_group(GTK_WIDGET(self), "timeline", NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), RV_TYPE_WINDOW);
     G_OBJECT_CLASS(rv_window_parent_class)->dispose(object);
@@ -250,10 +278,12 @@ static void rv_window_class_init(RvWindowClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     widget->unrealize = unrealize;
-    const GType parts[] = {RV_TYPE_STAGE_LIST, RV_TYPE_VIEWER,    RV_TYPE_BRUSH_BAR,  RV_TYPE_COMPARE_BAR,
-                           RV_TYPE_LESSON_BAR, RV_TYPE_JOB_BAR,   RV_TYPE_DOCK,       RV_TYPE_CANDIDATE_STRIP,
-                           RV_TYPE_TIMELINE,   RV_TYPE_INSPECTOR, RV_TYPE_NOTICE_BAR, RV_TYPE_OBJECT_BAR,
-                           RV_TYPE_EDIT_LIST};
+    const GType parts[] = {RV_TYPE_STAGE_LIST,  RV_TYPE_VIEWER,          RV_TYPE_BRUSH_BAR,
+                           RV_TYPE_COMPARE_BAR, RV_TYPE_LESSON_BAR,      RV_TYPE_JOB_BAR,
+                           RV_TYPE_DOCK,        RV_TYPE_CANDIDATE_STRIP, RV_TYPE_TIMELINE,
+                           RV_TYPE_INSPECTOR,   RV_TYPE_NOTICE_BAR,      RV_TYPE_OBJECT_BAR,
+                           RV_TYPE_EDIT_LIST,   RV_TYPE_START_PAGE,      RV_TYPE_BASIC_BAR,
+                           RV_TYPE_WRAP_BOX,    RV_TYPE_METHOD_CHOOSER};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("window/window"));
@@ -262,7 +292,14 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, picture_toasts);
     gtk_widget_class_bind_template_child(widget, RvWindow, pages);
     gtk_widget_class_bind_template_child(widget, RvWindow, methods);
-    gtk_widget_class_bind_template_child(widget, RvWindow, efforts);
+    gtk_widget_class_bind_template_child(widget, RvWindow, menu_button);
+    gtk_widget_class_bind_template_child(widget, RvWindow, source_controls);
+    gtk_widget_class_bind_template_child(widget, RvWindow, work_controls);
+    gtk_widget_class_bind_template_child(widget, RvWindow, editing_tools);
+    gtk_widget_class_bind_template_child(widget, RvWindow, side);
+    gtk_widget_class_bind_template_child(widget, RvWindow, start_menu);
+    gtk_widget_class_bind_template_child(widget, RvWindow, main_menu);
+    gtk_widget_class_bind_template_child(widget, RvWindow, start_page);
     gtk_widget_class_bind_template_child(widget, RvWindow, notices);
     gtk_widget_class_bind_template_child(widget, RvWindow, stage_side);
     gtk_widget_class_bind_template_child(widget, RvWindow, basics);
@@ -275,7 +312,6 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, object_bar);
     gtk_widget_class_bind_template_child(widget, RvWindow, edit_list);
     gtk_widget_class_bind_template_child(widget, RvWindow, edit_side);
-    gtk_widget_class_bind_template_child(widget, RvWindow, show_matte);
     gtk_widget_class_bind_template_child(widget, RvWindow, compare_bar);
     gtk_widget_class_bind_template_child(widget, RvWindow, lesson_bar);
     gtk_widget_class_bind_template_child(widget, RvWindow, job_bar);
@@ -289,40 +325,18 @@ static void rv_window_class_init(RvWindowClass *class)
     gtk_widget_class_bind_template_child(widget, RvWindow, screens_menu);
 }
 
-static void add_basics(RvWindow *self)
-{
-    const RvParameters *p = rv_parameters();
-    const RvSetting settings[] = {p->grade.roundness, p->stereo.convergence, p->stereo.parallax,
-                                  p->stereo.format};
-    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
-        GtkWidget *row = rv_parameter_row_new(self->document, settings[i]);
-        gtk_widget_set_hexpand(row, TRUE);
-        gtk_widget_set_size_request(row, 130, -1);
-        rv_parameter_row_let_shrink(RV_PARAMETER_ROW(row));
-        gtk_box_insert_child_after(self->basics, row, gtk_widget_get_first_child(GTK_WIDGET(self->basics)));
-    }
-    for (const RvMethod *method = rv_methods; method->id; method++)
-        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->methods)), _(method->title));
-    for (const RvChoice *effort = p->working.effort.parameter->choices; effort->id; effort++)
-        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->efforts)), _(effort->label));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->efforts), _(p->working.effort.parameter->help));
-    /* So that the header keeps still when the choice changes. */
-    rv_drop_down_let_shrink(self->methods);
-    gtk_widget_set_size_request(GTK_WIDGET(self->methods), 176, -1);
-    gtk_widget_set_size_request(GTK_WIDGET(self->efforts), 116, -1);
-    g_object_bind_property(self->document, "effort", self->efforts, "selected",
-                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
-    g_object_bind_property(self->document, "method", self->methods, "selected",
-                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
-}
-
 static void bind_parts(RvWindow *self)
 {
     RvCanvas *canvas = rv_viewer_get_canvas(self->viewer);
     rv_stage_list_bind(self->stages, self->preview);
     rv_viewer_bind(self->viewer, self->view);
     rv_compare_bar_bind(self->compare_bar, self->viewer);
-    rv_other_views_attach(&self->other_views, self->viewer);
+    rv_other_views_attach(self->viewer);
+    rv_sway_attach(self->viewer);
+    rv_viewer_add_status(self->viewer, rv_comfort_warning_new(self->preview));
+    rv_viewer_add_status(self->viewer, rv_format_chooser_new(self->view));
+    rv_method_chooser_bind(self->methods, self->document);
+    rv_basic_bar_bind(self->basics, self->editor);
     rv_dock_bind(self->dock, self->viewer);
     rv_edit_marks_attach(&self->edit_marks, self->viewer, self->editor);
     rv_brush_bar_bind(self->brush_bar, self->preview, canvas, self->editor);
@@ -332,7 +346,7 @@ static void bind_parts(RvWindow *self)
     rv_timeline_bind(self->timeline, self->preview, self->editor, self->idle_work);
     rv_inspector_bind(self->inspector, self->preview);
     rv_notice_bar_bind(self->notices, self->preview);
-    rv_lesson_bar_bind(self->lesson_bar, self->view);
+    rv_lesson_bar_bind(self->lesson_bar, self->viewer, self->compare_bar);
 
     const GBindingFlags shown = G_BINDING_SYNC_CREATE, hidden = shown | G_BINDING_INVERT_BOOLEAN;
     g_object_bind_property(self->view, "painting", self->brush_bar, "visible", shown);
@@ -389,11 +403,13 @@ static void add_actions(RvWindow *self)
                                   .compare_bar = self->compare_bar,
                                   .dock = self->dock,
                                   .job_bar = self->job_bar};
-    self->lesson_actions = (RvLessonActions){GTK_WINDOW(self), self->view, self->lesson_bar, self->job_bar};
+    self->lesson_actions =
+        (RvLessonActions){GTK_WINDOW(self), self->viewer, self->compare_bar, self->lesson_bar, self->job_bar};
     add_own_actions(self);
     rv_lesson_actions_add(&self->lesson_actions);
     rv_screen_actions_add(GTK_APPLICATION_WINDOW(self), self->preview, self->screens_menu);
     rv_file_actions_add(&self->file_actions);
+    rv_source_actions_add(&self->file_actions);
     rv_view_actions_add(&self->view_actions);
     rv_eye_tour_attach(&self->eye_tour, self->viewer, G_ACTION_MAP(self));
     rv_export_actions_add(&self->exporter);
@@ -413,7 +429,8 @@ static void rv_window_init(RvWindow *self)
     bind_parts(self);
     add_actions(self);
     rv_lessons_list(self->lessons_menu);
-    add_basics(self);
+    rv_start_page_set_lessons(self->start_page, G_MENU_MODEL(self->lessons_menu));
+    rv_keys_attach(GTK_WINDOW(self), self->viewer);
 
     GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(drop), self);
@@ -422,5 +439,9 @@ static void rv_window_init(RvWindow *self)
     rv_follow(self->document, "changed", update, self);
     rv_follow(self->job_bar, "busy", give_way_to_job, self);
     rv_follow(self->document, "failed", rv_show_error, self);
+    rv_follow(self->view, "notify::shows-basics", offer_tools, self);
+    rv_follow(self->view, "notify::shows-stages", place_lesson, self);
+    rv_follow(self->lesson_bar, "moved", place_lesson, self);
+    offer_tools(self);
     update(self);
 }

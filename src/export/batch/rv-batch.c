@@ -3,14 +3,14 @@
 #include "rv-conversion.h"
 #include "rv-receipts.h"
 
-/* Of the photos or of the films, in seconds. */
+/* Of the photos or of the videos, in seconds. */
 typedef struct {
     double guessed, guessed_of_done, spent;
 } Pace;
 
 typedef struct {
     const RvProgress *progress;
-    Pace paces[2]; /* By whether they are films. */
+    Pace paces[2]; /* By whether they are videos. */
     double before; /* What was guessed of the results that were there already. */
     const RvListed *item;
     double share; /* Of that, which is done. */
@@ -19,13 +19,13 @@ typedef struct {
 /* Each kind's guesses are corrected by the time that its items have taken. */
 static void report(const Clock *clock)
 {
-    const double doubt = 5;
+    const double prior_seconds = 5;
     double done = clock->before, all = clock->before;
-    for (int is_film = 0; is_film < 2; is_film++) {
-        const Pace *pace = &clock->paces[is_film];
-        const double slowness = (pace->spent + doubt) / (pace->guessed_of_done + doubt);
+    for (int is_video = 0; is_video < 2; is_video++) {
+        const Pace *pace = &clock->paces[is_video];
+        const double slowness = (pace->spent + prior_seconds) / (pace->guessed_of_done + prior_seconds);
         const double begun =
-            clock->item && clock->item->is_film == is_film ? clock->share * clock->item->seconds : 0;
+            clock->item && clock->item->is_video == is_video ? clock->share * clock->item->seconds : 0;
         done += slowness * (pace->guessed_of_done + begun);
         all += slowness * pace->guessed;
     }
@@ -71,7 +71,7 @@ static RvOutcome convert(const RvConversions *conversions, RvProgress progress, 
     if (!source)
         return outcome;
     /* No other source has any use for this one's results. */
-    g_autoptr(RvCache) cache = rv_cache_new(rv_film_cache_budget(conversions->order->settings));
+    g_autoptr(RvCache) cache = rv_cache_new(rv_video_cache_budget(conversions->order->settings));
     rv_pipeline_use_disk(cache);
     outcome.path =
         rv_convert(conversions, &(RvEvaluator){cache, progress}, item, source, outcome.notes, &outcome.error);
@@ -107,13 +107,14 @@ gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvPr
             clock.before += item->seconds;
         } else {
             g_array_append_val(left, i);
-            clock.paces[item->is_film].guessed += item->seconds;
+            clock.paces[item->is_video].guessed += item->seconds;
         }
     }
     const RvProgress of_item = listing->items->len > 1 ? (RvProgress){follow_item, &clock} : *progress;
     for (guint i = 0; i < left->len; i++) {
         const guint index = g_array_index(left, guint, i);
-        const RvListed *item = clock.item = rv_listing_item(listing, index);
+        clock.item = rv_listing_item(listing, index);
+        const RvListed *item = clock.item;
         const RvKey recipe = find_recipe(order, order_key, item);
         const gint64 start = g_get_monotonic_time();
         clock.share = 0;
@@ -124,7 +125,7 @@ gboolean rv_batch_run(const RvOrder *order, const RvListing *listing, const RvPr
         if (!outcome.path && !rv_check_not_cancelled(error))
             return FALSE;
         hooks->ended(index, &outcome, hooks->data);
-        Pace *pace = &clock.paces[item->is_film];
+        Pace *pace = &clock.paces[item->is_video];
         if (outcome.path) {
             counts->converted++;
             pace->guessed_of_done += item->seconds;

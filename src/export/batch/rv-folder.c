@@ -65,10 +65,10 @@ static RvEntry examine(char *path)
         return skip(path, _("This link leads nowhere."));
     const RvMedium medium = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? rv_guess_medium(path) : RV_NO_MEDIUM;
     if (medium == RV_NO_MEDIUM)
-        return skip(path, _("This is neither a photo nor a clip."));
+        return skip(path, _("This is neither a photo nor a video."));
     if (name_matches(path, "_3D_(LR|RL|TB|BT)|\\.(jps|pns)$"))
         return skip(path, _("This is stereo already."));
-    return (RvEntry){path, medium == RV_MEDIUM_FILM ? RV_ENTRY_FILM : RV_ENTRY_PHOTO};
+    return (RvEntry){path, medium == RV_MEDIUM_VIDEO ? RV_ENTRY_VIDEO : RV_ENTRY_PHOTO};
 }
 
 static void clear_entry(gpointer entry)

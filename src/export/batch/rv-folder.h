@@ -5,7 +5,7 @@
 
 typedef enum {
     RV_ENTRY_PHOTO,
-    RV_ENTRY_FILM,
+    RV_ENTRY_VIDEO,
     RV_ENTRY_SEQUENCE, /* Its path is a pattern, which stands for all its frames. */
     RV_ENTRY_FOLDER,
     RV_ENTRY_SKIPPED,

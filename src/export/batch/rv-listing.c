@@ -55,24 +55,24 @@ void rv_listing_unref(RvListing *listing)
 }
 
 /* Roughly, on two cores. */
-static double guess_seconds(const char *path, gboolean is_film)
+static double guess_seconds(const char *path, gboolean is_video)
 {
     if (rv_path_names_series(path)) {
         g_autoptr(GPtrArray) all = rv_series_list(path);
         return all->len > 0 ? 0.1 * ((const RvSeries *)all->pdata[0])->files->len : 1;
     }
     GStatBuf status;
-    if (!is_film)
+    if (!is_video)
         return 1 + (g_stat(path, &status) == 0 ? fmin((double)status.st_size / 4e6, 4) : 0);
     const RvExtent size = rv_video_guess_extent(path);
     return 1 + size.frames * (0.01 + 0.025e-6 * size.width * size.height);
 }
 
 static void add_item(RvListing *listing, const char *path, const char *folder, const char *name,
-                     gboolean was_found, gboolean is_film)
+                     gboolean was_found, gboolean is_video)
 {
     const RvListed item = {g_strdup(path), g_strdup(folder), g_strdup(name),
-                           was_found,      is_film,          guess_seconds(path, is_film)};
+                           was_found,      is_video,         guess_seconds(path, is_video)};
     g_array_append_val(listing->items, item);
 }
 
@@ -81,7 +81,7 @@ static void skip(RvListing *listing, const char *path, const char *reason)
     g_array_append_vals(listing->skipped, &(RvSkipped){g_strdup(path), reason}, 1);
 }
 
-static gboolean holds_one_film(const char *path, const GArray *entries)
+static gboolean holds_one_video(const char *path, const GArray *entries)
 {
     int sequences = 0, others = 0;
     for (guint i = 0; entries && i < entries->len; i++) {
@@ -96,7 +96,7 @@ static gboolean holds_one_film(const char *path, const GArray *entries)
 gboolean rv_is_folder_of_frames(const char *path)
 {
     g_autoptr(GArray) entries = rv_folder_read(path);
-    return holds_one_film(path, entries);
+    return holds_one_video(path, entries);
 }
 
 static gboolean is_passed_over(const Search *search, const char *path)
@@ -115,7 +115,7 @@ static void skip_beside_frames(const Search *search, const GArray *entries)
 }
 
 /* A Live Photo's picture and clip share their stem, and so may their results. */
-static void name_items(const RvListing *listing, const GArray *places, gboolean are_films)
+static void name_items(const RvListing *listing, const GArray *places, gboolean are_videos)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -123,7 +123,7 @@ static void name_items(const RvListing *listing, const GArray *places, gboolean 
         RvListed *item = &g_array_index(listing->items, RvListed, g_array_index(places, guint, i));
         /* An animation passes for a photo until it is opened. */
         const gboolean may_move = rv_has_ending(item->path, "gif");
-        if ((item->is_film || may_move) != are_films)
+        if ((item->is_video || may_move) != are_videos)
             continue;
         g_ptr_array_add(items, item);
         g_strv_builder_add(builder, item->path);
@@ -136,11 +136,11 @@ static void name_items(const RvListing *listing, const GArray *places, gboolean 
 
 static void search_folder(const Search *search, const char *path, const GArray *entries, const char *folder);
 
-/* Returns whether it is a film itself. */
+/* Returns whether it is a video itself. */
 static gboolean search_subfolder(const Search *search, const char *path, const char *parent)
 {
     g_autoptr(GArray) entries = rv_folder_read(path);
-    if (holds_one_film(path, entries)) {
+    if (holds_one_video(path, entries)) {
         skip_beside_frames(search, entries);
         return TRUE;
     }
@@ -179,16 +179,16 @@ static void add_input(const Search *search, const char *path, const char *name, 
 {
     const gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autoptr(GArray) entries = is_folder ? rv_folder_read(path) : NULL;
-    if (is_folder && !holds_one_film(path, entries)) {
+    if (is_folder && !holds_one_video(path, entries)) {
         search_folder(search, path, entries, is_alone ? "" : name);
         return;
     }
     if (entries)
         skip_beside_frames(search, entries);
-    const gboolean is_film =
+    const gboolean is_video =
         rv_path_names_series(path) ||
-        (!is_alone && g_file_test(path, G_FILE_TEST_IS_REGULAR) && rv_guess_medium(path) == RV_MEDIUM_FILM);
-    add_item(search->listing, path, "", name, FALSE, is_film);
+        (!is_alone && g_file_test(path, G_FILE_TEST_IS_REGULAR) && rv_guess_medium(path) == RV_MEDIUM_VIDEO);
+    add_item(search->listing, path, "", name, FALSE, is_video);
 }
 
 RvListing *rv_listing_new(const char *const *inputs, const char *const *passed_over)

@@ -1,4 +1,4 @@
-/* What a batch's inputs hold: the photos and films in their folders, and what is skipped there. */
+/* What a batch's inputs hold: the photos and videos in their folders, and what is skipped there. */
 #pragma once
 
 #include "rv-source.h"
@@ -8,7 +8,7 @@ typedef struct {
     char *folder;       /* Where its result goes within the destination, or "". */
     char *name;         /* Of its result, without an ending. */
     gboolean was_found; /* In a folder. Else it is one of the inputs itself. */
-    gboolean is_film;   /* These two are guesses, for the time that is left. */
+    gboolean is_video;  /* These two are guesses, for the time that is left. */
     double seconds;
 } RvListed;
 
@@ -35,7 +35,7 @@ static inline const RvListed *rv_listing_item(const RvListing *listing, guint in
     return &g_array_index(listing->items, RvListed, index);
 }
 
-/* Whether @path is a folder that holds one film's frames, and no other photo or clip. */
+/* Whether @path is a folder that holds one video's frames, and no other photo or video. */
 gboolean rv_is_folder_of_frames(const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvListing, rv_listing_unref)

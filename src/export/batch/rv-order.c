@@ -20,15 +20,15 @@ static gboolean is_video_ending(const char *ending)
 }
 
 const char *rv_order_ending(const RvOrder *order, const RvProduct *product, const RvSource *source,
-                            gboolean is_film, gboolean was_found)
+                            gboolean is_video, gboolean was_found)
 {
-    const gboolean stays_video = is_film && (was_found || order->is_delivery);
+    const gboolean stays_video = is_video && (was_found || order->is_delivery);
     const gboolean type_is_video = order->type && is_video_ending(order->type);
-    const gboolean type_applies = type_is_video ? is_film : !stays_video;
+    const gboolean type_applies = type_is_video ? is_video : !stays_video;
     if (order->type && type_applies)
         return order->type;
     if (product->audience)
-        return rv_audience_ending(product->audience, source, is_film);
+        return rv_audience_ending(product->audience, source, is_video);
     if (stays_video)
         return product->as_map ? "mkv" : "mp4";
     return "png";
@@ -94,12 +94,12 @@ static void add_settings(RvKey *key, const RvSettings *settings)
 
 RvKey rv_order_key(const RvOrder *order)
 {
-    const RvFilm *film = &order->film;
-    const RvFilmOptions *options = &film->options;
+    const RvFrameRun *run = &order->run;
+    const RvVideoOptions *options = &run->options;
     g_autofree char *choices =
         g_strdup_printf("%s %s %d %d %d %d %d %d %d", order->type ? order->type : "",
                         options->codec ? options->codec : "", options->quality, options->chroma,
-                        options->untagged, film->first, film->last, film->force, order->has_own_format);
+                        options->untagged, run->first, run->last, run->force, order->has_own_format);
     RvKey key = 0;
     rv_key_add_text(&key, choices);
     rv_key_add_number(&key, order->is_delivery);

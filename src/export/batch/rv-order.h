@@ -2,8 +2,8 @@
 #pragma once
 
 #include "rv-audience.h"
-#include "rv-film-export.h"
 #include "rv-listing.h"
+#include "rv-video-export.h"
 
 /* One thing to write for every frame. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     const char *const *assignments; /* Optional: "STAGE.PARAMETER=VALUE", which outrank an audience. */
     gboolean has_own_format;        /* The settings' format holds for a sphere too. */
     const char *type;               /* Optional: the ending of what is written into a folder. */
-    RvFilm film;                    /* Its last frame may lie past a source's end. */
+    RvFrameRun run;                 /* Its last frame may lie past a source's end. */
     RvClash clash;
     gboolean has_several; /* Inputs, each of whose numbered pictures then get a folder. */
     gboolean is_delivery; /* Every input is treated as if it had been found in a folder, and every name tells
@@ -36,10 +36,10 @@ typedef struct {
 gboolean rv_product_goes_to_folder(const RvProduct *product);
 gboolean rv_product_is_for_compositor(const RvProduct *product);
 
-/* Of what is written into a folder. What @was_found in a folder stays a photo or a film, whatever the type.
+/* Of what is written into a folder. What @was_found in a folder stays a photo or a video, whatever the type.
  * @source may be NULL. */
 const char *rv_order_ending(const RvOrder *order, const RvProduct *product, const RvSource *source,
-                            gboolean is_film, gboolean was_found);
+                            gboolean is_video, gboolean was_found);
 /* A path that ends in "/" gets numbered pictures. */
 char *rv_order_path(const RvOrder *order, const RvProduct *product, const RvPlan *plan, const RvListed *item);
 /* What the source and the audience call for, where the order does not say otherwise. */

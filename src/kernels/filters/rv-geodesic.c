@@ -15,8 +15,8 @@ static RvImage *measure_links(const RvImage *colour, RvRect box, const RvTerrain
         for (int y = -dy; y < box.height; y++) {
             float *row = rv_image_row(links, link, y);
             for (int c = 0; c < colour->channels; c++) {
-                const float *here = rv_image_row(colour, c, box.y + y) + box.x,
-                            *there = here + dy * colour->width + dx;
+                const float *here = rv_image_row(colour, c, box.y + y) + box.x;
+                const float *there = here + dy * colour->width + dx;
                 for (int x = dx < 0; x < box.width - (dx > 0); x++)
                     row[x] = rv_max(row[x], fabsf(here[x] - there[x]));
             }
@@ -35,8 +35,8 @@ static void relax_row(RvImage *cost, const RvImage *links, int y, int direction)
         const int dx = direction * steps[link][0], from_y = y + direction * steps[link][1];
         if (from_y < 0 || from_y >= cost->height)
             continue;
-        const float *from = rv_image_row(cost, 0, from_y),
-                    *prices = rv_image_row(links, link, MAX(y, from_y));
+        const float *from = rv_image_row(cost, 0, from_y);
+        const float *prices = rv_image_row(links, link, MAX(y, from_y));
         const int first = dx < 0, end = cost->width - (dx > 0);
         if (direction > 0)
             for (int x = first; x < end; x++)

@@ -6,7 +6,7 @@
 enum { LANES = 32, HALVINGS = 10 };
 
 typedef struct {
-    const RvImage *map, *colour, *say; /* Padded. */
+    const RvImage *map, *colour, *confidence; /* Padded. */
     const RvJointFilter *filter;
     int taps;
     const int *offsets;
@@ -18,16 +18,17 @@ typedef struct {
 static inline void weigh(const Filtering *f, gsize centre, float *restrict weights, float *restrict total)
 {
     const float falloff = 0.5f / rv_square(f->filter->sigma_colour);
-    const float *red = f->colour->data + centre, *green = rv_image_plane(f->colour, 1) + centre,
-                *blue = rv_image_plane(f->colour, 2) + centre;
+    const float *red = f->colour->data + centre;
+    const float *green = rv_image_plane(f->colour, 1) + centre;
+    const float *blue = rv_image_plane(f->colour, 2) + centre;
     for (int t = 0; t < f->taps; t++, weights += LANES) {
         const int at = f->offsets[t];
-        const float *say = f->say->data + centre + at, distance = f->distances[t];
+        const float *confidence = f->confidence->data + centre + at, distance = f->distances[t];
 #pragma omp simd
         for (int i = 0; i < LANES; i++) {
             const float unlike = rv_square(red[at + i] - red[i]) + rv_square(green[at + i] - green[i]) +
                                  rv_square(blue[at + i] - blue[i]);
-            const float weight = say[i] * rv_decay(distance + falloff * unlike);
+            const float weight = confidence[i] * rv_decay(distance + falloff * unlike);
             weights[i] = weight;
             total[i] += weight;
         }
@@ -97,10 +98,10 @@ RV_VECTORISED static void filter_row(const void *job, int y)
 static RvImage *apply(const RvImage *map, const RvImage *colour, const RvJointFilter *filter, gboolean median)
 {
     const int radius = filter->radius, reach = radius / filter->stride, side = 2 * reach + 1;
-    g_autoptr(RvImage) equal = filter->say ? NULL : rv_image_new_filled(map->width, map->height, 1);
+    g_autoptr(RvImage) equal = filter->confidence ? NULL : rv_image_new_filled(map->width, map->height, 1);
     g_autoptr(RvImage) padded_map = rv_pad(map, radius, LANES);
     g_autoptr(RvImage) padded_colour = rv_pad(colour, radius, LANES);
-    g_autoptr(RvImage) padded_say = rv_pad(equal ? equal : filter->say, radius, LANES);
+    g_autoptr(RvImage) padded_weight = rv_pad(equal ? equal : filter->confidence, radius, LANES);
     g_autofree int *offsets = g_new(int, side *side);
     g_autofree float *distances = g_new(float, side *side);
     int taps = 0;
@@ -113,7 +114,7 @@ static RvImage *apply(const RvImage *map, const RvImage *colour, const RvJointFi
     }
     const Filtering filtering = {.map = padded_map,
                                  .colour = padded_colour,
-                                 .say = padded_say,
+                                 .confidence = padded_weight,
                                  .filter = filter,
                                  .taps = taps,
                                  .offsets = offsets,

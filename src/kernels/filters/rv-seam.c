@@ -16,8 +16,9 @@ static void widen(const float *steps, int count, int radius, float *out)
 void rv_close_seam(RvImage *map)
 {
     const int last = map->width - 1, height = map->height, reach = MAX(map->width / 6, 1);
-    g_autofree float *steps = g_new0(float, 3 * (gsize)height);
-    float *once = steps + height, *twice = once + height;
+    g_autofree float *steps = g_new0(float, height);
+    g_autofree float *once = g_new0(float, height);
+    g_autofree float *twice = g_new0(float, height);
     for (int y = 0; y < height; y++)
         steps[y] = rv_image_row(map, 0, y)[last] - rv_image_row(map, 0, y)[0];
     for (int x = 0; x < reach; x++) {

@@ -34,10 +34,10 @@ static void find_crests(const RvImage *map, GArray *crests, int *row_starts)
             const float slope = rv_image_row(slopes, 0, y)[x];
             if (slope < least_slope)
                 continue;
-            const float across = rv_image_row(gradient, 0, y)[x] / slope,
-                        down = rv_image_row(gradient, 1, y)[x] / slope;
-            const float before = rv_image_sample(slopes, 0, (float)x - across, (float)y - down),
-                        after = rv_image_sample(slopes, 0, (float)x + across, (float)y + down);
+            const float across = rv_image_row(gradient, 0, y)[x] / slope;
+            const float down = rv_image_row(gradient, 1, y)[x] / slope;
+            const float before = rv_image_sample(slopes, 0, (float)x - across, (float)y - down);
+            const float after = rv_image_sample(slopes, 0, (float)x + across, (float)y + down);
             if (slope < before || slope <= after || before + after > 1.95f * slope)
                 continue;
             const float offset = (after - before) / (2 * (2 * slope - before - after));
@@ -57,8 +57,9 @@ static void measure_row(const void *job, int y)
     const Snapping *s = job;
     for (Crest *crest = s->crests + s->row_starts[y]; crest < s->crests + s->row_starts[y + 1]; crest++) {
         for (int place = 0; place < PLACES; place++) {
-            const float shift = s->reach * (float)(place - EACH_WAY) / EACH_WAY, far = shift - 0.7f,
-                        near = shift + 0.7f;
+            const float shift = s->reach * (float)(place - EACH_WAY) / EACH_WAY;
+            const float far = shift - 0.7f;
+            const float near = shift + 0.7f;
             float squares = 0;
             for (int c = 0; c < 3; c++)
                 squares += rv_square(rv_image_sample(s->colour, c, crest->x + near * crest->across,
@@ -75,8 +76,8 @@ static void measure_row(const void *job, int y)
 static void gather_votes(const Snapping *s, const Crest *crest, float votes[PLACES])
 {
     const float radius = 7 * s->reach;
-    const int top = MAX((int)(crest->y - radius), 0),
-              bottom = MIN((int)(crest->y + radius) + 1, s->colour->height);
+    const int top = MAX((int)(crest->y - radius), 0);
+    const int bottom = MIN((int)(crest->y + radius) + 1, s->colour->height);
     for (const Crest *other = s->crests + s->row_starts[top]; other < s->crests + s->row_starts[bottom];
          other++) {
         if (fabsf(other->x - crest->x) > radius)
@@ -126,10 +127,11 @@ static RvImage *spread_shifts(const Snapping *s)
 {
     g_autoptr(RvImage) sums = rv_image_new_like(s->colour, 3);
     for (const Crest *crest = s->crests; crest < s->crests + s->count; crest++) {
-        const float across = crest->shift * crest->across, down = crest->shift * crest->down,
-                    parts[] = {across, down, 1};
-        const int x = rv_clamp_index(rv_round(crest->x + across), sums->width),
-                  y = rv_clamp_index(rv_round(crest->y + down), sums->height);
+        const float across = crest->shift * crest->across;
+        const float down = crest->shift * crest->down;
+        const float parts[] = {across, down, 1};
+        const int x = rv_clamp_index(rv_round(crest->x + across), sums->width);
+        const int y = rv_clamp_index(rv_round(crest->y + down), sums->height);
         for (int c = 0; c < 3; c++)
             rv_image_row(sums, c, y)[x] += crest->height * parts[c];
     }

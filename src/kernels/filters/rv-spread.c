@@ -54,10 +54,11 @@ RV_VECTORISED static void sweep_strip(const void *job, int strip)
     const int first = strip * STRIP, count = MIN(STRIP, s->out->width - first), height = s->out->height;
     for (int c = 0; c < s->out->channels; c++) {
         for (int turn = 1; turn < 2 * height - 1; turn++) {
-            const int y = turn < height ? turn : 2 * height - 2 - turn, from = turn < height ? y - 1 : y + 1;
+            const int y = turn < height ? turn : 2 * height - 2 - turn;
+            const int from = turn < height ? y - 1 : y + 1;
             float *restrict values = rv_image_row(s->out, c, y) + first;
-            const float *before = rv_image_row(s->out, c, from) + first,
-                        *links = rv_image_row(s->links, 1, MAX(y, from)) + first;
+            const float *before = rv_image_row(s->out, c, from) + first;
+            const float *links = rv_image_row(s->links, 1, MAX(y, from)) + first;
             for (int x = 0; x < count; x++)
                 values[x] = rv_mix(values[x], before[x], links[x]);
         }

@@ -59,7 +59,7 @@ static inline void measure_steps(const RvImage *map, int top, const Band *band)
     }
 }
 
-/* In levels. Whatever colour a file keeps under its transparent areas has no say. */
+/* In levels. Whatever colour a file keeps under its transparent areas has no weight. */
 static inline Column mean_colour(const RvPicture *picture, Span across, Span down)
 {
     typedef int Whole __attribute__((vector_size(16)));

@@ -1,7 +1,7 @@
 #include "rv-flow-refine.h"
 
 #include "rv-filters.h"
-#include "rv-flow.h"
+#include "rv-flow-pull.h"
 #include "rv-parallel.h"
 
 enum { REWEIGHTINGS = 3, SWEEPS = 4 };
@@ -57,8 +57,9 @@ RV_VECTORISED static void reweight_row(const void *job, int y)
     const Refinement *r = job;
     const int below = y + 1 < r->terms->height ? r->flow->width : 0, last = r->terms->width - 1;
     const float *u = rv_image_row(r->flow, 0, y + 1) + 1, *v = rv_image_row(r->flow, 1, y + 1) + 1;
-    const float *sx = rv_image_row(r->terms, SLOPE_X, y), *sy = rv_image_row(r->terms, SLOPE_Y, y),
-                *offset = rv_image_row(r->terms, OFFSET, y);
+    const float *sx = rv_image_row(r->terms, SLOPE_X, y);
+    const float *sy = rv_image_row(r->terms, SLOPE_Y, y);
+    const float *offset = rv_image_row(r->terms, OFFSET, y);
     float *smooth = rv_image_row(r->weights, 0, y + 1) + 1, *fit = rv_image_row(r->weights, 1, y + 1) + 1;
 #pragma omp simd
     for (int x = 0; x <= last; x++) {
@@ -76,10 +77,11 @@ RV_VECTORISED static void relax_row(const void *job, int y)
     const Refinement *r = job;
     const int stride = r->flow->width;
     const float *u = rv_image_row(r->flow, 0, y + 1) + 1, *v = rv_image_row(r->flow, 1, y + 1) + 1;
-    const float *sx = rv_image_row(r->terms, SLOPE_X, y), *sy = rv_image_row(r->terms, SLOPE_Y, y),
-                *offset = rv_image_row(r->terms, OFFSET, y);
-    const float *smooth = rv_image_row(r->weights, 0, y + 1) + 1,
-                *fit = rv_image_row(r->weights, 1, y + 1) + 1;
+    const float *sx = rv_image_row(r->terms, SLOPE_X, y);
+    const float *sy = rv_image_row(r->terms, SLOPE_Y, y);
+    const float *offset = rv_image_row(r->terms, OFFSET, y);
+    const float *smooth = rv_image_row(r->weights, 0, y + 1) + 1;
+    const float *fit = rv_image_row(r->weights, 1, y + 1) + 1;
     float *next_u = rv_image_row(r->next, 0, y + 1) + 1, *next_v = rv_image_row(r->next, 1, y + 1) + 1;
 #pragma omp simd
     for (int x = 0; x < stride - 2; x++) {

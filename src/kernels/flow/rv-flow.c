@@ -82,8 +82,8 @@ static inline float find_residual(const Level *level, const Patch *patch, Motion
     const float y = rv_clamp((float)patch->top + motion.y, -PATCH, (float)level->height) + MARGIN;
     const float across = x - (float)(int)x, down = y - (float)(int)y;
     for (int j = 0; j < PATCH; j++) {
-        const float *upper = rv_image_row(level->to, 0, (int)y + j) + (int)x,
-                    *lower = upper + level->to->width;
+        const float *upper = rv_image_row(level->to, 0, (int)y + j) + (int)x;
+        const float *lower = upper + level->to->width;
 #pragma omp simd
         for (int i = 0; i < PATCH; i++)
             residual[j * PATCH + i] =
@@ -272,40 +272,4 @@ RvImage *rv_flow(const RvImage *from, const RvImage *to, const RvFlowOptions *op
     g_auto(RvPyramid) there = rv_pyramid_new(to);
     g_autoptr(RvImage) flow = rv_pyramid_flow(&here, &there, options);
     return enlarge(flow, from);
-}
-
-typedef struct {
-    const RvImage *image, *flow;
-    RvImage *out;
-} Pull;
-
-RV_VECTORISED static void pull_row(const void *job, int y)
-{
-    const Pull *pull = job;
-    const int width = pull->image->width, height = pull->image->height, right = width > 1,
-              below = height > 1 ? width : 0, count = pull->out->width;
-    const float *u = rv_image_row(pull->flow, 0, y), *v = rv_image_row(pull->flow, 1, y);
-    const float last_x = (float)(width - 1), last_y = (float)(height - 1);
-    for (int c = 0; c < pull->out->channels; c++) {
-        const float *in = rv_image_plane(pull->image, c);
-        float *out = rv_image_row(pull->out, c, y);
-#pragma omp simd
-        for (int x = 0; x < count; x++) {
-            const float to_x = rv_clamp((float)x + u[x], 0, last_x),
-                        to_y = rv_clamp((float)y + v[x], 0, last_y);
-            const int left = MIN((int)to_x, width - 1 - right),
-                      top = MIN((int)to_y, height - 1 - (height > 1)), at = top * width + left;
-            const float across = to_x - (float)left;
-            out[x] = rv_mix(rv_mix(in[at], in[at + right], across),
-                            rv_mix(in[at + below], in[at + below + right], across), to_y - (float)top);
-        }
-    }
-}
-
-RvImage *rv_flow_pull(const RvImage *image, const RvImage *flow)
-{
-    const Pull pull = {image, flow, rv_image_new_unset(flow->width, flow->height, image->channels)};
-    rv_parallel_rows(flow->height, pull_row, &pull);
-    rv_image_clear_if_cancelled(pull.out);
-    return pull.out;
 }

@@ -1,7 +1,7 @@
 /* Dense optical flow by inverse search (Kroeger, Timofte, Dai and Van Gool, 2016). */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-flow-pull.h"
 
 typedef struct {
     int finest_level; /* 0 searches at full size, 1 at half, and so on. */
@@ -30,6 +30,3 @@ RvImage *rv_pyramid_flow(const RvPyramid *from, const RvPyramid *to, const RvFlo
 
 /* Two channels: where each pixel of the luminance @from has gone in @to, in pixels. */
 RvImage *rv_flow(const RvImage *from, const RvImage *to, const RvFlowOptions *options);
-
-/* @image, looked up where @flow points. */
-RvImage *rv_flow_pull(const RvImage *image, const RvImage *flow);

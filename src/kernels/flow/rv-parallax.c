@@ -79,10 +79,11 @@ static void refit(const Sample *samples, int count, float noise, gboolean free_o
     double normal[UNKNOWNS][UNKNOWNS + 1] = {{0}};
     for (int i = 0; i < count; i++) {
         const Split s = split(camera, &samples[i]);
-        const float speed = hypotf(s.travel_u, s.travel_v), du = speed > 0 ? s.travel_u / speed : 1,
-                    dv = speed > 0 ? s.travel_v / speed : 0;
-        const float along = s.left_u * du + s.left_v * dv - samples[i].guess * speed,
-                    across = s.left_v * du - s.left_u * dv;
+        const float speed = hypotf(s.travel_u, s.travel_v);
+        const float du = speed > 0 ? s.travel_u / speed : 1;
+        const float dv = speed > 0 ? s.travel_v / speed : 0;
+        const float along = s.left_u * du + s.left_v * dv - samples[i].guess * speed;
+        const float across = s.left_v * du - s.left_u * dv;
         const float trust = samples[i].weight / (typical_miss + rv_square(misses[i]));
         const float seen = samples[i].guess + along * speed / (speed * speed + 25 * rv_square(noise));
         add_equation(normal, &samples[i], samples[i].guess, du, dv, trust);
@@ -164,8 +165,9 @@ RvParallax rv_parallax(const RvImage *flow, const RvImage *guess, const RvImage 
 float rv_flow_beyond_turning(const RvImage *flow)
 {
     g_autoptr(RvImage) grid = rv_image_resize(flow, GRID, GRID, RV_FILTER_LINEAR);
-    const float *u = grid->data, *v = rv_image_plane(grid, 1),
-                aspect = (float)flow->width / (float)flow->height;
+    const float *u = grid->data;
+    const float *v = rv_image_plane(grid, 1);
+    const float aspect = (float)flow->width / (float)flow->height;
     float x[GRID * GRID], y[GRID * GRID], speed[GRID * GRID], left[GRID * GRID];
     for (int row = 0, i = 0; row < GRID; row++) {
         for (int column = 0; column < GRID; column++, i++) {
@@ -174,9 +176,10 @@ float rv_flow_beyond_turning(const RvImage *flow)
         }
     }
     const gsize count = rv_image_area(grid);
-    const float pan = rv_mean(u, count), tilt = rv_mean(v, count),
-                roll =
-                    (rv_dot(x, v, count) - rv_dot(y, u, count)) / (rv_dot(x, x, count) + rv_dot(y, y, count));
+    const float pan = rv_mean(u, count);
+    const float tilt = rv_mean(v, count);
+    const float roll =
+        (rv_dot(x, v, count) - rv_dot(y, u, count)) / (rv_dot(x, x, count) + rv_dot(y, y, count));
     for (gsize i = 0; i < count; i++) {
         speed[i] = hypotf(u[i], v[i]);
         left[i] = hypotf(u[i] - pan + roll * y[i], v[i] - tilt - roll * x[i]);

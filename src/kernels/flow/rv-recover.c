@@ -8,7 +8,8 @@ enum { TAPS = 32 };
 
 /* In percent of the size: how far a lost thing is looked for. */
 static const float reach = 3.5f;
-/* The differences of colour from which a track is doubted, and from which a pixel is not the one looked for.
+/* The differences of colour from which a trusted flow is doubted, and from which a pixel is not the one
+ * looked for.
  */
 static const float doubted = 18 / RV_LEVELS, unlike = 8 / RV_LEVELS;
 /* In nearness: less than the first is no step, and the second is one. */
@@ -35,20 +36,20 @@ static inline float compare(const RvImage *own, int at, const RvImage *other, in
     return 1 / rv_square(1 + difference / rv_square(tolerance));
 }
 
-/* Both work on every other pixel of every other row of a track. */
-static RvImage *new_grid(const RvImage *track)
+/* Both work on every other pixel of every other row of a trusted flow. */
+static RvImage *new_grid(const RvImage *trusted_flow)
 {
-    return rv_image_new((track->width + 1) / 2, (track->height + 1) / 2, 1);
+    return rv_image_new((trusted_flow->width + 1) / 2, (trusted_flow->height + 1) / 2, 1);
 }
 
-RV_VECTORISED void rv_doubt_by_colour(const RvImage *colour, const RvKeyView *key)
+RV_VECTORISED void rv_uncertainty_by_colour(const RvImage *colour, const RvKeyView *key)
 {
-    const RvImage *track = key->track, own = *colour, other = *key->colour;
-    g_autoptr(RvImage) match = new_grid(track);
+    const RvImage *trusted_flow = key->trusted_flow, own = *colour, other = *key->colour;
+    g_autoptr(RvImage) match = new_grid(trusted_flow);
     const int width = match->width;
     for (int row = 0; row < match->height; row++) {
-        const float *u = rv_image_row(track, RV_TRACK_X, 2 * row),
-                    *v = rv_image_row(track, RV_TRACK_Y, 2 * row);
+        const float *u = rv_image_row(trusted_flow, RV_FLOW_X, 2 * row);
+        const float *v = rv_image_row(trusted_flow, RV_FLOW_Y, 2 * row);
         const float y = ((float)row + 0.5f) / (float)match->height;
         float *out = rv_image_row(match, 0, row);
 #pragma omp simd
@@ -58,9 +59,9 @@ RV_VECTORISED void rv_doubt_by_colour(const RvImage *colour, const RvKeyView *ke
                                   place_in(&other, x + u[2 * column], y + v[2 * column]), doubted);
         }
     }
-    rv_image_replace(&match, rv_image_resize_like(match, track));
-    float *trust = rv_image_plane(track, RV_TRACK_TRUST);
-    for (gsize i = 0; i < rv_image_area(track); i++)
+    rv_image_replace(&match, rv_image_resize_like(match, trusted_flow));
+    float *trust = rv_image_plane(trusted_flow, RV_FLOW_TRUST);
+    for (gsize i = 0; i < rv_image_area(trusted_flow); i++)
         trust[i] *= match->data[i];
 }
 
@@ -72,7 +73,7 @@ typedef struct {
     RvImage *change;
 } Recovery;
 
-/* A pixel, and where each key frame's track takes it. */
+/* A pixel, and where each key frame's trusted flow takes it. */
 typedef struct {
     float x, y;
     float to_x[2], to_y[2];
@@ -126,9 +127,9 @@ RV_VECTORISED static void recover_row(const void *job, int row)
         float trust = 0, carried[2];
         for (int k = 0; k < 2; k++) {
             const RvKeyView *key = &r->keys[k];
-            trust = rv_max(trust, rv_image_row(key->track, RV_TRACK_TRUST, 2 * row)[2 * column]);
-            way.to_x[k] = way.x + rv_image_row(key->track, RV_TRACK_X, 2 * row)[2 * column];
-            way.to_y[k] = way.y + rv_image_row(key->track, RV_TRACK_Y, 2 * row)[2 * column];
+            trust = rv_max(trust, rv_image_row(key->trusted_flow, RV_FLOW_TRUST, 2 * row)[2 * column]);
+            way.to_x[k] = way.x + rv_image_row(key->trusted_flow, RV_FLOW_X, 2 * row)[2 * column];
+            way.to_y[k] = way.y + rv_image_row(key->trusted_flow, RV_FLOW_Y, 2 * row)[2 * column];
             carried[k] = key->nearness->data[place_in(key->nearness, way.to_x[k], way.to_y[k])];
         }
         const float need = rv_max(1 - rv_smoothstep(0.1f, 0.6f, trust),
@@ -144,7 +145,7 @@ RV_VECTORISED static void recover_row(const void *job, int row)
 RV_VECTORISED void rv_recover_by_colour(const RvImage *colour, const RvKeyView keys[2], float progress,
                                         RvImage *nearness)
 {
-    g_autoptr(RvImage) change = new_grid(keys[0].track);
+    g_autoptr(RvImage) change = new_grid(keys[0].trusted_flow);
     Recovery recovery = {colour, nearness, keys, progress, .change = change};
     /* As a sunflower's seeds lie, but denser at the middle. */
     const float golden_angle = 2.399963f;

@@ -14,8 +14,8 @@ static RvImage *orientations(const RvImage *luminance, int bins, float period)
     RvImage *votes = rv_image_new_like(luminance, bins);
     for (gsize i = 0; i < rv_image_area(luminance); i++) {
         const float dx = gradient->data[i], dy = rv_image_plane(gradient, 1)[i];
-        const float place = (atan2f(dy, dx) + 2 * RV_PI) / period * (float)bins,
-                    strength = sqrtf(dx * dx + dy * dy);
+        const float place = (atan2f(dy, dx) + 2 * RV_PI) / period * (float)bins;
+        const float strength = sqrtf(dx * dx + dy * dy);
         const int bin = (int)place;
         rv_image_plane(votes, bin % bins)[i] = strength * (1 - (place - (float)bin));
         rv_image_plane(votes, (bin + 1) % bins)[i] = strength * (place - (float)bin);

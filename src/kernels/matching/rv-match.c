@@ -48,7 +48,8 @@ static inline Best search(const Matching *m, int x, int y, int length, gint16 *r
     const int square = widen(rv_field_at(m->query, x, y), length, wanted);
     Best best = {.cost = INFINITY};
     for (int turn = 0; turn < 4 * height; turn++) {
-        const int dy = turn / 2 % 2 ? -(turn / 2 + 1) / 2 : turn / 4, side = turn % 2 ? 1 : -1;
+        const int dy = turn / 2 % 2 ? -(turn / 2 + 1) / 2 : turn / 4;
+        const int side = turn % 2 ? 1 : -1;
         if (y + dy < 0 || y + dy >= height)
             continue;
         for (int dx = side < 0 ? 0 : 1; x + dx >= 0 && x + dx < width; dx += side) {

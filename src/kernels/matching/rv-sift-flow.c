@@ -37,7 +37,8 @@ static void pass_on(float *message, float smoothness)
     for (int label = 0; label < LABELS; label++)
         message[label] = rv_min(message[label] - least, smoothness * longest_jump);
     for (int down = 0; down < 2; down++) {
-        const int along = down ? SIDE : 1, across = down ? 1 : SIDE;
+        const int along = down ? SIDE : 1;
+        const int across = down ? 1 : SIDE;
         for (int line = 0; line < SIDE; line++) {
             float *m = message + line * across;
             for (int i = 1; i < SIDE; i++)

@@ -24,8 +24,8 @@ static void add_link(const RvTransfer *t, const RvImage *map, RvImage *system, i
         1 / (1 + expf((fabsf(t->luminance->data[next] - t->luminance->data[i]) - 0.05f) / 0.01f));
     float total = t->smoothness * likeness * reweigh(step), sum = 0;
     for (int k = 0; k < t->values->channels; k++) {
-        const float wanted = rv_image_plane(t->steps[down], k)[i],
-                    weight = t->step_weight * rv_image_plane(t->weights, k)[i] * reweigh(step - wanted);
+        const float wanted = rv_image_plane(t->steps[down], k)[i];
+        const float weight = t->step_weight * rv_image_plane(t->weights, k)[i] * reweigh(step - wanted);
         total += weight;
         sum += weight * wanted;
     }

@@ -126,8 +126,8 @@ static void relax(RvImage *u, const RvImage *alpha, int colour)
     const int last = u->width - 1;
     for (int y = 0; y < u->height; y++) {
         float *row = rv_image_row(u, 0, y);
-        const float *above = rv_image_row(u, 0, MAX(y - 1, 0)),
-                    *below = rv_image_row(u, 0, MIN(y + 1, u->height - 1));
+        const float *above = rv_image_row(u, 0, MAX(y - 1, 0));
+        const float *below = rv_image_row(u, 0, MIN(y + 1, u->height - 1));
         const float *share = rv_image_row(alpha, 0, y);
         for (int x = (y + colour) % 2; x <= last; x += 2)
             row[x] = rv_mix(

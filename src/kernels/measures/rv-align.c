@@ -23,8 +23,8 @@ RvAlignment rv_align(const RvImage *map, const RvImage *reference, const RvImage
             xy += weight * a * b;
             yy += weight * b * b;
         }
-        const double spread_x = fmax(xx - x * x / total, 1e-8 * total),
-                     spread_y = fmax(yy - y * y / total, 1e-8 * total);
+        const double spread_x = fmax(xx - x * x / total, 1e-8 * total);
+        const double spread_y = fmax(yy - y * y / total, 1e-8 * total);
         fit.gain = (float)sqrt(spread_y / spread_x);
         fit.offset = (float)((y - fit.gain * x) / total);
         fit.correlation = (float)((xy - x * y / total) / sqrt(spread_x * spread_y));
@@ -45,13 +45,13 @@ static RvImage *pool_differences(const RvImage *from, const RvImage *to, const R
     const int across = CELL_SAMPLES * width, down = CELL_SAMPLES * height;
     for (int j = 0; j < down; j++) {
         const gsize row = (gsize)(((float)j + 0.5f) * (float)from->height / (float)down) * from->width;
-        float *total = rv_image_row(cells, 0, j / CELL_SAMPLES),
-              *sum = rv_image_row(cells, 1, j / CELL_SAMPLES);
+        float *total = rv_image_row(cells, 0, j / CELL_SAMPLES);
+        float *sum = rv_image_row(cells, 1, j / CELL_SAMPLES);
         for (int i = 0; i < across; i++) {
             const gsize at = row + (gsize)(((float)i + 0.5f) * (float)from->width / (float)across);
-            const float difference = to->data[at] - from->data[at],
-                        weight = weights->data[at] / (1 + rv_square(difference / tolerance)) /
-                                 (CELL_SAMPLES * CELL_SAMPLES);
+            const float difference = to->data[at] - from->data[at];
+            const float weight =
+                weights->data[at] / (1 + rv_square(difference / tolerance)) / (CELL_SAMPLES * CELL_SAMPLES);
             total[i / CELL_SAMPLES] += weight;
             sum[i / CELL_SAMPLES] += weight * difference;
         }
@@ -61,14 +61,14 @@ static RvImage *pool_differences(const RvImage *from, const RvImage *to, const R
 
 RvImage *rv_drift(const RvImage *from, const RvImage *to, const RvImage *weights)
 {
-    const float wide_say = 0.05f, zero_say = 5e-4f;
+    const float wide_weight = 0.05f, zero_weight = 5e-4f;
     g_autoptr(RvImage) cells = pool_differences(from, to, weights);
     g_autoptr(RvImage) near = rv_gaussian(cells, 1);
     g_autoptr(RvImage) wide = rv_gaussian(cells, 5);
     g_autoptr(RvImage) drift = rv_image_new_like(cells, 1);
     for (gsize i = 0; i < rv_image_area(drift); i++)
-        drift->data[i] = (rv_image_plane(near, 1)[i] + wide_say * rv_image_plane(wide, 1)[i]) /
-                         (near->data[i] + wide_say * wide->data[i] + zero_say);
+        drift->data[i] = (rv_image_plane(near, 1)[i] + wide_weight * rv_image_plane(wide, 1)[i]) /
+                         (near->data[i] + wide_weight * wide->data[i] + zero_weight);
     return rv_image_resize_like(drift, from);
 }
 
@@ -79,8 +79,8 @@ RvAlignment rv_align_to_unit(const RvImage *map, const RvImage *opacity)
     g_autoptr(RvImage) seen = rv_image_copy_channel(map, 0);
     for (gsize i = 0; opacity && i < area; i++)
         seen->data[i] = opacity->data[i] > 0.5f ? seen->data[i] : NAN;
-    const float low = rv_quantile(seen->data, area, outliers),
-                high = rv_quantile(seen->data, area, 1 - outliers);
+    const float low = rv_quantile(seen->data, area, outliers);
+    const float high = rv_quantile(seen->data, area, 1 - outliers);
     /* A flat map lies at the screen, and its rounding errors are not stretched. */
     const float range = rv_max(high - low, 1e-3f * fabsf(high) + 1e-20f);
     return (RvAlignment){1 / range, 0.5f - (low + high) / 2 / range, 1};

@@ -44,8 +44,8 @@ static float difference_at(const Search *search, int x, int y, const float colou
 
 static gboolean is_lit(const Search *search, int line, int along)
 {
-    const int x = search->pair == RV_LETTERBOX ? along : line,
-              y = search->pair == RV_LETTERBOX ? line : along;
+    const int x = search->pair == RV_LETTERBOX ? along : line;
+    const int y = search->pair == RV_LETTERBOX ? line : along;
     return difference_at(search, x, y, search->colour) > search->black + 0.5f;
 }
 
@@ -187,12 +187,14 @@ static gboolean is_backdrop(const RvPicture *picture, float black, const RvBars 
 RvBarSighting rv_bars_look(const RvPicture *picture, float black)
 {
     RvBarSighting sighting = {0};
-    for (RvBarPair pair = 0; pair < RV_N_BAR_PAIRS && !picture->has_alpha; pair++) {
-        const Search search = plan_search(picture, black, pair, sighting.seen.thickness[RV_PILLARS]);
-        g_auto(Side) first = read_side(&search, FALSE);
-        g_auto(Side) second = read_side(&search, TRUE);
-        sighting.is_dark[pair] = MIN(first.room, second.room) >= THINNEST;
-        find_edges(&search, &first, &second, sighting.seen.thickness[pair]);
+    if (!picture->has_alpha) {
+        for (RvBarPair pair = 0; pair < RV_N_BAR_PAIRS; pair++) {
+            const Search search = plan_search(picture, black, pair, sighting.seen.thickness[RV_PILLARS]);
+            g_auto(Side) first = read_side(&search, FALSE);
+            g_auto(Side) second = read_side(&search, TRUE);
+            sighting.is_dark[pair] = MIN(first.room, second.room) >= THINNEST;
+            find_edges(&search, &first, &second, sighting.seen.thickness[pair]);
+        }
     }
     const gboolean has_pillars = sighting.seen.thickness[RV_PILLARS][0] > 0;
     if (has_pillars != (sighting.seen.thickness[RV_LETTERBOX][0] > 0))

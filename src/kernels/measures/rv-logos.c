@@ -144,13 +144,14 @@ static RvImage *enclose(const RvImage *edges)
     RvImage *sides = rv_image_new_like(edges, 1);
     for (int way = 0; way < 4; way++) {
         const gboolean is_across = way < 2;
-        const int lines = is_across ? edges->height : edges->width,
-                  length = is_across ? edges->width : edges->height;
+        const int lines = is_across ? edges->height : edges->width;
+        const int length = is_across ? edges->width : edges->height;
         for (int line = 0; line < lines; line++) {
             gboolean has_met = FALSE;
             for (int step = 0; step < length; step++) {
-                const int along = way % 2 ? step : length - 1 - step, x = is_across ? along : line,
-                          y = is_across ? line : along;
+                const int along = way % 2 ? step : length - 1 - step;
+                const int x = is_across ? along : line;
+                const int y = is_across ? line : along;
                 has_met |= is_edge(edges, x, y);
                 rv_image_row(sides, 0, y)[x] += (float)has_met;
             }

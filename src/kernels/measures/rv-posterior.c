@@ -6,9 +6,11 @@
 void rv_posterior_curve(float measured, int lowest, float probability[256])
 {
     float sum = 0;
-    for (int depth = 0; depth < 256; depth++)
-        sum += probability[depth] =
+    for (int depth = 0; depth < 256; depth++) {
+        probability[depth] =
             depth < lowest ? 0 : expf(-0.5f * rv_square(measured / (float)depth)) / (float)depth;
+        sum += probability[depth];
+    }
     for (int depth = 0; depth < 256; depth++)
         probability[depth] /= sum;
 }
@@ -53,10 +55,13 @@ typedef struct {
 RV_VECTORISED static void estimate_row(const void *job, int y)
 {
     const Estimating *e = job;
-    const float *measured = rv_image_row(e->measurement, 0, y), *posteriors = e->table->posterior,
-                *variances = e->table->variance, top = e->top;
-    float *nearness = rv_image_row(e->out.nearness, 0, y), *posterior = rv_image_row(e->out.posterior, 0, y),
-          *variance = rv_image_row(e->out.variance, 0, y);
+    const float *measured = rv_image_row(e->measurement, 0, y);
+    const float *posteriors = e->table->posterior;
+    const float *variances = e->table->variance;
+    const float top = e->top;
+    float *nearness = rv_image_row(e->out.nearness, 0, y);
+    float *posterior = rv_image_row(e->out.posterior, 0, y);
+    float *variance = rv_image_row(e->out.variance, 0, y);
     const int width = e->measurement->width;
 #pragma omp simd
     for (int x = 0; x < width; x++)

@@ -5,8 +5,9 @@
 
 static float skyness(const RvImage *colour, gsize pixel)
 {
-    const float red = colour->data[pixel], green = rv_image_plane(colour, 1)[pixel],
-                blue = rv_image_plane(colour, 2)[pixel];
+    const float red = colour->data[pixel];
+    const float green = rv_image_plane(colour, 1)[pixel];
+    const float blue = rv_image_plane(colour, 2)[pixel];
     const float clear = rv_smoothstep(0.04f, 0.12f, blue - red) * rv_smoothstep(-0.04f, 0, blue - green) *
                         rv_smoothstep(0.3f, 0.45f, blue);
     const float overcast = rv_smoothstep(0.7f, 0.85f, blue) * rv_smoothstep(-0.04f, -0.01f, blue - red);
@@ -17,8 +18,8 @@ static float skyness(const RvImage *colour, gsize pixel)
  */
 static float plausibility(const RvImage *sky)
 {
-    const gsize band = (gsize)sky->width * MAX(sky->height / 10, 1),
-                half = (gsize)sky->width * MAX(sky->height / 2, 1);
+    const gsize band = (gsize)sky->width * MAX(sky->height / 10, 1);
+    const gsize half = (gsize)sky->width * MAX(sky->height / 2, 1);
     const float top = rv_mean(sky->data, band), below = rv_mean(sky->data + rv_image_area(sky) - half, half);
     return rv_smoothstep(0.1f, 0.3f, top) * (1 - rv_smoothstep(0.03f, 0.12f, below / (top + 1e-3f)));
 }

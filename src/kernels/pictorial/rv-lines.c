@@ -45,8 +45,9 @@ static RvLine fit(const int *pixels, int count, int width)
     xx -= x * x;
     xy -= x * y;
     yy -= y * y;
-    const double angle = atan2(2 * xy, xx - yy) / 2, mean = (xx + yy) / 2,
-                 half_gap = hypot((xx - yy) / 2, xy);
+    const double angle = atan2(2 * xy, xx - yy) / 2;
+    const double mean = (xx + yy) / 2;
+    const double half_gap = hypot((xx - yy) / 2, xy);
     return (RvLine){.x = (float)x,
                     .y = (float)y,
                     .dx = (float)cos(angle),

@@ -1,5 +1,7 @@
 #include "rv-ownership.h"
 
+#include "rv-segment-motion.h"
+
 enum { REACH = 5, SWEEPS = 300 };
 
 static gpointer name_of(int a, int b)
@@ -30,8 +32,9 @@ static Sector sector_of(const RvSegments *segments, int label, float x, float y)
     float total = 0;
     for (int row = (int)y - REACH; row <= (int)y + REACH + 1; row++) {
         for (int column = (int)x - REACH; column <= (int)x + REACH + 1; column++) {
-            const float dx = (float)column - x, dy = (float)row - y,
-                        inside = dx * dx + dy * dy <= REACH * REACH;
+            const float dx = (float)column - x;
+            const float dy = (float)row - y;
+            const float inside = dx * dx + dy * dy <= REACH * REACH;
             const float own = rv_segments_label(segments, column, row) == label ? inside : 0;
             total += inside;
             sector = (Sector){sector.share + own, sector.x + own * dx, sector.y + own * dy};
@@ -46,7 +49,8 @@ static void look_for_junction(RvOwnership *ownership, const RvSegments *segments
 {
     int labels[4] = {0}, count = 0;
     for (int corner = 0; corner < 4; corner++) {
-        const int label = labels[count] = rv_segments_label(segments, x + corner % 2, y + corner / 2);
+        const int label = rv_segments_label(segments, x + corner % 2, y + corner / 2);
+        labels[count] = label;
         count += !((count > 0 && labels[0] == label) || (count > 1 && labels[1] == label) ||
                    (count > 2 && labels[2] == label));
     }
@@ -54,8 +58,8 @@ static void look_for_junction(RvOwnership *ownership, const RvSegments *segments
         const float cx = (float)x + 0.5f, cy = (float)y + 0.5f;
         const int top = labels[i], behind[] = {labels[(i + 1) % 3], labels[(i + 2) % 3]};
         const Sector bar = sector_of(segments, top, cx, cy);
-        const float first = sector_of(segments, behind[0], cx, cy).share,
-                    second = sector_of(segments, behind[1], cx, cy).share;
+        const float first = sector_of(segments, behind[0], cx, cy).share;
+        const float second = sector_of(segments, behind[1], cx, cy).share;
         if (fabsf(bar.share - 0.48f) > 0.09f || rv_max(first, second) > bar.share - 0.04f ||
             rv_min(first, second) < 0.1f ||
             rv_segments_contrast(&segments->segments[behind[0]], &segments->segments[behind[1]]) < 20)
@@ -68,47 +72,69 @@ static void look_for_junction(RvOwnership *ownership, const RvSegments *segments
 }
 
 typedef struct {
-    const RvImage *luminance, *flow, *next;
-} Footage;
+    RvFootage footage;
+    const RvShift *shifts; /* By segment. NULL for a still. */
+} Motion;
 
-/* How badly a strip on one side of an outline is found again if it moves like the pixels farther from it. */
-static float loss_beside(const Footage *footage, int x, int y, int dx, int dy)
+/* Of @count pixels from (@x, @y) on. */
+static float loss_along(const RvFootage *footage, int x, int y, int dx, int dy, int count, RvShift shift)
 {
-    const float u = rv_image_at(footage->flow, 0, x + REACH * dx, y + REACH * dy),
-                v = rv_image_at(footage->flow, 1, x + REACH * dx, y + REACH * dy);
     float loss = 0;
-    for (int step = 0; step < 2; step++, x += dx, y += dy)
-        loss += fabsf(rv_image_at(footage->luminance, 0, x, y) -
-                      rv_image_sample(footage->next, 0, (float)x + u, (float)y + v));
+    for (int step = 0; step < count; step++)
+        loss += rv_footage_loss(footage, x + step * dx, y + step * dy, shift);
     return loss;
 }
 
-/* An outline moves with its owner. Positive if that is the side of (@x, @y). */
-static float covering_at(const Footage *footage, int x, int y, int dx, int dy)
+/* How one side of an outline moves: with its segment, unless the flow there clearly fits better, as on
+ * sloping ground. */
+static RvShift shift_beside(const Motion *motion, int label, int x, int y, int dx, int dy)
 {
-    const float sliding = rv_image_at(footage->flow, dy, x - REACH * dx, y - REACH * dy) -
-                          rv_image_at(footage->flow, dy, x + (REACH + 1) * dx, y + (REACH + 1) * dy);
-    const float own = loss_beside(footage, x, y, -dx, -dy),
-                other = loss_beside(footage, x + dx, y + dy, dx, dy);
-    return rv_smoothstep(0.1f, 0.6f, fabsf(sliding)) * (other - own) / (other + own + 0.04f);
+    const float margin = 0.002f;
+    x += REACH * dx;
+    y += REACH * dy;
+    const RvShift local = rv_footage_flow(&motion->footage, x, y), whole = motion->shifts[label];
+    const float gain = loss_along(&motion->footage, x, y, dx, dy, REACH, whole) -
+                       2 * loss_along(&motion->footage, x, y, dx, dy, REACH, local);
+    return gain > margin ? local : whole;
 }
 
-static void follow_outline(RvOwnership *ownership, const RvSegments *segments, const Footage *footage, int x,
+static float compare_losses(float own, float other)
+{
+    return (other - own) / (other + own + 0.04f);
+}
+
+/* Positive if the side of (@x, @y) is in front. The outline moves with its owner, and the strip beside it is
+ * lost on the side that gets covered. */
+static float covering_at(const Motion *motion, int here, int there, int x, int y, int dx, int dy)
+{
+    const RvFootage *footage = &motion->footage;
+    const RvShift own = shift_beside(motion, here, x, y, -dx, -dy);
+    const RvShift other = shift_beside(motion, there, x + dx, y + dy, dx, dy);
+    const float sliding = dx ? own.x - other.x : own.y - other.y;
+    const float by_outline = compare_losses(loss_along(footage, x - dx, y - dy, dx, dy, 4, own),
+                                            loss_along(footage, x - dx, y - dy, dx, dy, 4, other));
+    const float by_strips = compare_losses(loss_along(footage, x, y, -dx, -dy, 2, own),
+                                           loss_along(footage, x + dx, y + dy, dx, dy, 2, other));
+    return rv_smoothstep(0.1f, 0.6f, fabsf(sliding)) * (by_outline + by_strips);
+}
+
+static void follow_outline(RvOwnership *ownership, const RvSegments *segments, const Motion *motion, int x,
                            int y, int down)
 {
-    const int here = rv_segments_label(segments, x, y),
-              there = rv_segments_label(segments, x + !down, y + down);
+    const int here = rv_segments_label(segments, x, y);
+    const int there = rv_segments_label(segments, x + !down, y + down);
     if (here == there)
         return;
     RvOutline *outline = outline_of(ownership, here, there);
-    const float sign = here < there ? 1 : -1, cx = (float)x + (down ? 0 : 0.5f),
-                cy = (float)y + (down ? 0.5f : 0);
-    const float own = sector_of(segments, here, cx, cy).share,
-                other = sector_of(segments, there, cx, cy).share;
+    const float sign = here < there ? 1 : -1;
+    const float cx = (float)x + (down ? 0 : 0.5f);
+    const float cy = (float)y + (down ? 0.5f : 0);
+    const float own = sector_of(segments, here, cx, cy).share;
+    const float other = sector_of(segments, there, cx, cy).share;
     outline->length++;
     /* The side that bulges holds less of the disc. */
     outline->by_bulge += own + other > 0.99f ? sign * rv_clamp(other - own, -0.3f, 0.3f) : 0;
-    outline->by_covering += footage->flow ? sign * covering_at(footage, x, y, !down, down) : 0;
+    outline->by_covering += motion->shifts ? sign * covering_at(motion, here, there, x, y, !down, down) : 0;
 }
 
 RvOwnership rv_find_ownership(const RvSegments *segments, const RvImage *luminance, const RvImage *flow,
@@ -117,11 +143,13 @@ RvOwnership rv_find_ownership(const RvSegments *segments, const RvImage *luminan
     RvOwnership ownership = {.outlines = g_array_new(FALSE, FALSE, sizeof(RvOutline)),
                              .junctions = g_array_new(FALSE, FALSE, sizeof(RvJunction)),
                              .places = g_hash_table_new(NULL, NULL)};
-    const Footage footage = {luminance, flow, next};
+    const RvFootage footage = {luminance, flow, next};
+    g_autofree RvShift *shifts = flow ? rv_segments_follow(segments, &footage) : NULL;
+    const Motion motion = {footage, shifts};
     for (int y = 0; y < segments->height; y++) {
         for (int x = 0; x < segments->width; x++) {
-            follow_outline(&ownership, segments, &footage, x, y, 0);
-            follow_outline(&ownership, segments, &footage, x, y, 1);
+            follow_outline(&ownership, segments, &motion, x, y, 0);
+            follow_outline(&ownership, segments, &motion, x, y, 1);
             look_for_junction(&ownership, segments, x, y);
         }
     }

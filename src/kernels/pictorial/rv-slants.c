@@ -7,7 +7,7 @@
 enum { ITERATIONS = 250 };
 
 /* The prior's 0 is not infinitely far. */
-static const float farthest = 0.4f, anchor = 0.004f, doubt_of_horizon = 0.15f;
+static const float farthest = 0.4f, anchor = 0.004f, uncertainty_of_horizon = 0.15f;
 
 RvImage *rv_measure_slants(const RvImage *luminance, const RvImage *cells)
 {
@@ -24,8 +24,8 @@ RvImage *rv_measure_slants(const RvImage *luminance, const RvImage *cells)
     for (gsize i = 0; i < area; i++) {
         const float xx = tensor->data[i], xy = tensor->data[area + i], yy = tensor->data[2 * area + i];
         const float energy = xx + yy + 2e-6f, gap = sqrtf(rv_square(xx - yy) + 4 * xy * xy) + 1e-12f;
-        const float weight = powf(gap / energy, 6) * rv_min(energy / 1e-4f, 1),
-                    across = 0.5f - 0.5f * (xx - yy) / gap;
+        const float weight = powf(gap / energy, 6) * rv_min(energy / 1e-4f, 1);
+        const float across = 0.5f - 0.5f * (xx - yy) / gap;
         const float level = across > 0.2f ? weight : 0;
         rv_image_plane(slants, RV_SLANT_UPRIGHT)[i] = across < 0.0625f ? weight : 0;
         rv_image_plane(slants, RV_SLANT_XX)[i] = level * across;
@@ -42,11 +42,14 @@ typedef struct {
 
 static Step step_at(const RvImage *size, int cell, int down)
 {
-    const int stride = down ? size->width : 1, count = down ? size->height : size->width,
-              place = down ? cell / size->width : cell % size->width;
-    return count == 1          ? (Step){cell, cell}
-           : place + 1 < count ? (Step){cell, cell + stride}
-                               : (Step){cell - stride, cell};
+    const int stride = down ? size->width : 1;
+    const int count = down ? size->height : size->width;
+    const int place = down ? cell / size->width : cell % size->width;
+    if (count == 1)
+        return (Step){cell, cell};
+    if (place + 1 < count)
+        return (Step){cell, cell + stride};
+    return (Step){cell - stride, cell};
 }
 
 static void push(const RvImage *size, int cell, const float pulls[2], float *out)
@@ -66,8 +69,9 @@ static void multiply(const void *system, const float *in, float *out)
         out[i] = anchor * in[i];
     for (int i = 0; i < area; i++) {
         const Step across = step_at(weights, i, 0), down = step_at(weights, i, 1);
-        const float dx = in[across.to] - in[across.from], dy = in[down.to] - in[down.from],
-                    xy = rv_image_plane(weights, RV_SLANT_XY)[i];
+        const float dx = in[across.to] - in[across.from];
+        const float dy = in[down.to] - in[down.from];
+        const float xy = rv_image_plane(weights, RV_SLANT_XY)[i];
         const float yy =
             rv_image_plane(weights, RV_SLANT_YY)[i] + rv_image_plane(weights, RV_SLANT_UPRIGHT)[i];
         push(weights, i,
@@ -77,19 +81,19 @@ static void multiply(const void *system, const float *in, float *out)
     }
 }
 
-RvImage *rv_follow_slants(const RvImage *prior, const RvImage *slants, float horizon, float say)
+RvImage *rv_follow_slants(const RvImage *prior, const RvImage *slants, float horizon, float weight)
 {
     g_autoptr(RvImage) weights = rv_image_new_like(prior, RV_N_SLANTS);
     g_autoptr(RvImage) sums = rv_image_new_like(prior, 1);
     /* With no lines, the answer is the prior. */
     multiply(weights, prior->data, sums->data);
     for (int y = 0, i = 0; y < prior->height; y++) {
-        const float below = ((float)y + 0.5f) / (float)prior->height - horizon,
-                    belief = rv_square(below) / (rv_square(below) + rv_square(doubt_of_horizon));
+        const float below = ((float)y + 0.5f) / (float)prior->height - horizon;
+        const float belief = rv_square(below) / (rv_square(below) + rv_square(uncertainty_of_horizon));
         for (int x = 0; x < prior->width; x++, i++) {
             for (int c = 0; c < RV_N_SLANTS; c++)
                 rv_image_plane(weights, c)[i] =
-                    say * rv_image_plane(slants, c)[i] * (c == RV_SLANT_UPRIGHT ? 1 : belief);
+                    weight * rv_image_plane(slants, c)[i] * (c == RV_SLANT_UPRIGHT ? 1 : belief);
             const float rate =
                 (farthest + prior->data[i]) * below / (rv_square(below) + 0.01f) / (float)prior->height;
             push(prior, i,

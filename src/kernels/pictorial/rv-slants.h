@@ -9,5 +9,5 @@ enum { RV_SLANT_UPRIGHT, RV_SLANT_XX, RV_SLANT_XY, RV_SLANT_YY, RV_N_SLANTS };
 
 /* Those channels, at the size of @cells. */
 RvImage *rv_measure_slants(const RvImage *luminance, const RvImage *cells);
-/* @prior, from 0 to 1, bent to obey the lines as strongly as @say. @horizon is a share of the height. */
-RvImage *rv_follow_slants(const RvImage *prior, const RvImage *slants, float horizon, float say);
+/* @prior, from 0 to 1, bent to obey the lines as strongly as @weight. @horizon is a share of the height. */
+RvImage *rv_follow_slants(const RvImage *prior, const RvImage *slants, float horizon, float weight);

@@ -2,12 +2,12 @@
 #include "rv-plate.h"
 #include "rv-spread.h"
 
-enum { BLOCK = 4, FILM_BLOCK = 6, EDGE_COLUMNS = 3, SWEEPS = 16, FILM_SWEEPS = 1 };
+enum { BLOCK = 4, VIDEO_BLOCK = 6, EDGE_COLUMNS = 3, SWEEPS = 16, VIDEO_SWEEPS = 1 };
 /* A block's channels, after red, green and blue. */
 enum { POWER = 3, ROUGHNESS, WEIGHT };
 
 /* What another frame or a clean plate shows errs by this share of the variance of a guess. */
-static const float known_doubt = 0.1f;
+static const float known_uncertainty = 0.1f;
 
 typedef struct {
     const RvPlateWork *work;
@@ -40,7 +40,7 @@ static inline float measure_roughness(const RvPicture *picture, const RvPlateCel
 
 static inline int block_side(const RvPlateWork *work)
 {
-    return work->is_film ? FILM_BLOCK : BLOCK;
+    return work->is_video ? VIDEO_BLOCK : BLOCK;
 }
 
 RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
@@ -57,7 +57,7 @@ RV_VECTORISED static RvImage *average_blocks(const RvPlateWork *work)
         for (int c = 0; c < 3; c++)
             sums[c * area] += weight * cell->behind[c];
         sums[POWER * area] += weight * rv_rgb_dot(cell->behind, cell->behind);
-        if (!work->is_film)
+        if (!work->is_video)
             sums[ROUGHNESS * area] += weight * measure_roughness(work->picture, cell);
         sums[WEIGHT * area] += weight;
     }
@@ -82,7 +82,7 @@ RV_VECTORISED static RvRgba *sum_edge(const RvPlateWork *work, gboolean is_right
 
 typedef struct {
     RvRgba colour;
-    float doubt; /* As a cell's. */
+    float uncertainty; /* As a cell's. */
 } Guess;
 
 static inline Guess read_blocks(const Blending *b, const RvPlateCell *cell)
@@ -99,9 +99,9 @@ static inline Guess read_blocks(const Blending *b, const RvPlateCell *cell)
     const float variance =
         rv_max(rv_image_sample(blocks, POWER, x, y) - rv_rgb_dot(guess.colour, guess.colour), 0);
     const float roughness =
-        b->work->is_film ? 0.1f * variance : expf(rv_image_sample(blocks, ROUGHNESS, x, y));
-    const float doubt = roughness + variance * variance / (variance + 0.05f);
-    guess.doubt = doubt * rv_square(1 - rv_smoothstep(0, 0.8f, cell->edge.plainness));
+        b->work->is_video ? 0.1f * variance : expf(rv_image_sample(blocks, ROUGHNESS, x, y));
+    const float uncertainty = roughness + variance * variance / (variance + 0.05f);
+    guess.uncertainty = uncertainty * rv_square(1 - rv_smoothstep(0, 0.8f, cell->edge.plainness));
     return guess;
 }
 
@@ -113,15 +113,16 @@ RV_VECTORISED static void guess_cells(const void *job, int first, int end)
         if (cell->origin != RV_ORIGIN_UNKNOWN && !is_mixed)
             continue;
         if (cell->kind == RV_CELL_BEYOND) {
-            const int reach = 1 + (int)(cell->distance / 3), top = MAX(cell->y - reach, 0),
-                      bottom = MIN(cell->y + reach + 1, b->work->plate->height);
+            const int reach = 1 + (int)(cell->distance / 3);
+            const int top = MAX(cell->y - reach, 0);
+            const int bottom = MIN(cell->y + reach + 1, b->work->plate->height);
             cell->behind =
                 (b->edges[cell->x >= 0][bottom] - b->edges[cell->x >= 0][top]) / (float)(bottom - top);
             continue;
         }
         const Guess guess = read_blocks(b, cell);
         const gboolean is_known = cell->origin != RV_ORIGIN_UNKNOWN;
-        cell->doubt = is_known ? known_doubt * guess.doubt : guess.doubt;
+        cell->uncertainty = is_known ? known_uncertainty * guess.uncertainty : guess.uncertainty;
         if (!is_known)
             cell->behind = guess.colour + sureness(cell) * (cell->colour - guess.colour);
     }
@@ -145,8 +146,8 @@ RV_VECTORISED static void relax_cells(const void *job, int first, int end)
         float count = 1;
         for (int way = 0; way < 4; way++) {
             const RvPlateCell *other =
-                rv_plate_cell_at(b->work, rv_clamp_index(cell->x + (way == 0) - (way == 1), plate->width),
-                                 rv_clamp_index(cell->y + (way == 2) - (way == 3), plate->height));
+                rv_plate_cell_at(b->work, rv_clamp_index(cell->x + rv_way_x[way], plate->width),
+                                 rv_clamp_index(cell->y + rv_way_y[way], plate->height));
             sum += other ? other->behind : (RvRgba){0};
             count += other != NULL;
         }
@@ -185,7 +186,7 @@ RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
             continue;
         const Guess guess = read_blocks(b, cell);
         const RvRgba miss = cell->colour - guess.colour;
-        const float error = rv_rgb_dot(miss, miss) + 2e-4f, oddness = error / (error + 4 * guess.doubt);
+        const float error = rv_rgb_dot(miss, miss) + 2e-4f, oddness = error / (error + 4 * guess.uncertainty);
         const float from_matte = (1 - cell->spill) * cell->edge.reach;
         const float rim = 1 - rv_smoothstep(0.7f, 1.6f, from_matte / cell->edge.blur);
         const float softness = rv_smoothstep(1.8f, 2.8f, cell->edge.blur) *
@@ -198,7 +199,7 @@ RV_VECTORISED static void excuse_cells(const void *job, int first, int end)
 void rv_plate_blend(RvPlateWork *work)
 {
     g_autoptr(RvImage) blocks = average_blocks(work);
-    if (!work->is_film) {
+    if (!work->is_video) {
         rv_plate_for_cells(work, excuse_cells, &(Blending){work, blocks});
         rv_image_replace(&blocks, average_blocks(work));
     }
@@ -207,7 +208,7 @@ void rv_plate_blend(RvPlateWork *work)
     g_autofree RvRgba *next = g_new0(RvRgba, work->count + 1);
     const Blending blending = {work, blocks, {left, right}, next};
     rv_plate_for_cells(work, guess_cells, &blending);
-    for (int sweep = 0; sweep < (work->is_film ? FILM_SWEEPS : SWEEPS); sweep++) {
+    for (int sweep = 0; sweep < (work->is_video ? VIDEO_SWEEPS : SWEEPS); sweep++) {
         rv_plate_for_cells(work, relax_cells, &blending);
         rv_plate_for_cells(work, take_relaxed, &blending);
     }

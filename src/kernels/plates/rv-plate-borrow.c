@@ -113,10 +113,14 @@ static inline gboolean shows_background(const RvGlimpse *other, float x, float y
 
 static inline RvRgba sample_linearly(const RvPicture *picture, float x, float y)
 {
-    const int left = (int)x, top = (int)y, right = MIN(left + 1, picture->width - 1),
-              bottom = MIN(top + 1, picture->height - 1);
-    const RvRgba a = rv_encoded_at(picture, left, top), b = rv_encoded_at(picture, right, top),
-                 c = rv_encoded_at(picture, left, bottom), d = rv_encoded_at(picture, right, bottom);
+    const int left = (int)x;
+    const int top = (int)y;
+    const int right = MIN(left + 1, picture->width - 1);
+    const int bottom = MIN(top + 1, picture->height - 1);
+    const RvRgba a = rv_encoded_at(picture, left, top);
+    const RvRgba b = rv_encoded_at(picture, right, top);
+    const RvRgba c = rv_encoded_at(picture, left, bottom);
+    const RvRgba d = rv_encoded_at(picture, right, bottom);
     const RvRgba upper = a + (x - (float)left) * (b - a), lower = c + (x - (float)left) * (d - c);
     return upper + (y - (float)top) * (lower - upper);
 }
@@ -126,8 +130,8 @@ static void gather_samples(const RvPlateWork *work, int centre_x, int centre_y, 
     const RvPicture *picture = work->picture;
     surface->n_samples = 0;
     for (int i = 0; i < GRID * GRID; i++) {
-        const int x = centre_x + SPACING * (i % GRID - GRID / 2) + i / GRID % 3,
-                  y = centre_y + SPACING * (i / GRID - GRID / 2) + i % 3;
+        const int x = centre_x + SPACING * (i % GRID - GRID / 2) + i / GRID % 3;
+        const int y = centre_y + SPACING * (i / GRID - GRID / 2) + i % 3;
         if (x < 1 || y < 1 || x >= picture->width - 1 || y >= picture->height - 1)
             continue;
         const float nearness = rv_image_row(work->nearness, 0, y)[x];
@@ -177,8 +181,8 @@ static inline Match search(const Surface *surface, const RvGlimpse *other, const
     }
     for (int step = 4; step > 0; step /= 2) {
         for (int way = 0; way < 4; way++) {
-            const int dx = best_x + step * ((way == 0) - (way == 1)),
-                      dy = best_y + step * ((way == 2) - (way == 3));
+            const int dx = best_x + step * rv_way_x[way];
+            const int dy = best_y + step * rv_way_y[way];
             const float cost = rough_cost(surface, other, dx, dy);
             best_x = cost < 0.9f * least ? dx : best_x;
             best_y = cost < 0.9f * least ? dy : best_y;
@@ -199,8 +203,8 @@ static inline gboolean refine(const Surface *surface, const RvGlimpse *other, Ma
             const float x = (float)sample->x + match->x, y = (float)sample->y + match->y;
             if (!shows_background(other, x, y, surface->cover_limit))
                 continue;
-            const RvRgba there = sample_linearly(other->picture, x, y),
-                         difference = sample->colour - match->gain * there;
+            const RvRgba there = sample_linearly(other->picture, x, y);
+            const RvRgba difference = sample->colour - match->gain * there;
             xx += sample->slope[0] * sample->slope[0];
             xy += sample->slope[0] * sample->slope[1];
             yy += sample->slope[1] * sample->slope[1];
@@ -214,8 +218,8 @@ static inline gboolean refine(const Surface *surface, const RvGlimpse *other, Ma
         }
         if (count < FEWEST_SAMPLES)
             return FALSE;
-        const float step_x = (yy * along_x - xy * along_y) / (xx * yy - xy * xy),
-                    step_y = (xx * along_y - xy * along_x) / (xx * yy - xy * xy);
+        const float step_x = (yy * along_x - xy * along_y) / (xx * yy - xy * xy);
+        const float step_y = (xx * along_y - xy * along_x) / (xx * yy - xy * xy);
         const RvRgba mean = (own - 0.3f) / count, change = own / seen - match->gain;
         const float variance = (squares[0] + squares[1] + squares[2]) / count - rv_rgb_dot(mean, mean);
         *match = (Match){match->x + rv_clamp(0.7f * step_x, -1, 1), match->y + rv_clamp(0.7f * step_y, -1, 1),

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     RvGlimpse glimpses[RV_MOST_GLIMPSES]; /* In the order in which they are asked. */
     int count;
-    /* From each frame to the next on the way to those, as rv_track_flow() gives them. */
+    /* From each frame to the next on the way to those, as rv_relative_flow() gives them. */
     RvImage *back[RV_FARTHEST_BORROWING], *ahead[RV_FARTHEST_BORROWING];
     RvRegion region, flow_region; /* The parts of the source that the plate and the flows cover. */
     float to_cover[RV_COVER_STEPS +

@@ -1,25 +1,25 @@
 /* Finding the pixels around the steps in a map. */
 #include "rv-buffer.h"
+#include "rv-hairs.h"
 #include "rv-plate-steps.h"
-#include "rv-wisps.h"
 
 /* In pixels: beyond all that a subject spills, this much of the background alone is needed. */
-enum { CLEAN_RING = 4, FILM_RING = 1 };
+enum { CLEAN_RING = 4, VIDEO_RING = 1 };
 
 /* In percent of the size. */
-static const float longest_wisp = 7;
+static const float longest_hair = 7;
 
 typedef struct {
     int x, y, step;
     gboolean is_near;
     RvCellKind kind;
-    guint8 line, is_beside_wisp;
+    guint8 line, is_beside_hair;
 } Claim;
 
 typedef struct {
     RvPlateWork *work;
     GArray *steps;
-    float longest_wisp; /* In pixels. While wisps are looked for, the far side is claimed this far. */
+    float longest_hair; /* In pixels. While hairs are looked for, the far side is claimed this far. */
     Claim *claims;
     int n_claims, room;
 } Search;
@@ -47,7 +47,7 @@ static void take(Search *search, Claim claim)
 
 static inline float band_of(const RvPlateWork *work, const RvDepthStep *step, gboolean is_near)
 {
-    const float ring = work->is_film ? FILM_RING : CLEAN_RING;
+    const float ring = work->is_video ? VIDEO_RING : CLEAN_RING;
     return rv_max(work->band, is_near ? step->edge.blur + ring - 1 : step->edge.reach + ring);
 }
 
@@ -66,7 +66,7 @@ static inline void offer(Search *search, Claim claim)
     const float limit =
         holder
             ? squared_distance(step_of(search, holder), claim.x, claim.y)
-            : rv_square(rv_max(band_of(work, step, claim.is_near), claim.is_near ? 0 : search->longest_wisp));
+            : rv_square(rv_max(band_of(work, step, claim.is_near), claim.is_near ? 0 : search->longest_hair));
     if (distance >= limit || !rv_is_opaque_at(work->picture, claim.x, claim.y))
         return;
     const gboolean is_near = rv_image_row(work->nearness, 0, claim.y)[claim.x] >= rv_step_middle(step);
@@ -93,8 +93,7 @@ RV_VECTORISED static void spread_bands(Search *search)
         const Claim from = search->claims[i];
 #pragma GCC unroll 4
         for (int way = 0; way < 4; way++)
-            offer(search, (Claim){from.x + (way == 0) - (way == 1), from.y + (way == 2) - (way == 3),
-                                  from.step, from.is_near});
+            offer(search, (Claim){from.x + rv_way_x[way], from.y + rv_way_y[way], from.step, from.is_near});
     }
 }
 
@@ -112,21 +111,21 @@ static float distance_of(const Search *search, const Claim *claim)
     return sqrtf(squared_distance(step_of(search, claim), claim->x, claim->y));
 }
 
-static void mark_beside(const Search *search, const Claim *wisp)
+static void mark_beside(const Search *search, const Claim *hair)
 {
-    const int reach = (int)RV_WISP_REACH + CLEAN_RING;
-    for (int y = wisp->y - reach; y <= wisp->y + reach; y++) {
-        for (int x = wisp->x - reach; x <= wisp->x + reach; x++) {
+    const int reach = (int)RV_HAIR_REACH + CLEAN_RING;
+    for (int y = hair->y - reach; y <= hair->y + reach; y++) {
+        for (int x = hair->x - reach; x <= hair->x + reach; x++) {
             Claim *other = claim_at(search, x, y);
             if (other)
-                other->is_beside_wisp = TRUE;
+                other->is_beside_hair = TRUE;
         }
     }
 }
 
 /* A hair moves with its outline to its end. Past their bands, only the pixels around such keep their claims.
  */
-static void keep_wisps(Search *search)
+static void keep_hairs(Search *search)
 {
     const RvPlateWork *work = search->work;
     Claim *claims = search->claims;
@@ -135,17 +134,17 @@ static void keep_wisps(Search *search)
     for (int i = 0; i < count; i++)
         if (!claims[i].is_near)
             rv_image_row(distances, 0, claims[i].y)[claims[i].x] = distance_of(search, &claims[i]);
-    g_autofree guint8 *lines = rv_find_wisps(work->picture, distances, work->band, search->longest_wisp);
+    g_autofree guint8 *lines = rv_find_hairs(work->picture, distances, work->band, search->longest_hair);
     for (int i = 0; i < count; i++) {
         claims[i].line = lines[(gsize)claims[i].y * distances->width + claims[i].x];
-        if (claims[i].line == RV_WISP)
+        if (claims[i].line == RV_HAIR)
             mark_beside(search, &claims[i]);
     }
     search->n_claims = 0;
     for (int i = 0; i < count; i++) {
         const Claim claim = claims[i];
         *rv_plate_place(work, claim.x, claim.y) = 0;
-        if (claim.is_near || claim.is_beside_wisp ||
+        if (claim.is_near || claim.is_beside_hair ||
             distance_of(search, &claim) < band_of(work, step_of(search, &claim), FALSE))
             take(search, claim);
     }
@@ -211,8 +210,8 @@ static inline void fill_cell(const Search *search, const Claim *claim, RvPlateCe
     const RvDepthStep *step = step_of(search, claim);
     /* To the pixel on the other side of the step, so that the way is never nothing. */
     const int other = claim->is_near == (step->near_side < 0);
-    const int to_x = step->x + other * step->is_upright - claim->x,
-              to_y = step->y + other * !step->is_upright - claim->y;
+    const int to_x = step->x + other * step->is_upright - claim->x;
+    const int to_y = step->y + other * !step->is_upright - claim->y;
     memset(cell, 0, sizeof *cell);
     if (claim->kind != RV_CELL_BEYOND)
         cell->colour = rv_encoded_at(search->work->picture, claim->x, claim->y);
@@ -221,14 +220,14 @@ static inline void fill_cell(const Search *search, const Claim *claim, RvPlateCe
     cell->near = step->near;
     cell->far = step->far;
     cell->edge = step->edge;
-    if (claim->is_beside_wisp)
+    if (claim->is_beside_hair)
         cell->edge.plainness = 1;
     cell->distance = (claim->is_near ? 1.f : -1.f) * distance_of(search, claim);
     cell->to_outline[0] = (gint16)CLAMP(to_x, -9999, 9999);
     cell->to_outline[1] = (gint16)to_y;
     cell->kind = claim->kind;
     cell->line = claim->line;
-    if (cell->distance < -step->edge.blur - 1 && !claim->is_beside_wisp)
+    if (cell->distance < -step->edge.blur - 1 && !claim->is_beside_hair)
         cell->otherness = rv_to_byte(measure_otherness(search->work, cell));
 }
 
@@ -263,11 +262,11 @@ void rv_plate_find_cells(RvPlateWork *work, int margin)
     *plate = (RvPlate){.width = work->nearness->width, .height = work->nearness->height, .margin = margin};
     work->places = rv_buffer_new_zeroed(sizeof(int) * (plate->width + 2 * margin) * plate->height);
     g_autoptr(GArray) steps = rv_plate_find_steps(work);
-    /* In a film they would come and go. */
-    Search search = {work, steps, work->is_film ? 0 : rv_image_length(work->nearness, longest_wisp)};
+    /* In a video they would come and go. */
+    Search search = {work, steps, work->is_video ? 0 : rv_image_length(work->nearness, longest_hair)};
     spread_bands(&search);
-    if (search.longest_wisp > 0)
-        keep_wisps(&search);
+    if (search.longest_hair > 0)
+        keep_hairs(&search);
     reach_behind_outlines(&search);
     reach_beyond(&search);
     list_cells(&search);

@@ -31,8 +31,8 @@ static RvImage *find_links(const RvPlateWork *work, const RvImage *map)
             const float *own = rv_image_row(map, 0, y), *next = own + (down ? map->width : 1);
             float *link = rv_image_row(links, down, y);
             for (int x = 0; x < map->width - !down; x++) {
-                const RvPlateCell *cell = rv_plate_cell_at(work, x, y),
-                                  *other = rv_plate_cell_at(work, x + !down, y + down);
+                const RvPlateCell *cell = rv_plate_cell_at(work, x, y);
+                const RvPlateCell *other = rv_plate_cell_at(work, x + !down, y + down);
                 const gboolean is_torn =
                     cell && other &&
                     fabsf(next[x] - own[x]) > 0.5f * rv_min(cell->near - cell->far, other->near - other->far);
@@ -127,8 +127,8 @@ static void smooth_other_layer(const RvPlateWork *work, RvPlateCell *cell)
     float sum = *depth, count = 1;
     for (int way = 0; way < 4; way++) {
         const RvPlateCell *other =
-            rv_plate_cell_at(work, rv_clamp_index(cell->x + (way == 0) - (way == 1), work->plate->width),
-                             rv_clamp_index(cell->y + (way == 2) - (way == 3), work->plate->height));
+            rv_plate_cell_at(work, rv_clamp_index(cell->x + rv_way_x[way], work->plate->width),
+                             rv_clamp_index(cell->y + rv_way_y[way], work->plate->height));
         if (!other)
             continue;
         const float beside = cell->distance > 0 ? other->far : other->near;
@@ -155,7 +155,8 @@ void rv_plate_ease(RvPlateWork *work)
 {
     g_autoptr(RvImage) sharp = sharpen_steps(work);
     g_autoptr(RvImage) links = find_links(work, sharp);
-    RvImage *eased = work->plate->eased = rv_image_copy(sharp);
+    RvImage *eased = rv_image_copy(sharp);
+    work->plate->eased = eased;
     spread_steps(eased, links);
     /* What is certain, such as a painted stroke, stays as it is. */
     for (gsize i = 0; i < rv_image_area(eased); i++)

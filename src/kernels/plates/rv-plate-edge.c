@@ -6,7 +6,7 @@ enum { MISPLACEMENT = 3, WIDEST_BLUR = 40 };
 /* A background is plain where this many samples of it, two pixels apart, lie on a straight line. */
 enum { PLAIN_RUN = 7, FARTHEST_PLAIN = 28 };
 
-static const float least_film_blur = 2.5f;
+static const float least_video_blur = 2.5f;
 
 /* A line across an outline, from its near side outwards. */
 typedef struct {
@@ -142,9 +142,9 @@ RV_VECTORISED RvEdge rv_plate_measure_edge(const RvPlateWork *work, const RvDept
     const gboolean is_aimed = aim_profile(work->nearness, step, &profile);
 
     const float blur = is_aimed ? measure_blur(&profile) : 1;
-    const float reach = work->is_film ? 1 + 1.5f * blur : 2 + 2 * blur;
-    /* A film is seen too briefly for the faint rim of a sharp edge to show. */
-    const gboolean is_searched = is_aimed && (!work->is_film || blur > least_film_blur);
+    const float reach = work->is_video ? 1 + 1.5f * blur : 2 + 2 * blur;
+    /* A video is seen too briefly for the faint rim of a sharp edge to show. */
+    const gboolean is_searched = is_aimed && (!work->is_video || blur > least_video_blur);
     const int plain = is_searched ? find_plain_background(&profile, blur) : 0;
     return (RvEdge){blur, plain ? rv_max(reach, 1.5f * (float)plain + 3) : reach, plain > 0};
 }

@@ -2,10 +2,11 @@
  * say that a whole stretch of the step is misplaced, they move it. A few steps towards the closed-form matte
  * of Levin, Lischinski and Weiss (2008) then fit it to every pixel. */
 #include "rv-filters.h"
+#include "rv-hairs.h"
 #include "rv-plate.h"
 #include "rv-two-colours.h"
 
-enum { BLOCK = 8, STEPS = 5, FILM_STEPS = 3 };
+enum { BLOCK = 8, STEPS = 5, VIDEO_STEPS = 3 };
 enum { SURPLUS, OUTLINE_LENGTH, N_SUMS };
 
 /* In the unit of colour, squared: less variance than this in a window is noise. */
@@ -36,8 +37,8 @@ static gsize block_of(const RvImage *blocks, const RvPlateCell *cell)
 
 static RvImage *learn_sides(const RvPlateWork *work)
 {
-    const int across = (work->plate->width + BLOCK - 1) / BLOCK,
-              down = (work->plate->height + BLOCK - 1) / BLOCK;
+    const int across = (work->plate->width + BLOCK - 1) / BLOCK;
+    const int down = (work->plate->height + BLOCK - 1) / BLOCK;
     RvImage *sides[] = {rv_image_new(across, down, RV_COLOUR_MOMENTS),
                         rv_image_new(across, down, RV_COLOUR_MOMENTS)};
     for (const RvPlateCell *cell = work->cells; cell < work->cells + work->count; cell++)
@@ -55,9 +56,9 @@ static float ask_colour(const float terms[RV_SIDE_TERMS], const RvPlateCell *cel
     const float precision = terms[RV_SIDE_PRECISION];
     const float answer = 0.5f + (rv_rgb_dot(*(const RvRgba *)terms, cell->colour) + terms[RV_SIDE_CONSTANT]) /
                                     (precision + 1e-6f);
-    const float doubt = 2.5f * (1 + rv_square(cell->distance / (0.45f * band)));
+    const float uncertainty = 2.5f * (1 + rv_square(cell->distance / (0.45f * band)));
     return fabsf(cell->distance) < band - 1.5f
-               ? rv_mix(alpha, rv_smoothstep(0, 1, answer), precision / (precision + doubt))
+               ? rv_mix(alpha, rv_smoothstep(0, 1, answer), precision / (precision + uncertainty))
                : alpha;
 }
 
@@ -135,9 +136,9 @@ RV_VECTORISED static void prepare_windows(const void *job, int first, int end)
     for (int i = first; i < end; i++) {
         const RvPlateCell *cell = &m->work->cells[i];
         Window *window = &m->windows[i];
-        /* Further out in a wide blur, the first matte is good enough for a film. */
+        /* Further out in a wide blur, the first matte is good enough for a video. */
         const gboolean is_fitted =
-            cell->kind == RV_CELL_SOFT && (!m->work->is_film || fabsf(cell->distance) < m->work->band);
+            cell->kind == RV_CELL_SOFT && (!m->work->is_video || fabsf(cell->distance) < m->work->band);
         window->below =
             is_fitted && find_run(m->work, cell->x, cell->y) ? find_run(m->work, cell->x, cell->y + 1) : 0;
         window->above = window->below ? find_run(m->work, cell->x, cell->y - 1) : 0;
@@ -204,8 +205,8 @@ static inline void take_spill(const Matting *m, int i, int dx, int dy)
     if (!other || other->near < rv_cell_limit(cell) || other->far > rv_cell_limit(cell))
         return;
 
-    const float fading = m->fading[other - work->cells],
-                left = other->spill - (dx && dy ? (float)G_SQRT2 : 1) * fading;
+    const float fading = m->fading[other - work->cells];
+    const float left = other->spill - (dx && dy ? (float)G_SQRT2 : 1) * fading;
     if (left > cell->spill) {
         cell->spill = left;
         m->fading[i] = fading;
@@ -220,20 +221,22 @@ RV_VECTORISED static void spread_spill(const Matting *m)
         RvPlateCell *cell = &work->cells[i];
         if (cell->kind != RV_CELL_SOFT)
             continue;
-        const gboolean is_wisp = cell->line == RV_WISP && m->alpha[i] < 0.6f;
-        m->fading[i] = 1 / (is_wisp ? RV_WISP_REACH : cell->edge.reach);
-        cell->spill = is_wisp ? 1 : rv_smoothstep(0.1f, 0.6f, m->alpha[i]);
-        /* For a film, it is near enough to go by the step. */
-        if (work->is_film)
+        const gboolean is_hair = cell->line == RV_HAIR && m->alpha[i] < 0.6f;
+        m->fading[i] = 1 / (is_hair ? RV_HAIR_REACH : cell->edge.reach);
+        cell->spill = is_hair ? 1 : rv_smoothstep(0.1f, 0.6f, m->alpha[i]);
+        /* For a video, it is near enough to go by the step. */
+        if (work->is_video)
             cell->spill = rv_clamp(1 + cell->distance * m->fading[i], cell->spill, 1);
     }
-    for (int way = 1; way >= -1 && !work->is_film; way -= 2) {
-        for (int i = way > 0 ? 0 : work->count - 1; i >= 0 && i < work->count; i += way) {
-            if (m->alpha[i] >= 0.6f)
-                continue;
-            take_spill(m, i, -way, 0);
-            for (int dx = -1; dx <= 1; dx++)
-                take_spill(m, i, dx, -way);
+    if (!work->is_video) {
+        for (int way = 1; way >= -1; way -= 2) {
+            for (int i = way > 0 ? 0 : work->count - 1; i >= 0 && i < work->count; i += way) {
+                if (m->alpha[i] >= 0.6f)
+                    continue;
+                take_spill(m, i, -way, 0);
+                for (int dx = -1; dx <= 1; dx++)
+                    take_spill(m, i, dx, -way);
+            }
         }
     }
 }
@@ -258,19 +261,15 @@ void rv_plate_matte(RvPlateWork *work)
 {
     const RvImage *matte = work->matte;
     const gsize count = work->count;
-    g_autofree RvRgba *vectors = g_new0(RvRgba, 2 * count + 1);
+    g_autofree RvRgba *colours = g_new0(RvRgba, count + 1);
     g_autofree Window *windows = g_new0(Window, count + 1);
-    g_autofree float *floats = g_new0(float, 4 * count + 1);
+    g_autofree RvRgba *lines = g_new0(RvRgba, count + 1);
+    g_autofree float *prior = g_new0(float, count + 1);
+    g_autofree float *alpha = g_new0(float, count + 1);
+    g_autofree float *velocity = g_new0(float, count + 1);
+    g_autofree float *fading = g_new0(float, count + 1);
     g_autofree guint8 *is_fixed = g_new0(guint8, count + 1);
-    const Matting m = {work,
-                       vectors,
-                       windows,
-                       vectors + count,
-                       floats,
-                       floats + count,
-                       floats + 2 * count,
-                       floats + 3 * count,
-                       is_fixed};
+    const Matting m = {work, colours, windows, lines, prior, alpha, velocity, fading, is_fixed};
     for (gsize i = 0; i < count; i++) {
         m.colours[i] = work->cells[i].colour;
         m.colours[i][3] = 1;
@@ -285,7 +284,7 @@ void rv_plate_matte(RvPlateWork *work)
         m.alpha[i] = is_fixed[i] ? rv_image_at(matte, 0, cell->x, cell->y) : m.prior[i];
     }
     rv_plate_for_cells(work, prepare_windows, &m);
-    for (int step = 0; step < (work->is_film ? FILM_STEPS : STEPS); step++) {
+    for (int step = 0; step < (work->is_video ? VIDEO_STEPS : STEPS); step++) {
         rv_plate_for_cells(work, fit_lines, &m);
         rv_plate_for_cells(work, follow_lines, &m);
     }

@@ -41,8 +41,9 @@ static const RvPlateCell *first_of_row(const RvPlate *plate, int y)
 static inline void store(const RvPlateRow *row, int x, const RvPlateCell *cell, gboolean is_linear,
                          RvRgba behind, float clear)
 {
-    for (int c = 0; c < 3 && is_linear; c++)
-        behind[c] = rv_rough_light(behind[c]);
+    if (is_linear)
+        for (int c = 0; c < 3; c++)
+            behind[c] = rv_rough_light(behind[c]);
     row->behind[x] = behind;
     row->near[x] = cell->near;
     row->far[x] = cell->far;
@@ -53,10 +54,10 @@ static inline void store(const RvPlateRow *row, int x, const RvPlateCell *cell, 
 /* What the mean of the pixels @reach around lacks of this one. */
 static inline RvRgba detail_at(const RvPicture *picture, int x, int y, int reach)
 {
-    const int left = rv_clamp_index(x - reach, picture->width),
-              right = rv_clamp_index(x + reach, picture->width),
-              top = rv_clamp_index(y - reach, picture->height),
-              bottom = rv_clamp_index(y + reach, picture->height);
+    const int left = rv_clamp_index(x - reach, picture->width);
+    const int right = rv_clamp_index(x + reach, picture->width);
+    const int top = rv_clamp_index(y - reach, picture->height);
+    const int bottom = rv_clamp_index(y + reach, picture->height);
     const RvRgba around = rv_encoded_at(picture, left, top) + rv_encoded_at(picture, right, top) +
                           rv_encoded_at(picture, left, bottom) + rv_encoded_at(picture, right, bottom);
     return 0.8f *
@@ -133,7 +134,7 @@ static inline void add_detail(const Scaling *s, const RvPlateCell *nearest, RvRg
         return;
     }
     const RvRgba grain = detail - change * apart;
-    const float strongest = (6 / RV_LEVELS + 2 * sqrtf(nearest->doubt + sample->edge)) *
+    const float strongest = (6 / RV_LEVELS + 2 * sqrtf(nearest->uncertainty + sample->edge)) *
                             (1 - rv_smoothstep(0.3f, 0.7f, sample->spill));
     const float suspicion = rv_smoothstep(0, 0.3f, sample->spill);
     sample->behind += rv_square(sample->clear) * (grain + suspicion * (rv_tame(grain, strongest) - grain));
@@ -176,8 +177,8 @@ RV_VECTORISED static void read_scaled(const RvPlate *plate, const RvPicture *pic
     const int nearest_row = MIN(rv_round(v), plate->height - 1);
     for (const RvPlateCell *cell = first_of_row(plate, nearest_row);
          cell < first_of_row(plate, nearest_row + 1); cell++) {
-        const int first = (int)ceilf((float)cell->x * s.scale - 0.5f),
-                  end = (int)ceilf((float)(cell->x + 1) * s.scale - 0.5f);
+        const int first = (int)ceilf((float)cell->x * s.scale - 0.5f);
+        const int end = (int)ceilf((float)(cell->x + 1) * s.scale - 0.5f);
         for (int x = MAX(first, -row->margin); x < MIN(end, place.width + row->margin); x++)
             read_scaled_pixel(&s, cell, x, row);
     }
@@ -202,8 +203,8 @@ RV_VECTORISED void rv_plate_read_eased(const RvPlate *plate, RvRect place, int y
     const float v =
         rv_clamp(((float)(y - place.y) + 0.5f) * (float)eased->height / (float)place.height - 0.5f, 0,
                  (float)(eased->height - 1));
-    const float *upper = rv_image_row(eased, 0, (int)v),
-                *lower = rv_image_row(eased, 0, MIN((int)v + 1, eased->height - 1));
+    const float *upper = rv_image_row(eased, 0, (int)v);
+    const float *lower = rv_image_row(eased, 0, MIN((int)v + 1, eased->height - 1));
     const float down = v - floorf(v), scale = (float)eased->width / (float)place.width;
     const int last = eased->width - 1;
 #pragma omp simd

@@ -6,8 +6,8 @@
 enum { WIDEST_RAMP = 6 };
 /* Steps within this many pixels of each other are neighbours. */
 enum { NEIGHBOURS = 4 };
-/* A film's edges are measured at every so many pixels. */
-enum { FILM_SPACING = 4 };
+/* A video's edges are measured at every so many pixels. */
+enum { VIDEO_SPACING = 4 };
 enum { SPUR_BLOCK = 8 };
 /* In pixels: the widest gap within one outline, and the least of it that must be sure. */
 enum { GAP = 2, SHORTEST_TEAR = 16 };
@@ -19,8 +19,9 @@ static const float ragged_patience = 2.2f;
 static gboolean measure_ramp(const float *line, gssize stride, int at, int length, RvDepthStep *step,
                              int *crossing)
 {
-    const float rise = line[(at + 1) * stride] - line[at * stride], sign = copysignf(1, rise),
-                crest = fabsf(rise);
+    const float rise = line[(at + 1) * stride] - line[at * stride];
+    const float sign = copysignf(1, rise);
+    const float crest = fabsf(rise);
     if ((at > 0 && sign * (line[at * stride] - line[(at - 1) * stride]) >= crest) ||
         (at + 2 < length && sign * (line[(at + 2) * stride] - line[(at + 1) * stride]) > crest))
         return FALSE;
@@ -230,7 +231,7 @@ RV_VECTORISED GArray *rv_plate_find_steps(const RvPlateWork *work)
     }
     for (guint i = 0; i < found->len; i++) {
         RvDepthStep *step = &g_array_index(found, RvDepthStep, i);
-        if (!work->is_film || (step->is_upright ? step->y : step->x) % FILM_SPACING == 0)
+        if (!work->is_video || (step->is_upright ? step->y : step->x) % VIDEO_SPACING == 0)
             step->edge = rv_plate_measure_edge(work, step);
     }
     return agree_on_depths(work, found);

@@ -162,8 +162,8 @@ RV_VECTORISED static void search_row(const void *job, int row)
         gather_patch(t, node->cell, &patch);
         /* Neighbours that copy from one place leave no seam, which is worth a slightly worse match. */
         for (int way = 0; way < 4; way++) {
-            const Node *other = &t->nodes[rv_clamp_index(row + (way == 2) - (way == 3), t->down) * t->across +
-                                          rv_clamp_index(column + (way == 0) - (way == 1), t->across)];
+            const Node *other = &t->nodes[rv_clamp_index(row + rv_way_y[way], t->down) * t->across +
+                                          rv_clamp_index(column + rv_way_x[way], t->across)];
             if (other->cell && isfinite(other->cost))
                 try_way(t, &patch, other->way, 0.8f, node);
         }
@@ -242,8 +242,8 @@ static inline RvRgba mean_around(const RvPicture *picture, int x, int y)
 static void paint_cell(const Texturing *t, RvPlateCell *cell)
 {
     const RvPicture *picture = t->work->picture;
-    const float u = ((float)(cell->x + t->work->plate->margin) + 0.5f) / NODE + 0.5f,
-                v = ((float)cell->y + 0.5f) / NODE + 0.5f;
+    const float u = ((float)(cell->x + t->work->plate->margin) + 0.5f) / NODE + 0.5f;
+    const float v = ((float)cell->y + 0.5f) / NODE + 0.5f;
     const int limit = level_of(rv_cell_limit(cell));
     const Node *nearest = NULL;
     RvRgba shapes = {0}, grain = {0};
@@ -256,7 +256,7 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         if (!node->cell || !isfinite(node->cost) || !is_usable(t, x, y, limit))
             continue;
         const float weight = (1.001f - fabsf(u - (float)column - 1)) * (1.001f - fabsf(v - (float)row - 1));
-        if (!t->work->is_film) {
+        if (!t->work->is_video) {
             const RvRgba mean = mean_around(picture, x, y);
             shapes += weight * node->structure * (mean + node->shift - cell->behind);
             grain += weight * weight *
@@ -271,7 +271,7 @@ static void paint_cell(const Texturing *t, RvPlateCell *cell)
         return;
     const int x = cell->x + nearest->way.x, y = cell->y + nearest->way.y;
     cell->roughest = (guint8)(nearest->roughest * RV_LEVELS);
-    if (t->work->is_film)
+    if (t->work->is_video)
         grain = rv_tame_grain(cell, rv_encoded_at(picture, x, y) - mean_around(picture, x, y));
     else
         grain *= 1.25f / grain_total;
@@ -291,8 +291,8 @@ RV_VECTORISED static void paint_cells(const void *job, int first, int end)
         if (cell->origin != RV_ORIGIN_UNKNOWN)
             continue;
         cell->origin = cell->clear > 0.5f ? RV_ORIGIN_THIS_FRAME : RV_ORIGIN_INVENTED;
-        /* What mostly shows has its own grain, and so has the little that a film needs past its sides. */
-        if (!t->work->is_film || (cell->origin == RV_ORIGIN_INVENTED && cell->kind != RV_CELL_BEYOND))
+        /* What mostly shows has its own grain, and so has the little that a video needs past its sides. */
+        if (!t->work->is_video || (cell->origin == RV_ORIGIN_INVENTED && cell->kind != RV_CELL_BEYOND))
             paint_cell(t, cell);
     }
 }
@@ -315,21 +315,24 @@ static void place_nodes(const Texturing *t)
 
 void rv_plate_add_texture(RvPlateWork *work)
 {
-    const gboolean is_steady = work->is_film;
-    const int across = (work->plate->width + 2 * work->plate->margin + NODE - 1) / NODE,
-              down = (work->plate->height + NODE - 1) / NODE;
+    const gboolean is_steady = work->is_video;
+    const int across = (work->plate->width + 2 * work->plate->margin + NODE - 1) / NODE;
+    const int down = (work->plate->height + NODE - 1) / NODE;
     g_autofree guint8 *levels = find_levels(work);
     g_autofree Node *nodes = g_new0(Node, (gsize)(is_steady ? 1 : 2) * across * down);
     Texturing t = {work, levels, across, down, nodes, nodes + across * down};
     place_nodes(&t);
-    for (int i = 0; i < across * down && is_steady; i++)
-        if (nodes[i].cell)
-            choose_steadily(&t, &nodes[i]);
-    for (; t.round < ROUNDS && !is_steady; t.round++) {
-        rv_parallel_rows(down, search_row, &t);
-        Node *done = t.next;
-        t.next = t.nodes;
-        t.nodes = done;
+    if (is_steady)
+        for (int i = 0; i < across * down; i++)
+            if (nodes[i].cell)
+                choose_steadily(&t, &nodes[i]);
+    if (!is_steady) {
+        for (; t.round < ROUNDS; t.round++) {
+            rv_parallel_rows(down, search_row, &t);
+            Node *done = t.next;
+            t.next = t.nodes;
+            t.nodes = done;
+        }
     }
     if (!is_steady)
         rv_parallel_rows(down, judge_row, &t);

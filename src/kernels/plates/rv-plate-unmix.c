@@ -68,7 +68,7 @@ static inline Side sample_near_side(const RvPlateWork *work, const RvPlateCell *
     const RvPlatePlace centre = rv_cell_inside(cell);
     float total = 1e-3f;
     RvRgba sum = total * cell->colour, squares = sum * cell->colour;
-    for (int i = 0; i < 9; i += work->is_film ? 2 : 1) {
+    for (int i = 0; i < 9; i += work->is_video ? 2 : 1) {
         const RvPlateCell *other =
             rv_plate_cell_at(work, rv_clamp_index(centre.x + 2 * (i % 3 - 1), work->plate->width),
                              rv_clamp_index(centre.y + 2 * (i / 3 - 1), work->plate->height));
@@ -83,9 +83,9 @@ static inline Side sample_near_side(const RvPlateWork *work, const RvPlateCell *
     return (Side){mean, rv_max((squares[0] + squares[1] + squares[2]) / total - rv_rgb_dot(mean, mean), 0)};
 }
 
-static inline float find_share(float doubt, float clear, float other_doubts)
+static inline float find_share(float uncertainty, float clear, float other_uncertainties)
 {
-    return doubt * clear / (doubt * clear * clear + other_doubts + 1e-12f);
+    return uncertainty * clear / (uncertainty * clear * clear + other_uncertainties + 1e-12f);
 }
 
 /* What the guesses leave unexplained is shared out by how much each may err: the far side, the near side, and
@@ -94,8 +94,8 @@ static inline void correct_behind(const RvPlateWork *work, const RvColourRange *
 {
     const float clear = cell->clear;
     /* Where there is next to none of the near side, only its contrast matters. */
-    const Side near = clear > 0.97f && work->is_film ? (Side){range->low + range->high - cell->behind}
-                                                     : sample_near_side(work, cell);
+    const Side near = clear > 0.97f && work->is_video ? (Side){range->low + range->high - cell->behind}
+                                                      : sample_near_side(work, cell);
     const RvRgba contrast = near.mean - cell->behind;
 
     const float others = rv_square(1 - clear) * (near.variance + 2e-3f) +
@@ -103,8 +103,8 @@ static inline void correct_behind(const RvPlateWork *work, const RvColourRange *
     const RvRgba unexplained = cell->colour - clear * cell->behind - (1 - clear) * near.mean;
     /* Texture varies in brightness far more than in hue. */
     const float grey = (unexplained[0] + unexplained[1] + unexplained[2]) / 3;
-    cell->behind += grey * find_share(cell->doubt, clear, others) +
-                    (unexplained - grey) * find_share(0.2f * cell->doubt, clear, others);
+    cell->behind += grey * find_share(cell->uncertainty, clear, others) +
+                    (unexplained - grey) * find_share(0.2f * cell->uncertainty, clear, others);
 }
 
 RV_VECTORISED static void unmix_cells(const void *job, int first, int end)
@@ -137,10 +137,10 @@ RV_VECTORISED static void limit_cells(const void *job, int first, int end)
 
 void rv_plate_unmix(RvPlateWork *work)
 {
-    const int across = (work->plate->width + BLOCK - 1) / BLOCK + 2,
-              down = (work->plate->height + BLOCK - 1) / BLOCK + 2;
-    GArray *ranges = work->plate->ranges =
-        g_array_set_size(g_array_new(FALSE, FALSE, sizeof(RvColourRange)), across * down);
+    const int across = (work->plate->width + BLOCK - 1) / BLOCK + 2;
+    const int down = (work->plate->height + BLOCK - 1) / BLOCK + 2;
+    GArray *ranges = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(RvColourRange)), across * down);
+    work->plate->ranges = ranges;
     const Unmixing unmixing = {work, across, down, &g_array_index(ranges, RvColourRange, 0)};
     find_ranges(&unmixing);
     rv_plate_for_cells(work, unmix_cells, &unmixing);

@@ -7,7 +7,9 @@
 #include "rv-picture.h"
 #include "rv-sample-row.h"
 #include "rv-srgb.h"
-#include "rv-wisps.h"
+
+/* The way to each of a pixel's four neighbours. */
+static const int rv_way_x[] = {1, -1, 0, 0}, rv_way_y[] = {0, 0, 1, -1};
 
 typedef enum {
     RV_ORIGIN_UNKNOWN,
@@ -37,7 +39,7 @@ typedef struct {
 #define RV_SHARP_EDGE ((RvEdge){1, 2.5f, 0})
 
 /* The reach of a single hair. */
-#define RV_WISP_REACH 3.0f
+#define RV_HAIR_REACH 3.0f
 
 /* No colour of either layer lies outside it. */
 typedef struct {
@@ -50,13 +52,13 @@ typedef struct {
     RvRgba slope; /* How @clear falls with the colour, for pictures that are larger than the plate. */
 
     int x, y;
-    int range;       /* Its place in the plate's ranges. */
-    float near, far; /* The nearness of its outline's two sides. */
-    float distance;  /* From that outline, in pixels, and above 0 on the near side. */
-    float clear;     /* The share of @behind in @colour. */
-    RvEdge edge;     /* Its outline's. */
-    float spill;     /* How strongly the near side may have tinted it, from 0 to 1. */
-    float doubt;     /* The variance of @behind, as it is guessed from the background around. */
+    int range;         /* Its place in the plate's ranges. */
+    float near, far;   /* The nearness of its outline's two sides. */
+    float distance;    /* From that outline, in pixels, and above 0 on the near side. */
+    float clear;       /* The share of @behind in @colour. */
+    RvEdge edge;       /* Its outline's. */
+    float spill;       /* How strongly the near side may have tinted it, from 0 to 1. */
+    float uncertainty; /* The variance of @behind, as it is guessed from the background around. */
     gint16 to_outline[2];
     gint16 to_texture[2]; /* The way to where its grain is copied from, or zeroes. */
     guint8 roughest;  /* In levels: grain that is stronger is some stray thing where it was copied from. */
@@ -85,7 +87,7 @@ typedef struct {
     float greatest_stretch;     /* Nor does one up to this, unless @uncertainty says that it is sure. */
     float band;                 /* How far soft cells reach either side of a sharp outline, in pixels. */
     float reach;                /* How far behind a step of 1 an eye may look, in pixels. */
-    gboolean is_film;           /* It must not flicker, and is seen too briefly to repay the finest work. */
+    gboolean is_video;          /* It must not flicker, and is seen too briefly to repay the finest work. */
     RvPlateCell *cells;
     int count;
     int *places; /* By pixel, margins included: one more than the number of its cell, or 0. */
@@ -107,7 +109,7 @@ void rv_plate_matte(RvPlateWork *work);
 void rv_plate_take_clean(RvPlateWork *work, const RvPicture *clean);
 /* Gives the cells that still have no origin a smooth blend of the background around them. */
 void rv_plate_blend(RvPlateWork *work);
-/* Adds structure and grain to those. For a film, nothing is searched for. */
+/* Adds structure and grain to those. For a video, nothing is searched for. */
 void rv_plate_add_texture(RvPlateWork *work);
 /* Corrects what is behind each soft cell by what shows of it. */
 void rv_plate_unmix(RvPlateWork *work);

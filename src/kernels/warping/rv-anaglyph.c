@@ -44,8 +44,8 @@ RV_VECTORISED void rv_anaglyph_row(RvGlasses glasses, const guint8 *left, const 
     Light(*shares)[256] = all_shares[glasses];
     const guint8 *encode = rv_srgb_tables()->from_linear;
     for (int x = 0; x < width; x++, left += 4, right += 4, out += 4) {
-        Light from_left = shares[0][left[0]] + shares[1][left[1]] + shares[2][left[2]],
-              from_right = shares[3][right[0]] + shares[4][right[1]] + shares[5][right[2]];
+        Light from_left = shares[0][left[0]] + shares[1][left[1]] + shares[2][left[2]];
+        Light from_right = shares[3][right[0]] + shares[4][right[1]] + shares[5][right[2]];
         /* Where only one eye's view is opaque, the other's hidden colour must not show. */
         const guint8 alpha = MAX(left[3], right[3]);
         if (left[3] != right[3]) {

@@ -180,10 +180,13 @@ static void warp_between_bars(const RvEyeRows *rows, const RvWarp *warp, const R
 /* In HDR, writing is as bright as paper, not as the sun. */
 static float encode_ink(const RvSampleFormat *format, float srgb)
 {
-    return format->transfer == RV_TRANSFER_LINEAR ? rv_rough_light(srgb)
-           : format->transfer == RV_TRANSFER_PQ   ? 0.58f * srgb
-           : format->transfer == RV_TRANSFER_HLG  ? 0.75f * srgb
-                                                  : srgb;
+    if (format->transfer == RV_TRANSFER_LINEAR)
+        return rv_rough_light(srgb);
+    if (format->transfer == RV_TRANSFER_PQ)
+        return 0.58f * srgb;
+    if (format->transfer == RV_TRANSFER_HLG)
+        return 0.75f * srgb;
+    return srgb;
 }
 
 /* It moves by whole pixels, which keeps it crisp, and at least as far as the nearest thing can. */

@@ -18,8 +18,8 @@ static void add_point(RvMesh *mesh, const RvImage *map, gboolean is_sphere, floa
 
 static void add_triangle(RvMesh *mesh, const float *nearness, guint32 a, guint32 b, guint32 c)
 {
-    const float high = rv_max(nearness[a], rv_max(nearness[b], nearness[c])),
-                low = rv_min(nearness[a], rv_min(nearness[b], nearness[c]));
+    const float high = rv_max(nearness[a], rv_max(nearness[b], nearness[c]));
+    const float low = rv_min(nearness[a], rv_min(nearness[b], nearness[c]));
     if (high - low < torn_step)
         g_array_append_vals(mesh->triangles, (const guint32[]){a, b, c}, 3);
 }

@@ -52,10 +52,12 @@ RV_VECTORISED void rv_sample_row(const RvRgba *pixels, int width, const float *p
 #pragma omp simd
         for (int i = 0; i < length; i++)
             steps[i] = rv_sample_step(rv_clamp(places[first + i], 0, last));
-        for (int i = 0; i < length && is_linear; i++)
-            out[first + i] = rv_sample_at(sampler, pixels, steps[i], TRUE);
-        for (int i = 0; i < length && !is_linear; i++)
-            out[first + i] = rv_sample_at(sampler, pixels, steps[i], FALSE);
+        if (is_linear)
+            for (int i = 0; i < length; i++)
+                out[first + i] = rv_sample_at(sampler, pixels, steps[i], TRUE);
+        if (!is_linear)
+            for (int i = 0; i < length; i++)
+                out[first + i] = rv_sample_at(sampler, pixels, steps[i], FALSE);
     }
 }
 
@@ -64,8 +66,11 @@ RV_VECTORISED void rv_sample_row(const RvRgba *pixels, int width, const float *p
 RV_VECTORISED void rv_halve_pixels(const RvRgba *pixels, gssize stride, int step, int count, RvRgba *out)
 {
     for (int x = 0; x < count; x++) {
-        const RvRgba *p = pixels + (gssize)step * x, a = p[2 * stride], b = p[3 * stride], c = p[4 * stride],
-                     d = p[5 * stride];
+        const RvRgba *p = pixels + (gssize)step * x;
+        const RvRgba a = p[2 * stride];
+        const RvRgba b = p[3 * stride];
+        const RvRgba c = p[4 * stride];
+        const RvRgba d = p[5 * stride];
         const RvRgba sum = 0.4343f * (b + c) + 0.1165f * (a + d) - 0.0419f * (p[stride] + p[6 * stride]) -
                            0.0089f * (p[0] + p[7 * stride]);
         float *values = (float *)(out + x);

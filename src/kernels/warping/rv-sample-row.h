@@ -51,16 +51,18 @@ static inline RvRgba rv_sample_at(const RvSampler *sampler, const RvRgba *pixels
     typedef float FourPixels __attribute__((vector_size(64), aligned(4)));
     typedef float TwoPixels __attribute__((vector_size(32)));
     const RvRgba *nearest = pixels + step / RV_PHASES;
-    const FourPixels *taps = (const FourPixels *)(nearest - RV_ROW_MARGIN + 1),
-                     *shares = (const FourPixels *)sampler->weights[step % RV_PHASES];
+    const FourPixels *taps = (const FourPixels *)(nearest - RV_ROW_MARGIN + 1);
+    const FourPixels *shares = (const FourPixels *)sampler->weights[step % RV_PHASES];
     const FourPixels four = taps[0] * shares[0] + taps[1] * shares[1];
     const TwoPixels sum = __builtin_shufflevector(four, four, 0, 1, 2, 3, 4, 5, 6, 7) +
                           __builtin_shufflevector(four, four, 8, 9, 10, 11, 12, 13, 14, 15);
     RvRgba value =
         __builtin_shufflevector(sum, sum, 0, 1, 2, 3) + __builtin_shufflevector(sum, sum, 4, 5, 6, 7);
-    for (int c = 0; c < 4 && is_linear; c++) {
-        const float low = rv_min(nearest[0][c], nearest[1][c]), leeway = 0.2f * fabsf(low);
-        value[c] = rv_clamp(value[c], low - leeway, rv_max(nearest[0][c], nearest[1][c]) + leeway);
+    if (is_linear) {
+        for (int c = 0; c < 4; c++) {
+            const float low = rv_min(nearest[0][c], nearest[1][c]), leeway = 0.2f * fabsf(low);
+            value[c] = rv_clamp(value[c], low - leeway, rv_max(nearest[0][c], nearest[1][c]) + leeway);
+        }
     }
     return value;
 }

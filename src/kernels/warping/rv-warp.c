@@ -58,8 +58,9 @@ static inline int next_flag(const RvWarper *row, int x)
 /* Turns the ramp from @first to @last into one step. Left as it is, it would be drawn across the hole. */
 static void sharpen_edge(RvWarper *row, const float *nearness, int first, int last)
 {
-    const int far = nearness[first] < nearness[last] ? first : last, near = first + last - far,
-              outward = far > near ? 1 : -1;
+    const int far = nearness[first] < nearness[last] ? first : last;
+    const int near = first + last - far;
+    const int outward = far > near ? 1 : -1;
     const float threshold = rv_mix(nearness[far], nearness[near], 0.35f);
     int x = near;
     for (; nearness[x] > threshold; x += outward)
@@ -112,8 +113,8 @@ typedef struct {
 
 static inline void draw_span(RvWarper *row, End from, End to)
 {
-    const float low = rv_max(rv_min(from.target, to.target), 0),
-                high = rv_min(rv_max(from.target, to.target), (float)(row->width - 1));
+    const float low = rv_max(rv_min(from.target, to.target), 0);
+    const float high = rv_min(rv_max(from.target, to.target), (float)(row->width - 1));
     for (int x = (int)low + ((float)(int)low < low); (float)x <= high; x++) {
         const float share =
             to.target != from.target ? ((float)x - from.target) / (to.target - from.target) : 0;
@@ -155,16 +156,18 @@ static inline void measure_steps(RvWarper *row, const RvRgba *pixels)
     guint8 *flags = row->flags;
 #pragma omp simd
     for (int x = 0; x < end; x++) {
-        const float target = (float)x + gain * (nearness[x] - convergence),
-                    rise = nearness[x + 1] - nearness[x], length = 1 + gain * rise;
+        const float target = (float)x + gain * (nearness[x] - convergence);
+        const float rise = nearness[x + 1] - nearness[x];
+        const float length = 1 + gain * rise;
         const float start = ceilf(target), slope = rise / rv_max(length, 0.1f);
         starts[x] = (int)start;
         pairs[2 * x] = nearness[x] + (start - target) * slope;
         pairs[2 * x + 1] = nearness[x] + (start + 1 - target) * slope;
         flags[x] = (length < 0.1f) | (length > 1.99f) | (start < 0) | (start >= (float)end);
     }
-    for (int x = 0; x < end && !row->is_opaque; x++)
-        flags[x] |= (alpha[4 * x] <= 0) | (alpha[4 * x + 4] <= 0);
+    if (!row->is_opaque)
+        for (int x = 0; x < end; x++)
+            flags[x] |= (alpha[4 * x] <= 0) | (alpha[4 * x + 4] <= 0);
     flags[end] = 1;
 }
 
@@ -224,7 +227,9 @@ static int measure_surface(const RvWarper *row, int start, int away, int most)
 static void fill_hole(const RvWarper *row, int first, int end, RvRgba *out)
 {
     const gboolean from_left = end == row->width || (first > 0 && row->front[first - 1] <= row->front[end]);
-    const int away = from_left ? -1 : 1, size = end - first, rim = from_left ? first - 1 : end;
+    const int away = from_left ? -1 : 1;
+    const int size = end - first;
+    const int rim = from_left ? first - 1 : end;
     const RvFill fill = row->warp->fill;
     const int length = fill == RV_FILL_STRETCH ? 1 : measure_surface(row, rim, away, size + 1);
     RvRgba sum = {0};

@@ -43,10 +43,12 @@ static void fill_in(float *rgba, gsize area, gboolean is_grey)
     gboolean is_unused = TRUE;
     for (gsize i = 0; i < area; i++)
         is_unused &= rgba[4 * i + 3] == 0;
-    for (gsize i = 0; i < area && is_unused; i++)
-        rgba[4 * i + 3] = 1;
-    for (gsize i = 0; i < area && is_grey; i++)
-        rgba[4 * i + 1] = rgba[4 * i + 2] = rgba[4 * i];
+    if (is_unused)
+        for (gsize i = 0; i < area; i++)
+            rgba[4 * i + 3] = 1;
+    if (is_grey)
+        for (gsize i = 0; i < area; i++)
+            rgba[4 * i + 1] = rgba[4 * i + 2] = rgba[4 * i];
 }
 
 static const RvSampleFormat *format_of(const RvExrChannel *red, const RvExrAttributes *attributes,
@@ -123,7 +125,7 @@ RvImage *rv_exr_read_with_overscan(const char *path, int *left, int *top, GError
     return image;
 }
 
-static void list_items(const RvExrFile *file, const RvExrChannel *const colour[4], RvAccount *account)
+static void list_items(const RvExrFile *file, const RvExrChannel *const colour[4], RvInventory *inventory)
 {
     static const char *const structural[] = {"channels",
                                              "compression",
@@ -150,16 +152,16 @@ static void list_items(const RvExrFile *file, const RvExrChannel *const colour[4
                                              NULL};
     const RvExrWindow whole = join_windows(colour[0]);
     if (memcmp(&whole, &colour[0]->display, sizeof whole) != 0)
-        rv_account_add(account, "overscan", NULL, _("the overscan outside the display window"), NULL);
+        rv_inventory_add(inventory, "overscan", NULL, _("the overscan outside the display window"), NULL);
     gsize count;
     const RvExrChannel *channels = rv_exr_file_channels(file, &count);
     for (const RvExrChannel *channel = channels; channel < channels + count; channel++)
         if (channel != colour[0] && channel != colour[1] && channel != colour[2] && channel != colour[3])
-            rv_account_add(account, "channel", channel->name, _("further channels"), NULL);
+            rv_inventory_add(inventory, "channel", channel->name, _("further channels"), NULL);
     g_auto(GStrv) names = rv_exr_file_list_attributes(file);
     for (char **name = names; *name; name++)
-        rv_account_add(account, g_strv_contains(structural, *name) ? "stored" : "attribute", *name,
-                       _("EXR attributes"), NULL);
+        rv_inventory_add(inventory, g_strv_contains(structural, *name) ? "stored" : "attribute", *name,
+                         _("EXR attributes"), NULL);
 }
 
 static RvPicture *decode(const char *path, GBytes *bytes G_GNUC_UNUSED, RvPhotoFacts *facts, GError **error)
@@ -173,7 +175,7 @@ static RvPicture *decode(const char *path, GBytes *bytes G_GNUC_UNUSED, RvPhotoF
     float *rgba = read_colour(file, channels, red->display, &width, &height, error);
     if (!rgba)
         return NULL;
-    list_items(file, channels, facts->account);
+    list_items(file, channels, facts->inventory);
     const RvExrAttributes attributes = rv_exr_file_attributes(file, red->part);
     facts->rate = attributes.rate;
     g_strlcpy(facts->timecode.text, attributes.timecode, sizeof facts->timecode.text);

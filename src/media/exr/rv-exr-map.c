@@ -31,8 +31,9 @@ static Naming naming_of(const RvExrChannel *channel)
 static RvImage *read_channel(RvExrFile *file, const RvExrChannel *channel, GError **error)
 {
     RvImage values = {.channels = 1};
-    g_autofree float *data = values.data =
+    g_autofree float *data =
         rv_exr_read_shown(file, &channel, 1, channel->display, &values.width, &values.height, error);
+    values.data = data;
     return data ? rv_image_copy(&values) : NULL;
 }
 

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-#include "rv-exr-output.h"
+#include "rv-exr-contents.h"
 
 /* Gives the library's own words in @cause if it fails. */
 gboolean rv_exr_writer_write(const char *path, const RvExrContents *contents, char **cause);

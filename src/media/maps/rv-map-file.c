@@ -39,10 +39,20 @@ static RvImage *read_pfm(FILE *stream, GError **error)
     return g_steal_pointer(&map);
 }
 
-static RvImage *read_other(const char *path, gboolean is_npy, GError **error)
+static RvImage *read_other(const char *path, gboolean is_npy, float *white, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
-    return !file ? NULL : is_npy ? rv_npy_decode(file, error) : rv_vips_decode_map(file, TRUE, error);
+    if (!file)
+        return NULL;
+    return is_npy ? rv_npy_decode(file, white, error) : rv_vips_decode_map(file, TRUE, white, error);
+}
+
+static float peek_png_white(FILE *stream)
+{
+    guint8 header[25];
+    const gboolean is_deep = fread(header, sizeof header, 1, stream) == 1 && header[24] == 16;
+    rewind(stream);
+    return is_deep ? G_MAXUINT16 : G_MAXUINT8;
 }
 
 static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **error)
@@ -50,8 +60,9 @@ static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **er
     char signature[5] = "";
     if (fread(signature, 4, 1, stream) == 1)
         rewind(stream);
-    RvStoredMap map = {0};
+    RvStoredMap map = {.white = 1};
     if (g_str_equal(signature, "\x89PNG")) {
+        map.white = peek_png_white(stream);
         map.values = rv_png_read_map(stream, error);
     } else if (g_str_has_prefix(signature, "Pf") || g_str_has_prefix(signature, "PF")) {
         map.values = read_pfm(stream, error);
@@ -59,7 +70,7 @@ static RvStoredMap read_by_signature(const char *path, FILE *stream, GError **er
         map.values = rv_exr_read_map(path, &map.says_distance, error);
         map.zero_is_sky = TRUE;
     } else if (g_regex_match_simple("^(\\x93NUM|\\xff\\xd8|II[*+]|MM$)", signature, G_REGEX_RAW, 0)) {
-        map.values = read_other(path, signature[1] == 'N', error);
+        map.values = read_other(path, signature[1] == 'N', &map.white, error);
     } else {
         rv_fail(error, RV_ERROR_FAILED, _("A depth map must be a PNG, EXR, TIFF, JPEG, PFM or .npy file"));
     }

@@ -9,6 +9,7 @@ typedef struct {
     /* One channel. Whole numbers of 8 or 16 bits run from 0 to 1; floats come as they are, infinity and
      * NaN included. */
     RvImage *values;
+    float white;            /* The stored number that 1 stands for: 255, 65535 or 1. */
     gboolean says_distance; /* As an EXR's Z channel does. */
     gboolean zero_is_sky;   /* As for a renderer. For a sensor it is a hole. */
 } RvStoredMap;

@@ -49,9 +49,13 @@ RvImage *rv_matte_file_read(const char *path, const RvSource *source, int frame,
     if (!file)
         return NULL;
     const gboolean is_video = rv_is_video_name(file);
-    g_autoptr(RvImage) matte = is_video ? rv_map_video_read(file, frame, source->extent.frames, TRUE, error)
-                               : rv_has_ending(file, "exr") ? rv_exr_read_matte(file, error)
-                                                            : read_picture(file, error);
+    g_autoptr(RvImage) matte = NULL;
+    if (is_video)
+        matte = rv_map_video_read(file, frame, source->extent.frames, TRUE, error);
+    else if (rv_has_ending(file, "exr"))
+        matte = rv_exr_read_matte(file, error);
+    else
+        matte = read_picture(file, error);
     if (!matte && is_video)
         return NULL;
     if (!matte || !rv_check_map_shape(matte, source->extent.width, source->extent.height,

@@ -24,9 +24,16 @@ static float from_half(guint bits)
 {
     const int exponent = (int)(bits >> 10 & 31);
     const float size = exponent == 31
-                           ? INFINITY
+                           ? (bits & 1023 ? NAN : INFINITY)
                            : ldexpf((float)((bits & 1023) + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
     return bits >> 15 ? -size : size;
+}
+
+static float white_of(const Layout *layout)
+{
+    if (layout->kind != 'u' || layout->size > 2)
+        return 1;
+    return layout->size == 1 ? G_MAXUINT8 : G_MAXUINT16;
 }
 
 static float read_number(const Layout *layout, const guint8 *bytes)
@@ -47,7 +54,7 @@ static float read_number(const Layout *layout, const guint8 *bytes)
                                    : (float)wide.value;
     if (layout->kind == 'i')
         return (float)((gint64)(bits << unused) >> unused);
-    return (float)bits / (layout->size <= 2 ? (float)(G_MAXUINT64 >> unused) : 1);
+    return (float)bits / white_of(layout);
 }
 
 static gboolean read_shape(const char *text, Layout *layout)
@@ -90,11 +97,12 @@ static gboolean read_header(GBytes *file, Layout *layout, GError **error)
             rv_fail(error, RV_ERROR_FAILED, _("The file is truncated: part of the picture is missing")));
 }
 
-RvImage *rv_npy_decode(GBytes *file, GError **error)
+RvImage *rv_npy_decode(GBytes *file, float *white, GError **error)
 {
     Layout layout = {0};
     if (!read_header(file, &layout, error))
         return NULL;
+    *white = white_of(&layout);
     const guint8 *numbers = (const guint8 *)g_bytes_get_data(file, NULL) + layout.start;
     RvImage *map = rv_image_new((int)layout.width, (int)layout.height, 1);
     for (int y = 0; y < map->height; y++)

@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* An array with two axes that are longer than 1. Unsigned bytes and shorts are brought to 0…1. */
-RvImage *rv_npy_decode(GBytes *file, GError **error);
+/* An array with two axes that are longer than 1. Unsigned bytes and shorts are brought to 0…1, and @white
+ * receives what they were divided by. */
+RvImage *rv_npy_decode(GBytes *file, float *white, GError **error);
 /* An RvWriteFunc for an RvImage: height × width, with a third axis if there are several channels. */
 gboolean rv_npy_write(FILE *stream, const void *data, GError **error);

@@ -39,27 +39,28 @@ static const RvSeries *choose_series(const GPtrArray *listing, const RvSource *s
                : NULL;
 }
 
-/* The number of the film's first frame among them. */
+/* The number of the video's first frame among them. */
 static gboolean find_start(const RvSeries *series, const RvSource *source, int *start, GError **error)
 {
-    const int frames = source->extent.frames, own = source->reader->first_number,
-              first = rv_series_at(series, 0)->number;
+    const int frames = source->extent.frames;
+    const int own = source->reader->first_number;
+    const int first = rv_series_at(series, 0)->number;
     const int last = first + (int)rv_series_span(series) - 1;
-    const gboolean spans_film = last - first + 1 == frames,
-                   bears_own_numbers = first >= own && last < own + frames;
+    const gboolean spans_video = last - first + 1 == frames;
+    const gboolean bears_own_numbers = first >= own && last < own + frames;
     /* Where a video has no numbers of its own, maps from 1 may be counted from 1, or lack the first. Those
      * that are named as Relievo names them are counted as it counts. */
     const gboolean is_named_so = !*series->pattern->prefix && series->pattern->digits == 5;
     const gboolean is_doubtful = own == 0 && first == 1 && !is_named_so;
     /* A sequence's maps may have handles at both ends. */
     const gboolean has_handles = own > 1 && first <= own && last >= own + frames - 1;
-    *start = spans_film ? first : own;
-    return spans_film || has_handles || (bears_own_numbers && !is_doubtful) ||
-           rv_fail(
-               error, RV_ERROR_FAILED,
-               _("These %u files are numbered %d to %d, and the film has %d frames, so it is not clear which "
-                 "belongs to which"),
-               series->files->len, first, last, frames);
+    *start = spans_video ? first : own;
+    return spans_video || has_handles || (bears_own_numbers && !is_doubtful) ||
+           rv_fail(error, RV_ERROR_FAILED,
+                   _("These %u files are numbered %d to %d, and the video has %d frames, so it is not clear "
+                     "which "
+                     "belongs to which"),
+                   series->files->len, first, last, frames);
 }
 
 char *rv_numbered_map_for(const char *path, const RvSource *source, int frame, GError **error)

@@ -14,9 +14,13 @@ static gboolean write_exr(const RvImage *image, const char *path, gboolean overw
 {
     g_autoptr(GArray) planes = rv_exr_planes_new();
     for (int c = 0; c < image->channels; c++) {
-        char *name = image->channels == 1   ? g_strdup("Y")
-                     : image->channels <= 4 ? g_strndup(&"RGBA"[c], 1)
-                                            : g_strdup_printf("%04d", c);
+        char *name;
+        if (image->channels == 1)
+            name = g_strdup("Y");
+        else if (image->channels <= 4)
+            name = g_strndup(&"RGBA"[c], 1);
+        else
+            name = g_strdup_printf("%04d", c);
         g_array_append_vals(planes,
                             &(RvExrPlane){.name = name, .values = rv_image_plane(image, c), .step = 1}, 1);
     }

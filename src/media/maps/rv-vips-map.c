@@ -27,7 +27,7 @@ static RvImage *take_grey(VipsImage *image, float white, GError **error)
     return NULL;
 }
 
-RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, GError **error)
+RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, float *white, GError **error)
 {
     const char *loader = rv_vips_find_loader(file);
     g_autoptr(RvVipsImage) image =
@@ -39,9 +39,11 @@ RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, GError **error)
         return NULL;
     }
     const VipsBandFormat format = vips_image_get_format(image);
-    return take_grey(image,
-                     format == VIPS_FORMAT_UCHAR    ? G_MAXUINT8
-                     : format == VIPS_FORMAT_USHORT ? G_MAXUINT16
-                                                    : 1,
-                     error);
+    if (format == VIPS_FORMAT_UCHAR)
+        *white = G_MAXUINT8;
+    else if (format == VIPS_FORMAT_USHORT)
+        *white = G_MAXUINT16;
+    else
+        *white = 1;
+    return take_grey(image, *white, error);
 }

@@ -4,6 +4,6 @@
 #include "rv-error.h"
 #include "rv-image.h"
 
-/* Bytes and shorts are brought to 0…1. With @upright the file's own orientation is applied. Fails on a
- * picture that is plainly coloured. */
-RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, GError **error);
+/* Bytes and shorts are brought to 0…1, and @white receives what they were divided by. With @upright the
+ * file's own orientation is applied. Fails on a picture that is plainly coloured. */
+RvImage *rv_vips_decode_map(GBytes *file, gboolean upright, float *white, GError **error);

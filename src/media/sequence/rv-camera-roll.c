@@ -12,18 +12,18 @@ enum { SIDE = 16, MOST_PAIRS = 3 };
  */
 static const float greatest_change = 0.08f;
 
-static gboolean is_made_for_film(const char *path)
+static gboolean is_made_for_video(const char *path)
 {
     return rv_has_ending(path, "exr") || rv_has_ending(path, "dpx");
 }
 
-gboolean rv_is_camera_photo(const char *path, const RvAccount *account)
+gboolean rv_is_camera_photo(const char *path, const RvInventory *inventory)
 {
     g_autofree char *name = g_path_get_basename(path);
     if (g_regex_match_simple("^(IMG[-_]|_?DSC[_FN]?|_MG_|DJI_|GOPR|PXL_|PICT|P(?=\\d{7}))\\d", name,
                              G_REGEX_RAW, 0))
-        return !is_made_for_film(path);
-    return account && rv_is_jpeg_name(path) && rv_account_has(account, "exif:DateTimeOriginal");
+        return !is_made_for_video(path);
+    return inventory && rv_is_jpeg_name(path) && rv_inventory_has(inventory, "exif:DateTimeOriginal");
 }
 
 gboolean rv_series_is_dense(const RvSeries *series)
@@ -40,10 +40,10 @@ static char *path_at(const RvSeries *series, guint index)
 static gboolean is_from_camera(const RvSeries *series)
 {
     g_autofree char *path = path_at(series, 0);
-    g_autoptr(RvAccount) account = rv_account_new();
+    g_autoptr(RvInventory) inventory = rv_inventory_new();
     if (rv_is_jpeg_name(path) && !rv_is_camera_photo(path, NULL))
-        rv_picture_unref(rv_photo_read(path, &(RvPhotoFacts){.account = account}, NULL));
-    return rv_is_camera_photo(path, account);
+        rv_picture_unref(rv_photo_read(path, &(RvPhotoFacts){.inventory = inventory}, NULL));
+    return rv_is_camera_photo(path, inventory);
 }
 
 static RvPicture *read_at(const RvSeries *series, guint index)
@@ -80,7 +80,7 @@ gboolean rv_series_is_footage(const RvSeries *series)
     if (!rv_series_is_dense(series) || is_from_camera(series))
         return FALSE;
     const char *name = rv_series_at(series, 0)->name;
-    if (is_made_for_film(name))
+    if (is_made_for_video(name))
         return TRUE;
     /* Renderers and scanners pad their numbers, and keep to lossless files. */
     const gboolean seems_rendered = series->pattern->digits >= 3 && !rv_is_jpeg_name(name);

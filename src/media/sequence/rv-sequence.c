@@ -45,7 +45,7 @@ static RvPicture *read_frame(const Sequence *self, int number, GError **error)
     g_auto(RvTimer) timer = rv_timer_start("(decoding)");
     g_autofree char *path = path_of(self, number);
     g_autoptr(RvPicture) own = NULL;
-    RvPhotoFacts facts = {.account = self->reader.account, .is_uncorrected = self->is_uncorrected};
+    RvPhotoFacts facts = {.inventory = self->reader.inventory, .is_uncorrected = self->is_uncorrected};
     if (key_of_file(path) == self->keys[number])
         own = rv_photo_read(path, &facts, error);
     else
@@ -86,7 +86,7 @@ static void free_sequence(RvReader *reader)
     Sequence *self = (Sequence *)reader;
     rv_frame_ring_free(reader->ring);
     g_ptr_array_unref(self->listing);
-    rv_account_free(reader->account);
+    rv_inventory_free(reader->inventory);
     g_free(self->keys);
     g_free(self);
 }
@@ -153,8 +153,8 @@ RvReader *rv_sequence_open(const char *path, RvSourceOptions options, RvKey *key
     const RvSeries *series = listing->pdata[0];
     const int frames = (int)series->files->len, first_number = rv_series_at(series, 0)->number;
     g_autofree char *first_path = rv_series_path(series, first_number);
-    g_autoptr(RvAccount) account = rv_account_new();
-    RvPhotoFacts facts = {.account = account, .is_uncorrected = options.is_uncorrected};
+    g_autoptr(RvInventory) inventory = rv_inventory_new();
+    RvPhotoFacts facts = {.inventory = inventory, .is_uncorrected = options.is_uncorrected};
     g_autoptr(RvPicture) first = rv_photo_read(first_path, &facts, error);
     if (!first || !rv_check_frame_size(first->width, first->height, error)) {
         rv_blame(error, first_path);
@@ -169,8 +169,8 @@ RvReader *rv_sequence_open(const char *path, RvSourceOptions options, RvKey *key
                                   .traits = (facts.traits & (RV_TRAIT_SPHERE | RV_TRAIT_OTHER_PROJECTION |
                                                              RV_TRAIT_TWO_PICTURES)) |
                                             RV_TRAIT_SEQUENCE | (first->has_alpha ? RV_TRAIT_ALPHA : 0),
-                                  .account = g_steal_pointer(&account),
-                                  .is_film = TRUE,
+                                  .inventory = g_steal_pointer(&inventory),
+                                  .is_video = TRUE,
                                   .stretch = facts.pixel_aspect,
                                   .handy_frame = frames / 2,
                                   .first_number = first_number,

@@ -1,4 +1,4 @@
-/* Numbered pictures as a film. */
+/* Numbered pictures as a video. */
 #pragma once
 
 #include "rv-reader.h"

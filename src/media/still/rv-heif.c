@@ -1,7 +1,7 @@
 #include "rv-heif.h"
 
 #include "rv-parallel.h"
-#include "rv-photo-account.h"
+#include "rv-photo-inventory.h"
 #include "rv-tiff-tags.h"
 
 #include <libheif/heif.h>
@@ -15,9 +15,9 @@ static gboolean check(struct heif_error status, GError **error)
 /* Over the whole range of 8 or 16 bits, with straight alpha. */
 static VipsImage *copy_pixels(const struct heif_image *decoded, gboolean is_premultiplied)
 {
-    const int width = heif_image_get_width(decoded, heif_channel_interleaved),
-              height = heif_image_get_height(decoded, heif_channel_interleaved),
-              bits = heif_image_get_bits_per_pixel_range(decoded, heif_channel_interleaved);
+    const int width = heif_image_get_width(decoded, heif_channel_interleaved);
+    const int height = heif_image_get_height(decoded, heif_channel_interleaved);
+    const int bits = heif_image_get_bits_per_pixel_range(decoded, heif_channel_interleaved);
     const gsize row = (gsize)width * (bits > 8 ? 8 : 4);
     int stride;
     const guint8 *plane = heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &stride);
@@ -59,7 +59,7 @@ static VipsImage *decode(const struct heif_image_handle *handle, GError **error)
     return image;
 }
 
-static void take_metadata(const struct heif_image_handle *handle, VipsImage *image, RvAccount *account)
+static void take_metadata(const struct heif_image_handle *handle, VipsImage *image, RvInventory *inventory)
 {
     const int count = heif_image_handle_get_number_of_metadata_blocks(handle, NULL);
     g_autofree heif_item_id *ids = g_new0(heif_item_id, count);
@@ -72,22 +72,22 @@ static void take_metadata(const struct heif_image_handle *handle, VipsImage *ima
             continue;
         const RvSlice block = {bytes, size};
         if (g_str_equal(type, "Exif")) {
-            rv_tiff_list(rv_slice_after(block, 4 + rv_slice_number(block, 0, 4)), account);
+            rv_tiff_list(rv_slice_after(block, 4 + rv_slice_number(block, 0, 4)), inventory);
         } else if (strstr(heif_image_handle_get_metadata_content_type(handle, ids[i]), "rdf+xml")) {
             vips_image_set_blob_copy(image, VIPS_META_XMP_NAME, bytes, size);
-            rv_photo_list_xmp(block, account);
+            rv_photo_list_xmp(block, inventory);
         } else {
-            rv_account_add(account, "block", type, _("other data"), NULL);
+            rv_inventory_add(inventory, "block", type, _("other data"), NULL);
         }
     }
 }
 
 /* From the boxes, since libheif lists only what it knows. */
-static void list_properties(GBytes *file, RvAccount *account)
+static void list_properties(GBytes *file, RvInventory *inventory)
 {
     const RvSlice meta = rv_slice_after(rv_find_box(rv_slice_of(file), "meta").body, 4);
     if (rv_slice_holds(rv_find_box(meta, "iinf").body, "tmap"))
-        rv_photo_list_image("gain-map", account);
+        rv_photo_list_image("gain-map", inventory);
     RvSlice rest = rv_find_box(meta, "iprp/ipco").body;
     for (RvBox property; rv_next_box(&rest, &property);) {
         g_autofree char *kind = rv_slice_text(rv_slice_after(property.body, 4));
@@ -97,9 +97,9 @@ static void list_properties(GBytes *file, RvAccount *account)
                 rv_slice_number(property.body, 0, 4) == rv_slice_number(property.body, 4, 4);
             if (!is_square &&
                 !strstr("ispe pixi hvcC av1C colr irot imir clap a1op a1lx lsel", property.type))
-                rv_account_add(account, "block", property.type, _("other data"), NULL);
+                rv_inventory_add(inventory, "block", property.type, _("other data"), NULL);
         } else if (!g_regex_match_simple("auxid:[12]$|:(alpha|depth)$", kind, G_REGEX_RAW, 0)) {
-            rv_photo_list_image(strrchr(kind, ':') ? strrchr(kind, ':') + 1 : kind, account);
+            rv_photo_list_image(strrchr(kind, ':') ? strrchr(kind, ':') + 1 : kind, inventory);
         }
     }
 }
@@ -156,7 +156,7 @@ static VipsDirection simplify_boxes(RvSlice copy)
     return mirroring;
 }
 
-VipsImage *rv_heif_load(GBytes *file, RvAccount *account, GError **error)
+VipsImage *rv_heif_load(GBytes *file, RvInventory *inventory, GError **error)
 {
     g_autoptr(GBytes) copy = g_bytes_new(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
     const RvSlice whole = rv_slice_of(copy);
@@ -173,12 +173,27 @@ VipsImage *rv_heif_load(GBytes *file, RvAccount *account, GError **error)
     if (image && mirroring != VIPS_DIRECTION_LAST)
         rv_vips_apply(&image, "flip", "direction", mirroring, NULL);
     if (image) {
-        take_metadata(handle, image, account);
-        list_properties(file, account);
+        take_metadata(handle, image, inventory);
+        list_properties(file, inventory);
         if (heif_context_get_number_of_top_level_images(context) > 1)
-            rv_photo_list_image("HEIF", account);
+            rv_photo_list_image("HEIF", inventory);
     }
     g_clear_pointer(&handle, heif_image_handle_release);
     heif_context_free(context);
     return image;
+}
+
+GBytes *rv_heif_with_other_eye(GBytes *file, gboolean *is_left)
+{
+    /* After its version, a group has its own id, a count, and the ids of the left and the right eye. */
+    enum { LEFT_AT = 12, RIGHT_AT = 16, ID_SIZE = 4 };
+    g_autoptr(GBytes) copy = g_bytes_new(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    const RvSlice meta = rv_slice_after(rv_find_box(rv_slice_of(copy), "meta").body, 4);
+    const RvSlice primary = rv_find_box(meta, "pitm").body, group = rv_find_box(meta, "grpl/ster").body;
+    if (group.size < RIGHT_AT + ID_SIZE)
+        return NULL;
+    const int size = rv_slice_number(primary, 0, 1) ? ID_SIZE : 2;
+    *is_left = rv_slice_number(primary, 4, size) == rv_slice_number(group, RIGHT_AT, ID_SIZE);
+    overwrite(primary, 4, group.bytes + (*is_left ? LEFT_AT : RIGHT_AT) + ID_SIZE - size, size);
+    return g_steal_pointer(&copy);
 }

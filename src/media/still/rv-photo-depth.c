@@ -106,7 +106,8 @@ static RvImage *read_stored_map(GHashTable *xmp, GBytes *file, const char *insid
         guchar *bytes = g_base64_decode(encoded, &size);
         stored = g_bytes_new_take(bytes, size);
     }
-    return stored && g_bytes_get_size(stored) > 0 ? rv_vips_decode_map(stored, FALSE, NULL) : NULL;
+    return stored && g_bytes_get_size(stored) > 0 ? rv_vips_decode_map(stored, FALSE, &(float){0}, NULL)
+                                                  : NULL;
 }
 
 /* What the sensor has not measured is stored as the nearest. JPEG smears that over its neighbours. */
@@ -145,13 +146,14 @@ static RvImage *read_jpeg(GBytes *file, gboolean *is_announced)
 /* @orientation is Exif's. */
 static RvImage *turn_upright(const RvImage *map, int orientation)
 {
-    const gboolean swaps = orientation > 4,
-                   from_right = orientation == 2 || orientation == 3 || orientation > 6,
-                   from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    const gboolean swaps = orientation > 4;
+    const gboolean from_right = orientation == 2 || orientation == 3 || orientation > 6;
+    const gboolean from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
     RvImage *upright = rv_image_new(swaps ? map->height : map->width, swaps ? map->width : map->height, 1);
     for (int y = 0; y < upright->height; y++) {
         for (int x = 0; x < upright->width; x++) {
-            const int column = swaps ? y : x, row = swaps ? x : y;
+            const int column = swaps ? y : x;
+            const int row = swaps ? x : y;
             rv_image_row(upright, 0, y)[x] =
                 rv_image_at(map, 0, from_right ? map->width - 1 - column : column,
                             from_bottom ? map->height - 1 - row : row);

@@ -65,20 +65,66 @@ static void take_code_points(RvSampleFormat *format, int primaries, int transfer
     format->transfer = rv_sample_format_has_other_curve(&said) ? transfer : 0;
 }
 
-/* Ordinary photos use the same index for previews and gain maps, so the type of each picture decides. */
-static gboolean is_stereo_mpo(GBytes *file)
+enum { MPO_ENTRY_SIZE = 16, MPO_DISPARITY = 0x020002 };
+
+typedef struct {
+    RvTiff tiff;
+    gsize entries, count; /* Where they start, and how many there are. */
+} MpoIndex;
+
+static MpoIndex find_mpo_index(GBytes *file)
 {
-    enum { COUNT_TAG = 0xb001, ENTRIES_TAG = 0xb002, ENTRY_SIZE = 16, DISPARITY = 0x020002 };
+    enum { COUNT_TAG = 0xb001, ENTRIES_TAG = 0xb002 };
     const RvSlice segment = find_jpeg_segment(file, "MPF");
     if (segment.size < 9)
-        return FALSE;
-    const RvTiff index = {segment.bytes + 1, segment.size - 1};
-    const gsize entries = rv_tiff_tag(index, ENTRIES_TAG);
-    const gsize count = MIN(rv_tiff_tag(index, COUNT_TAG), index.size / ENTRY_SIZE);
-    for (gsize i = 0; i < count; i++)
-        if ((rv_tiff_number(index, entries + i * ENTRY_SIZE, 4) & 0xffffff) == DISPARITY)
-            return TRUE;
-    return FALSE;
+        return (MpoIndex){0};
+    const RvTiff tiff = {segment.bytes + 1, segment.size - 1};
+    return (MpoIndex){tiff, rv_tiff_tag(tiff, ENTRIES_TAG),
+                      MIN(rv_tiff_tag(tiff, COUNT_TAG), tiff.size / MPO_ENTRY_SIZE)};
+}
+
+/* Ordinary photos use the same index for previews and gain maps, so the type of each picture decides. Returns
+ * the count if there is no eye from @first on. */
+static gsize find_mpo_eye(MpoIndex index, gsize first)
+{
+    for (gsize i = first; i < index.count; i++)
+        if ((rv_tiff_number(index.tiff, index.entries + i * MPO_ENTRY_SIZE, 4) & 0xffffff) == MPO_DISPARITY)
+            return i;
+    return index.count;
+}
+
+static gboolean is_stereo_mpo(GBytes *file)
+{
+    const MpoIndex index = find_mpo_index(file);
+    return find_mpo_eye(index, 0) < index.count;
+}
+
+GBytes *rv_mpo_find_second(GBytes *file)
+{
+    enum { OFFSET_FIELD = 8 };
+    const MpoIndex index = find_mpo_index(file);
+    if (index.count < 2)
+        return NULL;
+    /* Some writers leave the types undefined. */
+    const gsize entry = is_stereo_mpo(file) ? find_mpo_eye(index, 1) : 1;
+    const RvSlice whole = rv_slice_of(file);
+    const gsize offset = rv_tiff_number(index.tiff, index.entries + entry * MPO_ENTRY_SIZE + OFFSET_FIELD, 4);
+    const gsize start = (gsize)(index.tiff.bytes - whole.bytes) + offset;
+    return entry < index.count && rv_bytes_have(file, start, "\xff\xd8")
+               ? g_bytes_new_from_bytes(file, start, whole.size - start)
+               : NULL;
+}
+
+gboolean rv_photo_is_crossed(const char *path, GBytes *file)
+{
+    enum { JPS_FLAGS = 3, JPS_LEFT_FIRST = 0x04 };
+    const RvSlice jps = find_jpeg_segment(file, "_JPSJPS_"), mode = find_png_chunk(file, "sTER");
+    if (jps.size > JPS_FLAGS)
+        return !(jps.bytes[JPS_FLAGS] & JPS_LEFT_FIRST);
+    if (mode.size > 0)
+        return mode.bytes[0] == 0;
+    return rv_has_ending(path, "jps") || rv_has_ending(path, "pns") ||
+           g_regex_match_simple("[-_. ]RL[-_. ][^/]*$", path, G_REGEX_RAW, 0);
 }
 
 static gboolean is_spatial_heif(GBytes *file)

@@ -21,3 +21,8 @@ int rv_photo_peek_bits(GBytes *file);
 
 /* Whether that text stands at that offset. */
 gboolean rv_bytes_have(GBytes *file, gsize offset, const char *text);
+
+/* The other eye's JPEG within an MPO, or NULL. */
+GBytes *rv_mpo_find_second(GBytes *file);
+/* For both eyes side by side: whether its tags or its name put the right eye on the left. */
+gboolean rv_photo_is_crossed(const char *path, GBytes *file);

@@ -1,8 +1,8 @@
 /* A photo as a decoder hands it over. */
 #pragma once
 
-#include "rv-account.h"
 #include "rv-error.h"
+#include "rv-inventory.h"
 #include "rv-picture.h"
 
 /* Above the 200 megapixels of the largest phone cameras. */
@@ -22,7 +22,7 @@ typedef enum {
     RV_TRAIT_UNUSABLE_DEPTH = 1 << 7,
     RV_TRAIT_RGBD = 1 << 8, /* Its finished depth lies beside it. */
     RV_TRAIT_SEQUENCE = 1 << 9,
-    RV_TRAIT_ALPHA = 1 << 10, /* A film is transparent in places. */
+    RV_TRAIT_ALPHA = 1 << 10, /* A video is transparent in places. */
 } RvTraits;
 
 /* "HH:MM:SS:FF", with a semicolon before the frames if it drops some. Empty if there is none. */
@@ -32,12 +32,12 @@ typedef struct {
 
 /* What a decoder learns beside the pixels. It starts zeroed. */
 typedef struct {
-    RvAccount *account;      /* The caller's, to which it adds. May be NULL. */
+    RvInventory *inventory;  /* The caller's, to which it adds. May be NULL. */
     gboolean is_uncorrected; /* The caller's too. See RvSourceOptions. */
     RvTraits traits;
     int orientation;     /* Exif's, which has been applied. */
     double pixel_aspect; /* A stored pixel's width over its height, once it is upright. */
-    double rate;         /* These two, of a film's frame. */
+    double rate;         /* These two, of a video's frame. */
     RvTimecode timecode;
 } RvPhotoFacts;
 

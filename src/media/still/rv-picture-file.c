@@ -41,8 +41,8 @@ static const RvSampleFormat *in_type(const RvSampleFormat *format, RvSampleType 
 
 const RvSampleFormat *rv_format_in_file(const RvSampleFormat *format, const char *path)
 {
-    const gboolean is_float = format->type == RV_SAMPLE_FLOAT,
-                   is_linear = format->transfer == RV_TRANSFER_LINEAR;
+    const gboolean is_float = format->type == RV_SAMPLE_FLOAT;
+    const gboolean is_linear = format->transfer == RV_TRANSFER_LINEAR;
     if (rv_has_ending(path, "exr"))
         return is_float && format->is_premultiplied ? format : &rv_linear_floats;
     /* Few programs read the tags that a video's frame would need as a picture. */
@@ -161,10 +161,13 @@ gboolean rv_picture_write_with(const RvPicture *picture, RvFileOptions options, 
                              error);
     if (rv_has_ending(path, "exr"))
         return write_exr(fitted, options.timing, path, overwrite, error);
-    g_autoptr(GBytes) bytes = rv_is_jpeg_name(path) ? rv_picture_encode_jpeg(fitted, options, error)
-                              : rv_is_tiff_name(path)
-                                  ? encode_tiff(fitted, options.xmp, error)
-                                  : rv_dpx_encode(fitted, options.dpx_label, &options.timing, error);
+    g_autoptr(GBytes) bytes = NULL;
+    if (rv_is_jpeg_name(path))
+        bytes = rv_picture_encode_jpeg(fitted, options, error);
+    else if (rv_is_tiff_name(path))
+        bytes = encode_tiff(fitted, options.xmp, error);
+    else
+        bytes = rv_dpx_encode(fitted, options.dpx_label, &options.timing, error);
     return write_encoded(bytes, path, overwrite, error);
 }
 

@@ -1,7 +1,7 @@
 #include "rv-png.h"
 
+#include "rv-photo.h"
 #include "rv-profile.h"
-#include "rv-still.h"
 
 #include <png.h>
 #include <zlib.h>

@@ -101,16 +101,16 @@ static RvPicture *decode(const char *path G_GNUC_UNUSED, GBytes *file, RvPhotoFa
 {
     libraw_data_t *raw = libraw_init(0);
     RvPicture *picture = develop(raw, file, facts, error);
-    rv_account_add(facts->account, "exif", "Make", _("Exif tags"), raw->idata.make);
-    rv_account_add(facts->account, "exif", "Model", _("Exif tags"), raw->idata.model);
+    rv_inventory_add(facts->inventory, "exif", "Make", _("Exif tags"), raw->idata.make);
+    rv_inventory_add(facts->inventory, "exif", "Model", _("Exif tags"), raw->idata.model);
     if (*raw->other.artist)
-        rv_account_add(facts->account, "exif", "Artist", _("Exif tags"), raw->other.artist);
+        rv_inventory_add(facts->inventory, "exif", "Artist", _("Exif tags"), raw->other.artist);
     /* LibRaw takes the camera's clock for this machine's local time. */
     g_autoptr(GDateTime) time =
         raw->other.timestamp > 0 ? g_date_time_new_from_unix_local(raw->other.timestamp) : NULL;
     g_autofree char *date = time ? g_date_time_format(time, "%Y:%m:%d %H:%M:%S") : NULL;
     if (date)
-        rv_account_add(facts->account, "exif", "DateTimeOriginal", _("Exif tags"), date);
+        rv_inventory_add(facts->inventory, "exif", "DateTimeOriginal", _("Exif tags"), date);
     libraw_close(raw);
     return picture;
 }

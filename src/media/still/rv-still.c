@@ -2,10 +2,12 @@
 
 #include "rv-converter.h"
 #include "rv-output-file.h"
-#include "rv-photo-account.h"
 #include "rv-photo-depth.h"
+#include "rv-photo-inventory.h"
 #include "rv-photo-tags.h"
+#include "rv-planes.h"
 #include "rv-resample.h"
+#include "rv-vips.h"
 
 gboolean rv_check_picture_size(gint64 width, gint64 height, GError **error)
 {
@@ -41,6 +43,11 @@ static const RvPhotoDecoder *find_decoder(const char *path, GBytes *file)
     return NULL;
 }
 
+void rv_still_init(void)
+{
+    rv_vips_init();
+}
+
 gboolean rv_still_recognises(const char *path, GBytes *file)
 {
     return find_decoder(path, file) != NULL;
@@ -65,7 +72,7 @@ static RvPicture *decode(const char *path, GBytes *file, RvPhotoFacts *facts, GE
     }
     g_autoptr(RvPicture) stored = decoder->decode(path, file, facts, error);
     RvPicture *picture = stored ? make_pixels_square(stored, facts, error) : NULL;
-    if (picture && facts->account)
+    if (picture && facts->inventory)
         rv_photo_list(file, picture, facts);
     return picture;
 }
@@ -86,6 +93,15 @@ RvPicture *rv_still_read(const char *path, GError **error)
 {
     g_autoptr(RvPicture) own = rv_photo_read(path, &(RvPhotoFacts){0}, error);
     return own ? rv_picture_convert(own, &rv_srgb8) : NULL;
+}
+
+RvPicture *rv_pair_cut_eye(const RvPicture *both, int half)
+{
+    const int width = MAX(both->width / 2, 1), left = half * (both->width - width);
+    RvPicture *eye = rv_picture_cut(both, left, 0, width, both->height);
+    g_autoptr(RvPicture) own = rv_picture_own_as_rgb(both);
+    eye->own = own != both ? rv_picture_cut(own, left, 0, width, both->height) : NULL;
+    return eye;
 }
 
 typedef struct {
@@ -119,7 +135,7 @@ static void free_still(RvReader *reader)
 {
     rv_picture_unref(((Still *)reader)->picture);
     rv_image_unref(((Still *)reader)->depth);
-    g_clear_pointer(&reader->account, rv_account_free);
+    g_clear_pointer(&reader->inventory, rv_inventory_free);
     g_free(reader);
 }
 
@@ -139,20 +155,24 @@ RvReader *rv_still_new_for_picture(const RvPicture *picture)
 RvReader *rv_still_open(const char *path, RvSourceOptions options, GError **error)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, error);
-    g_autoptr(RvAccount) account = rv_account_new();
-    RvPhotoFacts facts = {.account = account, .is_uncorrected = options.is_uncorrected};
+    g_autoptr(RvInventory) inventory = rv_inventory_new();
+    RvPhotoFacts facts = {.inventory = inventory, .is_uncorrected = options.is_uncorrected};
     g_autoptr(RvPicture) own = file ? decode(path, file, &facts, error) : NULL;
     g_autoptr(RvPicture) seen = own ? rv_picture_as_seen(own) : NULL;
     if (!seen || !rv_check_not_cancelled(error))
         return NULL;
-    RvReader *reader = rv_still_new_for_picture(seen);
-    ((Still *)reader)->depth = rv_photo_find_depth(file, seen, &facts);
-    reader->traits = facts.traits | rv_photo_find_stereo(path, file);
+    const RvTraits stereo = rv_photo_find_stereo(path, file);
+    const gboolean is_pair = options.holds == RV_HOLDS_PAIR && !(stereo & RV_TRAIT_TWO_PICTURES);
+    g_autoptr(RvPicture) shown =
+        is_pair ? rv_pair_cut_eye(seen, rv_photo_is_crossed(path, file) ? 1 : 0) : rv_picture_ref(seen);
+    RvReader *reader = rv_still_new_for_picture(shown);
+    ((Still *)reader)->depth = is_pair ? NULL : rv_photo_find_depth(file, seen, &facts);
+    reader->traits = is_pair ? 0 : facts.traits | stereo;
     if (reader->traits & RV_TRAIT_OWN_DEPTH) {
-        rv_account_add(account, "depth", NULL, _("the photo's own depth"), NULL);
-        rv_account_mark(account, RV_APPLIED, "depth|trailer|xmp:(DepthMap|Cameras|Container|Profiles)");
+        rv_inventory_add(inventory, "depth", NULL, _("the photo's own depth"), NULL);
+        rv_inventory_mark(inventory, RV_APPLIED, "depth|trailer|xmp:(DepthMap|Cameras|Container|Profiles)");
     }
-    reader->account = g_steal_pointer(&account);
+    reader->inventory = g_steal_pointer(&inventory);
     reader->stretch = facts.pixel_aspect;
     reader->timecode = facts.timecode;
     return reader;

@@ -20,3 +20,6 @@ RvPicture *rv_photo_read(const char *path, RvPhotoFacts *facts, GError **error);
 RvPicture *rv_still_read(const char *path, GError **error);
 /* The same from a file's contents. */
 RvPicture *rv_picture_decode(GBytes *bytes, GError **error);
+
+/* The left @half, 0, or the right one, 1, of a picture in sRGB, with its own samples. */
+RvPicture *rv_pair_cut_eye(const RvPicture *both, int half);

@@ -58,7 +58,7 @@ static gboolean is_structural(guint32 tag)
     return FALSE;
 }
 
-static void list_directory(RvTiff tiff, gsize directory, ExifIfd kind, RvAccount *account)
+static void list_directory(RvTiff tiff, gsize directory, ExifIfd kind, RvInventory *inventory)
 {
     const guint32 count = directory ? rv_tiff_number(tiff, directory, 2) : 0;
     for (gsize i = 0; i < count && directory + 2 + (i + 1) * FIELD_SIZE <= tiff.size; i++) {
@@ -71,20 +71,20 @@ static void list_directory(RvTiff tiff, gsize directory, ExifIfd kind, RvAccount
         if (tag == EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM && !text)
             text = g_strdup_printf("%u", rv_tiff_number(tiff, field + 8, 2));
         if (!text || *g_strstrip(text))
-            rv_account_add(account, is_structural(tag) ? "stored" : "exif", name, _("Exif tags"), text);
+            rv_inventory_add(inventory, is_structural(tag) ? "stored" : "exif", name, _("Exif tags"), text);
     }
 }
 
-void rv_tiff_list(RvTiff tiff, RvAccount *account)
+void rv_tiff_list(RvTiff tiff, RvInventory *inventory)
 {
     enum { CLASSIC = 42 };
     if (rv_tiff_number(tiff, 2, 2) != CLASSIC) {
-        rv_account_add(account, "exif", NULL, _("Exif tags"), NULL);
+        rv_inventory_add(inventory, "exif", NULL, _("Exif tags"), NULL);
         return;
     }
     if (rv_tiff_tag(tiff, EXIF_TAG_GPS_INFO_IFD_POINTER))
-        rv_account_add_sentence(account, "place",
-                                _("The GPS location where the photo was taken is left out."));
-    list_directory(tiff, rv_tiff_number(tiff, 4, 4), EXIF_IFD_0, account);
-    list_directory(tiff, rv_tiff_tag(tiff, EXIF_TAG_EXIF_IFD_POINTER), EXIF_IFD_EXIF, account);
+        rv_inventory_add_sentence(inventory, "place",
+                                  _("The GPS location where the photo was taken is left out."));
+    list_directory(tiff, rv_tiff_number(tiff, 4, 4), EXIF_IFD_0, inventory);
+    list_directory(tiff, rv_tiff_tag(tiff, EXIF_TAG_EXIF_IFD_POINTER), EXIF_IFD_EXIF, inventory);
 }

@@ -1,8 +1,8 @@
 /* Reading TIFF's directories, which Exif, camera raws and MPO's index are built on too. */
 #pragma once
 
-#include "rv-account.h"
 #include "rv-boxes.h"
+#include "rv-inventory.h"
 
 /* From the byte-order mark on. */
 typedef RvSlice RvTiff;
@@ -15,4 +15,4 @@ guint32 rv_tiff_tag(RvTiff tiff, guint16 tag);
 RvSlice rv_tiff_bytes(RvTiff tiff, guint16 tag);
 
 /* Lists the tags of the first directory and of Exif's. */
-void rv_tiff_list(RvTiff tiff, RvAccount *account);
+void rv_tiff_list(RvTiff tiff, RvInventory *inventory);

@@ -202,7 +202,12 @@ static RvPicture *render(VipsImage *header, GBytes *file)
     if (!samples)
         return NULL;
     const int width = vips_image_get_width(image), height = vips_image_get_height(image);
-    format.type = is_float(image) ? RV_SAMPLE_FLOAT : is_deep(image) ? RV_SAMPLE_SHORT : RV_SAMPLE_BYTE;
+    if (is_float(image))
+        format.type = RV_SAMPLE_FLOAT;
+    else if (is_deep(image))
+        format.type = RV_SAMPLE_SHORT;
+    else
+        format.type = RV_SAMPLE_BYTE;
     /* Floats run from 0 to 1 like any other samples. Only those that go well past it are taken for linear
      * light. */
     if (is_float(image) && rv_floats_are_bright(samples, (gsize)width * height)) {
@@ -216,7 +221,7 @@ static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, 
                        GError **error)
 {
     const gboolean is_heif = g_str_equal(loader, "heifload_source");
-    g_autoptr(RvVipsImage) image = is_heif ? rv_heif_load(file, facts->account, error)
+    g_autoptr(RvVipsImage) image = is_heif ? rv_heif_load(file, facts->inventory, error)
                                            : rv_vips_open(loader, file, VIPS_ACCESS_SEQUENTIAL, strictness);
     if (is_heif && !image)
         return NULL;
@@ -234,7 +239,7 @@ static RvPicture *load(const char *loader, GBytes *file, VipsFailOn strictness, 
     facts->pixel_aspect = vips_image_get_orientation_swap(image) ? 1 / aspect : aspect;
     facts->traits |= find_projection(image, picture) | (has_pages ? RV_TRAIT_MORE_PAGES : 0);
     if (vips_image_get_typeof(image, "gif-comment"))
-        rv_account_add(facts->account, "text", "Comment", _("texts"), NULL);
+        rv_inventory_add(facts->inventory, "text", "Comment", _("texts"), NULL);
     facts->orientation = vips_image_get_orientation(image);
     return picture;
 }

@@ -2,7 +2,6 @@
 
 #include "rv-parallel.h"
 #include "rv-photo.h"
-#include "rv-still.h"
 
 /* libvips has others, but they read documents, or start ImageMagick, which can open other files. */
 static const char *const loaders[] = {"jpegload_source", "pngload_source",  "tiffload_source",
@@ -14,7 +13,7 @@ static void ignore_message(const char *domain G_GNUC_UNUSED, GLogLevelFlags leve
 {
 }
 
-void rv_still_init(void)
+void rv_vips_init(void)
 {
     g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_message, NULL);
     if (VIPS_INIT("relievo") != 0)

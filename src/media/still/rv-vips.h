@@ -11,6 +11,8 @@ typedef VipsSource RvVipsSource;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsImage, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RvVipsSource, g_object_unref)
 
+void rv_vips_init(void);
+
 /* To the program's own number. Call before each piece of work. */
 void rv_vips_limit_threads(void);
 

@@ -103,7 +103,11 @@ enum AVPixelFormat rv_pixel_format_of(const RvSampleFormat *format)
     if (!format->coding.matrix)
         return format->type == RV_SAMPLE_BYTE ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64;
     const int *shift = format->coding.chroma_shift;
-    const char *layout = shift[1] ? "yuv420p" : shift[0] ? "yuv422p" : "yuv444p";
+    const char *layout = "yuv444p";
+    if (shift[1])
+        layout = "yuv420p";
+    else if (shift[0])
+        layout = "yuv422p";
     g_autofree char *deep = g_strdup_printf("%s%d", layout, format->bits);
     return av_get_pix_fmt(format->bits > 8 ? deep : layout);
 }
@@ -188,7 +192,11 @@ AVFrame *rv_av_frame_of_picture(const RvPicture *picture)
 
 enum AVPixelFormat rv_planar_rgb_format(int bits)
 {
-    return bits <= 10 ? AV_PIX_FMT_GBRP10 : bits <= 12 ? AV_PIX_FMT_GBRP12 : AV_PIX_FMT_GBRP16;
+    if (bits <= 10)
+        return AV_PIX_FMT_GBRP10;
+    if (bits <= 12)
+        return AV_PIX_FMT_GBRP12;
+    return AV_PIX_FMT_GBRP16;
 }
 
 typedef struct {

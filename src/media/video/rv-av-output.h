@@ -9,7 +9,7 @@ int rv_av_output_open(AVFormatContext **output, const char *muxer, const char *p
 /* If @status is no failure, writes the trailer first. Returns the first failure. */
 int rv_av_output_close(AVFormatContext **output, int status);
 
-/* Opens @encoder with @options, which are "key=value" parted by spaces, and adds a stream for it. */
+/* Opens @encoder with @options, which are "key=value" separated by spaces, and adds a stream for it. */
 int rv_av_add_encoded_stream(AVFormatContext *output, AVCodecContext *encoder, const char *options,
                              AVStream **stream);
 /* Encodes @frame, or with NULL what is left, and writes the packets that come out. */

@@ -21,7 +21,8 @@ gboolean rv_check_frame_size(int width, int height, GError **error);
 /* Keeps FFmpeg from printing. */
 void rv_av_take_over_log(void);
 
-/* Opens @text as one of these @formats, parted by commas, and nothing that it names. Returns FFmpeg's status.
+/* Opens @text as one of these @formats, separated by commas, and nothing that it names. Returns FFmpeg's
+ * status.
  */
 int rv_av_open_text(AVFormatContext **container, const char *text, const char *formats);
 /* Opens a local file of a known container type, which can reach no other file and no network. @video receives

@@ -20,10 +20,8 @@ static int make_frame(const RvPicture *picture, AVFrame **frame)
     }
     *frame = rv_av_frame_of_picture(picture);
     RvFilterChain chain = {0};
-    int status = rv_filter_chain_open(&chain, *frame,
-                                      picture->has_alpha ? "null"
-                                      : bits == 8        ? "format=rgb24"
-                                                         : "format=rgb48");
+    const char *drop_alpha = bits == 8 ? "format=rgb24" : "format=rgb48";
+    int status = rv_filter_chain_open(&chain, *frame, picture->has_alpha ? "null" : drop_alpha);
     if (status >= 0)
         status = rv_filter_chain_run(&chain, *frame);
     rv_filter_chain_close(&chain);
@@ -89,7 +87,7 @@ GBytes *rv_dpx_encode(const RvPicture *picture, guint16 label, const RvExrTiming
     return bytes;
 }
 
-void rv_dpx_list(GBytes *file, RvAccount *account)
+void rv_dpx_list(GBytes *file, RvInventory *inventory)
 {
     static const struct {
         const char *name;
@@ -101,7 +99,8 @@ void rv_dpx_list(GBytes *file, RvAccount *account)
     const guint64 transfer = rv_slice_number(whole, LABEL_AT, 1);
     g_autofree char *label = g_strdup_printf("%04x", (guint)rv_slice_number(whole, LABEL_AT, 2));
     if (transfer == PRINTING_DENSITY || transfer == LOGARITHMIC || transfer == ADX)
-        rv_account_add(account, "dpx-label", NULL, _("the label that the numbers are logarithmic"), label);
+        rv_inventory_add(inventory, "dpx-label", NULL, _("the label that the numbers are logarithmic"),
+                         label);
     /* The header ends where the pixels start. */
     const guint32 start = (guint32)rv_slice_number(whole, 4, 4);
     const gsize header = rv_slice_starts_with(whole, "S") ? start : GUINT32_SWAP_LE_BE(start);
@@ -109,6 +108,6 @@ void rv_dpx_list(GBytes *file, RvAccount *account)
          i++) {
         g_autofree char *text = rv_slice_text((RvSlice){whole.bytes + texts[i].offset, texts[i].size});
         if (g_ascii_isgraph(*text))
-            rv_account_add(account, "text", texts[i].name, _("texts"), text);
+            rv_inventory_add(inventory, "text", texts[i].name, _("texts"), text);
     }
 }

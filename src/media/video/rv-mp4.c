@@ -32,8 +32,8 @@ static RvBox find_entry(RvBox track)
 static RvSlice boxes_in_entry(RvBox track)
 {
     static const gsize video_fields = 78, sound_fields[] = {28, 44, 64}; /* By QuickTime's version. */
-    const RvSlice handler = rv_slice_after(rv_find_box(track.body, "mdia/hdlr").body, 8),
-                  entry = find_entry(track).body;
+    const RvSlice handler = rv_slice_after(rv_find_box(track.body, "mdia/hdlr").body, 8);
+    const RvSlice entry = find_entry(track).body;
     if (rv_slice_starts_with(handler, "soun"))
         return rv_slice_after(entry, sound_fields[MIN(rv_slice_number(entry, 8, 2), 2)]);
     return rv_slice_starts_with(handler, "vide") ? rv_slice_after(entry, video_fields) : (RvSlice){0};
@@ -44,20 +44,20 @@ RvSlice rv_mp4_entry_boxes(RvSlice file, int track)
     return boxes_in_entry(find_track(file, track));
 }
 
-static void list_unknown(RvSlice rest, const char *known, RvAccount *account)
+static void list_unknown(RvSlice rest, const char *known, RvInventory *inventory)
 {
     static const char spherical_uuid[] = "\xff\xcc\x82\x63\xf8\x55\x4a\x93";
     for (RvBox box; rv_next_box(&rest, &box);) {
         const gboolean is_xmp =
             rv_slice_starts_with(box.body, "\xbe\x7a\xcf\xcb") || g_str_equal(box.type, "XMP_");
         if (is_xmp)
-            rv_account_add(account, "xmp", NULL, _("XMP tags"), NULL);
+            rv_inventory_add(inventory, "xmp", NULL, _("XMP tags"), NULL);
         else if (!strstr(known, box.type) && !rv_slice_starts_with(box.body, spherical_uuid))
-            rv_account_add(account, "block", box.type, _("other data"), NULL);
+            rv_inventory_add(inventory, "block", box.type, _("other data"), NULL);
     }
 }
 
-void rv_mp4_list(RvSlice file, RvAccount *account)
+void rv_mp4_list(RvSlice file, RvInventory *inventory)
 {
     static const char tags[] =
         "meta name chpl loci free hinf hnti kind "
@@ -67,22 +67,22 @@ void rv_mp4_list(RvSlice file, RvAccount *account)
         "avcC hvcC av1C vpcC glbl esds d263 colr pasp clap fiel btrt gama chrm ccst auxi "
         "clli mdcv SmDm CoLL dvcC dvvC st3d sv3d SA3D wave chan chnl enda pcmC srat dOps "
         "dfLa dac3 dec3 ddts dmlp alac damr free";
-    list_unknown(file, "ftyp moov mdat free skip wide moof mfra sidx styp meta", account);
+    list_unknown(file, "ftyp moov mdat free skip wide moof mfra sidx styp meta", inventory);
     /* An animated AVIF keeps its tags as a still does. */
     const RvSlice items = rv_find_box(rv_slice_after(rv_find_box(file, "meta").body, 4), "iinf").body;
     if (rv_slice_holds(items, "Exif"))
-        rv_account_add(account, "exif", NULL, _("Exif tags"), NULL);
+        rv_inventory_add(inventory, "exif", NULL, _("Exif tags"), NULL);
     if (rv_slice_holds(items, "rdf+xml"))
-        rv_account_add(account, "xmp", NULL, _("XMP tags"), NULL);
+        rv_inventory_add(inventory, "xmp", NULL, _("XMP tags"), NULL);
     RvSlice rest = rv_find_box(file, "moov").body;
-    list_unknown(rest, "mvhd trak udta meta mvex iods free", account);
-    list_unknown(rv_find_box(rest, "udta").body, tags, account);
+    list_unknown(rest, "mvhd trak udta meta mvex iods free", inventory);
+    list_unknown(rv_find_box(rest, "udta").body, tags, inventory);
     for (RvBox track; rv_next_box(&rest, &track);) {
         if (!g_str_equal(track.type, "trak"))
             continue;
-        list_unknown(track.body, "tkhd mdia edts tref udta meta tapt free", account);
-        list_unknown(rv_find_box(track.body, "udta").body, tags, account);
-        list_unknown(boxes_in_entry(track), in_entries, account);
+        list_unknown(track.body, "tkhd mdia edts tref udta meta tapt free", inventory);
+        list_unknown(rv_find_box(track.body, "udta").body, tags, inventory);
+        list_unknown(boxes_in_entry(track), in_entries, inventory);
     }
 }
 

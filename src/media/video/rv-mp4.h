@@ -1,14 +1,14 @@
 /* The boxes of MP4 and QuickTime that FFmpeg neither reads nor writes. */
 #pragma once
 
-#include "rv-account.h"
 #include "rv-boxes.h"
 #include "rv-error.h"
+#include "rv-inventory.h"
 
 /* The boxes inside the first sample entry of the track with that id. */
 RvSlice rv_mp4_entry_boxes(RvSlice file, int track);
 /* Lists the boxes that are neither the file's structure nor tags that FFmpeg reads. */
-void rv_mp4_list(RvSlice file, RvAccount *account);
+void rv_mp4_list(RvSlice file, RvInventory *inventory);
 
 typedef struct {
     int track; /* Its id. */

@@ -17,7 +17,7 @@ static const RvChoice screens[] = {{"television", N_("Television")}, {"phone", N
                                    {"headset", N_("Headset")},       {0}};
 
 /* Television has Sky's rules. The others allow one degree of vergence, and behind the screen no more than the
- * 63 mm between the eyes, for 15 cm seen from 35 cm, 60 cm from 70 cm, 10 m from 12 m, and 3 m from 2.5 m. */
+ * 63 mm between the eyes, for the screens of rv_screen_of(). */
 static const RvComfort limits[] = {{1, 2}, {4, 4}, {2, 2}, {2.1f, 0.6f}, {1.5f, 1.5f}};
 
 static const RvParameter parameters[] = {
@@ -45,7 +45,11 @@ static int judge(RvComfort comfort, const float *window, float parallax, float a
     const float masked = is_right ? window[RV_RIGHT] : window[RV_LEFT];
     if (parallax > masked + RV_HARMLESS_CUT && (is_right ? 100 - across : across) < parallax + 1)
         return CUT_BY_EDGE;
-    return parallax > comfort.front ? TOO_NEAR : parallax < -comfort.behind ? TOO_FAR : COMFORTABLE;
+    if (parallax > comfort.front)
+        return TOO_NEAR;
+    if (parallax < -comfort.behind)
+        return TOO_FAR;
+    return COMFORTABLE;
 }
 
 static RvPicture *paint_overlay(const RvPicture *picture, const RvImage *verdicts)
@@ -113,7 +117,7 @@ const RvStageClass rv_comfort_class = {
     .weakness = N_("The limits are rules of thumb for long viewing. A brief moment may exceed them."),
     .inputs = (const RvInput[]){{"source.picture"}, {"stereo.parallax"}, {0}},
     .outputs = (const RvOutput[]){{"overlay", N_("Trouble spots"), RV_KIND_COLOUR},
-                                  {"verdict", N_("Verdict"), RV_KIND_LABEL, .labels = verdict_labels},
+                                  {"verdict", N_("Kind of trouble"), RV_KIND_LABEL, .labels = verdict_labels},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),

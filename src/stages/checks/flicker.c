@@ -11,10 +11,10 @@ static RvImage *working_copy(const RvRun *run, int input)
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    g_autoptr(RvImage) track =
-        rv_track(run->images[LUMINANCE], run->images[EARLIER_LUMINANCE], RV_CARRY_PIXELS);
+    g_autoptr(RvImage) trusted_flow =
+        rv_trusted_flow(run->images[LUMINANCE], run->images[EARLIER_LUMINANCE], RV_CARRY_PIXELS);
     g_autoptr(RvImage) earlier = working_copy(run, EARLIER_DEPTH);
-    g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){earlier, NULL});
+    g_autoptr(RvImage) carried = rv_flow_carry(trusted_flow, (const RvImage *[]){earlier, NULL});
     RvImage *change = run->result->images[0] = working_copy(run, DEPTH);
     for (gsize i = 0; i < rv_image_area(change); i++)
         change->data[i] = 100 * (change->data[i] - carried->data[i]) *

@@ -57,7 +57,7 @@ static RvImage *measure_stretches(const RvImage *nearness, const RvPicture *pict
  * not account for moves with the wrong side. */
 static float measure_tear(const RvPlateCell *cell)
 {
-    const float invented = sqrtf(cell->doubt);
+    const float invented = sqrtf(cell->uncertainty);
     const float carried = cell->distance < -cell->edge.blur ? length_of(cell->colour - cell->behind) : 0;
     return 12 * (cell->near - cell->far) * (invented + carried);
 }
@@ -109,7 +109,8 @@ static GArray *find_places(const RvImage *risk, RvRegion region)
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvPlate *plate = rv_plate_of(run->inputs[FILL]);
-    const RvRegion region = run->result->region = run->inputs[FILL]->region;
+    const RvRegion region = run->inputs[FILL]->region;
+    run->result->region = region;
     const RvRect place = rv_region_pixels(region, run->width, run->height);
     g_autoptr(RvImage) nearness =
         rv_map_between_bars(run->images[run->images[GRADED] ? GRADED : DEPTH], &place);

@@ -16,3 +16,6 @@ typedef struct {
 
 /* NULL if @errors is. */
 const RvReport *rv_report_of(const RvResult *errors);
+
+/* The errors of that cue, or with -1 of the result: in levels, or in the deviations that it expects. */
+RvLayerId rv_report_layer(int cue, gboolean in_deviations);

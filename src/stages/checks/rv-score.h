@@ -1,21 +1,50 @@
-/* How well a predicted map agrees with the truth. docs/quality.md defines the figures. */
+/* The one scorer, for the window and the command line. docs/quality.md defines the measures. */
 #pragma once
 
-#include "rv-image.h"
+#include "rv-comparison.h"
 
-enum { RV_SCORE_STEPS = 20 };
+/* In the order of their columns in files. */
+typedef enum {
+    RV_MEASURE_C,
+    RV_MEASURE_ABSREL,
+    RV_MEASURE_DELTA1,
+    RV_MEASURE_EDGES,
+    RV_MEASURE_SKILL,
+    RV_MEASURE_RATIO,
+    RV_MEASURE_SECONDS, /* The scorer leaves it to whoever ran the model. */
+    RV_MEASURE_ORDER,
+    RV_MEASURE_AUSE,
+    RV_MEASURE_NLL,
+    RV_MEASURE_COVER68,
+    RV_MEASURE_COVER95,
+    RV_MEASURE_MISSING,
+    RV_N_MEASURES
+} RvMeasure;
 
 typedef struct {
-    double c, absrel, delta1, edges, skill;
-    double error_ratio; /* The error over the uncertainty, as root mean squares. */
-    float gain, offset; /* What takes the map to the truth's scale. */
-    /* The mean error of the most trusted twentieth of the pixels, two twentieths, and so on; and the same if
-     * the errors themselves were known. */
-    float kept[RV_SCORE_STEPS], oracle[RV_SCORE_STEPS];
-    /* For each twentieth alone, the root mean squares of the uncertainty and of the error. */
-    float predicted[RV_SCORE_STEPS], found[RV_SCORE_STEPS];
+    const char *id; /* In files and on the command line. */
+    const char *title;
+    double best;
+} RvMeasureInfo;
+
+extern const RvMeasureInfo rv_measures[RV_N_MEASURES];
+
+typedef enum {
+    RV_CURVE_SPARSIFICATION, /* The mean error of that share of the pixels, the most trusted first, over the
+                                mean of all. */
+    RV_CURVE_ORACLE,         /* The same if the errors themselves were known. */
+    RV_CURVE_COVERAGE, /* The share of the errors within the Gaussian interval that should hold that share. */
+    RV_N_CURVES
+} RvScoreCurve;
+
+enum { RV_SCORE_STEPS = 100 };
+
+/* NaN stands for what does not apply. */
+typedef struct {
+    double figures[RV_N_MEASURES];
+    float curves[RV_N_CURVES][RV_SCORE_STEPS]; /* At 1 %, 2 % and so on. */
 } RvScore;
 
-/* @truth is 1 / distance, with NaN where that is unknown. The other two are resized to it. Returns FALSE if
- * the truth has nothing to compare with. */
-gboolean rv_score(const RvImage *truth, const RvImage *nearness, const RvImage *uncertainty, RvScore *score);
+/* All of it is NaN. */
+RvScore rv_score_blank(void);
+RvScore rv_score(const RvComparison *comparison);

@@ -1,7 +1,8 @@
 #include "rv-align.h"
 #include "rv-map-parameters.h"
-#include "rv-pairs.h"
+#include "rv-other-eye.h"
 #include "rv-spread.h"
+#include "rv-truth.h"
 
 typedef struct {
     const char *file;
@@ -10,7 +11,9 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"file", N_("Depth map"), N_("The measured depth. For a video it is a folder of numbered maps."),
+    {"file", N_("Depth map"),
+     N_("The measured depth. For a video it is a folder of numbered maps. A stereo photo needs none: its "
+        "eyes are matched."),
      RV_FIELD(FILE, file), .of_source = TRUE},
     RV_MAP_PARAMETERS,
     {0},
@@ -19,6 +22,10 @@ static const RvParameter parameters[] = {
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     const Parameters *p = planning->parameters;
+    g_autofree char *other_eye = *p->file ? NULL : rv_other_eye_find(planning->source);
+    if (other_eye)
+        return rv_plan_reading_frame(planning, error) &&
+               rv_key_add_revision(&planning->key, other_eye, error);
     if (!*p->file)
         return rv_fail(error, RV_ERROR_ABSENT, _("No true depth has been loaded"));
     if (p->holds == RV_DEPTH_UNSAID)
@@ -30,16 +37,20 @@ static gboolean plan(RvPlanning *planning, GError **error)
     return rv_blame(error, p->file);
 }
 
+static gboolean read_map(const RvRun *run, RvTruth *truth, GError **error)
+{
+    const Parameters *p = run->parameters;
+    g_autofree char *path = rv_map_find_frame(p->file, run->source, run->frame, error);
+    return path && rv_truth_read(path, p->holds, p->stretch ? NULL : run->source, truth, error);
+}
+
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const RvSource *source = run->source;
-    g_autofree char *path = rv_map_find_frame(p->file, source, run->frame, error);
-    g_autoptr(RvImage) map = path ? rv_depth_file_read(path, p->holds, error) : NULL;
-    if (!map || !(p->stretch || rv_pair_check_shape(&(RvPair){.depth = path}, map, source->extent.width,
-                                                    source->extent.height, source->reader->stretch, error)))
+    RvTruth *whole = rv_result_add_truth(run->result);
+    if (!(*p->file ? read_map(run, whole, error) : rv_truth_match(run->source, whole, error)))
         return FALSE;
-    g_autoptr(RvImage) inside = rv_image_crop(map, run->result->region);
+    g_autoptr(RvImage) inside = rv_image_crop(whole->nearness, run->result->region);
     RvImage *truth = run->result->images[0] =
         rv_resize_known(inside, run->images[0]->width, run->images[0]->height);
     const RvAlignment unit = rv_align_to_unit(truth, NULL);
@@ -52,7 +63,8 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_truth_class = {
     .id = "truth",
     .title = N_("True depth"),
-    .summary = N_("A measured map to judge the others by. It has no say in the result."),
+    .summary = N_("A measured map to judge the others by, or the disparity of a stereo photo where its eyes "
+                  "match surely. It does not change the result."),
     .inputs = (const RvInput[]){{"working.luminance"}, {0}},
     .outputs = (const RvOutput[]){{"nearness", N_("True depth"), RV_KIND_NEARNESS}, {0}},
     .parameters = parameters,

@@ -1,6 +1,6 @@
 #include "rv-effort.h"
 #include "rv-filters.h"
-#include "rv-look.h"
+#include "rv-network-pass.h"
 #include "rv-resample.h"
 #include "rv-spread.h"
 
@@ -15,27 +15,27 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    RV_LOOK_PATCHES(1),
-    {"side", N_("Side"), N_("Of each crop."), RV_FIELD(NUMBER, side), RV_RANGE(45, 20, 100),
+    RV_PASS_PATCHES(1),
+    {"side", N_("Side"), N_("The side of each crop."), RV_FIELD(NUMBER, side), RV_RANGE(45, 20, 100),
      .unit = RV_UNIT_SIZE},
-    {"count", N_("Crops"), N_("How many are taken."), RV_FIELD(COUNT, count), RV_RANGE(6, 1, 8)},
-    {"weight", N_("Weight"), N_("Beside the first look, where it looks."), RV_FIELD(NUMBER, weight),
+    {"count", N_("Crops"), N_("How many crops are taken."), RV_FIELD(COUNT, count), RV_RANGE(6, 1, 8)},
+    {"weight", N_("Weight"), N_("Relative to the first pass, inside the crops."), RV_FIELD(NUMBER, weight),
      RV_RANGE(1, 0.2, 5)},
     {0},
 };
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return rv_check_best_effort(planning->inputs[RV_FURTHER_COLOUR], error);
+    return rv_check_best_effort(planning->inputs[RV_EXTRA_COLOUR], error);
 }
 
-/* High at steps in depth, where the subject's outline and most of the doubt are. */
+/* High at steps in depth, where the subject's outline and most of the uncertainty are. */
 static RvImage *find_interest(const RvRun *run)
 {
-    g_autoptr(RvImage) gradient = rv_gradient(run->images[RV_FURTHER_FIRST], 0);
+    g_autoptr(RvImage) gradient = rv_gradient(run->images[RV_EXTRA_FIRST], 0);
     g_autoptr(RvImage) interest = rv_magnitude(gradient);
     for (gsize i = 0; i < rv_image_area(interest); i++)
-        interest->data[i] *= sqrtf(run->images[RV_FURTHER_FIRST_VARIANCE]->data[i]);
+        interest->data[i] *= sqrtf(run->images[RV_EXTRA_FIRST_VARIANCE]->data[i]);
     return rv_image_shrink(interest, INTEREST_CELLS);
 }
 
@@ -68,8 +68,8 @@ static float interest_in(const RvImage *interest, RvRect cells)
 static RvRegion choose_crop(RvImage *interest, float side)
 {
     const int length = MAX(rv_round(rv_image_length(interest, side)), 1);
-    RvRect cells = {.width = MIN(length, interest->width), .height = MIN(length, interest->height)},
-           best = cells;
+    RvRect cells = {.width = MIN(length, interest->width), .height = MIN(length, interest->height)};
+    RvRect best = cells;
     float most = 0;
     for (cells.y = 0; cells.y + cells.height <= interest->height; cells.y++) {
         for (cells.x = 0; cells.x + cells.width <= interest->width; cells.x++) {
@@ -85,16 +85,16 @@ static RvRegion choose_crop(RvImage *interest, float side)
     return crop;
 }
 
-/* Adds what the crop shows beyond the first look to @detail, and its weight to @cover. */
-static gboolean look_closer(const RvRun *run, RvRegion crop, RvImage *detail, RvImage *cover, GError **error)
+/* Adds what the crop shows beyond the first pass to @detail, and its weight to @cover. */
+static gboolean run_closer(const RvRun *run, RvRegion crop, RvImage *detail, RvImage *cover, GError **error)
 {
     const RvRect place = rv_region_pixels(crop, detail->width, detail->height);
     const float share = ((const Parameters *)run->parameters)->patches;
-    g_autoptr(RvImage) view = rv_look_view(run, place, share, error);
-    g_autoptr(RvImage) nearness = view ? rv_look_by_leader(run, view, share, error) : NULL;
+    g_autoptr(RvImage) view = rv_pass_view(run, place, share, error);
+    g_autoptr(RvImage) nearness = view ? rv_pass_by_leader(run, view, share, error) : NULL;
     if (!nearness)
         return FALSE;
-    g_autoptr(RvImage) first = rv_image_cut(run->images[RV_FURTHER_FIRST], place);
+    g_autoptr(RvImage) first = rv_image_cut(run->images[RV_EXTRA_FIRST], place);
     g_autoptr(RvImage) seen = rv_image_resize_like(nearness, first);
     const RvAlignment fit = rv_align(seen, first, NULL);
     for (gsize i = 0; i < rv_image_area(first); i++)
@@ -115,15 +115,18 @@ static gboolean look_closer(const RvRun *run, RvRegion crop, RvImage *detail, Rv
 static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
-    const RvImage *first = run->images[RV_FURTHER_FIRST];
+    const RvImage *first = run->images[RV_EXTRA_FIRST];
     RvImage **out = run->result->images;
-    RvImage *nearness = out[RV_FURTHER_NEARNESS] = rv_image_new_like(first, 1),
-            *cover = out[RV_FURTHER_SEEN] = rv_image_new_like(first, 1);
+    RvImage *nearness = rv_image_new_like(first, 1);
+    out[RV_EXTRA_NEARNESS] = nearness;
+    RvImage *cover = rv_image_new_like(first, 1);
+    out[RV_EXTRA_SEEN] = cover;
     g_autoptr(RvImage) interest = find_interest(run);
     for (int i = 0; i < p->count; i++)
-        if (!look_closer(run, choose_crop(interest, p->side), nearness, cover, error))
+        if (!run_closer(run, choose_crop(interest, p->side), nearness, cover, error))
             return FALSE;
-    RvImage *variance = out[RV_FURTHER_VARIANCE] = rv_image_copy(run->images[RV_FURTHER_FIRST_VARIANCE]);
+    RvImage *variance = rv_image_copy(run->images[RV_EXTRA_FIRST_VARIANCE]);
+    out[RV_EXTRA_VARIANCE] = variance;
     for (gsize i = 0; i < rv_image_area(first); i++) {
         nearness->data[i] = rv_clamp(first->data[i] + nearness->data[i] / (cover->data[i] + 1e-3f), 0, 1);
         cover->data[i] = rv_min(cover->data[i], 1);
@@ -135,13 +138,13 @@ static gboolean run(RvRun *run, GError **error)
 
 const RvStageClass rv_closer_class = {
     .id = "closer",
-    .title = N_("Closer look"),
-    .summary = N_("The network sees enlarged crops where the outlines and the doubt are, and adds their "
-                  "detail to the first look's shapes."),
+    .title = N_("Detail pass"),
+    .summary =
+        N_("The network sees enlarged crops where the outlines and the uncertainty are, and adds their "
+           "detail to the first pass's shapes."),
     .weakness = N_("A crop may lack the surroundings that say what it shows."),
-    .inputs = (const RvInput[]){RV_FURTHER_INPUT_TABLE, {0}},
-    .outputs =
-        (const RvOutput[]){RV_FURTHER_OUTPUT_TABLE, {"crops", N_("Where it looks"), RV_KIND_MASK}, {0}},
+    .inputs = (const RvInput[]){RV_EXTRA_INPUT_TABLE, {0}},
+    .outputs = (const RvOutput[]){RV_EXTRA_OUTPUT_TABLE, {"crops", N_("Crops taken"), RV_KIND_MASK}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .family = "network",

@@ -30,8 +30,8 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
         warmth->data[i] = 0.713f * (warmth->data[i] - run->images[LUMINANCE]->data[i]); /* BT.601's Cr. */
 
     RvImage *nearness = rv_gaussian(warmth, rv_image_length(warmth, p->spread));
-    const float low = rv_quantile(nearness->data, area, 0.01f),
-                high = rv_quantile(nearness->data, area, 0.99f);
+    const float low = rv_quantile(nearness->data, area, 0.01f);
+    const float high = rv_quantile(nearness->data, area, 0.99f);
     const float range = rv_max(high - low, p->floor / RV_LEVELS);
     for (gsize i = 0; i < area; i++)
         nearness->data[i] = rv_clamp(0.5f + (nearness->data[i] - (low + high) / 2) / range, 0, 1);

@@ -20,7 +20,7 @@ static const RvChoice measures[] = {
 
 static const RvParameter parameters[] = {
     {"measure", N_("Measure"),
-     N_("The width of edges tells a blank wall from a blurred one, and is silent when all is sharp."),
+     N_("The width of edges tells a blank wall from a blurred one, and gives no estimate when all is sharp."),
      RV_FIELD(CHOICE, measure), .choices = measures},
     {"spread", N_("Spread"),
      N_("The deviation of the Gaussian that carries sharpness from edges to their surroundings."),
@@ -28,7 +28,7 @@ static const RvParameter parameters[] = {
     RV_SCALING_PARAMETERS(20, 400, RV_UNIT_LEVELS),
     {"reach", N_("Reach of an edge"), N_("For the width of edges: how far it is carried within a region."),
      RV_FIELD(NUMBER, reach), RV_RANGE(8, 1, 30), .unit = RV_UNIT_SIZE},
-    {"least-blur", N_("Least blur"),
+    {"least-blur", N_("Minimum blur"),
      N_("For the width of edges: smaller differences come from shadows and soft things, not from the lens."),
      RV_FIELD(NUMBER, least_blur), RV_RANGE(0.4, 0.05, 2), .unit = RV_UNIT_SIZE},
     {0},
@@ -55,19 +55,20 @@ static void estimate_by_edge_width(RvRun *run)
     const gsize area = rv_image_area(edges);
     const float *evidence = spread->data, some_evidence = 0.002f, percent = rv_image_length(edges, 1);
     const float typical = rv_mean(rv_image_plane(edges, 1), area) / (rv_mean(edges->data, area) + 1e-9f);
-    RvImage *blur = run->result->images[BLUR] = rv_image_new_like(edges, 1);
+    RvImage *blur = rv_image_new_like(edges, 1);
+    run->result->images[BLUR] = blur;
     for (gsize i = 0; i < area; i++)
         blur->data[i] = rv_max(rv_image_plane(spread, 1)[i] + some_evidence * typical, 0) /
                         (evidence[i] + some_evidence) / percent;
 
-    const float least = rv_quantile(blur->data, area, 0.02f),
-                range = rv_quantile(blur->data, area, 0.9f) - least + 1e-6f;
-    const float doubt = 1 + rv_square(rv_square(rv_min(p->least_blur / range, 100)));
+    const float least = rv_quantile(blur->data, area, 0.02f);
+    const float range = rv_quantile(blur->data, area, 0.9f) - least + 1e-6f;
+    const float inflation = 1 + rv_square(rv_square(rv_min(p->least_blur / range, 100)));
     RvImage *nearness = rv_image_new_like(edges, 1), *variance = rv_image_new_like(edges, 1);
     for (gsize i = 0; i < area; i++) {
         nearness->data[i] = rv_clamp(1 - (blur->data[i] - least) / rv_max(range, p->least_blur), 0, 1);
         variance->data[i] =
-            rv_min(RV_BLIND_VARIANCE * doubt * (1 + 0.02f / (evidence[i] + 1e-6f)), RV_SILENT_VARIANCE);
+            rv_min(RV_BLIND_VARIANCE * inflation * (1 + 0.02f / (evidence[i] + 1e-6f)), RV_SILENT_VARIANCE);
     }
     rv_store_gaussian(run->result, nearness, variance);
 }
@@ -100,6 +101,8 @@ const RvStageClass rv_defocus_class = {
     .summary =
         N_("The lens is focused on what is near, so sharp means near. The paper calls this accommodation."),
     .equation = "D = α · G ∗ √(Sx² + Sy²);  P(D | M) ∝ exp(−(αM)² / 2D²) / D",
+    .symbols = N_("D: nearness. Sx, Sy: the change in brightness across and down. G ∗: a blur. M: the "
+                  "measured sharpness. α: a scale. P(D | M): how likely D is at that sharpness."),
     .weakness = N_("A blank wall has no sharp edges, and a distant wood has many. Blur in front of the focus "
                    "is taken for distance."),
     .reference = "Li et al., eq. 4, 9, 24, 30",

@@ -43,8 +43,8 @@ static RvImage *fit_locally(const RvImage *own, const RvImage *guide, float sigm
     g_autoptr(RvImage) terms = rv_image_new_like(own, N_TERMS);
     for (gsize i = 0; i < area; i++) {
         const float *m = means->data + i, a = m[OWN * area], b = m[GUIDE * area], noise = 1e-4f;
-        const float own_variance = m[OWN_SQUARED * area] - a * a + noise,
-                    guide_variance = m[GUIDE_SQUARED * area] - b * b + noise;
+        const float own_variance = m[OWN_SQUARED * area] - a * a + noise;
+        const float guide_variance = m[GUIDE_SQUARED * area] - b * b + noise;
         const float agreement =
             rv_smoothstep(0.6f, 0.85f, (m[PRODUCT * area] - a * b) / sqrtf(own_variance * guide_variance));
         const float gain = sqrtf(own_variance / guide_variance);
@@ -94,8 +94,8 @@ static void fill_gaps(RvImage *map, const RvImage *measured, const RvImage *netw
         own_squared += weight * rv_square(map->data[i]);
         guide_squared += weight * rv_square(network->data[i]);
     }
-    const double own_spread = own_squared * count - own * own,
-                 guide_spread = guide_squared * count - guide * guide;
+    const double own_spread = own_squared * count - own * own;
+    const double guide_spread = guide_squared * count - guide * guide;
     const double gain = own_spread > 0 && guide_spread > 0 ? sqrt(own_spread / guide_spread) : 1;
     const double offset = (own - gain * guide) / fmax(count, 1);
     for (gsize i = 0; i < rv_image_area(map); i++)

@@ -68,8 +68,9 @@ typedef struct {
 static inline ByClass find_chances(Parameters p, float to_sky, float to_ground)
 {
     const float peak = 1 / (p.sigma * sqrtf(2 * RV_PI)), falloff = 0.5f / rv_square(p.sigma);
-    const float sky = peak * rv_decay(falloff * to_sky * to_sky),
-                ground = peak * rv_decay(falloff * to_ground * to_ground), other = 1 / p.other_range;
+    const float sky = peak * rv_decay(falloff * to_sky * to_sky);
+    const float ground = peak * rv_decay(falloff * to_ground * to_ground);
+    const float other = 1 / p.other_range;
     const float share = 1 / (sky + ground + other);
     return (ByClass){sky * share, ground * share, other * share};
 }
@@ -91,9 +92,9 @@ RV_VECTORISED static void estimate_strip(const void *job, int strip)
     for (int x = 0; x < STRIP; x++)
         below[x] = 1;
     for (int y = h.colour->height - 1; y >= 0; y--) {
-        const float *red = rv_image_row(h.colour, 0, y) + first,
-                    *green = rv_image_row(h.colour, 1, y) + first,
-                    *blue = rv_image_row(h.colour, 2, y) + first;
+        const float *red = rv_image_row(h.colour, 0, y) + first;
+        const float *green = rv_image_row(h.colour, 1, y) + first;
+        const float *blue = rv_image_row(h.colour, 2, y) + first;
         float *out[CLASSES + 1];
         for (int output = 0; output <= CLASSES; output++)
             out[output] = rv_image_row(h.outputs[output], 0, y) + first;
@@ -109,8 +110,9 @@ RV_VECTORISED static void estimate_strip(const void *job, int strip)
 #pragma omp simd
         for (int x = 0; x < count; x++) {
             const ByClass chance = find_chances(p, out[SKY_DISTANCE][x], out[GROUND_DISTANCE][x]);
-            const float likelier = rv_max(chance.sky, chance.ground),
-                        is_other = likelier<chance.other, is_ground = chance.ground> chance.sky;
+            const float likelier = rv_max(chance.sky, chance.ground);
+            const float is_other = likelier < chance.other;
+            const float is_ground = chance.ground > chance.sky;
             const float mean = chance.ground * ground + chance.other * below[x];
             out[RV_CUE_VARIANCE][x] = rv_square(RV_LEVELS) * (chance.sky * rv_square(mean) +
                                                               chance.ground * rv_square(ground - mean) +
@@ -173,7 +175,8 @@ static void estimate_from_ramp(RvRun *run)
 
         g_autoptr(RvImage) even =
             rv_spread(nearness, guide, rv_image_length(guide, p->reach), p->contrast / RV_LEVELS);
-        const RvImage *sky = run->result->images[OPEN_SKY] = rv_find_sky(guide);
+        run->result->images[OPEN_SKY] = rv_find_sky(guide);
+        const RvImage *sky = run->result->images[OPEN_SKY];
         /* Above the horizon, things are little nearer than the sky. */
         const float horizon = find_horizon(sky), skyline = 0.04f;
         for (gsize i = 0; i < rv_image_area(sky); i++) {
@@ -222,6 +225,8 @@ const RvStageClass rv_height_class = {
     .summary = N_("Sky is far, ground comes nearer towards the bottom, and everything else is as near as "
                   "what it stands on."),
     .equation = "D = 0 (sky);  c + (255 − c) y / y_max (ground);  D below (other)",
+    .symbols = N_("D: nearness, from 0 to 255. y: the row, counted from the top. y_max: the last row. c: the "
+                  "nearness of the farthest ground."),
     .weakness = N_(
         "It fails on anything that hangs, flies or is seen from above, and is sure of itself all the same."),
     .reference = "Li et al., eq. 5–7, 10, 25–27, 30",

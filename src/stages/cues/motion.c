@@ -17,7 +17,8 @@ static const RvChoice measures[] = {{"speed", N_("Speed (Li et al.)")}, {"parall
 
 static const RvParameter parameters[] = {
     {"measure", N_("Measure"),
-     N_("Parallax takes out the camera's turning and zooming, and is silent while the camera stands still."),
+     N_("Parallax takes out the camera's turning and zooming, and gives no estimate while the camera stands "
+        "still."),
      RV_FIELD(CHOICE, measure), .choices = measures},
     RV_SCALING_PARAMETERS(0.2, 5, RV_UNIT_SIZE),
     {"noise", N_("Error of the flow"), N_("For parallax: the flow's error where it is at its best."),
@@ -34,10 +35,11 @@ static gboolean needs_input(const RvPlanning *planning, int input)
 static void merge(RvParallax *forward, const RvParallax *backward)
 {
     for (gsize i = 0; i < rv_image_area(forward->nearness); i++) {
-        const float ahead = forward->precision->data[i], behind = backward->precision->data[i],
-                    total = ahead + behind + 1e-12f;
-        const float difference = backward->nearness->data[i] - forward->nearness->data[i],
-                    share = behind / total;
+        const float ahead = forward->precision->data[i];
+        const float behind = backward->precision->data[i];
+        const float total = ahead + behind + 1e-12f;
+        const float difference = backward->nearness->data[i] - forward->nearness->data[i];
+        const float share = behind / total;
         forward->nearness->data[i] += share * difference;
         forward->precision->data[i] = 1 / (1 / total + 2 * share * (1 - share) * rv_square(difference));
     }
@@ -51,9 +53,9 @@ static RvImage *guess_without_network(const RvRun *run, float *precision)
     g_autoptr(RvImage) speed = rv_magnitude(run->images[FORWARD]);
     RvImage *guess = rv_gaussian(speed, rv_image_length(speed, 2));
     const gsize area = rv_image_area(guess);
-    const float noise = ((const Parameters *)run->parameters)->noise,
-                typical = rv_quantile(speed->data, area, 0.5f),
-                top = rv_quantile(guess->data, area, 0.95f) + noise;
+    const float noise = ((const Parameters *)run->parameters)->noise;
+    const float typical = rv_quantile(speed->data, area, 0.5f);
+    const float top = rv_quantile(guess->data, area, 0.95f) + noise;
     const RvImage *height = run->images[HEIGHT];
     for (gsize i = 0; i < area; i++) {
         const float by_speed = rv_min(guess->data[i] / top, 1);
@@ -118,6 +120,8 @@ const RvStageClass rv_motion_class = {
     .title = N_("Motion"),
     .summary = N_("Near things cross the picture faster than far ones."),
     .equation = "D = α √(vx² + vy²);  P(D | M) ∝ exp(−(αM)² / 2D²) / D",
+    .symbols = N_("D: nearness. vx, vy: the motion across and down. M: its speed. α: a scale. P(D | M): how "
+                  "likely D is at that speed."),
     .weakness = N_("It holds only while the camera travels past things that stand still. A turning camera "
                    "moves far and near alike."),
     .reference = "Li et al., eq. 3, 8, 23, 30",

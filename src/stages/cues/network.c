@@ -1,23 +1,26 @@
 #include "rv-align.h"
 #include "rv-effort.h"
-#include "rv-model-habits.h"
+#include "rv-model-info.h"
 #include "rv-network-cue.h"
 #include "rv-networks.h"
 #include "rv-other-model.h"
 #include "rv-pipeline.h"
 #include "rv-scene-view.h"
 #include "rv-stages.h"
+#include "rv-statistics.h"
 
 enum { COLOUR, OPACITY, FEATURES, OVERLAYS };
 enum { NEARNESS, VARIANCE, HEAD, GAZE };
 /* In levels: the error that the head typically expects of itself. */
 enum { TYPICAL_DEVIATION = 20 };
 enum { GIVES_EITHER, GIVES_NEARNESS, GIVES_DISTANCE };
+/* After these come the values of RvUncertaintyIs. */
+enum { BY_ITS_NAME, NO_UNCERTAINTY, FIRST_MEANING };
 
 typedef struct {
     const char *model;
-    int input, gives;
-    float doubt, least_roll;
+    int input, gives, uncertainty_is;
+    float error_share, least_roll;
     RvHeadOptions head;
 } Parameters;
 
@@ -35,29 +38,37 @@ static const RvChoice inputs[] = {{"imagenet", N_("ImageNet's mean and deviation
 static const RvChoice meanings[] = {
     {"either", N_("Whichever fits")}, {"nearness", N_("Nearness")}, {"distance", N_("Distance")}, {0}};
 
+static const RvChoice uncertainties[] = {
+    {"named", N_("What its name says")}, {"none", N_("Not used")}, RV_UNCERTAINTY_CHOICES, {0}};
+
 static const RvParameter parameters[] = {
     {"model", N_("Model"),
      N_("The built-in head on DINOv2, the recommended download, or any ONNX depth model."),
      RV_FIELD(FILE, model), .choices = models, .resolve = rv_network_model},
-    {"input", N_("Other model takes"), N_("How the colours are scaled for a model of your own."),
+    {"input", N_("Other model's input"), N_("How the colours are scaled for a model of your own."),
      RV_FIELD(CHOICE, input), .choices = inputs},
-    {"gives", N_("Other model gives"),
-     N_("What its values mean. They are compared with the head's, or in a film with a rendered room's "
+    {"gives", N_("Other model's output"),
+     N_("What its values mean. They are compared with the head's, or in a video with a rendered room's "
         "depth."),
      RV_FIELD(CHOICE, gives), .choices = meanings},
+    {"uncertainty-is", N_("Other model's second output"),
+     N_("If it is an uncertainty, it becomes this stage's variance. Names such as sigma, variance, log_var "
+        "and confidence are known."),
+     RV_FIELD(CHOICE, uncertainty_is), .choices = uncertainties},
     {"doubt", N_("Other model's error"),
-     N_("As a share of the error that the head expects of itself, and of their disagreement."),
-     RV_FIELD(NUMBER, doubt), RV_RANGE(0.65, 0.01, 1)},
-    {"steepness", N_("Doubt from steepness"),
+     N_("For a model that states no error, Relievo estimates one: this share of what the head expects of "
+        "itself, and of their disagreement."),
+     RV_FIELD(NUMBER, error_share), RV_RANGE(0.65, 0.01, 1)},
+    {"steepness", N_("Uncertainty from steepness"),
      N_("The head's error grows with this power of how fast the depth changes."),
      RV_FIELD(NUMBER, head.steepness), RV_RANGE(0.2, 0, 1)},
-    {"dissent", N_("Doubt from further looks"),
-     N_("The same, in a further look, for how far it differs from the first."),
-     RV_FIELD(NUMBER, head.dissent), RV_RANGE(0.08, 0, 1)},
-    {"surroundings", N_("Doubt from surroundings"),
+    {"dissent", N_("Uncertainty from extra passes"),
+     N_("The same, in an extra pass, for how far it differs from the first."), RV_FIELD(NUMBER, head.dissent),
+     RV_RANGE(0.08, 0, 1)},
+    {"surroundings", N_("Uncertainty from surroundings"),
      N_("This share of the head's error is taken from what lies around a pixel."),
      RV_FIELD(NUMBER, head.surroundings), RV_RANGE(0.45, 0, 1)},
-    {"least-roll", N_("Least roll"), N_("A picture that seems rolled by less than this is not turned."),
+    {"least-roll", N_("Minimum roll"), N_("A picture that seems rolled by less than this is not turned."),
      RV_FIELD(NUMBER, least_roll), RV_RANGE(12, 0, 180), .unit = N_("degrees")},
     {0},
 };
@@ -66,9 +77,11 @@ const char *rv_network_model(const char *setting)
 {
     if (*setting && !g_str_equal(setting, "best"))
         return setting;
-    return rv_model_check_usable(&rv_models[RV_DEPTH_ANYTHING], NULL) ? "depth-anything"
-           : rv_model_check_usable(&rv_models[RV_DINOV2], NULL)       ? "builtin"
-                                                                      : "none";
+    if (rv_model_check_usable(&rv_models[RV_DEPTH_ANYTHING], NULL))
+        return "depth-anything";
+    if (rv_model_check_usable(&rv_models[RV_DINOV2], NULL))
+        return "builtin";
+    return "none";
 }
 
 /* Finding the best model asks the disk, so a plan does it once. */
@@ -92,11 +105,11 @@ gboolean rv_network_runs_head(const RvStep *network)
     return network->inputs[FEATURES] != NULL;
 }
 
-static const RvDetailsType first_look_type = {.size = sizeof(RvFirstLook)};
+static const RvDetailsType first_pass_type = {.size = sizeof(RvFirstPass)};
 
-const RvFirstLook *rv_first_look_of(const RvResult *network)
+const RvFirstPass *rv_first_pass_of(const RvResult *network)
 {
-    return rv_result_details(network, &first_look_type);
+    return rv_result_details(network, &first_pass_type);
 }
 
 static gboolean is_other_model(const char *model)
@@ -104,7 +117,7 @@ static gboolean is_other_model(const char *model)
     return !g_str_equal(model, "builtin") && !g_str_equal(model, "none");
 }
 
-/* In a film, nothing runs beside another model. */
+/* In a video, nothing runs beside another model. */
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const Parameters *p = planning->parameters;
@@ -136,7 +149,13 @@ static gboolean plan(RvPlanning *planning, GError **error)
     const gboolean is_other = is_other_model(model);
     const gboolean is_file =
         rv_parameter_names_path(rv_stage_find_parameter(planning->stage, "model"), model);
-    const RvModel *listed = is_file ? NULL : is_other ? rv_model_find(model, NULL) : &rv_models[RV_DINOV2];
+    const RvModel *listed;
+    if (is_file)
+        listed = NULL;
+    else if (is_other)
+        listed = rv_model_find(model, NULL);
+    else
+        listed = &rv_models[RV_DINOV2];
     g_autoptr(GError) fault = NULL;
     if (listed && !rv_model_check_usable(listed, &fault))
         return rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
@@ -149,24 +168,24 @@ static gboolean plan(RvPlanning *planning, GError **error)
     return rv_key_add_revision(&planning->key, path, error) || rv_blame(error, path);
 }
 
-static gboolean run_head(const RvRun *run, RvFirstLook *look, RvImage **nearness, GError **error)
+static gboolean run_head(const RvRun *run, RvFirstPass *pass, RvImage **nearness, GError **error)
 {
     const Parameters *p = run->parameters;
-    g_autoptr(RvImage) opinion =
-        rv_head_depth(run->images[COLOUR], run->images[FEATURES], &p->head, &look->roll, error);
-    if (!opinion)
+    g_autoptr(RvImage) estimate =
+        rv_head_depth(run->images[COLOUR], run->images[FEATURES], &p->head, &pass->roll, error);
+    if (!estimate)
         return FALSE;
-    const RvAlignment unit = rv_align_to_unit(opinion, run->images[OPACITY]);
-    *nearness = rv_image_copy_channel(opinion, RV_OPINION_NEARNESS);
-    run->result->images[VARIANCE] = rv_opinion_variance(opinion, unit.gain);
+    const RvAlignment unit = rv_align_to_unit(estimate, run->images[OPACITY]);
+    *nearness = rv_image_copy_channel(estimate, RV_ESTIMATE_NEARNESS);
+    run->result->images[VARIANCE] = rv_estimate_variance(estimate, unit.gain);
     rv_alignment_apply(unit, *nearness);
     run->result->images[GAZE] = rv_features_gaze(run->images[FEATURES]);
-    look->error = rv_opinion_error(opinion);
-    look->head_patches = (int)rv_image_area(run->images[FEATURES]);
+    pass->error = rv_estimate_error(estimate);
+    pass->head_patches = (int)rv_image_area(run->images[FEATURES]);
     return TRUE;
 }
 
-static gboolean is_distance(const RvRun *run, const RvModelHabits *habits, const RvImage *answer)
+static gboolean is_distance(const RvRun *run, const RvModelInfo *info, const RvImage *answer)
 {
     const Parameters *p = run->parameters;
     const RvImage *head = run->result->images[HEAD];
@@ -174,37 +193,72 @@ static gboolean is_distance(const RvRun *run, const RvModelHabits *habits, const
         return FALSE;
     if (p->gives != GIVES_EITHER)
         return p->gives == GIVES_DISTANCE;
-    return head ? rv_answer_seems_distance(answer, head) : habits->gives_distance;
+    return head ? rv_answer_seems_distance(answer, head) : info->gives_distance;
 }
 
-static RvImage *run_other_model(const RvRun *run, RvFirstLook *look, GError **error)
+/* @meaning receives what the second output holds. */
+static gboolean states_uncertainty(const Parameters *p, const RvDepthModel *model, RvUncertaintyIs *meaning)
+{
+    if (!model->second_output || p->uncertainty_is == NO_UNCERTAINTY)
+        return FALSE;
+    if (p->uncertainty_is != BY_ITS_NAME) {
+        *meaning = p->uncertainty_is - FIRST_MEANING;
+        return TRUE;
+    }
+    *meaning = rv_uncertainty_by_name(model->second_output);
+    return rv_names_uncertainty(model->second_output);
+}
+
+/* @gain takes @nearness to 0…1. A confidence has no scale, and gets a typical one. */
+static RvImage *take_stated_variance(const RvRun *run, const RvPrediction *answer, const RvImage *nearness,
+                                     float gain)
+{
+    g_autoptr(RvImage) deviation = rv_answer_deviation(answer, nearness);
+    RvImage *variance = rv_image_resize_like(deviation, run->images[COLOUR]);
+    const gsize area = rv_image_area(variance);
+    const float typical = ((const Parameters *)run->parameters)->error_share * TYPICAL_DEVIATION;
+    const float to_levels = answer->uncertainty_is == RV_CONFIDENCE
+                                ? typical / rv_max(rv_mean(variance->data, area), 1e-20f)
+                                : RV_LEVELS * gain;
+    for (gsize i = 0; i < area; i++)
+        variance->data[i] = rv_min(rv_square(to_levels * variance->data[i]), RV_SILENT_VARIANCE);
+    return variance;
+}
+
+/* If the model states its uncertainty, @variance receives it. */
+static RvImage *run_other_model(const RvRun *run, RvFirstPass *pass, RvImage **variance, GError **error)
 {
     const Parameters *p = run->parameters;
     const RvImage *colour = run->images[COLOUR];
-    RvModelHabits habits;
-    if (!rv_model_habits(rv_network_model(p->model), p->input, &habits, error))
+    RvModelInfo info;
+    if (!rv_model_examine(rv_network_model(p->model), p->input, &info, error))
         return NULL;
     int width = colour->width, height = colour->height;
-    rv_depth_model_fit(&habits.model, choose_patches(run->step->inputs[COLOUR]), &width, &height);
+    rv_depth_model_fit(&info.model, choose_patches(run->step->inputs[COLOUR]), &width, &height);
     g_autoptr(RvImage) view =
         rv_scene_view(run, run->inputs[OVERLAYS], run->result->region, width, height, RV_FILTER_CUBIC, error);
-    g_autoptr(RvImage) answer = view ? rv_ask_model(run, &habits.model, view, error) : NULL;
-    if (!answer)
+    g_auto(RvPrediction) answer = {0};
+    const gboolean is_stated = states_uncertainty(p, &info.model, &answer.uncertainty_is);
+    answer.values =
+        view ? rv_ask_model(run, &info.model, view, is_stated ? &answer.uncertainty : NULL, error) : NULL;
+    if (!answer.values)
         return NULL;
-    look->model_patches = MAX(width * height / (RV_PATCH_PIXELS * RV_PATCH_PIXELS), 1);
-    look->is_distance = is_distance(run, &habits, answer);
+    pass->model_patches = MAX(width * height / (RV_PATCH_PIXELS * RV_PATCH_PIXELS), 1);
+    pass->is_distance = answer.is_distance = is_distance(run, &info, answer.values);
     /* Before resizing, which would smear a far sky over the outlines. */
-    g_autoptr(RvImage) nearness = rv_answer_as_nearness(answer, look->is_distance);
+    g_autoptr(RvImage) nearness = rv_answer_as_nearness(answer.values, pass->is_distance);
     RvImage *map = rv_image_resize_like(nearness, colour);
-    rv_alignment_apply(rv_align_to_unit(map, run->images[OPACITY]), map);
+    const RvAlignment unit = rv_align_to_unit(map, run->images[OPACITY]);
+    rv_alignment_apply(unit, map);
+    *variance = is_stated ? take_stated_variance(run, &answer, nearness, unit.gain) : NULL;
     return map;
 }
 
 /* From the head's own, and from how far the two differ. Without the head it is the same everywhere, and the
- * stage "settled" adds how far a film's key frames differ. */
+ * stage "settled" adds how far a video's key frames differ. */
 static void find_other_models_variance(const RvRun *run)
 {
-    const float share = rv_square(((const Parameters *)run->parameters)->doubt);
+    const float share = rv_square(((const Parameters *)run->parameters)->error_share);
     RvImage **out = run->result->images;
     const RvImage *nearness = out[NEARNESS];
     if (!out[HEAD]) {
@@ -222,24 +276,30 @@ static void find_other_models_variance(const RvRun *run)
 static gboolean run(RvRun *run, GError **error)
 {
     RvImage **out = run->result->images;
-    RvFirstLook *look = rv_result_add_details(run->result, &first_look_type);
+    RvFirstPass *pass = rv_result_add_details(run->result, &first_pass_type);
     const gboolean is_other = is_other_model(rv_network_model(((const Parameters *)run->parameters)->model));
-    if (run->images[FEATURES] && !run_head(run, look, &out[is_other ? HEAD : NEARNESS], error))
+    if (run->images[FEATURES] && !run_head(run, pass, &out[is_other ? HEAD : NEARNESS], error))
         return FALSE;
     if (!is_other)
         return out[NEARNESS] || rv_model_check_usable(&rv_models[RV_DINOV2], error);
-    if (!(out[NEARNESS] = run_other_model(run, look, error)))
+    RvImage *stated = NULL;
+    if (!(out[NEARNESS] = run_other_model(run, pass, &stated, error)))
         return FALSE;
     find_other_models_variance(run);
+    if (stated)
+        rv_image_replace(&out[VARIANCE], stated);
     return TRUE;
 }
 
 const RvStageClass rv_network_class = {
     .id = "network",
     .title = N_("Network"),
-    .summary = N_("A network that has learnt what things look like near and far predicts the depth, and its "
-                  "own error."),
+    .summary = N_("A network that has learnt what things look like near and far predicts the depth. The "
+                  "variance is the built-in head's own prediction, or another model's uncertainty output. "
+                  "For a model without one, it is Relievo's estimate."),
     .equation = "error ~ Laplace(b);  variance = 2b²",
+    .symbols = N_("b: the mean size of the error that the network expects at a pixel. Laplace: a "
+                  "distribution with a sharp peak and long tails."),
     .weakness = N_(
         "It believes what it recognises: a poster of a street gets a street's depth, and so does a mirror."),
     .inputs = (const RvInput[]){{"working.colour"},
@@ -250,12 +310,12 @@ const RvStageClass rv_network_class = {
     .outputs = (const RvOutput[]){{"nearness", N_("Estimate"), RV_KIND_NEARNESS, .is_stored = TRUE},
                                   {"variance", N_("Variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE,
                                    .is_stored = TRUE},
-                                  {"head", N_("The built-in head's opinion"), RV_KIND_NEARNESS},
-                                  {"gaze", N_("What draws the eye"), RV_KIND_MASK, .is_stored = TRUE},
+                                  {"head", N_("The built-in network's estimate"), RV_KIND_NEARNESS},
+                                  {"gaze", N_("Saliency"), RV_KIND_MASK, .is_stored = TRUE},
                                   {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
-    .details = &first_look_type,
+    .details = &first_pass_type,
     .family = "network",
     .constrain = constrain,
     .needs_input = needs_input,

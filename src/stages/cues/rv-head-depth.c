@@ -10,7 +10,7 @@
 enum { SURROUNDING_CELLS = 36 };
 
 /* The head learnt its error on the pictures that it was fitted on, and cannot know what it has never seen. */
-void rv_doubt_by_size(const RvImage *log_error, const RvImage *sizes, float power)
+void rv_uncertainty_by_size(const RvImage *log_error, const RvImage *sizes, float power)
 {
     const gsize area = rv_image_area(log_error);
     g_autoptr(RvImage) around = rv_gaussian(sizes, rv_image_length(log_error, 2));
@@ -21,7 +21,7 @@ void rv_doubt_by_size(const RvImage *log_error, const RvImage *sizes, float powe
 
 static void share_with_surroundings(const RvImage *log_error, float share)
 {
-    /* Blurring at full size would give the outermost pixels half the say near the borders. */
+    /* Blurring at full size would give the outermost pixels half the weight near the borders. */
     g_autoptr(RvImage) cells = rv_image_shrink(log_error, SURROUNDING_CELLS);
     g_autoptr(RvImage) smooth = rv_gaussian(cells, 1);
     g_autoptr(RvImage) around = rv_image_resize_like(smooth, log_error);
@@ -35,33 +35,33 @@ RvImage *rv_head_depth(const RvImage *colour, const RvImage *features, const RvH
     g_auto(RvHeadAnswer) answer = {0};
     if (!rv_head(features, colour, &answer, error))
         return NULL;
-    const RvImage *doubts = answer.log_error;
-    share_with_surroundings(doubts, options->surroundings);
-    g_autoptr(RvImage) small = rv_image_resize_like(answer.nearness, doubts);
+    const RvImage *log_error = answer.log_error;
+    share_with_surroundings(log_error, options->surroundings);
+    g_autoptr(RvImage) small = rv_image_resize_like(answer.nearness, log_error);
     g_autoptr(RvImage) gradient = rv_gradient(small, 0);
     g_autoptr(RvImage) slope = rv_magnitude(gradient);
-    rv_doubt_by_size(doubts, slope, options->steepness);
+    rv_uncertainty_by_size(log_error, slope, options->steepness);
 
-    RvImage *opinion = rv_image_new_like(colour, RV_OPINION_CHANNELS);
-    for (int c = 0; c < RV_OPINION_CHANNELS; c++) {
+    RvImage *estimate = rv_image_new_like(colour, RV_ESTIMATE_CHANNELS);
+    for (int c = 0; c < RV_ESTIMATE_CHANNELS; c++) {
         g_autoptr(RvImage) map =
-            rv_image_resize_like(c == RV_OPINION_NEARNESS ? answer.nearness : doubts, colour);
-        memcpy(rv_image_plane(opinion, c), map->data, rv_image_area(map) * sizeof(float));
+            rv_image_resize_like(c == RV_ESTIMATE_NEARNESS ? answer.nearness : log_error, colour);
+        memcpy(rv_image_plane(estimate, c), map->data, rv_image_area(map) * sizeof(float));
     }
     if (roll)
         *roll = answer.roll;
-    return opinion;
+    return estimate;
 }
 
-float rv_opinion_error(const RvImage *opinion)
+float rv_estimate_error(const RvImage *estimate)
 {
-    return expf(rv_mean(rv_image_plane(opinion, RV_OPINION_LOG_ERROR), rv_image_area(opinion)));
+    return expf(rv_mean(rv_image_plane(estimate, RV_ESTIMATE_LOG_ERROR), rv_image_area(estimate)));
 }
 
 /* A head predicts the scale b of a Laplace distribution, whose variance is 2b². */
-RvImage *rv_opinion_variance(const RvImage *opinion, float gain)
+RvImage *rv_estimate_variance(const RvImage *estimate, float gain)
 {
-    RvImage *variance = rv_image_copy_channel(opinion, RV_OPINION_LOG_ERROR);
+    RvImage *variance = rv_image_copy_channel(estimate, RV_ESTIMATE_LOG_ERROR);
     for (gsize i = 0; i < rv_image_area(variance); i++)
         variance->data[i] =
             rv_min(2 * rv_square(RV_LEVELS * gain * expf(variance->data[i])), RV_SILENT_VARIANCE);

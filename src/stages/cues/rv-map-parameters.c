@@ -2,7 +2,7 @@
 
 #include "rv-spread.h"
 
-const RvChoice rv_depth_meanings[] = {[RV_DEPTH_UNSAID] = {"unsaid", N_("Not said")},
+const RvChoice rv_depth_meanings[] = {[RV_DEPTH_UNSAID] = {"unsaid", N_("Not specified")},
                                       [RV_DEPTH_DISTANCE] = {"distance", N_("Distance: white is far")},
                                       [RV_DEPTH_NEARNESS] = {"nearness", N_("Nearness: white is near")},
                                       {0}};

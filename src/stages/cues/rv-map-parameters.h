@@ -1,7 +1,7 @@
 /* What the stages that read a user's depth map share. Only this folder includes it. */
 #pragma once
 
-#include "rv-map-film.h"
+#include "rv-map-frames.h"
 #include "rv-stages.h"
 
 /* By RvDepthIs. */
@@ -10,7 +10,7 @@ extern const RvChoice rv_depth_meanings[];
 /* For a stage whose parameters have the fields holds and stretch. */
 #define RV_MAP_PARAMETERS                                                                                    \
     {"holds",                                                                                                \
-     N_("It holds"),                                                                                         \
+     N_("The map holds"),                                                                                    \
      N_("What its values mean. If this is not said, only an EXR's Z is distance."),                          \
      RV_FIELD(CHOICE, holds),                                                                                \
      .choices = rv_depth_meanings,                                                                           \

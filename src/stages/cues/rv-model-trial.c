@@ -1,6 +1,6 @@
 #include "rv-model-trial.h"
 
-#include "rv-model-habits.h"
+#include "rv-model-info.h"
 #include "rv-networks.h"
 #include "rv-other-model.h"
 #include "rv-resample.h"
@@ -29,9 +29,9 @@ static RvImage *ask_head(const RvImage *colour, GError **error)
 
 static RvImage *ask_depth_model(const RvModel *model, const RvImage *colour, GError **error)
 {
-    RvModelHabits habits;
-    g_autoptr(RvImage) answer = rv_model_habits(model->id, RV_INPUT_IMAGENET, &habits, error)
-                                    ? rv_trial_answer(&habits.model, colour, error)
+    RvModelInfo info;
+    g_autoptr(RvImage) answer = rv_model_examine(model->id, RV_INPUT_IMAGENET, &info, error)
+                                    ? rv_trial_answer(&info.model, colour, error)
                                     : NULL;
     return answer ? rv_answer_as_nearness(answer, FALSE) : NULL;
 }

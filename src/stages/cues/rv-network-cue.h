@@ -1,4 +1,4 @@
-/* What the network's further looks take from the stage "network". */
+/* What the network's extra passes take from the stage "network". */
 #pragma once
 
 #include "rv-head-depth.h"
@@ -25,9 +25,9 @@ typedef struct {
     /* Of the model that leads in its place. Both are 0 if there is none. */
     int model_patches; /* As many of DINOv2's would have as many pixels. */
     gboolean is_distance;
-} RvFirstLook;
+} RvFirstPass;
 
-const RvFirstLook *rv_first_look_of(const RvResult *network);
+const RvFirstPass *rv_first_pass_of(const RvResult *network);
 
 /* How many patches the stage "features" cuts this step's picture into. */
 int rv_count_patches(const RvStep *working);

@@ -27,5 +27,5 @@ RvImage *rv_trial_answer(const RvDepthModel *model, const RvImage *colour, GErro
     int width = colour->width, height = colour->height;
     rv_depth_model_fit(model, RV_DEFAULT_PATCHES, &width, &height);
     g_autoptr(RvImage) view = rv_image_resize(colour, width, height, RV_FILTER_CUBIC);
-    return rv_depth_model_run(model, view, error);
+    return rv_depth_model_run(model, view, NULL, error);
 }

@@ -12,5 +12,5 @@ RvTrialScene rv_trial_scene(RvSceneKind kind);
 void rv_trial_scene_clear(RvTrialScene *scene);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RvTrialScene, rv_trial_scene_clear)
 
-/* @model's raw answer to @colour, at the size of a film's key frame. */
+/* @model's raw answer to @colour, at the size of a video's key frame. */
 RvImage *rv_trial_answer(const RvDepthModel *model, const RvImage *colour, GError **error);

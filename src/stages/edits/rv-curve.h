@@ -1,4 +1,4 @@
-/* The depth curve, as the text of depth.curve: points "IN,OUT" from 0 to 1, parted by spaces. */
+/* The depth curve, as the text of depth.curve: points "IN,OUT" from 0 to 1, separated by spaces. */
 #pragma once
 
 #include "rv-image.h"

@@ -65,11 +65,16 @@ RV_VECTORISED static void pool_peers(const Cue *cues, int count, float discord)
 {
     const gsize area = rv_image_area(cues->nearness);
     g_autoptr(RvImage) sums = rv_image_new_like(cues->nearness, 4);
-    float *total = sums->data, *surest = total + area, *mean = surest + area, *spread = mean + area;
+    float *total = rv_image_plane(sums, 0);
+    float *surest = rv_image_plane(sums, 1);
+    float *mean = rv_image_plane(sums, 2);
+    float *spread = rv_image_plane(sums, 3);
     for (const Cue *cue = cues; cue < cues + count; cue++) {
-        for (gsize i = 0; i < area * cue->is_peer; i++) {
-            const float weight = 1 / (cue->variance->data[i] + 1e-3f),
-                        difference = cue->nearness->data[i] - mean[i];
+        if (!cue->is_peer)
+            continue;
+        for (gsize i = 0; i < area; i++) {
+            const float weight = 1 / (cue->variance->data[i] + 1e-3f);
+            const float difference = cue->nearness->data[i] - mean[i];
             total[i] += weight;
             surest[i] = rv_max(surest[i], weight);
             mean[i] += difference * weight / total[i];
@@ -83,9 +88,12 @@ RV_VECTORISED static void pool_peers(const Cue *cues, int count, float discord)
     const float typical = rv_mean(around->data, area) + 1e-6f;
     for (gsize i = 0; i < area; i++)
         total[i] *= powf((around->data[i] / typical + 0.3f) / 1.3f, 2 * discord) / surest[i];
-    for (const Cue *cue = cues; cue < cues + count; cue++)
-        for (gsize i = 0; i < area * cue->is_peer; i++)
+    for (const Cue *cue = cues; cue < cues + count; cue++) {
+        if (!cue->is_peer)
+            continue;
+        for (gsize i = 0; i < area; i++)
             cue->variance->data[i] *= total[i];
+    }
 }
 
 /* For a cue that speaks of part of the picture, that part counts. */
@@ -99,7 +107,7 @@ static gboolean is_peer(const Cue *cue, const Cue *leader)
     return rv_quantile(ratio->data, rv_image_area(ratio), 0.8f) > rv_square(least_peer_precision);
 }
 
-/* A further look leads by how much surer it is than the first, whose error is the one that was measured on
+/* An extra pass leads by how much surer it is than the first, whose error is the one that was measured on
  * real pictures. So the family as a whole is made no surer than that. */
 static void temper_family(const Cue *cues, int count, const Cue *leader)
 {
@@ -121,7 +129,9 @@ static void align_all(Cue *cues, int count, const Cue *leader, const RvRun *run)
     const Parameters *p = run->parameters;
     int peers = 0;
     for (Cue *cue = cues; cue < cues + count; cue++) {
-        peers += cue->is_peer = is_peer(cue, leader);
+        cue->is_peer = is_peer(cue, leader);
+        if (cue->is_peer)
+            peers++;
         if (cue != leader)
             follow(cue, leader, run->images[0], p->dissent);
     }
@@ -196,12 +206,12 @@ static void declare(RvStage *stage)
 }
 
 static const RvParameter parameters[] = {
-    {"dissent", N_("Cost of dissent"),
-     N_("k: how heavily a cue's unexplained difference from the leader counts against it."),
+    {"dissent", N_("Penalty for disagreement"),
+     N_("k: how heavily a cue's unexplained difference from the reference cue counts against it."),
      RV_FIELD(NUMBER, dissent), RV_RANGE(5, 0, 20), .curved = TRUE},
-    {"discord", N_("Doubt from the networks' discord"),
-     N_("Looks of like strength are not blamed for differing. Their error grows with this power "
-        "of their difference."),
+    {"discord", N_("Uncertainty from the passes' disagreement"),
+     N_("The network's passes are not penalised for differing. Their error grows with this power of their "
+        "difference."),
      RV_FIELD(NUMBER, discord), RV_RANGE(0.15, 0, 1)},
     {0},
 };
@@ -212,9 +222,9 @@ const RvStageClass rv_calibration_class = {
     .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
                   "that matches its real error."),
     .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_leader)² − V_leader)",
-    .weakness = N_("Where the leader is wrong and sure, the cues that know better are blamed."),
+    .weakness = N_("Where that reference is confidently wrong, the cues that are right are penalised."),
     .inputs = (const RvInput[]){{"working.opacity"}, {0}},
-    .outputs = (const RvOutput[]){{"leader", N_("The leading cue"), RV_KIND_NEARNESS}, {0}},
+    .outputs = (const RvOutput[]){{"leader", N_("Reference cue"), RV_KIND_NEARNESS}, {0}},
     .parameters = parameters,
     .parameters_size = sizeof(Parameters),
     .declare = declare,

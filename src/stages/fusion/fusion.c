@@ -25,10 +25,10 @@ static const RvParameter parameters[] = {
      RV_FIELD(CHOICE, rule), .choices = rules},
     {"floor", N_("Variance floor"), N_("Added to every variance, since the height cue's can be 0."),
      RV_FIELD(NUMBER, floor), RV_RANGE(1, 0.01, 5000), .unit = RV_UNIT_VARIANCE, .curved = TRUE},
-    {"conflict", N_("Doubt from conflict"),
+    {"conflict", N_("Uncertainty from conflict"),
      N_("How much of the cues' disagreement is added to the fused variance."), RV_FIELD(NUMBER, conflict),
      RV_RANGE(0, 0, 4), .curved = TRUE},
-    {"spare-cues", N_("Spare weak cues"),
+    {"spare-cues", N_("Skip weak cues"),
      N_("Leaves out motion, defocus and height while a network runs, unless you have changed their "
         "trust. Beside it they cost time and change little."),
      RV_FIELD(SWITCH, spares_cues)},
@@ -38,7 +38,7 @@ static const RvParameter parameters[] = {
 static const RvOutput outputs[] = {
     {"nearness", N_("Fused depth"), RV_KIND_NEARNESS},
     {"variance", N_("Fused variance"), RV_KIND_VARIANCE, .unit = RV_UNIT_VARIANCE},
-    {"winner", N_("Which cue wins"), RV_KIND_LABEL},
+    {"winner", N_("Cue with most weight"), RV_KIND_LABEL},
     {"conflict", N_("Conflict between cues"), RV_KIND_AMOUNT, .unit = RV_UNIT_LEVELS},
     {0},
 };
@@ -115,17 +115,20 @@ RV_VECTORISED static void fuse_row(const void *job, int y)
     const Fusing *f = job;
     const int width = f->out[NEARNESS]->width;
     const gsize start = (gsize)y * width;
-    const float variance_floor = f->p->floor, doubt = f->p->conflict;
-    float *nearness = f->out[NEARNESS]->data + start, *variance = f->out[VARIANCE]->data + start,
-          *winner = f->out[WINNER]->data + start, *conflict = f->out[CONFLICT]->data + start;
+    const float variance_floor = f->p->floor, conflict_share = f->p->conflict;
+    float *nearness = f->out[NEARNESS]->data + start;
+    float *variance = f->out[VARIANCE]->data + start;
+    float *winner = f->out[WINNER]->data + start;
+    float *conflict = f->out[CONFLICT]->data + start;
     g_autofree float *total = g_new0(float, 2 * (gsize)width);
     float *largest = total + width;
     for (const Vote *vote = f->votes; vote < f->votes + f->count; vote++)
         for (int x = 0; x < width; x++)
             total[x] += vote->weight[start + x];
     for (const Vote *vote = f->votes; vote < f->votes + f->count; vote++) {
-        const float *own = vote->nearness + start, *own_variance = vote->variance + start,
-                    cue = (float)vote->cue;
+        const float *own = vote->nearness + start;
+        const float *own_variance = vote->variance + start;
+        const float cue = (float)vote->cue;
         float *weight = vote->weight + start;
 #pragma omp simd
         for (int x = 0; x < width; x++) {
@@ -141,7 +144,7 @@ RV_VECTORISED static void fuse_row(const void *job, int y)
             conflict[x] +=
                 vote->weight[start + x] * rv_square(RV_LEVELS * (vote->nearness[start + x] - nearness[x]));
     for (int x = 0; x < width; x++) {
-        variance[x] += doubt * conflict[x];
+        variance[x] += conflict_share * conflict[x];
         conflict[x] = sqrtf(conflict[x]);
     }
 }
@@ -152,8 +155,9 @@ RV_VECTORISED static RvImage *weigh(const Parameters *p, const RvStage *cue, con
     RvImage *weight = rv_image_new_like(variance, 1);
     /* Equal weights would drown a map that the artist has chosen. */
     const gboolean equal = p->rule == RV_RULE_EQUAL && !cue->class->is_artists;
-    const float trust = rv_max(p->trust[cue->n_cues], 1e-6f), share = !equal,
-                added = equal ? RV_BLIND_VARIANCE : p->floor;
+    const float trust = rv_max(p->trust[cue->n_cues], 1e-6f);
+    const float share = !equal;
+    const float added = equal ? RV_BLIND_VARIANCE : p->floor;
     for (gsize i = 0; i < rv_image_area(weight); i++)
         weight->data[i] = trust / (share * variance->data[i] + added);
     if (marks)
@@ -213,6 +217,7 @@ const RvStageClass rv_fusion_class = {
     .title = N_("Fusion"),
     .summary = N_("Averages the cues, each weighted pixel by pixel by how far it can be trusted."),
     .equation = "D = Σ wᵢ Dᵢ,  wᵢ = (1 / Vᵢ) / Σ (1 / Vⱼ)",
+    .symbols = N_("D: the fused nearness. Dᵢ: the nearness by cue i. Vᵢ: its variance. wᵢ: its weight."),
     .weakness = N_("These weights are the best only if the variances are true and the cues' errors are "
                    "independent."),
     .reference = "Li et al., eq. 34, 35",

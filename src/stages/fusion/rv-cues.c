@@ -37,8 +37,8 @@ static void lift_from_zero(RvSettings *settings, const RvSettings *method_values
 
 void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const RvStage *cue, gboolean is_on)
 {
-    const RvSetting weight = setting_of(settings, &rv_fusion_class, cue->id),
-                    error = setting_of(settings, &rv_calibration_class, cue->id);
+    const RvSetting weight = setting_of(settings, &rv_fusion_class, cue->id);
+    const RvSetting error = setting_of(settings, &rv_calibration_class, cue->id);
     const char *family = is_calibrated(settings) ? cue->class->family : NULL;
     if (!is_on) {
         rv_settings_set_number(settings, g_strcmp0(family, cue->id) == 0 ? error : weight, 0);

@@ -70,7 +70,7 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     const gboolean is_smoothed = ((const Parameters *)planning->parameters)->smoothing > 0;
     const gboolean is_for_smoothing = input == SHOTS || input >= FAR_SHOTS;
     return rv_is_graded(planning->settings, planning->source) &&
-           (!is_for_smoothing || (is_smoothed && planning->source->extent.frames > 1));
+           (!is_for_smoothing || (is_smoothed && rv_source_has_motion(planning->source)));
 }
 
 /* The subject is looked for at regular key frames, whose depth is at hand. */
@@ -115,8 +115,8 @@ static gboolean add_summary(const RvRun *run, int input, int frame, float weight
 /* Adds the mean around @frame. A place beyond the shot is stood in for by the shot's end. */
 static gboolean add_smoothed(const RvRun *run, int frame, RvDepthSummary *sum, GError **error)
 {
-    const int shots = frame == run->frame ? SHOTS : FAR_SHOTS,
-              subject = frame == run->frame ? SUBJECT : FAR_SUBJECT;
+    const int shots = frame == run->frame ? SHOTS : FAR_SHOTS;
+    const int subject = frame == run->frame ? SUBJECT : FAR_SUBJECT;
     const int spacing = find_spacing(run->parameters, run->step->inputs[SHOTS]);
     const int reach = find_reach(run->parameters, run->step->inputs[SHOTS]);
     RvSpan shot = {frame - reach + 1, frame + reach - 1};
@@ -135,7 +135,7 @@ static gboolean add_smoothed(const RvRun *run, int frame, RvDepthSummary *sum, G
     return TRUE;
 }
 
-/* Adds @share of the grade that @frame's part of the film calls for. */
+/* Adds @share of the grade that @frame's part of the video calls for. */
 static gboolean add_grade(const RvRun *run, int frame, float share, RvAutoGrade *grade, GError **error)
 {
     RvDepthSummary summary = {0};

@@ -223,7 +223,7 @@ void rv_scale_strength(RvSettings *settings, RvSpan shot, float factor, float au
         float *strength = &key_at(grades, i)->numbers[RV_STRENGTH];
         if (!is_inside(key_at(grades, i), shot))
             continue;
-        const float before = *strength == RV_INHERITED ? grades->film.numbers[RV_STRENGTH] : *strength;
+        const float before = *strength == RV_INHERITED ? grades->video.numbers[RV_STRENGTH] : *strength;
         /* Down to a figure that the sliders show. */
         *strength = rv_min(floorf(100 * factor * (isnan(before) ? automatic : before)) / 100, most);
     }

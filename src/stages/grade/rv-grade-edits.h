@@ -1,4 +1,4 @@
-/* Changing the grades of a film's shots by hand. A shot that has no grade of its own shares the film's. */
+/* Changing the grades of a video's shots by hand. A shot that has no grade of its own shares the video's. */
 #pragma once
 
 #include "rv-hand-grades.h"

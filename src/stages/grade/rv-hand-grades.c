@@ -18,9 +18,9 @@ RvHandGrades *rv_hand_grades_new(const RvSettings *settings, int first, int last
         .limits = rv_comfort_limits(settings),
         .may_float = may_float(settings)};
     for (RvGradeNumber number = 0; number < RV_N_GRADE_NUMBERS; number++)
-        grades->film.numbers[number] = (float)rv_settings_number(settings, rv_grade_setting(number));
+        grades->video.numbers[number] = (float)rv_settings_number(settings, rv_grade_setting(number));
     if (*rv_settings_text(settings, p->depth.curve))
-        rv_curve_parse(&grades->film.curve, rv_settings_text(settings, p->depth.curve), NULL);
+        rv_curve_parse(&grades->video.curve, rv_settings_text(settings, p->depth.curve), NULL);
     return grades;
 }
 
@@ -33,7 +33,7 @@ void rv_hand_grades_free(RvHandGrades *grades)
 static RvHandNumber number_of(const RvHandGrades *grades, const RvShotKey *key, RvGradeNumber number)
 {
     const float value =
-        key->numbers[number] == RV_INHERITED ? grades->film.numbers[number] : key->numbers[number];
+        key->numbers[number] == RV_INHERITED ? grades->video.numbers[number] : key->numbers[number];
     return isnan(value) ? (RvHandNumber){0} : (RvHandNumber){value, 1};
 }
 
@@ -49,7 +49,7 @@ RvHandNumber rv_hand_number_at(const RvHandGrades *grades, RvGradeNumber number,
     guint start;
     const guint count = rv_shot_keys_find(grades->keys, frame, &start);
     if (count == 0)
-        return number_of(grades, &grades->film, number);
+        return number_of(grades, &grades->video, number);
     const RvShotKey *key = &g_array_index(grades->keys, RvShotKey, start), *last = key + count - 1;
     while (key < last && key[1].frame <= frame)
         key++;
@@ -64,7 +64,7 @@ gboolean rv_hand_curve_at(const RvHandGrades *grades, int frame, RvCurve *curve)
     guint start;
     const gboolean has_keys = rv_shot_keys_find(grades->keys, frame, &start) > 0;
     const RvCurve *own = has_keys ? &g_array_index(grades->keys, RvShotKey, start).curve : NULL;
-    *curve = own && own->count > 0 ? *own : grades->film.curve;
+    *curve = own && own->count > 0 ? *own : grades->video.curve;
     if (curve->count > 0)
         return TRUE;
     rv_curve_parse(curve, "", NULL);

@@ -1,4 +1,4 @@
-/* What the user has set of the grade, for the film and for its shots, and the values that a frame gets from
+/* What the user has set of the grade, for the video and for its shots, and the values that a frame gets from
  * that and from the automatic grade. */
 #pragma once
 
@@ -7,7 +7,7 @@
 #include "rv-shot-keys.h"
 
 typedef struct {
-    RvShotKey film;
+    RvShotKey video;
     GArray *keys; /* RvShotKey. */
     RvComfort limits;
     gboolean may_float; /* Whether the views may get a floating window unasked. */

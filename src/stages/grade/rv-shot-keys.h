@@ -15,17 +15,17 @@ typedef enum {
     RV_N_GRADE_NUMBERS
 } RvGradeNumber;
 
-/* The parameter that holds it for the whole film. */
+/* The parameter that holds it for the whole video. */
 RvSetting rv_grade_setting(RvGradeNumber number);
 
-/* In place of a number: the whole film's counts. NaN is automatic. */
+/* In place of a number: the whole video's counts. NaN is automatic. */
 #define RV_INHERITED (-1.0f)
 
 /* A shot has one of these with RV_EVERY_FRAME, or else one for each of its keys. */
 typedef struct {
     int first, last, frame;
     float numbers[RV_N_GRADE_NUMBERS];
-    RvCurve curve; /* The first key's holds for the shot. Without points, the film's does. */
+    RvCurve curve; /* The first key's holds for the shot. Without points, the video's does. */
 } RvShotKey;
 
 /* It inherits everything. */

@@ -1,5 +1,5 @@
-#include "rv-film-bars.h"
 #include "rv-stages.h"
+#include "rv-video-bars.h"
 
 typedef struct {
     gboolean detect;

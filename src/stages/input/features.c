@@ -14,7 +14,7 @@ static const RvParameter parameters[] = {
     {"patches", N_("Patches"),
      N_("The picture is cut into about this many, whatever its shape. More are finer and slower."),
      RV_FIELD(COUNT, patches), RV_RANGE(RV_DEFAULT_PATCHES, RV_FEWEST_PATCHES, 2400), .curved = TRUE},
-    {"photo-factor", N_("More for a photo"),
+    {"photo-factor", N_("Factor for photos"),
      N_("A photo gets this many times as many patches as a video's frame at the standard effort."),
      RV_FIELD(NUMBER, photo_factor), RV_RANGE(1, 1, 2)},
     {0},
@@ -50,8 +50,8 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_features_class = {
     .id = "features",
     .title = N_("Features"),
-    .summary =
-        N_("DINOv2 describes what each patch shows, once for all stages. Like colours mean like things."),
+    .summary = N_(
+        "DINOv2 describes what each patch shows, once for all stages. Similar colours mean similar things."),
     .weakness = N_("A patch is about a thirtieth of the picture's width, so smaller things share one with "
                    "their background."),
     .reference = "Jeong et al., section 3.1",

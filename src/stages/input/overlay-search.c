@@ -1,9 +1,9 @@
-#include "rv-film-samples.h"
 #include "rv-logos.h"
 #include "rv-overlays.h"
 #include "rv-plan.h"
 #include "rv-stages.h"
 #include "rv-title-card.h"
+#include "rv-video-samples.h"
 #include "rv-writing.h"
 
 /* 960 by 540, at which a subtitle's strokes are still two pixels wide. */
@@ -30,8 +30,8 @@ static RvImage *reduce(const RvPicture *frame)
 static RvResult *learn_logos(const RvRun *run)
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func((GDestroyNotify)rv_image_unref);
-    for (int i = 0; run->source->is_video && i < rv_count_film_samples(run->source); i++) {
-        g_autoptr(RvPicture) frame = rv_film_sample(run, i);
+    for (int i = 0; run->source->is_video && i < rv_count_video_samples(run->source); i++) {
+        g_autoptr(RvPicture) frame = rv_video_sample(run, i);
         if (frame)
             g_ptr_array_add(frames, reduce(frame));
     }
@@ -94,7 +94,7 @@ const RvStageClass rv_overlay_search_class = {
     .id = "overlay-search",
     .title = N_("Search for overlays"),
     .summary =
-        N_("Looks for writing and logos in one frame. In a film it runs on every sixth, and between those "
+        N_("Looks for writing and logos in one frame. In a video it runs on every sixth, and between those "
            "only where they differ."),
     .outputs =
         (const RvOutput[]){{"mask", N_("Subtitles, titles and logos"), RV_KIND_MASK, .is_stored = TRUE}, {0}},

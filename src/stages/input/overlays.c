@@ -22,8 +22,8 @@ static const RvParameter parameters[] = {
     {"detect", N_("Find overlays"),
      N_("Keeps subtitles, titles and logos out of the estimate, and sets each on one plane."),
      RV_FIELD(SWITCH, detect)},
-    {"lead", N_("Lead"), N_("How much nearer that plane is than all that it covers."), RV_FIELD(NUMBER, lead),
-     RV_RANGE(8, 0, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
+    {"lead", N_("Distance in front"), N_("How much nearer that plane is than all that it covers."),
+     RV_FIELD(NUMBER, lead), RV_RANGE(8, 0, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {0},
 };
 
@@ -52,8 +52,8 @@ void rv_flatten_overlays(const RvResult *overlays, RvImage *nearness)
             details->rolls
                 ? 1
                 : rv_min(rv_quantile(covered->data, rv_image_area(covered), 0.995f) + details->lead, 1);
-        const float across = (float)mask->width / (float)nearness->width,
-                    down = (float)mask->height / (float)nearness->height;
+        const float across = (float)mask->width / (float)nearness->width;
+        const float down = (float)mask->height / (float)nearness->height;
         for (int y = place.y; y < place.y + place.height; y++)
             for (int x = place.x; x < place.x + place.width; x++)
                 if (rv_image_sample(mask, 0, ((float)x + 0.5f) * across - 0.5f,
@@ -150,7 +150,7 @@ const RvStageClass rv_overlays_class = {
     .title = N_("Overlays"),
     .summary = N_("Finds burned-in subtitles, titles and logos. The cues do not see them, and each is set on "
                   "one plane before what it covers. Titles on a plain ground lie on the screen."),
-    .weakness = N_("Writing must be level and bright. A logo must stay through the whole film, while the "
+    .weakness = N_("Writing must be level and bright. A logo must stay through the whole video, while the "
                    "scene behind it changes."),
     .inputs =
         (const RvInput[]){{"overlay-search", .any_frame = TRUE, .window = {SEARCH_INTERVAL, SEARCH_INTERVAL}},

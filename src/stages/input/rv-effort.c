@@ -1,29 +1,7 @@
 #include "rv-effort.h"
 
+#include "rv-limits.h"
 #include "rv-stages.h"
-#include "rv-warp.h"
-
-typedef struct {
-    const char *name;
-    double low, high;
-} Limit;
-
-static const Limit draft_limits[] = {
-    {"overlays.detect", FALSE, FALSE},
-    {"working.megapixels", 0, 0.045},
-    {"luma.megapixels", 0, 0.02},
-    {"features.patches", 0, 220},
-    {"shots.interval", 18, INFINITY},
-    {"shots.failure", 12, 100},
-    {"settled.smoothing", 0, 1},
-    {"settled.window", 0, 2},
-    {"steady.recover", FALSE, FALSE},
-    {"depth.edge-tolerance", 0, 0},
-    {"stereo.fill", RV_FILL_BLEND, INFINITY},
-    {0},
-};
-static const Limit standard_limits[] = {{0}};
-static const Limit best_limits[] = {{"working.megapixels", 0.6, INFINITY}, {0}};
 
 static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
 {
@@ -34,12 +12,11 @@ static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
 
 void rv_effort_constrain(const RvStage *working, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
 {
-    static const Limit *const limits[] = {draft_limits, standard_limits, best_limits};
-    for (const Limit *limit = limits[effort_of(settings, working)]; limit->name; limit++) {
-        const RvSetting setting = rv_setting_find(rv_settings_pipeline(settings), limit->name, NULL);
-        rv_settings_set_number(settings, setting,
-                               CLAMP(rv_settings_number(settings, setting), limit->low, limit->high));
-    }
+    const RvEffort effort = effort_of(settings, working);
+    if (effort == RV_EFFORT_DRAFT)
+        rv_settings_limit(settings, RV_LIMITS_DRAFT);
+    else if (effort == RV_EFFORT_BEST)
+        rv_settings_limit(settings, RV_LIMITS_BEST);
 }
 
 gboolean rv_effort_is_draft(const RvStep *working)

@@ -20,7 +20,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, megapixels), RV_RANGE(0.25, 0.01, 2.1), .unit = N_("megapixels"), .curved = TRUE},
     {"effort", N_("Effort"),
      N_("A draft is several times quicker, and its outlines are rougher. The best works on more pixels, and "
-        "looks closer at the outlines."),
+        "runs the network again on the outlines."),
      RV_FIELD(CHOICE, effort), .default_value = RV_EFFORT_STANDARD, .choices = efforts},
     {0},
 };

@@ -1,4 +1,4 @@
-#include "rv-figures.h"
+#include "rv-instances.h"
 #include "rv-output-details.h"
 #include "rv-silhouette.h"
 #include "rv-stages.h"
@@ -47,7 +47,7 @@ static gboolean look_for(const RvRun *run, int id, int direction, Sight *sight, 
         if (frame < 0 || frame >= run->source->extent.frames)
             break;
         g_autoptr(RvResult) objects = rv_run_fetch(run, MASKS, frame, error);
-        const int index = rv_figures_find(objects, id);
+        const int index = rv_instances_find(objects, id);
         if (index < 0)
             return objects != NULL;
         const RvImage mask = rv_image_view(objects->images[0], index);
@@ -63,14 +63,14 @@ static gboolean look_for(const RvRun *run, int id, int direction, Sight *sight, 
 }
 
 /* While an object is hidden, its depth goes from where it was to where it will be. */
-static gboolean find_pull(const RvRun *run, const RvFigure *figure, RvPull *pull, GError **error)
+static gboolean find_pull(const RvRun *run, const RvInstance *instance, RvPull *pull, GError **error)
 {
     Sight before, after = {0};
-    if (!look_for(run, figure->id, -1, &before, error) ||
-        (before.distance > 0 && !look_for(run, figure->id, 1, &after, error)))
+    if (!look_for(run, instance->id, -1, &before, error) ||
+        (before.distance > 0 && !look_for(run, instance->id, 1, &after, error)))
         return FALSE;
     if (before.distance == 0) {
-        *pull = (RvPull){before.nearness, figure->shape.converge, before.spread};
+        *pull = (RvPull){before.nearness, instance->shape.converge, before.spread};
         return TRUE;
     }
     const float holds_before = 1 - rv_smoothstep(PATIENCE, GIVEN_UP, (float)before.distance);
@@ -78,19 +78,19 @@ static gboolean find_pull(const RvRun *run, const RvFigure *figure, RvPull *pull
     const float earlier = holds_before / (float)before.distance, later = holds_after / (float)after.distance;
     const float progress = later / (earlier + later + 1e-20f);
     *pull = (RvPull){rv_mix(before.nearness, after.nearness, progress),
-                     figure->shape.converge * rv_max(holds_before, holds_after),
+                     instance->shape.converge * rv_max(holds_before, holds_after),
                      rv_mix(before.spread, after.spread, progress)};
     return TRUE;
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
-    const GArray *figures = rv_figures_of(run->inputs[FOCUS]);
+    const GArray *instances = rv_instances_of(run->inputs[FOCUS]);
     float sum = 0, spread = 0, total = 0;
-    for (guint i = 0; i < figures->len; i++) {
-        const RvFigure *figure = &g_array_index(figures, RvFigure, i);
+    for (guint i = 0; i < instances->len; i++) {
+        const RvInstance *instance = &g_array_index(instances, RvInstance, i);
         RvPull pull = {0};
-        if (figure->shape.converge > 0 && !find_pull(run, figure, &pull, error))
+        if (instance->shape.converge > 0 && !find_pull(run, instance, &pull, error))
             return FALSE;
         sum += pull.strength * pull.nearness;
         spread += pull.strength * pull.spread;

@@ -44,7 +44,8 @@ static const RvParameter parameters[] = {
         "maps, and for a video a video."),
      RV_FIELD(FILE, file), .of_source = TRUE},
     RV_MAP_PARAMETERS,
-    {"curve", N_("Curve"), N_("Reshapes the depth. Points are “IN,OUT” from 0 to 1, and spaces part them."),
+    {"curve", N_("Curve"),
+     N_("Reshapes the depth. Points are “IN,OUT” from 0 to 1, and spaces separate them."),
      RV_FIELD(TEXT, curve), .hidden = TRUE, .keyed_by_stage = TRUE, .check = check_curve},
     {0},
 };
@@ -99,6 +100,14 @@ gboolean rv_depth_is_flat(const RvResult *depth)
 {
     const Details *details = rv_result_details(depth, &details_type);
     return details && details->is_flat;
+}
+
+RvLayerId rv_depth_find_estimate(const RvStep *depth)
+{
+    for (int input = SHARPENED; input <= FUSED; input++)
+        if (depth->inputs[input])
+            return (RvLayerId){depth->inputs[input]->stage};
+    return (RvLayerId){0};
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
@@ -163,55 +172,95 @@ static void apply_edits(const RvRun *run, RvRegion inside, RvImage *nearness)
         rv_curve_apply(&curve, nearness);
 }
 
-static gboolean take_file(RvRun *run, GError **error)
+static RvImage *read_given_map(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
+    if (!*p->file)
+        return rv_source_depth(run->source, run->frame, error);
     const RvMapRequest request = {.path = p->file, .holds = p->holds, .stretches = p->stretch};
-    g_autoptr(RvImage) map = run->output == UNCERTAINTY ? rv_image_new(1, 1, 1)
-                             : *p->file                 ? rv_run_read_map(run, &request, error)
-                                                        : rv_source_depth(run->source, run->frame, error);
+    return rv_run_read_map(run, &request, error);
+}
+
+static gboolean run_on_given_map(RvRun *run, GError **error)
+{
+    if (run->output == UNCERTAINTY) {
+        run->result->images[UNCERTAINTY] = rv_image_new(run->width, run->height, 1);
+        return TRUE;
+    }
+    g_autoptr(RvImage) map = read_given_map(run, error);
     if (!map)
         return FALSE;
-    RvImage *out = run->result->images[run->output] =
-        rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
-    if (run->output == NEARNESS || run->output == PLAIN)
-        apply_edits(run, RV_WHOLE, out);
+    RvImage *nearness = rv_image_resize(map, run->width, run->height, RV_FILTER_LINEAR);
+    if (run->output != ESTIMATE)
+        apply_edits(run, RV_WHOLE, nearness);
+    run->result->images[run->output] = nearness;
     return TRUE;
+}
+
+static RvImage *enlarge(const RvRun *run, const RvImage *map, RvRect place, float edge_tolerance)
+{
+    RvImage *large = rv_image_new_unset(run->width, run->height, 1);
+    rv_upsample(map, run->pictures[PICTURE], place, edge_tolerance, large);
+    rv_image_clear_if_cancelled(large);
+    return large;
+}
+
+static RvImage *make_uncertainty(const RvRun *run, const RvImage *variance, RvRect place)
+{
+    g_autoptr(RvImage) small = uncertainty_from(variance, run->images[BRUSH]);
+    RvImage *uncertainty = enlarge(run, small, place, 0);
+    fill_outside(run->pictures[PICTURE], place, 0, uncertainty);
+    return uncertainty;
+}
+
+static gboolean has_edits(const RvRun *run)
+{
+    const gboolean has_curve = !run->step->omits[PLAIN];
+    return run->inputs[BRUSH] || run->inputs[SHAPING] || rv_overlays_of(run->inputs[OVERLAYS]) || has_curve;
+}
+
+static RvImage *make_nearness(const RvRun *run, const RvImage *estimate, RvRegion inside,
+                              const Details *details)
+{
+    const Parameters *p = run->parameters;
+    RvImage *nearness = enlarge(run, estimate, details->place, p->edge_tolerance / RV_LEVELS);
+    fill_outside(run->pictures[PICTURE], details->is_flat ? (RvRect){0} : details->place, 0.5f, nearness);
+    if (has_edits(run)) {
+        apply_edits(run, inside, nearness);
+        fill_outside(run->pictures[PICTURE], details->place, 0.5f, nearness);
+    }
+    if (rv_source_has(run->source, RV_TRAIT_SPHERE))
+        rv_close_seam(nearness);
+    return nearness;
 }
 
 static gboolean run(RvRun *run, GError **error)
 {
-    const Parameters *p = run->parameters;
     run->result->region = RV_WHOLE;
-    if (is_given(p, run->source))
-        return take_file(run, error);
-    const gboolean is_depth = run->output != UNCERTAINTY;
+    if (is_given(run->parameters, run->source))
+        return run_on_given_map(run, error);
+
+    /* Of these inputs, the plan has only the one that the output is made from. */
     int input = SHARPENED;
     while (!run->images[input])
         input++;
+    const RvImage *map = run->images[input];
     const RvRegion inside = run->inputs[input]->region;
     const RvRect place = rv_region_pixels(inside, run->width, run->height);
     if (run->output == ESTIMATE) {
-        run->result->images[ESTIMATE] =
-            rv_image_resize(run->images[input], place.width, place.height, RV_FILTER_LINEAR);
+        run->result->images[ESTIMATE] = rv_image_resize(map, place.width, place.height, RV_FILTER_LINEAR);
         run->result->region = inside;
         return TRUE;
     }
-    const gboolean is_flat = is_depth && rv_is_title_card(run->inputs[OVERLAYS]);
-    g_autoptr(RvImage) map = is_depth ? rv_image_ref(run->images[input])
-                                      : uncertainty_from(run->images[input], run->images[BRUSH]);
-    RvImage *out = run->result->images[run->output] = rv_image_new_unset(run->width, run->height, 1);
-    rv_upsample(map, run->pictures[PICTURE], place, is_depth ? p->edge_tolerance / RV_LEVELS : 0, out);
-    rv_image_clear_if_cancelled(out);
-    fill_outside(run->pictures[PICTURE], is_flat ? (RvRect){0} : place, is_depth ? 0.5f : 0, out);
-    if (is_depth && (run->inputs[BRUSH] || run->inputs[SHAPING] || rv_overlays_of(run->inputs[OVERLAYS]) ||
-                     !run->step->omits[PLAIN])) {
-        apply_edits(run, inside, out);
-        fill_outside(run->pictures[PICTURE], place, 0.5f, out);
+
+    Details *details = rv_result_add_details(run->result, &details_type);
+    *details = (Details){.place = place};
+    if (run->output == UNCERTAINTY) {
+        run->result->images[UNCERTAINTY] = make_uncertainty(run, map, place);
+        return TRUE;
     }
-    if (is_depth && rv_source_has(run->source, RV_TRAIT_SPHERE))
-        rv_close_seam(out);
-    *(Details *)rv_result_add_details(run->result, &details_type) = (Details){place, is_flat};
+    details->is_flat = rv_is_title_card(run->inputs[OVERLAYS]);
+    run->result->images[run->output] = make_nearness(run, map, inside, details);
     return TRUE;
 }
 
@@ -222,6 +271,8 @@ const RvStageClass rv_depth_class = {
                   "the overlays, "
                   "your strokes and the curve applied in that order."),
     .equation = "D(p) = Σ w D(q) / Σ w,  w = G(p − q) f(I(p) − I(q))",
+    .symbols = N_("D: nearness. p: a pixel. q: its neighbours. I: colour. G and f: weights that fall with "
+                  "distance and with a difference in colour."),
     .weakness = N_("A pixel has one depth, so glass and smoke belong either to the front or to the back."),
     .inputs = (const RvInput[]){{"brush.cover", .optional = TRUE},
                                 {"shaping.relief", .optional = TRUE},

@@ -17,14 +17,14 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, radius), RV_RANGE(0, 0, 4), .unit = RV_UNIT_SIZE},
     {"sigma-colour", N_("Colour falloff"), N_("Neighbours count less from about this difference."),
      RV_FIELD(NUMBER, sigma_colour), RV_RANGE(25, 2, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
-    {"least-step", N_("Least step"),
+    {"least-step", N_("Minimum step"),
      N_("Gentler changes of depth are left alone, so that texture is not copied into them."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(8, 1, 100), .unit = RV_UNIT_LEVELS, .curved = TRUE},
     {"ramp", N_("Slope of a blurred edge"),
-     N_("A pixel on a steeper slope is neither foreground nor background, and has little say."),
+     N_("A pixel on a steeper slope is neither foreground nor background, and has little weight."),
      RV_FIELD(NUMBER, ramp), RV_RANGE(10, 1, 255), .unit = N_("levels per % of size"), .curved = TRUE},
     {"steepening", N_("Steepening"),
-     N_("Carrying blurs a film's steps. This is how strongly their slopes are drawn to the top and the "
+     N_("Carrying blurs a video's steps. This is how strongly their slopes are drawn to the top and the "
         "foot."),
      RV_FIELD(NUMBER, steepening), RV_RANGE(0, 0, 3)},
     {0},
@@ -75,13 +75,13 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     g_autoptr(RvImage) fused =
         rv_image_fit(run->images[run->images[STEADY] ? STEADY : FUSED], run->images[COLOUR]);
     const int radius = MAX(1, rv_round(rv_image_length(fused, p->radius)));
-    g_autoptr(RvImage) say = weigh_by_slope(fused, p->ramp);
-    const RvImage *steps = run->result->images[STEPS] =
-        find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
+    g_autoptr(RvImage) confidence = weigh_by_slope(fused, p->ramp);
+    run->result->images[STEPS] = find_steps(fused, (float)radius / 2, p->least_step / RV_LEVELS);
+    const RvImage *steps = run->result->images[STEPS];
     const RvJointFilter filter = {.radius = radius,
                                   .stride = (radius + TAPS_EACH_WAY - 1) / TAPS_EACH_WAY,
                                   .sigma_colour = p->sigma_colour / RV_LEVELS,
-                                  .say = say,
+                                  .confidence = confidence,
                                   .wanted = steps};
     RvImage **nearness = &run->result->images[NEARNESS];
     *nearness = beside_steps(fused, rv_weighted_median(fused, run->images[COLOUR], &filter), steps);

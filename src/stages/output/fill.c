@@ -1,7 +1,7 @@
 #include "rv-converter.h"
-#include "rv-figures.h"
 #include "rv-flows.h"
 #include "rv-grade.h"
+#include "rv-instances.h"
 #include "rv-map-file.h"
 #include "rv-matte.h"
 #include "rv-output-details.h"
@@ -23,11 +23,11 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"least-step", N_("Least step"),
-     N_("A smaller step in depth gets no second layer. In a film, where nobody sees so little, it must be "
+    {"least-step", N_("Minimum step"),
+     N_("A smaller step in depth gets no second layer. In a video, where nobody sees so little, it must be "
         "twice this, or nearly three times in views of half the width."),
      RV_FIELD(NUMBER, least_step), RV_RANGE(16, 4, 255), .unit = RV_UNIT_LEVELS, .curved = TRUE},
-    {"stretch", N_("Greatest stretch"),
+    {"stretch", N_("Maximum stretch"),
      N_("An outline whose steps are no greater than this, and unsure, is stretched over and not torn open. "
         "Fur before a busy background bears more."),
      RV_FIELD(NUMBER, stretch), RV_RANGE(0, 0, 255), .unit = RV_UNIT_LEVELS},
@@ -81,7 +81,7 @@ static gboolean needs_input(const RvPlanning *planning, int input)
 {
     const Parameters *p = planning->parameters;
     if (input == UNCERTAINTY)
-        return p->stretch > 0 && planning->source->extent.frames == 1 &&
+        return p->stretch > 0 && !rv_source_has_motion(planning->source) &&
                !rv_source_has(planning->source, RV_TRAIT_SPHERE) &&
                !rv_depth_is_given(planning->settings, planning->source);
     return input < SHOTS || (p->window > 0 && !*p->clean);
@@ -106,10 +106,13 @@ static RvResult *read_clean_plate(RvSource *source, const void *path, GError **e
         return NULL;
     }
     const RvSampleFormat *format = source->reader->format;
-    g_autoptr(RvPicture) alike =
-        format->transfer == RV_TRANSFER_LINEAR      ? rv_picture_convert(own, &rv_linear_floats)
-        : rv_sample_format_has_srgb_colours(format) ? rv_picture_convert(own, &rv_srgb16)
-                                                    : rv_picture_ref(own);
+    g_autoptr(RvPicture) alike = NULL;
+    if (format->transfer == RV_TRANSFER_LINEAR)
+        alike = rv_picture_convert(own, &rv_linear_floats);
+    else if (rv_sample_format_has_srgb_colours(format))
+        alike = rv_picture_convert(own, &rv_srgb16);
+    else
+        alike = rv_picture_ref(own);
     RvResult *result = rv_result_new(1);
     result->pictures[0] = rv_picture_repack(alike, format);
     return result;
@@ -192,12 +195,12 @@ static gboolean borrow(const RvRun *run, RvPlateWork *work, GError **error)
 
 static RvImage *find_object_mattes(const RvRun *run, const RvRect *place)
 {
-    const GArray *figures = rv_figures_of(run->inputs[MATTES]);
-    if (!figures)
+    const GArray *instances = rv_instances_of(run->inputs[MATTES]);
+    if (!instances)
         return NULL;
     g_autoptr(RvImage) all = rv_image_new_like(nearness_of(run), 1);
-    for (guint i = 0; i < figures->len; i++)
-        rv_matte_add(&g_array_index(figures, RvFigure, i).matte, run->pictures[PICTURE], all);
+    for (guint i = 0; i < instances->len; i++)
+        rv_matte_add(&g_array_index(instances, RvInstance, i).matte, run->pictures[PICTURE], all);
     return rv_map_between_bars(all, place);
 }
 
@@ -216,15 +219,15 @@ static RvImage *make_overview(const RvPlateWork *work)
 static float measure_least_step(const RvRun *run)
 {
     const float step = ((const Parameters *)run->parameters)->least_step / RV_LEVELS;
-    return run->source->extent.frames > 1 ? 2 * step * sqrtf(rv_max(rv_run_pixel_aspect(run), 1)) : step;
+    return rv_source_has_motion(run->source) ? 2 * step * sqrtf(rv_max(rv_run_pixel_aspect(run), 1)) : step;
 }
 
 static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *place, GError **error)
 {
     const Parameters *p = run->parameters;
-    const gboolean is_film = work->is_film, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
+    const gboolean is_video = work->is_video, is_sphere = rv_source_has(run->source, RV_TRAIT_SPHERE);
     work->reach =
-        p->reach / 100 * (float)work->nearness->width * (is_film ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
+        p->reach / 100 * (float)work->nearness->width * (is_video ? 1.f : 2.f) / (is_sphere ? 4.f : 1.f);
     rv_plate_find_cells(work, is_sphere ? 0 : (int)(work->reach * RV_PLATE_SIDE_SHARE));
     if (work->uncertainty)
         rv_plate_ease(work);
@@ -238,7 +241,7 @@ static gboolean make_plate(const RvRun *run, RvPlateWork *work, const RvRect *pl
     return TRUE;
 }
 
-/* A film's steps are not eased, which would take too long, so they bear less. */
+/* A video's steps are not eased, which would take too long, so they bear less. */
 static float measure_greatest_stretch(const RvRun *run)
 {
     const float stretch = ((const Parameters *)run->parameters)->stretch / RV_LEVELS;
@@ -274,7 +277,7 @@ static gboolean run(RvRun *run, GError **error)
                         .least_step = measure_least_step(run),
                         .greatest_stretch = measure_greatest_stretch(run),
                         .band = measure_band(run),
-                        .is_film = run->source->extent.frames > 1};
+                        .is_video = rv_source_has_motion(run->source)};
     run->result->region = place ? rv_rect_region(*place, whole->width, whole->height) : RV_WHOLE;
     const gboolean done = make_plate(run, &work, place, error);
     run->result->images[0] = make_overview(&work);

@@ -5,14 +5,14 @@
 
 enum { NEARNESS, PICTURE };
 
-/* A film's plate has the size of its views, up to half of 1080p. A larger one would cost more than scaling it
- * does. */
+/* A video's plate has the size of its views, up to half of 1080p. A larger one would cost more than scaling
+ * it does. */
 static const double most_plate_pixels = 1e6, most_unscaled_pixels = 960 * 1080;
 
 /* A photo's is searched for at random, so it must be the same for every size. */
 void rv_choose_plate_size(const RvSource *source, RvExtent *size)
 {
-    if (source->extent.frames == 1)
+    if (!rv_source_has_motion(source))
         *size = source->extent;
     else if ((double)size->width * size->height <= most_unscaled_pixels)
         return;
@@ -39,7 +39,7 @@ RvImage *rv_map_between_bars(const RvImage *map, const RvRect *place)
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
-    return planning->source->extent.frames > 1 ||
+    return rv_source_has_motion(planning->source) ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no other frames"));
 }
 
@@ -57,7 +57,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 
 const RvStageClass rv_glimpse_class = {
     .id = "glimpse",
-    .title = N_("Glimpse"),
+    .title = N_("Background for other frames"),
     .summary = N_("What the frames nearby need of this one to borrow its background: its colours, and where "
                   "near things cover them."),
     .inputs = (const RvInput[]){{"depth.nearness"}, {"source.picture"}, {0}},

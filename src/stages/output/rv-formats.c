@@ -162,26 +162,26 @@ RvLayerId rv_format_layer(const RvFormat *format)
     return format->kind == RV_FORMAT_DEPTH ? rv_layers()->depth : rv_layers()->stereo;
 }
 
-RvFilmLayout rv_format_film_layout(const RvFormat *format)
+RvVideoLayout rv_format_video_layout(const RvFormat *format)
 {
-    RvFilmLayout film = {.id = format ? format->id : "plain", .across = 1, .down = 1, .aspect = {1, 1}};
-    film.is_collage = format && format->kind != RV_FORMAT_PAIR;
+    RvVideoLayout video = {.id = format ? format->id : "plain", .across = 1, .down = 1, .aspect = {1, 1}};
+    video.is_collage = format && format->kind != RV_FORMAT_PAIR;
     if (format && format->kind == RV_FORMAT_RGBD)
-        film.across = 2;
+        video.across = 2;
     if (!format || format->kind != RV_FORMAT_PAIR)
-        return film;
+        return video;
     const RvLayout *layout = &format->layout;
     if (layout->packing == RV_PACK_BESIDE) {
-        film.stereo_mode = layout->first == RV_LEFT ? "left_right" : "right_left";
-        film.across = layout->halved ? 1 : 2;
-        film.aspect[0] = layout->halved ? 2 : 1;
+        video.stereo_mode = layout->first == RV_LEFT ? "left_right" : "right_left";
+        video.across = layout->halved ? 1 : 2;
+        video.aspect[0] = layout->halved ? 2 : 1;
     } else if (layout->packing == RV_PACK_ABOVE) {
-        film.stereo_mode = layout->first == RV_LEFT ? "top_bottom" : "bottom_top";
-        film.down = layout->halved ? 1 : 2;
-        film.aspect[1] = layout->halved ? 2 : 1;
+        video.stereo_mode = layout->first == RV_LEFT ? "top_bottom" : "bottom_top";
+        video.down = layout->halved ? 1 : 2;
+        video.aspect[1] = layout->halved ? 2 : 1;
     } else if (layout->packing == RV_PACK_ROWS) {
-        film.stereo_mode = layout->first == RV_LEFT ? "row_interleaved_lr" : "row_interleaved_rl";
+        video.stereo_mode = layout->first == RV_LEFT ? "row_interleaved_lr" : "row_interleaved_rl";
     }
-    film.needs_chroma = layout->packing == RV_PACK_ROWS || layout->packing == RV_PACK_ANAGLYPH;
-    return film;
+    video.needs_chroma = layout->packing == RV_PACK_ROWS || layout->packing == RV_PACK_ANAGLYPH;
+    return video;
 }

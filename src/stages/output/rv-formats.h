@@ -1,9 +1,9 @@
 /* The one table of output formats, for the stereo stage, the command line and the export dialog. */
 #pragma once
 
-#include "rv-film-format.h"
 #include "rv-pipeline.h"
 #include "rv-stereo.h"
+#include "rv-video-format.h"
 
 typedef enum {
     /* One picture, which any kind of picture file or a video can hold. These are the values of stereo.format.
@@ -52,13 +52,21 @@ const RvFormat *rv_format_for_path(const char *path);
 /* Whether it is a value of stereo.format. */
 static inline gboolean rv_format_is_picture(const RvFormat *format)
 {
-    return format->kind <= RV_FORMAT_QUILT;
+    return format->kind == RV_FORMAT_PAIR || format->kind == RV_FORMAT_RGBD ||
+           format->kind == RV_FORMAT_QUILT;
+}
+
+/* Whether it is a kind of file that holds the two eyes, each whole. */
+static inline gboolean rv_format_is_pair_file(const RvFormat *format)
+{
+    return format->kind == RV_FORMAT_JPS || format->kind == RV_FORMAT_MPO ||
+           format->kind == RV_FORMAT_SPATIAL;
 }
 
 /* Whether it is written as 16-bit grey. */
 static inline gboolean rv_format_is_map(const RvFormat *format)
 {
-    return format->kind >= RV_FORMAT_DEPTH;
+    return format->kind == RV_FORMAT_DEPTH || format->kind == RV_FORMAT_MATTE;
 }
 
 /* What stereo.picture is stored as, for a source in @own. */
@@ -69,4 +77,4 @@ const RvSampleFormat *rv_format_samples(const RvFormat *format, const RvSettings
 RvLayerId rv_format_layer(const RvFormat *format);
 
 /* What a video says of it. NULL gives the layout of a plain picture. */
-RvFilmLayout rv_format_film_layout(const RvFormat *format);
+RvVideoLayout rv_format_video_layout(const RvFormat *format);

@@ -2,10 +2,17 @@
 #pragma once
 
 #include "rv-eye.h"
+#include "rv-plan.h"
 #include "rv-settings.h"
 
+/* The layer that a step of "depth" enlarges. It has no stage if a finished map is given. */
+RvLayerId rv_depth_find_estimate(const RvStep *depth);
+
 /* The output "stereo.wiggle" holds this many views, one above the other, each of at most about this size. */
-enum { RV_WIGGLE_VIEWS = 6, RV_WIGGLE_PIXELS = 600000 };
+enum { RV_WIGGLE_VIEWS = 11, RV_WIGGLE_PIXELS = 1200000 };
+
+/* One such view, in sRGB. @viewpoint runs from -1, the leftmost, to 1. */
+RvPicture *rv_stereo_wiggle_view(RvStereoPair pair, float viewpoint);
 
 /* The part between the bars, which is all that the stereo stage may move. NULL stands for the whole. */
 const RvRect *rv_depth_place_of(const RvResult *depth);

@@ -22,6 +22,7 @@ typedef struct {
 
 /* A holographic display's views span about this many times the angle between two eyes. */
 static const float quilt_reach = 6;
+static const float wiggle_reach = 1.5f;
 
 /* A headset shows about a quarter of a sphere's width at once. */
 static const float sphere_in_view = 0.25f;
@@ -54,7 +55,7 @@ static const RvParameter parameters[] = {
      N_("How the background is continued into what a near thing uncovers. All but the plate work on one row, "
         "and are quicker."),
      RV_FIELD(CHOICE, fill), .choices = fills},
-    {"tone-map", N_("Ordinary colours"),
+    {"tone-map", N_("Convert to sRGB"),
      N_("Makes the views 8-bit sRGB, with HDR tone-mapped, whatever the file could hold."),
      RV_FIELD(SWITCH, tone_map)},
     {"margin", N_("Edge margin"),
@@ -70,7 +71,7 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, window[RV_RIGHT]), RV_RANGE(NAN, 0, 10), .may_be_automatic = TRUE,
      .keyed_by_stage = TRUE, .unit = N_("% of width"), .curved = TRUE},
     {"shots", N_("Shots"),
-     N_("Grades for single shots. Each is “FIRST-LAST NAME=VALUE…”, and semicolons part them."),
+     N_("Grades for single shots. Each is “FIRST-LAST NAME=VALUE…”, and semicolons separate them."),
      RV_FIELD(TEXT, shots), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = rv_shot_keys_check},
     {"quilt-columns", N_("Quilt columns"), N_("8 for a Looking Glass Portrait, and 11 for a Go."),
@@ -97,13 +98,13 @@ static void declare(RvStage *stage)
     stage->parameters[0].choices = g_once(&once, list_formats, NULL);
 }
 
-/* A film's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter
+/* A video's plate is made for every frame, so it reaches only as far as these eyes look. Steps of a quarter
  * keep a slider from making it again and again. */
 static void constrain(const RvStage *stage, const RvSource *source, RvSettings *settings)
 {
     const Parameters *p = rv_settings_of(settings, stage);
     const gboolean may_look_further = *p->shots || rv_formats[p->format].kind != RV_FORMAT_PAIR;
-    if (source->extent.frames == 1 || may_look_further)
+    if (!rv_source_has_motion(source) || may_look_further)
         return;
     const RvSetting reach = rv_setting_find(rv_settings_pipeline(settings), "fill.reach", NULL);
     const float strength = isnan(p->parallax) ? RV_USUAL_STRENGTH : p->parallax;
@@ -137,7 +138,7 @@ static gboolean needs_input(const RvPlanning *planning, int input)
     if (input == GRADED)
         return !shows_depth;
     if (input == SHOTS)
-        return planning->inputs[GRADED] && *p->shots && planning->source->extent.frames > 1;
+        return planning->inputs[GRADED] && *p->shots && rv_source_has_motion(planning->source);
     if (input == CONVERGENCE)
         return !planning->inputs[GRADED];
     return input != FILL || (p->fill == RV_FILL_PLATE && has_views && (p->parallax != 0 || *p->shots));
@@ -187,15 +188,20 @@ static RvRig make_rig(const Parameters *p, const RvImage *nearness, const RvRect
                       gboolean is_sphere)
 {
     const float separation = p->parallax / 100 * (float)nearness->width * (is_sphere ? sphere_in_view : 1);
-    const float left_share = p->eyes == EYES_BOTH ? 0.5f : p->eyes == EYES_LEFT ? 1 : 0;
+    float left_share = 0;
+    if (p->eyes == EYES_BOTH)
+        left_share = 0.5f;
+    else if (p->eyes == EYES_LEFT)
+        left_share = 1;
     const int margin = (int)ceilf(rv_image_length(nearness, p->margin));
     RvRig rig = {.place = between_bars && !is_sphere ? *between_bars
                                                      : (RvRect){0, 0, nearness->width, nearness->height},
                  .warps = {{separation * left_share, p->convergence, margin, p->fill},
                            {separation * (left_share - 1), p->convergence, margin, p->fill}},
                  .is_sphere = is_sphere};
-    for (int eye = 0; eye < 2 && !is_sphere; eye++)
-        rig.window[eye] = rv_round(p->window[eye] / 100 * (float)nearness->width);
+    if (!is_sphere)
+        for (int eye = 0; eye < 2; eye++)
+            rig.window[eye] = rv_round(p->window[eye] / 100 * (float)nearness->width);
     return rig;
 }
 
@@ -214,6 +220,14 @@ RvRig rv_stereo_rig_for(const RvSettings *settings, RvFraming framing, const RvI
 {
     const Parameters now = framed(rv_settings_of(settings, rv_layers()->stereo.stage), framing);
     return make_rig(&now, nearness, place, FALSE);
+}
+
+RvPicture *rv_stereo_wiggle_view(RvStereoPair pair, float viewpoint)
+{
+    RvWarp *warps = pair.rig.warps;
+    warps[RV_LEFT].gain = -viewpoint * wiggle_reach * (warps[RV_LEFT].gain - warps[RV_RIGHT].gain) / 2;
+    pair.rig.window[RV_LEFT] = pair.rig.window[RV_RIGHT] = 0;
+    return rv_stereo_pack(&pair, &(RvLayout){RV_PACK_ALONE, RV_LEFT}, RV_STEREO_SRGB);
 }
 
 static RvStereoPair pair_of(const RvRun *run, const Parameters *p, const RvPicture *rgb)
@@ -293,7 +307,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     else if (run->output == HOLES)
         run->result->images[HOLES] = rv_stereo_holes(&pair);
     else if (run->output == WIGGLE)
-        run->result->pictures[WIGGLE] = sweep(pair, 1.5f, 1, RV_WIGGLE_VIEWS, RV_WIGGLE_PIXELS, TRUE);
+        run->result->pictures[WIGGLE] = sweep(pair, wiggle_reach, 1, RV_WIGGLE_VIEWS, RV_WIGGLE_PIXELS, TRUE);
     else
         run->result->pictures[run->output] =
             is_packed(run->output) ? pack(run, &now, &pair) : pack_pair(run, &now, &pair, alone);
@@ -306,7 +320,7 @@ static const RvOutput outputs[] = {
     {"right", N_("Right view"), RV_KIND_COLOUR},
     {"parallax", N_("Parallax"), RV_KIND_SIGNED, .unit = N_("% of width")},
     {"holes", N_("Filled holes"), RV_KIND_MASK},
-    {"wiggle", N_("Views for wiggling"), RV_KIND_COLOUR, .own_shape = TRUE},
+    {"wiggle", N_("Wiggle"), RV_KIND_COLOUR, .own_shape = TRUE},
     {"video", N_("Stereo picture for a video"), RV_KIND_COLOUR, .own_shape = TRUE},
     {0},
 };
@@ -317,6 +331,8 @@ const RvStageClass rv_stereo_class = {
     .summary = N_("Moves each pixel sideways by its depth to make the two eyes' views, and fills what opens "
                   "from the background."),
     .equation = "separation = parallax / 100 × width × (nearness − convergence)",
+    .symbols = N_("Separation and width are in pixels, and parallax is in percent. Nearness runs from 0 to "
+                  "1, and convergence is the nearness that lies on the screen."),
     .weakness =
         N_("What a near thing uncovers was never photographed. The stronger the depth, the more is made up."),
     .inputs = (const RvInput[]){{"source.picture"},

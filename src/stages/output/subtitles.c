@@ -7,7 +7,7 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"track", N_("Track"), N_("Which of the film's subtitle tracks is drawn, counted from 1. At 0 none is."),
+    {"track", N_("Track"), N_("Which of the video's subtitle tracks is drawn, counted from 1. At 0 none is."),
      RV_FIELD(COUNT, track), RV_RANGE(0, 0, 99), .curved = TRUE, .of_source = TRUE},
     {"file", N_("File"), N_("A SubRip, ASS or WebVTT file to draw instead."), RV_FIELD(FILE, file),
      .of_source = TRUE},
@@ -29,8 +29,8 @@ static gboolean run(RvRun *run, GError **error)
 {
     const Parameters *p = run->parameters;
     const float aspect = rv_run_pixel_aspect(run);
-    const int width = aspect > 1 ? 2 * run->width : run->width,
-              height = aspect < 1 ? 2 * run->height : run->height;
+    const int width = aspect > 1 ? 2 * run->width : run->width;
+    const int height = aspect < 1 ? 2 * run->height : run->height;
     /* A sphere's lower edge is under the viewer's feet, so it gets a screen of 90° × 45° straight ahead. */
     const int share = rv_source_has(run->source, RV_TRAIT_SPHERE) ? 4 : 1;
     const int screen_width = MAX(width / share, 1), screen_height = MAX(height / share, 1);

@@ -9,7 +9,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 
 const RvStageClass rv_anchor_class = {
     .id = "anchor",
-    .title = N_("Anchor"),
+    .title = N_("Range reference"),
     .summary =
         N_("A small copy of the fused depth. At a few fixed places in a shot, it tells the key frames around "
            "it what range of depth they must leave room for."),

@@ -75,6 +75,8 @@ const RvStageClass rv_flow_class = {
     .title = N_("Optical flow"),
     .summary = N_("Where each pixel goes in the next frame, found coarse to fine by dense inverse search."),
     .equation = "v = argmin Σ (I(x + v, t + 1) − I(x, t))²",
+    .symbols = N_("v: the motion. I(x, t): the brightness at the place x in frame t. argmin: the motion that "
+                  "makes the sum least."),
     .weakness = N_("It guesses on blank surfaces, and where something has just been covered."),
     .reference = "Li et al., eq. 1, 2",
     .inputs = (const RvInput[]){{"working.luminance", .frame = -1, .optional = TRUE},

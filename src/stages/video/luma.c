@@ -45,7 +45,7 @@ static void constrain(const RvStage *stage, const RvSource *source G_GNUC_UNUSED
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     rv_plan_reading_frame(planning, NULL);
-    return planning->source->extent.frames > 1 ||
+    return rv_source_has_motion(planning->source) ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no motion"));
 }
 
@@ -67,7 +67,7 @@ const RvStageClass rv_luma_class = {
     .id = "luma",
     .title = N_("Luma"),
     .summary =
-        N_("A small grey copy of a film's frame, halved again and again. All motion is measured on it."),
+        N_("A small grey copy of a video's frame, halved again and again. All motion is measured on it."),
     .inputs = (const RvInput[]){{"bars.inside", .optional = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"pyramid", N_("Luma"), RV_KIND_MASK}, {0}},
     .parameters = parameters,

@@ -13,7 +13,7 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const RvResult *neighbour = run->inputs[FIRST_NEIGHBOUR + run->output];
     run->result->images[run->output] =
-        neighbour ? rv_track_flow(rv_pyramid_of(run->inputs[OWN]), rv_pyramid_of(neighbour))
+        neighbour ? rv_relative_flow(rv_pyramid_of(run->inputs[OWN]), rv_pyramid_of(neighbour))
                   : rv_image_new(1, 1, 2);
     return TRUE;
 }

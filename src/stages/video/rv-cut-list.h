@@ -1,5 +1,5 @@
-/* The user's corrections of a film's cuts, as the text of shots.cuts: "120" starts a shot at that frame, and
- * "not 87" joins the one that would start there to the one before. Semicolons part them. */
+/* The user's corrections of a video's cuts, as the text of shots.cuts: "120" starts a shot at that frame, and
+ * "not 87" joins the one that would start there to the one before. Semicolons separate them. */
 #pragma once
 
 #include "rv-error.h"

@@ -45,7 +45,7 @@ static RvImage *bring_forward(Search *search, int frame, const RvImage *earlier)
     if (!flow)
         return NULL;
     RvImage *moves = rv_image_resize_like(flow, earlier);
-    RvImage across = rv_image_view(moves, RV_TRACK_X), down = rv_image_view(moves, RV_TRACK_Y);
+    RvImage across = rv_image_view(moves, RV_FLOW_X), down = rv_image_view(moves, RV_FLOW_Y);
     rv_image_rescale(&across, (float)moves->width, 0);
     rv_image_rescale(&down, (float)moves->height, 0);
     rv_image_replace(&moves, rv_flow_pull(earlier, moves));

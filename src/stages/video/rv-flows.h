@@ -4,7 +4,7 @@
 #pragma once
 
 #include "rv-run.h"
-#include "rv-track.h"
+#include "rv-trusted-flow.h"
 
 /* The size at which depth is carried from frame to frame. */
 #define RV_CARRY_PIXELS 7e4

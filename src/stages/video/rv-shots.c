@@ -154,3 +154,23 @@ GArray *rv_list_shots(const RvEvaluator *evaluator, const RvPlan *plan, RvSpan f
     }
     return g_steal_pointer(&shots);
 }
+
+gboolean rv_find_shot_within(const RvEvaluator *evaluator, const RvPlan *plan, int frame, RvSpan *span,
+                             GError **error)
+{
+    RvStretch stretch = {.last = -1};
+    gboolean starts = FALSE;
+    for (int first = frame; first > span->first; first--) {
+        if (!find_start(evaluator, plan, first, &stretch, &starts, error))
+            return FALSE;
+        if (starts)
+            span->first = first;
+    }
+    for (int next = frame + 1; next <= span->last; next++) {
+        if (!find_start(evaluator, plan, next, &stretch, &starts, error))
+            return FALSE;
+        if (starts)
+            span->last = next - 1;
+    }
+    return TRUE;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rv-evaluate.h"
+#include "rv-run.h"
 
 enum { RV_LONGEST_INTERVAL = 48, RV_LONGEST_DISSOLVE = 60 };
 
@@ -53,13 +54,16 @@ static inline gboolean rv_stretch_has(const RvStretch *stretch, int frame, RvFra
     return (stretch->marks[frame - stretch->first] & mark) != 0;
 }
 
-/* For a search through a whole film: the cuts and fades of a long stretch that holds @frame. Its key frames
+/* For a search through a whole video: the cuts and fades of a long stretch that holds @frame. Its key frames
  * are not those of @settings. */
 gboolean rv_find_cuts_at(const RvEvaluator *evaluator, const RvSettings *settings, const RvSource *source,
                          int frame, RvStretch *stretch, GError **error);
 
 /* An array of RvSpan: the whole shots that hold any of @frames. A photo is one. */
 GArray *rv_list_shots(const RvEvaluator *evaluator, const RvPlan *plan, RvSpan frames, GError **error);
+/* Narrows @span to the shot of @frame, and looks at no frame outside it. */
+gboolean rv_find_shot_within(const RvEvaluator *evaluator, const RvPlan *plan, int frame, RvSpan *span,
+                             GError **error);
 
 /* For a stage that is planned with this step of "shots": its key frame interval, and how far apart two key
  * frames can be. A flash may move one. */

@@ -22,7 +22,7 @@ static const RvParameter parameters[] = {
      N_("The range of depth leaves room for what the same view shows up to this many key frame intervals "
         "away."),
      RV_FIELD(COUNT, window), RV_RANGE(8, 0, 60), .unit = N_("intervals"), .curved = TRUE},
-    {"discord", N_("Doubt from discord"),
+    {"discord", N_("Uncertainty from disagreement"),
      N_("How much of the key frames' disagreement is added to the variance."), RV_FIELD(NUMBER, discord),
      RV_RANGE(0.5, 0, 8)},
     {0},
@@ -68,12 +68,12 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
 
 /* How far two frames show the same scene from the same place. Once the camera has moved, things really are
  * nearer or farther, and the other's range no longer applies. */
-static float trust_in_view(const RvImage *track)
+static float trust_in_view(const RvImage *trusted_flow)
 {
-    const gsize area = rv_image_area(track);
-    g_autoptr(RvImage) travel = rv_magnitude(track);
+    const gsize area = rv_image_area(trusted_flow);
+    g_autoptr(RvImage) travel = rv_magnitude(trusted_flow);
     const float stillness = rv_clamp(1.02f - 5 * rv_quantile(travel->data, area, 0.5f), 0, 1);
-    return stillness * rv_smoothstep(0.1f, 0.4f, rv_mean(rv_image_plane(track, RV_TRACK_TRUST), area));
+    return stillness * rv_smoothstep(0.1f, 0.4f, rv_mean(rv_image_plane(trusted_flow, RV_FLOW_TRUST), area));
 }
 
 /* Each key frame's depth fills 0 to 1 by itself. @fit says what another's ends are worth here. The far half
@@ -125,12 +125,12 @@ static gboolean add_neighbour(Settling *s, int key, const RvImage *flow, float d
     if (!nearness)
         return FALSE;
     const RvImage *here = s->luma->levels[0], *there = luma->images[0];
-    g_autoptr(RvImage) track = rv_track_along(flow, here, there);
-    g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){nearness, NULL});
+    g_autoptr(RvImage) trusted_flow = rv_flow_add_trust(flow, here, there);
+    g_autoptr(RvImage) carried = rv_flow_carry(trusted_flow, (const RvImage *[]){nearness, NULL});
     const RvImage trust = rv_image_view(carried, 1);
     const RvAlignment fit = rv_align(carried, s->own, &trust);
     if (s->p->window > 0)
-        widen_range(s, fit, trust_in_view(track), distance);
+        widen_range(s, fit, trust_in_view(trusted_flow), distance);
     const float brighter = rv_clamp((rv_contrast(there) + 1e-3f) / (rv_contrast(here) + 1e-3f), 0, 4);
     weigh_carried(s, fit, 0.08f * rv_max(brighter, 1), carried);
     add_carried(s, carried,
@@ -148,7 +148,7 @@ static RvImage *flow_across_gap(const RvRun *run, int from, int to, GError **err
         return rv_chain_flows(run, FLOWS, from, to, error);
     g_autoptr(RvResult) here = rv_run_fetch(run, LUMA, from, error);
     g_autoptr(RvResult) there = here ? rv_run_fetch(run, LUMA, to, error) : NULL;
-    return there ? rv_track_flow(rv_pyramid_of(here), rv_pyramid_of(there)) : NULL;
+    return there ? rv_relative_flow(rv_pyramid_of(here), rv_pyramid_of(there)) : NULL;
 }
 
 static gboolean smooth(Settling *s, int direction, GError **error)
@@ -177,19 +177,19 @@ static gboolean ask_anchor(Settling *s, int frame, float distance, gboolean *is_
     if (!luma)
         return FALSE;
     const RvPyramid *there = rv_pyramid_of(luma);
-    g_autoptr(RvImage) flow = rv_track_flow(s->luma, there);
+    g_autoptr(RvImage) flow = rv_relative_flow(s->luma, there);
     const double pixels = (double)rv_image_area(flow);
-    g_autoptr(RvImage) track =
-        rv_track_along(flow, rv_pyramid_level(s->luma, pixels), rv_pyramid_level(there, pixels));
-    const float trust = trust_in_view(track);
+    g_autoptr(RvImage) trusted_flow =
+        rv_flow_add_trust(flow, rv_pyramid_level(s->luma, pixels), rv_pyramid_level(there, pixels));
+    const float trust = trust_in_view(trusted_flow);
     *is_last = trust <= least_trust;
     if (*is_last)
         return TRUE;
-    g_autoptr(RvImage) nearness = rv_run_fetch_like(s->run, ANCHOR, frame, track, error);
+    g_autoptr(RvImage) nearness = rv_run_fetch_like(s->run, ANCHOR, frame, trusted_flow, error);
     if (!nearness)
         return FALSE;
-    g_autoptr(RvImage) carried = rv_track_carry(track, (const RvImage *[]){nearness, NULL});
-    g_autoptr(RvImage) own = rv_image_resize_like(s->own, track);
+    g_autoptr(RvImage) carried = rv_flow_carry(trusted_flow, (const RvImage *[]){nearness, NULL});
+    g_autoptr(RvImage) own = rv_image_resize_like(s->own, trusted_flow);
     const RvImage weights = rv_image_view(carried, 1);
     widen_range(s, rv_align(carried, own, &weights), trust, distance);
     return TRUE;
@@ -269,7 +269,7 @@ static gboolean run(RvRun *run, GError **error)
 
 const RvStageClass rv_settled_class = {
     .id = "settled",
-    .title = N_("Settled key frame"),
+    .title = N_("Smoothed key frame"),
     .summary = N_("Averages a key frame's depth with its neighbours' along the flow, and gives it the range "
                   "of its shot."),
     .inputs = (const RvInput[]){{"shots.marks", .any_frame = TRUE},

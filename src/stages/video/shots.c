@@ -1,11 +1,11 @@
 #include "rv-cut-list.h"
 #include "rv-dissolves.h"
-#include "rv-film-bars.h"
 #include "rv-filters.h"
 #include "rv-flows.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
 #include "rv-statistics.h"
+#include "rv-video-bars.h"
 
 /* A dissolve may reach past the window, so the same inputs follow without one. */
 enum { LUMA, FLOWS, FAR_LUMA = FLOWS + 2, ENERGY = FAR_LUMA + 3 };
@@ -13,6 +13,7 @@ enum { SHEET, MARKS };
 enum { CONTEXT = 2, SHORT_GAP = 3 };
 /* The least pixels on which cuts are judged, and key frames chosen. */
 enum { CUT_PIXELS = 4000, KEY_PIXELS = 16000 };
+enum { LAYOUT_PIXELS = 300 };
 enum { LONGEST_FLASH = 3, MARGIN = CONTEXT + LONGEST_FLASH + 1 };
 enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE_HEIGHT = 54 };
 
@@ -29,7 +30,7 @@ static const RvParameter parameters[] = {
     {"interval", N_("Key frame interval"),
      N_("The cues run at least this often, and at both ends of every shot."), RV_FIELD(COUNT, interval),
      RV_RANGE(12, 1, RV_LONGEST_INTERVAL), .unit = N_("frames")},
-    {"failure", N_("Tolerated failure"),
+    {"failure", N_("Tolerated flow failure"),
      N_("A frame becomes a key frame if the flow finds more than this of it in neither of its neighbours."),
      RV_FIELD(NUMBER, failure), RV_RANGE(1, 0, 100), .unit = N_("% of area"), .curved = TRUE},
     {"cut", N_("Cut threshold"),
@@ -37,7 +38,7 @@ static const RvParameter parameters[] = {
      RV_RANGE(30, 5, 100), .unit = N_("% of area")},
     {"cuts", N_("Cuts"),
      N_("Your corrections: “120” starts a shot at that frame, and “not 87” removes a cut or a dissolve. "
-        "Semicolons part them."),
+        "Semicolons separate them."),
      RV_FIELD(TEXT, cuts), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = rv_cut_list_check},
     {0},
@@ -60,7 +61,7 @@ int rv_longest_gap(const RvStep *shots)
 
 static gboolean needs_input(const RvPlanning *planning, int input G_GNUC_UNUSED)
 {
-    return planning->source->extent.frames > 1;
+    return rv_source_has_motion(planning->source);
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
@@ -69,7 +70,7 @@ static gboolean plan(RvPlanning *planning, GError **error)
     for (int input = 0; input < FAR_LUMA; input++)
         planning->windows[input] = (RvFrameWindow){MARGIN, interval + MARGIN};
     planning->windows[ENERGY] = (RvFrameWindow){RV_ENERGY_REACH, interval + RV_ENERGY_REACH};
-    return planning->source->extent.frames > 1 ||
+    return rv_source_has_motion(planning->source) ||
            rv_fail(error, RV_ERROR_ABSENT, _("A still picture has no shots"));
 }
 
@@ -109,9 +110,10 @@ static const RvPyramid *pyramid_at(const Scan *scan, int i)
 /* The share of one frame that @flow does not find in another. */
 static float change_along(const Scan *scan, const RvImage *flow, int from, int to)
 {
-    g_autoptr(RvImage) track = rv_track_along(flow, rv_pyramid_level(pyramid_at(scan, from), CUT_PIXELS),
-                                              rv_pyramid_level(pyramid_at(scan, to), CUT_PIXELS));
-    return 1 - rv_mean(rv_image_plane(track, RV_TRACK_TRUST), rv_image_area(track));
+    g_autoptr(RvImage) trusted_flow =
+        rv_flow_add_trust(flow, rv_pyramid_level(pyramid_at(scan, from), CUT_PIXELS),
+                          rv_pyramid_level(pyramid_at(scan, to), CUT_PIXELS));
+    return 1 - rv_mean(rv_image_plane(trusted_flow, RV_FLOW_TRUST), rv_image_area(trusted_flow));
 }
 
 /* A flash lights much of the picture. A bright thing that flies through it does not. */
@@ -136,7 +138,7 @@ static gboolean encloses_flash(const Scan *scan, int before, int after)
             return FALSE;
     if (rv_min(scan->contrast[before], scan->contrast[after]) < RV_BLANK_CONTRAST)
         return FALSE;
-    g_autoptr(RvImage) flow = rv_track_flow(pyramid_at(scan, after), pyramid_at(scan, before));
+    g_autoptr(RvImage) flow = rv_relative_flow(pyramid_at(scan, after), pyramid_at(scan, before));
     return change_along(scan, flow, after, before) < scan->p->cut / 100;
 }
 
@@ -169,6 +171,13 @@ static gboolean measure_changes(Scan *scan, GError **error)
     return TRUE;
 }
 
+static gboolean have_like_layouts(const RvImage *frame, const RvImage *other)
+{
+    g_autoptr(RvImage) coarse = rv_image_shrink(frame, LAYOUT_PIXELS);
+    g_autoptr(RvImage) other_coarse = rv_image_resize_like(other, coarse);
+    return rv_correlation(coarse->data, other_coarse->data, rv_image_area(coarse)) > 0.4;
+}
+
 /* Fast action fails the flow frame after frame, and a cut only once. A shot also starts out of a blank. */
 static gboolean starts_shot(const Scan *scan, int i)
 {
@@ -180,16 +189,22 @@ static gboolean starts_shot(const Scan *scan, int i)
         return TRUE;
     float around = 0;
     for (int other = MAX(i - CONTEXT, 1); other <= MIN(i + CONTEXT, scan->count - 1); other++)
-        around = other == i ? around : rv_max(around, scan->change[other]);
-    return scan->change[i] > scan->p->cut / 100 + 0.6f * around;
+        if (other != i)
+            around = rv_max(around, scan->change[other]);
+    const float threshold = scan->p->cut / 100;
+    if (scan->change[i] <= threshold + 0.6f * around)
+        return FALSE;
+    /* At the height of fast action, the flow fails nearly as much as at a cut. */
+    const gboolean is_sudden = scan->change[i] > around + threshold - 0.09f;
+    return is_sudden || !have_like_layouts(scan->frames[i], scan->frames[i - 1]);
 }
 
 static gboolean fades(const Scan *scan, int i)
 {
     if (scan->contrast[i] < RV_BLANK_CONTRAST || i == 0 || i + 1 == scan->count)
         return scan->contrast[i] < RV_BLANK_CONTRAST;
-    const float before = scan->contrast[i - 1] / scan->contrast[i],
-                after = scan->contrast[i + 1] / scan->contrast[i];
+    const float before = scan->contrast[i - 1] / scan->contrast[i];
+    const float after = scan->contrast[i + 1] / scan->contrast[i];
     return rv_min(before, after) < 0.975f && rv_max(before, after) > 1.025f;
 }
 
@@ -199,10 +214,10 @@ static void mark(const Scan *scan, int frame, RvFrameMark what)
         scan->stretch->marks[frame - scan->stretch->first] |= what;
 }
 
-static RvImage *track_between(const Scan *scan, int from, int to, GError **error)
+static RvImage *flow_across(const Scan *scan, int from, int to, GError **error)
 {
     g_autoptr(RvImage) flow = rv_chain_flows(scan->run, FLOWS, from, to, error);
-    return flow ? rv_track_along(flow, scan->frames[from - scan->start], scan->frames[to - scan->start])
+    return flow ? rv_flow_add_trust(flow, scan->frames[from - scan->start], scan->frames[to - scan->start])
                 : NULL;
 }
 
@@ -215,14 +230,14 @@ static gboolean split_where_flow_fails(const Scan *scan, int first, int last, GE
     if (tolerated >= 1 || middle == first || scan->flashes[middle - scan->start] ||
         scan->contrast[middle - scan->start] < RV_BLANK_CONTRAST)
         return TRUE;
-    g_autoptr(RvImage) back = track_between(scan, middle, first, error);
-    g_autoptr(RvImage) ahead = back ? track_between(scan, middle, last, error) : NULL;
+    g_autoptr(RvImage) back = flow_across(scan, middle, first, error);
+    g_autoptr(RvImage) ahead = back ? flow_across(scan, middle, last, error) : NULL;
     if (!ahead)
         return FALSE;
     gsize lost = 0;
     for (gsize i = 0; i < rv_image_area(back); i++)
         lost +=
-            rv_max(rv_image_plane(back, RV_TRACK_TRUST)[i], rv_image_plane(ahead, RV_TRACK_TRUST)[i]) < 0.15f;
+            rv_max(rv_image_plane(back, RV_FLOW_TRUST)[i], rv_image_plane(ahead, RV_FLOW_TRUST)[i]) < 0.15f;
     if ((float)lost <= tolerated * (float)rv_image_area(back))
         return TRUE;
     mark(scan, middle, RV_FRAME_KEY);
@@ -337,7 +352,8 @@ static gboolean run(RvRun *run, GError **error)
         if (!luma)
             return FALSE;
         g_ptr_array_add(lumas, luma);
-        const RvImage *frame = scan.frames[i] = rv_pyramid_level(rv_pyramid_of(luma), KEY_PIXELS);
+        scan.frames[i] = rv_pyramid_level(rv_pyramid_of(luma), KEY_PIXELS);
+        const RvImage *frame = scan.frames[i];
         scan.inside[i] = luma->region;
         scan.contrast[i] = rv_contrast(frame);
         scan.brightness[i] = rv_mean(frame->data, rv_image_area(frame));
@@ -349,7 +365,8 @@ static gboolean run(RvRun *run, GError **error)
     if (!measure_changes(&scan, error) || !mark_frames(&scan, error))
         return FALSE;
     run->result->images[SHEET] = make_sheet(&scan);
-    RvImage *marks = run->result->images[MARKS] = rv_image_new(last - first + 1, 1, 1);
+    RvImage *marks = rv_image_new(last - first + 1, 1, 1);
+    run->result->images[MARKS] = marks;
     for (int frame = first; frame <= last; frame++)
         marks->data[frame - first] = (float)rv_stretch_has(scan.stretch, frame, RV_FRAME_KEY);
     run->result->region = RV_WHOLE;

@@ -59,17 +59,17 @@ static gboolean plan(RvPlanning *planning, GError **error)
 
 /* The flow cannot follow into a flash, so there it is taken to be steady on the way from the @other key
  * frame. */
-static RvImage *track_through_flash(const RvRun *run, const RvPyramid *there, int key, int other,
-                                    GError **error)
+static RvImage *flow_through_flash(const RvRun *run, const RvPyramid *there, int key, int other,
+                                   GError **error)
 {
     g_autoptr(RvResult) luma = rv_run_fetch(run, LUMA, other, error);
     if (!luma)
         return NULL;
-    g_autoptr(RvImage) flow = rv_track_flow(rv_pyramid_of(luma), there);
-    RvImage *track = rv_track_along(flow, luma->images[0], there->levels[0]);
-    for (gsize i = 0; i < RV_TRACK_TRUST * rv_image_area(track); i++)
-        track->data[i] *= (float)(key - run->frame) / (float)(key - other);
-    return track;
+    g_autoptr(RvImage) flow = rv_relative_flow(rv_pyramid_of(luma), there);
+    RvImage *trusted_flow = rv_flow_add_trust(flow, luma->images[0], there->levels[0]);
+    for (gsize i = 0; i < RV_FLOW_TRUST * rv_image_area(trusted_flow); i++)
+        trusted_flow->data[i] *= (float)(key - run->frame) / (float)(key - other);
+    return trusted_flow;
 }
 
 /* @beyond_flash is the other key frame if this frame flashes. */
@@ -79,9 +79,9 @@ static RvImage *track_to(const RvRun *run, int key, int beyond_flash, GError **e
     if (!luma)
         return NULL;
     if (beyond_flash != RV_NO_FRAME)
-        return track_through_flash(run, rv_pyramid_of(luma), key, beyond_flash, error);
+        return flow_through_flash(run, rv_pyramid_of(luma), key, beyond_flash, error);
     g_autoptr(RvImage) flow = rv_chain_flows(run, FLOWS, run->frame, key, error);
-    return flow ? rv_track_along(flow, run->images[OWN_LUMA], luma->images[0]) : NULL;
+    return flow ? rv_flow_add_trust(flow, run->images[OWN_LUMA], luma->images[0]) : NULL;
 }
 
 static RvImage *fetch_key_frame(const RvRun *run, int key, GError **error)
@@ -141,14 +141,14 @@ static RvImage *take_key_frame(const RvRun *run, GError **error)
 
 /* A key frame, as this frame sees it. */
 typedef struct {
-    RvImage *map, *colour, *track;
+    RvImage *map, *colour, *trusted_flow;
 } Side;
 
 static void side_clear(Side *side)
 {
     rv_image_unref(side->map);
     rv_image_unref(side->colour);
-    rv_image_unref(side->track);
+    rv_image_unref(side->trusted_flow);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
@@ -158,9 +158,9 @@ static gboolean fetch_side(const RvRun *run, RvFrameMark marks, int key, int oth
                            GError **error)
 {
     side->map = fetch_key_frame(run, key, error);
-    side->track =
+    side->trusted_flow =
         side->map ? track_to(run, key, marks & RV_FRAME_FLASHES ? other : RV_NO_FRAME, error) : NULL;
-    if (!side->track)
+    if (!side->trusted_flow)
         return FALSE;
     if (!run->images[OWN_COLOUR] || marks & (RV_FRAME_FLASHES | RV_FRAME_FADES))
         return TRUE;
@@ -179,13 +179,13 @@ static RvImage *carry(const RvRun *run, RvFrameMark marks, GError **error)
         !fetch_side(run, marks, last, first, &later, error))
         return NULL;
     const float progress = (float)(run->frame - first) / (float)(last - first);
-    const RvKeyView keys[] = {{earlier.colour, earlier.map, earlier.track},
-                              {later.colour, later.map, later.track}};
+    const RvKeyView keys[] = {{earlier.colour, earlier.map, earlier.trusted_flow},
+                              {later.colour, later.map, later.trusted_flow}};
     for (int i = 0; i < 2 && earlier.colour; i++)
-        rv_doubt_by_colour(run->images[OWN_COLOUR], &keys[i]);
+        rv_uncertainty_by_colour(run->images[OWN_COLOUR], &keys[i]);
     g_autoptr(RvImage) fitted = rv_image_fit(later.map, earlier.map);
-    g_autoptr(RvImage) before = rv_track_carry(earlier.track, (const RvImage *[]){earlier.map, NULL});
-    g_autoptr(RvImage) after = rv_track_carry(later.track, (const RvImage *[]){fitted, NULL});
+    g_autoptr(RvImage) before = rv_flow_carry(earlier.trusted_flow, (const RvImage *[]){earlier.map, NULL});
+    g_autoptr(RvImage) after = rv_flow_carry(later.trusted_flow, (const RvImage *[]){fitted, NULL});
     RvImage *map = blend(run, before, after, progress);
     if (earlier.colour)
         rv_recover_by_colour(run->images[OWN_COLOUR], keys, progress, map);
@@ -200,8 +200,8 @@ static RvImage *carry_into_dissolve(const RvRun *run, int key, GError **error)
     g_autoptr(RvImage) flow = map ? rv_chain_flows(run, FAR_FLOWS, run->frame, key, error) : NULL;
     if (!flow)
         return NULL;
-    g_autoptr(RvImage) track = rv_track_along(flow, run->images[OWN_LUMA], run->images[OWN_LUMA]);
-    return rv_track_carry(track, (const RvImage *[]){map, NULL});
+    g_autoptr(RvImage) trusted_flow = rv_flow_add_trust(flow, run->images[OWN_LUMA], run->images[OWN_LUMA]);
+    return rv_flow_carry(trusted_flow, (const RvImage *[]){map, NULL});
 }
 
 /* A step of one shot would tear the other, so the mix is blurred towards the middle. */

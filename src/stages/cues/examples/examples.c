@@ -54,6 +54,8 @@ const RvStageClass rv_examples_class = {
     .summary =
         N_("Filters the initial depth along the picture's outlines. The result is the cue of the examples."),
     .equation = "D(p) = weighted median of D₀(q),  w = G(p − q) G(J(p) − J(q))",
+    .symbols = N_("D₀, D: the nearness before and after. p: a pixel. q: its neighbours. J: the picture "
+                  "without its texture. G: a bell curve."),
     .weakness =
         N_("It moves depth onto the picture's outlines, but cannot add a thing that no candidate has."),
     .reference = "Jeong et al., section 3.3",

@@ -148,9 +148,10 @@ static void weigh(const Parameters *p, RvMatches *matches, RvImage *travel)
         float least = INFINITY, total = 0;
         for (gsize i = patch; i < end; i += area)
             least = rv_min(least, matches->cost->data[i]);
-        for (gsize i = patch; i < end; i += area)
-            total += matches->weight->data[i] =
-                rv_decay((matches->cost->data[i] - least) / rv_square(p->sigma));
+        for (gsize i = patch; i < end; i += area) {
+            matches->weight->data[i] = rv_decay((matches->cost->data[i] - least) / rv_square(p->sigma));
+            total += matches->weight->data[i];
+        }
         for (gsize i = patch; i < end; i += area) {
             matches->weight->data[i] /= total;
             travel->data[i] =

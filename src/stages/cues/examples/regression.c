@@ -53,19 +53,19 @@ RV_VECTORISED static void add_ballot(const Average *averages, const RvBallot *ba
                                      const RvMatches *matches, int column, int row)
 {
     const int side = ballot->median->width, width = matches->nearness->width;
-    const int left = column * matches->step + matches->step / 2 - side / 2,
-              top = row * matches->step + matches->step / 2 - side / 2;
+    const int left = column * matches->step + matches->step / 2 - side / 2;
+    const int top = row * matches->step + matches->step / 2 - side / 2;
     for (int j = 0; j < ballot->samples->channels; j++) {
         const float cost = rv_image_row(matches->cost, j, row)[column];
         for (int y = MAX(0, -top); y < MIN(side, matches->nearness->height - top); y++) {
-            const float *median = rv_image_row(ballot->median, 0, y),
-                        *samples = rv_image_row(ballot->samples, j, y),
-                        *known = rv_image_row(ballot->known, j, y);
+            const float *median = rv_image_row(ballot->median, 0, y);
+            const float *samples = rv_image_row(ballot->samples, j, y);
+            const float *known = rv_image_row(ballot->known, j, y);
             const int end = MIN(side, width - left);
 #pragma omp simd
             for (int x = MAX(0, -left); x < end; x++) {
-                const float counts = isnan(median[x]) ? 0 : known[x],
-                            miss = isnan(median[x]) ? 0 : samples[x] - median[x];
+                const float counts = isnan(median[x]) ? 0 : known[x];
+                const float miss = isnan(median[x]) ? 0 : samples[x] - median[x];
                 const gsize pixel = (gsize)(top + y) * width + left + x;
                 add(&averages[DISAGREEMENT], 0, pixel, rv_square(miss), counts * ballot->weights[j]);
                 add(&averages[COST], 0, pixel, cost, counts * ballot->weights[j]);
@@ -144,6 +144,8 @@ const RvStageClass rv_regression_class = {
     .summary = N_("Takes the weighted median of the matched depth patches by Weiszfeld's iteration, and "
                   "averages where patches overlap."),
     .equation = "d = argmin Σ wₙ ‖d − dₙ‖;  d ← Σ (wₙ dₙ / ‖d − dₙ‖) / Σ (wₙ / ‖d − dₙ‖)",
+    .symbols = N_("d: a patch of depth. dₙ: the one that example n offers. wₙ: how alike it looks. argmin: "
+                  "the patch that makes the sum least."),
     .weakness = N_("The median ignores a few wrong votes, but follows a wrong majority."),
     .reference = "Jeong et al., eq. 2, 4, 5",
     .inputs = (const RvInput[]){{"matching.weight"}, {0}},

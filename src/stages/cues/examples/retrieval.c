@@ -130,8 +130,8 @@ static void paste(RvImage *sheet, const RvImage *tile, int index)
 
 static void make_sheets(const RvCandidates *candidates, RvResult *result)
 {
-    const int columns = (int)ceil(sqrt(candidates->count)),
-              rows = (candidates->count + columns - 1) / columns;
+    const int columns = (int)ceil(sqrt(candidates->count));
+    const int rows = (candidates->count + columns - 1) / columns;
     result->images[PICTURES] = rv_image_new(columns * TILE_WIDTH, rows * TILE_HEIGHT, 3);
     result->images[DEPTHS] = rv_image_new_like(result->images[PICTURES], 1);
     for (int i = 0; i < candidates->count; i++) {
@@ -166,6 +166,8 @@ const RvStageClass rv_retrieval_class = {
     .title = N_("Retrieval"),
     .summary = N_("Finds the examples in the library that look most like the picture: the candidates."),
     .equation = "the k examples with the least ‖f(I) − f(Iₙ)‖²",
+    .symbols = N_("I: the picture. Iₙ: an example. f: a list of numbers that describes a picture. ‖ ‖: the "
+                  "distance between two lists."),
     .weakness = N_("It always finds some, however unlike the picture they are."),
     .reference = "Jeong et al., eq. 1",
     .inputs = (const RvInput[]){{"working.colour"}, {"features.patches"}, {0}},

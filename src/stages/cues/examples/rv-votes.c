@@ -26,8 +26,8 @@ static void gather(RvBallot *ballot, const RvMatches *matches, int candidate, in
     const int left = column * matches->step + corner + (int)rv_image_row(matches->dx, candidate, row)[column];
     const int top = row * matches->step + corner + (int)rv_image_row(matches->dy, candidate, row)[column];
     for (int y = 0; y < side; y++) {
-        float *samples = rv_image_row(ballot->samples, candidate, y),
-              *known = rv_image_row(ballot->known, candidate, y);
+        float *samples = rv_image_row(ballot->samples, candidate, y);
+        float *known = rv_image_row(ballot->known, candidate, y);
         for (int x = 0; x < side; x++) {
             const float value = rv_image_at(matches->nearness, candidate, left + x, top + y);
             known[x] = !isnan(value);

@@ -71,7 +71,7 @@ RvBallot *rv_ballot_new(const RvVotes *votes);
 void rv_ballot_free(RvBallot *ballot);
 void rv_ballot_count(RvBallot *ballot, const RvVotes *votes, int column, int row);
 
-/* The values of retrieval.pinned and retrieval.excluded: ids parted by spaces. */
+/* The values of retrieval.pinned and retrieval.excluded: ids separated by spaces. */
 gboolean rv_id_list_check(const char *list, GError **error);
 gboolean rv_id_list_has(const char *list, RvExampleId id);
 char *rv_id_list_with(const char *list, RvExampleId id, gboolean wanted);

@@ -22,9 +22,9 @@ static const RvParameter parameters[] = {
      RV_FIELD(NUMBER, stiffness), RV_RANGE(0.3, 0, 3), .curved = TRUE},
     {"smoothness", N_("Smoothness"), N_("α: how strongly depth is evened out where the picture has no edge."),
      RV_FIELD(NUMBER, smoothness), RV_RANGE(10, 0, 100), .curved = TRUE},
-    {"prior", N_("Say of the prior"), N_("β: how much the library's mean depth counts."),
+    {"prior", N_("Weight of the prior"), N_("β: how much the library's mean depth counts."),
      RV_FIELD(NUMBER, prior_weight), RV_RANGE(0.5, 0, 10), .curved = TRUE},
-    {"gradients", N_("Say of the gradients"),
+    {"gradients", N_("Weight of the gradients"),
      N_("γ: how much the candidates' slopes count, beside their depths."), RV_FIELD(NUMBER, step_weight),
      RV_RANGE(10, 0, 100), .curved = TRUE},
     {0},
@@ -92,8 +92,8 @@ static void warp_candidate(const void *job, int k)
     g_autoptr(RvImage) depth = relative_depth(w->candidates->examples[k]);
     for (int y = 0, i = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++, i++) {
-            const int u = x + (int)rv_image_at(flow, RV_MATCH_X, x / STEP, y / STEP),
-                      v = y + (int)rv_image_at(flow, RV_MATCH_Y, x / STEP, y / STEP);
+            const int u = x + (int)rv_image_at(flow, RV_MATCH_X, x / STEP, y / STEP);
+            const int v = y + (int)rv_image_at(flow, RV_MATCH_Y, x / STEP, y / STEP);
             const float value = rv_image_plane(w->problem->values, k)[i] = rv_image_at(depth, 0, u, v);
             for (int down = 0; down < 2; down++)
                 rv_image_plane(w->problem->steps[down], k)[i] =

@@ -49,12 +49,12 @@ static void find_air(const RvImage *colour, const RvImage *dark, float air[3], R
             for (int c = 0; c < 3; c++)
                 air[c] = rv_mix(air[c], rv_max(rv_image_at(colour, c, x, y), 0.05f), 1 / count);
             const RvPoint at = rv_point_in(dark, (float)x, (float)y);
-            rv_sketch_line(sketch, at, at, 0.15f, RV_INK_PINK);
+            rv_drawing_line(sketch, at, at, 0.15f, RV_INK_PINK);
         }
     }
     const RvPoint corner = {0.08f, 0.88f};
-    rv_sketch_line(sketch, corner, corner, 5, (RvInk){air[0], air[1], air[2]});
-    rv_sketch_ring(sketch, corner, 5, RV_INK_PINK);
+    rv_drawing_line(sketch, corner, corner, 5, (RvInk){air[0], air[1], air[2]});
+    rv_drawing_ring(sketch, corner, 5, RV_INK_PINK);
 }
 
 static void draw_contours(RvImage *sketch, const RvImage *transmission)
@@ -65,7 +65,7 @@ static void draw_contours(RvImage *sketch, const RvImage *transmission)
             const RvPoint at = rv_point_in(transmission, (float)x, (float)y);
             if (band != (int)(5 * rv_image_at(transmission, 0, x + 1, y)) ||
                 band != (int)(5 * rv_image_at(transmission, 0, x, y + 1)))
-                rv_sketch_line(sketch, at, at, 0.1f, RV_INK_YELLOW);
+                rv_drawing_line(sketch, at, at, 0.25f, RV_INK_YELLOW);
         }
     }
 }
@@ -108,10 +108,12 @@ const RvStageClass rv_haze_class = {
     .summary = N_("The air adds its own light to far things, so that nothing there is dark. The disc shows "
                   "that light, and the contours its transmission."),
     .equation = "I = t J + (1 − t) A;  t = 1 − min(I / A);  distance ∝ −ln t",
+    .symbols = N_("I: the colour seen. J: the thing's own colour. A: the light of the air. t: the share of J "
+                  "that gets through. ∝: grows in proportion to."),
     .weakness = N_("Snow and white walls are pale at any distance."),
     .reference = "He, Sun and Tang, 2009",
     .inputs = (const RvInput[]){RV_PICTORIAL_INPUTS, {0}},
-    .outputs = (const RvOutput[]){RV_PICTORIAL_OUTPUTS(N_("The air's light")),
+    .outputs = (const RvOutput[]){RV_PICTORIAL_OUTPUTS(N_("Airlight")),
                                   {"measurement", N_("Transmission"), RV_KIND_WEIGHT},
                                   {0}},
     .needs_input = rv_pictorial_needs_input,

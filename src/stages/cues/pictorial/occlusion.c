@@ -14,11 +14,11 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"coarseness", N_("Coarseness"), N_("The larger this is, the fewer segments the picture is parted into."),
      RV_FIELD(NUMBER, coarseness), RV_RANGE(300, 20, 3000), .curved = TRUE},
-    {"junctions", N_("Say of T-junctions"), N_("An outline that ends against another lies behind it."),
+    {"junctions", N_("Weight of T-junctions"), N_("An outline that ends against another lies behind it."),
      RV_FIELD(NUMBER, weights.junctions), RV_RANGE(1, 0, 4)},
-    {"bulge", N_("Say of shape"), N_("What bulges, or is enclosed, is in front."),
+    {"bulge", N_("Weight of convexity"), N_("What bulges, or is enclosed, is in front."),
      RV_FIELD(NUMBER, weights.bulge), RV_RANGE(1, 0, 4)},
-    {"covering", N_("Say of covering"), N_("In a video, what gets covered or uncovered is behind."),
+    {"covering", N_("Weight of covering"), N_("In a video, what gets covered or uncovered is behind."),
      RV_FIELD(NUMBER, weights.covering), RV_RANGE(1, 0, 4)},
     RV_PICTORIAL_PARAMETERS(110),
     {0},
@@ -34,8 +34,8 @@ static void draw_outlines(RvImage *sketch, const RvImage *size, const RvSegments
                                                      rv_segments_label(segments, x + !down, y + down));
                 for (int side = 0; side < 2 && fabsf(lead) > 0.3f; side++) {
                     const RvPoint at = rv_point_in(size, (float)(x + side * !down), (float)(y + side * down));
-                    rv_sketch_line(sketch, at, at, 0.25f,
-                                   (lead > 0) == (side == 0) ? RV_INK_YELLOW : RV_INK_BLUE);
+                    rv_drawing_line(sketch, at, at, 0.25f,
+                                    (lead > 0) == (side == 0) ? RV_INK_YELLOW : RV_INK_BLUE);
                 }
             }
         }
@@ -43,10 +43,10 @@ static void draw_outlines(RvImage *sketch, const RvImage *size, const RvSegments
     for (guint i = 0; i < ownership->junctions->len; i++) {
         const RvJunction *t = &g_array_index(ownership->junctions, RvJunction, i);
         const float dx = 4 * t->stem_x, dy = 4 * t->stem_y;
-        rv_sketch_line(sketch, rv_point_in(size, t->x, t->y), rv_point_in(size, t->x + dx, t->y + dy), 0.3f,
-                       RV_INK_PINK);
-        rv_sketch_line(sketch, rv_point_in(size, t->x - dy, t->y + dx),
-                       rv_point_in(size, t->x + dy, t->y - dx), 0.3f, RV_INK_PINK);
+        rv_drawing_line(sketch, rv_point_in(size, t->x, t->y), rv_point_in(size, t->x + dx, t->y + dy), 0.3f,
+                        RV_INK_PINK);
+        rv_drawing_line(sketch, rv_point_in(size, t->x - dy, t->y + dx),
+                        rv_point_in(size, t->x + dy, t->y - dx), 0.3f, RV_INK_PINK);
     }
 }
 
@@ -91,6 +91,8 @@ const RvStageClass rv_occlusion_class = {
     .summary = N_("What hides another thing is nearer. Each outline is yellow on the side that owns it, and "
                   "blue on the side that goes on behind."),
     .equation = "D = argmin Σ wᵢⱼ (Dᵢ − Dⱼ − ownsᵢⱼ)²",
+    .symbols = N_("Dᵢ: the rank of patch i. ownsᵢⱼ: 1 if it hides patch j, and −1 if j hides it. wᵢⱼ: a "
+                  "weight that grows with their outline. argmin: the ranks that make the sum least."),
     .weakness =
         N_("It gives an order and no distances, and takes a hole or a painted patch for a thing in front."),
     .reference = "Li et al., future work",

@@ -19,13 +19,13 @@ typedef struct {
 static const RvParameter parameters[] = {
     {"length", N_("Shortest line"), N_("Shorter lines do not count."), RV_FIELD(NUMBER, least_length),
      RV_RANGE(3, 1, 30), .unit = RV_UNIT_SIZE, .curved = TRUE},
-    {"tolerance", N_("Aim"), N_("By how much a line may miss the vanishing point."),
+    {"tolerance", N_("Angle tolerance"), N_("By how much a line may miss the vanishing point."),
      RV_FIELD(NUMBER, tolerance), RV_RANGE(2.5, 0.3, 10), .unit = "°"},
     {"walls", N_("Nearness of the walls"), N_("The camera's height over its distance from the walls."),
      RV_FIELD(NUMBER, walls), RV_RANGE(0.5, 0, 2)},
     {"ceiling", N_("Nearness of the ceiling"), N_("The same for the ceiling, if lines run along one."),
      RV_FIELD(NUMBER, ceiling), RV_RANGE(0.7, 0, 2)},
-    {"slants", N_("Say of each line"),
+    {"slants", N_("Weight of each line"),
      N_("How strongly the box is bent, so that upright lines keep their depth and level ones recede to the "
         "horizon."),
      RV_FIELD(NUMBER, slants), RV_RANGE(40, 0, 300), .curved = TRUE},
@@ -45,22 +45,22 @@ static Sides survey(const GArray *lines, RvVanishingPoint point, float tolerance
     for (guint i = 0; i < lines->len; i++) {
         const RvLine *line = &g_array_index(lines, RvLine, i);
         const float dx = line->dx * line->length / 2, dy = line->dy * line->length / 2;
-        const float weight = point.support > 0 ? rv_line_runs_to(line, point, tolerance) : 0,
-                    length = weight * line->length / rv_image_length(size, 100);
+        const float weight = point.support > 0 ? rv_line_runs_to(line, point, tolerance) : 0;
+        const float length = weight * line->length / rv_image_length(size, 100);
         const float across = line->x - point.x, up = point.y - line->y;
         /* A line on the ground lies well below the horizon. */
         if (up > fabsf(across))
             sides.above += length;
         else if (up > -0.2f * fabsf(across))
             *(across < 0 ? &sides.left : &sides.right) += length;
-        rv_sketch_line(sketch, rv_point_in(size, line->x - dx, line->y - dy),
-                       rv_point_in(size, line->x + dx, line->y + dy), weight > 0.2f ? 0.25f : 0.08f,
-                       weight > 0.2f ? RV_INK_YELLOW : RV_INK_BLUE);
+        rv_drawing_line(sketch, rv_point_in(size, line->x - dx, line->y - dy),
+                        rv_point_in(size, line->x + dx, line->y + dy), weight > 0.2f ? 0.25f : 0.08f,
+                        weight > 0.2f ? RV_INK_YELLOW : RV_INK_BLUE);
     }
     if (point.support > 0) {
         const RvPoint at = rv_point_in(size, point.x, point.y);
-        rv_sketch_line(sketch, (RvPoint){0, at.y}, (RvPoint){1, at.y}, 0.2f, RV_INK_PINK);
-        rv_sketch_ring(sketch, at, 2, RV_INK_PINK);
+        rv_drawing_line(sketch, (RvPoint){0, at.y}, (RvPoint){1, at.y}, 0.2f, RV_INK_PINK);
+        rv_drawing_ring(sketch, at, 2, RV_INK_PINK);
     }
     return sides;
 }
@@ -68,9 +68,9 @@ static Sides survey(const GArray *lines, RvVanishingPoint point, float tolerance
 /* On a plane that runs to the point, nearness grows in step with the distance from it in the picture. */
 static RvImage *build_box(const Parameters *p, RvVanishingPoint point, Sides sides, const RvImage *size)
 {
-    const float left = p->walls * (0.4f + 0.8f * rv_smoothstep(0, 0.6f, sides.left)),
-                right = p->walls * (0.4f + 0.8f * rv_smoothstep(0, 0.6f, sides.right)),
-                above = p->ceiling * rv_smoothstep(0.1f, 0.8f, sides.above);
+    const float left = p->walls * (0.4f + 0.8f * rv_smoothstep(0, 0.6f, sides.left));
+    const float right = p->walls * (0.4f + 0.8f * rv_smoothstep(0, 0.6f, sides.right));
+    const float above = p->ceiling * rv_smoothstep(0.1f, 0.8f, sides.above);
     RvImage *box = rv_image_new_like(size, 1);
     for (int y = 0; y < box->height; y++) {
         for (int x = 0; x < box->width; x++) {
@@ -126,6 +126,9 @@ const RvStageClass rv_perspective_class = {
     .summary = N_("Lines that are parallel in the world meet on the horizon. Floor, walls and ceiling come "
                   "nearer away from that point."),
     .equation = "box: D ∝ max(y − y₀, k |x − x₀|);  along a level line: D ∝ |y − y₀|",
+    .symbols =
+        N_("D: nearness at the place x, y. x₀, y₀: the vanishing point. k: the camera's height over its "
+           "distance from the walls. ∝: grows in proportion to."),
     .weakness = N_("It takes every line for upright or level, and believes any that meet, parallel or not."),
     .inputs = (const RvInput[]){RV_PICTORIAL_INPUTS, {0}},
     .outputs = (const RvOutput[]){RV_PICTORIAL_OUTPUTS(N_("Lines and horizon")), {0}},

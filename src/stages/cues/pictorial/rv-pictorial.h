@@ -2,7 +2,7 @@
  * whose family they are. */
 #pragma once
 
-#include "rv-sketching.h"
+#include "rv-drawing.h"
 #include "rv-stages.h"
 
 enum { RV_PICTORIAL_COLOUR, RV_PICTORIAL_GUIDE, RV_PICTORIAL_NETWORK, RV_PICTORIAL_OWN_INPUTS };
@@ -23,7 +23,7 @@ typedef struct {
     {"evidence", evidence_title, RV_KIND_COLOUR}
 
 #define RV_PICTORIAL_PARAMETERS(least_error) \
-    {"deviation", N_("Least error"), N_("Its error where the evidence is at its best."), \
+    {"deviation", N_("Minimum error"), N_("Its error where the evidence is at its best."), \
      RV_FIELD(NUMBER, common.deviation), RV_RANGE(least_error, 5, 500), .unit = RV_UNIT_LEVELS, .curved = TRUE}, \
     {"stands-in", N_("Only without a network"), N_("Leaves this cue out, at no cost in time, while a network runs."), \
      RV_FIELD(SWITCH, common.stands_in)}

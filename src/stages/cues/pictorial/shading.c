@@ -58,13 +58,13 @@ static void draw_needles(RvImage *sketch, const RvImage *slopes, float dx, float
     for (int y = NEEDLE_STRIDE / 2; y < slopes->height; y += NEEDLE_STRIDE) {
         for (int x = NEEDLE_STRIDE / 2; x < slopes->width; x += NEEDLE_STRIDE) {
             const float length = rv_clamp(20 * rv_image_at(slopes, 0, x, y), -4, 4);
-            rv_sketch_line(sketch, rv_point_in(slopes, (float)x, (float)y),
-                           rv_point_in(slopes, (float)x + length * dx, (float)y + length * dy), 0.15f,
-                           length > 0 ? RV_INK_YELLOW : RV_INK_BLUE);
+            rv_drawing_line(sketch, rv_point_in(slopes, (float)x, (float)y),
+                            rv_point_in(slopes, (float)x + length * dx, (float)y + length * dy), 0.15f,
+                            length > 0 ? RV_INK_YELLOW : RV_INK_BLUE);
         }
     }
-    rv_sketch_arrow(sketch, (RvPoint){0.5f + 0.48f * dx, 0.5f + 0.48f * dy},
-                    (RvPoint){0.5f + 0.28f * dx, 0.5f + 0.28f * dy}, RV_INK_PINK);
+    rv_drawing_arrow(sketch, (RvPoint){0.5f + 0.48f * dx, 0.5f + 0.48f * dy},
+                     (RvPoint){0.5f + 0.28f * dx, 0.5f + 0.28f * dy}, RV_INK_PINK);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -72,8 +72,9 @@ static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
     const Parameters *p = run->parameters;
     g_autoptr(RvImage) colour = rv_image_shrink(run->images[RV_PICTORIAL_COLOUR], PIXELS);
     const gsize area = rv_image_area(colour);
-    const float reach = rv_image_length(colour, p->reach), dx = sinf(p->light * RV_PI / 180),
-                dy = -cosf(p->light * RV_PI / 180);
+    const float reach = rv_image_length(colour, p->reach);
+    const float dx = sinf(p->light * RV_PI / 180);
+    const float dy = -cosf(p->light * RV_PI / 180);
     g_autoptr(RvImage) around = rv_gaussian(colour, reach);
     g_autoptr(RvImage) bare = find_bare(colour, around);
     g_autoptr(RvImage) slopes = rv_luminance(colour);
@@ -105,6 +106,8 @@ const RvStageClass rv_shading_class = {
     .summary = N_("What is brighter faces the light. Needles show which way the surface faces, and adding "
                   "those slopes up gives its relief."),
     .equation = "∂D / ∂l ∝ −ln(I / Ī),  l towards the light",
+    .symbols = N_("∂D / ∂l: the slope of the nearness towards the light. I: brightness. Ī: its mean nearby. "
+                  "∝: grows in proportion to."),
     .weakness = N_("Light from below turns bumps into dents, and grey paint looks like shade."),
     .reference = "Pentland, 1990",
     .inputs = (const RvInput[]){RV_PICTORIAL_INPUTS, {0}},

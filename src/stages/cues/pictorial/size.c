@@ -11,7 +11,7 @@ typedef struct {
 } Parameters;
 
 static const RvParameter parameters[] = {
-    {"tolerance", N_("Likeness"),
+    {"tolerance", N_("Tolerance of likeness"),
      N_("How far things may differ in colour and shape, and still be of a kind."),
      RV_FIELD(NUMBER, tolerance), RV_RANGE(1, 0.1, 4), .curved = TRUE},
     {"objects", N_("Compare the objects"),
@@ -32,7 +32,7 @@ static void add_thing(Kind *kind, RvImage *sketch, RvPoint centre, float size)
 {
     kind->least = kind->count++ ? rv_min(kind->least, size) : size;
     kind->most = rv_max(kind->most, size);
-    rv_sketch_ring(sketch, centre, size / sqrtf(RV_PI), RV_INK_YELLOW);
+    rv_drawing_ring(sketch, centre, size / sqrtf(RV_PI), RV_INK_YELLOW);
 }
 
 /* 1 for an ellipse, and less for what is ragged or hollow. */
@@ -148,10 +148,11 @@ const RvStageClass rv_size_class = {
     .title = N_("Relative size"),
     .summary = N_("Of things that look alike, the larger are the nearer."),
     .equation = "D ∝ √area",
-    .weakness = N_("Like things need not be equally large: a child seems to stand behind its parents."),
+    .symbols = N_("D: nearness. The area is a thing's in the picture. ∝: grows in proportion to."),
+    .weakness = N_("Similar things need not be equally large: a child seems to stand behind its parents."),
     .reference = "Li et al., future work",
     .inputs = (const RvInput[]){RV_PICTORIAL_INPUTS, {"objects.masks", .optional = TRUE}, {0}},
-    .outputs = (const RvOutput[]){RV_PICTORIAL_OUTPUTS(N_("Like things")),
+    .outputs = (const RvOutput[]){RV_PICTORIAL_OUTPUTS(N_("Similar things")),
                                   {"measurement", N_("Size"), RV_KIND_AMOUNT, .unit = RV_UNIT_SIZE},
                                   {0}},
     .needs_input = needs_input,

@@ -70,8 +70,8 @@ static Plane fit_plane(const RvImage *values, const RvImage *weights)
         for (int b = 0; b < 3; b++)
             moments[a][b] -= means[a] * means[b] / total - (a == b ? 1e-3 * total : 0);
     const double determinant = moments[0][0] * moments[1][1] - moments[0][1] * moments[0][1];
-    const double across = (moments[1][1] * moments[0][2] - moments[0][1] * moments[1][2]) / determinant,
-                 down = (moments[0][0] * moments[1][2] - moments[0][1] * moments[0][2]) / determinant;
+    const double across = (moments[1][1] * moments[0][2] - moments[0][1] * moments[1][2]) / determinant;
+    const double down = (moments[0][0] * moments[1][2] - moments[0][1] * moments[0][2]) / determinant;
     return (Plane){.x = (float)(means[0] / total),
                    .y = (float)(means[1] / total),
                    .value = (float)(means[2] / total),
@@ -86,12 +86,13 @@ static void draw_grain(RvImage *sketch, const RvImage *octaves, const RvImage *a
     for (int y = stride / 2; y < octaves->height; y += stride)
         for (int x = stride / 2; x < octaves->width; x += stride)
             if (rv_image_at(amount, 0, x, y) > 0.3f)
-                rv_sketch_ring(sketch, rv_point_in(octaves, (float)x, (float)y),
-                               0.6f * exp2f(rv_image_at(octaves, 0, x, y)), RV_INK_YELLOW);
-    const float reach = rv_image_length(octaves, 30) * plane.fit / (hypotf(plane.across, plane.down) + 1e-9f),
-                dx = reach * plane.across, dy = reach * plane.down;
-    rv_sketch_arrow(sketch, rv_point_in(octaves, plane.x + dx, plane.y + dy),
-                    rv_point_in(octaves, plane.x - dx, plane.y - dy), RV_INK_PINK);
+                rv_drawing_ring(sketch, rv_point_in(octaves, (float)x, (float)y),
+                                0.6f * exp2f(rv_image_at(octaves, 0, x, y)), RV_INK_YELLOW);
+    const float reach = rv_image_length(octaves, 30) * plane.fit / (hypotf(plane.across, plane.down) + 1e-9f);
+    const float dx = reach * plane.across;
+    const float dy = reach * plane.down;
+    rv_drawing_arrow(sketch, rv_point_in(octaves, plane.x + dx, plane.y + dy),
+                     rv_point_in(octaves, plane.x - dx, plane.y - dy), RV_INK_PINK);
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
@@ -120,6 +121,8 @@ const RvStageClass rv_texture_class = {
     .summary = N_("A surface's grain gets finer and denser with distance. Rings show the grain, and the "
                   "arrow points away."),
     .equation = "D ∝ Σ k Eₖ / Σ Eₖ,  Eₖ the energy in octave k",
+    .symbols = N_("D: nearness. k: a size of grain, each twice the one before. Eₖ: how much contrast has "
+                  "that size. ∝: grows in proportion to."),
     .weakness =
         N_("It assumes one even texture. Gravel in front of boulders turns it round, and so does blur."),
     .inputs = (const RvInput[]){RV_PICTORIAL_INPUTS, {0}},

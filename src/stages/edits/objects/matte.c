@@ -1,4 +1,4 @@
-#include "rv-figures.h"
+#include "rv-instances.h"
 #include "rv-matte.h"
 #include "rv-object-list.h"
 #include "rv-stages.h"
@@ -18,12 +18,12 @@ static const RvParameter parameters[] = {
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
     const int only = ((const Parameters *)run->parameters)->object;
-    const GArray *figures = rv_figures_of(run->inputs[MATTING]);
+    const GArray *instances = rv_instances_of(run->inputs[MATTING]);
     run->result->images[0] = rv_image_new(run->width, run->height, 1);
-    for (guint i = 0; i < figures->len; i++) {
-        const RvFigure *figure = &g_array_index(figures, RvFigure, i);
-        if (only == 0 || only == figure->id)
-            rv_matte_add(&figure->matte, run->pictures[PICTURE], run->result->images[0]);
+    for (guint i = 0; i < instances->len; i++) {
+        const RvInstance *instance = &g_array_index(instances, RvInstance, i);
+        if (only == 0 || only == instance->id)
+            rv_matte_add(&instance->matte, run->pictures[PICTURE], run->result->images[0]);
     }
     return TRUE;
 }

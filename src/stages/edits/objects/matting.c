@@ -1,4 +1,4 @@
-#include "rv-figures.h"
+#include "rv-instances.h"
 #include "rv-marks.h"
 #include "rv-matte.h"
 #include "rv-plan.h"
@@ -16,7 +16,7 @@ static const RvParameter parameters[] = {
     {"reach", N_("Reach"),
      N_("How far from the rough outline a pixel's colour may decide its side. Loose hair needs more."),
      RV_FIELD(NUMBER, reach), RV_RANGE(2, 0.5, 8), .unit = RV_UNIT_SIZE, .curved = TRUE},
-    {"belief", N_("Belief in colour"),
+    {"belief", N_("Weight of colour"),
      N_("How much colour counts against the network. At 0 the rough mask is only enlarged."),
      RV_FIELD(NUMBER, belief), RV_RANGE(0.4, 0, 5), .curved = TRUE},
     {0},
@@ -76,21 +76,21 @@ static gboolean run(RvRun *run, GError **error)
     if (!frame || !fetch_brush(run, &brush, error))
         return FALSE;
     g_autoptr(GArray) keys = read_keys(run->step->plan->settings);
-    const RvPicture *small = run->result->pictures[COLOUR] =
-        rv_picture_resize(frame, stack->width, stack->height);
+    run->result->pictures[COLOUR] = rv_picture_resize(frame, stack->width, stack->height);
+    const RvPicture *small = run->result->pictures[COLOUR];
     const RvMatteOptions options = {.reach = rv_max(rv_image_length(stack, p->reach), 1),
                                     .belief = p->belief};
-    GArray *figures = rv_figures_add_to(run->result, run->inputs[LOGITS]);
-    run->result->images[MATTES] = rv_figures_new_stack(figures, stack);
-    for (int i = 0; i < (int)figures->len; i++) {
-        RvFigure *figure = &g_array_index(figures, RvFigure, i);
+    GArray *instances = rv_instances_add_to(run->result, run->inputs[LOGITS]);
+    run->result->images[MATTES] = rv_instances_new_stack(instances, stack);
+    for (int i = 0; i < (int)instances->len; i++) {
+        RvInstance *instance = &g_array_index(instances, RvInstance, i);
         const RvImage logits = rv_image_view(stack, i);
         RvImage alpha = rv_image_view(run->result->images[MATTES], i);
-        if (!figure->matte.image)
-            figure->matte = rv_matte_fit(&logits, frame, &options);
-        const RvShape shape = rv_shape_at(keys, figure->id, run->frame);
-        rv_retouch_matte(figure, &shape, rv_marks_of(brush), frame, small);
-        rv_matte_add(&figure->matte, small, &alpha);
+        if (!instance->matte.image)
+            instance->matte = rv_matte_fit(&logits, frame, &options);
+        const RvShape shape = rv_shape_at(keys, instance->id, run->frame);
+        rv_retouch_matte(instance, &shape, rv_marks_of(brush), frame, small);
+        rv_matte_add(&instance->matte, small, &alpha);
     }
     return TRUE;
 }

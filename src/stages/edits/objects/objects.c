@@ -1,5 +1,5 @@
-#include "rv-figures.h"
 #include "rv-flows.h"
+#include "rv-instances.h"
 #include "rv-matte-file.h"
 #include "rv-shots.h"
 #include "rv-stages.h"
@@ -18,15 +18,16 @@ typedef struct {
 
 static const RvParameter parameters[] = {
     {"list", N_("Objects"),
-     N_("Each is a number, and then boxes and clicks or a matte's file. Semicolons part them."),
+     N_("Each is a number, and then boxes and clicks or a matte's file. Semicolons separate them."),
      RV_FIELD(TEXT, list), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = rv_objects_check, .map_paths = rv_objects_map_paths},
     {"agreement", N_("Agreement"),
-     N_("Where the masks that the flow brings from both sides overlap less, the network looks at a frame "
+     N_("Where the masks that the flow brings from both sides overlap less, the network runs on a frame "
         "between."),
      RV_FIELD(NUMBER, tracking.agreement), RV_RANGE(0.85, 0, 1)},
-    {"closest", N_("Closest looks"),
-     N_("It looks at no frames that are closer together. Lower follows fast limbs better, and is slower."),
+    {"closest", N_("Shortest interval"),
+     N_("The network runs on no frames that are closer together. Lower follows fast limbs better, and is "
+        "slower."),
      RV_FIELD(COUNT, tracking.closest), RV_RANGE(2, 1, RV_LEG_FRAMES), .unit = N_("frames")},
     {0},
 };
@@ -106,14 +107,14 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle, GErr
     return TRUE;
 }
 
-static RvImage *find_logits(const RvRun *run, const RvObject *object, const RvImage *size, RvFigure *figure,
-                            GError **error)
+static RvImage *find_logits(const RvRun *run, const RvObject *object, const RvImage *size,
+                            RvInstance *instance, GError **error)
 {
     const RvTracker tracker = tracker_of(run, object);
     if (!object->file)
-        return rv_tracker_find(run, &tracker, &figure->doubt, error);
-    figure->matte = (RvPatch){rv_matte_file_read(object->file, run->source, run->frame, error), RV_WHOLE};
-    RvImage *logits = figure->matte.image ? rv_image_resize_like(figure->matte.image, size) : NULL;
+        return rv_tracker_find(run, &tracker, &instance->uncertainty, error);
+    instance->matte = (RvPatch){rv_matte_file_read(object->file, run->source, run->frame, error), RV_WHOLE};
+    RvImage *logits = instance->matte.image ? rv_image_resize_like(instance->matte.image, size) : NULL;
     if (logits)
         rv_image_rescale(logits, 2 * RV_SURE_LOGIT, -RV_SURE_LOGIT);
     return logits;
@@ -128,19 +129,19 @@ static gboolean run(RvRun *run, GError **error)
         return rv_fail(error, RV_ERROR_FAILED, _("This frame has %u objects; the limit is %d"), objects->len,
                        MOST_IN_A_FRAME);
     gsize matte_pixels = 0;
-    GArray *figures = g_array_set_size(rv_figures_add_to(run->result, NULL), objects->len);
+    GArray *instances = g_array_set_size(rv_instances_add_to(run->result, NULL), objects->len);
     g_autoptr(RvImage) size = rv_mask_new(run->source);
     RvImage **out = run->result->images;
-    out[MASKS] = rv_figures_new_stack(figures, size);
-    out[LOGITS] = rv_figures_new_stack(figures, size);
+    out[MASKS] = rv_instances_new_stack(instances, size);
+    out[LOGITS] = rv_instances_new_stack(instances, size);
     for (int i = 0; i < (int)objects->len; i++) {
-        RvFigure *figure = &g_array_index(figures, RvFigure, i);
-        figure->id = g_array_index(objects, RvObject, i).id;
+        RvInstance *instance = &g_array_index(instances, RvInstance, i);
+        instance->id = g_array_index(objects, RvObject, i).id;
         g_autoptr(RvImage) logits =
-            find_logits(run, &g_array_index(objects, RvObject, i), size, figure, error);
+            find_logits(run, &g_array_index(objects, RvObject, i), size, instance, error);
         if (!logits)
             return FALSE;
-        matte_pixels += figure->matte.image ? rv_image_area(figure->matte.image) : 0;
+        matte_pixels += instance->matte.image ? rv_image_area(instance->matte.image) : 0;
         if (matte_pixels > (gsize)MOST_MATTE_MEGAPIXELS * 1000000)
             return rv_fail(error, RV_ERROR_FAILED,
                            _("This frame's mattes pass the limit of %d megapixels in all"),
@@ -159,7 +160,8 @@ const RvStageClass rv_objects_class = {
     .summary =
         N_("SAM 2.1 finds what you have clicked, and knows it again in some frames of its shot. The flow "
            "carries it to the others."),
-    .weakness = N_("It may take one of several like things for another, and misses what is thin and fast."),
+    .weakness =
+        N_("It may take one of several similar things for another, and misses what is thin and fast."),
     .reference = "Ravi et al., 2024",
     .inputs =
         (const RvInput[]){{"shots.marks", .optional = TRUE, .any_frame = TRUE}, RV_FLOW_INPUTS(TRUE), {0}},

@@ -17,7 +17,7 @@ static const float blur_reach = 2.5f;
 static const float least_lift = 5e-4f;
 
 typedef struct {
-    const RvFigure *figure;
+    const RvInstance *instance;
     const RvPicture *picture, *small;
     RvPatch fields;
     RvPatch covers; /* It has no image unless there are any. */
@@ -66,10 +66,10 @@ static void follow_colour(const RvImage *depth, const RvImage *distance, const R
         known->data[i] = rv_image_plane(known, 1)[i] * depth->data[i];
     }
     g_autoptr(RvImage) spread = rv_spread(known, colour, 2 * reach, 0.12f);
-    const float plain_say = 0.01f;
+    const float plain_weight = 0.01f;
     for (gsize i = 0; i < rv_image_area(depth); i++)
         back.data[i] =
-            (spread->data[i] + plain_say * back.data[i]) / (rv_image_plane(spread, 1)[i] + plain_say);
+            (spread->data[i] + plain_weight * back.data[i]) / (rv_image_plane(spread, 1)[i] + plain_weight);
 }
 
 /* In the bars the depth is no part of the scene, and that of the nearest row or column stands in. */
@@ -109,7 +109,7 @@ static void find_sides(const Compositing *c, const Part *part, RvImage *own, RvI
         const float front = rv_image_plane(fields, FRONT)[i], back = rv_image_plane(fields, BACK)[i];
         const float reaches = rv_image_plane(fields, DISTANCE)[i] = distance->data[i] / part->reach;
         own->data[i] = own_nearness(depth->data[i], front, back, reaches);
-        rest->data[i] = (1 - c->figure->shape.behind) * rest_nearness(depth->data[i], front, back, reaches);
+        rest->data[i] = (1 - c->instance->shape.behind) * rest_nearness(depth->data[i], front, back, reaches);
     }
 }
 
@@ -117,7 +117,7 @@ static void find_sides(const Compositing *c, const Part *part, RvImage *own, RvI
 static RvImage *find_lifts(const Compositing *c, const Part *part, const RvImage *covers, const RvImage *grid)
 {
     RvImage *lifts = rv_image_new_like(grid, 2);
-    const float kept = 1 - c->figure->shape.behind;
+    const float kept = 1 - c->instance->shape.behind;
     for (int y = 0; y < covers->height; y++) {
         for (int x = 0; x < covers->width; x++) {
             const float step = rv_image_row(covers, 0, y)[x], depth = rv_image_row(part->depth, 0, y)[x];
@@ -139,7 +139,7 @@ static void find_fields(Compositing *c, const Part *part, const RvImage *grid, R
     g_autoptr(RvImage) own = rv_image_new_like(part->depth, 1);
     g_autoptr(RvImage) rest = rv_image_new_like(part->depth, 1);
     find_sides(c, part, own, rest);
-    const RvShape *shape = &c->figure->shape;
+    const RvShape *shape = &c->instance->shape;
     const RvImage front = rv_image_view(c->fields.image, FRONT);
     /* What is laid on its surroundings, or given a depth of its own, had the wrong one to begin with. */
     const gboolean keeps_order = shape->attach == 0 && shape->fix == 0;
@@ -181,8 +181,9 @@ RV_VECTORISED static void composite_row(const void *job, int y)
     const int width = c->picture->width, height = c->picture->height;
     const RvRect area = rv_region_pixels(c->fields.place, width, height);
     const gboolean is_crossed = c->fields.image && y >= area.y && y < area.y + area.height;
-    const int first = is_crossed ? area.x : 0, end = is_crossed ? area.x + area.width : 0;
-    const float gain = c->gain, kept = 1 - c->figure->shape.behind;
+    const int first = is_crossed ? area.x : 0;
+    const int end = is_crossed ? area.x + area.width : 0;
+    const float gain = c->gain, kept = 1 - c->instance->shape.behind;
     float *row = rv_image_row(c->nearness, 0, y);
     g_autofree float *lifts = g_new0(float, width);
     if (c->covers.image)
@@ -194,7 +195,7 @@ RV_VECTORISED static void composite_row(const void *job, int y)
 
     g_autofree float *alpha = g_new(float, (gsize)(N_FIELDS + 1) * width);
     const float *fields[N_FIELDS];
-    rv_matte_row(&c->figure->matte, c->picture, y, alpha);
+    rv_matte_row(&c->instance->matte, c->picture, y, alpha);
     for (int field = 0; field < N_FIELDS; field++) {
         rv_patch_row(&c->fields, field, width, height, y, alpha + (field + 1) * width);
         fields[field] = alpha + (field + 1) * width;
@@ -206,7 +207,7 @@ RV_VECTORISED static void composite_row(const void *job, int y)
         /* Earlier objects and covers have a depth of their own, which is no pull from this object. */
         const float as_it_is = rv_max(claimed[x] / RV_LEVELS, rv_min(lifts[x] / least_lift, 1));
         const float rest = rv_mix(rest_nearness(row[x], front, back, distance), row[x], as_it_is);
-        const float share = rv_share_of_depth(alpha[x], c->figure->shape.feather);
+        const float share = rv_share_of_depth(alpha[x], c->instance->shape.feather);
         row[x] = rv_mix(rv_min(kept * rest + lifts[x], 1), rv_clamp(own, 0, 1), share);
         claimed[x] = MAX(claimed[x], rv_to_byte(share));
     }
@@ -229,30 +230,30 @@ static RvImage *measure_distance(const RvImage *alpha, const RvImage *found, RvR
 }
 
 /* Around the object, and around what has been taken from it. */
-static RvRect find_box(const RvFigure *figure, const RvImage *alpha, float reach)
+static RvRect find_box(const RvInstance *instance, const RvImage *alpha, float reach)
 {
-    const int margin = (int)(2 * reach + 3 * rv_image_length(alpha, figure->shape.feather)) + 2;
+    const int margin = (int)(2 * reach + 3 * rv_image_length(alpha, instance->shape.feather)) + 2;
     const RvRect box = rv_silhouette_bounds(alpha, 0.5f, margin);
-    if (box.width == 0 || !figure->found)
+    if (box.width == 0 || !instance->found)
         return box;
     g_autoptr(RvImage) either = rv_image_copy(alpha);
     for (gsize i = 0; i < rv_image_area(alpha); i++)
-        either->data[i] = rv_max(alpha->data[i], figure->found->data[i]);
+        either->data[i] = rv_max(alpha->data[i], instance->found->data[i]);
     return rv_silhouette_bounds(either, 0.5f, margin);
 }
 
 static void composite(Compositing c, const RvScenery *scenery, int index)
 {
-    const RvImage alpha = rv_image_view(scenery->mattes, index),
-                  sculpted = rv_image_view(scenery->shaping->images[0], index);
+    const RvImage alpha = rv_image_view(scenery->mattes, index);
+    const RvImage sculpted = rv_image_view(scenery->shaping->images[0], index);
     const float reach = rv_max(rv_image_length(&alpha, blur_reach), 1);
-    const RvRect box = find_box(c.figure, &alpha, reach);
+    const RvRect box = find_box(c.instance, &alpha, reach);
     g_autoptr(RvImage) fields = box.width > 0 ? rv_image_new(box.width, box.height, N_FIELDS) : NULL;
     c.fields = (RvPatch){fields, rv_rect_region(box, alpha.width, alpha.height)};
     if (fields) {
         g_autoptr(RvImage) own_alpha = rv_image_cut(&alpha, box);
         g_autoptr(RvImage) own_sculpted = rv_image_cut(&sculpted, box);
-        g_autoptr(RvImage) distance = measure_distance(own_alpha, c.figure->found, box);
+        g_autoptr(RvImage) distance = measure_distance(own_alpha, c.instance->found, box);
         g_autoptr(RvImage) small = rv_image_resize_like(c.nearness, &alpha);
         g_autoptr(RvImage) depth = cut_depth(small, scenery->inside, box);
         find_fields(&c, &(Part){box, reach, own_alpha, distance, depth}, small, own_sculpted);
@@ -265,10 +266,10 @@ static void composite(Compositing c, const RvScenery *scenery, int index)
 
 void rv_composite_objects(const RvScenery *scenery, RvImage *nearness)
 {
-    const GArray *figures = rv_figures_of(scenery->shaping);
+    const GArray *instances = rv_instances_of(scenery->shaping);
     g_autofree guint8 *claimed = g_malloc0(rv_image_area(nearness));
-    for (int i = 0; i < (int)figures->len && rv_check_not_cancelled(NULL); i++)
-        composite((Compositing){.figure = &g_array_index(figures, RvFigure, i),
+    for (int i = 0; i < (int)instances->len && rv_check_not_cancelled(NULL); i++)
+        composite((Compositing){.instance = &g_array_index(instances, RvInstance, i),
                                 .picture = scenery->picture,
                                 .small = scenery->small,
                                 .nearness = nearness,

@@ -1,7 +1,7 @@
 /* Putting the objects into a depth map at full size. */
 #pragma once
 
-#include "rv-figures.h"
+#include "rv-instances.h"
 
 typedef struct {
     const RvResult *shaping; /* The stage's result. */

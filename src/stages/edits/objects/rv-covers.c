@@ -74,8 +74,8 @@ static inline void take_lift(const RvImage *depth, RvImage *covers, int x, int y
  * whole wherever there is any lift. */
 static void widen(RvImage *covers)
 {
-    const RvImage lifts = rv_image_view(covers, RV_COVER_LIFT),
-                  levels = rv_image_view(covers, RV_COVER_LEVEL);
+    const RvImage lifts = rv_image_view(covers, RV_COVER_LIFT);
+    const RvImage levels = rv_image_view(covers, RV_COVER_LEVEL);
     for (gsize i = 0; i < rv_image_area(covers); i++)
         levels.data[i] = lifts.data[i] > 0 ? 1 - levels.data[i] : 0;
     g_autoptr(RvImage) greatest = rv_dilate_square(&lifts, 3);

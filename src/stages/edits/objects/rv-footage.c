@@ -56,6 +56,6 @@ const RvImage *rv_footage_flow(RvFootage *footage, int step, int direction, GErr
                             direction * leg->direction, error);
     if (flow)
         *track =
-            rv_track_along(flow, footage->frames->images[step], footage->frames->images[step + direction]);
+            rv_flow_add_trust(flow, footage->frames->images[step], footage->frames->images[step + direction]);
     return *track;
 }

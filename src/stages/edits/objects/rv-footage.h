@@ -4,7 +4,7 @@
 
 #include "rv-analysis.h"
 
-/* The most that the network is shown of a film's frame. */
+/* The most that the network is shown of a video's frame. */
 #define RV_FOOTAGE_PIXELS (896 * 504)
 
 typedef struct {
@@ -22,5 +22,5 @@ void rv_footage_clear(RvFootage *footage);
 
 /* Of at most RV_FOOTAGE_PIXELS. */
 const RvPicture *rv_footage_picture(const RvFootage *footage, int step);
-/* As rv_track() gives it, from @step to the next (@direction 1) or the one before (-1).  */
+/* As rv_trusted_flow() gives it, from @step to the next (@direction 1) or the one before (-1).  */
 const RvImage *rv_footage_flow(RvFootage *footage, int step, int direction, GError **error);

@@ -2,12 +2,12 @@
 
 #include "rv-footage.h"
 #include "rv-silhouette.h"
-#include "rv-track.h"
+#include "rv-trusted-flow.h"
 
 enum { STEPS = RV_LEG_FRAMES + 1, MOST_UNCHECKED = 2 };
 enum { LOGITS, TRUST };
-/* A sighting with more doubt could lead the later ones astray. */
-static const float doubt_fit_to_remember = 0.4f;
+/* A sighting with more uncertainty could lead the later ones astray. */
+static const float uncertainty_fit_to_remember = 0.4f;
 
 /* The arrays are by step. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     const RvResult *anchor, *root, *latest;
     RvResult *sightings[STEPS];
     RvImage *masks[STEPS];
-    float doubts[STEPS];
+    float uncertainties[STEPS];
     RvImage *carried[2][STEPS]; /* From the sighting after, and from that before. */
 } Following;
 
@@ -44,7 +44,7 @@ static const RvResult *latest_up_to(const Following *f, int step)
 {
     for (; step > 0; step--)
         if (f->sightings[step] && !rv_sighting_is_empty(f->sightings[step]) &&
-            f->doubts[step] < doubt_fit_to_remember)
+            f->uncertainties[step] < uncertainty_fit_to_remember)
             return f->sightings[step];
     return f->latest;
 }
@@ -70,7 +70,7 @@ static gboolean look_at(Following *f, int step, gboolean is_between, GError **er
     if (!f->sightings[step])
         return FALSE;
     f->masks[step] = rv_mask_unpack(&rv_sighting_of(f->sightings[step])->mask, run->source);
-    f->doubts[step] = rv_sighting_of(f->sightings[step])->doubt;
+    f->uncertainties[step] = rv_sighting_of(f->sightings[step])->uncertainty;
     return TRUE;
 }
 
@@ -85,7 +85,7 @@ static gboolean carry(Following *f, int from, int to, GError **error)
         const RvImage *flow = rv_footage_flow(&f->footage, step, -direction, error);
         if (!flow)
             return FALSE;
-        rv_image_replace(&carried[step], rv_track_carry(flow, (const RvImage *[]){&logits, &trust, NULL}));
+        rv_image_replace(&carried[step], rv_flow_carry(flow, (const RvImage *[]){&logits, &trust, NULL}));
         logits = rv_image_view(carried[step], LOGITS);
         trust = rv_image_view(carried[step], TRUST);
         for (gsize i = 0; i < rv_image_area(&trust); i++)
@@ -98,14 +98,15 @@ static void blend(Following *f, int first, int last, int step)
 {
     const RvImage *back = f->carried[TRUE][step], *ahead = f->carried[FALSE][step];
     const float progress = (float)(step - first) / (float)(last - first);
-    RvImage *mask = f->masks[step] = rv_image_new_like(back, 1);
+    RvImage *mask = rv_image_new_like(back, 1);
+    f->masks[step] = mask;
     for (gsize i = 0; i < rv_image_area(mask); i++) {
         const float earlier = (1 - progress) * (0.02f + rv_image_plane(back, TRUST)[i]);
         const float later = progress * (0.02f + rv_image_plane(ahead, TRUST)[i]);
         mask->data[i] = rv_mix(back->data[i], ahead->data[i], later / (earlier + later));
     }
-    f->doubts[step] = rv_max(rv_mix(f->doubts[first], f->doubts[last], progress),
-                             1 - rv_silhouette_overlap(back, ahead, 0));
+    f->uncertainties[step] = rv_max(rv_mix(f->uncertainties[first], f->uncertainties[last], progress),
+                                    1 - rv_silhouette_overlap(back, ahead, 0));
 }
 
 static gboolean can_split(const Following *f, int first, int last)
@@ -146,7 +147,7 @@ static float share_lost(const RvImage *carried, float sureness, float trust)
 static gboolean is_carried_whole(const Following *f, int last)
 {
     const RvImage *carried = f->carried[TRUE][last];
-    return rv_silhouette_area(carried, 0) > 0 && f->doubts[0] < 0.2f &&
+    return rv_silhouette_area(carried, 0) > 0 && f->uncertainties[0] < 0.2f &&
            share_lost(carried, 0.95f * RV_SURE_LOGIT, 0.3f) < 0.2f * (1 - f->options->agreement);
 }
 
@@ -166,7 +167,7 @@ static void take_carried(Following *f, int last)
 {
     for (int step = 1; step <= last; step++) {
         f->masks[step] = rv_image_copy_channel(f->carried[TRUE][step], LOGITS);
-        f->doubts[step] = f->doubts[0];
+        f->uncertainties[step] = f->uncertainties[0];
     }
 }
 
@@ -192,13 +193,14 @@ gboolean rv_leg_follow(const RvRun *run, int flows, const RvTrackingOptions *opt
 {
     const RvPackedMask *start =
         previous ? &previous->masks[count_steps(previous) - 1] : &rv_sighting_of(anchor)->mask;
-    g_auto(Following) f = {.footage = {.run = run, .flow_inputs = flows, .leg = &leg->leg},
-                           .options = options,
-                           .anchor = anchor,
-                           .root = root,
-                           .latest = previous ? previous->latest : NULL,
-                           .masks = {rv_mask_unpack(start, run->source)},
-                           .doubts = {previous ? previous->doubts[count_steps(previous) - 1] : 0}};
+    g_auto(Following) f = {
+        .footage = {.run = run, .flow_inputs = flows, .leg = &leg->leg},
+        .options = options,
+        .anchor = anchor,
+        .root = root,
+        .latest = previous ? previous->latest : NULL,
+        .masks = {rv_mask_unpack(start, run->source)},
+        .uncertainties = {previous ? previous->uncertainties[count_steps(previous) - 1] : 0}};
     if (!rv_footage_read(&f.footage, error) || !carry(&f, 0, count_steps(leg), error))
         return FALSE;
     const int unchecked = previous ? previous->unchecked : 0;
@@ -209,7 +211,7 @@ gboolean rv_leg_follow(const RvRun *run, int flows, const RvTrackingOptions *opt
         return FALSE;
     for (int step = 1; step <= count_steps(leg); step++) {
         leg->masks[step - 1] = rv_mask_pack(f.masks[step]);
-        leg->doubts[step - 1] = f.doubts[step];
+        leg->uncertainties[step - 1] = f.uncertainties[step];
     }
     const RvResult *latest = latest_up_to(&f, count_steps(leg));
     leg->latest = latest ? rv_result_ref(latest) : NULL;

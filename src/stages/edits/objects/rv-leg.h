@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
     RvCheckpoint leg;
-    int unchecked;               /* How many legs in a row have ended without a look. */
-    float doubts[RV_LEG_FRAMES]; /* These two are by frame, from the one after the leg's start. */
+    int unchecked;                      /* How many legs in a row have ended without a look. */
+    float uncertainties[RV_LEG_FRAMES]; /* These two are by frame, from the one after the leg's start. */
     RvPackedMask masks[RV_LEG_FRAMES];
     RvResult *latest; /* The last sighting so far that is fit to be remembered, or NULL. */
 } RvLeg;

@@ -9,15 +9,15 @@
 /* In pixels: a matte that is feathered by more than this deviation is kept smaller. */
 static const float widest_blur = 4;
 
-static gboolean paints(const RvMark *mark, const RvFigure *figure)
+static gboolean paints(const RvMark *mark, const RvInstance *instance)
 {
-    return rv_tool_paints_matte(mark->tool) && mark->confinement.object == figure->id;
+    return rv_tool_paints_matte(mark->tool) && mark->confinement.object == instance->id;
 }
 
-static gboolean is_painted(const GArray *marks, const RvFigure *figure)
+static gboolean is_painted(const GArray *marks, const RvInstance *instance)
 {
     for (guint i = 0; marks && i < marks->len; i++)
-        if (paints(&g_array_index(marks, RvMark, i), figure))
+        if (paints(&g_array_index(marks, RvMark, i), instance))
             return TRUE;
     return FALSE;
 }
@@ -36,12 +36,12 @@ static void paint_mark(RvMark mark, const RvImage *unpainted, RvImage *alpha)
     }
 }
 
-static void paint(const GArray *marks, const RvFigure *figure, RvImage *alpha)
+static void paint(const GArray *marks, const RvInstance *instance, RvImage *alpha)
 {
     g_autoptr(RvImage) unpainted = rv_image_copy(alpha);
     for (guint i = 0; i < marks->len; i++) {
         const RvMark *mark = &g_array_index(marks, RvMark, i);
-        if (paints(mark, figure) || mark->tool == RV_TOOL_ERASE)
+        if (paints(mark, instance) || mark->tool == RV_TOOL_ERASE)
             paint_mark(*mark, unpainted, alpha);
     }
 }
@@ -54,25 +54,25 @@ static RvImage *feather(const RvImage *alpha, float sigma)
     return rv_gaussian(small, scale * sigma);
 }
 
-void rv_retouch_matte(RvFigure *figure, const RvShape *shape, const GArray *marks, const RvPicture *picture,
-                      const RvPicture *small)
+void rv_retouch_matte(RvInstance *instance, const RvShape *shape, const GArray *marks,
+                      const RvPicture *picture, const RvPicture *small)
 {
-    const gboolean has_strokes = is_painted(marks, figure);
+    const gboolean has_strokes = is_painted(marks, instance);
     if (!has_strokes && shape->grow == 0 && shape->feather == 0)
         return;
-    figure->found = rv_image_new(small->width, small->height, 1);
-    rv_matte_add(&figure->matte, small, figure->found);
+    instance->found = rv_image_new(small->width, small->height, 1);
+    rv_matte_add(&instance->matte, small, instance->found);
     g_autoptr(RvImage) alpha = rv_image_new(picture->width, picture->height, 1);
-    rv_matte_add(&figure->matte, picture, alpha);
+    rv_matte_add(&instance->matte, picture, alpha);
     if (has_strokes)
-        paint(marks, figure, alpha);
+        paint(marks, instance, alpha);
     const float growth = rv_image_length(alpha, shape->grow), sigma = rv_image_length(alpha, shape->feather);
     const RvRect box = rv_silhouette_bounds(alpha, 0, (int)(rv_max(growth, 0) + 3 * sigma) + 2);
-    g_clear_pointer(&figure->matte.image, rv_image_unref);
+    g_clear_pointer(&instance->matte.image, rv_image_unref);
     if (box.width == 0)
         return;
     g_autoptr(RvImage) part = rv_image_cut(alpha, box);
-    figure->matte = (RvPatch){rv_dilate(part, growth), rv_rect_region(box, alpha->width, alpha->height)};
+    instance->matte = (RvPatch){rv_dilate(part, growth), rv_rect_region(box, alpha->width, alpha->height)};
     if (sigma > 0)
-        rv_image_replace(&figure->matte.image, feather(figure->matte.image, sigma));
+        rv_image_replace(&instance->matte.image, feather(instance->matte.image, sigma));
 }

@@ -160,8 +160,8 @@ RvShapeKey *rv_shape_keys_find(const GArray *keys, int object, int frame, int di
 
 RvShape rv_shape_at(const GArray *keys, int object, int frame)
 {
-    const RvShapeKey *before = rv_shape_keys_find(keys, object, frame, -1),
-                     *after = rv_shape_keys_find(keys, object, frame, 1);
+    const RvShapeKey *before = rv_shape_keys_find(keys, object, frame, -1);
+    const RvShapeKey *after = rv_shape_keys_find(keys, object, frame, 1);
     if (!before || !after)
         return before ? before->shape : after ? after->shape : default_shape();
     const float elapsed = (float)(frame - before->frame) / (float)(after->frame - before->frame);

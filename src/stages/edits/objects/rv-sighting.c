@@ -9,7 +9,7 @@
 /* In the network's pixels. To follow an object it is shown only that object's surroundings, which takes far
  * fewer. */
 enum { PHOTO_SIDE = 1024, VIEW_SIDE = 448, CELL = 32, MOST_TRIES = 3, LARGEST_SPECK = 10 };
-static const float film_pixels = 864 * 576;
+static const float video_pixels = 864 * 576;
 
 static void archive_sighting(RvArchive *archive, gpointer details)
 {
@@ -33,7 +33,7 @@ gboolean rv_plan_using_sam(RvPlanning *planning, GError **error)
            rv_fail(error, RV_ERROR_FAILED, "%s", fault->message);
 }
 
-/* The network has learnt on pictures squeezed to a square. A film's are squeezed only part of the way, which
+/* The network has learnt on pictures squeezed to a square. A video's are squeezed only part of the way, which
  * keeps more of them for the same work. */
 static RvExtent choose_size(const RvSource *source)
 {
@@ -41,8 +41,8 @@ static RvExtent choose_size(const RvSource *source)
         return (RvExtent){PHOTO_SIDE, PHOTO_SIDE};
     const float aspect =
         rv_clamp(powf((float)source->extent.width / (float)source->extent.height, 0.7f), 0.5f, 2);
-    return (RvExtent){CELL * rv_round(sqrtf(film_pixels * aspect) / CELL),
-                      CELL * rv_round(sqrtf(film_pixels / aspect) / CELL)};
+    return (RvExtent){CELL * rv_round(sqrtf(video_pixels * aspect) / CELL),
+                      CELL * rv_round(sqrtf(video_pixels / aspect) / CELL)};
 }
 
 static RvResult *encode(const RvPicture *picture, RvRegion part, RvExtent size, GError **error)
@@ -178,16 +178,18 @@ static RvResult *decode(const RvRun *run, int frame, const RvResult *maps, const
     const RvRect place = view ? *view : (RvRect){0, 0, logits->width, logits->height};
     const gboolean is_prompted = prompt->n_points > 0, is_there = is_prompted || answer.presence > 0;
     g_autoptr(RvImage) part = rv_image_resize(&quarter, place.width, place.height, RV_FILTER_CUBIC);
-    for (int y = 0; y < place.height && is_there; y++)
-        memcpy(rv_image_row(logits, 0, place.y + y) + place.x, rv_image_row(part, 0, y),
-               place.width * sizeof(float));
+    if (is_there)
+        for (int y = 0; y < place.height; y++)
+            memcpy(rv_image_row(logits, 0, place.y + y) + place.x, rv_image_row(part, 0, y),
+                   place.width * sizeof(float));
     RvResult *result = rv_result_new(0);
     RvSighting *sighting = rv_result_add_details(result, &rv_sighting_type);
-    const float doubt_of_presence = 2 / (1 + expf(fabsf(answer.presence)));
+    const float uncertainty_of_presence = 2 / (1 + expf(fabsf(answer.presence)));
     *sighting = (RvSighting){
         .frame = frame,
         .is_prompted = is_prompted,
-        .doubt = is_prompted ? 0 : rv_max(is_there ? 1 - answer.scores[chosen] : 0, doubt_of_presence),
+        .uncertainty =
+            is_prompted ? 0 : rv_max(is_there ? 1 - answer.scores[chosen] : 0, uncertainty_of_presence),
         .view = view ? *view : view_around(logits),
         .mask = rv_mask_pack(logits)};
     memcpy(sighting->pointer, answer.pointers[chosen], sizeof sighting->pointer);
@@ -237,9 +239,13 @@ static RvResult *memorise(const RvRun *run, const RvSighting *sighting, const Rv
     g_autoptr(RvImage) logits = rv_mask_unpack(&sighting->mask, run->source);
     g_autoptr(RvPicture) picture =
         known_maps ? NULL : rv_source_small_frame(run->source, sighting->frame, RV_FOOTAGE_PIXELS, error);
-    g_autoptr(RvResult) maps = known_maps ? rv_result_ref(known_maps)
-                               : picture  ? encode_view(picture, sighting->view, logits, error)
-                                          : NULL;
+    g_autoptr(RvResult) maps = NULL;
+    if (known_maps)
+        maps = rv_result_ref(known_maps);
+    else if (picture)
+        maps = encode_view(picture, sighting->view, logits, error);
+    else
+        maps = NULL;
     g_autoptr(RvImage) seen = rv_image_cut(logits, sighting->view);
     g_autoptr(RvResult) memory = rv_result_new(1);
     if (maps)

@@ -9,7 +9,7 @@
 typedef struct {
     int frame;
     gboolean is_prompted;
-    float doubt; /* From 0 to 1. */
+    float uncertainty; /* From 0 to 1. */
     RvRect view; /* The part of the mask's picture that the network is shown when it follows the object. */
     float pointer[RV_SAM_POINTER_LENGTH];
     RvPackedMask mask;

@@ -13,7 +13,7 @@ struct Anchor {
     RvKey key;            /* Of that and its own prompts. */
 };
 
-static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error);
+static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *uncertainty, GError **error);
 
 static const Anchor *find_nearest(const Anchor *anchors, int frame)
 {
@@ -105,14 +105,18 @@ static gboolean advance(const RvRun *run, const RvWalk *walk, const void *previo
     leg->is_last = beyond < shot.first || beyond > shot.last;
     leg->to = CLAMP(leg->to, shot.first, shot.last);
     g_autoptr(RvResult) own = find_sighting(run, anchor, error);
-    g_autoptr(RvResult) root = !own             ? NULL
-                               : anchor->parent ? find_sighting(run, anchor->root, error)
-                                                : rv_result_ref(own);
+    g_autoptr(RvResult) root = NULL;
+    if (!own)
+        root = NULL;
+    else if (anchor->parent)
+        root = find_sighting(run, anchor->root, error);
+    else
+        root = rv_result_ref(own);
     return root && rv_leg_follow(run, walk->input + 1, &anchor->tracker->options, own, root, previous,
                                  checkpoint, error);
 }
 
-static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, GError **error)
+static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *uncertainty, GError **error)
 {
     static const RvAnalysis tracking = {.id = "tracking",
                                         .activity = N_("Following the objects"),
@@ -120,7 +124,7 @@ static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, 
                                         .advance = advance};
     if (anchor->frame == run->frame) {
         g_autoptr(RvResult) sighting = find_sighting(run, anchor, error);
-        *doubt = 0;
+        *uncertainty = 0;
         return sighting ? rv_mask_unpack(&rv_sighting_of(sighting)->mask, run->source) : NULL;
     }
     RvWalk walk = {.origin = anchor->frame,
@@ -134,7 +138,7 @@ static RvImage *find_mask(const RvRun *run, const Anchor *anchor, float *doubt, 
         return NULL;
     const RvLeg *leg = rv_result_details(checkpoint, &rv_leg_type);
     const int index = abs(run->frame - leg->leg.from) - 1;
-    *doubt = leg->doubts[index];
+    *uncertainty = leg->uncertainties[index];
     return rv_mask_unpack(&leg->masks[index], run->source);
 }
 
@@ -144,8 +148,8 @@ RvKey rv_tracker_key(const RvRun *run, const RvTracker *tracker)
     return find_nearest(anchors, run->frame)->key;
 }
 
-RvImage *rv_tracker_find(const RvRun *run, const RvTracker *tracker, float *doubt, GError **error)
+RvImage *rv_tracker_find(const RvRun *run, const RvTracker *tracker, float *uncertainty, GError **error)
 {
     g_autofree Anchor *anchors = list_anchors(run, tracker);
-    return find_mask(run, find_nearest(anchors, run->frame), doubt, error);
+    return find_mask(run, find_nearest(anchors, run->frame), uncertainty, error);
 }

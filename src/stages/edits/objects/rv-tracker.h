@@ -15,5 +15,5 @@ typedef struct {
 
 /* Stands for the mask at the run's frame. Finding it tracks nothing. */
 RvKey rv_tracker_key(const RvRun *run, const RvTracker *tracker);
-/* That mask's logits. @doubt receives a number from 0 to 1. */
-RvImage *rv_tracker_find(const RvRun *run, const RvTracker *tracker, float *doubt, GError **error);
+/* That mask's logits. @uncertainty receives a number from 0 to 1. */
+RvImage *rv_tracker_find(const RvRun *run, const RvTracker *tracker, float *uncertainty, GError **error);

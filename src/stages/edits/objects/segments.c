@@ -15,9 +15,8 @@ static gboolean run(RvRun *run, GError **error)
 const RvStageClass rv_segments_class = {
     .id = "segments",
     .title = N_("Segment features"),
-    .summary =
-        N_("SAM 2.1 describes the picture once, so that it can answer each click at once. Like colours "
-           "belong together."),
+    .summary = N_("SAM 2.1 describes the picture once, so that it can answer each click at once. Similar "
+                  "colours belong together."),
     .reference = "Ravi et al., 2024",
     .outputs = (const RvOutput[]){{"features", N_("Features"), RV_KIND_FEATURES}, {0}},
     .plan = rv_plan_using_sam,

@@ -1,4 +1,4 @@
-#include "rv-figures.h"
+#include "rv-instances.h"
 #include "rv-shaper.h"
 #include "rv-stages.h"
 
@@ -11,7 +11,7 @@ typedef struct {
 
 static const RvParameter parameters[] = {
     {"keys", N_("Keys"),
-     N_("Each is “OBJECT FRAME NAME=VALUE…”, with a star for all frames. Semicolons part them."),
+     N_("Each is “OBJECT FRAME NAME=VALUE…”, with a star for all frames. Semicolons separate them."),
      RV_FIELD(TEXT, keys), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = rv_shape_keys_check},
     {0},
@@ -23,12 +23,12 @@ static gboolean plan(RvPlanning *planning, GError **error G_GNUC_UNUSED)
     return TRUE;
 }
 
-static void give_shapes(const RvRun *run, GArray *figures)
+static void give_shapes(const RvRun *run, GArray *instances)
 {
     g_autoptr(GArray) keys = rv_shape_keys_parse(((const Parameters *)run->parameters)->keys, NULL);
-    for (guint i = 0; i < figures->len; i++) {
-        RvFigure *figure = &g_array_index(figures, RvFigure, i);
-        figure->shape = rv_shape_at(keys, figure->id, run->frame);
+    for (guint i = 0; i < instances->len; i++) {
+        RvInstance *instance = &g_array_index(instances, RvInstance, i);
+        instance->shape = rv_shape_at(keys, instance->id, run->frame);
     }
 }
 
@@ -38,22 +38,22 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle G_GNU
     if (!objects)
         return FALSE;
     g_autoptr(RvResult) shaped = rv_result_new(0);
-    GArray *figures = rv_figures_add_to(shaped, objects);
-    give_shapes(run, figures);
-    for (guint i = 0; i < figures->len; i++)
-        rv_key_add(key, &g_array_index(figures, RvFigure, i).shape, sizeof(RvShape));
+    GArray *instances = rv_instances_add_to(shaped, objects);
+    give_shapes(run, instances);
+    for (guint i = 0; i < instances->len; i++)
+        rv_key_add(key, &g_array_index(instances, RvInstance, i).shape, sizeof(RvShape));
     return TRUE;
 }
 
 static gboolean run(RvRun *run, GError **error G_GNUC_UNUSED)
 {
-    GArray *figures = rv_figures_add_to(run->result, run->inputs[MATTES]);
-    give_shapes(run, figures);
+    GArray *instances = rv_instances_add_to(run->result, run->inputs[MATTES]);
+    give_shapes(run, instances);
     RvImage **out = run->result->images;
-    out[SCULPTED] = rv_figures_new_stack(figures, run->images[MATTES]);
-    out[FOCUS] = rv_figures_new_stack(figures, run->images[MATTES]);
-    for (int i = 0; i < (int)figures->len; i++) {
-        const RvShape *shape = &g_array_index(figures, RvFigure, i).shape;
+    out[SCULPTED] = rv_instances_new_stack(instances, run->images[MATTES]);
+    out[FOCUS] = rv_instances_new_stack(instances, run->images[MATTES]);
+    for (int i = 0; i < (int)instances->len; i++) {
+        const RvShape *shape = &g_array_index(instances, RvInstance, i).shape;
         const RvImage alpha = rv_image_view(run->images[MATTES], i);
         RvImage sculpted = rv_image_view(out[SCULPTED], i);
         rv_shaper_sculpt(shape, &alpha, &sculpted);

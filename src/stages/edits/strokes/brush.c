@@ -1,6 +1,6 @@
-#include "rv-figures.h"
 #include "rv-flows.h"
 #include "rv-follow.h"
+#include "rv-instances.h"
 #include "rv-plan.h"
 #include "rv-spreading.h"
 #include "rv-stages.h"
@@ -22,7 +22,7 @@ static gboolean check_strokes(const char *text, GError **error)
 }
 
 static const RvParameter parameters[] = {
-    {"strokes", N_("Strokes"), N_("Each is “TOOL AMOUNT RADIUS FRAME X,Y…”, and semicolons part them."),
+    {"strokes", N_("Strokes"), N_("Each is “TOOL AMOUNT RADIUS FRAME X,Y…”, and semicolons separate them."),
      RV_FIELD(TEXT, strokes), .of_source = TRUE, .hidden = TRUE, .is_list = TRUE, .keyed_by_stage = TRUE,
      .check = check_strokes},
     {"spread", N_("Spread"),
@@ -37,22 +37,22 @@ static const RvParameter parameters[] = {
 };
 
 /* Names are percent-encoded, so these words can only be syntax. */
-static gboolean strokes_say(const RvPlanning *planning, const char *word)
+static gboolean strokes_mention(const RvPlanning *planning, const char *word)
 {
     return strstr(((const Parameters *)planning->parameters)->strokes, word) != NULL;
 }
 
 static gboolean needs_input(const RvPlanning *planning, int input)
 {
-    return input != MASKS || strokes_say(planning, "inside=") || strokes_say(planning, "outside=");
+    return input != MASKS || strokes_mention(planning, "inside=") || strokes_mention(planning, "outside=");
 }
 
 static gboolean plan(RvPlanning *planning, GError **error)
 {
     if (!*((const Parameters *)planning->parameters)->strokes)
         return rv_fail(error, RV_ERROR_ABSENT, _("Nothing has been painted"));
-    planning->omits[TRUST] = !strokes_say(planning, "trust:");
-    planning->omits[MATTE] = !strokes_say(planning, "object=");
+    planning->omits[TRUST] = !strokes_mention(planning, "trust:");
+    planning->omits[MATTE] = !strokes_mention(planning, "object=");
     for (int input = SHOTS; input <= GUIDE; input++)
         rv_key_add_number(&planning->key, planning->inputs[input] ? planning->inputs[input]->key : 0);
     return TRUE;
@@ -106,7 +106,7 @@ static gboolean find_edits(const RvRun *run, RvKey *key, gboolean *is_idle, GErr
 
 static void confine(const RvRun *run, const RvMark *mark)
 {
-    const int index = rv_figures_find(run->inputs[MASKS], mark->confinement.object);
+    const int index = rv_instances_find(run->inputs[MASKS], mark->confinement.object);
     const RvImage *size = run->images[OWN_LUMINANCE];
     const RvImage whole =
         index >= 0 ? rv_image_view(run->images[MASKS], index) : (RvImage){1, 1, 1, &(float){0}};

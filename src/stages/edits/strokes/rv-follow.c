@@ -56,8 +56,8 @@ static Seed make_seed(const GArray *points)
     Seed seed;
     for (int i = 0; i < POINTS; i++) {
         const float along = (float)(points->len - 1) * (float)i / (POINTS - 1);
-        const RvPoint from = g_array_index(points, RvPoint, (guint)along),
-                      to = g_array_index(points, RvPoint, MIN((guint)along + 1, points->len - 1));
+        const RvPoint from = g_array_index(points, RvPoint, (guint)along);
+        const RvPoint to = g_array_index(points, RvPoint, MIN((guint)along + 1, points->len - 1));
         seed.points[i] = (RvPoint){rv_mix(from.x, to.x, along - floorf(along)),
                                    rv_mix(from.y, to.y, along - floorf(along))};
     }
@@ -74,10 +74,10 @@ static void place_trackers(Tracker *trackers, const Seed *seed, const RvImage *c
 }
 
 /* Returns where to paint, or NaN. */
-static RvPoint move_tracker(Tracker *t, const RvImage *track, const RvImage *colour)
+static RvPoint move_tracker(Tracker *t, const RvImage *trusted_flow, const RvImage *colour)
 {
-    t->place = (RvPoint){t->place.x + sample(track, RV_TRACK_X, t->place),
-                         t->place.y + sample(track, RV_TRACK_Y, t->place)};
+    t->place = (RvPoint){t->place.x + sample(trusted_flow, RV_FLOW_X, t->place),
+                         t->place.y + sample(trusted_flow, RV_FLOW_Y, t->place)};
     float unlike = 0;
     for (int c = 0; c < 3; c++)
         unlike = rv_max(unlike, fabsf(sample(colour, c, t->place) - t->colour[c]));

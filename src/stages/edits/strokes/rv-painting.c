@@ -1,7 +1,7 @@
 #include "rv-painting.h"
 
-#include "rv-figures.h"
 #include "rv-filters.h"
+#include "rv-instances.h"
 #include "rv-matte.h"
 #include "rv-parallel.h"
 #include "rv-stroke-mask.h"
@@ -57,9 +57,9 @@ static void confine_row(const void *job, int y)
 static void confine(Dab *dab, const RvResult *objects)
 {
     static const RvPatch nothing;
-    const int index = rv_figures_find(objects, dab->mark.confinement.object);
-    dab->matte = index >= 0 ? &g_array_index(rv_figures_of(objects), RvFigure, index).matte : &nothing;
-    dab->feather = index >= 0 ? g_array_index(rv_figures_of(objects), RvFigure, index).shape.feather : 0;
+    const int index = rv_instances_find(objects, dab->mark.confinement.object);
+    dab->matte = index >= 0 ? &g_array_index(rv_instances_of(objects), RvInstance, index).matte : &nothing;
+    dab->feather = index >= 0 ? g_array_index(rv_instances_of(objects), RvInstance, index).shape.feather : 0;
     dab->allowed = rv_image_new_like(dab->mark.mask, 1);
     rv_parallel_rows(dab->mark.box.height, confine_row, dab);
 }
@@ -114,8 +114,8 @@ static void paint_row(const void *job, int y)
     const Dab *dab = job;
     const RvRect box = dab->mark.box;
     float *row = rv_image_row(dab->nearness, 0, box.y + y) + box.x;
-    const float *mask = rv_image_row(dab->mark.mask, 0, y),
-                *target = dab->target ? rv_image_row(dab->target, 0, y) : NULL;
+    const float *mask = rv_image_row(dab->mark.mask, 0, y);
+    const float *target = dab->target ? rv_image_row(dab->target, 0, y) : NULL;
     for (int x = 0; x < box.width; x++) {
         const float aim = target ? target[x] : dab->level;
         const float share = dab->strength * mask[x];

@@ -12,7 +12,7 @@ typedef struct {
     int frame;
     GPtrArray *paths; /* Of all strokes there. */
     RvResult *guide;
-    RvImage *track; /* From the run's frame, at the working size. */
+    RvImage *trusted_flow; /* From the run's frame, at the working size. */
 } Station;
 
 typedef struct {
@@ -26,7 +26,7 @@ static void free_station(gpointer data)
     Station *station = data;
     g_clear_pointer(&station->paths, g_ptr_array_unref);
     rv_result_unref(station->guide);
-    rv_image_unref(station->track);
+    rv_image_unref(station->trusted_flow);
     g_free(station);
 }
 
@@ -82,24 +82,25 @@ static RvResult *spread_at(const Work *work, Station *station, guint index, GErr
 static gboolean find_track(const Work *work, Station *station, GError **error)
 {
     const RvSpreading *s = work->spreading;
-    if (station->track)
+    if (station->trusted_flow)
         return TRUE;
     const RvImage *here = s->own_luminance;
     g_autoptr(RvImage) there = rv_run_fetch_image(s->run, s->luminance, station->frame, error);
-    g_autoptr(RvImage) track = there ? rv_track(here, there, RV_CARRY_PIXELS) : NULL;
-    station->track = track ? rv_image_resize_like(track, here) : NULL;
-    return station->track != NULL;
+    g_autoptr(RvImage) trusted_flow = there ? rv_trusted_flow(here, there, RV_CARRY_PIXELS) : NULL;
+    station->trusted_flow = trusted_flow ? rv_image_resize_like(trusted_flow, here) : NULL;
+    return station->trusted_flow != NULL;
 }
 
-/* Adds the region of @mark, where the flow finds it, to the first channel of @sums, and its say to the
+/* Adds the region of @mark, where the flow finds it, to the first channel of @sums, and its weight to the
  * second. */
-static void add_carried(const RvMark *mark, const RvImage *track, float say, RvImage *sums)
+static void add_carried(const RvMark *mark, const RvImage *trusted_flow, float share, RvImage *sums)
 {
-    const float width = (float)track->width, height = (float)track->height;
-    for (int y = 0; y < track->height; y++) {
-        const float *across = rv_image_row(track, RV_TRACK_X, y), *down = rv_image_row(track, RV_TRACK_Y, y);
-        for (int x = 0; x < track->width; x++) {
-            const float weight = say * (rv_square(rv_image_row(track, RV_TRACK_TRUST, y)[x]) + 1e-6f);
+    const float width = (float)trusted_flow->width, height = (float)trusted_flow->height;
+    for (int y = 0; y < trusted_flow->height; y++) {
+        const float *across = rv_image_row(trusted_flow, RV_FLOW_X, y);
+        const float *down = rv_image_row(trusted_flow, RV_FLOW_Y, y);
+        for (int x = 0; x < trusted_flow->width; x++) {
+            const float weight = share * (rv_square(rv_image_row(trusted_flow, RV_FLOW_TRUST, y)[x]) + 1e-6f);
             const float column = rv_clamp((float)x + across[x] * width, 0, width - 1) - (float)mark->box.x;
             const float row = rv_clamp((float)y + down[x] * height, 0, height - 1) - (float)mark->box.y;
             if (column > -1 && row > -1 && column < (float)mark->box.width && row < (float)mark->box.height)
@@ -132,8 +133,8 @@ static gboolean carry_between(const Work *work, RvSpan ends, guint index, RvMark
             station && find_track(work, station, error) ? spread_at(work, station, index, error) : NULL;
         if (!spread)
             return FALSE;
-        sums = sums ? sums : rv_image_new_like(station->track, 2);
-        add_carried(&g_array_index(rv_marks_of(spread), RvMark, 0), station->track,
+        sums = sums ? sums : rv_image_new_like(station->trusted_flow, 2);
+        add_carried(&g_array_index(rv_marks_of(spread), RvMark, 0), station->trusted_flow,
                     (float)(side ? frame - ends.first : ends.last - frame), sums);
     }
     if (!sums)

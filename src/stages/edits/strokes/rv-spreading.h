@@ -1,4 +1,4 @@
-/* Letting strokes spread. In a film they do so on the key frames and on their own, and the flow carries the
+/* Letting strokes spread. In a video they do so on the key frames and on their own, and the flow carries the
  * regions to the frames between. Spread afresh in each frame, a region would flicker wherever it nearly
  * leaks. */
 #pragma once

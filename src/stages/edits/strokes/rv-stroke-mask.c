@@ -33,8 +33,8 @@ static RvRect box_around(const GArray *segments, RvRaster raster, float reach)
         bounds = (RvRegion){rv_min(bounds.left, point.x), rv_min(bounds.top, point.y),
                             rv_max(bounds.right, point.x), rv_max(bounds.bottom, point.y)};
     }
-    const int left = rv_clamp_index((int)(bounds.left - reach / raster.pixel_aspect), raster.width),
-              top = rv_clamp_index((int)(bounds.top - reach), raster.height);
+    const int left = rv_clamp_index((int)(bounds.left - reach / raster.pixel_aspect), raster.width);
+    const int top = rv_clamp_index((int)(bounds.top - reach), raster.height);
     return (RvRect){
         left, top, rv_clamp_index((int)(bounds.right + reach / raster.pixel_aspect), raster.width) - left + 1,
         rv_clamp_index((int)(bounds.bottom + reach), raster.height) - top + 1};
@@ -56,8 +56,8 @@ static inline void approach(Segment segment, float reach, float aspect, float le
     const int first = MAX((int)(rv_min(segment.from.x, segment.to.x) - reach / aspect - left), 0);
     const int end = MIN((int)(rv_max(segment.from.x, segment.to.x) + reach / aspect - left) + 2, width);
     for (int x = first; x < end; x++) {
-        const float across = aspect * (left + (float)x - segment.from.x),
-                    along = rv_clamp((across * dx + down * dy) * inverse, 0, 1);
+        const float across = aspect * (left + (float)x - segment.from.x);
+        const float along = rv_clamp((across * dx + down * dy) * inverse, 0, 1);
         row[x] = rv_min(row[x], rv_square(across - along * dx) + rv_square(down - along * dy));
     }
 }
@@ -113,8 +113,10 @@ void rv_mark_spread(RvMark *mark, const RvImage *guide, RvRegion region, float s
     const float stopping = contrast / RV_LEVELS / rv_max(rv_square(1 - mark->softness), 1e-3f);
     const RvTerrain terrain = {1 + rv_image_length(guide, mark->radius * spread), stopping, 0.12f * stopping};
     g_autoptr(GArray) segments = list_segments(mark->points, raster);
-    const RvRect box = mark->box = box_around(segments, raster, terrain.reach);
-    RvImage *mask = mark->mask = rv_image_new_filled(box.width, box.height, 1);
+    const RvRect box = box_around(segments, raster, terrain.reach);
+    mark->box = box;
+    RvImage *mask = rv_image_new_filled(box.width, box.height, 1);
+    mark->mask = mask;
     for (guint i = 0; i < segments->len; i++)
         draw_line(g_array_index(segments, Segment, i), box, mask);
     rv_geodesic(mask, guide, box, &terrain);
