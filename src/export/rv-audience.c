@@ -119,15 +119,15 @@ static char *describe_lowering(const RvSource *source, RvSpan shot, float before
 static RvSpan find_frames_graded_alike(const GArray *keys, int frame, int frame_count)
 {
     RvSpan span = {0, frame_count - 1};
-    for (guint i = 0; i < keys->len; i++) {
-        const RvShotKey *key = &g_array_index(keys, RvShotKey, i);
-        if (key->last < frame)
-            span.first = MAX(span.first, key->last + 1);
-        else if (key->first > frame)
-            span.last = MIN(span.last, key->first - 1);
-        else
-            return (RvSpan){key->first, MIN(key->last, span.last)};
+    guint place;
+    if (rv_shot_keys_find(keys, frame, &place) > 0) {
+        const RvShotKey *key = &g_array_index(keys, RvShotKey, place);
+        return (RvSpan){key->first, MIN(key->last, span.last)};
     }
+    if (place > 0)
+        span.first = g_array_index(keys, RvShotKey, place - 1).last + 1;
+    if (place < keys->len)
+        span.last = MIN(span.last, g_array_index(keys, RvShotKey, place).first - 1);
     return span;
 }
 

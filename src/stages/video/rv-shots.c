@@ -138,19 +138,13 @@ static gboolean find_start(const RvEvaluator *evaluator, const RvPlan *plan, int
 GArray *rv_list_shots(const RvEvaluator *evaluator, const RvPlan *plan, RvSpan frames, GError **error)
 {
     g_autoptr(GArray) shots = g_array_new(FALSE, FALSE, sizeof(RvSpan));
-    RvStretch stretch = {.last = -1};
-    gboolean starts = FALSE;
-    int first = frames.first + 1;
-    while (!starts)
-        if (!find_start(evaluator, plan, --first, &stretch, &starts, error))
+    int earliest = 0;
+    for (int frame = frames.first; frame <= frames.last; frame = earliest) {
+        RvSpan shot = {earliest, plan->source->extent.frames - 1};
+        if (!rv_find_shot_within(evaluator, plan, frame, &shot, error))
             return NULL;
-    for (int frame = frames.first + 1; first <= frames.last; frame++) {
-        if (!find_start(evaluator, plan, frame, &stretch, &starts, error))
-            return NULL;
-        if (starts) {
-            g_array_append_vals(shots, &(RvSpan){first, frame - 1}, 1);
-            first = frame;
-        }
+        g_array_append_val(shots, shot);
+        earliest = shot.last + 1;
     }
     return g_steal_pointer(&shots);
 }

@@ -19,6 +19,9 @@ enum { MOST_FRAMES = RV_LONGEST_INTERVAL + 2 * MARGIN + 1, TILE_WIDTH = 96, TILE
 
 /* By this factor more may be lost in a short gap. */
 static const float short_gap_patience = 1.5f;
+/* A change is sudden if it tops its neighbours by the threshold less this. So at the lowest thresholds, a
+ * like layout no longer rules a cut out. */
+static const float sudden_slack = 0.09f;
 
 typedef struct {
     int interval;
@@ -195,7 +198,7 @@ static gboolean starts_shot(const Scan *scan, int i)
     if (scan->change[i] <= threshold + 0.6f * around)
         return FALSE;
     /* At the height of fast action, the flow fails nearly as much as at a cut. */
-    const gboolean is_sudden = scan->change[i] > around + threshold - 0.09f;
+    const gboolean is_sudden = scan->change[i] > around + threshold - sudden_slack;
     return is_sudden || !have_like_layouts(scan->frames[i], scan->frames[i - 1]);
 }
 
