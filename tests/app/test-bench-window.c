@@ -1,5 +1,7 @@
 /* Scoring models on a folder, in the real window. */
+#include "rv-bench-window.h"
 #include "rv-driver.h"
+#include "rv-report.h"
 
 static const char *title_of(gpointer bench, int pane)
 {
@@ -45,14 +47,23 @@ static void make_folders(void)
         folder));
 }
 
+static GtkWindow *find_bench(void)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *window = windows; window; window = window->next)
+        if (RV_IS_BENCH_WINDOW(window->data) && gtk_widget_get_mapped(window->data))
+            return window->data;
+    return NULL;
+}
+
 static void test_two_checkpoints(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     make_folders();
     rv_driver_open_cup(f);
     g_autofree char *set = rv_test_path("set");
     rv_driver_act(f->window, "win.scores", NULL);
-    RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
-    GtkWindow *bench = rv_driver_find_dialog(f->window);
+    RV_WAIT_UNTIL(find_bench());
+    GtkWindow *bench = find_bench();
     gtk_editable_set_text(GTK_EDITABLE(rv_driver_find(bench, "pictures")), set);
     add_model(bench, "early");
     add_model(bench, "late");
@@ -90,20 +101,42 @@ static void test_two_checkpoints(RvFixture *f, gconstpointer unused G_GNUC_UNUSE
     gtk_window_destroy(bench);
     rv_driver_settle(f->window);
     g_assert_true(g_str_has_suffix(rv_document_get_source(f->document)->path, "room-4.png"));
+    g_assert_false(rv_document_is_modified(f->document));
     rv_driver_click(rv_driver_find(f->window, "show-overconfidence"));
     RV_WAIT_UNTIL(rv_layer_id_equal(rv_preview_get_layer(f->preview),
                                     rv_layer_named("errors.imported-overconfidence")));
 
     rv_driver_act(f->window, "win.scores", NULL);
-    RV_WAIT_UNTIL((bench = rv_driver_find_dialog(f->window)));
+    RV_WAIT_UNTIL((bench = find_bench()));
     g_assert_true(
         g_str_has_suffix(gtk_editable_get_text(GTK_EDITABLE(rv_driver_find(bench, "maps"))), "/early"));
     gtk_window_destroy(bench);
+}
+
+static void test_a_pair_is_its_own_truth(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *path = rv_test_path("pair.jps");
+    g_free(rv_test_command(
+        "sh -c 'convert -seed 1 -size 320x240 xc: +noise Random -blur 0x1.5 -normalize %s.png; "
+        "%s convert %s.png -o %s --method ramp'",
+        path, g_getenv("RELIEVO_CLI"), path, path));
+    rv_driver_open(f->window, path);
+    rv_driver_press(f, "4");
+    RV_WAIT_UNTIL(rv_driver_find(f->window, "open-as-pair"));
+    g_assert_null(rv_driver_find(f->window, "show-errors"));
+    rv_driver_click(rv_driver_find(f->window, "open-as-pair"));
+    RV_WAIT_UNTIL(rv_driver_find(f->window, "show-errors"));
+    g_assert_cmpint(rv_document_get_source(f->document)->extent.width, ==, 320);
+    rv_document_set_method(f->document, rv_method_find("ramp", NULL));
+    rv_driver_settle(f->window);
+    const RvReport *report = rv_report_of(rv_preview_get_kept_result(f->preview, rv_layers()->errors));
+    g_assert_cmpfloat(report->entries[0].score.figures[RV_MEASURE_C], >, 0.99);
 }
 
 int main(int argc, char **argv)
 {
     rv_test_init(&argc, &argv);
     rv_driver_add_test("/bench-window/two-checkpoints", "perspective", test_two_checkpoints);
+    rv_driver_add_test("/bench-window/a-pair-is-its-own-truth", "ramp", test_a_pair_is_its_own_truth);
     return g_test_run();
 }

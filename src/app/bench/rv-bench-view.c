@@ -49,6 +49,8 @@ gboolean rv_bench_view_get_choice(RvBenchView *self, RvBenchChoice *choice)
     const guint position = gtk_single_selection_get_selected(self->selection);
     *choice = (RvBenchChoice){.row = gtk_drop_down_get_selected(self->rows),
                               .rival = (int)gtk_drop_down_get_selected(self->rivals) - 1};
+    if (choice->rival == (int)choice->row)
+        choice->rival = -1;
     if (position >= self->order->len)
         return FALSE;
     choice->pair = g_array_index(self->order, Place, position).pair;

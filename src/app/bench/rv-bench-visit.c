@@ -19,6 +19,7 @@ static void show_errors(gpointer data)
 {
     const Visit *visit = data;
     rv_document_take_settings(document_of(visit->view), NULL, rv_settings_copy(visit->settings));
+    rv_document_count_as_scene(document_of(visit->view));
     rv_document_set_frame(document_of(visit->view), visit->frame);
     g_object_set(visit->view, "inspecting", TRUE, NULL);
     rv_view_state_set_scene(visit->view, visit->errors, rv_layers()->source, "truth");

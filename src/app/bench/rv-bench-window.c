@@ -20,6 +20,7 @@ struct _RvBenchWindow {
     RvBenchForm *form;
     RvBenchView *results;
     RvJobBar *job_bar;
+    GtkWindow *owner;
     RvViewState *view;
     GHashTable *monitors; /* By folder. */
     guint quiet;          /* The wait after a change. */
@@ -223,9 +224,10 @@ static void export_plots(RvBenchWindow *self)
 static void visit(RvBenchWindow *self)
 {
     RvBenchChoice choice;
-    if (rv_bench_view_get_choice(self->results, &choice))
-        rv_bench_visit(gtk_window_get_transient_for(GTK_WINDOW(self)), self->view,
-                       rv_bench_view_get_bench(self->results), choice);
+    if (!rv_bench_view_get_choice(self->results, &choice))
+        return;
+    gtk_window_present(self->owner);
+    rv_bench_visit(self->owner, self->view, rv_bench_view_get_bench(self->results), choice);
 }
 
 static gboolean press_key(RvBenchWindow *self, guint key, guint code G_GNUC_UNUSED, GdkModifierType modifiers)
@@ -240,13 +242,15 @@ static gboolean press_key(RvBenchWindow *self, guint key, guint code G_GNUC_UNUS
     return TRUE;
 }
 
-RvBenchWindow *rv_bench_window_present(GtkWindow *parent, RvViewState *view)
+/* As a transient window it would always cover its owner, and so hide what is opened there. */
+void rv_bench_window_present(GtkWindow *owner, RvViewState *view)
 {
-    RvBenchWindow *self = g_object_new(RV_TYPE_BENCH_WINDOW, "transient-for", parent, NULL);
+    RvBenchWindow *self = g_object_new(RV_TYPE_BENCH_WINDOW, NULL);
+    rv_follow(owner, "unrealize", gtk_window_destroy, self);
+    self->owner = owner;
     self->view = view;
     rv_bench_form_fill(self->form, document_of(self));
     gtk_window_present(GTK_WINDOW(self));
-    return self;
 }
 
 static void unrealize(GtkWidget *widget)

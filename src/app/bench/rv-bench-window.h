@@ -8,5 +8,5 @@
 #define RV_TYPE_BENCH_WINDOW (rv_bench_window_get_type())
 G_DECLARE_FINAL_TYPE(RvBenchWindow, rv_bench_window, RV, BENCH_WINDOW, AdwWindow)
 
-/* It takes its settings from the document of @view, and opens pictures there. */
-RvBenchWindow *rv_bench_window_present(GtkWindow *parent, RvViewState *view);
+/* It takes its settings from the document of @view, and opens pictures there. It closes with @owner. */
+void rv_bench_window_present(GtkWindow *owner, RvViewState *view);

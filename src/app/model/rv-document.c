@@ -303,6 +303,12 @@ static gboolean has_own_edits(RvDocument *self)
     return FALSE;
 }
 
+void rv_document_count_as_scene(RvDocument *self)
+{
+    mark_saved(self, NULL, 0);
+    rv_document_refresh(self);
+}
+
 gboolean rv_document_is_modified(RvDocument *self)
 {
     if (!self->source || !self->saved.settings)

@@ -38,6 +38,8 @@ void rv_document_recover_project(RvDocument *self, const char *path, RvKey key);
 /* Whether something else has written that file since. */
 gboolean rv_document_is_project_replaced(RvDocument *self);
 gboolean rv_document_is_modified(RvDocument *self);
+/* Makes the present settings part of the scene that is open, and so nothing to save. */
+void rv_document_count_as_scene(RvDocument *self);
 /* Both replace what is at @path. */
 gboolean rv_document_save(RvDocument *self, const char *path, GError **error);
 gboolean rv_document_write_copy(RvDocument *self, const char *path, GError **error);

@@ -1,4 +1,5 @@
 /* How the result and each cue compare with true depth, and how well each knows its own error. */
+#include "rv-other-eye.h"
 #include "rv-panel.h"
 #include "rv-report.h"
 #include "rv-score-plots.h"
@@ -10,6 +11,7 @@ typedef struct {
     int cue; /* The one that the buttons judge, or -1 for the result. */
     gboolean is_chosen, is_listing;
     GtkDropDown *list;
+    GtkWidget *pair, *errors, *overconfidence;
 } State;
 
 static const RvReport *report_of(const RvPanel *panel)
@@ -52,9 +54,27 @@ static void list_entries(RvPanel *panel, const RvReport *report)
     state->is_listing = FALSE;
 }
 
+static gboolean shows_both_eyes(const RvSource *source)
+{
+    RvHolds holds;
+    return source->path && !source->is_video && source->options.holds != RV_HOLDS_PAIR &&
+           rv_is_stereo_photo(source->path, &holds) && holds == RV_HOLDS_PAIR;
+}
+
+static void show_controls(const RvPanel *panel, gboolean has_report)
+{
+    const State *state = panel->state;
+    gtk_widget_set_visible(state->pair,
+                           !has_report && shows_both_eyes(rv_document_get_source(panel->document)));
+    gtk_widget_set_visible(GTK_WIDGET(state->list), has_report);
+    gtk_widget_set_visible(state->errors, has_report);
+    gtk_widget_set_visible(state->overconfidence, has_report);
+}
+
 static void update(RvPanel *panel)
 {
     const RvReport *report = report_of(panel);
+    show_controls(panel, report != NULL);
     const GError *failure = rv_preview_get_kept_error(panel->preview, rv_layers()->errors);
     rv_panel_set_least_size(panel, LEAST_TABLE_WIDTH + 2 * LEAST_PLOT_WIDTH,
                             MAX(150, report ? RV_SCORE_ROW * (report->count + 1) + 4 : 0));
@@ -98,6 +118,11 @@ static void load(RvPanel *panel)
     gtk_widget_activate_action(panel->widget, "win.import-truth", NULL);
 }
 
+static void open_as_pair(RvPanel *panel)
+{
+    gtk_widget_activate_action(panel->widget, "win.open-again", "i", RV_HOLDS_PAIR);
+}
+
 static void show_layer(RvPanel *panel, gboolean in_deviations)
 {
     const RvReport *report = report_of(panel);
@@ -135,16 +160,23 @@ static void build(RvPanel *panel)
     gtk_widget_set_size_request(GTK_WIDGET(panel->controls), 110, -1);
     rv_panel_add_button(panel, "load-truth", _("Load…"), _("Choose a file of true depth"), load);
     State *state = panel->state;
+    state->pair =
+        rv_panel_add_button(panel, "open-as-pair", _("Open as a Pair"),
+                            _("Show one eye, and find its true depth from the other"), open_as_pair);
     state->list = rv_panel_add(panel, gtk_drop_down_new_from_strings((const char *[]){NULL}), "judged",
                                _("Whose errors are shown"), "notify::selected", choose);
     rv_drop_down_let_shrink(state->list);
-    rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where it is wrong"), show_errors);
-    rv_panel_add_button(panel, "show-overconfidence", _("Overconfidence"),
-                        _("Show the errors as multiples of the predicted error"), show_overconfidence);
+    state->errors =
+        rv_panel_add_button(panel, "show-errors", _("Errors"), _("Show where it is wrong"), show_errors);
+    state->overconfidence =
+        rv_panel_add_button(panel, "show-overconfidence", _("Overconfidence"),
+                            _("Show the errors as multiples of the predicted error"), show_overconfidence);
 }
 
 const RvPanelKind rv_truth_panel = {.id = "truth",
                                     .title = N_("Against the Truth"),
+                                    .hint = N_("C, Edges and Skill are 1 at best. “In 68 %” should be 0.68. "
+                                               "The oracle removes the truly worst pixels first."),
                                     .state_size = sizeof(State),
                                     .build = build,
                                     .plan = plan,

@@ -139,10 +139,10 @@ gpointer rv_panel_add(RvPanel *panel, gpointer widget, const char *name, const c
     return widget;
 }
 
-void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
-                         void (*clicked)(RvPanel *panel))
+GtkWidget *rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
+                               void (*clicked)(RvPanel *panel))
 {
-    rv_panel_add(panel, gtk_button_new_with_label(label), name, tip, "clicked", clicked);
+    return rv_panel_add(panel, gtk_button_new_with_label(label), name, tip, "clicked", clicked);
 }
 
 void rv_panel_add_parameter(RvPanel *panel, RvSetting setting)

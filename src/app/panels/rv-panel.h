@@ -10,6 +10,7 @@ typedef struct RvPanel RvPanel;
 
 typedef struct {
     const char *id, *title;
+    const char *hint;  /* On screen only: how to use or read it. May be NULL. */
     RvCanvasTool tool; /* That the canvas gets when the panel opens. */
     gsize state_size;
     void (*build)(RvPanel *panel);
@@ -57,6 +58,6 @@ void rv_panel_say(RvPanel *panel, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a control with its tooltip. @changed gets the panel when it emits @signal. */
 gpointer rv_panel_add(RvPanel *panel, gpointer widget, const char *name, const char *tip, const char *signal,
                       void (*changed)(RvPanel *panel));
-void rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
-                         void (*clicked)(RvPanel *panel));
+GtkWidget *rv_panel_add_button(RvPanel *panel, const char *name, const char *label, const char *tip,
+                               void (*clicked)(RvPanel *panel));
 void rv_panel_add_parameter(RvPanel *panel, RvSetting setting);
