@@ -152,13 +152,31 @@ static void test_a_view_becomes_a_step(RvFixture *f, gconstpointer unused G_GNUC
 static void test_a_scene_outlasts_its_lesson(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
 {
     rv_driver_open_lesson(f, "3e-haze.lesson");
+    rv_driver_click(rv_driver_find(f->window, "reveal"));
+    RV_WAIT_UNTIL(rv_canvas_get_arrangement(f->canvas)->count == 2);
     rv_driver_click(rv_driver_find(f->window, "leave_lesson"));
+    RV_WAIT_UNTIL(rv_canvas_get_arrangement(f->canvas)->count == 1);
     rv_driver_press(f, "ctrl+k");
     RV_WAIT_UNTIL(rv_driver_find_dialog(f->window));
     rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a Lesson…");
     g_autofree char *path = rv_test_path("hills.lesson");
     save_as(f, path);
     g_free(rv_test_command("grep -x 'scene=hills 1' '%s'", path));
+}
+
+static void test_a_plain_view_stays_plain(RvFixture *f, gconstpointer unused G_GNUC_UNUSED)
+{
+    rv_driver_open_cup(f);
+    rv_driver_press(f, "ctrl+k");
+    type_words(f, "step-text", "A cup.");
+    rv_driver_click_label(rv_driver_find_dialog(f->window), "Choose a Lesson…");
+    g_autofree char *path = rv_test_path("plain.lesson");
+    save_as(f, path);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    rv_window_open(f->window, file);
+    rv_driver_wait_for_scene(f);
+    g_assert_cmpstr(words_of(f, "text"), ==, "A cup.");
+    g_assert_null(rv_driver_find(f->window, "inspector"));
 }
 
 static void wait_for_words(const RvFixture *f, const char *name, const char *words)
@@ -209,6 +227,7 @@ int main(int argc, char **argv)
     rv_driver_add_test("/teaching/figures-and-numbers", NULL, test_figures_and_numbers);
     rv_driver_add_test("/teaching/a-view-becomes-a-step", "haze", test_a_view_becomes_a_step);
     rv_driver_add_test("/teaching/a-scene-outlasts-its-lesson", NULL, test_a_scene_outlasts_its_lesson);
+    rv_driver_add_test("/teaching/a-plain-view-stays-plain", NULL, test_a_plain_view_stays_plain);
     rv_driver_add_test("/teaching/handouts", NULL, test_handouts);
     rv_driver_add_test("/teaching/the-eyes-follow-the-pointer", NULL, test_the_eyes_follow_the_pointer);
     rv_driver_add_test("/teaching/steps-are-edited", NULL, test_steps_are_edited);

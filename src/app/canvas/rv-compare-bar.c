@@ -121,6 +121,13 @@ static void update_difference(RvCompareBar *self, const RvLayer *layer, const Rv
     g_task_run_in_thread(task, subtract);
 }
 
+/* An empty pane says why it is empty. */
+static char *name_compared(RvCompareBar *self)
+{
+    const GError *failure = rv_preview_get_kept_error(rv_viewer_get_preview(self->viewer), compared(self));
+    return failure ? g_strdup(failure->message) : rv_layer_id_full_title(compared(self));
+}
+
 static void arrange(RvCompareBar *self, RvArrangement *arrangement)
 {
     RvPreview *preview = rv_viewer_get_preview(self->viewer);
@@ -129,7 +136,7 @@ static void arrange(RvCompareBar *self, RvArrangement *arrangement)
     self->chosen = arrangement->panes[0];
     if (!is_comparing(self) || !self->chosen.layer)
         return;
-    g_autofree char *other_title = compared(self).stage ? rv_layer_id_full_title(compared(self)) : NULL;
+    g_autofree char *other_title = compared(self).stage ? name_compared(self) : NULL;
     const RvPane other = compared(self).stage
                              ? (RvPane){.layer = rv_preview_get_kept(preview, compared(self)),
                                         .output = rv_layer_id_output(compared(self)),

@@ -92,6 +92,16 @@ static void edit_open_lesson(Writing *asked, int shift)
     start(&editing, writing);
 }
 
+/* The step opens with the inspector only if that is open now. */
+static char **copy_sliders(const RvLessonActions *self, const RvLessonStep *shown)
+{
+    gboolean is_inspecting;
+    g_object_get(rv_viewer_get_state(self->viewer), "inspecting", &is_inspecting, NULL);
+    if (shown && shown->sliders)
+        return g_strdupv(shown->sliders);
+    return is_inspecting ? NULL : g_new0(char *, 1);
+}
+
 /* All but its words. */
 static void take_view(Writing *writing)
 {
@@ -109,7 +119,7 @@ static void take_view(Writing *writing)
                        .settings = rv_settings_copy(rv_document_get_settings(document)),
                        .shows_score = shown && shown->shows_score,
                        .scores_order = shown && shown->scores_order,
-                       .sliders = shown ? g_strdupv(shown->sliders) : NULL};
+                       .sliders = copy_sliders(self, shown)};
     rv_step_take_view(&writing->step, self->viewer, self->compare_bar);
 }
 

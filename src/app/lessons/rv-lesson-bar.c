@@ -89,6 +89,13 @@ static void close_lesson(RvLessonBar *self)
     g_signal_emit(self, moved_signal, 0);
 }
 
+/* The step's comparison and panel go with it. */
+static void leave_lesson(RvLessonBar *self)
+{
+    close_lesson(self);
+    rv_view_state_set_scene(self->view, rv_view_state_get_result(self->view), (RvLayerId){0}, NULL);
+}
+
 static void start_preparing(RvLessonBar *self, gboolean is_restaging);
 
 /* While a slider is dragged, each rendering runs to its end and is shown. */
@@ -319,8 +326,7 @@ static void leave_for_other_work(RvLessonBar *self)
         return;
     g_autofree char *text = g_strdup_printf(_("The lesson “%s” has been closed"), _(self->lesson->title));
     rv_toast(self, text);
-    close_lesson(self);
-    rv_view_state_set_scene(self->view, rv_view_state_get_result(self->view), (RvLayerId){0}, NULL);
+    leave_lesson(self);
 }
 
 void rv_lesson_bar_bind(RvLessonBar *self, RvViewer *viewer, RvCompareBar *compare_bar)
@@ -383,7 +389,7 @@ static void rv_lesson_bar_class_init(RvLessonBarClass *class)
     gtk_widget_class_bind_template_child(widget, RvLessonBar, back);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, next);
     gtk_widget_class_bind_template_child(widget, RvLessonBar, spinner);
-    gtk_widget_class_bind_template_callback(widget, close_lesson);
+    gtk_widget_class_bind_template_callback(widget, leave_lesson);
     moved_signal = rv_signal_new(class, "moved", FALSE);
 }
 
