@@ -7,7 +7,7 @@ static RvExit run_depth(RvCli *cli, char **words)
     g_autofree char *uncertainty = NULL;
     const GOptionEntry options[] = {
         {"uncertainty", 0, 0, G_OPTION_ARG_FILENAME, &uncertainty,
-         N_("Also write uncertainty, white least trusted"), N_("OUT")},
+         N_("Also write twice the predicted deviation"), N_("OUT")},
         {0},
     };
     g_autoptr(GError) error = NULL;

@@ -18,6 +18,12 @@
 #define RV_BLIND_VARIANCE (RV_LEVELS * RV_LEVELS / 12)
 #define RV_SILENT_VARIANCE 1e6f
 
+/* In a video, stored variances are rounded. */
+static inline gboolean rv_variance_is_silent(float variance)
+{
+    return variance >= 0.99f * RV_SILENT_VARIANCE;
+}
+
 /* By folder. */
 extern const RvStageClass rv_source_class, rv_bars_class, rv_working_class, rv_guidance_class,
     rv_features_class, rv_overlays_class;

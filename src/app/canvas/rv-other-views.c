@@ -13,7 +13,7 @@ static void plan(RvViewer *viewer)
     RvPreview *preview = rv_viewer_get_preview(viewer);
     int count = 0;
     g_autofree RvCueLayers *cues = rv_viewer_is_view(viewer, RV_VIEW_GRID)
-                                       ? rv_find_cue_layerss(rv_preview_get_plan(preview), &count)
+                                       ? rv_find_cue_layers(rv_preview_get_plan(preview), &count)
                                        : NULL;
     for (int cue = count; cue-- > 0;)
         for (gsize row = 0; row < G_N_ELEMENTS(grid_rows); row++)
@@ -29,36 +29,30 @@ static void arrange_variance(RvArrangement *arrangement, int index, const RvLaye
     const gsize area = rv_image_area(layer->image);
     const float low = rv_quantile(layer->image->data, area, 0.01f);
     const float high = rv_quantile(layer->image->data, area, 0.97f);
-    g_autoptr(RvLayer) styled = rv_layer_restyle(layer, low >= RV_SILENT_VARIANCE ? 0 : low,
+    g_autoptr(RvLayer) styled = rv_layer_restyle(layer, rv_variance_is_silent(low) ? 0 : low,
                                                  rv_max(high, 1.01f * low + 1e-3f), FALSE);
-    g_autofree char *title = low >= RV_SILENT_VARIANCE ? g_strdup(_("No evidence"))
-                                                       : g_strdup_printf(_("Variance %.0f–%.0f"), low, high);
+    g_autofree char *title = rv_variance_is_silent(low) ? g_strdup(_("No evidence"))
+                                                        : g_strdup_printf(_("Variance %.0f–%.0f"), low, high);
     rv_arrangement_set(arrangement, index, styled, output, title);
     arrangement->panes[index].has_own_range = TRUE;
 }
 
-static gboolean is_silent(RvPreview *preview, const RvCueLayers *cue_layers)
-{
-    const RvLayer *variance = rv_preview_get_kept(preview, cue_layers->layers[RV_TERM_VARIANCE]);
-    return variance &&
-           rv_quantile(variance->image->data, rv_image_area(variance->image), 0.01f) >= RV_SILENT_VARIANCE;
-}
-
-/* A pass that was skipped only repeats the first. Returns how many cues are left. */
+/* Returns how many cues are left. */
 static int drop_skipped_passes(RvPreview *preview, RvCueLayers *cues, int count)
 {
     int kept = 0;
-    for (int i = 0; i < count; i++)
-        if (g_strcmp0(cues[i].cue->class->family, rv_layers()->network.stage->id) != 0 ||
-            !is_silent(preview, &cues[i]))
+    for (int i = 0; i < count; i++) {
+        const RvLayer *variance = rv_preview_get_kept(preview, cues[i].layers[RV_TERM_VARIANCE]);
+        if (!variance || !rv_cue_was_skipped(cues[i].cue, variance->image))
             cues[kept++] = cues[i];
+    }
     return kept;
 }
 
 static void arrange_grid(RvPreview *preview, RvArrangement *arrangement)
 {
     int count;
-    g_autofree RvCueLayers *cues = rv_find_cue_layerss(rv_preview_get_plan(preview), &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layers(rv_preview_get_plan(preview), &count);
     count = drop_skipped_passes(preview, cues, count);
     count = MIN(count, RV_MOST_PANES / (int)G_N_ELEMENTS(grid_rows));
     arrangement->columns = MAX(count, 1);

@@ -9,6 +9,7 @@ struct _RvScreenWindow {
     GtkWindow parent;
     GtkWidget *owner;
     GtkGLArea *area;
+    GtkWidget *waiting;
     RvPreview *preview;
     RvRenderer *renderer;
     RvLayer *layer;
@@ -69,20 +70,26 @@ static gboolean render(RvScreenWindow *self)
     return TRUE;
 }
 
+static void redraw(RvScreenWindow *self)
+{
+    gtk_widget_set_visible(self->waiting, FALSE);
+    gtk_gl_area_queue_render(self->area);
+}
+
 static void receive(RvScreenWindow *self, const RvDelivery *delivery)
 {
     if (delivery->target.purpose != RV_FOR_SCREEN)
         return;
     rv_layer_replace(&self->warping.nearness, NULL);
     rv_layer_replace(&self->layer, delivery->layer);
-    gtk_gl_area_queue_render(self->area);
+    redraw(self);
 }
 
 static void show_live(RvScreenWindow *self, const RvLiveFrame *live)
 {
     rv_layer_replace(&self->layer, rv_live_frame_stereo(live, rv_preview_get_plan(self->preview)->settings,
                                                         &self->warping));
-    gtk_gl_area_queue_render(self->area);
+    redraw(self);
 }
 
 static void announce_size(gpointer data)
@@ -147,7 +154,11 @@ static void rv_screen_window_init(RvScreenWindow *self)
 {
     self->area = GTK_GL_AREA(gtk_gl_area_new());
     rv_set_accessible_name(self->area, _("Stereo picture"));
-    gtk_window_set_child(GTK_WINDOW(self), GTK_WIDGET(self->area));
+    self->waiting = g_object_new(GTK_TYPE_LABEL, "label", _("The picture is on its way. Escape goes back."),
+                                 "css-classes", (const char *[]){"osd", "title-3", NULL}, NULL);
+    GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", self->area, NULL);
+    gtk_overlay_add_overlay(GTK_OVERLAY(overlay), self->waiting);
+    gtk_window_set_child(GTK_WINDOW(self), overlay);
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "none");
     g_signal_connect_swapped(self->area, "render", G_CALLBACK(render), self);
     g_signal_connect_swapped(self->area, "resize", G_CALLBACK(resize), self);

@@ -37,9 +37,6 @@ static void update(RvPanel *panel)
     gtk_check_button_set_active(state->overlay,
                                 rv_preview_get_layer(panel->preview).stage == rv_layers()->comfort.stage);
     state->showing = FALSE;
-    if (!state->is_measuring && rv_source_has_motion(rv_document_get_source(panel->document)))
-        rv_panel_say(panel, "%s",
-                     _("The bars are this frame. The figures and the buttons are for its whole shot."));
 }
 
 static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
@@ -120,7 +117,7 @@ static void apply_remedy(gpointer widget, gpointer data, const GError *error)
     const Remedy *remedy = data;
     RvPanel *panel = remedy->panel;
     ((State *)panel->state)->is_measuring = FALSE;
-    update(panel);
+    rv_panel_say(panel, "%s", "");
     if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         rv_show_error(widget, error->message);
     if (error || remedy->key != rv_measured_script_get_key(script_of(panel)))
@@ -204,10 +201,12 @@ static void build(RvPanel *panel)
                                   _(rv_layers()->comfort.stage->class->summary), "toggled", toggle_overlay);
 }
 
-const RvPanelKind rv_comfort_panel = {.id = "comfort",
-                                      .title = N_("Comfort"),
-                                      .state_size = sizeof(State),
-                                      .build = build,
-                                      .plan = plan,
-                                      .update = update,
-                                      .draw = draw};
+const RvPanelKind rv_comfort_panel = {
+    .id = "comfort",
+    .title = N_("Comfort"),
+    .hint = N_("In a video, the bars are one frame. The figures and the buttons are for its whole shot."),
+    .state_size = sizeof(State),
+    .build = build,
+    .plan = plan,
+    .update = update,
+    .draw = draw};

@@ -85,9 +85,9 @@ static void build(RvPanel *panel)
         GtkBox *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, "name", channel->cue->id, NULL);
         channel->name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "width-chars", 11, "max-width-chars", 11,
                                      "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-        gtk_box_append(row, GTK_WIDGET(channel->name));
         channel->mute = add_switch(channel, row, "mute", _("Mute"), _("leave it out"), mute);
         channel->solo = add_switch(channel, row, "solo", _("Solo"), _("use it alone"), solo);
+        gtk_box_append(row, GTK_WIDGET(channel->name));
         gtk_flow_box_append(rows,
                             g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", row, "focusable", FALSE, NULL));
     }

@@ -59,7 +59,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
         rv_paint_use_ink(cairo, panel->plot, 0.22);
         rv_plot_histogram(&plot, &histogram, NULL);
     }
-    rv_plot_axes(&plot, _("before, far to near"), _("After"));
+    rv_plot_axes(&plot, _("Before, far to near"), _("After"));
     const RvCurve curve = curve_of(panel);
     rv_plot_name_series(&plot, _("Depth Curve"));
     for (int step = 0; step <= 200; step++)
@@ -121,13 +121,13 @@ static void straighten(RvPanel *panel)
 
 static void build(RvPanel *panel)
 {
-    rv_panel_say(panel, "%s", _("Click to add a point. Drag one far up or down to remove it."));
     rv_panel_add_button(panel, "straighten", _("Reset"),
                         _("Remove your curve, and go back to the automatic one"), straighten);
 }
 
 const RvPanelKind rv_curve_panel = {.id = "curve",
                                     .title = N_("Depth Curve"),
+                                    .hint = N_("Click to add a point. Drag one far up or down to remove it."),
                                     .state_size = sizeof(State),
                                     .build = build,
                                     .plan = plan,

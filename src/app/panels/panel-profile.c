@@ -58,8 +58,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     plot.bottom = first->kind == RV_KIND_VECTOR ? -plot.top : first->low;
     const char *unit = shown->panes[0].output->unit;
     const char *quantity = first->kind == RV_KIND_NEARNESS ? _("Nearness") : "";
-    rv_plot_axes(&plot, _("pixels along the line; drag on the picture to draw another"),
-                 unit ? _(unit) : quantity);
+    rv_plot_axes(&plot, _("Pixels along the line"), unit ? _(unit) : quantity);
     RvLineStyle styles[2] = {0};
     int n_styles = 0;
     for (int i = 0; i < (shown->count == 2 ? 2 : 1); i++) {
@@ -89,6 +88,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 
 const RvPanelKind rv_profile_panel = {.id = "profile",
                                       .title = N_("Profile along a Line"),
+                                      .hint = N_("Drag on the picture to draw another line."),
                                       .tool = RV_CANVAS_LINE,
                                       .state_size = sizeof(State),
                                       .draw = draw,

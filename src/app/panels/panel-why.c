@@ -21,7 +21,7 @@ static const struct {
                {RV_TERM_PV, "PV", "PV", "000000"},
                {RV_TERM_SV, "SV", "SV", "00000"},
                {RV_TERM_VARIANCE, "RV", N_("Calibrated"), "000000"},
-               {RV_TERM_VOTE, N_("Suppressed"), N_("Aligned"), "000.0"},
+               {RV_TERM_VOTE, N_("Smoothed"), N_("Aligned"), "000.0"},
                {RV_TERM_WEIGHT, N_("Weight"), N_("Weight"), "0.000"}};
 
 typedef struct {
@@ -83,7 +83,7 @@ static void mark(RvPanel *panel, cairo_t *cairo)
 static void plan(RvPanel *panel)
 {
     int count;
-    g_autofree RvCueLayers *cues = rv_find_cue_layerss(rv_preview_get_plan(panel->preview), &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layers(rv_preview_get_plan(panel->preview), &count);
     for (int i = 0; i < count * RV_N_TERMS; i++)
         if (cues[i / RV_N_TERMS].layers[i % RV_N_TERMS].stage)
             rv_preview_want(panel->preview, cues[i / RV_N_TERMS].layers[i % RV_N_TERMS]);
@@ -110,7 +110,7 @@ static char *format_level(float value)
 static char *describe_sum(const RvPanel *panel)
 {
     int count;
-    g_autofree RvCueLayers *cues = rv_find_cue_layerss(rv_preview_get_plan(panel->preview), &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layers(rv_preview_get_plan(panel->preview), &count);
     GString *sum = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         const float weight = value_of(panel, cues[i].layers[RV_TERM_WEIGHT]);
@@ -187,7 +187,7 @@ static void draw_row(RvPanel *panel, cairo_t *cairo, const RvCueLayers *cue_laye
         const float value = value_of(panel, id), x = table->edges[i];
         if (isnan(value))
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "–");
-        else if (rv_layer_id_output(id)->kind == RV_KIND_VARIANCE && value >= RV_SILENT_VARIANCE)
+        else if (rv_layer_id_output(id)->kind == RV_KIND_VARIANCE && rv_variance_is_silent(value))
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "∞");
         else if (rv_layer_id_output(id)->labels)
             rv_paint_text(cairo, panel->plot, x, top + 4, 1, "%s",
@@ -201,7 +201,7 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
 {
     RvPlan *now = rv_preview_get_plan(panel->preview);
     int count;
-    g_autofree RvCueLayers *cues = rv_find_cue_layerss(now, &count);
+    g_autofree RvCueLayers *cues = rv_find_cue_layers(now, &count);
     const Table table =
         lay_out(panel, cues, count,
                 rv_max(rv_min(room.size.width, WIDEST) - lay_out(panel, cues, count, 0).width, 0));
@@ -219,13 +219,15 @@ static void draw(RvPanel *panel, cairo_t *cairo, graphene_rect_t room)
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 5, 0, "%s", gtk_label_get_text(panel->words));
     rv_paint_use_ink(cairo, panel->plot, 0.65);
     rv_paint_text(cairo, panel->plot, 6, HEAD + ROW * count + 23, 0,
-                  _("In levels, at x %d, y %d. The finished depth is %s. A click moves the pin."),
+                  _("In levels, at x %d, y %d. The finished depth is %s."),
                   (int)(pin_of(panel).x * (float)now->source->extent.width),
                   (int)(pin_of(panel).y * (float)now->source->extent.height), finished);
 }
 
 const RvPanelKind rv_why_panel = {.id = "why",
                                   .title = N_("Why This Depth?"),
+                                  .hint = N_("Click the picture to move the pin. PV: the posterior's "
+                                             "variance. SV: the neighbours' disagreement."),
                                   .tool = RV_CANVAS_PIN,
                                   .state_size = sizeof(State),
                                   .plan = plan,

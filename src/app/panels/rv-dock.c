@@ -9,7 +9,7 @@ static const RvPanelKind *const kinds[] = {&rv_histogram_panel, &rv_profile_pane
 
 struct _RvDock {
     GtkBox parent;
-    GtkLabel *title;
+    GtkLabel *title, *hint;
     GtkStack *pages;
     GtkWidget *numbers;
     RvViewer *viewer;
@@ -71,6 +71,8 @@ static void show_panel(RvDock *self)
             gtk_stack_add_named(self->pages, rv_panel_new(kind, self->viewer)->widget, panel);
         gtk_stack_set_visible_child_name(self->pages, panel);
         gtk_label_set_text(self->title, _(kind->title));
+        const char *hint = kind->hint ? _(kind->hint) : "";
+        g_object_set(self->hint, "label", hint, "tooltip-text", hint, NULL);
         gtk_widget_set_visible(self->numbers, kind->draw && kind != &rv_diagram_panel);
     }
     rv_view_state_take_panel_tool(state, kind ? kind->tool : RV_CANVAS_PAN);
@@ -87,6 +89,7 @@ static void rv_dock_class_init(RvDockClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget, RV_UI("panels/dock"));
     gtk_widget_class_bind_template_child(widget, RvDock, title);
+    gtk_widget_class_bind_template_child(widget, RvDock, hint);
     gtk_widget_class_bind_template_child(widget, RvDock, pages);
     gtk_widget_class_bind_template_child(widget, RvDock, numbers);
     gtk_widget_class_bind_template_callback(widget, export_numbers);

@@ -27,7 +27,9 @@ static void judge(const RvRun *run, const RvPrediction *prediction, RvRegion reg
     g_auto(RvTruth) truth = {rv_image_crop(whole->nearness, region), whole->kind};
     g_auto(RvComparison) comparison = rv_compare(&truth, prediction, 0);
     RvReport *report = run->result->details;
-    report->entries[report->count++] = (RvReportEntry){cue, rv_score(&comparison)};
+    if (cue < 0 || !prediction->uncertainty ||
+        !rv_cue_was_skipped(run->stage->cues[cue], prediction->uncertainty))
+        report->entries[report->count++] = (RvReportEntry){cue, rv_score(&comparison)};
 
     RvImage **out = run->result->images + OUTPUTS_EACH * (cue + 1);
     out[ERROR] = make_layer(run, comparison.error, region);
@@ -132,7 +134,7 @@ static void declare(RvStage *stage)
                                               .kind = RV_KIND_SIGNED,
                                               .unit = RV_UNIT_LEVELS});
         rv_stage_add_output(stage, (RvOutput){.id = rv_lasting_text("%s-overconfidence", id),
-                                              .title = rv_lasting_text(_("%s, confidently wrong"), title),
+                                              .title = rv_lasting_text(_("%s, overconfidence"), title),
                                               .kind = RV_KIND_AMOUNT,
                                               .unit = N_("deviations")});
     }
@@ -151,10 +153,9 @@ const RvStageClass rv_errors_class = {
         (const RvInput[]){
             {"fusion.nearness"}, {"truth.nearness"}, {"depth.nearness"}, {"depth.uncertainty"}, {0}},
     .outputs =
-        (const RvOutput[]){
-            {"result", N_("Error of the result"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
-            {"overconfidence", N_("Where it is confidently wrong"), RV_KIND_AMOUNT, .unit = N_("deviations")},
-            {0}},
+        (const RvOutput[]){{"result", N_("Error of the result"), RV_KIND_SIGNED, .unit = RV_UNIT_LEVELS},
+                           {"overconfidence", N_("Overconfidence"), RV_KIND_AMOUNT, .unit = N_("deviations")},
+                           {0}},
     .is_diagnostic = TRUE,
     .declare = declare,
     .choose_size = choose_size,

@@ -46,6 +46,7 @@ const RvStageClass rv_colour_class = {
     .title = N_("Colour"),
     .summary = N_("Skin and earth are red, sky and haze are blue: warm colours are taken to be near."),
     .equation = "D ∝ G ∗ (R − Y)",
+    .symbols = N_("D: nearness. R: red. Y: luminance. G ∗: a Gaussian blur."),
     .weakness = N_("A red sunset is far, and a blue shirt is near."),
     .reference = "Li et al., fig. 7g",
     .inputs = (const RvInput[]){{"working.colour"}, {"working.luminance"}, {0}},

@@ -297,9 +297,9 @@ const RvStageClass rv_network_class = {
     .summary = N_("A network that has learnt what things look like near and far predicts the depth. The "
                   "variance is the built-in head's own prediction, or another model's uncertainty output. "
                   "For a model without one, it is Relievo's estimate."),
-    .equation = "error ~ Laplace(b);  variance = 2b²",
-    .symbols = N_("b: the mean size of the error that the network expects at a pixel. Laplace: a "
-                  "distribution with a sharp peak and long tails."),
+    .equation = "(D, b) = f(I);  variance = 2b²",
+    .symbols = N_("I: the picture. f: the network. D: the depth that it predicts. b: the mean size of the "
+                  "error that it expects there."),
     .weakness = N_(
         "It believes what it recognises: a poster of a street gets a street's depth, and so does a mirror."),
     .inputs = (const RvInput[]){{"working.colour"},

@@ -221,7 +221,9 @@ const RvStageClass rv_calibration_class = {
     .title = N_("Calibration"),
     .summary = N_("Brings every cue to the scale of the surest, and turns its evidence into a variance "
                   "that matches its real error."),
-    .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_leader)² − V_leader)",
+    .equation = "D′ = a D + b;  V′ = V + k max(0, (D′ − D_reference)² − V_reference)",
+    .symbols = N_("D, V: a cue's depth and variance. D′, V′: the same, calibrated. a, b: the scale and the "
+                  "offset that fit it to the reference cue. k: the penalty for disagreement."),
     .weakness = N_("Where that reference is confidently wrong, the cues that are right are penalised."),
     .inputs = (const RvInput[]){{"working.opacity"}, {0}},
     .outputs = (const RvOutput[]){{"leader", N_("Reference cue"), RV_KIND_NEARNESS}, {0}},

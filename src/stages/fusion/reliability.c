@@ -90,6 +90,8 @@ const RvStageClass rv_reliability_class = {
     .summary = N_("Smooths each cue among similar neighbours, and adds their disagreement (SV) to the "
                   "cue's own variance (PV) to give RV."),
     .equation = "SV = Σ PS (D(q) − D(p))² / Σ PS;  RV = PV + SV",
+    .symbols = N_("p: this pixel. q: its neighbours. D: the cue's depth. PS: how near and how alike in "
+                  "brightness q is to p."),
     .weakness = N_("It measures whether a cue is consistent, not whether it is right. A smooth mistake "
                    "looks reliable."),
     .reference = "Li et al., eq. 28–33",

@@ -33,7 +33,7 @@ static RvCueLayers find_cue_layers(RvPlan *plan, const RvStage *fusion, const Rv
                          }};
 }
 
-RvCueLayers *rv_find_cue_layerss(RvPlan *plan, int *count)
+RvCueLayers *rv_find_cue_layers(RvPlan *plan, int *count)
 {
     const RvStep *step = rv_plan_add(plan, rv_layers()->fusion, RV_FULL_SIZE);
     const RvStage *fusion = step->stage;

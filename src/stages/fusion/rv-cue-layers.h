@@ -22,7 +22,7 @@ typedef struct {
 } RvCueLayers;
 
 /* One for each cue that takes part in @plan. @count receives how many there are. */
-RvCueLayers *rv_find_cue_layerss(RvPlan *plan, int *count);
+RvCueLayers *rv_find_cue_layers(RvPlan *plan, int *count);
 
 /* The probability of each level for a cue's @result, at a place in fractions of the picture. */
 void rv_cue_posterior(const RvSettings *settings, const RvStage *cue, const RvResult *result, float x,

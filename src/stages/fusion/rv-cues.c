@@ -1,6 +1,7 @@
 #include "rv-cues.h"
 
 #include "rv-stages.h"
+#include "rv-statistics.h"
 
 /* By class, so that they serve any pipeline. */
 static RvSetting setting_of(const RvSettings *settings, const RvStageClass *class, const char *id)
@@ -73,6 +74,12 @@ void rv_spare_weak_cues(RvSettings *settings)
 gboolean rv_cue_has_posterior(const RvStage *cue)
 {
     return rv_stage_find_layer(cue, "posterior").stage != NULL;
+}
+
+gboolean rv_cue_was_skipped(const RvStage *cue, const RvImage *variance)
+{
+    return g_strcmp0(cue->class->family, rv_network_class.id) == 0 &&
+           rv_variance_is_silent(rv_quantile(variance->data, rv_image_area(variance), 0.01f));
 }
 
 void rv_stage_add_vote(RvStage *stage, const RvStage *cue, RvInput model)

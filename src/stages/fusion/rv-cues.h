@@ -19,6 +19,9 @@ void rv_cue_set_on(RvSettings *settings, const RvSettings *method_values, const 
 /* Whether it has that output. */
 gboolean rv_cue_has_posterior(const RvStage *cue);
 
+/* Whether it is a pass of the network that had no reason to run, and only repeats the first. */
+gboolean rv_cue_was_skipped(const RvStage *cue, const RvImage *variance);
+
 /* A cue's group of inputs to the fusion: a nearness, and after it a variance, for each rule to choose from.
  */
 enum { RV_VOTE_OWN = 0, RV_VOTE_SUPPRESSED = 2, RV_VOTE_CALIBRATED = 4, RV_VOTE_INPUTS = 6 };

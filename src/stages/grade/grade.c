@@ -216,6 +216,8 @@ const RvStageClass rv_grade_class = {
     .summary = N_("Spends the range of depth: more on the subject, which it puts at the screen, and less on "
                   "the gap behind it. Every order is kept."),
     .equation = "slope = (1 − r) √h_picture + r h_subject",
+    .symbols = N_("slope: how much of the range a depth gets. h: the histograms of depth in the picture and "
+                  "in the subject. r: the roundness."),
     .weakness = N_("The curve bends a floor that runs through the subject's depth."),
     .inputs = (const RvInput[]){{"depth.nearness"},
                                 {"convergence", .optional = TRUE},

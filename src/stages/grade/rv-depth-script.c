@@ -240,6 +240,8 @@ void rv_fit_budget(RvSettings *settings, const GArray *script, RvSpan shot, gboo
     set_throughout(settings, RV_STRENGTH, shot, is_own, 0);
     set_throughout(settings, RV_STRENGTH, shot, is_own,
                    floorf(100 * find_bearable_strength(settings, script, shot)) / 100);
+    if (rv_script_parallax(script, settings, shot).trouble & RV_CUT_BY_EDGE)
+        rv_float_window(settings, script, shot, is_own);
 }
 
 gboolean rv_float_window(RvSettings *settings, const GArray *script, RvSpan shot, gboolean is_own)

@@ -55,7 +55,8 @@ char *rv_comfort_note(const RvSettings *settings, RvParallax parallax);
 char *rv_describe_trouble(RvTrouble trouble);
 
 /* Gives @shot the greatest strength that keeps within the limits. Where the convergence follows nothing, that
- * is chosen too. With @is_own it becomes the shot's own grade, and otherwise the video's. */
+ * is chosen too, and so is a window where the present one hides too little. With @is_own it becomes the
+ * shot's own grade, and otherwise the video's. */
 void rv_fit_budget(RvSettings *settings, const GArray *script, RvSpan shot, gboolean is_own);
 /* The same for a window that hides all that the sides cut. FALSE if they cut nothing. */
 gboolean rv_float_window(RvSettings *settings, const GArray *script, RvSpan shot, gboolean is_own);

@@ -49,7 +49,7 @@ static gboolean run(RvRun *run, GError **error)
 
 const RvStageClass rv_features_class = {
     .id = "features",
-    .title = N_("Features"),
+    .title = N_("Image features"),
     .summary = N_(
         "DINOv2 describes what each patch shows, once for all stages. Similar colours mean similar things."),
     .weakness = N_("A patch is about a thirtieth of the picture's width, so smaller things share one with "

@@ -31,6 +31,7 @@ const RvStageClass rv_guidance_class = {
     .summary = N_("The rolling guidance filter takes the texture out of the picture and keeps its outlines, "
                   "so that filters guided by it copy no texture into depth."),
     .equation = "J₁ = G ∗ I;  Jₜ₊₁ = joint filter of I, guided by Jₜ",
+    .symbols = N_("I: the picture. G ∗: a Gaussian blur. Jₜ: the result after t iterations."),
     .weakness =
         N_("A pattern larger than the texture size counts as outlines, and a thin thing counts as texture."),
     .reference = "Jeong et al., section 3.3",

@@ -95,6 +95,8 @@ const RvStageClass rv_edges_class = {
     .title = N_("Edges"),
     .summary = N_("Sharpens each step in depth and moves it onto the picture's own edge."),
     .equation = "D(p) = weighted median of D(q),  w = G(p − q) G(I(p) − I(q))",
+    .symbols =
+        N_("p: this pixel. q: its neighbours. D: depth. I: colour. w: a neighbour's weight. G: a Gaussian."),
     .weakness = N_("Where both sides of an edge have one colour, there is nothing to move it to."),
     .inputs = (const RvInput[]){{"working.colour"},
                                 {"steady.nearness", .optional = TRUE},

@@ -292,6 +292,8 @@ const RvStageClass rv_fill_class = {
                   "near: from other "
                   "frames where they show it, and else with the texture around it."),
     .equation = "I = α F + (1 − α) B",
+    .symbols =
+        N_("I: a pixel's colour. F, B: those of the near and of the far layer. α: the near layer's share."),
     .weakness = N_("What no frame shows is invented. It has the right colour and grain, but no new thing "
                    "appears in it."),
     .inputs = (const RvInput[]){{"grade.nearness", .optional = TRUE},

@@ -330,9 +330,9 @@ const RvStageClass rv_stereo_class = {
     .title = N_("Stereo"),
     .summary = N_("Moves each pixel sideways by its depth to make the two eyes' views, and fills what opens "
                   "from the background."),
-    .equation = "separation = parallax / 100 × width × (nearness − convergence)",
-    .symbols = N_("Separation and width are in pixels, and parallax is in percent. Nearness runs from 0 to "
-                  "1, and convergence is the nearness that lies on the screen."),
+    .equation = "parallax = strength × (nearness − convergence)",
+    .symbols = N_("Parallax and strength are in percent of the width. Nearness runs from 0 to 1, and "
+                  "convergence is the nearness that lies on the screen."),
     .weakness =
         N_("What a near thing uncovers was never photographed. The stronger the depth, the more is made up."),
     .inputs = (const RvInput[]){{"source.picture"},

@@ -30,6 +30,7 @@ const RvStageClass rv_energy_class = {
     .title = N_("Detail"),
     .summary = N_("How much contrast and detail a frame has. Both dip in a dissolve, by which it is found."),
     .equation = "E = (1 − α)² E_before + α² E_after",
+    .symbols = N_("E: the detail of a frame in a dissolve. α: how far the dissolve has got, from 0 to 1."),
     .inputs = (const RvInput[]){{"luma"}, {0}},
     .outputs = (const RvOutput[]){{"detail", N_("Detail"), RV_KIND_AMOUNT}, {0}},
     .run = run,

@@ -247,6 +247,8 @@ const RvStageClass rv_steady_class = {
         N_("Carries the depth of the key frames before and after along the flow to this frame. Between key "
            "frames, the stages above show what this frame would give if it were one."),
     .equation = "D = (1 − s) D_before(x + v) + s D_after(x + v′)",
+    .symbols = N_("D: depth. v, v′: the flow from pixel x to the key frames before and after. s: the later "
+                  "key frame's share."),
     .weakness = N_("What appears and goes again between two key frames gets its background's depth, unless "
                    "it earns a key frame."),
     .inputs = (const RvInput[]){{"luma"},

@@ -189,6 +189,8 @@ const RvStageClass rv_matching_class = {
     .title = N_("Matching"),
     .summary = N_("For each patch of the picture, finds the most similar patch nearby in each candidate."),
     .equation = "w = exp(−‖s − sₙ‖² / σ²)",
+    .symbols = N_("w: the weight of a match. s, sₙ: the descriptors of the patch and of its match in "
+                  "candidate n. σ: the tolerance."),
     .weakness =
         N_("Patches that look alike need not be equally far. SIFT sees only the directions of edges."),
     .reference = "Jeong et al., section 3.2, eq. 3",

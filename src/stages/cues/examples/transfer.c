@@ -163,6 +163,8 @@ const RvStageClass rv_transfer_class = {
     .summary = N_("Warps each candidate's depth to the picture by SIFT flow, and finds the one map that "
                   "agrees best with them all."),
     .equation = "D = argmin Σ w (|D − Cₖ| + γ |∇D − ∇Cₖ|) + α s |∇D| + β |D − prior|",
+    .symbols = N_("D: depth. Cₖ: the warped depth of candidate k. w: how well it matches. ∇: the gradient. "
+                  "s: small at the picture's edges. α, β, γ: the sliders."),
     .weakness =
         N_("The result is smooth: it has the layout of the candidates, and few of the picture's own things."),
     .reference = "Karsch, Liu and Kang, 2012",

@@ -101,6 +101,8 @@ const RvStageClass rv_matting_class = {
     .summary = N_("Learns the colours on both sides of each outline, so that every pixel can be given its "
                   "share of the object. Your strokes on a matte, its growth and its feather follow."),
     .equation = "α = a · I + b;  a ∝ Σ⁻¹ (μ_inside − μ_outside)",
+    .symbols = N_("α: the object's share of a pixel. I: its colour. μ, Σ: the mean and the covariance of the "
+                  "colours near the outline. a, b: the line that is fitted there."),
     .weakness = N_("Where both sides have the same colours, the rough outline stays."),
     .inputs =
         (const RvInput[]){{"objects.logits"}, {"brush.matte", .optional = TRUE, .any_frame = TRUE}, {0}},

@@ -14,7 +14,7 @@ static gboolean run(RvRun *run, GError **error)
 
 const RvStageClass rv_segments_class = {
     .id = "segments",
-    .title = N_("Segment features"),
+    .title = N_("Object features"),
     .summary = N_("SAM 2.1 describes the picture once, so that it can answer each click at once. Similar "
                   "colours belong together."),
     .reference = "Ravi et al., 2024",

@@ -69,6 +69,8 @@ const RvStageClass rv_shaping_class = {
     .summary = N_("What you have asked of each object at this frame, and the relief that rounding and "
                   "tilting add to it."),
     .equation = "Δu = −1 inside, u = 0 on the outline;  roundness ∝ √u",
+    .symbols =
+        N_("u: the height of a membrane that is fixed to the outline and blown up. Δ: the Laplace operator."),
     .weakness = N_("Rounding knows only the outline, so an arm before a body gets no bulge of its own."),
     .inputs = (const RvInput[]){{"matting.mattes"}, {"objects.masks", .any_frame = TRUE}, {0}},
     .outputs = (const RvOutput[]){{"relief", N_("Added relief"), RV_KIND_SIGNED, .stacked = TRUE},
