@@ -21,6 +21,12 @@ typedef struct {
 } RvSetting;
 
 /* By its place in the stage's table. */
+/* Its parameter is NULL if the stage has none of that @id. */
+static inline RvSetting rv_setting_of(const RvStage *stage, const char *id)
+{
+    return (RvSetting){stage, rv_stage_find_parameter(stage, id)};
+}
+
 static inline RvSetting rv_setting_at(const RvStage *stage, int index)
 {
     return (RvSetting){.stage = stage, .parameter = &stage->parameters[index]};

@@ -17,6 +17,11 @@ static char *find_sibling(const char *path, const char *own, const char *other)
                : NULL;
 }
 
+char *rv_find_right_eye_file(const char *path)
+{
+    return find_sibling(path, "left", "right");
+}
+
 static gboolean holds_both(const RvSource *source)
 {
     return source->options.holds == RV_HOLDS_PAIR || rv_source_has(source, RV_TRAIT_TWO_PICTURES);
@@ -26,7 +31,7 @@ char *rv_other_eye_find(const RvSource *source)
 {
     if (!source->path || source->is_video)
         return NULL;
-    return holds_both(source) ? g_strdup(source->path) : find_sibling(source->path, "left", "right");
+    return holds_both(source) ? g_strdup(source->path) : rv_find_right_eye_file(source->path);
 }
 
 static RvPicture *decode_second(const char *path, GBytes *file, gboolean *is_left, GError **error)
@@ -68,7 +73,7 @@ gboolean rv_is_stereo_photo(const char *path, RvHolds *holds)
 {
     g_autoptr(GBytes) file = rv_map_small_file(path, RV_LARGEST_PHOTO_FILE, NULL);
     const RvTraits traits = file ? rv_photo_find_stereo(path, file) : 0;
-    g_autofree char *right = find_sibling(path, "left", "right");
+    g_autofree char *right = rv_find_right_eye_file(path);
     const gboolean is_named =
         g_regex_match_simple("[-_. ][hf]?sbs[-_. ][^/]*$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     *holds =

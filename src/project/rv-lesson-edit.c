@@ -4,7 +4,7 @@
 #include "rv-output-file.h"
 #include "rv-paths.h"
 
-/* A group of the file, from the comments right above its name to the next group's. */
+/* A group of the file, from the comments above its name. Those that touch a key from below stay with that. */
 typedef struct {
     char *name;           /* NULL for what stands before the first. */
     GString *head, *body; /* The first ends with the line of its name. */
@@ -32,17 +32,21 @@ static GArray *split(const char *text)
     g_auto(GStrv) lines = g_regex_split_simple(
         "\\r\\n|\\r|\\n", g_str_has_prefix(text, "\ufeff") ? text + strlen("\ufeff") : text, 0, 0);
     g_autoptr(GString) comments = g_string_new(NULL);
+    gboolean is_past_gap = FALSE;
     for (char **line = lines; *line; line++) {
         g_autofree char *bare = g_strstrip(g_strdup(*line));
         const gboolean is_name = *bare == '[' && strchr(bare, ']');
         g_string_append_printf(comments, "%s\n", *line);
-        if (*bare == '#')
+        if (*bare == '#' || (!*bare && is_past_gap))
             continue;
+        is_past_gap = !*bare;
         if (is_name) {
             g_autofree char *name = g_strndup(bare + 1, (gsize)(strrchr(bare, ']') - bare - 1));
             group = add_group(groups, name);
+            g_string_append(group->head, g_strchug(comments->str));
+        } else {
+            g_string_append(group->body, comments->str);
         }
-        g_string_append(is_name ? group->head : group->body, comments->str);
         g_string_truncate(comments, 0);
     }
     g_string_append(group->body, comments->str);
@@ -140,31 +144,50 @@ static GArray *begin_lesson(const char *title)
     return split(text->str);
 }
 
-static GArray *read_groups(const char *path, const char *const *panels, GError **error)
+static GArray *begin_lesson_at(const char *path)
 {
-    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_autofree char *stem = rv_file_stem(path);
-        g_autofree char *title = g_filename_display_name(stem);
-        return begin_lesson(title);
-    }
+    g_autofree char *stem = rv_file_stem(path);
+    g_autofree char *title = g_filename_display_name(stem);
+    return begin_lesson(title);
+}
+
+/* The file's text, if @edit may be made in it. */
+static char *read_text(const char *path, const RvStepEdit *edit, const char *const *panels, GError **error)
+{
     g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, error);
-    g_autofree char *contents = NULL;
+    g_autofree char *text = NULL;
     gsize length = 0;
-    if (!lesson || !g_file_get_contents(path, &contents, &length, error))
+    if (!lesson || !g_file_get_contents(path, &text, &length, error))
         return NULL;
-    if (g_utf8_validate_len(contents, length, NULL))
-        return split(contents);
-    rv_fail_on(error, path, _("Only a lesson in UTF-8 can be changed here. Save a copy, and change that"));
+    if (!g_utf8_validate_len(text, length, NULL)) {
+        rv_fail_on(error, path,
+                   _("Only a lesson in UTF-8 can be changed here. Save a copy, and change that"));
+        return NULL;
+    }
+    if (edit->action == RV_STEP_APPEND)
+        return g_steal_pointer(&text);
+    g_autoptr(GArray) groups = split(text);
+    if (edit->revision != lesson->revision)
+        rv_fail_on(error, path, _("The lesson has been changed elsewhere. Open it again"));
+    else if (find_step(groups, lesson->steps->len) != 0)
+        rv_fail_on(error, path, _("A step's name is given twice. Change one in a text editor"));
+    else
+        return g_steal_pointer(&text);
     return NULL;
 }
 
 gboolean rv_lesson_edit(const char *path, const RvStepEdit *edit, const char *const *panels, GError **error)
 {
     g_autofree char *folder = rv_real_folder_of(path);
-    g_autoptr(GArray) groups = read_groups(path, panels, error);
-    if (!groups || !apply(groups, edit, folder, error))
+    g_autofree char *before = NULL;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !(before = read_text(path, edit, panels, error)))
+        return FALSE;
+    g_autoptr(GArray) groups = before ? split(before) : begin_lesson_at(path);
+    if (!apply(groups, edit, folder, error))
         return FALSE;
     g_autoptr(GString) text = join(groups);
+    if (before && strstr(before, "\r\n"))
+        g_string_replace(text, "\n", "\r\n", 0);
     g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
     /* What could not be opened again is not written. */
     g_autoptr(RvLesson) result = rv_lesson_parse(bytes, folder, panels, error);

@@ -16,6 +16,7 @@ typedef struct {
     RvStepAction action;
     guint index;              /* Of the step that is changed. */
     const RvLessonStep *step; /* For the first three: what is written. */
+    RvKey revision;           /* Of the lesson that the index counts in. A new step needs none. */
 } RvStepEdit;
 
 /* Files from outside the lesson's folder are copied into it. @panels are as for rv_lesson_read(). */

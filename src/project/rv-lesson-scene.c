@@ -81,6 +81,7 @@ RvProject *rv_lesson_step_prepare(const RvLessonStep *step, const RvProgress *pr
 {
     g_autoptr(RvProject) project = g_new(RvProject, 1);
     *project = (RvProject){.source = g_strdup(step->picture),
+                           .options.holds = step->picture ? step->holds : RV_HOLDS_WHAT_IT_SAYS,
                            .frame = step->frame,
                            .method = step->method,
                            .settings = rv_settings_copy(step->settings),

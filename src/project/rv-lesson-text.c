@@ -1,5 +1,6 @@
 #include "rv-lesson-text.h"
 
+#include "rv-other-eye.h"
 #include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-text-file.h"
@@ -10,6 +11,14 @@ static gboolean copy_to(const char *path, const void *original, GError **error)
     g_autoptr(GFile) to = g_file_new_for_path(path);
     return g_file_copy(from, to, G_FILE_COPY_OVERWRITE | G_FILE_COPY_TARGET_DEFAULT_PERMS,
                        g_cancellable_get_current(), NULL, NULL, error);
+}
+
+static gboolean copy_into(const char *folder, const char *path, char **copy_name, GError **error)
+{
+    *copy_name = g_strdelimit(g_filename_display_basename(path), "\\\n\r", '_');
+    g_autofree char *copy = g_build_filename(folder, *copy_name, NULL);
+    return g_file_test(copy, G_FILE_TEST_EXISTS) ||
+           rv_write_named_file(copy, NULL, FALSE, copy_to, path, error);
 }
 
 /* Relative to @folder. A copy lies in a folder that its contents name, so that it keeps its own name. */
@@ -26,14 +35,14 @@ static char *bring_along(const char *path, const char *folder, GError **error)
     }
     RvKey key = 0;
     rv_key_add_sample(&key, path, RV_USUAL_SAMPLE);
-    g_autofree char *name = g_filename_display_basename(path);
-    g_autofree char *relative =
-        g_strdup_printf("pictures/%08x/%s", (guint32)key, g_strdelimit(name, "\\\n\r", '_'));
-    g_autofree char *copy = g_build_filename(folder, relative, NULL);
-    return g_file_test(copy, G_FILE_TEST_EXISTS) ||
-                   rv_write_named_file(copy, NULL, FALSE, copy_to, path, error)
-               ? g_steal_pointer(&relative)
-               : NULL;
+    g_autofree char *relative = g_strdup_printf("pictures/%08x", (guint32)key);
+    g_autofree char *place = g_build_filename(folder, relative, NULL);
+    g_autofree char *right_eye = rv_find_right_eye_file(path);
+    g_autofree char *name = NULL, *right_name = NULL;
+    if (!copy_into(place, path, &name, error) ||
+        (right_eye && !copy_into(place, right_eye, &right_name, error)))
+        return NULL;
+    return g_strconcat(relative, "/", name, NULL);
 }
 
 void rv_lesson_add_line(GString *text, const char *key, const char *value)
@@ -113,7 +122,8 @@ static void add_view(GString *text, const RvLessonStep *step)
     g_autofree char *sliders = step->sliders ? g_strjoinv(" ", step->sliders) : NULL;
     g_autofree char *frame = step->frame ? g_strdup_printf("%d", step->frame) : NULL;
     const char *score = step->scores_order ? "order" : "true";
-    const char *const lines[][2] = {{"frame", frame},
+    const char *const lines[][2] = {{"holds", rv_holds_name(step->holds)},
+                                    {"frame", frame},
                                     {"method", step->method->id},
                                     {"layer", layer},
                                     {"beside", beside},
@@ -126,13 +136,21 @@ static void add_view(GString *text, const RvLessonStep *step)
             rv_lesson_add_line(text, lines[i][0], lines[i][1]);
 }
 
+/* Doubles the backslashes that would be read as part of a “\n”. */
+static void add_words(GString *text, const char *key, const char *words)
+{
+    g_autoptr(GRegex) regex = g_regex_new("\\\\+(?=\\r*[n\\n])", 0, 0, NULL);
+    g_autofree char *escaped = g_regex_replace(regex, words, -1, 0, "\\0\\0", 0, NULL);
+    rv_lesson_add_line(text, key, escaped);
+}
+
 void rv_lesson_add_words(GString *text, const RvLessonStep *step)
 {
     if (step->title)
-        rv_lesson_add_line(text, "title", step->title);
+        add_words(text, "title", step->title);
     if (step->question)
-        rv_lesson_add_line(text, "question", step->question);
-    rv_lesson_add_line(text, "text", step->text);
+        add_words(text, "question", step->question);
+    add_words(text, "text", step->text);
 }
 
 gboolean rv_lesson_add_step(GString *text, const RvLessonStep *step, const char *folder, GError **error)

@@ -1,5 +1,6 @@
 #include "rv-lesson.h"
 
+#include "rv-output-file.h"
 #include "rv-paths.h"
 #include "rv-retired.h"
 #include "rv-text-file.h"
@@ -125,10 +126,22 @@ static gboolean read_layer(const char *value, RvLayerId *layer)
     return layer->stage != NULL;
 }
 
+/* Backslashes are plain, except right before an n. There each pair is one, and an odd one starts a new line.
+ */
 static gboolean read_words(const char *value, char **words)
 {
-    GString *text = g_string_new(value);
-    g_string_replace(text, "\\n", "\n", 0);
+    GString *text = g_string_new(NULL);
+    for (const char *next = value; *next;) {
+        const gssize slashes = (gssize)strspn(next, "\\");
+        if (slashes > 0 && next[slashes] == 'n') {
+            g_string_append_len(text, next, slashes / 2);
+            g_string_append_c(text, slashes % 2 ? '\n' : 'n');
+            next += slashes + 1;
+        } else {
+            g_string_append_len(text, next, MAX(slashes, 1));
+            next += MAX(slashes, 1);
+        }
+    }
     *words = g_string_free(text, FALSE);
     return *value != '\0';
 }
@@ -174,6 +187,8 @@ static gboolean read_field(const char *key, const char *value, const char *const
         return read_words(value, &step->question);
     if (g_str_equal(key, "text"))
         return read_words(value, &step->text);
+    if (g_str_equal(key, "holds"))
+        return rv_holds_parse(value, &step->holds, NULL);
     if (g_str_equal(key, "panel"))
         return g_strv_contains(panels, step->panel = g_strdup(value));
     if (g_str_equal(key, "upside-down"))
@@ -319,14 +334,17 @@ static RvLesson *take_lesson(GKeyFile *file, const char *folder, const char *con
 RvLesson *rv_lesson_parse(GBytes *bytes, const char *folder, const char *const *panels, GError **error)
 {
     g_autoptr(GKeyFile) file = rv_key_file_parse(bytes, error);
-    return file ? take_lesson(file, folder, panels, error) : NULL;
+    RvLesson *lesson = file ? take_lesson(file, folder, panels, error) : NULL;
+    if (lesson)
+        rv_key_add(&lesson->revision, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return lesson;
 }
 
 RvLesson *rv_lesson_read(const char *path, const char *const *panels, GError **error)
 {
-    g_autoptr(GKeyFile) file = rv_key_file_read(path, LARGEST_FILE, error);
+    g_autoptr(GBytes) bytes = rv_map_small_file(path, LARGEST_FILE, error);
     g_autofree char *folder = rv_real_folder_of(path);
-    RvLesson *lesson = file ? take_lesson(file, folder, panels, error) : NULL;
+    RvLesson *lesson = bytes ? rv_lesson_parse(bytes, folder, panels, error) : NULL;
     if (!lesson)
         rv_blame(error, path);
     return lesson;

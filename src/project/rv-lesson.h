@@ -45,6 +45,7 @@ typedef struct {
     char *text;
     RvLessonScene scene;
     char *picture; /* The teacher's own picture or video, in place of the scene, or NULL. */
+    RvHolds holds; /* What that holds. */
     int frame;
     const RvMethod *method;
     RvSettings *settings;
@@ -59,6 +60,7 @@ typedef struct {
 typedef struct {
     char *title;
     GArray *steps;
+    RvKey revision; /* Of the text that it was read from. */
 } RvLesson;
 
 /* @panels are the names that a step's panel may have. Errors name @path. */

@@ -16,6 +16,19 @@ enum { FORMAT_VERSION = 9, LARGEST_FILE = 64 << 20 };
 /* By RvHolds. */
 static const char *const holds_names[] = {"", "rgbd", "sphere", "pair"};
 
+const char *rv_holds_name(RvHolds holds)
+{
+    return holds == RV_HOLDS_WHAT_IT_SAYS ? NULL : holds_names[holds];
+}
+
+gboolean rv_holds_parse(const char *name, RvHolds *holds, GError **error)
+{
+    for (*holds = 0; *holds < G_N_ELEMENTS(holds_names); ++*holds)
+        if (g_str_equal(name, holds_names[*holds]))
+            return TRUE;
+    return rv_fail(error, RV_ERROR_FAILED, _("“holds” must be rgbd, sphere or pair"));
+}
+
 /* clang-format off */
 #define CHOICE(name) {#name, offsetof(RvExportChoices, name)}
 static const struct {
@@ -173,9 +186,8 @@ static gboolean read_source_options(GKeyFile *file, RvSourceOptions *options, GE
 {
     g_autofree char *rate = rv_key_file_value(file, HEAD, "rate");
     g_autofree char *holds = rv_key_file_value(file, HEAD, "holds");
-    while (holds && !g_str_equal(holds, holds_names[options->holds]))
-        if (++options->holds == G_N_ELEMENTS(holds_names))
-            return rv_fail(error, RV_ERROR_FAILED, _("“holds” must be rgbd, sphere or pair"));
+    if (holds && !rv_holds_parse(holds, &options->holds, error))
+        return FALSE;
     return !rate || rv_rate_parse(rate, &options->rate, error);
 }
 

@@ -30,6 +30,10 @@ void rv_project_free(RvProject *project);
  * installed. Never replaces the source or a file that the settings name. */
 gboolean rv_project_write(const RvProject *project, const char *path, gboolean overwrite, GError **error);
 
+/* As projects and lessons write it. NULL for what a file says itself. */
+const char *rv_holds_name(RvHolds holds);
+gboolean rv_holds_parse(const char *name, RvHolds *holds, GError **error);
+
 /* By its ending alone. */
 gboolean rv_is_project_name(const char *path);
 

@@ -1,5 +1,6 @@
 /* What each step of the shipped lessons says of its result must be so. */
 #include "rv-lesson-edit.h"
+#include "rv-other-eye.h"
 #include "rv-report.h"
 #include "rv-starter.h"
 #include "rv-statistics.h"
@@ -240,9 +241,25 @@ static void test_steps_are_written_as_they_were_read(void)
 #define ONE "\n# First\n[a]\ntext=1\nscene=room 1\n# Inside\nmethod=ramp\n"
 #define TWO "\n[b]\ntext=2\nscene=room 2\nmethod=ramp\n"
 
-static void test_edits_keep_the_rest_as_it_was_typed(void)
+static gboolean edit_as_it_is(const char *path, RvStepEdit edit)
+{
+    g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, NULL);
+    edit.revision = lesson->revision;
+    return rv_lesson_edit(path, &edit, panels, NULL);
+}
+
+static void check_edit(const char *before, RvStepEdit edit, const char *after)
 {
     g_autofree char *path = rv_test_path("edited.lesson");
+    g_assert_true(g_file_set_contents(path, before, -1, NULL));
+    g_assert_cmpint(edit_as_it_is(path, edit), ==, after != NULL);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_assert_cmpstr(text, ==, after ? after : before);
+}
+
+static void test_edits_keep_the_rest_as_it_was_typed(void)
+{
     const RvLessonStep words = {.question = (char *)"Why\n[not]?", .text = (char *)"So"};
     const struct {
         RvStepEdit edit;
@@ -255,15 +272,63 @@ static void test_edits_keep_the_rest_as_it_was_typed(void)
                  {{RV_STEP_MOVE_EARLIER, 0}, NULL},
                  {{RV_STEP_MOVE_LATER, 1}, NULL},
                  {{RV_STEP_DELETE, 2}, NULL}};
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_assert_true(g_file_set_contents(path, HEAD ONE TWO, -1, NULL));
-        g_assert_cmpint(rv_lesson_edit(path, &cases[i].edit, panels, NULL), ==, cases[i].result != NULL);
-        g_autofree char *text = NULL;
-        g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-        g_assert_cmpstr(text, ==, cases[i].result ? cases[i].result : HEAD ONE TWO);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        check_edit(HEAD ONE TWO, cases[i].edit, cases[i].result);
+    const RvStepEdit delete_first = {RV_STEP_DELETE, 0};
+    check_edit(HEAD TWO, delete_first, NULL);
+    check_edit(HEAD ONE "#blur=1\n\n# Second\n" TWO, delete_first, HEAD "\n# Second\n" TWO);
+    check_edit(HEAD ONE "[a]\nblur=1\n" TWO, (RvStepEdit){RV_STEP_DELETE, 1}, NULL);
+    check_edit("[lesson]\r\ntitle=T\r\n" ONE "[b]\r\ntext=2\r\nscene=room 2\r\nmethod=ramp\r\n", delete_first,
+               "[lesson]\r\ntitle=T\r\n\r\n[b]\r\ntext=2\r\nscene=room 2\r\nmethod=ramp\r\n");
+}
+
+static void test_a_file_that_has_changed_is_not_edited(void)
+{
+    g_autofree char *path = rv_test_path("changed.lesson");
+    g_assert_true(g_file_set_contents(path, HEAD ONE TWO, -1, NULL));
+    g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, NULL);
+    g_assert_true(g_file_set_contents(path, HEAD TWO ONE, -1, NULL));
+    g_assert_false(
+        rv_lesson_edit(path, &(RvStepEdit){RV_STEP_DELETE, .revision = lesson->revision}, panels, NULL));
+}
+
+static void test_any_words_come_back(void)
+{
+    static const char alphabet[] = "\\\\nn\na";
+    g_autofree char *path = rv_test_path("words.lesson");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_assert_true(g_file_set_contents(path, HEAD TWO, -1, NULL));
+    for (int round = 0; round < 50; round++) {
+        char text[9] = {0};
+        for (gsize i = 0; i + 1 < sizeof text; i++)
+            text[i] = alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
+        g_assert_true(edit_as_it_is(path, (RvStepEdit){RV_STEP_REWORD, 0, &(RvLessonStep){.text = text}}));
+        g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, NULL);
+        g_assert_cmpstr(g_array_index(lesson->steps, RvLessonStep, 0).text, ==, text);
     }
-    g_assert_true(rv_lesson_edit(path, &(RvStepEdit){RV_STEP_DELETE}, panels, NULL));
-    g_assert_false(rv_lesson_edit(path, &(RvStepEdit){RV_STEP_DELETE}, panels, NULL));
+}
+
+static void test_a_stereo_photo_keeps_its_other_eye(void)
+{
+    g_autofree char *left = rv_test_path("eye_left.png"), *right = rv_test_path("eye_right.png");
+    g_autofree char *path = rv_test_path("eyes/eyes.lesson");
+    g_free(rv_test_command("sh -c 'convert rose: %s; convert rose: %s; mkdir -p $(dirname %s)'", left, right,
+                           path));
+    g_autoptr(RvSettings) settings = rv_lesson_settings(rv_methods);
+    RvLessonStep step = {.text = (char *)"A",
+                         .picture = left,
+                         .method = rv_methods,
+                         .settings = settings,
+                         .layer = rv_layers()->depth};
+    g_assert_true(rv_lesson_edit(path, &(RvStepEdit){RV_STEP_APPEND, .step = &step}, panels, NULL));
+    step.holds = RV_HOLDS_PAIR;
+    g_assert_true(rv_lesson_edit(path, &(RvStepEdit){RV_STEP_APPEND, .step = &step}, panels, NULL));
+    g_autoptr(RvLesson) lesson = rv_lesson_read(path, panels, NULL);
+    g_autofree char *copy = rv_find_right_eye_file(g_array_index(lesson->steps, RvLessonStep, 0).picture);
+    g_assert_nonnull(strstr(copy, "/eyes/pictures/"));
+    g_autoptr(RvProject) project =
+        rv_lesson_step_prepare(&g_array_index(lesson->steps, RvLessonStep, 1), NULL, NULL);
+    g_assert_cmpint(project->options.holds, ==, RV_HOLDS_PAIR);
 }
 
 int main(int argc, char **argv)
@@ -290,5 +355,9 @@ int main(int argc, char **argv)
     g_test_add_func("/lessons/steps-are-written-as-they-were-read", test_steps_are_written_as_they_were_read);
     g_test_add_func("/lessons/the-network-stands-in-for-retired-looks",
                     test_the_network_stands_in_for_retired_passes);
+    g_test_add_func("/lessons/a-file-that-has-changed-is-not-edited",
+                    test_a_file_that_has_changed_is_not_edited);
+    g_test_add_func("/lessons/any-words-come-back", test_any_words_come_back);
+    g_test_add_func("/lessons/a-stereo-photo-keeps-its-other-eye", test_a_stereo_photo_keeps_its_other_eye);
     return g_test_run();
 }

@@ -12,6 +12,7 @@ typedef struct {
     char *path;
     RvStepAction action;
     guint index;
+    RvKey revision;
     RvLessonStep step;
     gboolean is_sample; /* The step shows the sample, which has no file yet. */
     GFile *lesson;      /* For a handout or a copy. */
@@ -26,7 +27,8 @@ static Writing *new_writing(const RvLessonActions *self, RvStepAction action)
     Writing *writing = g_new(Writing, 1);
     *writing = (Writing){
         .actions = self, .action = action, .lesson = file ? g_object_ref(file) : NULL, .opens_at = -1};
-    rv_lesson_bar_get_lesson(self->lesson_bar, &writing->index);
+    const RvLesson *lesson = rv_lesson_bar_get_lesson(self->lesson_bar, &writing->index);
+    writing->revision = lesson ? lesson->revision : 0;
     return writing;
 }
 
@@ -78,7 +80,8 @@ static gboolean edit_lesson(gpointer data, const RvProgress *progress G_GNUC_UNU
     Writing *writing = data;
     if (writing->is_sample && !(writing->step.picture = rv_sample_ensure_file(error)))
         return FALSE;
-    return rv_lesson_edit(writing->path, &(RvStepEdit){writing->action, writing->index, &writing->step},
+    return rv_lesson_edit(writing->path,
+                          &(RvStepEdit){writing->action, writing->index, &writing->step, writing->revision},
                           rv_dock_panel_names(), error);
 }
 
@@ -114,6 +117,7 @@ static void take_view(Writing *writing)
     writing->step =
         (RvLessonStep){.scene = is_rendered ? shown->scene : (RvLessonScene){0},
                        .picture = is_rendered ? NULL : g_strdup(rv_document_get_source(document)->path),
+                       .holds = rv_document_get_source(document)->options.holds,
                        .frame = is_rendered ? 0 : rv_document_get_frame(document),
                        .method = rv_document_get_method(document),
                        .settings = rv_settings_copy(rv_document_get_settings(document)),
@@ -201,8 +205,14 @@ static void reword_step(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_G
     ask_for_words(dialog, writing);
 }
 
-static void replace_step(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer self)
+static void replace_step(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GNUC_UNUSED, gpointer data)
 {
+    const RvLessonActions *self = data;
+    /* The view is still that of the step before. */
+    if (rv_lesson_bar_is_busy(self->lesson_bar)) {
+        rv_show_error(self->window, _("Wait until the step is shown"));
+        return;
+    }
     const RvLessonStep *step = present_step(self);
     Writing *writing = new_writing(self, RV_STEP_REPLACE);
     take_view(writing);

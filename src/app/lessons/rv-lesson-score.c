@@ -9,6 +9,8 @@ char *rv_lesson_score_describe(const RvResult *errors, gboolean by_order)
     if (!report)
         return g_strdup("…");
     const double *figures = report->entries[0].score.figures;
+    if (by_order && isnan(figures[RV_MEASURE_ORDER]))
+        return g_strdup(_("The true depth has no outlines."));
     if (by_order)
         return g_strdup_printf(_("Outlines with the right side in front: %.0f %%. Chance is 50 %%."),
                                100 * figures[RV_MEASURE_ORDER]);
