@@ -56,12 +56,6 @@ static gboolean add_methods(RvCli *cli, const Options *o, RvBench *bench, GError
     return TRUE;
 }
 
-static gboolean check_folder(const char *path, GError **error)
-{
-    return !path || g_file_test(path, G_FILE_TEST_IS_DIR) ||
-           rv_fail_on(error, path, _("This is not a folder"));
-}
-
 static guint count_of(char **list)
 {
     return list ? g_strv_length(list) : 0;
@@ -117,7 +111,7 @@ static gboolean add_predictions(const Options *o, RvBench *bench, GError **error
         if (!rv_cli_read_depth_is(value_for(o->predictions_are, i), &predictor.holds, NULL))
             return rv_fail(error, RV_ERROR_USAGE, _("--predictions-are takes distance or nearness"));
         if (!read_uncertainty_is(value_for(o->uncertainty_is, i), &predictor.uncertainty_is, error) ||
-            !check_folder(predictor.maps, error) || !check_folder(predictor.uncertainty, error))
+            !rv_predictor_check(&predictor, error))
             return FALSE;
         rv_bench_add(bench, &predictor);
     }

@@ -4,6 +4,29 @@
 #include "rv-output-file.h"
 #include "rv-pipeline.h"
 
+static gboolean check_folder(const char *path, GError **error)
+{
+    return !path || g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           rv_fail_on(error, path, _("This is not a folder"));
+}
+
+gboolean rv_predictor_check(const RvPredictor *predictor, GError **error)
+{
+    return check_folder(predictor->maps, error) && check_folder(predictor->uncertainty, error);
+}
+
+/* With the map that it would have as one of its folder. */
+static RvPair *find_single_pair(const RvTestSet *set)
+{
+    g_autofree char *folder = g_path_get_dirname(set->path);
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, set->depth_folder, NULL);
+    for (guint i = 0; pairs && i < pairs->len; i++)
+        if (!rv_check_differs(set->path, ((const RvPair *)pairs->pdata[i])->picture, NULL))
+            return g_ptr_array_steal_index(pairs, i);
+    const RvPair photo = {.name = rv_file_stem(set->path), .picture = g_strdup(set->path), .frame = -1};
+    return g_memdup2(&photo, sizeof photo);
+}
+
 static GPtrArray *find_pairs(const RvTestSet *set, GError **error)
 {
     g_autoptr(GPtrArray) frames = rv_pairs_find_frames(set->path, set->depth_folder, error);
@@ -11,10 +34,8 @@ static GPtrArray *find_pairs(const RvTestSet *set, GError **error)
         return g_steal_pointer(&frames);
     if (g_file_test(set->path, G_FILE_TEST_IS_DIR))
         return rv_pairs_find(set->path, set->depth_folder, error);
-    if (rv_guess_medium(set->path) == RV_MEDIUM_PHOTO) {
-        const RvPair photo = {.name = rv_file_stem(set->path), .picture = g_strdup(set->path), .frame = -1};
-        g_ptr_array_add(frames, g_memdup2(&photo, sizeof photo));
-    }
+    if (rv_guess_medium(set->path) == RV_MEDIUM_PHOTO)
+        g_ptr_array_add(frames, find_single_pair(set));
     return g_steal_pointer(&frames);
 }
 
@@ -151,21 +172,58 @@ static gboolean run_method(const RvSample *sample, const RvSettings *settings, c
     return TRUE;
 }
 
-static gboolean check_map(const RvSample *sample, const RvImage *map, const char *folder, GError **error)
+char *rv_sample_find_map(const RvSample *sample, const char *folder, GError **error)
+{
+    char *other =
+        sample->source->is_video ? NULL : rv_map_find_namesake(folder, sample->source, sample->pair->depth);
+    return other ? other : rv_map_find_frame(folder, sample->source, sample->frame, error);
+}
+
+static gboolean check_shape(const RvSample *sample, const RvImage *map, GError **error)
 {
     const RvImage *truth = sample->truth.nearness;
     const RvSource *source = sample->source;
-    g_autofree char *path = rv_map_find_frame(folder, source, sample->frame, error);
-    if (!path)
-        return FALSE;
-    const gboolean fits_truth = map->width == truth->width && map->height == truth->height;
-    if (!fits_truth &&
-        !rv_check_map_shape(map, source->extent.width, source->extent.height, source->reader->stretch, error))
-        return rv_blame(error, path);
+    return (map->width == truth->width && map->height == truth->height) ||
+           rv_check_map_shape(map, source->extent.width, source->extent.height, source->reader->stretch,
+                              error);
+}
+
+static gboolean check_has_numbers(const RvImage *map, GError **error)
+{
     for (gsize i = 0; i < rv_image_area(map); i++)
         if (isfinite(map->data[i]))
             return TRUE;
-    return rv_fail_on(error, path, _("The map holds no number"));
+    return rv_fail(error, RV_ERROR_FAILED, _("The map holds no number"));
+}
+
+/* Interpolation may leave a few below 0. */
+static gboolean check_sign(const RvPrediction *prediction, GError **error)
+{
+    if (prediction->uncertainty_is == RV_LOG_VARIANCE || prediction->uncertainty_is == RV_CONFIDENCE)
+        return TRUE;
+    const gsize area = rv_image_area(prediction->uncertainty);
+    gsize negatives = 0;
+    for (gsize i = 0; i < area; i++)
+        negatives += prediction->uncertainty->data[i] < 0;
+    return negatives <= area / 10 || rv_fail(error, RV_ERROR_FAILED,
+                                             _("A deviation or a variance cannot be negative. Say whether "
+                                               "this is a log-variance or a confidence"));
+}
+
+static gboolean check_maps(const RvSample *sample, const RvPredictionFiles *files,
+                           const RvPrediction *prediction, GError **error)
+{
+    g_autoptr(RvImage) nearness = rv_prediction_nearness(prediction);
+    if (!check_shape(sample, nearness, error) || !check_has_numbers(nearness, error))
+        return rv_blame(error, files->maps);
+    if (!files->uncertainty)
+        return TRUE;
+    if (!rv_check_differs(files->maps, files->uncertainty, NULL))
+        return rv_fail_on(error, files->maps, _("A map cannot be its own uncertainty"));
+    if (!check_shape(sample, prediction->uncertainty, error) ||
+        !check_has_numbers(prediction->uncertainty, error) || !check_sign(prediction, error))
+        return rv_blame(error, files->uncertainty);
+    return TRUE;
 }
 
 gboolean rv_sample_predict(const RvSample *sample, const RvPredictor *predictor, const RvEvaluator *evaluator,
@@ -174,12 +232,14 @@ gboolean rv_sample_predict(const RvSample *sample, const RvPredictor *predictor,
     *seconds = NAN;
     if (predictor->settings)
         return run_method(sample, predictor->settings, evaluator, prediction, seconds, error);
-    const RvPredictionFiles files = {predictor->maps, predictor->holds, predictor->uncertainty,
-                                     predictor->uncertainty_is};
+    g_autofree char *map = rv_sample_find_map(sample, predictor->maps, error);
+    g_autofree char *uncertainty = NULL;
+    if (!map || (predictor->uncertainty &&
+                 !(uncertainty = rv_sample_find_map(sample, predictor->uncertainty, error))))
+        return FALSE;
+    const RvPredictionFiles files = {map, predictor->holds, uncertainty, predictor->uncertainty_is};
     return rv_prediction_read(&files, sample->source, sample->frame, prediction, error) &&
-           check_map(sample, prediction->values, predictor->maps, error) &&
-           (!prediction->uncertainty ||
-            check_map(sample, prediction->uncertainty, predictor->uncertainty, error));
+           check_maps(sample, &files, prediction, error);
 }
 
 RvComparison rv_sample_compare(const RvSample *sample, const RvPredictor *predictor,

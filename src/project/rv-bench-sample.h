@@ -24,6 +24,9 @@ typedef struct {
     RvUncertaintyIs uncertainty_is;
 } RvPredictor;
 
+/* Fails unless its folders are folders. */
+gboolean rv_predictor_check(const RvPredictor *predictor, GError **error);
+
 typedef struct {
     const RvTestSet *set;
     const RvPair *pair; /* Without a depth map, it is a stereo photo. */
@@ -44,6 +47,9 @@ void rv_sample_clear(RvSample *sample);
 
 /* The settings of a method for this sample. */
 RvPlan *rv_sample_plan(const RvSample *sample, const RvSettings *settings);
+
+/* The file of this sample among a model's maps in @folder. The truth itself comes last. */
+char *rv_sample_find_map(const RvSample *sample, const char *folder, GError **error);
 
 /* @evaluator is for a method. @seconds receives the time that it took, and NaN for maps. */
 gboolean rv_sample_predict(const RvSample *sample, const RvPredictor *predictor, const RvEvaluator *evaluator,

@@ -1,5 +1,6 @@
 #include "rv-bench.h"
 
+#include "rv-output-file.h"
 #include "rv-pipeline.h"
 
 static void clear_score(gpointer data)
@@ -133,8 +134,7 @@ static gboolean score_one(const RvBench *bench, const RvSample *sample, const Rv
 {
     const char *const folders[] = {predictor->maps, predictor->uncertainty};
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
-        result->files[i] =
-            folders[i] ? rv_map_find_frame(folders[i], sample->source, sample->frame, NULL) : NULL;
+        result->files[i] = folders[i] ? rv_sample_find_map(sample, folders[i], NULL) : NULL;
     /* Before they are read, so that a change meanwhile is not missed. */
     result->revision = find_revision(sample->pair, result);
     if (predictor->settings && bench->planned) {
@@ -191,12 +191,27 @@ static void note_holes(RvBench *bench, const RvBenchRow *row)
     }
     if (!worst || !worst->files[0])
         return;
-    g_autofree char *name = g_filename_display_name(worst->files[0]);
+    g_autofree char *files = g_strjoin(", ", worst->files[0], worst->files[1], NULL);
+    g_autofree char *name = g_filename_display_name(files);
     g_ptr_array_add(
         bench->notes,
         g_strdup_printf(
             _("Maps with holes, which were filled and scored: %u. The worst is “%s”, with %.3g %% missing."),
             count, name, 100 * worst->score.figures[RV_MEASURE_MISSING]));
+}
+
+static void note_truths(RvBench *bench, const RvBenchRow *row)
+{
+    guint count = 0;
+    for (guint i = 0; i < row->scores->len; i++) {
+        const char *map = rv_bench_score(row, i)->files[0];
+        const char *truth = ((const RvPair *)bench->pairs->pdata[i])->depth;
+        if (map && truth && !rv_check_differs(map, truth, NULL))
+            count++;
+    }
+    if (count > 0)
+        g_ptr_array_add(bench->notes, g_strdup_printf(_("Maps of “%s” that are the truth itself: %u."),
+                                                      row->predictor.name, count));
 }
 
 gboolean rv_bench_run(RvBench *bench, const RvBench *earlier, const RvEvaluator *evaluator, GError **error)
@@ -221,7 +236,9 @@ gboolean rv_bench_run(RvBench *bench, const RvBench *earlier, const RvEvaluator 
             return FALSE;
         rv_progress_report(&evaluator->progress, _("Scoring"), (i + 1.0) / bench->pairs->len);
     }
-    for (guint row = 0; row < bench->rows->len; row++)
+    for (guint row = 0; row < bench->rows->len; row++) {
         note_holes(bench, rv_bench_row(bench, row));
+        note_truths(bench, rv_bench_row(bench, row));
+    }
     return rv_check_not_cancelled(error);
 }

@@ -23,8 +23,7 @@ static void leave_out_pictorial_cues(RvSettings *settings)
     const RvStage *fusion = rv_layers()->fusion.stage;
     for (RvPipeline cue = rv_cues(); *cue; cue++)
         if (g_strcmp0((*cue)->class->family, "height") == 0)
-            rv_settings_set_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, (*cue)->id)},
-                                   0);
+            rv_settings_set_number(settings, rv_setting_of(fusion, (*cue)->id), 0);
 }
 
 /* Up to version 3 the network was one cue. Its extra passes and models count as it does, and only in a
@@ -34,14 +33,14 @@ static void weigh_family_as_in_version_3(RvSettings *settings)
     const RvStage *network = rv_layers()->network.stage;
     const RvStage *fusion = rv_layers()->fusion.stage;
     const RvStage *calibration = rv_layers()->calibration.stage;
-    const RvSetting rule = {fusion, rv_stage_find_parameter(fusion, "rule")};
+    const RvSetting rule = rv_setting_of(fusion, "rule");
     for (RvPipeline cue = rv_cues(); *cue; cue++) {
         if (*cue == network || g_strcmp0((*cue)->class->family, network->class->family) != 0)
             continue;
         for (int i = 0; i < 2; i++) {
             const RvStage *stage = i ? fusion : calibration;
-            const RvSetting own = {stage, rv_stage_find_parameter(stage, (*cue)->id)};
-            const RvSetting first = {stage, rv_stage_find_parameter(stage, network->id)};
+            const RvSetting own = rv_setting_of(stage, (*cue)->id);
+            const RvSetting first = rv_setting_of(stage, network->id);
             rv_settings_set_number(settings, own,
                                    rv_settings_number(settings, own) * rv_settings_number(settings, first));
         }

@@ -89,10 +89,8 @@ gboolean rv_project_drop_retired(GKeyFile *file)
 void rv_let_network_stand_in(RvSettings *settings, const RvSettings *method_values)
 {
     const RvStage *network = rv_layers()->network.stage, *fusion = rv_layers()->fusion.stage;
-    const double rule =
-        rv_settings_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, "rule")});
-    const double weight =
-        rv_settings_number(settings, (RvSetting){fusion, rv_stage_find_parameter(fusion, network->id)});
+    const double rule = rv_settings_number(settings, rv_setting_of(fusion, "rule"));
+    const double weight = rv_settings_number(settings, rv_setting_of(fusion, network->id));
     /* Under that rule, the network's weight switches its whole family. */
     if (rule != RV_RULE_CALIBRATED || weight > 0)
         rv_cue_set_on(settings, method_values, network, TRUE);

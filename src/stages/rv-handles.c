@@ -10,7 +10,7 @@ static RvLayerId layer(const char *name)
 static RvSetting setting(const char *stage_id, const char *id)
 {
     const RvStage *stage = layer(stage_id).stage;
-    const RvSetting found = {.stage = stage, .parameter = rv_stage_find_parameter(stage, id)};
+    const RvSetting found = rv_setting_of(stage, id);
     g_assert(found.parameter);
     return found;
 }

@@ -15,7 +15,7 @@ const char *rv_cue_title(const RvStage *cue)
 
 static const char *text_of(const RvSettings *settings, const RvStage *stage, const char *id)
 {
-    return rv_settings_text(settings, (RvSetting){stage, rv_stage_find_parameter(stage, id)});
+    return rv_settings_text(settings, rv_setting_of(stage, id));
 }
 
 static gboolean is_imported(const RvStage *cue)

@@ -209,3 +209,64 @@ def test_a_stereogram_holds_the_depth_and_no_picture() -> None:
     left, right = (read(next(os.path.join("out", name) for name in os.listdir("out") if f"stereogram.{eye}" in name))[1:800:4, 1:800:4, 0] for eye in ("left", "right"))
     assert np.array_equal(left[50:150, 50:150], right[50:150, 46:146]) and np.array_equal(left[:50, :196], right[:50, 4:])
     assert right[50:150, 50:150].mean() == pytest.approx(127.5, abs=5) and np.mean(left[50:150, 50:150] == right[50:150, 50:150]) < 0.55
+
+
+def test_a_map_without_distances_is_not_taken_for_perfect() -> None:
+    truth, _, _ = make_set()
+    os.remove("set/a_depth.png")
+    np.save("set/a_depth.npy", np.float32(1 / truth))
+    np.save("guess/a.npy", np.float32(-1 / truth))
+    [row] = json.loads(cli("evaluate set --depth-is nearness --method none --json --predictions guess --metric").stdout)
+    assert row["delta1"] == 0 and row["absrel"] == pytest.approx(np.mean(10 * truth.max() / truth - 1), rel=1e-3)
+
+
+def test_the_sky_has_no_relative_error() -> None:
+    truth, _, _ = make_set()
+    os.remove("set/a_depth.png")
+    nearness = np.where(np.arange(SHAPE[0])[:, None] < 30, 0, 1 / truth)
+    np.save("set/a_depth.npy", np.float32(nearness))
+    np.save("guess/a.npy", np.float32(nearness + np.random.default_rng(1).normal(0, 1e-4, SHAPE)))
+    [row] = json.loads(cli("evaluate set --depth-is nearness --method none --json --predictions guess").stdout)
+    assert row["delta1"] == 1 and row["absrel"] < 1e-3
+
+
+def test_only_the_order_of_confidences_counts() -> None:
+    _, _, deviation = make_set()
+    metric = "--uncertainty doubt --metric --depth-scale 1000 --uncertainty-is"
+    plain = row_of(f"{metric} deviation")["skill"]
+    for confidence in (deviation ** -4, np.where(deviation == deviation.min(), 1e9, 1 / deviation)):
+        np.save("doubt/a.npy", np.float32(confidence))
+        assert row_of(f"{metric} confidence")["skill"] == pytest.approx(plain, abs=2e-3)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.uint16])
+def test_whole_numbers_of_uncertainty_count_the_distances_unit(kind: type) -> None:
+    truth, _, _ = make_set()
+    np.save("guess/a.npy", np.float32(1000 * truth + np.random.default_rng(1).normal(0, 100, SHAPE)))
+    os.remove("doubt/a.npy")
+    Image.fromarray(np.full(SHAPE, 100, kind)).save("doubt/a.png")
+    assert row_of("--uncertainty doubt --uncertainty-is deviation --metric")["ratio"] == pytest.approx(1, abs=0.03)
+
+
+def test_a_prediction_beside_the_truth_is_not_the_truth() -> None:
+    truth, _, _ = make_set()
+    beside = RUN.replace("guess", "set")
+    assert "the truth itself: 1" in cli(beside).stderr
+    np.save("set/a.npy", np.float32(1 / truth))
+    assert json.loads(cli(beside).stdout)[0]["c"] < -0.8
+
+
+def test_maps_that_cannot_be_what_they_are_called_are_refused() -> None:
+    _, _, deviation = make_set()
+    assert "its own uncertainty" in cli(f"{RUN} --uncertainty guess", status=1).stderr
+    np.save("doubt/a.npy", np.float32(2 * np.log(deviation)))
+    message = cli(f"{RUN} --uncertainty doubt", status=1).stderr
+    assert "doubt/a.npy" in message and "log-variance" in message
+    np.save("guess/a.npy", np.zeros(SHAPE, np.float32))
+    assert "no number" in cli(RUN, status=1).stderr
+
+
+def test_one_picture_of_a_set_finds_its_truth() -> None:
+    make_set()
+    photo("set/b.png")
+    assert json.loads(cli(RUN.replace("set", "set/a.png")).stdout)[0]["c"] == row_of("")["c"]

@@ -137,11 +137,6 @@ static void remember(RvBenchForm *self)
     rv_remember("bench", text);
 }
 
-static RvSetting setting_of(const RvStage *stage, const char *id)
-{
-    return (RvSetting){stage, rv_stage_find_parameter(stage, id)};
-}
-
 /* The folder that @path is, or lies in. */
 static char *show_folder_of(const char *path)
 {
@@ -160,11 +155,12 @@ static void add_imported_maps(RvBenchForm *self, const RvSettings *settings)
     for (RvPipeline cue = rv_cues(); *cue; cue++) {
         if ((*cue)->class != &rv_imported_class || rv_cue_is_vacant(settings, *cue))
             continue;
-        g_autofree char *maps = show_folder_of(rv_settings_text(settings, setting_of(*cue, "file")));
+        g_autofree char *maps = show_folder_of(rv_settings_text(settings, rv_setting_of(*cue, "file")));
         g_autofree char *uncertainty =
-            show_folder_of(rv_settings_text(settings, setting_of(*cue, "uncertainty")));
-        add_model(self, maps, place_of(settings, setting_of(*cue, "holds")), uncertainty,
-                  (guint)rv_settings_number(settings, setting_of(*cue, "uncertainty-is")));
+            show_folder_of(rv_settings_text(settings, rv_setting_of(*cue, "uncertainty")));
+        const gboolean is_negative = rv_settings_number(settings, rv_setting_of(*cue, "invert")) != 0;
+        add_model(self, maps, is_negative ? WHITE_IS_FAR : place_of(settings, rv_setting_of(*cue, "holds")),
+                  uncertainty, (guint)rv_settings_number(settings, rv_setting_of(*cue, "uncertainty-is")));
     }
 }
 
@@ -200,12 +196,6 @@ static RvDepthIs meaning_in(AdwComboRow *row)
     return adw_combo_row_get_selected(row) == WHITE_IS_FAR ? RV_DEPTH_DISTANCE : RV_DEPTH_NEARNESS;
 }
 
-static gboolean check_folder(const char *path, GError **error)
-{
-    return !path || g_file_test(path, G_FILE_TEST_IS_DIR) ||
-           rv_fail_on(error, path, _("This is not a folder"));
-}
-
 /* The folder's own name, or if another model's has that too, with its parent's. */
 static char *name_model(RvBenchForm *self, const char *path)
 {
@@ -227,12 +217,13 @@ static gboolean read_model(RvBenchForm *self, const Model *model, RvBench *bench
     if (!maps)
         return TRUE;
     g_autofree char *name = name_model(self, maps);
-    rv_bench_add(bench, &(RvPredictor){.name = name,
-                                       .maps = maps,
-                                       .holds = meaning_in(model->holds),
-                                       .uncertainty = uncertainty,
-                                       .uncertainty_is = adw_combo_row_get_selected(model->uncertainty_is)});
-    return check_folder(maps, error) && check_folder(uncertainty, error);
+    const RvPredictor predictor = {.name = name,
+                                   .maps = maps,
+                                   .holds = meaning_in(model->holds),
+                                   .uncertainty = uncertainty,
+                                   .uncertainty_is = adw_combo_row_get_selected(model->uncertainty_is)};
+    rv_bench_add(bench, &predictor);
+    return rv_predictor_check(&predictor, error);
 }
 
 RvBench *rv_bench_form_read(RvBenchForm *self, RvDocument *document, GError **error)

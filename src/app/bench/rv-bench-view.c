@@ -90,20 +90,27 @@ static char *describe_score(const RvScore *score)
     return g_string_free(text, FALSE);
 }
 
+static void show_nothing(RvBenchView *self, const char *reason)
+{
+    gtk_label_set_text(self->figures, reason);
+    rv_canvas_arrange(self->canvas, &(RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1});
+}
+
 static void show_panes(gpointer view, gpointer data, const GError *error)
 {
     RvBenchView *self = view;
     Arranging *job = data;
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return;
+    if (error) {
+        show_nothing(self, error->message);
+        return;
+    }
     g_autofree char *figures =
         describe_score(&rv_bench_score(rv_bench_row(job->bench, job->choice.row), job->choice.pair)->score);
-    gtk_label_set_text(self->figures, error ? error->message : figures);
-    rv_canvas_arrange(self->canvas, error
-                                        ? &(RvArrangement){.count = 1, .columns = 1, .width = 1, .height = 1}
-                                        : &job->arrangement);
-    if (!error)
-        job->arrangement.count = 0;
+    gtk_label_set_text(self->figures, figures);
+    rv_canvas_arrange(self->canvas, &job->arrangement);
+    job->arrangement.count = 0;
 }
 
 static void stop_arranging(RvBenchView *self)
@@ -116,9 +123,13 @@ static void show_choice(RvBenchView *self)
 {
     static const RvJob job = {.run = arrange, .finished = show_panes, .free_data = free_arranging};
     RvBenchChoice choice;
-    if (self->is_listing || !self->bench || !rv_bench_view_get_choice(self, &choice))
+    if (self->is_listing || !self->bench)
         return;
     stop_arranging(self);
+    if (!rv_bench_view_get_choice(self, &choice)) {
+        show_nothing(self, _("No picture has been scored for this model"));
+        return;
+    }
     self->arranging = g_cancellable_new();
     Arranging *arranging = g_new0(Arranging, 1);
     arranging->bench = rv_bench_ref(self->bench);

@@ -36,7 +36,7 @@ static void free_visit(gpointer data)
 static RvSetting imported_setting(const char *id)
 {
     const RvStage *stage = rv_layers()->imported.stage;
-    return (RvSetting){stage, rv_stage_find_parameter(stage, id)};
+    return rv_setting_of(stage, id);
 }
 
 static RvSettings *settings_with_maps(RvViewState *view, const RvPredictor *predictor)

@@ -20,7 +20,7 @@ static void free_choice(gpointer data)
 
 static RvSetting holds_of(RvSetting setting)
 {
-    return (RvSetting){setting.stage, rv_stage_find_parameter(setting.stage, "holds")};
+    return rv_setting_of(setting.stage, "holds");
 }
 
 gboolean rv_setting_is_map(RvSetting setting)

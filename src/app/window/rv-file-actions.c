@@ -212,9 +212,8 @@ static void import_map(GSimpleAction *action G_GNUC_UNUSED, GVariant *value G_GN
     const RvFileActions *self = data;
     const RvStage *cue = first_vacancy(self);
     if (cue)
-        rv_choose_map(GTK_WIDGET(self->window), self->document,
-                      (RvSetting){cue, rv_stage_find_parameter(cue, "file")}, _("Import a Depth Map"),
-                      show_imported, data);
+        rv_choose_map(GTK_WIDGET(self->window), self->document, rv_setting_of(cue, "file"),
+                      _("Import a Depth Map"), show_imported, data);
     else
         rv_show_error(self->window, _("Every place for an imported map is taken"));
 }

@@ -14,6 +14,11 @@ typedef struct {
     gboolean zero_is_sky;   /* As for a renderer. For a sensor it is a hole. */
 } RvStoredMap;
 
+static inline gboolean rv_map_holds_distance(const RvStoredMap *map, RvDepthIs holds)
+{
+    return holds == RV_DEPTH_DISTANCE || (holds == RV_DEPTH_UNSAID && map->says_distance);
+}
+
 /* Errors name @path. */
 gboolean rv_map_read(const char *path, RvStoredMap *map, GError **error);
 

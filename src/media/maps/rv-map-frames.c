@@ -11,17 +11,19 @@ enum { SAMPLED_FRAMES = 16 };
 static const char *const map_endings[] = {"png", "exr", "pfm", "tif", "tiff", "npy", "jpg", "jpeg", NULL};
 static const char *const video_endings[] = {"mkv", "mov", "mp4", "webm", NULL};
 
-static char *find_with_ending(const char *start, const char *const *endings, const RvSource *source)
+static char *find_with_ending(const char *start, const char *const *endings, const RvSource *source,
+                              const char *taken)
 {
     for (; *endings; endings++) {
         g_autofree char *path = g_strconcat(start, ".", *endings, NULL);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && rv_check_differs(source->path, path, NULL))
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && rv_check_differs(source->path, path, NULL) &&
+            rv_check_differs(taken, path, NULL))
             return g_steal_pointer(&path);
     }
     return NULL;
 }
 
-static char *find_namesake(const char *folder, const RvSource *source)
+char *rv_map_find_namesake(const char *folder, const RvSource *source, const char *taken)
 {
     static const char *const suffixes[] = {"_depth", "-depth", ".depth", ""};
     g_autofree char *whole = g_path_get_basename(source->path);
@@ -32,7 +34,7 @@ static char *find_namesake(const char *folder, const RvSource *source)
         if (source->is_video && g_file_test(start, G_FILE_TEST_IS_DIR) &&
             rv_check_differs(source->path, start, NULL))
             return g_steal_pointer(&start);
-        char *path = find_with_ending(start, source->is_video ? video_endings : map_endings, source);
+        char *path = find_with_ending(start, source->is_video ? video_endings : map_endings, source, taken);
         if (path)
             return path;
     }
@@ -43,7 +45,7 @@ char *rv_map_find(const char *path, const RvSource *source, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return g_strdup(path);
-    char *namesake = source->path ? find_namesake(path, source) : NULL;
+    char *namesake = source->path ? rv_map_find_namesake(path, source, NULL) : NULL;
     if (namesake || source->is_video)
         return namesake ? namesake : g_strdup(path);
     g_autofree char *stem = rv_file_stem(source->path ? source->path : "sample");
@@ -117,11 +119,6 @@ static Range interpret(const RvStoredMap *map, gboolean is_distance)
     return range;
 }
 
-static gboolean holds_distance(const RvStoredMap *map, RvDepthIs holds)
-{
-    return holds == RV_DEPTH_DISTANCE || (holds == RV_DEPTH_UNSAID && map->says_distance);
-}
-
 static gboolean needs_stretching(Range range, gboolean is_distance)
 {
     return is_distance || range.low < -0.01f || range.high > 1.01f;
@@ -188,7 +185,7 @@ static Range find_video_range(const RvMapRequest *request, const RvSource *sourc
         RvStoredMap map;
         if (read_stored(paths->pdata[sample], sampled_frame(source, sample), source->extent.frames, &map,
                         NULL))
-            range = unite(range, interpret(&map, holds_distance(&map, request->holds)));
+            range = unite(range, interpret(&map, rv_map_holds_distance(&map, request->holds)));
         rv_image_unref(map.values);
     }
     last.range_key = rv_check_not_cancelled(NULL) ? key : 0;
@@ -217,7 +214,7 @@ RvImage *rv_map_read_frame(const RvMapRequest *request, const RvSource *source, 
         rv_blame(error, path);
         return NULL;
     }
-    const gboolean is_distance = holds_distance(&stored, request->holds);
+    const gboolean is_distance = rv_map_holds_distance(&stored, request->holds);
     Range range = interpret(&stored, is_distance);
     const gboolean changes =
         source->is_video && (rv_is_video_name(path) || !g_str_equal(path, request->path));

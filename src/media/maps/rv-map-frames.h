@@ -4,6 +4,9 @@
 #include "rv-map-file.h"
 #include "rv-source.h"
 
+/* What is called like @source in @folder, other than the file @taken, which may be NULL. NULL if nothing is.
+ */
+char *rv_map_find_namesake(const char *folder, const RvSource *source, const char *taken);
 /* What @path, which the user has named, holds for @source. A file is itself. In a folder it is the map, the
  * video or the subfolder that is called like the source; or for a source with many frames, the folder. NULL
  * if there is none. */

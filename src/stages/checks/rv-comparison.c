@@ -3,8 +3,8 @@
 #include "rv-moments.h"
 #include "rv-spread.h"
 
-/* A metric prediction is held within this many times the farthest true distance, so that a sky is no infinite
- * error. */
+/* A prediction is held within this many times the farthest true distance, so that a sky is no infinite error.
+ */
 static const float farthest_factor = 10;
 
 static double find_missing(const RvImage *truth, const RvImage *nearness, const RvImage *deviation)
@@ -58,8 +58,7 @@ static void fit(RvComparison *c)
 
 static void take_as_it_is(RvComparison *c, float gain)
 {
-    const float farthest =
-        c->truth.kind == RV_TRUE_DISTANCE ? least_above(c->truth.nearness, 0) / farthest_factor : -INFINITY;
+    const float farthest = c->truth.kind == RV_TRUE_DISTANCE ? c->farthest : -INFINITY;
     for (gsize i = 0; i < rv_image_area(c->aligned); i++)
         c->aligned->data[i] = rv_max(gain * c->nearness->data[i], farthest);
     if (c->deviation)
@@ -93,6 +92,7 @@ RvComparison rv_compare(const RvTruth *truth, const RvPrediction *prediction, do
     RvComparison c = {.truth = {rv_image_ref(size), truth->kind},
                       .aligned = rv_image_new_like(size, 1),
                       .error = rv_image_new_like(size, 1),
+                      .farthest = least_above(size, 0) / farthest_factor,
                       .is_ordinal = is_confidence,
                       .missing = find_missing(size, nearness, deviation)};
     rv_fill_unknown(nearness, 0);

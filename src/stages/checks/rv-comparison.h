@@ -13,6 +13,7 @@ typedef struct {
     RvImage *error;      /* The prediction less the truth, or NaN. */
     RvImage *deviation;  /* What the prediction expects of that error, or NULL. */
     double spread;       /* The truth's standard deviation, in the same unit. */
+    float farthest;      /* The least nearness that is taken for a distance. */
     gboolean is_ordinal; /* The deviation comes from a confidence, and only its order counts. */
     double missing;      /* The share of the known pixels at which the prediction holds no number. */
 } RvComparison;

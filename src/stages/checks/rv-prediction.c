@@ -21,17 +21,16 @@ gboolean rv_prediction_read(const RvPredictionFiles *files, const RvSource *sour
         return FALSE;
     rv_image_rescale(map.values, map.white, 0);
     *prediction = (RvPrediction){.values = map.values,
-                                 .is_distance = files->holds == RV_DEPTH_DISTANCE ||
-                                                (files->holds == RV_DEPTH_UNSAID && map.says_distance),
+                                 .is_distance = rv_map_holds_distance(&map, files->holds),
                                  .zero_is_sky = map.zero_is_sky,
                                  .uncertainty_is = files->uncertainty_is};
     if (!files->uncertainty || !*files->uncertainty)
         return TRUE;
     if (!rv_map_read_stored_frame(files->uncertainty, source, frame, &uncertainty, error))
         return FALSE;
-    /* In whole numbers, its white stands for as much as the map's. */
+    /* Whole numbers count a distance's unit. In a picture of nearness, white is the whole range. */
     if (uncertainty.white > 1)
-        rv_image_rescale(uncertainty.values, map.white, 0);
+        rv_image_rescale(uncertainty.values, prediction->is_distance ? uncertainty.white : map.white, 0);
     prediction->uncertainty = uncertainty.values;
     return TRUE;
 }
@@ -64,7 +63,7 @@ static float largest_of(const RvImage *map)
     return isfinite(largest) ? largest : 0;
 }
 
-static float deviation_of(float value, RvUncertaintyIs meaning, float largest)
+static float deviation_of(float value, RvUncertaintyIs meaning)
 {
     switch (meaning) {
     case RV_TWICE_DEVIATION:
@@ -73,10 +72,36 @@ static float deviation_of(float value, RvUncertaintyIs meaning, float largest)
         return sqrtf(value);
     case RV_LOG_VARIANCE:
         return expf(value / 2);
-    case RV_CONFIDENCE:
-        return largest - value;
     default:
         return value;
+    }
+}
+
+typedef struct {
+    float confidence;
+    guint pixel;
+} Rank;
+
+static int compare_surest_first(const void *a, const void *b)
+{
+    const float first = ((const Rank *)a)->confidence, second = ((const Rank *)b)->confidence;
+    return (first < second) - (first > second);
+}
+
+/* Each becomes the share of the pixels that are surer, so that no outlier squeezes the rest. */
+static void rank_confidences(RvImage *map)
+{
+    g_autofree Rank *ranks = g_new(Rank, rv_image_area(map));
+    gsize count = 0;
+    for (guint i = 0; i < rv_image_area(map); i++)
+        if (!isnan(map->data[i]))
+            ranks[count++] = (Rank){map->data[i], i};
+    qsort(ranks, count, sizeof *ranks, compare_surest_first);
+    gsize surer = 0;
+    for (gsize i = 0; i < count; i++) {
+        if (ranks[i].confidence < ranks[surer].confidence)
+            surer = i;
+        map->data[ranks[i].pixel] = (float)surer / (float)count;
     }
 }
 
@@ -85,9 +110,10 @@ RvImage *rv_prediction_deviation(const RvPrediction *prediction, const RvImage *
     if (!prediction->uncertainty)
         return NULL;
     RvImage *deviation = rv_image_copy(prediction->uncertainty);
-    const float largest = largest_of(deviation);
+    if (prediction->uncertainty_is == RV_CONFIDENCE)
+        rank_confidences(deviation);
     for (gsize i = 0; i < rv_image_area(deviation); i++) {
-        const float value = deviation_of(deviation->data[i], prediction->uncertainty_is, largest);
+        const float value = deviation_of(deviation->data[i], prediction->uncertainty_is);
         deviation->data[i] = value >= 0 ? value : NAN;
     }
     forget_unusable(deviation);

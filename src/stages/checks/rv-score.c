@@ -126,9 +126,10 @@ static void score_distances(const RvComparison *c, RvScore *score)
 {
     RvMoments sums = {0};
     for (gsize i = 0; i < rv_image_area(c->error); i++) {
-        if (isnan(c->error->data[i]))
+        /* The sky has no distance. */
+        if (isnan(c->error->data[i]) || c->truth.nearness->data[i] <= 0)
             continue;
-        const double guess = c->aligned->data[i], ratio = guess > 0 ? c->truth.nearness->data[i] / guess : 1;
+        const double ratio = c->truth.nearness->data[i] / rv_max(c->aligned->data[i], c->farthest);
         rv_moments_add(&sums, fabs(ratio - 1), ratio < 1.25 && ratio > 1 / 1.25);
     }
     score->figures[RV_MEASURE_ABSREL] = sums.x / sums.count;

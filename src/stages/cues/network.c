@@ -87,7 +87,7 @@ const char *rv_network_model(const char *setting)
 /* Finding the best model asks the disk, so a plan does it once. */
 static void constrain(const RvStage *stage, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
 {
-    const RvSetting setting = {stage, rv_stage_find_parameter(stage, "model")};
+    const RvSetting setting = rv_setting_of(stage, "model");
     const char *asked = rv_settings_text(settings, setting), *model = rv_network_model(asked);
     if (model != asked && !g_str_equal(model, "none"))
         rv_settings_set(settings, setting, model);

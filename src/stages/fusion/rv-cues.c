@@ -7,7 +7,7 @@
 static RvSetting setting_of(const RvSettings *settings, const RvStageClass *class, const char *id)
 {
     const RvStage *stage = rv_pipeline_find_class(rv_settings_pipeline(settings), class);
-    return (RvSetting){.stage = stage, .parameter = rv_stage_find_parameter(stage, id)};
+    return rv_setting_of(stage, id);
 }
 
 static double number_of(const RvSettings *settings, const RvStageClass *class, const char *id)

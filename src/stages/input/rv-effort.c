@@ -6,8 +6,7 @@
 static RvEffort effort_of(const RvSettings *settings, const RvStage *working)
 {
     g_assert(working->class == &rv_working_class);
-    return (RvEffort)rv_settings_number(settings,
-                                        (RvSetting){working, rv_stage_find_parameter(working, "effort")});
+    return (RvEffort)rv_settings_number(settings, rv_setting_of(working, "effort"));
 }
 
 void rv_effort_constrain(const RvStage *working, const RvSource *source G_GNUC_UNUSED, RvSettings *settings)
