@@ -147,7 +147,7 @@ RvDateTaken rv_export_date(const RvExport *export, const RvPlan *plan)
 
 double rv_export_focal_length(const RvPlan *plan)
 {
-    /* In millimetres, for 35 mm video: that of a phone's main camera, and the frame's diagonal. */
+    /* In millimetres, for 35 mm film: that of a phone's main camera, and the frame's diagonal. */
     const double usual = 26, diagonal = 43.27;
     const char *text = rv_inventory_value(plan->source->reader->inventory, "exif:FocalLengthIn35mmFilm");
     const double said = text ? g_ascii_strtod(text, NULL) : 0;

@@ -12,7 +12,7 @@ gboolean rv_import_look_into(const char *source, const char *depth_folder, RvImp
         g_autoptr(RvNyu) nyu = rv_nyu_open(source, &contents->with_depth, error);
         return nyu != NULL;
     }
-    g_autoptr(GPtrArray) pairs = rv_pairs_find(source, depth_folder, error);
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(source, depth_folder, FALSE, error);
     for (guint i = 0; pairs && i < pairs->len; i++) {
         const RvPair *pair = pairs->pdata[i];
         ++*(pair->depth ? &contents->with_depth : &contents->without_depth);
@@ -66,7 +66,7 @@ static gboolean read_pair(const RvPair *pair, const RvImport *import, RvExample 
 
 static gboolean import_folder(RvLibrary *library, const char *folder, RvImport *import, GError **error)
 {
-    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, import->depth_folder, error);
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, import->depth_folder, FALSE, error);
     for (guint i = 0; pairs && i < pairs->len; i++) {
         if (rv_pair_is_ambiguous(pairs->pdata[i]) && import->depth_is == RV_DEPTH_UNSAID)
             return rv_fail_ambiguous(folder, error);

@@ -3,8 +3,9 @@
 #include "rv-mat.h"
 #include "rv-output-file.h"
 
-static const char *const picture_endings[] = {"jpg",  "jpeg", "png", "tif", "tiff", "webp", "heic", "heif",
-                                              "avif", "bmp",  "ppm", "mpo", "jps",  "pns",  NULL};
+static const char *const picture_endings[] = {"jpg",  "jpeg", "png",  "tif", "tiff", "webp",
+                                              "heic", "heif", "avif", "bmp", "ppm",  NULL};
+static const char *const stereo_endings[] = {"mpo", "jps", "pns", NULL};
 static const char *const map_endings[] = {"png", "exr", "pfm", "npy", "mat", NULL};
 static const char *const colour_folders[] = {"rgb",   "colour", "color", "colours", "colors",
                                              "image", "images", "img",   NULL};
@@ -93,7 +94,7 @@ void rv_pair_free(gpointer data)
     g_free(pair);
 }
 
-GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **error)
+GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, gboolean takes_stereo, GError **error)
 {
     g_autoptr(GPtrArray) names = list_folder(folder, error);
     if (!names)
@@ -101,7 +102,7 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
     g_autofree char *colours = find_subfolder(folder, names, colour_folders);
     g_autofree char *depths = find_subfolder(folder, names, depth_folders);
     if (!depth_folder && colours && depths)
-        return rv_pairs_find(colours, depths, error);
+        return rv_pairs_find(colours, depths, takes_stereo, error);
     depth_folder = depth_folder ? depth_folder : depths;
     g_autoptr(GHashTable) maps = index_maps(depth_folder ? depth_folder : folder, !depth_folder, error);
     if (!maps)
@@ -111,7 +112,9 @@ GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **
         const char *name = names->pdata[i];
         gboolean says_depth;
         g_autofree char *key = shared_name(name, &says_depth);
-        if (says_depth || !has_ending(name, picture_endings))
+        const gboolean is_picture =
+            has_ending(name, picture_endings) || (takes_stereo && has_ending(name, stereo_endings));
+        if (says_depth || !is_picture)
             continue;
         const RvPair pair = {.name = rv_file_stem(name),
                              .picture = g_build_filename(folder, name, NULL),

@@ -14,8 +14,9 @@ typedef struct {
 void rv_pair_free(gpointer data);
 
 /* RvPairs, by name, for the pictures in @folder: beside NAME_depth maps or Make3D's files, in a colour folder
- * beside a depth folder, or alone. With @depth_folder, the maps are there instead. */
-GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, GError **error);
+ * beside a depth folder, or alone. With @depth_folder, the maps are there instead. MPO, JPS and PNS files
+ * count only with @takes_stereo. */
+GPtrArray *rv_pairs_find(const char *folder, const char *depth_folder, gboolean takes_stereo, GError **error);
 
 /* RvPairs for a video NAME.ext, or all in a folder, whose frames' maps are NAME_depth/00000.png onwards.
  * Those of a single video may be in @depth_folder instead. */

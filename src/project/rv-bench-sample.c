@@ -19,7 +19,7 @@ gboolean rv_predictor_check(const RvPredictor *predictor, GError **error)
 static RvPair *find_single_pair(const RvTestSet *set)
 {
     g_autofree char *folder = g_path_get_dirname(set->path);
-    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, set->depth_folder, NULL);
+    g_autoptr(GPtrArray) pairs = rv_pairs_find(folder, set->depth_folder, TRUE, NULL);
     for (guint i = 0; pairs && i < pairs->len; i++)
         if (!rv_check_differs(set->path, ((const RvPair *)pairs->pdata[i])->picture, NULL))
             return g_ptr_array_steal_index(pairs, i);
@@ -33,7 +33,7 @@ static GPtrArray *find_pairs(const RvTestSet *set, GError **error)
     if (!frames || frames->len > 0)
         return g_steal_pointer(&frames);
     if (g_file_test(set->path, G_FILE_TEST_IS_DIR))
-        return rv_pairs_find(set->path, set->depth_folder, error);
+        return rv_pairs_find(set->path, set->depth_folder, TRUE, error);
     if (rv_guess_medium(set->path) == RV_MEDIUM_PHOTO)
         g_ptr_array_add(frames, find_single_pair(set));
     return g_steal_pointer(&frames);

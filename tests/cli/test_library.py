@@ -156,3 +156,12 @@ def test_depth_transfer_takes_a_library() -> None:
     cli("depth photo.png --method transfer --library starter -o named.png")
     cli("depth photo.png --method transfer -o usual.png")
     assert np.array_equal(read("named.png"), read("usual.png"))
+
+
+def test_stereo_files_are_no_examples() -> None:
+    os.mkdir("mixed")
+    photo("mixed/a.png")
+    write_map("mixed/a_depth.png", np.tile(np.linspace(0.1, 1, 80)[:, None], 120))
+    cli("convert mixed/a.png -o mixed/b.jps --method ramp")
+    cli("library add mixed.library mixed --depth-is nearness")
+    assert len(cli("library list mixed.library").stdout.splitlines()) == 1

@@ -14,7 +14,8 @@ G_DEFINE_FINAL_TYPE(RvBasicBar, rv_basic_bar, ADW_TYPE_BIN)
 
 static void update(RvBasicBar *self)
 {
-    gtk_widget_set_visible(self->show_matte, rv_editor_get_objects(self->editor)->len > 0);
+    const gboolean is_shown = gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->show_matte));
+    gtk_widget_set_visible(self->show_matte, is_shown || rv_editor_get_objects(self->editor)->len > 0);
 }
 
 static void prepend_slider(RvBasicBar *self, RvSetting setting)
@@ -33,6 +34,7 @@ void rv_basic_bar_bind(RvBasicBar *self, RvEditor *editor)
     prepend_slider(self, rv_parameters()->stereo.convergence);
     prepend_slider(self, rv_parameters()->stereo.parallax);
     rv_follow(editor, "changed", update, self);
+    rv_follow(self->show_matte, "toggled", update, self);
     update(self);
 }
 

@@ -42,6 +42,7 @@ GtkWidget *rv_format_chooser_new(RvViewState *view)
     rv_drop_down_let_shrink(chooser);
     g_object_set_data(G_OBJECT(chooser), "view", view);
     rv_follow(preview, "planned", update, chooser);
+    rv_follow(view, "notify::shows-stages", update, chooser);
     rv_follow(chooser, "notify::selected", choose, preview);
     return GTK_WIDGET(chooser);
 }

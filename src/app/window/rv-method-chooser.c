@@ -83,6 +83,8 @@ void rv_method_chooser_bind(RvMethodChooser *self, RvDocument *document)
     add_efforts(self);
     add_methods(self);
     rv_follow(document, "changed", update, self);
+    /* The arrow keys move the mark without choosing. */
+    rv_follow(self->method_list, "unmap", update, self);
     update(self);
 }
 
