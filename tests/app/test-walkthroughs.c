@@ -40,6 +40,7 @@ static void test_correcting_the_depth(RvFixture *f, gconstpointer unused G_GNUC_
     const float before = rv_layer_value_at(layer_now(f, "depth", &held), 0, 0.5f, 0.36f);
     click(f, "brush_button");
     rv_driver_drag(f->canvas, 0.47, 0.36, 0.53, 0.36);
+    rv_driver_settle(f->window);
     g_assert_cmpfloat_with_epsilon(rv_layer_value_at(rv_canvas_get_layer(f->canvas), 0, 0.5f, 0.36f), 0.8,
                                    0.02);
     rv_driver_press(f, "Escape ctrl+z");
