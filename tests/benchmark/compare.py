@@ -179,7 +179,7 @@ def stills() -> None:
 
 
 def sliders() -> None:
-    for kind, path in (("a photo of 12 megapixels", make("sliders.jpg", 4000, 3000)), ("a 720p film", make("sliders.mp4", 1280, 720, 60))):
+    for kind, path in (("a photo of 12 megapixels", make("sliders.jpg", 4000, 3000)), ("a 720p video", make("sliders.mp4", 1280, 720, 60))):
         words = subprocess.run([JOBS, "sliders", path], check=True, stdout=subprocess.PIPE, text=True).stdout.split()
         for column, goal in ((1, "the next picture"), (2, "the finished one")):
             times = sorted(zip(map(int, words[column::3]), words[::3]), reverse=True)
