@@ -20,13 +20,13 @@ typedef struct {
     const RvParameter *parameter;
 } RvSetting;
 
-/* By its place in the stage's table. */
 /* Its parameter is NULL if the stage has none of that @id. */
 static inline RvSetting rv_setting_of(const RvStage *stage, const char *id)
 {
     return (RvSetting){stage, rv_stage_find_parameter(stage, id)};
 }
 
+/* By its place in the stage's table. */
 static inline RvSetting rv_setting_at(const RvStage *stage, int index)
 {
     return (RvSetting){.stage = stage, .parameter = &stage->parameters[index]};
