@@ -193,10 +193,10 @@ def test_a_killed_export_goes_on_where_it_stopped() -> None:
 def test_numbered_pictures_go_on_too() -> None:
     ffmpeg("-f lavfi -i testsrc2=s=96x64:r=25:d=12 in.mp4")
     stop_when(f"depth in.mp4 -o out/ {QUICK}", "out/00003.png")
-    first = Path("out/00001.png").stat()
+    first = Path("out/00003.png").stat()
     assert "exists" in cli("depth in.mp4 -o out/ --method colour", status=1).stderr
     cli(f"depth in.mp4 -o out/ {QUICK}")
-    assert len(list(Path("out").glob("*.png"))) == 300 and Path("out/00001.png").stat().st_ino == first.st_ino
+    assert len(list(Path("out").glob("*.png"))) == 300 and Path("out/00003.png").stat().st_ino == first.st_ino
 
 
 def test_a_full_disk_loses_no_finished_piece() -> None:
